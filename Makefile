@@ -1,0 +1,41 @@
+PLAYWRIGHT = npx playwright test --config tests
+HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
+SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
+
+.PHONY: build browser demo test lint format generate
+.NOTPARALLEL:
+
+build: node_modules/.package-lock.json
+	cargo build --locked
+	npm run --silent build
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+
+browser: node_modules/.package-lock.json
+	@$(HAS_BROWSER) || { grep -qs '^ID=debian' /etc/os-release && tests/support/apt-install.sh chromium; } || npx playwright install chromium
+
+demo: build browser
+	@node tests/demo/run.mjs
+
+test: build browser lint
+	cargo test --locked
+	$(PLAYWRIGHT) --project e2e
+	$(PLAYWRIGHT) --project install
+
+lint: node_modules/.package-lock.json
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- --deny warnings
+	npx buf lint
+	npx tsc --project client-sdk --noEmit
+	npx eslint --max-warnings 0
+	npx prettier --log-level warn --check $(SCRIPTS)
+	rm -rf .scratch/generated && npx buf generate --output .scratch/generated
+	diff -r .scratch/generated/client-sdk/src/gen client-sdk/src/gen || { echo 'The generated client is out of date: run make generate.'; exit 1; }
+
+format: node_modules/.package-lock.json
+	cargo fmt
+	npx prettier --log-level warn --write $(SCRIPTS)
+
+generate: node_modules/.package-lock.json
+	npx buf generate

@@ -1,0 +1,93 @@
+//! The two directions of one attempt's stream.
+
+use crate::attempt::Ending;
+use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, OutcomeKind, attempt_request, attempt_response};
+use std::time::Duration;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Code, Status, Streaming};
+
+/// A worker that has stopped reading is given up on after this long.
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Why a conversation is over.
+pub enum Over {
+    Ended(Ending),
+    /// The worker broke the protocol.
+    Refused(Status),
+    /// The worker went away.
+    Gone,
+}
+
+impl From<Ending> for Over {
+    fn from(ending: Ending) -> Self {
+        Over::Ended(ending)
+    }
+}
+
+impl Over {
+    pub fn invalid(problem: impl ToString) -> Self {
+        Over::Refused(Status::invalid_argument(problem.to_string()))
+    }
+
+    pub fn out_of_order(expected: &str, got: &attempt_request::Message) -> Self {
+        let got = match got {
+            attempt_request::Message::Start(_) => "start",
+            attempt_request::Message::Observation(_) => "observation",
+            attempt_request::Message::Verification(_) => "verification",
+            attempt_request::Message::GiveUp(_) => "give_up",
+        };
+        Over::invalid(format!("messages are out of order: expected {expected}, got `{got}`"))
+    }
+}
+
+pub struct Link {
+    requests: Streaming<AttemptRequest>,
+    responses: mpsc::Sender<Result<AttemptResponse, Status>>,
+}
+
+impl Link {
+    pub fn new(requests: Streaming<AttemptRequest>) -> (Self, ReceiverStream<Result<AttemptResponse, Status>>) {
+        let (responses, receiver) = mpsc::channel(4);
+        (Link { requests, responses }, ReceiverStream::new(receiver))
+    }
+
+    pub async fn receive(&mut self) -> Result<attempt_request::Message, Over> {
+        match self.requests.message().await {
+            Ok(Some(AttemptRequest { message: Some(attempt_request::Message::GiveUp(it)) })) => {
+                Err(Ending::new(OutcomeKind::Timeout, crate::words::clip(&it.reason, 300)).into())
+            }
+            Ok(Some(AttemptRequest { message: Some(message) })) => Ok(message),
+            Ok(Some(_)) => Err(Over::invalid("the message is empty, or of a kind that this broker does not know")),
+            Err(status) if status.code() == Code::OutOfRange => Err(Over::invalid(format!(
+                "the observation is too large; confine the attempt with `within` ({})",
+                status.message()
+            ))),
+            Err(status) if status.message().contains("decode") => Err(Over::invalid(status.message())),
+            Ok(None) | Err(_) => Err(Over::Gone),
+        }
+    }
+
+    /// Resolves if the worker hangs up or gives up while it should be waiting for a decision.
+    pub async fn interrupted(&mut self) -> Over {
+        match self.receive().await {
+            Ok(message) => Over::out_of_order("no message before the decision", &message),
+            // A worker may close its side and go on listening, as grpcurl does.
+            Err(Over::Gone) => {
+                self.responses.closed().await;
+                Over::Gone
+            }
+            Err(over) => over,
+        }
+    }
+
+    pub async fn send(&mut self, message: attempt_response::Message) -> Result<(), Over> {
+        let response = AttemptResponse { message: Some(message) };
+        self.responses.send_timeout(Ok(response), SEND_TIMEOUT).await.map_err(|_| Over::Gone)
+    }
+
+    pub async fn refuse(self, status: Status) {
+        // If this fails, nobody is left to tell.
+        let _ = self.responses.send_timeout(Err(status), SEND_TIMEOUT).await;
+    }
+}

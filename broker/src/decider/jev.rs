@@ -1,0 +1,182 @@
+//! Asks Jev for the next move: one call a step, and more only when a part has just finished or the menu needs narrowing.
+
+use super::narrow::{self, Room};
+use super::questions::{self, FINISH, STOP, WAIT};
+use super::{Decided, Move, add_usage, answers};
+use crate::attempt::Attempt;
+use crate::page::{Choice, Page};
+use crate::upstream::{Ask, Upstream, UpstreamError};
+use decision_broker_proto::v1::{Candidate, Source, Usage};
+use indexmap::IndexMap;
+use serde_json::Value;
+use tokio::time::Instant;
+
+/// At two bytes a token, a page, its history and one menu of these sizes stay within Jev's 32,000 tokens.
+const PAGE_BYTES: usize = 22_000;
+const MENU_BYTES: usize = 26_000;
+const CHUNKS_PER_CALL: usize = 3;
+/// Each time Jev finds a request too large, page and menu are halved.
+const MAX_HALVINGS: u32 = 4;
+/// Past this many tranches of a menu, the attempt stops and says what went unseen.
+const MAX_TRANCHES: usize = 12;
+const CANDIDATES: usize = 5;
+
+/// One decision's conversation with Jev. `usage` is added to as calls return, so it is right after a failure too.
+pub struct Jev<'a> {
+    pub upstream: &'a Upstream,
+    pub max_options: usize,
+    pub deadline: Instant,
+    pub usage: &'a mut Usage,
+}
+
+/// What one part's questions came to.
+enum Judged {
+    PartFinished,
+    Decided(Decided),
+}
+
+impl Jev<'_> {
+    pub async fn decide(&mut self, attempt: &mut Attempt, page: &Page) -> Result<Decided, UpstreamError> {
+        let mut halvings = 0;
+        loop {
+            match self.judge(attempt, page, halvings).await {
+                Ok(Judged::PartFinished) => attempt.advance_to(attempt.part() + 1),
+                Ok(Judged::Decided(decided)) => return Ok(decided),
+                Err(UpstreamError::TooLarge) if halvings < MAX_HALVINGS => halvings += 1,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    async fn judge(&mut self, attempt: &Attempt, page: &Page, halvings: u32) -> Result<Judged, UpstreamError> {
+        let state = questions::state(attempt, page, PAGE_BYTES >> halvings);
+        let menu = attempt.menu(page);
+        let room = Room { options: self.max_options - [WAIT, FINISH, STOP].len(), bytes: MENU_BYTES >> halvings };
+        let weight = |at: usize| {
+            let Choice { description, values, .. } = &menu[at];
+            let value_question =
+                || attempt.part_text().len() + values.iter().map(|it| 2 * it.to_string().len()).sum::<usize>();
+            description.len() + 30 + if values.len() > 1 { value_question() / 2 + 80 } else { 0 }
+        };
+        let all: Vec<usize> = (0..menu.len()).collect();
+        let tranches =
+            if room.chunks(&all, weight).len() <= 1 { vec![all] } else { narrow::tranches(attempt, page, &menu, room) };
+
+        let mut unseen = menu.len();
+        let mut judged = None;
+        for mut field in tranches.into_iter().take(MAX_TRANCHES) {
+            unseen -= field.len();
+            let mut chunks = room.chunks(&field, weight);
+            while chunks.len() > 1 {
+                field = self.winners(attempt, &state, &menu, &chunks).await?;
+                chunks = room.chunks(&field, weight);
+            }
+            if field.is_empty() && judged.is_some() {
+                continue;
+            }
+            field.sort_unstable();
+            match self.choose(attempt, page, &state, field.iter().map(|&at| &menu[at]).collect()).await? {
+                Judged::Decided(stop @ Decided { next: Move::Stop { .. }, .. }) => judged = Some(stop),
+                other => return Ok(other),
+            }
+        }
+        let mut stop = judged.ok_or_else(|| UpstreamError::Malformed("no question was asked".into()))?;
+        if let (Move::Stop { reason }, 1..) = (&mut stop.next, unseen) {
+            *reason += &format!("; {unseen} less likely options went unseen, so name the target or use `within`");
+        }
+        Ok(Judged::Decided(stop))
+    }
+
+    /// One round of a tournament: each chunk's choice, unless that is none of its options.
+    async fn winners(
+        &mut self,
+        attempt: &Attempt,
+        state: &Value,
+        menu: &[Choice],
+        chunks: &[Vec<usize>],
+    ) -> Result<Vec<usize>, UpstreamError> {
+        let mut winners = Vec::new();
+        let per_call = CHUNKS_PER_CALL * (255 / self.max_options).max(1);
+        for call in chunks.chunks(per_call.min(32)) {
+            let options: Vec<_> =
+                call.iter().map(|chunk| questions::named(chunk.iter().map(|&at| &menu[at]))).collect();
+            let ask = |(at, options)| (format!("next_{}", at + 1), questions::chunk(attempt, options));
+            let asked: IndexMap<String, Value> = options.iter().enumerate().map(ask).collect();
+            let answers = self.ask(state, &asked).await?;
+            for (((id, question), options), chunk) in asked.iter().zip(&options).zip(call) {
+                winners
+                    .extend(options.get_index_of(&answers::choice(&answers, id, question)?.name).map(|at| chunk[at]));
+            }
+        }
+        Ok(winners)
+    }
+
+    /// The one call that carries the action choice, each field's value choice and the completion question.
+    async fn choose(
+        &mut self,
+        attempt: &Attempt,
+        page: &Page,
+        state: &Value,
+        menu: Vec<&Choice>,
+    ) -> Result<Judged, UpstreamError> {
+        let options = questions::named(menu);
+        let mut asked = IndexMap::from([("next".to_owned(), questions::next(attempt, page, &options))]);
+        let value_id = |option: &str| format!("value_{}", option.trim_start_matches("fill_"));
+        for (name, choice) in options.iter().filter(|(_, choice)| choice.values.len() > 1) {
+            let values = questions::value_options(choice, self.max_options);
+            asked.insert(value_id(name), questions::value(attempt, page, choice, &values));
+        }
+        let (completion_id, completion) = questions::completion(attempt);
+        asked.insert(completion_id.clone(), completion);
+
+        let answers = self.ask(state, &asked).await?;
+        let picked = answers::choice(&answers, "next", &asked["next"])?;
+        let complete = answers::noul(&answers, &completion_id)?;
+        let threshold = attempt.limits.completion;
+        let is_complete = complete >= threshold && page.dialog.is_none();
+        let (next, probability) = if is_complete || picked.name == FINISH {
+            if !attempt.on_last_part() {
+                return Ok(Judged::PartFinished);
+            }
+            let doubt = format!("Jev chose to finish, but put completion at {complete:.2}, below {threshold:.2}");
+            (
+                Move::Finish { doubt: (!is_complete).then_some(doubt) },
+                if is_complete { complete } else { picked.probability },
+            )
+        } else if let Some(&choice) = options.get(&picked.name) {
+            let id = value_id(&picked.name);
+            let value = match asked.get(&id).filter(|_| choice.values.len() > 1) {
+                Some(question) => {
+                    let name = answers::choice(&answers, &id, question)?.name;
+                    questions::value_options(choice, self.max_options).get(&name).copied()
+                }
+                None => choice.values.first(),
+            };
+            (
+                Move::Act(value.map_or_else(|| choice.clone(), |value| choice.clone().with(value.clone()))),
+                picked.probability,
+            )
+        } else if picked.name == WAIT {
+            (Move::Act(attempt.wait()), picked.probability)
+        } else {
+            (Move::Stop { reason: "Jev saw no action that leads to the aim".into() }, picked.probability)
+        };
+        let describe = |(name, probability): (String, f64)| Candidate {
+            description: options.get(&name).map_or(name, |choice| choice.description.clone()),
+            probability,
+        };
+        let candidates = picked.ranked.into_iter().take(CANDIDATES).map(describe).collect();
+        Ok(Judged::Decided(Decided { next, source: Source::Jev, probability, candidates }))
+    }
+
+    async fn ask(
+        &mut self,
+        state: &Value,
+        questions: &IndexMap<String, Value>,
+    ) -> Result<IndexMap<String, Value>, UpstreamError> {
+        let ask = Ask { state: state.clone(), questions: questions.clone(), deadline: self.deadline };
+        let answered = self.upstream.ask(ask).await?;
+        add_usage(self.usage, answered.usage);
+        Ok(answered.answers)
+    }
+}

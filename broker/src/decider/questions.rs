@@ -1,0 +1,115 @@
+//! What Jev is shown and asked. The state holds the page and the history, and the aim travels in the questions, so
+//! that attempts on the same page can share a call. Instructions are short because each added rule costs accuracy.
+
+use crate::attempt::Attempt;
+use crate::page::{Argument, Choice, Page, Relevance};
+use crate::words::{clip, words};
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+pub const WAIT: &str = "wait";
+pub const FINISH: &str = "finish";
+pub const STOP: &str = "stop";
+
+/// `page_bytes` bounds the page, and half of it the history.
+pub fn state(attempt: &Attempt, page: &Page, page_bytes: usize) -> Value {
+    let about = format!("{} {}", attempt.part_text(), attempt.aim.success.join(" "));
+    let mut state = json!({
+        "url": clip(&page.url, 300),
+        "title": clip(&page.title, 200),
+        "page": page.excerpt(&Relevance::new(&about), page_bytes),
+    });
+    if let Some(dialog) = &page.dialog {
+        state["dialog"] = json!(format!("{}: {}", clip(&dialog.kind, 20), clip(&dialog.message, 500)));
+    }
+    let lines = attempt.history();
+    if !lines.is_empty() {
+        let fits = lines.iter().map(String::len).sum::<usize>() <= page_bytes / 2;
+        let share = if fits { usize::MAX } else { page_bytes / 2 / lines.len() };
+        let numbered = lines.iter().enumerate().map(|(at, line)| format!("{}. {}", at + 1, clip(line, share)));
+        state["history"] = numbered.collect();
+    }
+    state
+}
+
+/// The current part, placed among the finished ones.
+fn task(attempt: &Attempt) -> String {
+    let mut task = format!("Task: {}", attempt.part_text());
+    if attempt.on_last_part() && !attempt.aim.success.is_empty() {
+        task += &format!("\nSuccess means: {}", attempt.aim.success.join("; "));
+    }
+    if let Some(before) = attempt.part().checked_sub(1) {
+        let earlier = attempt.steps.iter().filter(|step| step.part <= before).count();
+        let span = if earlier == 0 { String::new() } else { format!(" (`history` up to {earlier})") };
+        task += &format!("\nFinished before it{span}: {}", attempt.aim.parts[before]);
+    }
+    task
+}
+
+/// The id and question that judge completion: of the whole aim on the last part, and of the part before then.
+pub fn completion(attempt: &Attempt) -> (String, Value) {
+    let (id, subject) = if attempt.on_last_part() {
+        let criteria: String = attempt.aim.success.iter().map(|it| format!("\nSuccess means: {it}")).collect();
+        ("done".to_owned(), format!("Task: {}{criteria}", attempt.aim.text()))
+    } else {
+        (format!("part_{}", attempt.part() + 1), task(attempt))
+    };
+    (id, json!({"type": "noul", "instructions": format!("{subject}\nDo `page` and `history` show the task complete?")}))
+}
+
+/// Options under descriptive names, which bias the model less than numbers do.
+pub fn named<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> IndexMap<String, &'a Choice> {
+    let mut options = IndexMap::new();
+    for choice in choices {
+        let name = choice.description.split('"').nth(1).unwrap_or_default();
+        let name = words(name).filter(|word| word.is_ascii() && word.len() <= 12).take(2);
+        let stem = words(&choice.description).take(1).chain(name).collect::<Vec<_>>().join("_");
+        let names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}_{number}") });
+        let free = names.take(options.len() + 1).find(|name| !options.contains_key(name));
+        options.insert(free.unwrap_or(stem), choice);
+    }
+    options
+}
+
+fn choice_among(instructions: String, options: &IndexMap<String, &Choice>, reserved: &[(&str, &str)]) -> Value {
+    let described = options.iter().map(|(name, choice)| (name.as_str(), choice.description.as_str()));
+    let criteria: Map<String, Value> =
+        described.chain(reserved.iter().copied()).map(|(name, text)| (name.into(), text.into())).collect();
+    json!({"type": "choice", "instructions": instructions, "criteria": criteria})
+}
+
+pub fn next(attempt: &Attempt, page: &Page, options: &IndexMap<String, &Choice>) -> Value {
+    let reserved =
+        [(WAIT, "Wait: the page is loading"), (FINISH, "The task is complete"), (STOP, "The task is impossible")];
+    // A native dialog freezes the page until it is answered.
+    let reserved = if page.dialog.is_some() { &reserved[2..] } else { &reserved[..] };
+    choice_among(format!("{}\nWhich action comes next?", task(attempt)), options, reserved)
+}
+
+/// One chunk of a long menu.
+pub fn chunk(attempt: &Attempt, options: &IndexMap<String, &Choice>) -> Value {
+    choice_among(format!("{}\nWhich action comes next?", task(attempt)), options, &[(STOP, "None of these")])
+}
+
+/// The values that a field may take, by option name: an input's own name, or `text_1` and so on for quoted text.
+pub fn value_options<'a>(choice: &'a Choice, limit: usize) -> IndexMap<String, &'a Argument> {
+    let scores = Relevance::new(&choice.description).score(choice.values.iter().map(Argument::to_string));
+    let mut kept = crate::page::best_first(&scores);
+    kept.truncate(limit);
+    kept.sort_unstable();
+    let taken = |name: &String| choice.values.contains(&Argument::Name(name.clone()));
+    let mut spare = (1..).map(|number| format!("text_{number}")).filter(|name| !taken(name));
+    let name = |value: &'a Argument| match value {
+        Argument::Name(name) => (name.clone(), value),
+        _ => (spare.next().unwrap_or_default(), value),
+    };
+    kept.into_iter().map(|at| &choice.values[at]).map(name).collect()
+}
+
+pub fn value(attempt: &Attempt, page: &Page, choice: &Choice, options: &IndexMap<String, &Argument>) -> Value {
+    let field = choice.control.map_or_else(|| "the prompt dialog".to_owned(), |at| page.controls[at].describe());
+    let criteria: Map<String, Value> =
+        options.iter().map(|(name, value)| (name.clone(), value.to_string().into())).collect();
+    let instructions = format!("Task: {}\nWhich value goes in {field}?", attempt.part_text());
+    json!({"type": "choice", "instructions": instructions, "criteria": criteria})
+}

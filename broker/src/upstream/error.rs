@@ -1,0 +1,92 @@
+//! What can go wrong with a model call, told apart by status and body.
+
+use crate::words::clip;
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+use std::time::{Duration, SystemTime};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum UpstreamError {
+    #[error("the request is too large for Jev's context")]
+    TooLarge,
+    #[error("Jev rejected the request ({status}): {message}")]
+    Rejected { status: u16, message: String },
+    #[error("Jev refused the broker's key ({0}); check TYPESAFE_API_KEY where the broker runs")]
+    Key(u16),
+    #[error("the Jev account is out of credit (402); add credit in the TypeSafe console")]
+    Billing,
+    #[error(
+        "the firewall in front of Jev rejected the request's content (403); text such as a shell command can set it off"
+    )]
+    Firewall,
+    #[error("Jev is rate-limiting the broker (429); lower jev.tokens_per_second or jev.requests_per_second")]
+    RateLimited { retry_after: Option<Duration> },
+    #[error("Jev is unavailable ({status})")]
+    Outage { status: u16, retry_after: Option<Duration> },
+    #[error("Jev could not be reached ({0}); check the network and TYPESAFE_BASE_URL")]
+    Unreachable(String),
+    /// The request went out, so it may have been billed.
+    #[error("Jev's answer never arrived ({0})")]
+    Lost(String),
+    #[error("Jev's answer is malformed: {0}")]
+    Malformed(String),
+}
+
+impl UpstreamError {
+    pub fn from_response(status: u16, headers: &HeaderMap, body: &[u8], now: SystemTime) -> Self {
+        let json: Option<Value> = serde_json::from_slice(body).ok();
+        let field = |pointers: &[&str]| pointers.iter().find_map(|at| json.as_ref()?.pointer(at)?.as_str());
+        let retry_after = retry_after(headers, now);
+        match (status, field(&["/detail/error_type", "/error_type", "/error/type"])) {
+            (413, _) | (400, Some("max_tokens_exceeded")) => Self::TooLarge,
+            (402, _) | (_, Some("billing_error")) => Self::Billing,
+            (403, _) if json.is_none() => Self::Firewall,
+            (401 | 403, _) => Self::Key(status),
+            (429, _) => Self::RateLimited { retry_after },
+            (408 | 500.., _) if status != 501 => Self::Outage { status, retry_after },
+            _ => {
+                // A 422's `input` quotes the request, so only `msg` is taken.
+                let message = field(&["/detail", "/detail/message", "/detail/0/msg", "/error/message", "/message"]);
+                Self::Rejected { status, message: clip(message.unwrap_or("it gave no reason"), 300).into_owned() }
+            }
+        }
+    }
+
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::RateLimited { .. } | Self::Outage { .. } | Self::Unreachable(_) | Self::Lost(_))
+    }
+
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::RateLimited { retry_after } | Self::Outage { retry_after, .. } => *retry_after,
+            _ => None,
+        }
+    }
+}
+
+fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
+    let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
+    let seconds = |text: &str, scale: f64| Duration::try_from_secs_f64(text.parse::<f64>().ok()? * scale).ok();
+    header("retry-after-ms").and_then(|text| seconds(text, 0.001)).or_else(|| {
+        let text = header("retry-after")?;
+        let date = || SystemTime::from(chrono::DateTime::parse_from_rfc2822(text).ok()?).duration_since(now).ok();
+        seconds(text, 1.0).or_else(date)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retry_hint_is_read_in_each_of_its_forms() {
+        let hint = |pairs: &[(&'static str, &str)]| {
+            let headers = pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
+            retry_after(&headers, SystemTime::UNIX_EPOCH).map(|wait| wait.as_millis())
+        };
+        assert_eq!(hint(&[("retry-after", "9"), ("retry-after-ms", "250")]), Some(250));
+        assert_eq!(hint(&[("retry-after", "2")]), Some(2000));
+        assert_eq!(hint(&[("retry-after", "Thu, 01 Jan 1970 00:00:03 GMT")]), Some(3000));
+        assert_eq!(hint(&[("retry-after", "-1e400")]), None);
+    }
+}

@@ -1,0 +1,20 @@
+// The client is compiled to CommonJS only, which ESM imports too, so a suite that mixes both gets one copy of it.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+rmSync(here('dist'), { recursive: true, force: true });
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '--project', here('.')], { stdio: 'inherit' });
+buildSync({
+  entryPoints: [here('src/in-page/reader.ts')],
+  outfile: here('dist/in-page/bundle.js'),
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  banner: { js: '/* Includes dom-accessibility-api, MIT licence, copyright (c) 2020 Sebastian Silbermann. */' },
+});

@@ -1,0 +1,174 @@
+/** One attempt on the worker: observations go out, decisions come back, until there is an outcome. */
+import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { toJson, type MessageInitShape } from '@bufbuild/protobuf';
+import { test, type Page, type TestInfo } from '@playwright/test';
+import { Driver } from './browser/driver.js';
+import { IntentError, outcomeName, story } from './errors.js';
+import {
+  DecisionSchema,
+  OutcomeSchema,
+  Verb,
+  type Decision,
+  type Outcome,
+  type StartSchema,
+} from './gen/decision_broker/v1/attempt_pb.js';
+import { currentRun, testOf } from './identity.js';
+import { Link, type Response } from './link.js';
+import { Masker, type Memory } from './mask.js';
+import type { Settings } from './options.js';
+import { offTheClock, timeLeft } from './test-clock.js';
+import { within } from './time.js';
+
+const MAX_UINT32 = 2 ** 32 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export interface IntentResult {
+  /** The number of actions taken. */
+  steps: number;
+  modelCalls: number;
+  costUsd: number;
+  /** The departures from the recorded route. */
+  healed: string[];
+  /** The tab that the attempt ended on. */
+  page: Page;
+}
+
+type Request = Parameters<Link['send']>[0];
+
+const memories = new WeakMap<object, Memory>();
+
+/** Pages show a file's name once it is chosen. */
+function fileNames({ files }: Settings): Record<string, string> {
+  const nameOf = (file: unknown): string =>
+    typeof file === 'string' ? basename(file) : ((file as { name?: string } | undefined)?.name ?? '');
+  return Object.fromEntries(Object.entries(files).map(([name, file]) => [name, nameOf([file].flat()[0])]));
+}
+
+export class Attempt {
+  /** The aim, masked. */
+  readonly title: string;
+  private readonly masker: Masker;
+  private readonly start: MessageInitShape<typeof StartSchema>;
+  private readonly decisions: Decision[] = [];
+  private url = '';
+
+  constructor(
+    aim: string | readonly string[],
+    private readonly settings: Settings,
+    private readonly info: TestInfo | undefined,
+  ) {
+    const { inputs, secrets, files, urls, actions, success, maxSteps, timeout, page } = settings;
+    const owner = info ?? page.context();
+    memories.set(owner, memories.get(owner) ?? []);
+    this.masker = new Masker(
+      { ...inputs, ...fileNames(settings) },
+      secrets,
+      memories.get(owner),
+      [aim, success].flat().join('\n'),
+    );
+    const mask = (text: string): string => this.masker.wording(text);
+    const parts = [aim].flat().map(mask);
+    this.title = parts.join('; ');
+    this.start = {
+      ...(typeof aim === 'string' ? { aim: this.title } : { parts }),
+      success: success.map(mask),
+      inputs: Object.keys(inputs),
+      secrets: Object.keys(secrets),
+      files: Object.keys(files),
+      urls: Object.keys(urls),
+      actions: Object.keys(actions),
+      verify: settings.verify !== undefined,
+      allowErrors: settings.allowErrors,
+      maxSteps: maxSteps === undefined ? undefined : Math.min(maxSteps, MAX_UINT32),
+      // As everywhere in Playwright, 0 sets no limit.
+      timeoutMs: timeout ? Math.min(Math.ceil(timeout), MAX_UINT32) : undefined,
+      test: info && testOf(info, mask),
+      run: currentRun(),
+    };
+  }
+
+  async run(): Promise<IntentResult> {
+    const link = await offTheClock(this.info, Link.open(this.start));
+    const driver = new Driver(this.settings, this.title, this.masker);
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await this.converse(link, driver);
+    } finally {
+      link.close();
+      await driver.release();
+      await this.attachTrace(link.attemptId, outcome);
+    }
+    const name = outcomeName(outcome.kind);
+    if (name !== 'completed') throw new IntentError(name, story(outcome, this.url));
+    const { modelCalls = 0, costNanoUsd = 0n } = outcome.usage ?? {};
+    return { steps: outcome.steps, modelCalls, costUsd: Number(costNanoUsd) / 1e9, healed: [], page: driver.page };
+  }
+
+  private async converse(link: Link, driver: Driver): Promise<Outcome> {
+    let work: Promise<Request | undefined> = driver.observe().then((value) => ({ case: 'observation', value }));
+    for (;;) {
+      const response = await this.exchange(link, work);
+      if (response.case === 'outcome') return response.value;
+      const decision = response.value;
+      const { action, number } = decision;
+      if (!action || number !== this.decisions.length + 1)
+        throw new IntentError('unavailable', `the broker sent decision ${number} out of turn`);
+      this.decisions.push(decision);
+      work = this.step(decision.description, async (): Promise<Request | undefined> => {
+        if (action.verb === Verb.STOP) return undefined;
+        if (action.verb === Verb.FINISH) return driver.release().then(() => this.verify());
+        return { case: 'observation', value: { ...(await driver.perform(action)), afterDecision: number } };
+      });
+    }
+  }
+
+  /** Sends what the work yields and returns the answer. The broker may end the attempt while the work goes on. */
+  private async exchange(link: Link, work: Promise<Request | undefined>): Promise<Response> {
+    const response = link.next();
+    const done = work.then((request) => ({ request }));
+    const first = await within(
+      Math.min(timeLeft(this.info), MAX_TIMER_MS),
+      Promise.race([done, response.then(() => 'answered' as const)]),
+    );
+    if (first === undefined) {
+      link.send({
+        case: 'giveUp',
+        value: { reason: "the test's own timeout is about to run out; raise it with test.setTimeout" },
+      });
+    } else if (first !== 'answered' && first.request) {
+      if (first.request.case === 'observation') this.url = first.request.value.url ?? '';
+      link.send(first.request);
+    }
+    return offTheClock(this.info, response);
+  }
+
+  private step<T>(title: string, body: () => Promise<T>): Promise<T> {
+    return this.info ? test.step(title, body) : body();
+  }
+
+  private async verify(): Promise<Request | undefined> {
+    if (!this.settings.verify) return undefined;
+    const softFailures = this.info?.errors.length ?? 0;
+    let detail: string | undefined;
+    try {
+      if ((await this.settings.verify()) === false) detail = 'it returned false';
+    } catch (error) {
+      detail = error instanceof Error ? error.message : String(error);
+    }
+    const soft = this.info?.errors[softFailures];
+    if (soft) detail ??= soft.message ?? 'a soft assertion failed';
+    const masked = this.masker.text(stripVTControlCharacters(detail ?? '')).slice(0, 4000);
+    return { case: 'verification', value: { passed: detail === undefined, detail: masked } };
+  }
+
+  private async attachTrace(attemptId: string, outcome: Outcome | undefined): Promise<void> {
+    const trace = {
+      attemptId,
+      aim: this.title,
+      decisions: this.decisions.map((decision) => toJson(DecisionSchema, decision)),
+      outcome: outcome && toJson(OutcomeSchema, outcome),
+    };
+    await this.info?.attach('intent-trace', { contentType: 'application/json', body: JSON.stringify(trace, null, 2) });
+  }
+}

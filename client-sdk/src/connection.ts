@@ -1,0 +1,74 @@
+/** One gRPC connection to a broker. */
+import {
+  create,
+  fromBinary,
+  toBinary,
+  type DescMessage,
+  type DescMethod,
+  type MessageInitShape,
+  type MessageShape,
+} from '@bufbuild/protobuf';
+import { Client, Metadata, credentials, type ClientDuplexStream } from '@grpc/grpc-js';
+import {
+  AttemptService,
+  type AttemptRequestSchema,
+  type AttemptResponse,
+} from './gen/decision_broker/v1/attempt_pb.js';
+
+export interface BrokerClientOptions {
+  /** Default: `DECISION_BROKER_URL`, or `http://127.0.0.1:7411`. */
+  url?: string;
+}
+
+/** A Node duplex stream: write requests, and iterate over responses. */
+export type AttemptStream = ClientDuplexStream<MessageInitShape<typeof AttemptRequestSchema>, AttemptResponse>;
+
+function codec<In extends DescMessage, Out extends DescMessage>(
+  method: DescMethod & { input: In; output: Out },
+): [path: string, encode: (request: MessageInitShape<In>) => Buffer, decode: (bytes: Buffer) => MessageShape<Out>] {
+  return [
+    `/${method.parent.typeName}/${method.name}`,
+    (request) => Buffer.from(toBinary<In>(method.input, create<In>(method.input, request))),
+    (bytes) => fromBinary<Out>(method.output, bytes),
+  ];
+}
+
+export class BrokerClient {
+  /** The broker's origin. */
+  readonly url: string;
+  private readonly channel: Client;
+
+  constructor(options: BrokerClientOptions = {}) {
+    const given = options.url ?? (process.env.DECISION_BROKER_URL?.trim() || 'http://127.0.0.1:7411');
+    if (!/^https?:\/\//i.test(given) || !URL.canParse(given)) {
+      throw new Error('DECISION_BROKER_URL is not an http or https URL; it looks like http://127.0.0.1:7411');
+    }
+    const { origin, hostname, port, protocol } = new URL(given);
+    const isSecure = protocol === 'https:';
+    this.url = origin;
+    this.channel = new Client(
+      `${hostname}:${port || (isSecure ? 443 : 80)}`,
+      isSecure ? credentials.createSsl() : credentials.createInsecure(),
+      {
+        'grpc.enable_http_proxy': /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? 0 : 1,
+        'grpc.initial_reconnect_backoff_ms': 100,
+        'grpc.max_reconnect_backoff_ms': 500,
+        'grpc.keepalive_time_ms': 10_000,
+        'grpc.keepalive_timeout_ms': 10_000,
+      },
+    );
+  }
+
+  /** Whether the broker can be reached within `ms`. */
+  ready(ms: number): Promise<boolean> {
+    return new Promise((resolve) => this.channel.waitForReady(Date.now() + ms, (error) => resolve(!error)));
+  }
+
+  attempt(): AttemptStream {
+    return this.channel.makeBidiStreamRequest(...codec(AttemptService.method.attempt), new Metadata());
+  }
+
+  close(): void {
+    this.channel.close();
+  }
+}

@@ -1,0 +1,122 @@
+/** The role, name and state of one element. */
+import { computeAccessibleName, getRole } from 'dom-accessibility-api';
+import { elementsNamedBy, tidy } from './dom.js';
+import type { RawNode } from './types.js';
+
+const TOGGLE: Record<string, number> = { false: 1, true: 2, mixed: 3 };
+const PLAIN_ROLES =
+  /^(presentation|none|paragraph|term|definition|figure|separator|legend|document|caption|strong|emphasis|code|time)$/;
+const CLICK_ROLES = /^(button|link|checkbox|radio|switch|tab|menuitem\w*|option|treeitem|combobox)$/;
+const ICON_CLASS = /(?:^|\s)(?:icon|fa|bi|mdi|lucide|glyphicon|feather|ti)[-_]+(?!solid|regular|fw|lg|sm)([\w-]+)/;
+const UNTYPED_INPUTS = /^(checkbox|radio|file|button|submit|reset|image)$/;
+
+export function roleOf(element: Element): string {
+  if (element instanceof HTMLIFrameElement) return 'iframe';
+  let role = getRole(element);
+  if (role === null || PLAIN_ROLES.test(role)) {
+    if (element instanceof HTMLInputElement) role = element.type === 'file' ? 'button' : 'textbox';
+    else if (element instanceof HTMLTextAreaElement || isRichText(element)) role = 'textbox';
+    else role = /polite|assertive/.test(element.getAttribute('aria-live') ?? '') ? 'status' : 'generic';
+  }
+  const isSectional = /^(banner|contentinfo)$/.test(role) && element.parentElement?.closest('main, article, section');
+  return isSectional || (/^(region|form)$/.test(role) && !hasAuthoredName(element)) ? 'generic' : role;
+}
+
+export function isClickRole(role: string): boolean {
+  return CLICK_ROLES.test(role);
+}
+
+export function hasAuthoredName(element: Element): boolean {
+  return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+}
+
+export function nameOf(element: Element): string {
+  return tidy(computeAccessibleName(element, { hidden: !element.checkVisibility() }));
+}
+
+export function isPassword(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && (element.type === 'password' || /password/.test(element.autocomplete));
+}
+
+function isRichText(element: Element): boolean {
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+/** Type, value and abilities, if the element is a field. */
+export function fieldOf(element: Element, role: string): Partial<RawNode> | undefined {
+  if (element instanceof HTMLSelectElement) {
+    return { inputType: 'select', value: Array.from(element.selectedOptions, (it) => tidy(it.label)).join(', ') };
+  }
+  if (element instanceof HTMLInputElement && UNTYPED_INPUTS.test(element.type)) {
+    if (element.type !== 'file') return { clickable: true, required: element.required };
+    return { inputType: 'file', value: Array.from(element.files ?? [], (file) => file.name).join(', ') };
+  }
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    return {
+      inputType: element.type,
+      value: element.value,
+      placeholder: tidy(element.placeholder),
+      password: isPassword(element),
+      required: element.required,
+      editable: !element.readOnly,
+      // A read-only field usually opens a picker.
+      clickable: element.readOnly || element.getAttribute('role') === 'combobox',
+    };
+  }
+  if (isRichText(element)) {
+    const placeholder = tidy(element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'));
+    return {
+      inputType: 'contenteditable',
+      value: (element as HTMLElement).innerText.trim(),
+      placeholder,
+      editable: true,
+    };
+  }
+  if (role === 'slider' || role === 'progressbar') {
+    const value = element.getAttribute('aria-valuenow') ?? element.getAttribute('value') ?? '';
+    return { value, editable: role === 'slider' };
+  }
+  return undefined;
+}
+
+export function stateOf(element: Element): Partial<RawNode> {
+  const aria = (name: string): string => element.getAttribute(`aria-${name}`) ?? '';
+  let checked = TOGGLE[aria('checked') || aria('pressed')];
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
+    checked = TOGGLE[element.indeterminate ? 'mixed' : String(element.checked)];
+  }
+  const details = element.localName === 'summary' ? (element.parentElement as HTMLDetailsElement | null) : null;
+  const popup = aria('haspopup').replace('true', 'menu').replace('false', '');
+  return {
+    checked,
+    expanded: TOGGLE[details ? String(details.open) : aria('expanded')],
+    selected: aria('selected') === 'true' || /^(page|true|step)$/.test(aria('current')),
+    disabled: element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null,
+    invalid: aria('invalid') === 'true',
+    focused: element.matches(':focus'),
+    popup: popup || (element.hasAttribute('popovertarget') ? 'popover' : ''),
+  };
+}
+
+/** Whatever identifies a control whose name does not. */
+export function hintOf(element: Element, name: string): string {
+  const icon = (it: Element): string | undefined =>
+    it.getAttribute('data-icon') ??
+    ICON_CLASS.exec(it.getAttribute('class') ?? '')?.[1] ??
+    (it.localName === 'use' ? it.getAttribute('href')?.split('#')[1] : undefined) ??
+    (it.localName === 'img' ? /^(?!data:).*?([\w-]+)\.\w+$/.exec(it.getAttribute('src') ?? '')?.[1] : undefined);
+  const inner = [element, ...Array.from(element.querySelectorAll('*')).slice(0, 10)];
+  const popup = elementsNamedBy(element, 'aria-controls')[0];
+  const telling = {
+    title: inner.map((it) => it.getAttribute('title') ?? it.getAttribute('data-tooltip')).find(Boolean),
+    icon: inner.map(icon).find(Boolean) ?? element.textContent,
+    controls: popup?.getAttribute('aria-label'),
+    name: element.getAttribute('name'),
+    // Generated ids and classes change from build to build.
+    id: /^[a-z_-]+$/i.exec(element.id)?.[0],
+    class: /^[a-z_ -]{1,40}$/i.exec(element.getAttribute('class') ?? '')?.[0],
+  };
+  const hints = Object.entries(telling).map(([kind, text]) => [kind, tidy(text)] as const);
+  const useful = hints.filter(([, text]) => text && text !== name && text.length <= 80).slice(0, 2);
+  return useful.map(([kind, text]) => `${kind} ${JSON.stringify(text)}`).join(', ');
+}

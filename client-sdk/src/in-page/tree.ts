@@ -1,0 +1,111 @@
+/** One document's tree: confined as the test asked, with what cannot be used marked, and flattened. */
+import { isInside, parentOf, topmostAt, topmostOver } from './dom.js';
+import type { Confinement } from './types.js';
+import { descend, isControl, walk, type Entry, type WalkOptions } from './walk.js';
+
+const POPUP_ROLES = /^(dialog|alertdialog|menu|listbox)$/;
+/** Leaves room under the broker's limit for the frames that this document may sit in. */
+const MAX_DEPTH = 48;
+
+/** `oldPopups` holds the popups that were open when the attempt began; it is filled on the first call. */
+export function readTree(
+  options: WalkOptions,
+  confinement: Confinement,
+  oldPopups: { elements?: Set<Element> },
+): Entry[] {
+  const top = document.documentElement;
+  const scroller = document.scrollingElement ?? top;
+  let entries = document.body ? walk(document.body, options) : [];
+  const { within, avoid } = confinement;
+  const all = Array.from(descend(entries));
+  if (within?.length) {
+    // A popup that the attempt opened belongs to it, wherever the page puts it.
+    const popups = all.filter((it) => POPUP_ROLES.test(it.node.role)).map((it) => it.element);
+    const old = (oldPopups.elements ??= new Set(popups));
+    const roots = [...within, ...popups.filter((popup) => !old.has(popup))];
+    const outermost = roots.filter(
+      (root, at) => !roots.some((it, other) => other !== at && it !== root && isInside(root, it)),
+    );
+    entries = Array.from(new Set(outermost)).flatMap((root) => walk(root, options));
+  }
+  const node = {
+    depth: 0,
+    role: 'document',
+    moreAbove: scroller.scrollTop > 0,
+    moreBelow: scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2,
+  };
+  const root: Entry = { node, element: top, children: entries };
+  markDropZones(Array.from(descend(entries)));
+  const flat = flatten(root);
+  const isCovered = coverTest();
+  for (const entry of flat) {
+    const { node, element } = entry;
+    if (
+      node.role === 'text' ||
+      !(isControl(entry) || node.hoverable || node.draggable || node.droppable || node.role === 'option')
+    )
+      continue;
+    const isAvoided = avoid.some(
+      (it) => isInside(element, it) || (it instanceof HTMLLabelElement && it.control === element),
+    );
+    const isNative = element instanceof HTMLOptionElement || node.inputType === 'file';
+    node.offMenu = within?.length === 0 || isAvoided || (!isNative && isCovered(element));
+  }
+  return flat;
+}
+
+/** Boards that drag by pointer events mark no drop zones, but their columns look like the one that holds a card. */
+function markDropZones(entries: Entry[]): void {
+  const kind = (it: Element | null): string => (it?.classList[0] ? `${it.localName}.${it.classList[0]}` : '');
+  const sources = entries.filter((it) => it.node.draggable);
+  if (sources.length === 0 || entries.some((it) => it.node.droppable)) return;
+  const kinds = new Set(sources.map((it) => kind(parentOf(it.element))).filter(Boolean));
+  for (const { node, element } of entries.filter((it) => it.node.role !== 'text' && !isControl(it))) {
+    const isArea = /^(region|list|group)$/.test(node.role) && Boolean(node.name);
+    node.droppable =
+      isArea || kinds.has(kind(element)) || /\bdrop(?!down)/i.test(`${element.id} ${element.getAttribute('class')}`);
+  }
+}
+
+function flatten(root: Entry): Entry[] {
+  const flat: Entry[] = [];
+  const add = (entry: Entry, depth: number): void => {
+    const { role, ...rest } = entry.node;
+    const isWrapper = role === 'generic' && !Object.values(rest).some(Boolean);
+    if (isWrapper && (entry.children.length < 2 || depth >= MAX_DEPTH / 2))
+      return entry.children.forEach((it) => add(it, depth));
+    entry.node.depth = Math.min(depth, MAX_DEPTH);
+    flat.push(entry);
+    entry.children.forEach((it) => add(it, depth + 1));
+  };
+  add(root, 0);
+  return flat;
+}
+
+function fixedAncestor(element: Element | null): Element | null {
+  for (let at = element; at; at = parentOf(at)) if (getComputedStyle(at).position === 'fixed') return at;
+  return null;
+}
+
+/** Whether an element is inert, or lies behind a modal dialog or a layer that fills the window. */
+function coverTest(): (element: Element) => boolean {
+  const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1);
+  const corners = [topmostAt(2, 2), topmostAt(innerWidth - 20, 2), topmostAt(2, innerHeight - 20)].map(fixedAncestor);
+  const veil = corners.find((layer) => {
+    const box = layer?.getBoundingClientRect();
+    return box && box.width >= innerWidth - 20 && box.height >= innerHeight - 20;
+  });
+  return (element) => {
+    if (element.closest('[inert]')) return true;
+    if (modal) return !isInside(element, modal);
+    if (!veil || isInside(element, veil)) return false;
+    const top = topmostOver(element);
+    // A fixed background fills the window too, but lies under the content.
+    if (top) return isInside(top, veil) || (fixedAncestor(top) !== null && fixedAncestor(element) === null);
+    return (
+      fixedAncestor(element) === null &&
+      isInside(topmostAt(innerWidth / 2, innerHeight - 20), veil) &&
+      Number(getComputedStyle(veil).zIndex) > 0
+    );
+  };
+}

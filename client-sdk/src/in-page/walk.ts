@@ -1,0 +1,221 @@
+/** Turns the DOM into a tree of what a person can see and do, without wrappers. */
+import { hidesControls, isDraggable, isDropZone, listensFor, startsCursor } from './abilities.js';
+import { fieldOf, hasAuthoredName, hintOf, isClickRole, nameOf, roleOf, stateOf } from './describe.js';
+import { childrenOf, isShown, tidy } from './dom.js';
+import type { RawNode } from './types.js';
+
+export interface Entry {
+  node: RawNode;
+  element: Element;
+  children: Entry[];
+}
+
+export interface WalkOptions {
+  testIdAttribute: string;
+  onShadowRoot?: (root: ShadowRoot) => void;
+}
+
+const UNSEEN = /^(script|style|noscript|template|head|datalist|video|audio|object)$/;
+/** Role-less elements with more text than this are containers that delegate events, not controls. */
+const MAX_CONTROL_TEXT = 300;
+
+export function isControl({ node }: Entry): boolean {
+  return Boolean(node.clickable || node.editable || node.inputType || node.role === 'iframe');
+}
+
+export function* descend(entries: Entry[]): Generator<Entry> {
+  const stack = entries.toReversed();
+  for (let entry = stack.pop(); entry; entry = stack.pop()) {
+    yield entry;
+    for (const child of entry.children.toReversed()) stack.push(child);
+  }
+}
+
+function holdsControl(entries: Entry[]): boolean {
+  return entries.some((entry) => isControl(entry) || holdsControl(entry.children));
+}
+
+/** The text of the entries, leaving out that of controls among them. */
+function ownText(entries: Entry[]): string {
+  const texts = entries.filter((entry) => !isControl(entry)).map((it) => it.node.name || ownText(it.children));
+  return texts.filter(Boolean).join(' ');
+}
+
+/** Collects entries, joining runs of inline text as a reader would. */
+class Flow {
+  private readonly entries: Entry[] = [];
+  private text = '';
+
+  constructor(private readonly block: Element) {}
+
+  write(text: string): void {
+    this.text += text;
+  }
+
+  add(entries: Entry[]): void {
+    const name = tidy(this.text);
+    this.text = '';
+    if (name) this.entries.push({ node: { depth: 0, role: 'text', name }, element: this.block, children: [] });
+    for (const entry of entries) this.entries.push(entry);
+  }
+
+  end(): Entry[] {
+    this.add([]);
+    return this.entries;
+  }
+}
+
+export function walk(root: Element, options: WalkOptions): Entry[] {
+  const flow = new Flow(root);
+  visit(root, flow, false, options);
+  return flow.end();
+}
+
+function visitChildren(element: Element, flow: Flow, mute: boolean, options: WalkOptions): void {
+  if (element.shadowRoot) options.onShadowRoot?.(element.shadowRoot);
+  const isWord = (node: Node | null): boolean => node instanceof Element && (node.textContent ?? '').length > 1;
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text && !mute) flow.write(child.data);
+    if (!(child instanceof Element)) continue;
+    // Inline elements that touch are set apart by their margins.
+    if (child.previousSibling instanceof Element && getComputedStyle(child).display === 'inline') {
+      if (isWord(child.previousSibling) && isWord(child)) flow.write(' ');
+    }
+    visit(child, flow, mute, options);
+  }
+}
+
+function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)) {
+    // Pages hide these and style the label in their place.
+    const hasLabel = Array.from(element.labels ?? []).some(isShown);
+    const isDecoy = element.getAttribute('aria-hidden') === 'true';
+    if (element.type === 'file' || (hasLabel && !isDecoy)) return false;
+  }
+  if (style.display === 'none' || style.visibility !== 'visible' || style.contentVisibility === 'hidden') return true;
+  if (element.getAttribute('aria-hidden') === 'true') return true;
+  const clips =
+    style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
+  return clips && (element.clientHeight === 0 || element.clientWidth === 0) && !element.querySelector('[role=dialog]');
+}
+
+function visit(element: Element, flow: Flow, muted: boolean, options: WalkOptions): void {
+  if (UNSEEN.test(element.localName)) return;
+  if (element.localName === 'br') return flow.write(' ');
+  const style = getComputedStyle(element);
+  if (isHidden(element, style)) return;
+
+  const role = roleOf(element);
+  const field = fieldOf(element, role);
+  const labelled = element instanceof HTMLLabelElement ? element.control : null;
+  const isFaded = style.opacity === '0' && element.getAnimations().length === 0;
+  // A label's text is its control's name already.
+  const mute = muted || isFaded || (labelled !== null && !hasAuthoredName(labelled) && isShown(labelled));
+  const isPointer = !labelled && !muted && startsCursor(element, style, ['pointer']);
+  const listens = !labelled && element !== document.body && listensFor(element, 'click');
+  const scrolls = /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4 && !field;
+  const node: RawNode = {
+    depth: 0,
+    role,
+    busy: element.getAttribute('aria-busy') === 'true',
+    draggable: isDraggable(element, style),
+    droppable: element !== document.body && isDropZone(element),
+    hoverable: listensFor(element, 'hover'),
+    moreAbove: scrolls && element.scrollTop > 0,
+    moreBelow: scrolls && element.scrollTop + element.clientHeight < element.scrollHeight - 2,
+  };
+  const acts = (): boolean =>
+    Boolean(node.clickable || node.draggable || node.droppable || node.hoverable || node.moreAbove || node.moreBelow);
+
+  const isWrapper = role === 'generic' && !node.busy && !hasAuthoredName(element);
+  if (isWrapper && /^(inline|contents)$/.test(style.display) && !acts() && !isPointer && !listens) {
+    if (element.localName === 'svg') return;
+    if (!hidesControls(element)) return visitChildren(element, flow, mute, options);
+  }
+
+  const inner = new Flow(element);
+  if (element instanceof HTMLSelectElement) inner.add(optionsOf(element));
+  else if (!field && role !== 'iframe' && element.localName !== 'svg') {
+    visitChildren(element, inner, mute && !isClickRole(role), options);
+  }
+  const entry: Entry = { node, element, children: inner.end() };
+  const nested = holdsControl(entry.children);
+  const isSmall = (): boolean => entry.children.length <= 20 && ownText(entry.children).length <= MAX_CONTROL_TEXT;
+
+  if (field) {
+    Object.assign(node, field, { name: nameOf(element) });
+  } else if (isClickRole(role)) {
+    const text = ownText(entry.children);
+    const [only, ...others] = entry.children;
+    if (only && isControl(only) && others.length === 0 && !hasAuthoredName(element)) {
+      // A button inside a link is one action.
+      only.node.url ||= element.getAttribute('href') ?? '';
+      return flow.add([only]);
+    }
+    const isPlain = text !== '' && (nested || !element.firstElementChild) && role !== 'combobox';
+    node.name = isPlain && !hasAuthoredName(element) && !hasLabel(element) ? text : nameOf(element);
+    node.clickable = true;
+    if (!nested) {
+      entry.children = [];
+      if (!node.name.replaceAll(' ', '').includes(text.replaceAll(' ', ''))) node.value = text;
+    }
+  } else {
+    const mayAct = (isPointer || listens || node.hoverable) && isSmall();
+    node.clickable = mayAct && (isPointer || listens) && (!nested || (isPointer && ownText(entry.children) !== ''));
+    node.hoverable &&= mayAct;
+    if (role === 'iframe')
+      node.name = tidy(
+        element.getAttribute('title') ?? element.getAttribute('aria-label') ?? element.getAttribute('name'),
+      );
+    else if (hasAuthoredName(element) || /^(fieldset|table|img)$/.test(element.localName)) node.name = nameOf(element);
+    const [only, ...others] = entry.children;
+    const isCaption = only?.node.role === 'text' && others.length === 0 && (node.clickable || node.draggable);
+    if (role === 'heading' && !mute) node.name ||= nested ? nameOf(element) : ownText(entry.children);
+    else if (isCaption) node.name ||= only.node.name;
+    if ((role === 'heading' && !nested) || (isCaption && node.name === only.node.name)) entry.children = [];
+    if (entry.children[0]?.node.role === 'text' && entry.children[0].node.name === node.name) entry.children.shift();
+  }
+  if (!field && element !== document.body && isSmall() && hidesControls(element)) markHover(entry, options);
+
+  if (field || acts()) identify(entry, options);
+  else if (role === 'rowgroup' || (isWrapper && entry.children.length < 2 && !element.className))
+    return flow.add(entry.children);
+  else if (role === 'img' && !node.name) return;
+  flow.add([entry]);
+}
+
+function hasLabel(element: Element): boolean {
+  return element instanceof HTMLButtonElement && element.labels.length > 0;
+}
+
+/** The trigger of a hover menu is its only visible control, or else the element that holds the menu. */
+function markHover(entry: Entry, options: WalkOptions): void {
+  const visible = Array.from(descend(entry.children)).filter((it) => it.node.name);
+  const [only] = visible;
+  if (only && visible.length === 1 && isControl(only)) {
+    // A control that says it expands does so on a click.
+    only.node.hoverable ||= !only.node.editable && only.node.expanded === undefined;
+  } else if (visible.length <= 6 && !visible.some((it) => it.node.editable) && (only || entry.node.name)) {
+    entry.node.hoverable = true;
+    identify(entry, options);
+  }
+}
+
+function identify({ node, element }: Entry, options: WalkOptions): void {
+  Object.assign(node, stateOf(element));
+  node.testId = element.getAttribute(options.testIdAttribute) ?? '';
+  if (node.role === 'link') node.url = element.getAttribute('href') ?? '';
+  node.hoverable ||= node.role === 'menuitem' && node.popup !== '';
+  if ((node.name ?? '').replace(/[^\p{L}\p{N}]/gu, '').length <= 2) node.hint = hintOf(element, node.name ?? '');
+}
+
+function optionsOf(parent: Element): Entry[] {
+  return Array.from(parent.children).flatMap((element): Entry[] => {
+    if (element instanceof HTMLOptGroupElement) {
+      return [{ node: { depth: 0, role: 'group', name: tidy(element.label) }, element, children: optionsOf(element) }];
+    }
+    if (!(element instanceof HTMLOptionElement) || element.hidden) return [];
+    const state = { selected: element.selected, disabled: element.matches(':disabled') };
+    return [{ node: { depth: 0, role: 'option', name: tidy(element.label), ...state }, element, children: [] }];
+  });
+}

@@ -1,0 +1,88 @@
+/** Notices what happens between two readings: changes, text that comes and goes, submits and refusals. */
+import { isShown, parentOf, skeleton } from './dom.js';
+import type { Happenings } from './types.js';
+import { descend, walk } from './walk.js';
+
+const MAX_MESSAGE = 300;
+const MAX_FLASHED = 50;
+const MAX_PER_BATCH = 20;
+const MAX_RESTLESS = 50;
+/** One action may change a number twice, hopefully and then for good. A clock goes on. */
+const RESTLESS_AFTER = 3;
+
+export class Watch {
+  /** Rises with every change to the document. */
+  version = 0;
+  happenings: Happenings = { flashed: [], submitted: false, refusedByValidation: false, intercepted: false };
+  readonly refused = new WeakSet<EventTarget>();
+  private readonly roots = new WeakSet<Node>();
+  private readonly observer = new MutationObserver((records) => this.onChange(records));
+  private readonly restless: { element: Element; shape: string }[] = [];
+  private recent = new WeakMap<Element, { texts: string[]; ticks: number }>();
+  private waiters: (() => void)[] = [];
+
+  add(root: Document | ShadowRoot): void {
+    if (this.roots.has(root)) return;
+    this.roots.add(root);
+    this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    root.addEventListener('submit', () => (this.happenings.submitted = true), true);
+    const onInvalid = (event: Event): void => {
+      if (event.target) this.refused.add(event.target);
+      this.happenings.refusedByValidation = true;
+    };
+    root.addEventListener('invalid', onInvalid, true);
+  }
+
+  begin(): void {
+    this.happenings = { flashed: [], submitted: false, refusedByValidation: false, intercepted: false };
+    this.recent = new WeakMap();
+  }
+
+  changed(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      this.waiters = [...this.waiters.slice(-3), resolve];
+      setTimeout(resolve, ms);
+    });
+  }
+
+  isRestless(element: Element, text: string): boolean {
+    const near = (it: Element): boolean => it.contains(element) || element.contains(it);
+    return this.restless.some((it) => it.shape === skeleton(text) && near(it.element));
+  }
+
+  private onChange(records: MutationRecord[]): void {
+    this.version++;
+    this.waiters.splice(0).forEach((wake) => wake());
+    const isSmall = (it: Node | null): it is Element =>
+      it instanceof Element && (it.textContent ?? '').length <= MAX_MESSAGE;
+    const touched = new Set<Element>();
+    for (const record of records.slice(0, MAX_PER_BATCH)) {
+      let block = record.target instanceof Element ? record.target : parentOf(record.target);
+      while (block?.isConnected && getComputedStyle(block).display === 'inline' && isSmall(parentOf(block)))
+        block = parentOf(block);
+      const elements = isSmall(block) ? [block] : Array.from(record.addedNodes).slice(0, 3).filter(isSmall);
+      elements.forEach((element) => touched.add(element));
+    }
+    for (const element of touched) if (isShown(element) && !element.closest('[contenteditable]')) this.note(element);
+  }
+
+  private note(element: Element): void {
+    const entries = Array.from(descend(walk(element, { testIdAttribute: 'id' })));
+    const texts = entries.filter(({ node }) => /^(text|heading)$/.test(node.role)).map(({ node }) => node.name ?? '');
+    const before = this.recent.get(element) ?? { texts: [], ticks: 0 };
+    const ticked = texts.filter(
+      (text, at) => text !== before.texts[at] && skeleton(text) === skeleton(before.texts[at] ?? ''),
+    );
+    const ticks = before.ticks + Math.min(ticked.length, 1);
+    this.recent.set(element, { texts, ticks });
+    for (const text of ticks + 1 >= RESTLESS_AFTER ? ticked : []) {
+      if (!this.isRestless(element, text) && this.restless.length < MAX_RESTLESS)
+        this.restless.push({ element, shape: skeleton(text) });
+    }
+    const lasting = (text: string): boolean =>
+      !texts.some((it) => skeleton(it) === skeleton(text) && this.isRestless(element, it));
+    this.happenings.flashed = Array.from(new Set([...this.happenings.flashed, ...texts]))
+      .filter(lasting)
+      .slice(0, MAX_FLASHED);
+  }
+}

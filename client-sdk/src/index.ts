@@ -1,0 +1,5 @@
+export { expect } from '@playwright/test';
+export type { IntentResult } from './attempt.js';
+export { IntentError, type IntentOutcome } from './errors.js';
+export { createIntent, test, type Intent, type IntentFixtures } from './intent.js';
+export type { IntentOptions } from './options.js';

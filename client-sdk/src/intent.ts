@@ -1,0 +1,64 @@
+/** The `intent` function, as a fixture and on its own. */
+import { test as base, type Page, type TestInfo } from '@playwright/test';
+import { Attempt, type IntentResult } from './attempt.js';
+import { Network } from './browser/network.js';
+import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
+import { noteStart } from './test-clock.js';
+
+/** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
+export type Intent = (aim: string | readonly string[], options?: IntentOptions) => Promise<IntentResult>;
+
+export interface IntentFixtures {
+  intent: Intent;
+  /** Defaults for every `intent` call. */
+  intentOptions: IntentOptions;
+}
+
+function runningTest(): TestInfo | undefined {
+  try {
+    return base.info();
+  } catch {
+    return undefined;
+  }
+}
+
+function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
+  // From here on, so that an attempt knows of requests that the test set off just before it.
+  Network.of(surroundings.page.context());
+  return async (aim, options = {}) => {
+    if (![aim].flat().every((part) => typeof part === 'string'))
+      throw new TypeError('intent: the aim must be a string or an array of strings');
+    const info = runningTest();
+    const attempt = new Attempt(aim, resolveOptions(surroundings, defaults, options), info);
+    return info ? base.step(`Intent: ${attempt.title}`, () => attempt.run(), { box: true }) : attempt.run();
+  };
+}
+
+/** `intent` outside a test's fixtures: in `beforeAll`, in a global set-up, or in a script. */
+export function createIntent(page: Page, defaults: IntentOptions = {}): Intent {
+  const info = runningTest();
+  if (info) noteStart(info);
+  const { baseURL, testIdAttribute, intentOptions } = (info?.project.use ?? {}) as Partial<
+    Surroundings & IntentFixtures
+  >;
+  return bind({ page, baseURL, testIdAttribute }, { ...intentOptions, ...defaults });
+}
+
+const withClock = base.extend<{ _intentClock: void }>({
+  _intentClock: [
+    async ({}, use, info) => {
+      noteStart(info);
+      await use();
+    },
+    { auto: true, box: true },
+  ],
+});
+
+export const test = (withClock as unknown as typeof base).extend<IntentFixtures>({
+  intentOptions: [{}, { option: true }],
+  intent: [
+    async ({ page, baseURL, testIdAttribute, intentOptions }, use) =>
+      use(bind({ page, baseURL, testIdAttribute }, intentOptions)),
+    { box: true },
+  ],
+});

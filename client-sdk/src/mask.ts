@@ -1,0 +1,125 @@
+/** Keeps values on the worker: wherever a value shows, its name is sent in its place. */
+
+export const HIDDEN = '••••';
+const MIN_WORD_LENGTH = 4;
+const MAX_REMEMBERED = 200;
+/** A letter or digit, in a script that puts spaces between its words. */
+const WORD = '[[\\p{L}\\p{N}]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]]';
+const isWordCharacter = new RegExp(WORD, 'v');
+
+interface Known {
+  value: string;
+  /** What is sent in its place. */
+  mask: string;
+  secret: boolean;
+}
+
+/** The values of a test's earlier attempts, which its pages may go on showing. */
+export type Memory = Known[];
+
+function escape(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+function spellings({ value, secret }: Known): string[] {
+  const plain = [value, value.replace(/\s+/g, ' ').trim()];
+  const query = new URLSearchParams({ value }).toString().slice('value='.length);
+  // Going through bytes mends lone surrogates, which the encoders refuse.
+  const whole = Buffer.from(value).toString();
+  const urls = [query, encodeURIComponent(whole), encodeURI(whole)];
+  const lowerHex = urls.map((url) => url.replace(/%[\dA-F]{2}/g, (code) => code.toLowerCase()));
+  const json = JSON.stringify(value).slice(1, -1);
+  const ascii = json.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const encoded = secret ? [json, ascii, json.replaceAll('/', '\\/'), JSON.stringify(json).slice(1, -1)] : [json];
+  return [...plain, ...urls, ...lowerHex, ...encoded].filter((text) => text.trim() !== '');
+}
+
+function essence(value: string): string {
+  return value.replace(/[\s\-()/]/g, '').toLowerCase();
+}
+
+export class Masker {
+  private readonly known: Known[];
+  private readonly names: string[];
+  private masks = new Map<string, string>();
+  private pattern = /(?!)/g;
+
+  /** `wording` is the aim and its criteria: an earlier input that the author spells out there is no longer masked. */
+  constructor(
+    inputs: Record<string, string>,
+    secrets: Record<string, string>,
+    private readonly memory: Memory = [],
+    wording = '',
+  ) {
+    const declare = (values: Record<string, string>, secret: boolean): Known[] =>
+      Object.entries(values).map(([name, value]) => ({ value, mask: `{${name}}`, secret }));
+    const declared = [...declare(secrets, true), ...declare(inputs, false)];
+    this.names = declared.map(({ mask }) => mask);
+    this.known = [...declared, ...memory.filter((it) => it.secret || !wording.includes(it.value))];
+    for (const it of declared) this.remember({ ...it, mask: `{earlier ${it.mask.slice(1)}` });
+    this.compile();
+  }
+
+  /** Whatever stands in a password field is a secret from then on, declared or not. */
+  addPasswords(values: string[]): void {
+    for (const value of values) {
+      // A short one is masked in its field only: as a secret, it would blot out every word that holds it.
+      if (value.length < MIN_WORD_LENGTH || this.known.some((it) => it.secret && it.value === value)) continue;
+      const mask = this.known.find((it) => it.value === value)?.mask ?? HIDDEN;
+      this.known.unshift({ value, mask, secret: true });
+      this.remember({ value, mask: HIDDEN, secret: true });
+      this.compile();
+    }
+  }
+
+  /** Masks text from the page. A page that really prints `{name}` must not pass for an echo, so that is escaped. */
+  text(text: string): string {
+    return text.replace(this.pattern, (found) => this.masks.get(found) ?? `\\${found.slice(0, -1)}\\}`);
+  }
+
+  /** Masks the test's own words, in which every `{name}` is meant. */
+  wording(text: string): string {
+    const pieces = text.split(/(\{[\p{L}_][\p{L}\p{N}_.-]*\})/u);
+    return pieces.map((piece, at) => (at % 2 === 1 ? piece : this.text(piece))).join('');
+  }
+
+  /** Masks a field's value or an option's label, which is matched whole at any length. */
+  value(value: string, { typed = '', password = false } = {}): string {
+    if (value === '') return '';
+    const exact = (it: Known): boolean => it.value === value || it.value.trim() === value.trim();
+    // Fields regroup card and phone numbers as they are typed.
+    const regrouped = (it: Known): boolean =>
+      essence(value).length >= MIN_WORD_LENGTH && essence(it.value) === essence(value);
+    const own = this.known.find((it) => it.mask === `{${typed}}`);
+    const candidates = this.known.filter((it) => this.names.includes(it.mask) || it.value.length >= MIN_WORD_LENGTH);
+    const match = own && (exact(own) || regrouped(own)) ? own : (candidates.find(exact) ?? candidates.find(regrouped));
+    if (match) return match.mask;
+    if (own?.value.startsWith(value)) return `${own.mask} (cut short)`;
+    return password || (own?.secret && !value.includes(own.value)) ? HIDDEN : this.text(value);
+  }
+
+  private remember(known: Known): void {
+    const at = this.memory.findIndex((it) => it.value === known.value && it.secret === known.secret);
+    if (at < 0) this.memory.unshift(known);
+    this.memory.splice(MAX_REMEMBERED);
+  }
+
+  /** One pattern for everything, longest first, so that no mask is ever masked again. */
+  private compile(): void {
+    const sources = new Map<string, string>();
+    this.masks = new Map();
+    for (const known of this.known.filter((it) => it.secret || it.value.trim().length >= MIN_WORD_LENGTH)) {
+      for (const text of spellings(known)) {
+        if (!this.masks.has(text)) this.masks.set(text, known.mask);
+        const edge = (char: string | undefined): boolean => !known.secret && isWordCharacter.test(char ?? '');
+        // In a URL, a word may begin right after an escape such as %20.
+        const before = edge(text[0]) ? `(?:(?<!${WORD})|(?<=%[\\dA-Fa-f]{2}))` : '';
+        if (known.secret || !sources.has(text))
+          sources.set(text, before + escape(text) + (edge(text.at(-1)) ? `(?!${WORD})` : ''));
+      }
+    }
+    for (const name of this.names) if (!sources.has(name)) sources.set(name, escape(name));
+    const longestFirst = Array.from(sources).sort(([a], [b]) => b.length - a.length);
+    this.pattern = new RegExp(longestFirst.map(([, source]) => source).join('|') || '(?!)', 'gv');
+  }
+}

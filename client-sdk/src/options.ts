@@ -1,0 +1,140 @@
+/** What a test may tell `intent`, and the checks on it. */
+import type { Locator, Page } from '@playwright/test';
+
+type Several<T> = T | readonly T[];
+type Upload = Parameters<Locator['setInputFiles']>[0];
+
+export interface IntentOptions {
+  /** Values that the attempt may type. The broker sees only their names. */
+  inputs?: Record<string, string | number>;
+  /** Like `inputs`, but masked at any length and in any word, and typed only on `origins`. */
+  secrets?: Record<string, string | number>;
+  /** Files that the attempt may upload, as `setInputFiles` takes them. */
+  files?: Record<string, Upload>;
+  /** URLs that the attempt may open, relative to `baseURL`. */
+  urls?: Record<string, string>;
+  /** Where secrets may be typed. Default: the origin that the attempt starts on, and that of `baseURL`. */
+  origins?: Several<string>;
+  /** Criteria for success, in words. */
+  success?: Several<string>;
+  /** Assertions, run when completion is claimed. A throw, a soft failure or `false` fails the attempt. */
+  verify?: () => unknown;
+  /** Confines the attempt to this element, and to popups that open during it. */
+  within?: Locator;
+  /** Keeps these elements off the menu. */
+  avoid?: Several<Locator>;
+  /** The page to drive, in place of the test's own. */
+  page?: Page;
+  /** Carries on after the app answers an action with a 5xx. */
+  allowErrors?: boolean;
+  /** The test's own functions, added to the menu under their names. */
+  actions?: Record<string, () => unknown>;
+  /** Lowers the broker's step limit. */
+  maxSteps?: number;
+  /** Lowers the broker's time limit, in milliseconds. */
+  timeout?: number;
+}
+
+/** What the Playwright configuration contributes. */
+export interface Surroundings {
+  page: Page;
+  baseURL?: string;
+  testIdAttribute?: string;
+}
+
+export interface Settings extends Pick<IntentOptions, 'verify' | 'within' | 'allowErrors' | 'maxSteps' | 'timeout'> {
+  inputs: Record<string, string>;
+  secrets: Record<string, string>;
+  files: Record<string, Upload>;
+  urls: Record<string, string>;
+  actions: Record<string, () => unknown>;
+  origins?: string[];
+  success: string[];
+  avoid: Locator[];
+  page: Page;
+  baseURL?: string;
+  testIdAttribute: string;
+}
+
+type Check = [test: (value: unknown) => boolean, expected: string];
+
+const isString = (value: unknown): boolean => typeof value === 'string';
+const isFunction = (value: unknown): boolean => typeof value === 'function';
+const isRecord = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
+const has = (method: string) => (value: unknown) => isRecord(value) && method in (value as object);
+const each = (test: (value: unknown) => boolean) => (value: unknown) => [value].flat().every(test);
+const NAMED: Check = [isRecord, 'an object of named values'];
+
+const CHECKS: Record<keyof IntentOptions, Check> = {
+  inputs: NAMED,
+  secrets: NAMED,
+  files: NAMED,
+  urls: NAMED,
+  actions: [
+    (value) => isRecord(value) && Object.values(value as object).every(isFunction),
+    'an object of named functions',
+  ],
+  origins: [
+    each((value) => /^https?:\/\/[^*]+$/.test(String(value)) && URL.canParse(String(value))),
+    'origins such as https://example.com',
+  ],
+  success: [each(isString), 'a string or an array of strings'],
+  verify: [isFunction, 'a function, such as () => expect(…).toBeVisible()'],
+  within: [has('elementHandles'), 'a locator'],
+  avoid: [each(has('elementHandles')), 'a locator or an array of locators'],
+  page: [has('mainFrame'), 'a page'],
+  allowErrors: [(value) => typeof value === 'boolean', 'true or false'],
+  maxSteps: [(value) => Number.isInteger(value) && Number(value) >= 0, 'a whole number, 0 or more'],
+  timeout: [(value) => typeof value === 'number' && value >= 0, 'a number of milliseconds'],
+};
+
+/** A misspelt `verify` would be a check that never runs, so unknown options are errors. */
+function check(options: IntentOptions): IntentOptions {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    if (!Object.hasOwn(CHECKS, name))
+      throw new TypeError(`intent: there is no option \`${name}\`; the options are ${Object.keys(CHECKS).join(', ')}`);
+    const [test, expected] = CHECKS[name as keyof IntentOptions];
+    if (!test(value)) throw new TypeError(`intent: \`${name}\` must be ${expected}`);
+  }
+  return Object.fromEntries(given);
+}
+
+function strings(kind: string, values: Record<string, unknown>): Record<string, string> {
+  const text = ([name, value]: [string, unknown]): [string, string] => {
+    if (typeof value === 'string' || typeof value === 'number') return [name, String(value)];
+    throw new TypeError(
+      `intent: {${name}} has no value: ${kind}.${name} is ${value === null ? 'null' : typeof value}; give it a string`,
+    );
+  };
+  return Object.fromEntries(Object.entries(values).map(text));
+}
+
+/** Named values and `avoid` add to the suite's defaults; every other option replaces its default. */
+export function resolveOptions(
+  surroundings: Surroundings,
+  suiteOptions: IntentOptions,
+  ownOptions: IntentOptions,
+): Settings {
+  const [suite, own] = [check(suiteOptions), check(ownOptions)];
+  const merged = { ...suite, ...own };
+  // A test may redeclare a suite's input as a secret, or the other way round.
+  const inherited = (values = {}): Record<string, unknown> =>
+    Object.fromEntries(
+      Object.entries(values).filter(([name]) => !Object.hasOwn({ ...own.inputs, ...own.secrets }, name)),
+    );
+  return {
+    ...merged,
+    inputs: strings('inputs', { ...inherited(suite.inputs), ...own.inputs }),
+    secrets: strings('secrets', { ...inherited(suite.secrets), ...own.secrets }),
+    urls: strings('urls', { ...suite.urls, ...own.urls }),
+    files: { ...suite.files, ...own.files },
+    actions: { ...suite.actions, ...own.actions },
+    origins: merged.origins === undefined ? undefined : [merged.origins].flat(),
+    success: [merged.success ?? []].flat(),
+    avoid: [suite.avoid ?? [], own.avoid ?? []].flat(),
+    page: merged.page ?? merged.within?.page() ?? surroundings.page,
+    baseURL: surroundings.baseURL,
+    testIdAttribute: surroundings.testIdAttribute ?? 'data-testid',
+  };
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from '@playwright/test';
+import { launchOptions } from './support/browser.mjs';
+
+export default defineConfig({
+  outputDir: '../test-results',
+  fullyParallel: true,
+  forbidOnly: true,
+  workers: 2,
+  timeout: 90_000,
+  reporter: process.env.CI ? 'list' : 'dot',
+  use: { launchOptions },
+  projects: [
+    { name: 'e2e', testDir: 'e2e' },
+    { name: 'install', testDir: 'install', timeout: 900_000, workers: 1 },
+  ],
+});

@@ -1,0 +1,42 @@
+/** Speaks the protocol directly, with no browser. */
+import { ActionStatus, BrokerClient, OutcomeKind } from '@decision-broker/playwright/client';
+
+export const button = (name) => ({ depth: 1, role: 'button', name, clickable: true });
+export const text = (name) => ({ depth: 1, role: 'text', name });
+
+export function observation(nodes, afterDecision = 0) {
+  const lastAction = afterDecision > 0 ? { status: ActionStatus.DONE } : undefined;
+  return { url: '/', afterDecision, lastAction, tree: { nodes: [{ role: 'document' }, ...nodes] } };
+}
+
+export function openStream(broker, options) {
+  const client = new BrokerClient({ url: broker.url, ...options });
+  const stream = client.attempt();
+  stream.on('error', () => {}).on('status', () => client.close());
+  const responses = stream[Symbol.asyncIterator]();
+  return {
+    send: (kind, value) => stream.write({ message: { case: kind, value } }),
+    /** The next message other than `accepted`, with its `kind` of message as `is`. */
+    async next() {
+      const { message } = (await responses.next()).value;
+      if (message.case === 'accepted') return Object.assign(this, { accepted: message.value }).next();
+      return { is: message.case, ...message.value, outcome: OutcomeKind[message.value.kind] };
+    },
+    cancel: () => stream.cancel(),
+  };
+}
+
+/** Plays an attempt to its outcome. `pageAt(step)` gives the nodes that are on the page. */
+export async function play(broker, start, pageAt = () => [button('Go')], options = {}) {
+  const stream = openStream(broker, options);
+  const decisions = [];
+  stream.send('start', { aim: 'Go', ...start });
+  stream.send('observation', observation(pageAt(0)));
+  for (;;) {
+    const message = await stream.next();
+    if (message.is === 'outcome') return { ...message, decisions, id: stream.accepted.attemptId };
+    decisions.push(message);
+    if (!['Finish', 'Stop'].includes(message.description))
+      stream.send('observation', observation(pageAt(message.number), message.number));
+  }
+}
