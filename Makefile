@@ -2,7 +2,7 @@ PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
 
-.PHONY: build browser demo test lint format generate
+.PHONY: build browser demo test lint format generate bench-scenarios
 .NOTPARALLEL:
 
 build: node_modules/.package-lock.json
@@ -22,6 +22,9 @@ test: build browser lint
 	cargo test --locked
 	$(PLAYWRIGHT) --project e2e
 	$(PLAYWRIGHT) --project install
+
+bench-scenarios: build browser
+	@npx playwright test --config tests/bench/scenarios.config.mjs
 
 lint: node_modules/.package-lock.json
 	cargo fmt --check

@@ -91,7 +91,7 @@ export function noisy(solutionFor, seed) {
     if (asked.question.type === 'noul') return answer > 0.5 ? between(0.5, 1) : between(0, 0.8);
     const options = Object.entries(asked.question.criteria);
     const harmless = options.filter(
-      ([name, text]) => name !== answer && /^(Wait|Press Escape|Hover|Scroll)/.test(text),
+      ([name, text]) => name !== answer && /^(Still loading|Press Escape|Hover|Scroll)/.test(text),
     );
     const errs = asked.id.startsWith('next') && harmless.length > 0 && random() < 0.1;
     return [errs ? harmless[Math.floor(random() * harmless.length)][0] : answer, between(0.55, 0.99)];

@@ -51,8 +51,7 @@ pub fn withheld(steps: &[Step], part: usize, text: &str, page: &Page, choice: &C
     let tried_here = same.iter().filter(|(_, step)| step.part == part && step.page == page.fingerprint);
     let effects: Vec<_> =
         tried_here.filter_map(|(_, step)| step.effect.as_ref()).filter(|effect| !effect.stale).collect();
-    let did_nothing =
-        effects.iter().any(|effect| !effect.changed && !effect.failed && !(effect.submitted && asks_again));
+    let did_nothing = effects.iter().any(|effect| !(effect.changed || effect.failed || effect.submitted && asks_again));
     // One more try is allowed for what had an effect: a wrong turn afterwards may have led back here.
     if did_nothing || (effects.len() >= 2 && !asks_again) {
         return true;

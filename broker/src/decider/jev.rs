@@ -121,7 +121,7 @@ impl Jev<'_> {
     ) -> Result<Judged, UpstreamError> {
         let options = questions::named(menu);
         let mut asked = IndexMap::from([("next".to_owned(), questions::next(attempt, page, &options))]);
-        let value_id = |option: &str| format!("value_{}", option.trim_start_matches("fill_"));
+        let value_id = |option: &str| format!("value{}", option.strip_prefix("fill").unwrap_or("_prompt"));
         for (name, choice) in options.iter().filter(|(_, choice)| choice.values.len() > 1) {
             let values = questions::value_options(choice, self.max_options);
             asked.insert(value_id(name), questions::value(attempt, page, choice, &values));

@@ -4,6 +4,7 @@
 use crate::attempt::Attempt;
 use crate::page::{Argument, Choice, Page, Relevance};
 use crate::words::{clip, words};
+use decision_broker_proto::v1::Verb;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
@@ -54,7 +55,7 @@ pub fn completion(attempt: &Attempt) -> (String, Value) {
     } else {
         (format!("part_{}", attempt.part() + 1), task(attempt))
     };
-    (id, json!({"type": "noul", "instructions": format!("{subject}\nDo `page` and `history` show the task complete?")}))
+    (id, json!({"type": "noul", "instructions": format!("{subject}\nIs the task complete?")}))
 }
 
 /// Options under descriptive names, which bias the model less than numbers do.
@@ -63,7 +64,11 @@ pub fn named<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> IndexMap<Stri
     for choice in choices {
         let name = choice.description.split('"').nth(1).unwrap_or_default();
         let name = words(name).filter(|word| word.is_ascii() && word.len() <= 12).take(2);
-        let stem = words(&choice.description).take(1).chain(name).collect::<Vec<_>>().join("_");
+        let mut stem = name.collect::<Vec<_>>().join("_");
+        // Most options are clicks, which go by their control's name alone.
+        if choice.verb != Verb::Click || ["", WAIT, FINISH, STOP].contains(&stem.as_str()) {
+            stem = words(&choice.description).take(1).chain(words(&stem)).collect::<Vec<_>>().join("_");
+        }
         let names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}_{number}") });
         let free = names.take(options.len() + 1).find(|name| !options.contains_key(name));
         options.insert(free.unwrap_or(stem), choice);
@@ -79,16 +84,15 @@ fn choice_among(instructions: String, options: &IndexMap<String, &Choice>, reser
 }
 
 pub fn next(attempt: &Attempt, page: &Page, options: &IndexMap<String, &Choice>) -> Value {
-    let reserved =
-        [(WAIT, "Wait: the page is loading"), (FINISH, "The task is complete"), (STOP, "The task is impossible")];
+    let reserved = [(WAIT, "Still loading"), (FINISH, "Task complete"), (STOP, "Task impossible")];
     // A native dialog freezes the page until it is answered.
     let reserved = if page.dialog.is_some() { &reserved[2..] } else { &reserved[..] };
-    choice_among(format!("{}\nWhich action comes next?", task(attempt)), options, reserved)
+    choice_among(format!("{}\nNext action?", task(attempt)), options, reserved)
 }
 
 /// One chunk of a long menu.
 pub fn chunk(attempt: &Attempt, options: &IndexMap<String, &Choice>) -> Value {
-    choice_among(format!("{}\nWhich action comes next?", task(attempt)), options, &[(STOP, "None of these")])
+    choice_among(format!("{}\nNext action?", task(attempt)), options, &[(STOP, "None of these")])
 }
 
 /// The values that a field may take, by option name: an input's own name, or `text_1` and so on for quoted text.

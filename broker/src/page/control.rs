@@ -45,6 +45,7 @@ fn is_prose(node: &Node) -> bool {
 
 pub(super) fn find(page: &Page) -> Vec<Control> {
     let headings = headings(page);
+    let title = page.nodes.iter().position(|node| node.role == "heading");
     let mut controls: Vec<Control> = (0..page.nodes.len())
         .filter(|&node| is_control(&page.nodes[node]))
         .map(|node| {
@@ -57,7 +58,7 @@ pub(super) fn find(page: &Page) -> Vec<Control> {
         let nodes: Vec<usize> = group.iter().map(|&at| controls[at].node).collect();
         let scopes: Vec<usize> = (0..nodes.len()).map(|position| scope(page, &nodes, position)).collect();
         let texts: Vec<Vec<usize>> =
-            nodes.iter().zip(&scopes).map(|(&node, &scope)| texts_of(page, node, scope)).collect();
+            nodes.iter().zip(&scopes).map(|(&node, &scope)| texts_of(page, &nodes, node, scope)).collect();
         let mut uses: HashMap<&str, usize> = HashMap::new();
         for &text in texts.iter().flatten() {
             *uses.entry(&page.nodes[text].name).or_default() += 1;
@@ -71,7 +72,7 @@ pub(super) fn find(page: &Page) -> Vec<Control> {
             anchors.sort_unstable();
             let control = &mut controls[at];
             (control.scope, control.anchors, control.has_twins) = (scope, anchors, group.len() > 1);
-            control.context = context(page, control);
+            control.context = context(page, control, title);
         }
     }
     for group in groups(&controls, Control::describe).filter(|group| group.len() > 1) {
@@ -120,7 +121,9 @@ fn label(page: &Page, index: usize) -> (String, String) {
     let beside = if !node.name.is_empty() {
         None
     } else if is_field || node.role == "combobox" {
-        column(page, index).or_else(|| neighbour(page, index))
+        // A heading names a whole section, so a placeholder says more.
+        let is_label = |&at: &usize| node.placeholder.is_empty() || page.nodes[at].role == "text";
+        column(page, index).or_else(|| neighbour(page, index).filter(is_label))
     } else if node.more_above || node.more_below {
         None
     } else {
@@ -191,7 +194,7 @@ fn scope(page: &Page, twins: &[usize], position: usize) -> usize {
             break;
         }
         let is_item = matches!(page.nodes[ancestor].role.as_str(), "row" | "listitem" | "article");
-        if is_item && !texts_of(page, node, ancestor).is_empty() {
+        if is_item && !texts_of(page, twins, node, ancestor).is_empty() {
             return ancestor;
         }
         if twins.len() > 1 && page.subtree(ancestor).len() <= REACH {
@@ -202,14 +205,14 @@ fn scope(page: &Page, twins: &[usize], position: usize) -> usize {
 }
 
 /// The texts in `scope` that say what the node belongs to.
-fn texts_of(page: &Page, node: usize, scope: usize) -> Vec<usize> {
+fn texts_of(page: &Page, twins: &[usize], node: usize, scope: usize) -> Vec<usize> {
     let own = &page.nodes[node];
     let says = |&at: &usize| {
         let other = &page.nodes[at];
         let is_title = is_prose(other) || matches!(other.role.as_str(), "link" | "img");
         is_title && !other.restless && other.name != own.name && other.name.contains(char::is_alphanumeric)
     };
-    let is_twin = |at: usize| at != node && page.nodes[at].role == own.role && page.nodes[at].name == own.name;
+    let is_twin = |at: usize| at != node && twins.binary_search(&at).is_ok();
     let outside = |at: &usize| !page.subtree(node).contains(at);
     let span = page.subtree(scope);
     if span.len() <= REACH && !span.clone().any(is_twin) {
@@ -222,7 +225,7 @@ fn texts_of(page: &Page, node: usize, scope: usize) -> Vec<usize> {
     since
 }
 
-fn context(page: &Page, control: &Control) -> String {
+fn context(page: &Page, control: &Control, title: Option<usize>) -> String {
     let node = &page.nodes[control.node];
     let mut context = String::new();
     let mut said: Vec<&str> = control.anchors.iter().map(|&at| page.nodes[at].name.as_str()).collect();
@@ -250,7 +253,8 @@ fn context(page: &Page, control: &Control) -> String {
             context += &format!(" in {role}");
         }
     }
-    let wants_heading = !is_plain || (node.role == "button" && context.is_empty());
+    // The page's first heading is over everything, so it tells no button from another.
+    let wants_heading = !is_plain || (node.role == "button" && context.is_empty() && control.heading != title);
     if let Some(heading) = control.heading.map(|at| page.nodes[at].name.as_str())
         && wants_heading
         && !said.contains(&heading)

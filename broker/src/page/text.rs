@@ -93,6 +93,8 @@ impl Page {
         let mut piece = match (node.role.as_str(), control) {
             ("text", None) => return Some(clip(&node.name, MAX_TEXT).into_owned()),
             ("heading", None) => return Some(format!("# {}", clip(&node.name, MAX_TEXT))),
+            // The menu says that it is a link.
+            ("link", _) if node.name.len() > 2 => format!("[{}]", clip(&node.name, MAX_TEXT)),
             (role, _) if node.name.len() > 100 => format!("{} {}", clip(role, 30), clip(&node.name, MAX_TEXT)),
             (_, Some(at)) => self.controls[at].label.clone(),
             (role, None) if !node.name.is_empty() => format!("{} {}", clip(role, 30), quote(&node.name)),

@@ -13,9 +13,11 @@ const STILL_MS = 50;
 const LOOK_AGAIN_MS = 200;
 const UNREADABLE_MS = 10_000;
 
-/** Equal for snapshots that differ only in focus and in what changes by itself. */
+/** Equal for snapshots that differ only in focus, scrolling and what changes by itself. */
 function signature({ url, nodes }: Snapshot): string {
-  const lasting = nodes.filter((node) => !node.restless).map((node) => ({ ...node, focused: undefined }));
+  const lasting = nodes
+    .filter((node) => !node.restless)
+    .map((node) => ({ ...node, focused: undefined, moreAbove: undefined, moreBelow: undefined }));
   return url + JSON.stringify(lasting).replace(/\d+:\d\d:\d\d/g, '');
 }
 

@@ -1,0 +1,72 @@
+/** Prints the figures of `make bench-scenarios`, and fails the run if a target for outcomes is missed. */
+import { IS_REAL } from './measure.mjs';
+
+const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
+const round = (number, digits = 1) => Number(number.toFixed(digits));
+const passes = (rows) => rows.filter((row) => row.outcome === 'passed').length;
+const groups = (rows, key) =>
+  [...new Set(rows.map((row) => row[key]))].map((name) => [name, rows.filter((row) => row[key] === name)]);
+
+function summary(rows) {
+  const failures = groups(rows, 'outcome').filter(([outcome]) => outcome !== 'passed');
+  return {
+    passes: `${passes(rows)}/${rows.length}`,
+    outcomes: failures.map(([outcome, same]) => `${same.length} ${outcome}`).join(', '),
+    ...Object.fromEntries(['steps', 'calls', 'tokens'].map((key) => [key, round(sum(rows, key) / rows.length)])),
+    usd: round(sum(rows, 'usd') / rows.length, 6),
+    ...(rows[0].naiveBytes && { 'bytes / naive': round(sum(rows, 'bytes') / sum(rows, 'naiveBytes'), 2) }),
+  };
+}
+
+function table(heading, rows, key) {
+  if (rows.length === 0) return;
+  console.log(`\n${heading} (means of a run)`);
+  console.table(Object.fromEntries([...groups(rows, key), ['all', rows]].map(([name, same]) => [name, summary(same)])));
+}
+
+export default class ScenariosReporter {
+  rows = [];
+  ended = 0;
+
+  onBegin(_config, suite) {
+    this.total = suite.allTests().length;
+  }
+
+  onTestEnd(test, result) {
+    const figures = result.attachments.find((it) => it.name === 'figures');
+    if (figures) this.rows.push(JSON.parse(figures.body));
+    if (result.error) console.error(`\n${test.title}: ${result.error.message}`);
+    if (++this.ended % 10 === 0 || process.stderr.isTTY) process.stderr.write(`\r${this.ended} of ${this.total} runs`);
+  }
+
+  onError(error) {
+    console.error(error.message);
+  }
+
+  onEnd({ status }) {
+    const of = (pass) => this.rows.filter((row) => row.pass === pass);
+    const [exact, noisy, faults] = ['exact', 'noisy', 'faults'].map(of);
+    table('Jev', of('jev'), 'title');
+    table('Exact stand-in', exact, 'title');
+    table('Noisy stand-in', noisy, 'title');
+    table('With a fault switched on', faults, 'fault');
+
+    const light = exact.filter((row) => row.bytes * 3 <= row.naiveBytes).length;
+    const outcomes = [
+      [exact, passes(exact) === exact.length, 'every scenario passes with the exact stand-in'],
+      [noisy, passes(noisy) >= noisy.length * 0.95, '95% of runs pass with the noisy stand-in'],
+      [faults, passes(faults) === 0, 'no run passes with a fault switched on'],
+    ];
+    const costs = [
+      [
+        exact,
+        light === exact.length,
+        `each scenario sends at most a third of the naive loop's bytes (${light} of ${exact.length} do)`,
+      ],
+    ];
+    for (const [rows, met, words] of [...outcomes, ...costs])
+      if (rows.length > 0) console.log(`${met ? 'met   ' : 'MISSED'}  ${words}`);
+    if (!IS_REAL) console.log('These figures come from a stand-in. They measure the controller, not Jev.');
+    return { status: outcomes.every(([, met]) => met) ? status : 'failed' };
+  }
+}
