@@ -2,7 +2,7 @@ PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
 
-.PHONY: build browser demo test lint format generate bench-scenarios
+.PHONY: build browser databases demo test lint format generate bench-scenarios
 .NOTPARALLEL:
 
 build: node_modules/.package-lock.json
@@ -15,12 +15,16 @@ node_modules/.package-lock.json: package-lock.json
 browser: node_modules/.package-lock.json
 	@$(HAS_BROWSER) || { grep -qs '^ID=debian' /etc/os-release && tests/support/apt-install.sh chromium; } || npx playwright install chromium
 
+databases:
+	@command -v sqlite3 >/dev/null && command -v openssl >/dev/null || tests/support/apt-install.sh sqlite3 openssl
+	@node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))" || tests/support/apt-install.sh postgresql
+
 demo: build browser
 	@node tests/demo/run.mjs
 
-test: build browser lint
+test: build browser databases lint
 	cargo test --locked
-	$(PLAYWRIGHT) --project e2e
+	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
 	$(PLAYWRIGHT) --project install
 
 bench-scenarios: build browser

@@ -11,6 +11,7 @@ export default defineConfig({
   use: { launchOptions },
   projects: [
     { name: 'e2e', testDir: 'e2e' },
+    ...['sqlite', 'postgres'].map((storeKind) => ({ name: storeKind, testDir: 'stores', use: { storeKind } })),
     { name: 'install', testDir: 'install', timeout: 900_000, workers: 1 },
   ],
 });

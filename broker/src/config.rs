@@ -1,9 +1,12 @@
 //! The configuration file, and the keys that come from the environment.
 
+use crate::ledger::{Budget, Price, Usd};
 use anyhow::{Context, Result, ensure};
 use secrecy::SecretString;
 use serde::Deserialize;
-use std::{path::Path, time::Duration};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 use url::Url;
 
 const DAY: Duration = Duration::from_secs(86_400);
@@ -13,6 +16,77 @@ const DAY: Duration = Duration::from_secs(86_400);
 pub struct Config {
     pub jev: Jev,
     pub limits: Limits,
+    pub budget: BudgetFile,
+    pub projects: HashMap<String, Project>,
+    pub prices: HashMap<String, Price>,
+    pub cache: Cache,
+    pub server: Server,
+    pub tls: Option<Tls>,
+    pub retention: Retention,
+}
+
+/// What is left out falls back: a project's budget to the general one, and that to the defaults.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BudgetFile {
+    attempt_usd: Option<Usd>,
+    run_usd: Option<Usd>,
+    day_usd: Option<Usd>,
+    read_only_day_usd: Option<Usd>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Project {
+    budget: BudgetFile,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cache {
+    pub max_bytes: u64,
+    #[serde(with = "humantime_serde")]
+    pub lifetime: Duration,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Cache { max_bytes: 64 << 20, lifetime: DAY }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Server {
+    #[serde(with = "humantime_serde")]
+    pub drain: Duration,
+    pub require_token: bool,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Server { drain: Duration::from_secs(20), require_token: false }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tls {
+    pub cert: PathBuf,
+    pub key: PathBuf,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Retention {
+    #[serde(with = "humantime_serde")]
+    pub traces: Duration,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Retention { traces: 14 * DAY }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -22,11 +96,22 @@ pub struct Jev {
     pub max_options: usize,
     #[serde(with = "humantime_serde")]
     pub timeout: Duration,
+    pub tokens_per_second: u32,
+    pub requests_per_second: u32,
+    #[serde(with = "humantime_serde")]
+    pub batch_window: Duration,
 }
 
 impl Default for Jev {
     fn default() -> Self {
-        Jev { model: "jev-1.14.0".into(), max_options: 255, timeout: Duration::from_secs(10) }
+        Jev {
+            model: "jev-1.14.0".into(),
+            max_options: 255,
+            timeout: Duration::from_secs(10),
+            tokens_per_second: 100_000,
+            requests_per_second: 80,
+            batch_window: Duration::from_millis(5),
+        }
     }
 }
 
@@ -57,7 +142,16 @@ impl Config {
 
     fn parse(text: &str) -> Result<Self> {
         let config: Config = toml::from_str(text)?;
-        let Config { jev, limits } = &config;
+        let Config { jev, limits, .. } = &config;
+        ensure!(jev.tokens_per_second > 0 && jev.requests_per_second > 0, "Jev's rate limits must be above zero");
+        ensure!(jev.batch_window <= Duration::from_secs(5), "jev.batch_window must be at most 5s");
+        ensure!(config.server.drain <= DAY, "server.drain must be at most 24h");
+        for (key, time) in [("cache.lifetime", config.cache.lifetime), ("retention.traces", config.retention.traces)] {
+            ensure!(time <= 3650 * DAY, "{key} must be at most 3650 days");
+        }
+        for name in config.projects.keys() {
+            ensure!(is_project_name(name), "projects.{name}: {PROJECT_NAMES}");
+        }
         ensure!(!jev.model.trim().is_empty(), "jev.model is empty; name a model, such as jev-1.14.0");
         ensure!((8..=255).contains(&jev.max_options), "jev.max_options must be from 8 to 255");
         ensure!((1..=1000).contains(&limits.steps), "limits.steps must be from 1 to 1000");
@@ -69,6 +163,29 @@ impl Config {
         }
         Ok(config)
     }
+
+    pub fn budget(&self, project: &str) -> Budget {
+        let own = self.projects.get(project).map(|project| project.budget).unwrap_or_default();
+        let pick =
+            |key: fn(BudgetFile) -> Option<Usd>, default| key(own).or(key(self.budget)).map_or(default, |usd| usd.0);
+        Budget {
+            attempt: pick(|file| file.attempt_usd, 50_000_000),
+            run: pick(|file| file.run_usd, 5_000_000_000),
+            day: pick(|file| file.day_usd, 20_000_000_000),
+            read_only_day: pick(|file| file.read_only_day_usd, 2_000_000_000),
+        }
+    }
+
+    /// A model without a price of its own costs what `jev.model` does.
+    pub fn price(&self, model: &str) -> Price {
+        self.prices.get(model).or(self.prices.get(&self.jev.model)).copied().unwrap_or(Price::JEV)
+    }
+}
+
+pub const PROJECT_NAMES: &str = "a project's name is 1 to 64 lower-case letters, digits, dots, dashes and underscores";
+
+pub fn is_project_name(name: &str) -> bool {
+    lazy_regex::regex_is_match!(r"^[a-z0-9._-]{1,64}$", name)
 }
 
 /// Where Jev is. Its presence is what makes Jev the decider.
@@ -105,6 +222,14 @@ mod tests {
     fn a_file_saved_on_windows_reads_like_a_clean_one() {
         let config = Config::parse("\u{feff}[limits]\r\n\r\nsteps = 5\r\ntime = \"90s\"\r\n").unwrap();
         assert_eq!((config.limits.steps, config.limits.time.as_secs()), (5, 90));
+    }
+
+    #[test]
+    fn a_project_overrides_only_the_budgets_that_it_names() {
+        let config = Config::parse("[budget]\nrun_usd = 1\n[projects.shop.budget]\nday_usd = 0.07").unwrap();
+        let Budget { attempt, run, day, .. } = config.budget("shop");
+        assert_eq!((attempt, run, day), (50_000_000, 1_000_000_000, 70_000_000));
+        assert_eq!(config.budget("other").day, 20_000_000_000);
     }
 
     #[test]

@@ -1,11 +1,15 @@
 //! decision-broker: one service that chooses the next action for every Playwright worker in a CI fleet.
 
+mod access;
 mod api;
 mod attempt;
+mod broker;
 mod cli;
 mod config;
 mod decider;
+mod ledger;
 mod page;
+mod store;
 mod upstream;
 mod words;
 
@@ -18,7 +22,7 @@ use tracing_subscriber::EnvFilter;
 async fn main() -> ExitCode {
     let command = cli::Command::parse();
     tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info")))
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info,sqlx=error")))
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .with_target(false)

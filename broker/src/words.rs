@@ -46,6 +46,11 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// A client's text made fit to store and print: bounded, and without control characters.
+pub fn label(text: &str, limit: usize) -> String {
+    clip(text, limit).replace(char::is_control, " ")
+}
+
 /// Quoted and escaped, so that page text cannot pose as the rest of a description.
 pub fn quote(text: &str) -> String {
     serde_json::Value::from(clip(text, 100)).to_string()

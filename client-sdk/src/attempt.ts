@@ -1,7 +1,7 @@
 /** One attempt on the worker: observations go out, decisions come back, until there is an outcome. */
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { toJson, type MessageInitShape } from '@bufbuild/protobuf';
+import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
 import { Driver } from './browser/driver.js';
 import { IntentError, outcomeName, story } from './errors.js';
@@ -11,10 +11,9 @@ import {
   Verb,
   type Decision,
   type Outcome,
-  type StartSchema,
 } from './gen/decision_broker/v1/attempt_pb.js';
 import { currentRun, testOf } from './identity.js';
-import { Link, type Response } from './link.js';
+import { Link, type Response, type Start } from './link.js';
 import { Masker, type Memory } from './mask.js';
 import type { Settings } from './options.js';
 import { offTheClock, timeLeft } from './test-clock.js';
@@ -49,7 +48,7 @@ export class Attempt {
   /** The aim, masked. */
   readonly title: string;
   private readonly masker: Masker;
-  private readonly start: MessageInitShape<typeof StartSchema>;
+  private readonly start: Start;
   private readonly decisions: Decision[] = [];
   private url = '';
 

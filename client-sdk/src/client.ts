@@ -1,4 +1,5 @@
 /** The protocol's messages and a client for them. Nothing here needs Playwright. */
+export * from './gen/decision_broker/v1/admin_pb.js';
 export * from './gen/decision_broker/v1/attempt_pb.js';
 export * from './gen/decision_broker/v1/page_pb.js';
 export { BrokerClient, type BrokerClientOptions, type AttemptStream } from './connection.js';

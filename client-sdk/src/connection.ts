@@ -1,4 +1,5 @@
 /** One gRPC connection to a broker. */
+import { readFileSync } from 'node:fs';
 import {
   create,
   fromBinary,
@@ -15,9 +16,16 @@ import {
   type AttemptResponse,
 } from './gen/decision_broker/v1/attempt_pb.js';
 
+const CALL_MS = 60_000;
+const MAX_REPLY_BYTES = 64 << 20;
+
 export interface BrokerClientOptions {
   /** Default: `DECISION_BROKER_URL`, or `http://127.0.0.1:7411`. */
   url?: string;
+  /** Default: `DECISION_BROKER_TOKEN`. */
+  token?: string;
+  /** A PEM file of the authority that signed the broker's certificate. Default: `DECISION_BROKER_CA`, or Node's own list. */
+  ca?: string;
 }
 
 /** A Node duplex stream: write requests, and iterate over responses. */
@@ -37,6 +45,7 @@ export class BrokerClient {
   /** The broker's origin. */
   readonly url: string;
   private readonly channel: Client;
+  readonly #token: string;
 
   constructor(options: BrokerClientOptions = {}) {
     const given = options.url ?? (process.env.DECISION_BROKER_URL?.trim() || 'http://127.0.0.1:7411');
@@ -45,14 +54,20 @@ export class BrokerClient {
     }
     const { origin, hostname, port, protocol } = new URL(given);
     const isSecure = protocol === 'https:';
+    const ca = options.ca ?? process.env.DECISION_BROKER_CA?.trim();
+    this.#token = (options.token ?? process.env.DECISION_BROKER_TOKEN ?? '').trim();
+    // gRPC's own error for this would quote the token.
+    if (/[^!-~]/.test(this.#token))
+      throw new Error('DECISION_BROKER_TOKEN holds a character that no token has; copy it again');
     this.url = origin;
     this.channel = new Client(
       `${hostname}:${port || (isSecure ? 443 : 80)}`,
-      isSecure ? credentials.createSsl() : credentials.createInsecure(),
+      isSecure ? credentials.createSsl(ca ? readFileSync(ca) : null) : credentials.createInsecure(),
       {
         'grpc.enable_http_proxy': /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? 0 : 1,
         'grpc.initial_reconnect_backoff_ms': 100,
         'grpc.max_reconnect_backoff_ms': 500,
+        'grpc.max_receive_message_length': MAX_REPLY_BYTES,
         'grpc.keepalive_time_ms': 10_000,
         'grpc.keepalive_timeout_ms': 10_000,
       },
@@ -65,10 +80,30 @@ export class BrokerClient {
   }
 
   attempt(): AttemptStream {
-    return this.channel.makeBidiStreamRequest(...codec(AttemptService.method.attempt), new Metadata());
+    return this.channel.makeBidiStreamRequest(...codec(AttemptService.method.attempt), this.metadata());
+  }
+
+  /** Makes a unary call, such as `AdminService.method.getSpend`. */
+  call<In extends DescMessage, Out extends DescMessage>(
+    method: DescMethod & { input: In; output: Out },
+    request: MessageInitShape<In>,
+    timeout = CALL_MS,
+  ): Promise<MessageShape<Out>> {
+    return new Promise((resolve, reject) => {
+      const options = { deadline: Date.now() + timeout };
+      this.channel.makeUnaryRequest(...codec<In, Out>(method), request, this.metadata(), options, (error, reply) =>
+        reply ? resolve(reply) : reject(error),
+      );
+    });
   }
 
   close(): void {
     this.channel.close();
+  }
+
+  private metadata(): Metadata {
+    const metadata = new Metadata();
+    if (this.#token) metadata.set('authorization', `Bearer ${this.#token}`);
+    return metadata;
   }
 }

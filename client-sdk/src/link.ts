@@ -1,4 +1,5 @@
-/** The worker's end of one attempt's stream. */
+/** The worker's end of one attempt's stream, which outlives the replica that it began on. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { status, type ServiceError } from '@grpc/grpc-js';
 import { BrokerClient, type AttemptStream } from './connection.js';
@@ -7,18 +8,28 @@ import type { AttemptRequestSchema, AttemptResponse, StartSchema } from './gen/d
 import { within } from './time.js';
 
 const CONNECT_MS = 3000;
+/** How long a worker in mid-attempt waits for a replica to come up. */
+const RESUME_MS = 20_000;
+const RECONNECT_MS = 100;
+/** How often the stream may break before one decision. */
+const MAX_BREAKS = 10;
 const ACCEPT_MS = 8000;
 /** How long past the time limit the broker's own word is awaited. */
 const GRACE_MS = 3000;
 
 type Request = NonNullable<MessageInitShape<typeof AttemptRequestSchema>['message']>;
+type Observation = Extract<Request, { case: 'observation' }>['value'];
+export type Start = Exclude<MessageInitShape<typeof StartSchema>, { $typeName: string }>;
 export type Response = Extract<AttemptResponse['message'], { case: 'decision' | 'outcome' }>;
+
+/** The stream failed in a way that another stream may not. */
+class Broken extends Error {}
 
 let shared: { setting?: string; client: BrokerClient } | undefined;
 
 /** The worker's one connection. It keeps no process alive while idle. */
 export function broker(): BrokerClient {
-  const setting = process.env.DECISION_BROKER_URL;
+  const setting = ['URL', 'TOKEN', 'CA'].map((name) => process.env[`DECISION_BROKER_${name}`]).join();
   if (!shared || shared.setting !== setting) {
     const client = new BrokerClient();
     shared?.client.close();
@@ -36,53 +47,99 @@ function unavailable(problem: string): IntentError {
 
 export class Link {
   attemptId = '';
-  private deadline = performance.now() + ACCEPT_MS;
-  private readonly responses: AsyncIterator<AttemptResponse>;
+  private began = performance.now();
+  private deadline = Infinity;
+  private isClosed = false;
+  private stream?: AttemptStream;
+  private responses?: AsyncIterator<AttemptResponse>;
+  private readonly history: Uint8Array[] = [];
+  private previous?: Observation;
+  private unanswered?: Request;
 
-  private constructor(private readonly stream: AttemptStream) {
-    this.responses = stream[Symbol.asyncIterator]();
-    // Errors reach the caller through `responses`; the one that follows `close` is of no interest.
-    stream.on('error', () => undefined);
+  private constructor(private readonly start: Start) {}
+
+  static async open(start: Start): Promise<Link> {
+    const link = new Link(start);
+    await link.connect(performance.now() + CONNECT_MS);
+    return link;
   }
 
-  static async open(start: MessageInitShape<typeof StartSchema>): Promise<Link> {
-    if (!(await broker().ready(CONNECT_MS))) throw unavailable('cannot be reached');
-    const link = new Link(broker().attempt());
-    link.send({ case: 'start', value: start });
-    try {
-      const first = await link.read();
-      if (first.case !== 'accepted') throw unavailable('did not accept the attempt');
-      link.attemptId = first.value.attemptId;
-      link.deadline = performance.now() + first.value.timeoutMs + GRACE_MS;
-      return link;
-    } catch (error) {
-      link.close();
-      throw error;
-    }
-  }
-
+  /** While there is no stream, the message waits for the next one. */
   send(message: Request): void {
-    this.stream.write({ message });
+    this.unanswered = message;
+    this.stream?.write({ message });
   }
 
+  /** The next decision or the outcome, from whichever replica has it. */
   async next(): Promise<Response> {
-    for (;;) {
-      const message = await this.read();
-      if (message.case === 'decision' || message.case === 'outcome') return message;
+    for (let breaks = 0; ;) {
+      const message = await read(this.responses, this.deadline).catch(async (error: unknown) => {
+        if (!(error instanceof Broken) || this.isClosed || ++breaks > MAX_BREAKS)
+          throw error instanceof Broken ? unavailable(error.message) : error;
+        await this.connect(Math.min(performance.now() + RESUME_MS, this.deadline));
+      });
+      if (message?.case === 'decision') {
+        this.history.push(message.value.historyEntry);
+        if (this.unanswered?.case === 'observation')
+          [this.previous, this.unanswered] = [this.unanswered.value, undefined];
+      }
+      if (message?.case === 'decision' || message?.case === 'outcome') return message;
     }
   }
 
   close(): void {
-    this.stream.cancel();
+    this.isClosed = true;
+    this.stream?.cancel();
   }
 
-  private async read(): Promise<AttemptResponse['message']> {
-    const read = await within(this.deadline - performance.now(), this.responses.next()).catch((error: ServiceError) => {
-      throw error.code === status.INVALID_ARGUMENT
-        ? new Error(`intent: ${error.details}`)
-        : unavailable(`broke off (${error.details})`);
-    });
-    if (!read || read.done) throw unavailable(read ? 'ended the attempt without an outcome' : 'has stopped answering');
-    return read.value.message;
+  private async connect(until: number): Promise<void> {
+    this.stream?.cancel();
+    this.stream = undefined;
+    let problem = 'cannot be reached';
+    while (!this.isClosed && performance.now() < until && (await broker().ready(until - performance.now()))) {
+      const stream = broker().attempt();
+      // Errors arrive through the iterator; the one that follows a cancellation is of no interest.
+      stream.on('error', () => undefined);
+      try {
+        return await this.begin(stream);
+      } catch (error) {
+        stream.cancel();
+        if (!(error instanceof Broken)) throw error;
+        problem = error.message;
+        await sleep(RECONNECT_MS * (1 + Math.random()));
+      }
+    }
+    throw unavailable(problem);
   }
+
+  private async begin(stream: AttemptStream): Promise<void> {
+    const { attemptId, history, previous } = this;
+    const resume = attemptId
+      ? { attemptId, history, previous, elapsedMs: Math.round(performance.now() - this.began) }
+      : undefined;
+    const responses: AsyncIterator<AttemptResponse> = stream[Symbol.asyncIterator]();
+    stream.write({ message: { case: 'start', value: { ...this.start, resume } } });
+    const first = await read(responses, performance.now() + ACCEPT_MS);
+    if (first.case !== 'accepted' || this.isClosed) throw new Broken('did not accept the attempt');
+    if (!attemptId) [this.attemptId, this.began] = [first.value.attemptId, performance.now()];
+    [this.stream, this.responses, this.deadline] = [stream, responses, this.began + first.value.timeoutMs + GRACE_MS];
+    if (this.unanswered) this.send(this.unanswered);
+  }
+}
+
+async function read(
+  responses: AsyncIterator<AttemptResponse> | undefined,
+  deadline: number,
+): Promise<AttemptResponse['message']> {
+  const next = await within(deadline - performance.now(), Promise.resolve(responses?.next())).catch(
+    ({ code, details }: ServiceError) => {
+      if (code === status.INVALID_ARGUMENT) throw new Error(`intent: ${details}`);
+      if (code === status.UNAUTHENTICATED || code === status.PERMISSION_DENIED)
+        throw new IntentError('unavailable', `the broker refused the attempt: ${details}`);
+      throw new Broken(`broke off (${details})`);
+    },
+  );
+  if (!next) throw unavailable('has stopped answering');
+  if (next.done) throw new Broken('ended the attempt without an outcome');
+  return next.value.message;
 }

@@ -64,7 +64,7 @@ test('a request that overflows the context is made smaller and sent again', asyn
 const withAnswers = (answers) => (body) => ({ ...body, answers: { ...body.answers, ...answers } });
 const MALFORMED = {
   'not the documented JSON': () => 'Hello',
-  'does not answer `next`': withAnswers({ next: undefined }),
+  'does not answer "next"': withAnswers({ next: undefined }),
   'not on the menu': withAnswers({
     next: { type: 'choice', choice: 'click_delete', probabilities: { click_delete: 1 } },
   }),

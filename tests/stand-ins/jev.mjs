@@ -120,11 +120,17 @@ export async function startJev(judge = firstOption) {
       });
       response.end(typeof body === 'string' ? body : JSON.stringify(body));
     };
+    const refusal =
+      request.headers.authorization !== `Bearer ${KEY}` &&
+      (request.headers.authorization ? ERRORS.wrongKey : ERRORS.missingKey);
+    if (request.url === '/v1/models')
+      return send(
+        refusal || { status: 200, body: { models: [{ name: 'jev-latest', description: '', release_date: '' }] } },
+      );
     if (request.method !== 'POST' || request.url !== '/v1/systemone')
       return send({ status: 404, body: { detail: 'Not Found' } });
     jev.requests.push(record);
-    if (request.headers.authorization !== `Bearer ${KEY}`)
-      return send(request.headers.authorization ? ERRORS.wrongKey : ERRORS.missingKey);
+    if (refusal) return send(refusal);
     try {
       record.body = JSON.parse(raw);
     } catch {

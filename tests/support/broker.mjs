@@ -22,10 +22,20 @@ export function run(program, args, options = {}) {
   });
 }
 
-export async function startBroker({ jev, config, env, args = [], binary = BINARY, grpc = '127.0.0.1:0' } = {}) {
+export const cli = (args, env = {}) => run(BINARY, args, { env, cwd: tmpdir() });
+
+export async function startBroker({ jev, config, env, store, args = [], binary = BINARY, grpc = '127.0.0.1:0' } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'decision-broker-'));
   if (config) writeFileSync(join(folder, 'broker.toml'), config);
-  const flags = ['--grpc', grpc, '--http', '127.0.0.1:0', ...(config ? ['--config', 'broker.toml'] : []), ...args];
+  const flags = [
+    '--grpc',
+    grpc,
+    '--http',
+    '127.0.0.1:0',
+    ...(config ? ['--config', 'broker.toml'] : []),
+    ...(store ? ['--store', store] : []),
+    ...args,
+  ];
   const child = spawn(binary, ['serve', ...flags], {
     cwd: folder,
     env: { ...jevEnvironment(jev), ...env },
@@ -37,6 +47,13 @@ export async function startBroker({ jev, config, env, args = [], binary = BINARY
     child,
     exited,
     log: '',
+    /** Runs a command against this broker. */
+    cli: (args, env) => cli(args, { DECISION_BROKER_URL: broker.url, ...env }),
+    async spend(args = [], env = {}) {
+      const { stdout, stderr } = await broker.cli(['spend', '--format', 'json', ...args], env);
+      return stdout ? JSON.parse(stdout) : Promise.reject(new Error(stderr));
+    },
+    token: async (...args) => (await broker.cli(['token', 'create', ...args])).stdout.trim(),
     async stop(signal = 'SIGKILL') {
       child.kill(signal);
       await exited;

@@ -6,6 +6,7 @@ import { test as base, expect, mergeTests } from '@playwright/test';
 import { startApp } from '../app/server.mjs';
 import { startJev } from '../stand-ins/jev.mjs';
 import { startBroker } from './broker.mjs';
+import { startPostgres } from './postgres.mjs';
 
 export { expect };
 
@@ -13,6 +14,26 @@ const servers = base.extend({
   /** `jev` or `literal`. */
   decider: ['jev', { option: true }],
   brokerConfig: ['', { option: true }],
+
+  /** `sqlite` or `postgres`. */
+  storeKind: ['sqlite', { option: true }],
+
+  /** Starts the worker's PostgreSQL server on first use. */
+  postgres: [
+    async ({}, use) => {
+      let server;
+      await use(async () => (server ??= await startPostgres()));
+      await server?.remove();
+    },
+    { scope: 'worker' },
+  ],
+
+  /** The URL of an empty store. */
+  store: async ({ storeKind, postgres }, use, info) => {
+    await use(
+      storeKind === 'sqlite' ? `sqlite://${info.outputPath('store.db')}` : await (await postgres()).createDatabase(),
+    );
+  },
 
   app: async ({}, use) => {
     const app = await startApp();
@@ -27,14 +48,16 @@ const servers = base.extend({
   },
 
   /** Starts a broker that stops with the test, and points `intent` at it. */
-  launch: async ({}, use) => {
+  launch: async ({ store }, use) => {
     const brokers = [];
     await use(async (options) => {
-      const broker = await startBroker(options);
+      const broker = await startBroker({ store, ...options });
       brokers.push(broker);
       process.env.DECISION_BROKER_URL = broker.url;
       return broker;
     });
+    delete process.env.DECISION_BROKER_TOKEN;
+    delete process.env.DECISION_BROKER_CA;
     await Promise.all(brokers.map((broker) => broker.stop()));
     for (const broker of brokers) expect(broker.log).not.toContain('panicked');
   },

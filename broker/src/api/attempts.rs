@@ -1,10 +1,12 @@
 //! The `Attempt` call: one task per stream, so that nothing one worker does can hold up another.
 
-use super::{Broker, conversation, link::Link};
+use super::{Broker, conversation, gate::access_of, link::Link};
 use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, attempt_service_server::AttemptService};
 use std::sync::Arc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
+
+const MAX_OPEN_ATTEMPTS: usize = 20_000;
 
 pub struct Attempts(pub Arc<Broker>);
 
@@ -16,8 +18,12 @@ impl AttemptService for Attempts {
         &self,
         request: Request<Streaming<AttemptRequest>>,
     ) -> Result<Response<Self::AttemptStream>, Status> {
+        let (broker, access) = (&self.0, access_of(&request)?);
+        if broker.attempts.is_closed() || broker.attempts.len() >= MAX_OPEN_ATTEMPTS {
+            return Err(Status::unavailable("this replica is stopping or full; try another"));
+        }
         let (link, responses) = Link::new(request.into_inner());
-        tokio::spawn(conversation::hold(self.0.clone(), link));
+        broker.attempts.spawn(conversation::hold(broker.clone(), access, link));
         Ok(Response::new(responses))
     }
 }

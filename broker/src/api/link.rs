@@ -15,8 +15,10 @@ pub enum Over {
     Ended(Ending),
     /// The worker broke the protocol.
     Refused(Status),
-    /// The worker went away.
+    /// The worker went away. It may resume.
     Gone,
+    /// This replica is stopping, and the worker is to resume on another.
+    Stopping,
 }
 
 impl From<Ending> for Over {

@@ -1,40 +1,81 @@
 //! The gRPC services and HTTP routes. They are thin: judgement lives in `attempt`, `page` and `decider`.
 
+mod admin;
 mod attempts;
 mod conversation;
+mod gate;
 mod link;
+mod systemone;
 
-use crate::config::Config;
-use crate::upstream::Upstream;
-use axum::routing::get;
+pub use gate::Gate;
+
+use crate::broker::Broker;
+use crate::store::StoreError;
+use crate::words::label;
+use axum::{Router, extract::State, http::StatusCode, middleware, routing::get};
+use decision_broker_proto::v1::Test;
+use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use std::sync::Arc;
-use tonic::service::Routes;
+use tonic::{Status, service::Routes};
 
 /// Room for the largest tree that a page may have.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
-/// What every request shares.
-pub struct Broker {
-    pub config: Config,
-    /// Absent without a Jev key or base URL.
-    pub upstream: Option<Upstream>,
+/// The gRPC services that need an `Access`.
+pub fn services(broker: &Arc<Broker>) -> Routes {
+    Routes::new(
+        AttemptServiceServer::new(attempts::Attempts(broker.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES),
+    )
+    .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
 }
 
-pub async fn grpc(broker: Arc<Broker>) -> anyhow::Result<Routes> {
+pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter.set_serving::<AttemptServiceServer<attempts::Attempts>>().await;
+    let draining = broker.draining.clone();
+    tokio::spawn(async move {
+        draining.cancelled().await;
+        reporter.set_not_serving::<AttemptServiceServer<attempts::Attempts>>().await;
+        reporter.set_service_status("", tonic_health::ServingStatus::NotServing).await;
+    });
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(decision_broker_proto::DESCRIPTORS)
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
-    Ok(Routes::new(AttemptServiceServer::new(attempts::Attempts(broker)).max_decoding_message_size(MAX_MESSAGE_BYTES))
-        .add_service(health)
-        .add_service(reflection().build_v1()?)
-        .add_service(reflection().build_v1alpha()?))
+    let guarded = services(broker).add_service(reflection().build_v1()?).add_service(reflection().build_v1alpha()?);
+    let guarded = guarded.into_axum_router().layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard));
+    Ok(Routes::from(guarded).add_service(health).prepare().into_axum_router())
 }
 
-pub fn http() -> axum::Router {
-    axum::Router::new().route("/healthz", get("ok\n")).route("/readyz", get("ok\n"))
+pub fn http(broker: &Arc<Broker>, gate: Gate) -> Router {
+    systemone::routes()
+        .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard))
+        .route("/healthz", get("ok\n"))
+        .route("/readyz", get(readiness))
+        .with_state(broker.clone())
+}
+
+async fn readiness(State(broker): State<Arc<Broker>>) -> (StatusCode, &'static str) {
+    if broker.draining.is_cancelled() {
+        (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
+    } else if broker.store.ping().await.is_err() {
+        (StatusCode::SERVICE_UNAVAILABLE, "the store is unavailable\n")
+    } else {
+        (StatusCode::OK, "ok\n")
+    }
+}
+
+impl From<StoreError> for Status {
+    fn from(error: StoreError) -> Self {
+        Status::unavailable(error.to_string())
+    }
+}
+
+/// How the ledger and the traces name a test.
+fn test_name(test: &Test) -> String {
+    let names: Vec<&str> =
+        [&test.file, &test.title].into_iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+    label(&names.join(" › "), 400)
 }

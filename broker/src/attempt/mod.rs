@@ -3,11 +3,13 @@
 mod aim;
 mod history;
 mod repeats;
+mod resume;
 #[cfg(test)]
 mod tests;
 
 pub use aim::{Aim, outside_quotes, quotations};
 pub use history::{Effect, Step};
+pub use resume::Closing;
 
 use crate::config::Limits;
 use crate::page::{self, Argument, Choice, Page};

@@ -1,8 +1,14 @@
 //! The command line.
 
+mod check;
+mod connect;
 mod serve;
+mod spend;
+mod token;
 
+use anyhow::Result;
 use clap::Parser;
+use std::io::Write;
 
 /// Chooses the next action for every Playwright worker in a CI fleet.
 #[derive(Parser)]
@@ -10,12 +16,39 @@ use clap::Parser;
 pub enum Command {
     /// Run the broker. Needs no flag, file or key.
     Serve(serve::Serve),
+    /// Report the ledger.
+    Spend(spend::Spend),
+    /// Create, list and revoke tokens.
+    Token(token::Token),
+    /// Validate the configuration, and try the store and each model key.
+    Check(check::Check),
 }
 
 impl Command {
-    pub async fn run(self) -> anyhow::Result<()> {
+    pub async fn run(self) -> Result<()> {
         match self {
             Command::Serve(serve) => serve.run().await,
+            Command::Spend(spend) => spend.run().await,
+            Command::Token(token) => token.run().await,
+            Command::Check(check) => check.run().await,
         }
     }
+}
+
+/// Unlike `println!`, this does not panic when the reader has gone, as `head` does.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn print_table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    print(
+        comfy_table::Table::new()
+            .load_preset(comfy_table::presets::NOTHING)
+            .set_header(header)
+            .add_rows(rows)
+            .trim_fmt(),
+    )
 }

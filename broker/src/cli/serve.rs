@@ -1,12 +1,31 @@
 //! `decision-broker serve`.
 
-use crate::api::{self, Broker};
-use crate::config::{Config, JevAccess};
-use crate::upstream::Upstream;
-use anyhow::{Context, Result};
-use std::{net::SocketAddr, path::PathBuf, sync::Arc};
-use tokio::net::TcpListener;
-use tonic::transport::{Server, server::TcpIncoming};
+use crate::access;
+use crate::api::{self, Gate};
+use crate::broker::Broker;
+use crate::config::{Config, JevAccess, variable};
+use crate::store::{self, Opening, Store};
+use crate::upstream::Http;
+use anyhow::{Context, Result, ensure};
+use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
+use axum_server::{Handle, accept::NoDelayAcceptor};
+use hyper_util::rt::TokioTimer;
+use std::net::{SocketAddr, TcpListener};
+use std::{path::PathBuf, time::Duration};
+use tokio::signal::unix::{SignalKind, signal};
+
+const MIN_ADMIN_TOKEN: usize = 24;
+const PING_INTERVAL: Duration = Duration::from_secs(20);
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// sqlite://FILE, or postgres://… for any number of replicas.
+    #[arg(long, env = "DECISION_BROKER_STORE", hide_env_values = true, default_value = store::DEFAULT_URL, value_name = "URL")]
+    pub store: String,
+    /// A TOML configuration file.
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -16,29 +35,93 @@ pub struct Serve {
     /// Where the HTTP routes are served.
     #[arg(long, default_value = "127.0.0.1:7412", value_name = "ADDRESS")]
     http: SocketAddr,
-    /// A TOML configuration file.
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn jev(config: &Config) -> Result<Option<Http>> {
+    JevAccess::from_env()?.map(|access| Http::new(access, config.jev.timeout)).transpose()
+}
+
+pub async fn tls(config: &Config) -> Result<Option<RustlsConfig>> {
+    let Some(files) = &config.tls else { return Ok(None) };
+    let loaded = RustlsConfig::from_pem_file(&files.cert, &files.key).await;
+    loaded.map(Some).with_context(|| {
+        format!("cannot load {} and {} as a PEM certificate and its key", files.cert.display(), files.key.display())
+    })
 }
 
 async fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
-    TcpListener::bind(address)
-        .await
-        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
+    let bound = tokio::net::TcpListener::bind(address).await;
+    Ok(bound.with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))?.into_std()?)
+}
+
+async fn serve(
+    listener: TcpListener,
+    routes: axum::Router,
+    tls: Option<RustlsConfig>,
+    handle: Handle<SocketAddr>,
+) -> std::io::Result<()> {
+    let mut server = axum_server::from_tcp(listener)?.handle(handle);
+    server.http_builder().http1().timer(TokioTimer::new());
+    // Pings find a worker whose machine has vanished.
+    server.http_builder().http2().timer(TokioTimer::new()).keep_alive_interval(PING_INTERVAL);
+    match tls {
+        Some(tls) => {
+            server
+                .acceptor(RustlsAcceptor::new(tls).acceptor(NoDelayAcceptor::new()))
+                .serve(routes.into_make_service())
+                .await
+        }
+        None => server.acceptor(NoDelayAcceptor::new()).serve(routes.into_make_service()).await,
+    }
 }
 
 impl Serve {
     pub async fn run(self) -> Result<()> {
-        let config = Config::load(self.config.as_deref())?;
-        let upstream = JevAccess::from_env()?.map(|access| Upstream::new(access, &config)).transpose()?;
-        let decider = if upstream.is_some() { "jev" } else { "literal" };
+        let config = Config::load(self.settings.config.as_deref())?;
+        let (jev, tls) = (jev(&config)?, tls(&config).await?);
+        let admin = variable("DECISION_BROKER_ADMIN_TOKEN");
+        ensure!(
+            admin.as_ref().is_none_or(|it| it.len() >= MIN_ADMIN_TOKEN),
+            "DECISION_BROKER_ADMIN_TOKEN must be at least {MIN_ADMIN_TOKEN} characters long"
+        );
+        let store = Store::open(&self.settings.store, Opening::Migrate).await?;
+
+        let is_open = |address: SocketAddr| address.ip().is_loopback() && !config.server.require_token;
+        ensure!(
+            (is_open(self.grpc) && is_open(self.http))
+                || admin.is_some()
+                || store.tokens().await?.iter().any(|token| !token.revoked),
+            "off loopback, or with server.require_token, the broker needs a token and has none; \
+             make one with `decision-broker token create --admin --store URL`, or set DECISION_BROKER_ADMIN_TOKEN"
+        );
+        let [grpc_gate, http_gate] = [self.grpc, self.http]
+            .map(|address| Gate::new(store.clone(), is_open(address), admin.as_deref().map(access::hash)));
+
         let (grpc, http) = (listen(self.grpc, "--grpc").await?, listen(self.http, "--http").await?);
-        let routes = api::grpc(Arc::new(Broker { config, upstream })).await?;
+        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let decider = if jev.is_some() { "jev" } else { "literal" };
+        let broker = Broker::new(config, store, jev);
+        broker.start().await;
+        let routes = api::grpc(&broker, grpc_gate).await?;
         tracing::info!(grpc = %grpc.local_addr()?, http = %http.local_addr()?, %decider, "listening");
-        let incoming = TcpIncoming::from(grpc).with_nodelay(Some(true));
+        let handles = [Handle::new(), Handle::new()];
+        let mut servers = tokio::spawn(futures::future::try_join(
+            serve(grpc, routes, tls.clone(), handles[0].clone()),
+            serve(http, api::http(&broker, http_gate), tls, handles[1].clone()),
+        ));
         tokio::select! {
-            served = Server::builder().add_routes(routes).serve_with_incoming(incoming) => served?,
-            served = axum::serve(http, api::http()) => served?,
+            ended = &mut servers => return Ok(ended?.map(drop)?),
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+
+        tracing::info!("draining");
+        handles.iter().for_each(|handle| handle.graceful_shutdown(None));
+        tokio::select! {
+            () = broker.drain(async { drop(servers.await) }) => tracing::info!("stopped"),
+            _ = interrupt.recv() => tracing::warn!("stopped without draining"),
         }
         Ok(())
     }

@@ -1,14 +1,18 @@
 //! Asks Jev for the next move: one call a step, and more only when a part has just finished or the menu needs narrowing.
 
+use super::answers::Answered;
 use super::narrow::{self, Room};
 use super::questions::{self, FINISH, STOP, WAIT};
 use super::{Decided, Move, add_usage, answers};
-use crate::attempt::Attempt;
+use crate::attempt::{Attempt, Closing};
+use crate::config::Config;
+use crate::ledger::Caller;
 use crate::page::{Choice, Page};
-use crate::upstream::{Ask, Upstream, UpstreamError};
+use crate::upstream::{Answers, Ask, Key, Miss, Subject, Upstream, UpstreamError};
 use decision_broker_proto::v1::{Candidate, Source, Usage};
 use indexmap::IndexMap;
 use serde_json::Value;
+use std::sync::Arc;
 use tokio::time::Instant;
 
 /// At two bytes a token, a page, its history and one menu of these sizes stay within Jev's 32,000 tokens.
@@ -19,29 +23,38 @@ const CHUNKS_PER_CALL: usize = 3;
 const MAX_HALVINGS: u32 = 4;
 /// Past this many tranches of a menu, the attempt stops and says what went unseen.
 const MAX_TRANCHES: usize = 12;
-const CANDIDATES: usize = 5;
 
-/// One decision's conversation with Jev. `usage` is added to as calls return, so it is right after a failure too.
-pub struct Jev<'a> {
-    pub upstream: &'a Upstream,
-    pub max_options: usize,
+/// One attempt's questions to Jev.
+pub struct Jev {
+    pub upstream: Arc<Upstream>,
+    pub config: Arc<Config>,
+    pub caller: Arc<Caller>,
     pub deadline: Instant,
-    pub usage: &'a mut Usage,
+    /// A retried test must not be given the answers that it failed with.
+    pub fresh: bool,
+    /// Added to as calls return, so that it is right after a failure too.
+    pub tally: Tally,
+    /// The cache keys of every answer used.
+    pub used: Vec<Key>,
 }
 
-/// What one part's questions came to.
-enum Judged {
-    PartFinished,
-    Decided(Decided),
+/// What has been bought since the tally was last taken.
+#[derive(Default)]
+pub struct Tally {
+    pub usage: Usage,
+    pub miss: Option<Miss>,
 }
 
-impl Jev<'_> {
+/// What one part's questions came to: `None` if the part has finished, and another follows.
+type Judged = Option<Decided>;
+
+impl Jev {
     pub async fn decide(&mut self, attempt: &mut Attempt, page: &Page) -> Result<Decided, UpstreamError> {
         let mut halvings = 0;
         loop {
             match self.judge(attempt, page, halvings).await {
-                Ok(Judged::PartFinished) => attempt.advance_to(attempt.part() + 1),
-                Ok(Judged::Decided(decided)) => return Ok(decided),
+                Ok(None) => attempt.advance_to(attempt.part() + 1),
+                Ok(Some(decided)) => return Ok(decided),
                 Err(UpstreamError::TooLarge) if halvings < MAX_HALVINGS => halvings += 1,
                 Err(error) => return Err(error),
             }
@@ -51,7 +64,8 @@ impl Jev<'_> {
     async fn judge(&mut self, attempt: &Attempt, page: &Page, halvings: u32) -> Result<Judged, UpstreamError> {
         let state = questions::state(attempt, page, PAGE_BYTES >> halvings);
         let menu = attempt.menu(page);
-        let room = Room { options: self.max_options - [WAIT, FINISH, STOP].len(), bytes: MENU_BYTES >> halvings };
+        let room =
+            Room { options: self.config.jev.max_options - [WAIT, FINISH, STOP].len(), bytes: MENU_BYTES >> halvings };
         let weight = |at: usize| {
             let Choice { description, values, .. } = &menu[at];
             let value_question =
@@ -76,15 +90,15 @@ impl Jev<'_> {
             }
             field.sort_unstable();
             match self.choose(attempt, page, &state, field.iter().map(|&at| &menu[at]).collect()).await? {
-                Judged::Decided(stop @ Decided { next: Move::Stop { .. }, .. }) => judged = Some(stop),
+                Some(stop @ Decided { next: Move::Close(Closing::Stop { .. }), .. }) => judged = Some(stop),
                 other => return Ok(other),
             }
         }
         let mut stop = judged.ok_or_else(|| UpstreamError::Malformed("no question was asked".into()))?;
-        if let (Move::Stop { reason }, 1..) = (&mut stop.next, unseen) {
+        if let (Move::Close(Closing::Stop { reason }), 1..) = (&mut stop.next, unseen) {
             *reason += &format!("; {unseen} less likely options went unseen, so name the target or use `within`");
         }
-        Ok(Judged::Decided(stop))
+        Ok(Some(stop))
     }
 
     /// One round of a tournament: each chunk's choice, unless that is none of its options.
@@ -96,7 +110,7 @@ impl Jev<'_> {
         chunks: &[Vec<usize>],
     ) -> Result<Vec<usize>, UpstreamError> {
         let mut winners = Vec::new();
-        let per_call = CHUNKS_PER_CALL * (255 / self.max_options).max(1);
+        let per_call = CHUNKS_PER_CALL * (255 / self.config.jev.max_options).max(1);
         for call in chunks.chunks(per_call.min(32)) {
             let options: Vec<_> =
                 call.iter().map(|chunk| questions::named(chunk.iter().map(|&at| &menu[at]))).collect();
@@ -123,7 +137,7 @@ impl Jev<'_> {
         let mut asked = IndexMap::from([("next".to_owned(), questions::next(attempt, page, &options))]);
         let value_id = |option: &str| format!("value{}", option.strip_prefix("fill").unwrap_or("_prompt"));
         for (name, choice) in options.iter().filter(|(_, choice)| choice.values.len() > 1) {
-            let values = questions::value_options(choice, self.max_options);
+            let values = questions::value_options(choice, self.config.jev.max_options);
             asked.insert(value_id(name), questions::value(attempt, page, choice, &values));
         }
         let (completion_id, completion) = questions::completion(attempt);
@@ -136,11 +150,11 @@ impl Jev<'_> {
         let is_complete = complete >= threshold && page.dialog.is_none();
         let (next, probability) = if is_complete || picked.name == FINISH {
             if !attempt.on_last_part() {
-                return Ok(Judged::PartFinished);
+                return Ok(None);
             }
             let doubt = format!("Jev chose to finish, but put completion at {complete:.2}, below {threshold:.2}");
             (
-                Move::Finish { doubt: (!is_complete).then_some(doubt) },
+                Move::Close(Closing::Finish { doubt: (!is_complete).then_some(doubt) }),
                 if is_complete { complete } else { picked.probability },
             )
         } else if let Some(&choice) = options.get(&picked.name) {
@@ -148,7 +162,7 @@ impl Jev<'_> {
             let value = match asked.get(&id).filter(|_| choice.values.len() > 1) {
                 Some(question) => {
                     let name = answers::choice(&answers, &id, question)?.name;
-                    questions::value_options(choice, self.max_options).get(&name).copied()
+                    questions::value_options(choice, self.config.jev.max_options).get(&name).copied()
                 }
                 None => choice.values.first(),
             };
@@ -159,24 +173,35 @@ impl Jev<'_> {
         } else if picked.name == WAIT {
             (Move::Act(attempt.wait()), picked.probability)
         } else {
-            (Move::Stop { reason: "Jev saw no action that leads to the aim".into() }, picked.probability)
+            (
+                Move::Close(Closing::Stop { reason: "Jev saw no action that leads to the aim".into() }),
+                picked.probability,
+            )
         };
         let describe = |(name, probability): (String, f64)| Candidate {
             description: options.get(&name).map_or(name, |choice| choice.description.clone()),
             probability,
         };
-        let candidates = picked.ranked.into_iter().take(CANDIDATES).map(describe).collect();
-        Ok(Judged::Decided(Decided { next, source: Source::Jev, probability, candidates }))
+        let candidates = picked.ranked.into_iter().map(describe).collect();
+        let source = if self.tally.miss.is_some() { Source::Jev } else { Source::Cache };
+        let page = state["page"].as_str().unwrap_or_default().to_owned();
+        Ok(Some(Decided { next, source, probability, candidates, page }))
     }
 
-    async fn ask(
-        &mut self,
-        state: &Value,
-        questions: &IndexMap<String, Value>,
-    ) -> Result<IndexMap<String, Value>, UpstreamError> {
-        let ask = Ask { state: state.clone(), questions: questions.clone(), deadline: self.deadline };
-        let answered = self.upstream.ask(ask).await?;
-        add_usage(self.usage, answered.usage);
-        Ok(answered.answers)
+    async fn ask(&mut self, state: &Value, questions: &IndexMap<String, Value>) -> Result<Answered, UpstreamError> {
+        let (project, state) = (&self.caller.access.project, state.to_string());
+        let subject = Arc::new(Subject::new(project, &self.config.jev.model, [("state", state.as_str())], Vec::new()));
+        let asked: Vec<_> = questions.iter().map(|(id, question)| subject.question(id, question.to_string())).collect();
+        self.used.extend(asked.iter().map(|question| question.key));
+        let Jev { deadline, fresh, .. } = *self;
+        let ask = Ask { caller: self.caller.clone(), subject, questions: asked, deadline, fresh, single_try: false };
+        let Answers { answers, tokens, cost, miss, .. } = self.upstream.ask(ask).await?;
+        let (input_tokens, output_tokens) = (tokens.input.into(), tokens.output.into());
+        add_usage(
+            &mut self.tally.usage,
+            Usage { model_calls: miss.is_some().into(), input_tokens, output_tokens, cost_nano_usd: cost },
+        );
+        self.tally.miss = miss.or(self.tally.miss);
+        Ok(questions.keys().cloned().zip(answers).collect())
     }
 }

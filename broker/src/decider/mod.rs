@@ -6,6 +6,7 @@ pub mod literal;
 mod narrow;
 mod questions;
 
+use crate::attempt::Closing;
 use crate::page::Choice;
 use decision_broker_proto::v1::{Candidate, Source, Usage};
 
@@ -13,13 +14,7 @@ use decision_broker_proto::v1::{Candidate, Source, Usage};
 #[derive(Debug)]
 pub enum Move {
     Act(Choice),
-    /// A claim of completion. With a doubt, only the test's `verify` can uphold it.
-    Finish {
-        doubt: Option<String>,
-    },
-    Stop {
-        reason: String,
-    },
+    Close(Closing),
 }
 
 #[derive(Debug)]
@@ -27,7 +22,10 @@ pub struct Decided {
     pub next: Move,
     pub source: Source,
     pub probability: f64,
+    /// Likeliest first.
     pub candidates: Vec<Candidate>,
+    /// The page as a model read it; empty if none did.
+    pub page: String,
 }
 
 pub fn add_usage(total: &mut Usage, more: Usage) {

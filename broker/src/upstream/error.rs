@@ -1,6 +1,9 @@
 //! What can go wrong with a model call, told apart by status and body.
 
+use crate::ledger::OverBudget;
+use crate::store::StoreError;
 use crate::words::clip;
+use bytes::Bytes;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::time::{Duration, SystemTime};
@@ -9,8 +12,9 @@ use std::time::{Duration, SystemTime};
 pub enum UpstreamError {
     #[error("the request is too large for Jev's context")]
     TooLarge,
+    /// `body` is for the caller alone, as it may quote the request.
     #[error("Jev rejected the request ({status}): {message}")]
-    Rejected { status: u16, message: String },
+    Rejected { status: u16, message: String, body: Bytes },
     #[error("Jev refused the broker's key ({0}); check TYPESAFE_API_KEY where the broker runs")]
     Key(u16),
     #[error("the Jev account is out of credit (402); add credit in the TypeSafe console")]
@@ -30,6 +34,14 @@ pub enum UpstreamError {
     Lost(String),
     #[error("Jev's answer is malformed: {0}")]
     Malformed(String),
+    #[error("{0}; calls are paused for a moment")]
+    Suspended(Box<UpstreamError>),
+    #[error("the request cannot be answered in time within Jev's rate limit; raise the limit, or run fewer workers")]
+    Busy,
+    #[error(transparent)]
+    OverBudget(OverBudget),
+    #[error("{0}; no paid call is made until it is back")]
+    Store(StoreError),
 }
 
 impl UpstreamError {
@@ -47,13 +59,22 @@ impl UpstreamError {
             _ => {
                 // A 422's `input` quotes the request, so only `msg` is taken.
                 let message = field(&["/detail", "/detail/message", "/detail/0/msg", "/error/message", "/message"]);
-                Self::Rejected { status, message: clip(message.unwrap_or("it gave no reason"), 300).into_owned() }
+                Self::Rejected {
+                    status,
+                    message: clip(message.unwrap_or("it gave no reason"), 300).into_owned(),
+                    body: Bytes::copy_from_slice(body),
+                }
             }
         }
     }
 
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::RateLimited { .. } | Self::Outage { .. } | Self::Unreachable(_) | Self::Lost(_))
+    }
+
+    /// Something in the request is to blame, so the other requests of a merged call may yet succeed.
+    pub fn blames_request(&self) -> bool {
+        matches!(self, Self::TooLarge | Self::Rejected { .. } | Self::Firewall)
     }
 
     pub fn retry_after(&self) -> Option<Duration> {

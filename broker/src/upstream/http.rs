@@ -1,20 +1,20 @@
-//! One try: the POST to Jev.
+//! One try: the POST to Jev. A caller's deadline does not cut it short, as its usage would then be lost.
 
-use super::{Call, Reply, UpstreamError};
+use super::UpstreamError;
+use super::call::{Reply, Request};
 use crate::config::JevAccess;
 use anyhow::Context;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
-use tokio::time::Instant;
 
 const MAX_REPLY_BYTES: usize = 16 << 20;
 
 pub struct Http {
     client: reqwest::Client,
-    url: url::Url,
+    base_url: String,
     key: Option<SecretString>,
-    timeout: Duration,
 }
 
 impl Http {
@@ -29,15 +29,30 @@ impl Http {
         let client = reqwest::Client::builder()
             .default_headers(headers)
             .user_agent(concat!("decision-broker/", env!("CARGO_PKG_VERSION")))
+            .timeout(timeout)
             .redirect(reqwest::redirect::Policy::none())
             .build()?;
-        let url = format!("{}/v1/systemone", access.base_url.as_str().trim_end_matches('/')).parse()?;
-        Ok(Http { client, url, key: access.key, timeout })
+        let base_url = access.base_url.as_str().trim_end_matches('/').to_owned();
+        Ok(Http { client, base_url, key: access.key })
     }
 
-    pub async fn send(&self, call: &Call) -> Result<Reply, UpstreamError> {
-        let timeout = self.timeout.min(call.deadline.saturating_duration_since(Instant::now()));
-        let request = self.client.post(self.url.clone()).timeout(timeout).body(call.body.clone());
+    pub async fn serve(self: Arc<Self>, request: Arc<Request>) -> Result<Reply, UpstreamError> {
+        let mut post = self.client.post(format!("{}/v1/systemone", self.base_url)).body(request.body.clone());
+        for header in &request.subject.opt_ins {
+            post = post.header(*header, "true");
+        }
+        // Only the position is reported: serde's message would quote the body.
+        let position =
+            |error: serde_json::Error| format!("it is not the documented JSON, at column {}", error.column());
+        serde_json::from_slice(&self.send(post).await?).map_err(|error| UpstreamError::Malformed(position(error)))
+    }
+
+    /// The list of models, which is free and shows whether the key works.
+    pub async fn models(&self) -> Result<Vec<u8>, UpstreamError> {
+        self.send(self.client.get(format!("{}/v1/models", self.base_url))).await
+    }
+
+    async fn send(&self, request: reqwest::RequestBuilder) -> Result<Vec<u8>, UpstreamError> {
         let mut response = request.send().await.map_err(transport)?;
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(transport)? {
@@ -47,10 +62,7 @@ impl Http {
             body.extend_from_slice(&chunk);
         }
         if response.status().is_success() {
-            // Only the position is reported: serde's message would quote the body.
-            let position =
-                |error: serde_json::Error| format!("it is not the documented JSON, at column {}", error.column());
-            return serde_json::from_slice(&body).map_err(|error| UpstreamError::Malformed(position(error)));
+            return Ok(body);
         }
         let mut body = String::from_utf8_lossy(&body);
         if let Some(key) = &self.key {

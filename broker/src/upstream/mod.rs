@@ -1,78 +1,111 @@
 //! The tower stack between the broker and Jev.
 
+mod ask;
+mod batch;
+mod breaker;
+mod cache;
+mod call;
 mod error;
 mod http;
+mod pace;
 mod retry;
+mod reuse;
+mod schedule;
+mod spend;
 
+pub use ask::{Answers, Ask, Key, Miss, Subject};
 pub use error::UpstreamError;
+pub use http::Http;
 
-use crate::config::{Config, JevAccess};
-use bytes::Bytes;
-use decision_broker_proto::v1::Usage;
-use indexmap::IndexMap;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use crate::config::Config;
+use crate::store::{Journal, Store};
+use parking_lot::Mutex;
 use std::sync::Arc;
-use tokio::time::Instant;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
+use tokio_util::task::TaskTracker;
 use tower::{ServiceExt, service_fn, util::BoxCloneSyncService};
 
-const NANO_USD_PER_TOKEN: u64 = 42;
+/// The headers that change what Jev accepts.
+pub const OPT_INS: [&str; 2] = ["typesafe-danger-zone-images", call::LONG_CONTEXT];
 
 type Stack<Request, Response> = BoxCloneSyncService<Request, Response, UpstreamError>;
 
-/// Questions about one state.
-pub struct Ask {
-    pub state: Value,
-    pub questions: IndexMap<String, Value>,
-    pub deadline: Instant,
-}
-
-pub struct Answers {
-    pub answers: IndexMap<String, Value>,
-    pub usage: Usage,
-}
-
-#[derive(Clone)]
-struct Call {
-    body: Bytes,
-    deadline: Instant,
-}
-
-#[derive(Deserialize)]
-struct Reply {
-    answers: IndexMap<String, Value>,
-    usage: Tokens,
-}
-
-#[derive(Deserialize)]
-struct Tokens {
-    input_tokens: u32,
-    #[serde(default)]
-    output_tokens: u32,
+fn service<Layer, Request, Response, Served>(
+    layer: impl Into<Arc<Layer>>,
+    serve: fn(Arc<Layer>, Request) -> Served,
+) -> Stack<Request, Response>
+where
+    Layer: Send + Sync + 'static,
+    Request: 'static,
+    Served: Future<Output = Result<Response, UpstreamError>> + Send + 'static,
+{
+    let layer = layer.into();
+    Stack::new(service_fn(move |request| serve(layer.clone(), request)))
 }
 
 pub struct Upstream {
-    model: String,
-    stack: Stack<Call, Reply>,
+    pub http: Arc<Http>,
+    stack: Stack<Ask, Answers>,
+    reuse: Arc<reuse::Reuse>,
+    pace: Arc<pace::Pace>,
 }
 
 impl Upstream {
-    pub fn new(access: JevAccess, config: &Config) -> anyhow::Result<Self> {
-        let http = Arc::new(http::Http::new(access, config.jev.timeout)?);
-        let http = Stack::new(service_fn(move |call: Call| {
-            let http = http.clone();
-            async move { http.send(&call).await }
-        }));
-        let stack = Stack::new(service_fn(move |call| retry::retry(http.clone(), call)));
-        Ok(Upstream { model: config.jev.model.clone(), stack })
+    /// Built from the inside out. `tasks` tracks the calls in flight, so that a shutdown can wait for them to settle.
+    pub fn new(http: Http, config: &Arc<Config>, store: &Store, journal: &Journal, tasks: &TaskTracker) -> Self {
+        let http = Arc::new(http);
+        let inner = service(http.clone(), Http::serve);
+
+        // Innermost, so that every try reserves anew and holds money only while it is on the wire.
+        let late_settlements = Arc::new(Semaphore::new(spend::MAX_LATE_SETTLEMENTS));
+        let spend = spend::Spend {
+            config: config.clone(),
+            store: store.clone(),
+            tasks: tasks.clone(),
+            late_settlements,
+            inner,
+        };
+        let inner = service(spend, spend::Spend::serve);
+
+        // Under the retries, since each of them counts against the rate limit.
+        let schedule =
+            schedule::Schedule::new(config.jev.tokens_per_second, config.jev.requests_per_second, Instant::now());
+        let pace = Arc::new(pace::Pace { schedule: Mutex::new(schedule), queued: Default::default(), inner });
+        tokio::spawn(pace.clone().keep_time());
+        let inner = service(pace.clone(), pace::Pace::serve);
+
+        // Over the queue, so that nobody waits for a slot only to meet an outage.
+        let inner = service(breaker::Breaker { state: Default::default(), inner }, breaker::Breaker::serve);
+        let inner = service(retry::Retry { inner }, retry::Retry::serve);
+
+        let batch =
+            batch::Batch { window: config.jev.batch_window, open: Default::default(), tasks: tasks.clone(), inner };
+        let inner = service(batch, batch::Batch::serve);
+
+        // Outermost, so that free answers flow whatever is down or spent.
+        let cache = cache::Cache::new(&config.cache);
+        let reuse = Arc::new(reuse::Reuse {
+            cache,
+            flights: Default::default(),
+            journal: journal.clone(),
+            tasks: tasks.clone(),
+            inner,
+        });
+        Upstream { http, stack: service(reuse.clone(), reuse::Reuse::serve), reuse, pace }
     }
 
     pub async fn ask(&self, ask: Ask) -> Result<Answers, UpstreamError> {
-        let body = json!({"model": self.model, "state": ask.state, "questions": ask.questions}).to_string().into();
-        let reply = self.stack.clone().oneshot(Call { body, deadline: ask.deadline }).await?;
-        let (input_tokens, output_tokens) = (reply.usage.input_tokens.into(), reply.usage.output_tokens.into());
-        let usage =
-            Usage { model_calls: 1, input_tokens, output_tokens, cost_nano_usd: input_tokens * NANO_USD_PER_TOKEN };
-        Ok(Answers { answers: reply.answers, usage })
+        let answered = timeout_at(ask.deadline, self.stack.clone().oneshot(ask)).await;
+        answered.unwrap_or_else(|_| Err(UpstreamError::Lost("the deadline passed".into())))
+    }
+
+    pub fn evict(&self, keys: &[Key]) {
+        keys.iter().for_each(|key| self.reuse.cache.evict(key));
+    }
+
+    /// Replicas divide the rate limit between them.
+    pub fn set_replicas(&self, alive: u32) {
+        self.pace.schedule.lock().replicas = alive;
     }
 }

@@ -5,7 +5,7 @@ mod instruction;
 mod tests;
 
 use super::{Decided, Move};
-use crate::attempt::{Attempt, Step};
+use crate::attempt::{Attempt, Closing, Step};
 use crate::page::{Argument, Choice, Page, Relevance, best_first};
 use crate::words::{contains_phrase, quote, words};
 use decision_broker_proto::v1::{Candidate, Source, Toggle, Verb};
@@ -29,7 +29,7 @@ pub fn decide(attempt: &mut Attempt, page: &Page) -> Decided {
         let menu = attempt.full_menu(page);
         let (problem, near) = match follow(attempt, page, &menu) {
             Ok(Some(choice)) => break Move::Act(choice),
-            Ok(None) if attempt.on_last_part() => break Move::Finish { doubt: doubt(attempt) },
+            Ok(None) if attempt.on_last_part() => break Move::Close(Closing::Finish { doubt: doubt(attempt) }),
             Ok(None) => {
                 attempt.advance_to(attempt.part() + 1);
                 continue;
@@ -44,9 +44,9 @@ pub fn decide(attempt: &mut Attempt, page: &Page) -> Decided {
         candidates = near.into_iter().map(|description| Candidate { description, probability: 0.0 }).collect();
         let cure =
             "The literal decider does not guess: reword the aim, or give the broker a model key (TYPESAFE_API_KEY)";
-        break Move::Stop { reason: format!("{problem}.{listed} {cure}") };
+        break Move::Close(Closing::Stop { reason: format!("{problem}.{listed} {cure}") });
     };
-    Decided { next, source: Source::Literal, probability: 1.0, candidates }
+    Decided { next, source: Source::Literal, probability: 1.0, candidates, page: String::new() }
 }
 
 fn doubt(attempt: &Attempt) -> Option<String> {

@@ -15,8 +15,8 @@ fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
             Move::Act(choice) => {
                 attempt.take(&page, &choice).and_then(|()| attempt.observe(&page, &page, &report)).unwrap()
             }
-            Move::Finish { .. } => break "finish".to_owned(),
-            Move::Stop { reason } => break reason,
+            Move::Close(Closing::Finish { .. }) => break "finish".to_owned(),
+            Move::Close(Closing::Stop { reason }) => break reason,
         }
     };
     attempt.steps.into_iter().filter(|step| step.verb != Verb::Wait).map(|step| step.sentence).chain([last]).collect()

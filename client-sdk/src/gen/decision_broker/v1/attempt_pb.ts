@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/attempt.proto.
  */
 export const file_decision_broker_v1_attempt: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvYXR0ZW1wdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIugBCg5BdHRlbXB0UmVxdWVzdBIqCgVzdGFydBgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5TdGFydEgAEjYKC29ic2VydmF0aW9uGAIgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLk9ic2VydmF0aW9uSAASOAoMdmVyaWZpY2F0aW9uGAMgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlZlcmlmaWNhdGlvbkgAEi0KB2dpdmVfdXAYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuR2l2ZVVwSABCCQoHbWVzc2FnZSKwAQoPQXR0ZW1wdFJlc3BvbnNlEjAKCGFjY2VwdGVkGAEgASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLkFjY2VwdGVkSAASMAoIZGVjaXNpb24YAiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRGVjaXNpb25IABIuCgdvdXRjb21lGAMgASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVIAEIJCgdtZXNzYWdlIsUCCgVTdGFydBILCgNhaW0YASABKAkSDQoFcGFydHMYAiADKAkSDwoHc3VjY2VzcxgDIAMoCRIOCgZpbnB1dHMYBCADKAkSDwoHc2VjcmV0cxgFIAMoCRINCgVmaWxlcxgGIAMoCRIMCgR1cmxzGAcgAygJEg8KB2FjdGlvbnMYCCADKAkSDgoGdmVyaWZ5GAkgASgIEhQKDGFsbG93X2Vycm9ycxgKIAEoCBIWCgltYXhfc3RlcHMYCyABKA1IAIgBARIXCgp0aW1lb3V0X21zGAwgASgNSAGIAQESJgoEdGVzdBgNIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiQKA3J1bhgOIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW5CDAoKX21heF9zdGVwc0INCgtfdGltZW91dF9tcyJOCgRUZXN0Eg0KBXRpdGxlGAEgASgJEgwKBGZpbGUYAiABKAkSGgoScGxheXdyaWdodF9wcm9qZWN0GAMgASgJEg0KBXJldHJ5GAQgASgNIkYKA1J1bhIKCgJpZBgBIAEoCRIOCgZicmFuY2gYAiABKAkSEwoLYmFzZV9icmFuY2gYAyABKAkSDgoGY29tbWl0GAQgASgJIi4KDFZlcmlmaWNhdGlvbhIOCgZwYXNzZWQYASABKAgSDgoGZGV0YWlsGAIgASgJIhgKBkdpdmVVcBIOCgZyZWFzb24YASABKAkiMgoIQWNjZXB0ZWQSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgp0aW1lb3V0X21zGAIgASgNIocCCghEZWNpc2lvbhIOCgZudW1iZXIYASABKA0SKgoGYWN0aW9uGAIgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvbhITCgtkZXNjcmlwdGlvbhgDIAEoCRIqCgZzb3VyY2UYBCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuU291cmNlEhMKC3Byb2JhYmlsaXR5GAUgASgBEigKBXVzYWdlGAYgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlVzYWdlEjEKCmNhbmRpZGF0ZXMYByADKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuQ2FuZGlkYXRlEgwKBHBhcnQYCCABKAki6QEKBkFjdGlvbhImCgR2ZXJiGAEgASgOMhguZGVjaXNpb25fYnJva2VyLnYxLlZlcmISKgoGdGFyZ2V0GAIgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlRhcmdldBIvCgtkZXN0aW5hdGlvbhgDIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5UYXJnZXQSDgoEbmFtZRgEIAEoCUgAEg4KBHRleHQYBSABKAlIABINCgN0YWIYBiABKA1IABIRCgd3YWl0X21zGAcgASgNSAASDAoEc2VlaxgIIAMoCUIKCghhcmd1bWVudCI2CgZUYXJnZXQSDAoEbm9kZRgBIAEoDRINCgVzY29wZRgCIAEoDRIPCgdhbmNob3JzGAMgAygNIjUKCUNhbmRpZGF0ZRITCgtkZXNjcmlwdGlvbhgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoASJgCgVVc2FnZRITCgttb2RlbF9jYWxscxgBIAEoDRIUCgxpbnB1dF90b2tlbnMYAiABKAQSFQoNb3V0cHV0X3Rva2VucxgDIAEoBBIVCg1jb3N0X25hbm9fdXNkGAQgASgEItMBCgdPdXRjb21lEi0KBGtpbmQYASABKA4yHy5kZWNpc2lvbl9icm9rZXIudjEuT3V0Y29tZUtpbmQSDgoGcmVhc29uGAIgASgJEg0KBXN0ZXBzGAMgASgNEigKBXVzYWdlGAQgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlVzYWdlEgwKBHBhcnQYBSABKAkSDwoHaGlzdG9yeRgGIAMoCRIxCgpjYW5kaWRhdGVzGAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZSrwAgoEVmVyYhIUChBWRVJCX1VOU1BFQ0lGSUVEEAASDgoKVkVSQl9DTElDSxABEg0KCVZFUkJfRklMTBACEg4KClZFUkJfQ0hFQ0sQAxIQCgxWRVJCX1VOQ0hFQ0sQBBIPCgtWRVJCX1NFTEVDVBAFEg0KCVZFUkJfT1BFThAGEg4KClZFUkJfUFJFU1MQBxINCglWRVJCX1dBSVQQCBIPCgtWRVJCX0ZJTklTSBAJEg0KCVZFUkJfU1RPUBAKEg4KClZFUkJfSE9WRVIQCxINCglWRVJCX0RSQUcQDBIPCgtWRVJCX1VQTE9BRBANEhQKEFZFUkJfU0NST0xMX0RPV04QDhISCg5WRVJCX1NDUk9MTF9VUBAPEg8KC1ZFUkJfQUNDRVBUEBASEAoMVkVSQl9ESVNNSVNTEBESEwoPVkVSQl9TV0lUQ0hfVEFCEBISEgoOVkVSQl9DTE9TRV9UQUIQExIMCghWRVJCX1JVThAUKkQKBlNvdXJjZRIWChJTT1VSQ0VfVU5TUEVDSUZJRUQQABISCg5TT1VSQ0VfTElURVJBTBABEg4KClNPVVJDRV9KRVYQAirlAgoLT3V0Y29tZUtpbmQSHAoYT1VUQ09NRV9LSU5EX1VOU1BFQ0lGSUVEEAASGgoWT1VUQ09NRV9LSU5EX0NPTVBMRVRFRBABEhgKFE9VVENPTUVfS0lORF9TVE9QUEVEEAISGAoUT1VUQ09NRV9LSU5EX1NUQUxMRUQQAxIbChdPVVRDT01FX0tJTkRfU1RFUF9MSU1JVBAEEhgKFE9VVENPTUVfS0lORF9USU1FT1VUEAUSHAoYT1VUQ09NRV9LSU5EX09WRVJfQlVER0VUEAYSGwoXT1VUQ09NRV9LSU5EX1VOVkVSSUZJRUQQBxIaChZPVVRDT01FX0tJTkRfQVBQX0VSUk9SEAgSHAoYT1VUQ09NRV9LSU5EX01PREVMX0VSUk9SEAkSHgoaT1VUQ09NRV9LSU5EX1JPVVRFX0NIQU5HRUQQChIcChhPVVRDT01FX0tJTkRfVU5BVkFJTEFCTEUQCzJoCg5BdHRlbXB0U2VydmljZRJWCgdBdHRlbXB0EiIuZGVjaXNpb25fYnJva2VyLnYxLkF0dGVtcHRSZXF1ZXN0GiMuZGVjaXNpb25fYnJva2VyLnYxLkF0dGVtcHRSZXNwb25zZSgBMAFiBnByb3RvMw", [file_decision_broker_v1_page]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvYXR0ZW1wdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIugBCg5BdHRlbXB0UmVxdWVzdBIqCgVzdGFydBgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5TdGFydEgAEjYKC29ic2VydmF0aW9uGAIgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLk9ic2VydmF0aW9uSAASOAoMdmVyaWZpY2F0aW9uGAMgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlZlcmlmaWNhdGlvbkgAEi0KB2dpdmVfdXAYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuR2l2ZVVwSABCCQoHbWVzc2FnZSKwAQoPQXR0ZW1wdFJlc3BvbnNlEjAKCGFjY2VwdGVkGAEgASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLkFjY2VwdGVkSAASMAoIZGVjaXNpb24YAiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRGVjaXNpb25IABIuCgdvdXRjb21lGAMgASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVIAEIJCgdtZXNzYWdlIvECCgVTdGFydBILCgNhaW0YASABKAkSDQoFcGFydHMYAiADKAkSDwoHc3VjY2VzcxgDIAMoCRIOCgZpbnB1dHMYBCADKAkSDwoHc2VjcmV0cxgFIAMoCRINCgVmaWxlcxgGIAMoCRIMCgR1cmxzGAcgAygJEg8KB2FjdGlvbnMYCCADKAkSDgoGdmVyaWZ5GAkgASgIEhQKDGFsbG93X2Vycm9ycxgKIAEoCBIWCgltYXhfc3RlcHMYCyABKA1IAIgBARIXCgp0aW1lb3V0X21zGAwgASgNSAGIAQESJgoEdGVzdBgNIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiQKA3J1bhgOIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SKgoGcmVzdW1lGA8gASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlJlc3VtZUIMCgpfbWF4X3N0ZXBzQg0KC190aW1lb3V0X21zInQKBlJlc3VtZRISCgphdHRlbXB0X2lkGAEgASgJEhIKCmVsYXBzZWRfbXMYAiABKA0SDwoHaGlzdG9yeRgDIAMoDBIxCghwcmV2aW91cxgEIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5PYnNlcnZhdGlvbiJOCgRUZXN0Eg0KBXRpdGxlGAEgASgJEgwKBGZpbGUYAiABKAkSGgoScGxheXdyaWdodF9wcm9qZWN0GAMgASgJEg0KBXJldHJ5GAQgASgNIkYKA1J1bhIKCgJpZBgBIAEoCRIOCgZicmFuY2gYAiABKAkSEwoLYmFzZV9icmFuY2gYAyABKAkSDgoGY29tbWl0GAQgASgJIi4KDFZlcmlmaWNhdGlvbhIOCgZwYXNzZWQYASABKAgSDgoGZGV0YWlsGAIgASgJIhgKBkdpdmVVcBIOCgZyZWFzb24YASABKAkiMgoIQWNjZXB0ZWQSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgp0aW1lb3V0X21zGAIgASgNIrICCghEZWNpc2lvbhIOCgZudW1iZXIYASABKA0SKgoGYWN0aW9uGAIgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvbhITCgtkZXNjcmlwdGlvbhgDIAEoCRIqCgZzb3VyY2UYBCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuU291cmNlEhMKC3Byb2JhYmlsaXR5GAUgASgBEigKBXVzYWdlGAYgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlVzYWdlEjEKCmNhbmRpZGF0ZXMYByADKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuQ2FuZGlkYXRlEgwKBHBhcnQYCCABKAkSFQoNaGlzdG9yeV9lbnRyeRgJIAEoDBISCgpjYWNoZV9taXNzGAogASgJIukBCgZBY3Rpb24SJgoEdmVyYhgBIAEoDjIYLmRlY2lzaW9uX2Jyb2tlci52MS5WZXJiEioKBnRhcmdldBgCIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5UYXJnZXQSLwoLZGVzdGluYXRpb24YAyABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuVGFyZ2V0Eg4KBG5hbWUYBCABKAlIABIOCgR0ZXh0GAUgASgJSAASDQoDdGFiGAYgASgNSAASEQoHd2FpdF9tcxgHIAEoDUgAEgwKBHNlZWsYCCADKAlCCgoIYXJndW1lbnQiNgoGVGFyZ2V0EgwKBG5vZGUYASABKA0SDQoFc2NvcGUYAiABKA0SDwoHYW5jaG9ycxgDIAMoDSI1CglDYW5kaWRhdGUSEwoLZGVzY3JpcHRpb24YASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAEiYAoFVXNhZ2USEwoLbW9kZWxfY2FsbHMYASABKA0SFAoMaW5wdXRfdG9rZW5zGAIgASgEEhUKDW91dHB1dF90b2tlbnMYAyABKAQSFQoNY29zdF9uYW5vX3VzZBgEIAEoBCLTAQoHT3V0Y29tZRItCgRraW5kGAEgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgCIAEoCRINCgVzdGVwcxgDIAEoDRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRIMCgRwYXJ0GAUgASgJEg8KB2hpc3RvcnkYBiADKAkSMQoKY2FuZGlkYXRlcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5DYW5kaWRhdGUq8AIKBFZlcmISFAoQVkVSQl9VTlNQRUNJRklFRBAAEg4KClZFUkJfQ0xJQ0sQARINCglWRVJCX0ZJTEwQAhIOCgpWRVJCX0NIRUNLEAMSEAoMVkVSQl9VTkNIRUNLEAQSDwoLVkVSQl9TRUxFQ1QQBRINCglWRVJCX09QRU4QBhIOCgpWRVJCX1BSRVNTEAcSDQoJVkVSQl9XQUlUEAgSDwoLVkVSQl9GSU5JU0gQCRINCglWRVJCX1NUT1AQChIOCgpWRVJCX0hPVkVSEAsSDQoJVkVSQl9EUkFHEAwSDwoLVkVSQl9VUExPQUQQDRIUChBWRVJCX1NDUk9MTF9ET1dOEA4SEgoOVkVSQl9TQ1JPTExfVVAQDxIPCgtWRVJCX0FDQ0VQVBAQEhAKDFZFUkJfRElTTUlTUxAREhMKD1ZFUkJfU1dJVENIX1RBQhASEhIKDlZFUkJfQ0xPU0VfVEFCEBMSDAoIVkVSQl9SVU4QFCpWCgZTb3VyY2USFgoSU09VUkNFX1VOU1BFQ0lGSUVEEAASEgoOU09VUkNFX0xJVEVSQUwQARIOCgpTT1VSQ0VfSkVWEAISEAoMU09VUkNFX0NBQ0hFEAMq5QIKC091dGNvbWVLaW5kEhwKGE9VVENPTUVfS0lORF9VTlNQRUNJRklFRBAAEhoKFk9VVENPTUVfS0lORF9DT01QTEVURUQQARIYChRPVVRDT01FX0tJTkRfU1RPUFBFRBACEhgKFE9VVENPTUVfS0lORF9TVEFMTEVEEAMSGwoXT1VUQ09NRV9LSU5EX1NURVBfTElNSVQQBBIYChRPVVRDT01FX0tJTkRfVElNRU9VVBAFEhwKGE9VVENPTUVfS0lORF9PVkVSX0JVREdFVBAGEhsKF09VVENPTUVfS0lORF9VTlZFUklGSUVEEAcSGgoWT1VUQ09NRV9LSU5EX0FQUF9FUlJPUhAIEhwKGE9VVENPTUVfS0lORF9NT0RFTF9FUlJPUhAJEh4KGk9VVENPTUVfS0lORF9ST1VURV9DSEFOR0VEEAoSHAoYT1VUQ09NRV9LSU5EX1VOQVZBSUxBQkxFEAsyaAoOQXR0ZW1wdFNlcnZpY2USVgoHQXR0ZW1wdBIiLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVxdWVzdBojLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVzcG9uc2UoATABYgZwcm90bzM", [file_decision_broker_v1_page]);
 
 /**
  * A message from the worker.
@@ -215,6 +215,13 @@ export type Start = Message<"decision_broker.v1.Start"> & {
    * @generated from field: decision_broker.v1.Run run = 14;
    */
   run?: Run | undefined;
+
+  /**
+   * Set to go on with an attempt whose stream broke. The other fields are then as they first were.
+   *
+   * @generated from field: decision_broker.v1.Resume resume = 15;
+   */
+  resume?: Resume | undefined;
 };
 
 /**
@@ -223,6 +230,49 @@ export type Start = Message<"decision_broker.v1.Start"> & {
  */
 export const StartSchema: GenMessage<Start> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_attempt, 2);
+
+/**
+ * What any replica needs to go on with an attempt. After `accepted`, the worker sends again the message that went
+ * unanswered, if there was one. It never performs a decision a second time.
+ *
+ * @generated from message decision_broker.v1.Resume
+ */
+export type Resume = Message<"decision_broker.v1.Resume"> & {
+  /**
+   * From the first `Accepted`.
+   *
+   * @generated from field: string attempt_id = 1;
+   */
+  attemptId: string;
+
+  /**
+   * The time since then, in milliseconds.
+   *
+   * @generated from field: uint32 elapsed_ms = 2;
+   */
+  elapsedMs: number;
+
+  /**
+   * The `history_entry` of every decision received, in order.
+   *
+   * @generated from field: repeated bytes history = 3;
+   */
+  history: Uint8Array[];
+
+  /**
+   * The observation that the last of those decisions answered.
+   *
+   * @generated from field: decision_broker.v1.Observation previous = 4;
+   */
+  previous?: Observation | undefined;
+};
+
+/**
+ * Describes the message decision_broker.v1.Resume.
+ * Use `create(ResumeSchema)` to create a new message.
+ */
+export const ResumeSchema: GenMessage<Resume> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_attempt, 3);
 
 /**
  * One test.
@@ -264,7 +314,7 @@ export type Test = Message<"decision_broker.v1.Test"> & {
  * Use `create(TestSchema)` to create a new message.
  */
 export const TestSchema: GenMessage<Test> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 3);
+  messageDesc(file_decision_broker_v1_attempt, 4);
 
 /**
  * One CI run, over all its shards.
@@ -306,7 +356,7 @@ export type Run = Message<"decision_broker.v1.Run"> & {
  * Use `create(RunSchema)` to create a new message.
  */
 export const RunSchema: GenMessage<Run> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 4);
+  messageDesc(file_decision_broker_v1_attempt, 5);
 
 /**
  * The result of the test's own assertions.
@@ -334,7 +384,7 @@ export type Verification = Message<"decision_broker.v1.Verification"> & {
  * Use `create(VerificationSchema)` to create a new message.
  */
 export const VerificationSchema: GenMessage<Verification> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 5);
+  messageDesc(file_decision_broker_v1_attempt, 6);
 
 /**
  * Ends the attempt with OUTCOME_KIND_TIMEOUT.
@@ -355,7 +405,7 @@ export type GiveUp = Message<"decision_broker.v1.GiveUp"> & {
  * Use `create(GiveUpSchema)` to create a new message.
  */
 export const GiveUpSchema: GenMessage<GiveUp> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 6);
+  messageDesc(file_decision_broker_v1_attempt, 7);
 
 /**
  * The broker has begun the attempt.
@@ -383,7 +433,7 @@ export type Accepted = Message<"decision_broker.v1.Accepted"> & {
  * Use `create(AcceptedSchema)` to create a new message.
  */
 export const AcceptedSchema: GenMessage<Accepted> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 7);
+  messageDesc(file_decision_broker_v1_attempt, 8);
 
 /**
  * What to do next.
@@ -446,6 +496,20 @@ export type Decision = Message<"decision_broker.v1.Decision"> & {
    * @generated from field: string part = 8;
    */
   part: string;
+
+  /**
+   * Opaque. Keep it for `Resume`.
+   *
+   * @generated from field: bytes history_entry = 9;
+   */
+  historyEntry: Uint8Array;
+
+  /**
+   * Why the cache had no answer: `absent`, `expired`, `displaced`, `evicted` or `bypassed`. Empty unless Jev was asked.
+   *
+   * @generated from field: string cache_miss = 10;
+   */
+  cacheMiss: string;
 };
 
 /**
@@ -453,7 +517,7 @@ export type Decision = Message<"decision_broker.v1.Decision"> & {
  * Use `create(DecisionSchema)` to create a new message.
  */
 export const DecisionSchema: GenMessage<Decision> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 8);
+  messageDesc(file_decision_broker_v1_attempt, 9);
 
 /**
  * Something for the worker to do.
@@ -534,7 +598,7 @@ export type Action = Message<"decision_broker.v1.Action"> & {
  * Use `create(ActionSchema)` to create a new message.
  */
 export const ActionSchema: GenMessage<Action> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 9);
+  messageDesc(file_decision_broker_v1_attempt, 10);
 
 /**
  * An element of the last observation, by its index in the tree.
@@ -569,7 +633,7 @@ export type Target = Message<"decision_broker.v1.Target"> & {
  * Use `create(TargetSchema)` to create a new message.
  */
 export const TargetSchema: GenMessage<Target> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 10);
+  messageDesc(file_decision_broker_v1_attempt, 11);
 
 /**
  * An option on the menu.
@@ -597,7 +661,7 @@ export type Candidate = Message<"decision_broker.v1.Candidate"> & {
  * Use `create(CandidateSchema)` to create a new message.
  */
 export const CandidateSchema: GenMessage<Candidate> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 11);
+  messageDesc(file_decision_broker_v1_attempt, 12);
 
 /**
  * What model calls cost.
@@ -606,7 +670,7 @@ export const CandidateSchema: GenMessage<Candidate> = /*@__PURE__*/
  */
 export type Usage = Message<"decision_broker.v1.Usage"> & {
   /**
-   * Calls that a model answered.
+   * Paid calls, merged ones included.
    *
    * @generated from field: uint32 model_calls = 1;
    */
@@ -639,7 +703,7 @@ export type Usage = Message<"decision_broker.v1.Usage"> & {
  * Use `create(UsageSchema)` to create a new message.
  */
 export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 12);
+  messageDesc(file_decision_broker_v1_attempt, 13);
 
 /**
  * How the attempt ended.
@@ -702,7 +766,7 @@ export type Outcome = Message<"decision_broker.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_attempt, 13);
+  messageDesc(file_decision_broker_v1_attempt, 14);
 
 /**
  * The kinds of action.
@@ -890,6 +954,13 @@ export enum Source {
    * @generated from enum value: SOURCE_JEV = 2;
    */
   JEV = 2,
+
+  /**
+   * Jev's earlier answer to the same question, or to one that was in flight.
+   *
+   * @generated from enum value: SOURCE_CACHE = 3;
+   */
+  CACHE = 3,
 }
 
 /**
@@ -1005,7 +1076,7 @@ export const AttemptService: GenService<{
    * One attempt. The worker sends `start`, and gets `accepted`. Then each `observation` is answered by a `decision`.
    * After a decision to finish, a worker that announced `verify` sends `verification`. The last message is always
    * `outcome`, which may come at any time. A message that is malformed or out of order ends the stream with
-   * INVALID_ARGUMENT.
+   * INVALID_ARGUMENT. After UNAVAILABLE or a lost connection, the worker resumes.
    *
    * @generated from rpc decision_broker.v1.AttemptService.Attempt
    */

@@ -1,0 +1,39 @@
+//! Who is calling, and what they may do. Tokens are the trust boundary: branch and commit are only the client's word.
+
+use decision_broker_proto::v1::Role;
+
+pub const DEFAULT_PROJECT: &str = "default";
+/// Tells a broker token from the Jev key that an SDK sends by habit.
+pub const TOKEN_PREFIX: &str = "dbk_";
+
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub project: String,
+    pub role: Role,
+    pub token_id: String,
+}
+
+impl Access {
+    /// Whoever reaches a loopback port or the store itself.
+    pub fn owner() -> Self {
+        Access { project: DEFAULT_PROJECT.into(), role: Role::Admin, token_id: String::new() }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.role == Role::ReadOnly
+    }
+
+    /// The one project that the caller may see, or `None` for an admin.
+    pub fn confined_to(&self) -> Option<&str> {
+        (self.role != Role::Admin).then_some(&self.project)
+    }
+}
+
+/// The secret has 244 random bits, so a fast hash is enough to store it by.
+pub fn new_secret() -> String {
+    format!("{TOKEN_PREFIX}{}{}", uuid::Uuid::new_v4().simple(), uuid::Uuid::new_v4().simple())
+}
+
+pub fn hash(secret: &str) -> blake3::Hash {
+    blake3::hash(secret.as_bytes())
+}

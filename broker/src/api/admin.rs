@@ -1,0 +1,95 @@
+//! The ledger, traces and tokens over gRPC.
+
+use super::{Broker, gate::access_of};
+use crate::access::{self, Access};
+use crate::broker::now_ms;
+use crate::config::{PROJECT_NAMES, is_project_name};
+use crate::words::{label, quote};
+use decision_broker_proto::v1::{admin_service_server::AdminService, *};
+use std::sync::Arc;
+use tonic::{Request, Response, Status};
+
+type Reply<T> = Result<Response<T>, Status>;
+
+pub struct Admin(pub Arc<Broker>);
+
+fn only_admin<T>(request: Request<T>) -> Result<T, Status> {
+    match access_of(&request)?.role {
+        Role::Admin => Ok(request.into_inner()),
+        _ => Err(Status::permission_denied("only an admin token may manage tokens")),
+    }
+}
+
+/// The project that a request is about, or `None` for all.
+fn scope<'a>(access: &'a Access, asked: &'a str) -> Result<Option<&'a str>, Status> {
+    match (access.confined_to(), asked) {
+        (own, "") => Ok(own),
+        (Some(own), _) if own != asked => Err(Status::permission_denied(format!("this token sees only project {own}"))),
+        _ if !is_project_name(asked) => Err(Status::invalid_argument(PROJECT_NAMES)),
+        _ => Ok(Some(asked)),
+    }
+}
+
+#[tonic::async_trait]
+impl AdminService for Admin {
+    async fn get_spend(&self, request: Request<GetSpendRequest>) -> Reply<GetSpendResponse> {
+        let (access, asked) = (access_of(&request)?, request.get_ref());
+        let since = match asked.since.as_str() {
+            "" => String::new(),
+            day => day
+                .parse::<chrono::NaiveDate>()
+                .map_err(|_| Status::invalid_argument("`since` must be a day, such as 2027-01-31"))?
+                .to_string(),
+        };
+        self.0.journal.flush().await;
+        Ok(Response::new(self.0.store.spend(asked.by(), scope(&access, &asked.project)?, &since).await?))
+    }
+
+    async fn get_trace(&self, request: Request<GetTraceRequest>) -> Reply<GetTraceResponse> {
+        let access = access_of(&request)?;
+        self.0.journal.flush().await;
+        let trace = self.0.store.trace(access.confined_to(), &label(&request.get_ref().attempt_id, 64)).await?;
+        trace.map(Response::new).ok_or_else(|| Status::not_found("there is no such attempt, or its trace has expired"))
+    }
+
+    async fn create_token(&self, request: Request<CreateTokenRequest>) -> Reply<CreateTokenResponse> {
+        let asked = only_admin(request)?;
+        if !is_project_name(&asked.project) {
+            return Err(Status::invalid_argument(PROJECT_NAMES));
+        }
+        if asked.role() == Role::Unspecified {
+            return Err(Status::invalid_argument("the token needs a role"));
+        }
+        let secret = access::new_secret();
+        let hash = access::hash(&secret);
+        let token = Token {
+            id: hash.to_hex()[..12].into(),
+            project: asked.project,
+            role: asked.role,
+            created_ms: now_ms(),
+            revoked: false,
+        };
+        self.0.store.create_token(&token, hash).await?;
+        Ok(Response::new(CreateTokenResponse { token: Some(token), secret }))
+    }
+
+    async fn list_tokens(&self, request: Request<ListTokensRequest>) -> Reply<ListTokensResponse> {
+        only_admin(request)?;
+        Ok(Response::new(ListTokensResponse { tokens: self.0.store.tokens().await? }))
+    }
+
+    async fn revoke_token(&self, request: Request<RevokeTokenRequest>) -> Reply<RevokeTokenResponse> {
+        let mut id = label(&only_admin(request)?.id, 100);
+        // Whoever has leaked a token has its secret to hand, rather than its id.
+        if id.starts_with(access::TOKEN_PREFIX) {
+            id = access::hash(&id).to_hex()[..12].into();
+        }
+        match self.0.store.revoke_token(&id, now_ms()).await? {
+            true => Ok(Response::new(RevokeTokenResponse {})),
+            false => Err(Status::not_found(format!(
+                "there is no token {}; `decision-broker token list` shows the ids",
+                quote(&id)
+            ))),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Lets requests in, on both ports.
+
+use super::systemone::problem;
+use crate::access::{self, Access, TOKEN_PREFIX};
+use crate::store::Store;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode, Uri, header, uri::Authority};
+use axum::{middleware::Next, response::Response};
+use std::{net::IpAddr, sync::Arc, time::Duration};
+use tonic::{Code, Status};
+
+/// While the store is down, a token that worked this recently still gets free answers.
+const REMEMBERED: Duration = Duration::from_secs(3600);
+const MAX_REMEMBERED: u64 = 10_000;
+
+pub struct Gate {
+    store: Store,
+    /// No token is needed.
+    is_open: bool,
+    admin: Option<blake3::Hash>,
+    recent: moka::sync::Cache<blake3::Hash, Access>,
+}
+
+impl Gate {
+    pub fn new(store: Store, is_open: bool, admin: Option<blake3::Hash>) -> Self {
+        let recent = moka::sync::Cache::builder().max_capacity(MAX_REMEMBERED).time_to_live(REMEMBERED).build();
+        Gate { store, is_open, admin, recent }
+    }
+
+    async fn admit(&self, uri: &Uri, headers: &HeaderMap) -> Result<Access, Status> {
+        let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
+        let host = uri.authority().map(Authority::as_str).or(text("host")).unwrap_or_default();
+        let is_own = |origin: &str| origin.split_once("://").is_some_and(|(_, authority)| authority == host);
+        // Browsers add these headers to every request of a page's, and no page can take them off.
+        if text("origin").is_some_and(|origin| !is_own(origin))
+            || text("sec-fetch-site").is_some_and(|site| !matches!(site, "none" | "same-origin"))
+        {
+            return Err(Status::permission_denied("web pages may not call the broker"));
+        }
+        let secret = text("authorization").and_then(|value| value.split_once(' ')).map(|(_, secret)| secret.trim());
+        match secret {
+            Some(secret) if self.admin == Some(access::hash(secret)) => Ok(Access::owner()),
+            Some(secret) if secret.starts_with(TOKEN_PREFIX) || !self.is_open => {
+                self.look_up(access::hash(secret)).await
+            }
+            _ if !self.is_open => Err(Status::unauthenticated(
+                "a token is needed; set DECISION_BROKER_TOKEN to one from `decision-broker token create`",
+            )),
+            // Any other name could be a web page's own, pointed at this machine.
+            _ if !is_loopback(host) => Err(Status::permission_denied(
+                "without a token, the broker answers only to localhost or a loopback address",
+            )),
+            _ => Ok(Access::owner()),
+        }
+    }
+
+    /// The store is asked every time, so that a revocation holds at once on every replica.
+    async fn look_up(&self, hash: blake3::Hash) -> Result<Access, Status> {
+        match self.store.find_token(hash).await {
+            Ok(Some(access)) => {
+                self.recent.insert(hash, access.clone());
+                Ok(access)
+            }
+            Ok(None) => {
+                self.recent.invalidate(&hash);
+                Err(Status::unauthenticated(
+                    "the token is unknown or revoked; get one from `decision-broker token create`",
+                ))
+            }
+            Err(_) => self.recent.get(&hash).ok_or_else(|| {
+                Status::unavailable("the broker's store is unavailable, so the token cannot be checked")
+            }),
+        }
+    }
+}
+
+fn is_loopback(host: &str) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let name = authority.host().trim_matches(['[', ']']);
+        name.eq_ignore_ascii_case("localhost") || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    })
+}
+
+pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+    let (mut head, body) = request.into_parts();
+    let refusal = match gate.admit(&head.uri, &head.headers).await {
+        Ok(access) => {
+            head.extensions.insert(access);
+            return next.run(Request::from_parts(head, body)).await;
+        }
+        Err(refusal) => refusal,
+    };
+    if head.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
+        return refusal.into_http();
+    }
+    match refusal.code() {
+        Code::Unauthenticated => problem(StatusCode::UNAUTHORIZED, "authentication_error", refusal.message()),
+        Code::PermissionDenied => problem(StatusCode::FORBIDDEN, "permission_error", refusal.message()),
+        _ => problem(StatusCode::SERVICE_UNAVAILABLE, "store_unavailable", refusal.message()),
+    }
+}
+
+pub fn access_of<T>(request: &tonic::Request<T>) -> Result<Access, Status> {
+    request.extensions().get().cloned().ok_or_else(|| Status::internal("the request did not pass the gate"))
+}

@@ -1,0 +1,156 @@
+//! Jev's own API, behind the broker's cache, batching and budgets.
+
+use super::Broker;
+use crate::access::Access;
+use crate::ledger::Caller;
+use crate::upstream::{Ask, OPT_INS, Subject, Upstream, UpstreamError};
+use crate::words::label;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use bytes::Bytes;
+use indexmap::IndexMap;
+use serde_json::{Value, json, value::RawValue};
+use std::{sync::Arc, time::Duration};
+use tokio::time::Instant;
+
+/// Jev's own limit, applied after decompression.
+const MAX_BODY_BYTES: usize = 32 << 20;
+const MAX_QUESTIONS: usize = 10_000;
+const DEFAULT_TIMEOUT_MS: u32 = 30_000;
+const MAX_TIMEOUT_MS: u32 = 600_000;
+
+type Fields<'a> = IndexMap<String, &'a RawValue>;
+
+pub fn routes() -> Router<Arc<Broker>> {
+    Router::new()
+        .route("/v1/systemone", post(system_one))
+        .route("/v1/models", get(models))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(tower_http::decompression::RequestDecompressionLayer::new())
+}
+
+/// An error in Jev's shape.
+pub fn problem(status: StatusCode, error_type: &str, message: impl ToString) -> Response {
+    (status, Json(json!({"detail": {"error_type": error_type, "message": message.to_string()}}))).into_response()
+}
+
+enum Refusal {
+    NoJev,
+    Body(StatusCode, String),
+    Field(&'static str, &'static str),
+    Upstream(UpstreamError),
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let error = match self {
+            Refusal::Upstream(error) => error,
+            Refusal::Body(status, message) => return (status, Json(json!({"detail": message}))).into_response(),
+            Refusal::NoJev => {
+                return problem(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    "not_configured",
+                    "the broker has no Jev key; set TYPESAFE_API_KEY where it runs",
+                );
+            }
+            Refusal::Field(field, must_be) => {
+                let detail = json!([{"loc": ["body", field], "msg": format!("`{field}` must be {must_be}"), "type": "value_error"}]);
+                return (StatusCode::UNPROCESSABLE_ENTITY, Json(json!({"detail": detail}))).into_response();
+            }
+        };
+        let code = |status| StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_GATEWAY);
+        // A spent budget is a 402, which the official clients do not retry.
+        let (status, error_type) = match if let UpstreamError::Suspended(cause) = &error { cause } else { &error } {
+            UpstreamError::Rejected { status: status @ 400.., body, .. } => {
+                return (code(*status), [(header::CONTENT_TYPE, "application/json")], body.clone()).into_response();
+            }
+            UpstreamError::TooLarge => (400, "max_tokens_exceeded"),
+            UpstreamError::OverBudget(_) => (402, "over_budget"),
+            UpstreamError::Billing => (402, "billing_error"),
+            UpstreamError::Firewall => (403, "content_rejected"),
+            UpstreamError::RateLimited { .. } | UpstreamError::Busy => (429, "rate_limit_error"),
+            UpstreamError::Store(_) => (503, "store_unavailable"),
+            UpstreamError::Outage { status, .. } => (*status, "system_overloaded"),
+            _ => (502, "upstream_error"),
+        };
+        let wait = error.retry_after().map(|wait| [(header::RETRY_AFTER, wait.as_secs_f64().ceil().to_string())]);
+        (wait, problem(code(status), error_type, error)).into_response()
+    }
+}
+
+fn upstream(broker: &Broker) -> Result<&Upstream, Refusal> {
+    broker.upstream.as_deref().ok_or(Refusal::NoJev)
+}
+
+async fn models(State(broker): State<Arc<Broker>>) -> Result<impl IntoResponse, Refusal> {
+    let list = upstream(&broker)?.http.models().await.map_err(Refusal::Upstream)?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], list))
+}
+
+async fn system_one(
+    State(broker): State<Arc<Broker>>,
+    Extension(access): Extension<Access>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<impl IntoResponse, Refusal> {
+    let upstream = upstream(&broker)?;
+    let ask = read(access, &headers, &body)?;
+    drop(body);
+    let ids: Vec<String> = ask.questions.iter().map(|question| question.id.clone()).collect();
+    let answered = upstream.ask(ask).await.map_err(Refusal::Upstream)?;
+    let answers: IndexMap<String, Arc<Value>> = ids.into_iter().zip(answered.answers).collect();
+    let usage = json!({"input_tokens": answered.tokens.input, "output_tokens": answered.tokens.output});
+    let cache = answered.miss.map_or_else(|| "hit".into(), |miss| format!("miss; {}", miss.name()));
+    Ok((
+        [("x-decision-broker-cache", cache)],
+        Json(json!({"model": answered.model, "answers": answers, "usage": usage})),
+    ))
+}
+
+/// Checks only what the broker itself relies on. The rest is Jev's to judge, and passes through as written.
+fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal> {
+    let text =
+        |name: &str| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes())).unwrap_or_default();
+    let bad = |message: String| Refusal::Body(StatusCode::BAD_REQUEST, message);
+    if text("content-type").starts_with("multipart/") {
+        return Err(Refusal::Body(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "the broker takes JSON only; send images as `data_base64`".into(),
+        ));
+    }
+    let mut fields: Fields = serde_json::from_slice(body).map_err(|error| {
+        bad(format!(
+            "the body must be a JSON object in UTF-8 without a BOM; see line {}, column {}",
+            error.line(),
+            error.column()
+        ))
+    })?;
+    let model = fields.shift_remove("model").and_then(|json| serde_json::from_str::<String>(json.get()).ok());
+    let model = model.ok_or(Refusal::Field("model", "a string"))?;
+    if !fields.get("state").is_some_and(|state| state.get().starts_with(['"', '{', '['])) {
+        return Err(Refusal::Field("state", "a string, an object or an array"));
+    }
+    let questions = fields.shift_remove("questions").and_then(|json| serde_json::from_str::<Fields>(json.get()).ok());
+    let questions = questions.filter(|all| (1..=MAX_QUESTIONS).contains(&all.len()));
+    let questions = questions.ok_or(Refusal::Field("questions", "an object of 1 to 10000 questions"))?;
+    let timeout_ms = match text("x-decision-broker-timeout-ms").as_ref() {
+        "" => DEFAULT_TIMEOUT_MS,
+        given => given.parse().map_err(|_| bad("x-decision-broker-timeout-ms must be a whole number".into()))?,
+    };
+
+    let opt_ins = OPT_INS.into_iter().filter(|name| text(name).eq_ignore_ascii_case("true")).collect();
+    let others = fields.iter().map(|(name, json)| (name.as_str(), json.get()));
+    let subject = Arc::new(Subject::new(&access.project, &model, others, opt_ins));
+    let (run, test) = (label(&text("x-decision-broker-run"), 200), label(&text("x-decision-broker-test"), 400));
+    Ok(Ask {
+        caller: Arc::new(Caller { access, run, test, attempt: String::new() }),
+        questions: questions.iter().map(|(id, json)| subject.question(id, json.get().into())).collect(),
+        subject,
+        deadline: Instant::now() + Duration::from_millis(timeout_ms.min(MAX_TIMEOUT_MS).into()),
+        fresh: text("cache-control").contains("no-cache"),
+        single_try: !matches!(text("x-typesafe-retry-count").as_ref(), "" | "0"),
+    })
+}

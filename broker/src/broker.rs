@@ -1,0 +1,88 @@
+//! What every request shares, and the work that goes on between requests.
+
+use crate::config::Config;
+use crate::store::{Journal, Store};
+use crate::upstream::{Http, Upstream};
+use std::{sync::Arc, time::Duration};
+use tokio::time::{Instant, sleep, timeout_at};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+const HEARTBEAT: Duration = Duration::from_secs(1);
+const SWEEP: Duration = Duration::from_secs(60);
+
+pub struct Broker {
+    pub config: Arc<Config>,
+    pub store: Store,
+    pub journal: Journal,
+    /// Absent without a Jev key or base URL.
+    pub upstream: Option<Arc<Upstream>>,
+    pub attempts: TaskTracker,
+    /// No new work is taken.
+    pub draining: CancellationToken,
+    /// Attempts still open are to go on elsewhere.
+    pub handing_over: CancellationToken,
+    calls: TaskTracker,
+    replica: String,
+}
+
+pub fn now_ms() -> i64 {
+    chrono::Utc::now().timestamp_millis()
+}
+
+impl Broker {
+    pub fn new(config: Config, store: Store, jev: Option<Http>) -> Arc<Self> {
+        let (config, journal, calls) = (Arc::new(config), Journal::start(store.clone()), TaskTracker::new());
+        let upstream = jev.map(|http| Arc::new(Upstream::new(http, &config, &store, &journal, &calls)));
+        let (attempts, draining, handing_over) = Default::default();
+        let replica = uuid::Uuid::new_v4().to_string();
+        Arc::new(Broker { config, store, journal, upstream, attempts, draining, handing_over, calls, replica })
+    }
+
+    /// Joins the other replicas, and starts the heartbeat and the sweeping of old records.
+    pub async fn start(self: &Arc<Self>) {
+        self.beat().await;
+        let broker = self.clone();
+        tokio::spawn(self.handing_over.clone().run_until_cancelled_owned(async move {
+            loop {
+                sleep(HEARTBEAT).await;
+                broker.beat().await;
+            }
+        }));
+        let broker = self.clone();
+        tokio::spawn(self.draining.clone().run_until_cancelled_owned(async move {
+            loop {
+                if let Err(error) = broker.store.sweep(&broker.config.retention, now_ms()).await {
+                    tracing::warn!(%error, "old records could not be removed");
+                }
+                sleep(broker.config.retention.traces.clamp(HEARTBEAT, SWEEP)).await;
+            }
+        }));
+    }
+
+    async fn beat(&self) {
+        // While the store is down nothing is bought, so the last count will do.
+        if let (Ok(alive), Some(upstream)) = (self.store.heartbeat(&self.replica, now_ms()).await, &self.upstream) {
+            upstream.set_replicas(alive);
+        }
+    }
+
+    /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and records to be written.
+    pub async fn drain(&self, listeners: impl Future<Output = ()>) {
+        let (began, time) = (Instant::now(), self.config.server.drain);
+        self.draining.cancel();
+        self.attempts.close();
+        self.calls.close();
+        let _ = timeout_at(began + time / 2, self.attempts.wait()).await;
+        self.handing_over.cancel();
+        let _ = timeout_at(began + time.mul_f64(0.9), async {
+            tokio::join!(self.attempts.wait(), self.calls.wait(), listeners)
+        })
+        .await;
+        let tidy = async {
+            self.journal.flush().await;
+            let _ = self.store.leave(&self.replica, now_ms()).await;
+            self.store.close().await;
+        };
+        let _ = timeout_at(began + time, tidy).await;
+    }
+}

@@ -1,0 +1,79 @@
+//! How a command reaches its data: through the broker, or straight from the store by the same services.
+
+use crate::access::Access;
+use crate::broker::Broker;
+use crate::config::{Config, variable};
+use crate::store::{Opening, Store};
+use anyhow::{Context, Result, anyhow};
+use axum::http::{HeaderValue, Request, Response, header};
+use decision_broker_proto::v1::admin_service_client::AdminServiceClient;
+use std::time::Duration;
+use tonic::body::Body;
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
+use tower::{ServiceExt, util::BoxCloneService};
+
+const MAX_REPLY_BYTES: usize = 64 << 20;
+
+pub type Transport = BoxCloneService<Request<Body>, Response<Body>, tonic::Status>;
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// Use this store directly, in place of the broker at DECISION_BROKER_URL.
+    #[arg(long, global = true, value_name = "URL")]
+    store: Option<String>,
+}
+
+impl Source {
+    pub async fn admin(&self, opening: Opening) -> Result<AdminServiceClient<Transport>> {
+        let transport = match &self.store {
+            Some(url) => in_process(Broker::new(Config::default(), Store::open(url, opening).await?, None)),
+            None => remote().await?,
+        };
+        Ok(AdminServiceClient::new(transport).max_decoding_message_size(MAX_REPLY_BYTES))
+    }
+}
+
+fn in_process(broker: std::sync::Arc<Broker>) -> Transport {
+    let as_owner = |mut request: Request<Body>| {
+        request.extensions_mut().insert(Access::owner());
+        request
+    };
+    Transport::new(crate::api::services(&broker).map_request(as_owner).map_err(|never| match never {}))
+}
+
+async fn remote() -> Result<Transport> {
+    let url = variable("DECISION_BROKER_URL").unwrap_or_else(|| "http://127.0.0.1:7411".into());
+    let parsed = url::Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = parsed
+        .context("DECISION_BROKER_URL is not an http or https URL; it looks like http://127.0.0.1:7411")?
+        .origin()
+        .ascii_serialization();
+    let mut endpoint =
+        Endpoint::from_shared(url.clone())?.connect_timeout(Duration::from_secs(5)).timeout(Duration::from_secs(180));
+    if url.starts_with("https:") {
+        endpoint = endpoint.tls_config(match variable("DECISION_BROKER_CA") {
+            Some(path) => {
+                let pem = std::fs::read(&path).with_context(|| format!("cannot read DECISION_BROKER_CA, {path}"))?;
+                ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem))
+            }
+            None => ClientTlsConfig::new().with_native_roots(),
+        })?;
+    }
+    let channel = endpoint.connect().await.map_err(|error| {
+        let cause = anyhow::Error::from(error).root_cause().to_string();
+        anyhow!("cannot reach the broker at {url} ({cause}); start one with `decision-broker serve`, or set DECISION_BROKER_URL")
+    })?;
+    let bearer =
+        variable("DECISION_BROKER_TOKEN").map(|token| HeaderValue::try_from(format!("Bearer {token}"))).transpose();
+    let bearer = bearer.context("DECISION_BROKER_TOKEN holds a character that no token has; copy it again")?;
+    let authorise = move |mut request: Request<Body>| {
+        request.headers_mut().extend(bearer.clone().map(|bearer| (header::AUTHORIZATION, bearer)));
+        request
+    };
+    Ok(Transport::new(channel.map_request(authorise).map_err(|error| tonic::Status::from_error(error.into()))))
+}
+
+/// The reply, or the broker's own words for what went wrong.
+pub fn reply<T>(result: Result<tonic::Response<T>, tonic::Status>) -> Result<T> {
+    result.map(tonic::Response::into_inner).map_err(|status| anyhow!("{}", status.message()))
+}

@@ -1,0 +1,75 @@
+//! `decision-broker token`.
+
+use super::connect::{Source, reply};
+use super::{print, print_table};
+use crate::access::DEFAULT_PROJECT;
+use crate::store::Opening;
+use anyhow::Result;
+use decision_broker_proto::v1::{self as wire, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest, Role};
+
+#[derive(clap::Args)]
+pub struct Token {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Print a new token. It cannot be shown again.
+    Create {
+        /// The project that its calls belong to.
+        #[arg(long, default_value = DEFAULT_PROJECT)]
+        project: String,
+        /// For builds of forks: it writes nothing that other runs read, and has a daily cap of its own.
+        #[arg(long, conflicts_with = "admin")]
+        read_only: bool,
+        /// It reads every project, and manages tokens.
+        #[arg(long)]
+        admin: bool,
+    },
+    /// List tokens.
+    List,
+    /// Revoke a token.
+    Revoke {
+        /// Its id from `token list`, or the token itself.
+        id: String,
+    },
+}
+
+fn line(token: wire::Token) -> Vec<String> {
+    let role = token.role().as_str_name().trim_start_matches("ROLE_").to_lowercase().replace('_', "-");
+    let created =
+        chrono::DateTime::from_timestamp_millis(token.created_ms).unwrap_or_default().date_naive().to_string();
+    vec![token.id, token.project, role, created, if token.revoked { "revoked" } else { "active" }.into()]
+}
+
+impl Token {
+    pub async fn run(self) -> Result<()> {
+        match self.action {
+            Action::Create { project, read_only, admin } => {
+                let role = if admin {
+                    Role::Admin
+                } else if read_only {
+                    Role::ReadOnly
+                } else {
+                    Role::Project
+                };
+                // The first token has to exist before the first start on an outside address.
+                let mut client = self.source.admin(Opening::Migrate).await?;
+                let created = reply(client.create_token(CreateTokenRequest { project, role: role.into() }).await)?;
+                eprintln!("Created token {}. It cannot be shown again.", created.token.unwrap_or_default().id);
+                print(created.secret)
+            }
+            Action::List => {
+                let listed = reply(self.source.admin(Opening::AsItIs).await?.list_tokens(ListTokensRequest {}).await)?;
+                print_table(&["id", "project", "role", "created", "state"], listed.tokens.into_iter().map(line))
+            }
+            Action::Revoke { id } => {
+                reply(self.source.admin(Opening::AsItIs).await?.revoke_token(RevokeTokenRequest { id }).await)?;
+                print("Revoked.")
+            }
+        }
+    }
+}

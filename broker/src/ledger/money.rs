@@ -1,0 +1,96 @@
+//! Exact arithmetic on nano-dollars.
+
+use serde::Deserialize;
+
+const NANOS: u64 = 1_000_000_000;
+const MAX_USD: f64 = 1e6;
+
+/// An amount written in dollars and held in nano-dollars.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Usd(pub u64);
+
+impl TryFrom<f64> for Usd {
+    type Error = &'static str;
+
+    fn try_from(usd: f64) -> Result<Self, Self::Error> {
+        let nanos = (0.0..=MAX_USD).contains(&usd).then(|| Usd((usd * NANOS as f64).round() as u64));
+        nanos.ok_or("an amount must be from 0 to 1000000 dollars")
+    }
+}
+
+/// Exact, with at least two decimals: `0.05`, `0.000158`.
+pub fn dollars(nanos: u64) -> String {
+    let decimals = format!("{:09}", nanos % NANOS);
+    format!("{}.{:0<2}", nanos / NANOS, decimals.trim_end_matches('0'))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub struct Tokens {
+    #[serde(rename = "input_tokens")]
+    pub input: u32,
+    #[serde(rename = "output_tokens", default)]
+    pub output: u32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Price {
+    pub input_usd_per_million: Usd,
+    #[serde(default)]
+    pub output_usd_per_million: Usd,
+}
+
+impl Price {
+    pub const JEV: Price = Price { input_usd_per_million: Usd(42_000_000), output_usd_per_million: Usd(0) };
+
+    /// Rounded up to a whole nano-dollar.
+    pub fn of(self, tokens: Tokens) -> u64 {
+        let part = |count: u32, price: Usd| u128::from(count) * u128::from(price.0);
+        let millionths =
+            part(tokens.input, self.input_usd_per_million) + part(tokens.output, self.output_usd_per_million);
+        // The stores hold signed 64-bit sums.
+        millionths.div_ceil(1_000_000).min(1 << 56) as u64
+    }
+}
+
+/// Divides `total` by `weights`, which are above zero, into shares that add up to it exactly.
+pub fn split(total: u64, weights: &[usize]) -> Vec<u64> {
+    let sum = weights.iter().map(|&weight| weight as u128).sum::<u128>().max(1);
+    let (mut weighed, mut given) = (0, 0);
+    let share = |&weight: &usize| {
+        weighed += weight as u128;
+        let due = (u128::from(total) * weighed / sum) as u64;
+        due - std::mem::replace(&mut given, due)
+    };
+    weights.iter().map(share).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn shares_add_up_to_the_bill_and_are_fair_to_within_one(total in 0..1u64 << 56, weights in prop::collection::vec(1..1usize << 25, 1..50)) {
+            let shares = split(total, &weights);
+            prop_assert_eq!(shares.iter().sum::<u64>(), total);
+            let sum: u128 = weights.iter().map(|&weight| weight as u128).sum();
+            for (share, weight) in shares.into_iter().zip(weights) {
+                prop_assert!(u128::from(share).abs_diff(u128::from(total) * weight as u128 / sum) <= 1);
+            }
+        }
+
+        #[test]
+        fn an_amount_survives_being_written_and_read(nanos in 0..1_000_000_000_000_000u64) {
+            prop_assert_eq!(Usd::try_from(dollars(nanos).parse::<f64>().unwrap()).unwrap().0, nanos);
+        }
+
+        #[test]
+        fn jev_costs_42_an_input_token(input: u32, output: u32) {
+            prop_assert_eq!(Price::JEV.of(Tokens { input, output }), 42 * u64::from(input));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What goes into the stack, and what comes out.
+
+use crate::ledger::{Caller, Tokens};
+use serde_json::Value;
+use std::sync::Arc;
+use tokio::time::Instant;
+
+pub type Key = [u8; 32];
+
+/// Everything in a request but its questions. Requests merge only if their subjects are equal.
+pub struct Subject {
+    pub model: String,
+    /// The body's fields other than `questions`, as JSON text without the braces.
+    pub fields: String,
+    /// Jev's opt-in headers that the caller set.
+    pub opt_ins: Vec<&'static str>,
+    pub key: Key,
+}
+
+impl Subject {
+    /// `others` are the names and JSON texts of the fields besides `model` and `questions`.
+    pub fn new<'a>(
+        project: &str,
+        model: &str,
+        others: impl IntoIterator<Item = (&'a str, &'a str)>,
+        opt_ins: Vec<&'static str>,
+    ) -> Self {
+        let mut fields = format!("\"model\":{}", Value::from(model));
+        for (name, json) in others {
+            fields += &format!(",{}:{json}", Value::from(name));
+        }
+        let key = digest(&[project.as_bytes(), fields.as_bytes(), opt_ins.concat().as_bytes()]);
+        Subject { model: crate::words::label(model, 100), fields, opt_ins, key }
+    }
+
+    pub fn question(&self, id: &str, json: String) -> Arc<Question> {
+        // The id never reaches the model, so it is no part of the key.
+        Arc::new(Question { id: id.into(), key: digest(&[&self.key, json.as_bytes()]), json })
+    }
+}
+
+pub fn digest(parts: &[&[u8]]) -> Key {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().into()
+}
+
+pub struct Question {
+    pub id: String,
+    /// As sent, so the order of its options counts.
+    pub json: String,
+    pub key: Key,
+}
+
+/// Questions about one subject.
+#[derive(Clone)]
+pub struct Ask {
+    pub caller: Arc<Caller>,
+    pub subject: Arc<Subject>,
+    pub questions: Vec<Arc<Question>>,
+    pub deadline: Instant,
+    /// Do not answer from the cache.
+    pub fresh: bool,
+    /// The client is retrying by itself, so the stack tries once. Two layers of retries would multiply.
+    pub single_try: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answers {
+    /// The model that answered.
+    pub model: String,
+    /// In the order of the questions.
+    pub answers: Vec<Arc<Value>>,
+    /// This caller's share of the bill.
+    pub tokens: Tokens,
+    pub cost: u64,
+    /// Why a call was needed; `None` if none was.
+    pub miss: Option<Miss>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Miss {
+    Absent,
+    Expired,
+    /// Pushed out by other answers.
+    Displaced,
+    /// It led to a failed attempt.
+    Evicted,
+    Bypassed,
+}
+
+impl Miss {
+    pub fn name(self) -> &'static str {
+        match self {
+            Miss::Absent => "absent",
+            Miss::Expired => "expired",
+            Miss::Displaced => "displaced",
+            Miss::Evicted => "evicted",
+            Miss::Bypassed => "bypassed",
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Merges different questions about one subject into one call, and gives each caller its own answers.
+
+use super::ask::{Answers, Ask, Key};
+use super::call::{Call, Member, Settled};
+use super::{Stack, UpstreamError};
+use crate::words::quote;
+use futures::future::{BoxFuture, FutureExt, join};
+use parking_lot::Mutex;
+use std::{collections::HashMap, sync::Arc, time::Duration};
+use tokio::sync::oneshot;
+use tokio_util::task::TaskTracker;
+use tower::ServiceExt;
+
+pub struct Batch {
+    pub window: Duration,
+    /// The latest call for each subject. A subject's key holds the project, so projects never share a call.
+    pub open: Mutex<HashMap<Key, Arc<Call>>>,
+    pub tasks: TaskTracker,
+    pub inner: Stack<Arc<Call>, Settled>,
+}
+
+impl Batch {
+    pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answers, UpstreamError> {
+        let (reply, answered) = oneshot::channel();
+        self.enrol(Member { ask, reply });
+        answered.await.unwrap_or_else(|_| Err(UpstreamError::Lost("the broker is stopping".into())))
+    }
+
+    fn enrol(self: Arc<Self>, member: Member) {
+        let key = member.ask.subject.key;
+        let mut open = self.open.lock();
+        let alone = match open.get(&key) {
+            Some(call) => call.join(member),
+            None => Some(member),
+        };
+        let Some(member) = alone else { return };
+        let (this, call) = (self.clone(), Call::new(member, Vec::new()));
+        open.insert(key, call.clone());
+        self.tasks.spawn(async move {
+            if !this.window.is_zero() {
+                tokio::time::sleep(this.window).await;
+            }
+            this.send(call.clone()).await;
+            let mut open = this.open.lock();
+            if open.get(&key).is_some_and(|latest| Arc::ptr_eq(latest, &call)) {
+                open.remove(&key);
+            }
+        });
+    }
+
+    fn send(&self, call: Arc<Call>) -> BoxFuture<'_, ()> {
+        async move {
+            let result = self.inner.clone().oneshot(call.clone()).await;
+            let mut members = call.disband();
+            match result {
+                Ok(settled) => members.into_iter().enumerate().for_each(|(at, member)| deliver(&settled, at, member)),
+                // Jev does not say whose question it objects to, so the call is halved until that one is alone.
+                Err(error) if error.blames_request() && members.len() > 1 => {
+                    let second = members.split_off(members.len() / 2);
+                    let [first, second] = [members, second].map(|mut half| self.send(Call::new(half.remove(0), half)));
+                    join(first, second).await;
+                }
+                Err(error) => members.into_iter().for_each(|member| member.answer(Err(error.clone()))),
+            }
+        }
+        .boxed()
+    }
+}
+
+fn deliver(Settled { reply, ids, shares }: &Settled, index: usize, member: Member) {
+    let answers = member.ask.questions.iter().map(|question| {
+        let answer = ids.get(&question.key).and_then(|id| reply.answers.get(id)).cloned();
+        answer.ok_or_else(|| UpstreamError::Malformed(format!("it does not answer {}", quote(&question.id))))
+    });
+    let (tokens, cost) = shares.get(index).map(|share| (share.tokens, share.cost)).unwrap_or_default();
+    let answers = answers.collect::<Result<_, _>>();
+    member.answer(answers.map(|answers| Answers { model: reply.model.clone(), answers, tokens, cost, miss: None }));
+}

@@ -1,0 +1,103 @@
+//! The layer that buys nothing twice: it answers from the cache, or from an equal request that is in flight.
+
+use super::ask::{Answers, Ask, Key, Miss, digest};
+use super::cache::{Cache, Cached};
+use super::{Stack, UpstreamError};
+use crate::ledger::{Share, Tokens};
+use crate::store::{Journal, Record};
+use futures::future::{BoxFuture, FutureExt, Shared};
+use parking_lot::Mutex;
+use std::{collections::HashMap, sync::Arc};
+use tokio_util::task::TaskTracker;
+use tower::ServiceExt;
+
+/// How many other callers' flights one request joins before it flies alone.
+const MAX_JOINS: usize = 2;
+
+type Found = Vec<Result<Cached, Miss>>;
+type Flight = Shared<BoxFuture<'static, Result<Answers, UpstreamError>>>;
+
+pub struct Reuse {
+    pub cache: Cache,
+    /// Bounded by the queue below, which every flight passes through.
+    pub flights: Mutex<HashMap<Key, Flight>>,
+    pub journal: Journal,
+    pub tasks: TaskTracker,
+    pub inner: Stack<Ask, Answers>,
+}
+
+impl Reuse {
+    pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answers, UpstreamError> {
+        let mut joins = 0;
+        let (found, flown, leads) = loop {
+            let (found, flight) = self.look_up(&ask, joins < MAX_JOINS);
+            let Some((flight, leads)) = flight else { break (found, Answers::default(), false) };
+            match flight.await {
+                // Another caller's budget and deadline are not ours.
+                Err(UpstreamError::OverBudget(_) | UpstreamError::Busy) if !leads => joins += 1,
+                flown => break (found, flown?, leads),
+            }
+        };
+
+        let hits = || found.iter().flatten();
+        let saved = hits().map(|hit| hit.cost).sum::<u64>() + if leads { 0 } else { flown.cost };
+        if saved > 0 {
+            let share = Share { caller: ask.caller.clone(), tokens: Tokens::default(), cost: 0, saved };
+            let (id, model) = (uuid::Uuid::now_v7().to_string(), ask.subject.model.clone());
+            self.journal.note(Record::Saving { id, at: chrono::Utc::now(), model, share });
+        }
+        let mut bought = flown.answers.iter().cloned();
+        let answers = found
+            .iter()
+            .filter_map(|it| it.as_ref().map(|hit| hit.answer.clone()).ok().or_else(|| bought.next()))
+            .collect();
+        let model = hits().next().map_or(flown.model.clone(), |hit| hit.model.clone());
+        let miss = found.iter().find_map(|it| it.as_ref().err().copied());
+        Ok(if leads { Answers { answers, miss, ..flown } } else { Answers { answers, model, ..Answers::default() } })
+    }
+
+    /// What the cache has for each question, and the flight for the rest with whether this caller leads it.
+    fn look_up(self: &Arc<Self>, ask: &Ask, may_join: bool) -> (Found, Option<(Flight, bool)>) {
+        // Held over the look-up, or a flight could land in between and its questions be bought again.
+        let mut flights = self.flights.lock();
+        let found: Vec<_> = ask
+            .questions
+            .iter()
+            .map(|it| if ask.fresh { Err(Miss::Bypassed) } else { self.cache.get(&it.key) })
+            .collect();
+        let missing = ask.questions.iter().zip(&found).filter(|(_, found)| found.is_err());
+        let questions: Vec<_> = missing.map(|(question, _)| question.clone()).collect();
+        if questions.is_empty() {
+            return (found, None);
+        }
+        let key = digest(&questions.iter().map(|question| question.key.as_slice()).collect::<Vec<_>>());
+        let is_shared = may_join && !ask.fresh;
+        if let Some(flight) = flights.get(&key).filter(|_| is_shared) {
+            return (found, Some((flight.clone(), false)));
+        }
+
+        let (this, ask) = (self.clone(), Ask { questions, ..ask.clone() });
+        // A task of its own, so that the call lands and settles whoever hangs up.
+        let task = self.tasks.spawn(async move {
+            let flown = this.inner.clone().oneshot(ask.clone()).await;
+            // Overwriting an answer would be evicting it.
+            if let Ok(answers) = &flown
+                && !(ask.fresh && ask.caller.access.is_read_only())
+            {
+                this.cache.put(&ask.questions, answers);
+            }
+            if is_shared {
+                this.flights.lock().remove(&key);
+            }
+            flown
+        });
+        let flight = task
+            .map(|joined| joined.unwrap_or_else(|error| Err(UpstreamError::Lost(error.to_string()))))
+            .boxed()
+            .shared();
+        if is_shared {
+            flights.insert(key, flight.clone());
+        }
+        (found, Some((flight, true)))
+    }
+}

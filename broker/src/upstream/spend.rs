@@ -1,0 +1,118 @@
+//! Reserve, call, settle. Nothing is bought without a reservation, and nothing bought is missing from the ledger.
+
+use super::call::{Call, OVERHEAD_TOKENS, Reply, Request, Settled};
+use super::{Stack, UpstreamError};
+use crate::config::Config;
+use crate::ledger::{Price, Reservation, Share, Tokens, split};
+use crate::store::{Reserved, Store};
+use backon::{ConstantBuilder, Retryable};
+use std::{sync::Arc, time::Duration};
+use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
+use tower::ServiceExt;
+
+/// How long, and for how many calls, settling waits out a store that is down. Past that they stay unconfirmed.
+const SETTLE_SECONDS: usize = 600;
+pub const MAX_LATE_SETTLEMENTS: usize = 2000;
+
+pub struct Spend {
+    pub config: Arc<Config>,
+    pub store: Store,
+    pub tasks: TaskTracker,
+    pub late_settlements: Arc<Semaphore>,
+    pub inner: Stack<Arc<Request>, Reply>,
+}
+
+impl Spend {
+    pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
+        let price = self.config.price(&call.subject.model);
+        let (request, reservation) = self.reserve(&call, price).await?;
+        match self.inner.clone().oneshot(request.clone()).await {
+            Ok(reply) => {
+                let shares = shares(&request, reply.usage, price);
+                if reply.usage.input > request.most_tokens().input {
+                    tracing::warn!(
+                        call = reservation.id,
+                        billed = reply.usage.input,
+                        "a call used more than was reserved for it"
+                    );
+                }
+                self.settle(reservation, Some(shares.clone())).await;
+                Ok(Settled { reply, ids: request.ids.clone(), shares })
+            }
+            // The usage never arrived, so the reservation stands.
+            Err(error @ (UpstreamError::Lost(_) | UpstreamError::Malformed(_))) => Err(error),
+            Err(error) => {
+                self.settle(reservation, None).await;
+                Err(error)
+            }
+        }
+    }
+
+    /// A caller whose budget is spent leaves the call, and the others go on without it.
+    async fn reserve(&self, call: &Call, price: Price) -> Result<(Arc<Request>, Reservation), UpstreamError> {
+        let project = &call.leader.access.project;
+        loop {
+            let request = call.request();
+            let reservation = Reservation {
+                id: uuid::Uuid::now_v7().to_string(),
+                at: chrono::Utc::now(),
+                project: project.clone(),
+                model: call.subject.model.clone(),
+                budget: self.config.budget(project),
+                shares: shares(&request, request.most_tokens(), price)
+                    .into_iter()
+                    .map(|share| Share { saved: 0, ..share })
+                    .collect(),
+            };
+            match self.store.reserve(&reservation).await {
+                Ok(Reserved::Granted) => return Ok((Arc::new(request), reservation)),
+                Ok(Reserved::Refused(index, why)) => {
+                    if call.refuse(index, UpstreamError::OverBudget(why.clone())) == 0 {
+                        return Err(UpstreamError::OverBudget(why));
+                    }
+                }
+                Err(error) => {
+                    // The commit may have gone through unheard.
+                    self.settle_later(reservation, None);
+                    return Err(UpstreamError::Store(error));
+                }
+            }
+        }
+    }
+
+    async fn settle(&self, reservation: Reservation, billed: Option<Vec<Share>>) {
+        if self.store.settle(&reservation, billed.as_deref()).await.is_err() {
+            self.settle_later(reservation, billed);
+        }
+    }
+
+    fn settle_later(&self, reservation: Reservation, billed: Option<Vec<Share>>) {
+        let Ok(permit) = self.late_settlements.clone().try_acquire_owned() else { return };
+        let store = self.store.clone();
+        self.tasks.spawn(async move {
+            let patience = ConstantBuilder::new().with_delay(Duration::from_secs(1)).with_max_times(SETTLE_SECONDS);
+            if let Err(error) = (|| store.settle(&reservation, billed.as_deref())).retry(patience).await {
+                tracing::warn!(call = reservation.id, %error, "a call stays charged at its reservation");
+            }
+            drop(permit);
+        });
+    }
+}
+
+/// Each caller pays for its own questions, and an equal part of the subject.
+fn shares(request: &Request, tokens: Tokens, price: Price) -> Vec<Share> {
+    let common = request.subject.fields.len() + 2 * OVERHEAD_TOKENS;
+    let weights: Vec<usize> = request.payers.iter().map(|(_, own)| common + own * request.payers.len()).collect();
+    let cost = price.of(tokens);
+    let [inputs, outputs, costs] =
+        [tokens.input.into(), tokens.output.into(), cost].map(|total| split(total, &weights));
+    let all = common + request.payers.iter().map(|(_, own)| own).sum::<usize>();
+    (request.payers.iter().enumerate())
+        .map(|(at, (caller, own))| {
+            let alone = (u128::from(cost) * (common + own) as u128 / all as u128) as u64;
+            let tokens = Tokens { input: inputs[at] as u32, output: outputs[at] as u32 };
+            Share { caller: caller.clone(), tokens, cost: costs[at], saved: alone.saturating_sub(costs[at]) }
+        })
+        .collect()
+}
