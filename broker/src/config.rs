@@ -81,11 +81,13 @@ pub struct Tls {
 pub struct Retention {
     #[serde(with = "humantime_serde")]
     pub traces: Duration,
+    #[serde(with = "humantime_serde")]
+    pub routes: Duration,
 }
 
 impl Default for Retention {
     fn default() -> Self {
-        Retention { traces: 14 * DAY }
+        Retention { traces: 14 * DAY, routes: 30 * DAY }
     }
 }
 
@@ -146,7 +148,11 @@ impl Config {
         ensure!(jev.tokens_per_second > 0 && jev.requests_per_second > 0, "Jev's rate limits must be above zero");
         ensure!(jev.batch_window <= Duration::from_secs(5), "jev.batch_window must be at most 5s");
         ensure!(config.server.drain <= DAY, "server.drain must be at most 24h");
-        for (key, time) in [("cache.lifetime", config.cache.lifetime), ("retention.traces", config.retention.traces)] {
+        for (key, time) in [
+            ("cache.lifetime", config.cache.lifetime),
+            ("retention.traces", config.retention.traces),
+            ("retention.routes", config.retention.routes),
+        ] {
             ensure!(time <= 3650 * DAY, "{key} must be at most 3650 days");
         }
         for name in config.projects.keys() {

@@ -9,6 +9,7 @@ mod config;
 mod decider;
 mod ledger;
 mod page;
+mod route;
 mod store;
 mod upstream;
 mod words;

@@ -62,6 +62,15 @@ pub fn timeless(text: &str) -> Cow<'_, str> {
         .replace_all(text, "<time>")
 }
 
+/// A hash that tells `["ab", "c"]` from `["a", "bc"]`.
+pub fn digest(parts: &[&[u8]]) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ import { IntentError, outcomeName, story } from './errors.js';
 import {
   DecisionSchema,
   OutcomeSchema,
+  RouteMode,
   Verb,
   type Decision,
   type Outcome,
@@ -16,6 +17,7 @@ import { currentRun, testOf } from './identity.js';
 import { Link, type Response, type Start } from './link.js';
 import { Masker, type Memory } from './mask.js';
 import type { Settings } from './options.js';
+import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';
 import { within } from './time.js';
 
@@ -35,7 +37,8 @@ export interface IntentResult {
 
 type Request = Parameters<Link['send']>[0];
 
-const memories = new WeakMap<object, Memory>();
+/** What a test's earlier attempts leave to its later ones. */
+const earlier = new WeakMap<object, { memory: Memory; aims: string[] }>();
 
 /** Pages show a file's name once it is chosen. */
 function fileNames({ files }: Settings): Record<string, string> {
@@ -59,13 +62,9 @@ export class Attempt {
   ) {
     const { inputs, secrets, files, urls, actions, success, maxSteps, timeout, page } = settings;
     const owner = info ?? page.context();
-    memories.set(owner, memories.get(owner) ?? []);
-    this.masker = new Masker(
-      { ...inputs, ...fileNames(settings) },
-      secrets,
-      memories.get(owner),
-      [aim, success].flat().join('\n'),
-    );
+    const { memory, aims } = earlier.get(owner) ?? { memory: [], aims: [] };
+    earlier.set(owner, { memory, aims });
+    this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, [aim, success].flat().join('\n'));
     const mask = (text: string): string => this.masker.wording(text);
     const parts = [aim].flat().map(mask);
     this.title = parts.join('; ');
@@ -84,41 +83,61 @@ export class Attempt {
       timeoutMs: timeout ? Math.min(Math.ceil(timeout), MAX_UINT32) : undefined,
       test: info && testOf(info, mask),
       run: currentRun(),
+      routes: { heal: RouteMode.UNSPECIFIED, strict: RouteMode.STRICT, off: RouteMode.OFF }[settings.routes ?? 'heal'],
+      occurrence: aims.filter((it) => it === this.title).length,
+      confinement: this.masker.text([settings.within, ...settings.avoid].join(' ')),
     };
+    aims.push(this.title);
   }
 
   async run(): Promise<IntentResult> {
-    const link = await offTheClock(this.info, Link.open(this.start));
+    await offTheClock(this.info, confirmRoutes(this.info));
     const driver = new Driver(this.settings, this.title, this.masker);
+    let link: Link | undefined;
     let outcome: Outcome | undefined;
     try {
+      link = await offTheClock(this.info, Link.open({ ...this.start, url: driver.url }));
       outcome = await this.converse(link, driver);
     } finally {
-      link.close();
+      link?.close();
       await driver.release();
-      await this.attachTrace(link.attemptId, outcome);
+      await this.attachTrace(link?.attemptId, outcome);
     }
+    for (const description of outcome.healed) this.info?.annotations.push({ type: 'healed', description });
+    if (this.info && outcome.route.length > 0) holdRoute(this.info, outcome.route);
     const name = outcomeName(outcome.kind);
     if (name !== 'completed') throw new IntentError(name, story(outcome, this.url));
     const { modelCalls = 0, costNanoUsd = 0n } = outcome.usage ?? {};
-    return { steps: outcome.steps, modelCalls, costUsd: Number(costNanoUsd) / 1e9, healed: [], page: driver.page };
+    return {
+      steps: outcome.steps,
+      modelCalls,
+      costUsd: Number(costNanoUsd) / 1e9,
+      healed: outcome.healed,
+      page: driver.page,
+    };
   }
 
   private async converse(link: Link, driver: Driver): Promise<Outcome> {
-    let work: Promise<Request | undefined> = driver.observe().then((value) => ({ case: 'observation', value }));
-    for (;;) {
+    let work: Promise<Request | undefined> = driver
+      .observe(link.isBrisk)
+      .then((value) => ({ case: 'observation', value }));
+    for (let performed = 0; ;) {
       const response = await this.exchange(link, work);
       if (response.case === 'outcome') return response.value;
       const decision = response.value;
       const { action, number } = decision;
-      if (!action || number !== this.decisions.length + 1)
+      if (!action || number !== ++performed)
         throw new IntentError('unavailable', `the broker sent decision ${number} out of turn`);
-      this.decisions.push(decision);
-      work = this.step(decision.description, async (): Promise<Request | undefined> => {
+      const perform = async (): Promise<Request | undefined> => {
         if (action.verb === Verb.STOP) return undefined;
         if (action.verb === Verb.FINISH) return driver.release().then(() => this.verify());
-        return { case: 'observation', value: { ...(await driver.perform(action)), afterDecision: number } };
-      });
+        return {
+          case: 'observation',
+          value: { ...(await driver.perform(action, decision.brisk)), afterDecision: number },
+        };
+      };
+      if (action.verb !== Verb.LOOK_AGAIN) this.decisions.push(decision);
+      work = this.info && action.verb !== Verb.LOOK_AGAIN ? test.step(decision.description, perform) : perform();
     }
   }
 
@@ -142,10 +161,6 @@ export class Attempt {
     return offTheClock(this.info, response);
   }
 
-  private step<T>(title: string, body: () => Promise<T>): Promise<T> {
-    return this.info ? test.step(title, body) : body();
-  }
-
   private async verify(): Promise<Request | undefined> {
     if (!this.settings.verify) return undefined;
     const softFailures = this.info?.errors.length ?? 0;
@@ -161,12 +176,14 @@ export class Attempt {
     return { case: 'verification', value: { passed: detail === undefined, detail: masked } };
   }
 
-  private async attachTrace(attemptId: string, outcome: Outcome | undefined): Promise<void> {
+  private async attachTrace(attemptId: string | undefined, outcome: Outcome | undefined): Promise<void> {
     const trace = {
       attemptId,
       aim: this.title,
-      decisions: this.decisions.map((decision) => toJson(DecisionSchema, decision)),
-      outcome: outcome && toJson(OutcomeSchema, outcome),
+      decisions: this.decisions.map((decision) =>
+        toJson(DecisionSchema, { ...decision, historyEntry: new Uint8Array() }),
+      ),
+      outcome: outcome && toJson(OutcomeSchema, { ...outcome, route: new Uint8Array() }),
     };
     await this.info?.attach('intent-trace', { contentType: 'application/json', body: JSON.stringify(trace, null, 2) });
   }

@@ -3,7 +3,8 @@ import { test as base, type Page, type TestInfo } from '@playwright/test';
 import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
-import { noteStart } from './test-clock.js';
+import { confirmRoutes } from './routes.js';
+import { noteStart, offTheClock } from './test-clock.js';
 
 /** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
 export type Intent = (aim: string | readonly string[], options?: IntentOptions) => Promise<IntentResult>;
@@ -44,17 +45,25 @@ export function createIntent(page: Page, defaults: IntentOptions = {}): Intent {
   return bind({ page, baseURL, testIdAttribute }, { ...intentOptions, ...defaults });
 }
 
-const withClock = base.extend<{ _intentClock: void }>({
+const withHooks = base.extend<{ _intentClock: void }, { _intentRoutes: void }>({
+  _intentRoutes: [
+    async ({}, use) => {
+      await use();
+      await confirmRoutes();
+    },
+    { auto: true, box: true, scope: 'worker' },
+  ],
   _intentClock: [
     async ({}, use, info) => {
       noteStart(info);
+      await offTheClock(info, confirmRoutes(info));
       await use();
     },
     { auto: true, box: true },
   ],
 });
 
-export const test = (withClock as unknown as typeof base).extend<IntentFixtures>({
+export const test = (withHooks as unknown as typeof base).extend<IntentFixtures>({
   intentOptions: [{}, { option: true }],
   intent: [
     async ({ page, baseURL, testIdAttribute, intentOptions }, use) =>

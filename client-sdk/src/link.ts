@@ -4,7 +4,12 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import { status, type ServiceError } from '@grpc/grpc-js';
 import { BrokerClient, type AttemptStream } from './connection.js';
 import { IntentError } from './errors.js';
-import type { AttemptRequestSchema, AttemptResponse, StartSchema } from './gen/decision_broker/v1/attempt_pb.js';
+import {
+  Verb,
+  type AttemptRequestSchema,
+  type AttemptResponse,
+  type StartSchema,
+} from './gen/decision_broker/v1/attempt_pb.js';
 import { within } from './time.js';
 
 const CONNECT_MS = 3000;
@@ -47,12 +52,15 @@ function unavailable(problem: string): IntentError {
 
 export class Link {
   attemptId = '';
+  /** For the first observation. */
+  isBrisk = false;
   private began = performance.now();
   private deadline = Infinity;
   private isClosed = false;
   private stream?: AttemptStream;
   private responses?: AsyncIterator<AttemptResponse>;
   private readonly history: Uint8Array[] = [];
+  private first?: Observation;
   private previous?: Observation;
   private unanswered?: Request;
 
@@ -80,8 +88,10 @@ export class Link {
       });
       if (message?.case === 'decision') {
         this.history.push(message.value.historyEntry);
-        if (this.unanswered?.case === 'observation')
-          [this.previous, this.unanswered] = [this.unanswered.value, undefined];
+        if (this.unanswered?.case === 'observation') {
+          if (message.value.action?.verb !== Verb.LOOK_AGAIN) this.previous = this.unanswered.value;
+          [this.first, this.unanswered] = [this.first ?? this.previous, undefined];
+        }
       }
       if (message?.case === 'decision' || message?.case === 'outcome') return message;
     }
@@ -113,16 +123,17 @@ export class Link {
   }
 
   private async begin(stream: AttemptStream): Promise<void> {
-    const { attemptId, history, previous } = this;
+    const { attemptId, history, previous, first } = this;
     const resume = attemptId
-      ? { attemptId, history, previous, elapsedMs: Math.round(performance.now() - this.began) }
+      ? { attemptId, history, previous, first, elapsedMs: Math.round(performance.now() - this.began) }
       : undefined;
     const responses: AsyncIterator<AttemptResponse> = stream[Symbol.asyncIterator]();
     stream.write({ message: { case: 'start', value: { ...this.start, resume } } });
-    const first = await read(responses, performance.now() + ACCEPT_MS);
-    if (first.case !== 'accepted' || this.isClosed) throw new Broken('did not accept the attempt');
-    if (!attemptId) [this.attemptId, this.began] = [first.value.attemptId, performance.now()];
-    [this.stream, this.responses, this.deadline] = [stream, responses, this.began + first.value.timeoutMs + GRACE_MS];
+    const answer = await read(responses, performance.now() + ACCEPT_MS);
+    if (answer.case !== 'accepted' || this.isClosed) throw new Broken('did not accept the attempt');
+    if (!attemptId)
+      [this.attemptId, this.began, this.isBrisk] = [answer.value.attemptId, performance.now(), answer.value.brisk];
+    [this.stream, this.responses, this.deadline] = [stream, responses, this.began + answer.value.timeoutMs + GRACE_MS];
     if (this.unanswered) this.send(this.unanswered);
   }
 }

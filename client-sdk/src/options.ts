@@ -33,6 +33,8 @@ export interface IntentOptions {
   maxSteps?: number;
   /** Lowers the broker's time limit, in milliseconds. */
   timeout?: number;
+  /** `heal` (the default) replays and repairs, `strict` fails at any departure from the route, `off` does neither. */
+  routes?: 'heal' | 'strict' | 'off';
 }
 
 /** What the Playwright configuration contributes. */
@@ -42,7 +44,10 @@ export interface Surroundings {
   testIdAttribute?: string;
 }
 
-export interface Settings extends Pick<IntentOptions, 'verify' | 'within' | 'allowErrors' | 'maxSteps' | 'timeout'> {
+export interface Settings extends Pick<
+  IntentOptions,
+  'verify' | 'within' | 'allowErrors' | 'maxSteps' | 'timeout' | 'routes'
+> {
   inputs: Record<string, string>;
   secrets: Record<string, string>;
   files: Record<string, Upload>;
@@ -86,6 +91,7 @@ const CHECKS: Record<keyof IntentOptions, Check> = {
   allowErrors: [(value) => typeof value === 'boolean', 'true or false'],
   maxSteps: [(value) => Number.isInteger(value) && Number(value) >= 0, 'a whole number, 0 or more'],
   timeout: [(value) => typeof value === 'number' && value >= 0, 'a number of milliseconds'],
+  routes: [(value) => ['heal', 'strict', 'off'].includes(String(value)), "'heal', 'strict' or 'off'"],
 };
 
 /** A misspelt `verify` would be a check that never runs, so unknown options are errors. */

@@ -24,6 +24,33 @@ function table(heading, rows, key) {
   console.table(Object.fromEntries([...groups(rows, key), ['all', rows]].map(([name, same]) => [name, summary(same)])));
 }
 
+const median = (rows) => rows.map((row) => row.ms).sort((a, b) => a - b)[Math.floor(rows.length / 2)];
+
+/** Prints the warm pass, and returns each scenario's time against its script's. */
+function warmTable(rows) {
+  const line = (same) => {
+    const of = (pass) => same.filter((row) => row.pass === pass);
+    const [warm, scripted] = [median(of('warm')), median(of('scripted'))];
+    const calls = {
+      'calls, run 1': sum(of('first'), 'calls'),
+      'run 2': sum(of('second'), 'calls'),
+      later: sum(of('warm'), 'calls'),
+    };
+    return {
+      ...calls,
+      'warm ms': Math.round(warm),
+      'scripted ms': Math.round(scripted),
+      ratio: round(warm / scripted, 2),
+    };
+  };
+  const lines = groups(rows, 'title').map(([title, same]) => [title, line(same)]);
+  if (lines.length > 0) {
+    console.log('\nWarm, with a fresh user and values each run (median times)');
+    console.table(Object.fromEntries(lines));
+  }
+  return lines.map(([, figures]) => figures);
+}
+
 export default class ScenariosReporter {
   rows = [];
   ended = 0;
@@ -51,13 +78,35 @@ export default class ScenariosReporter {
     table('Noisy stand-in', noisy, 'title');
     table('With a fault switched on', faults, 'fault');
 
+    const [first, second, warm, scripted, renamed] = ['first', 'second', 'warm', 'scripted', 'renamed'].map(of);
+    const times = warmTable([...first, ...second, ...warm, ...scripted]);
+    const quick = times.filter((line) => line.ratio <= 1.5).length;
+    const overall = round(sum(times, 'warm ms') / sum(times, 'scripted ms'), 2);
+    const replays = [...second, ...warm, ...renamed];
     const light = exact.filter((row) => row.bytes * 3 <= row.naiveBytes).length;
     const outcomes = [
       [exact, passes(exact) === exact.length, 'every scenario passes with the exact stand-in'],
       [noisy, passes(noisy) >= noisy.length * 0.95, '95% of runs pass with the noisy stand-in'],
       [faults, passes(faults) === 0, 'no run passes with a fault switched on'],
+      [replays, passes(replays) === replays.length, 'every warm run passes'],
     ];
     const costs = [
+      [
+        second,
+        sum(second, 'calls') <= sum(first, 'calls') * 0.05,
+        `95% fewer calls on the second run (${sum(second, 'calls')} against ${sum(first, 'calls')})`,
+      ],
+      [warm, sum(warm, 'calls') === 0, `no calls from the third run on (${sum(warm, 'calls')})`],
+      [
+        renamed,
+        renamed.every((row) => row.calls <= 2),
+        `a renamed button costs at most two calls (${renamed.map((row) => row.calls)})`,
+      ],
+      [
+        times,
+        quick === times.length,
+        `a warm test takes at most 1.5 times its script's time (${quick} of ${times.length} do; ${overall} in all)`,
+      ],
       [
         exact,
         light === exact.length,

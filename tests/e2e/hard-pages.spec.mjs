@@ -1,6 +1,7 @@
 /** Each page holds the right control and a decoy. The stand-in can pick the right one only by its description. */
 import { following } from '../stand-ins/solver.mjs';
-import { expect, optionsOf, test } from '../support/fixtures.mjs';
+import { expect, optionsOf, showOn, test } from '../support/fixtures.mjs';
+import { series } from '../support/series.mjs';
 
 const icon = (name = '') => `<svg width="16" height="16" class="${name}"></svg>`;
 const each = (items, markup) => items.map(markup).join('');
@@ -195,11 +196,19 @@ const PAGES = {
 };
 
 for (const [title, { markup, aim = 'Do it', options, steps, said, offered }] of Object.entries(PAGES)) {
-  test(title, async ({ page, intent, show, jev }) => {
-    await show(markup);
-    jev.judge = following(steps);
-    await intent(aim, options);
-    await expect(page.locator('#said')).toHaveText(said);
-    if (offered) expect(optionsOf(jev.requests[0]).filter((it) => it.startsWith('Click'))).toHaveLength(offered);
+  series(title, (shared) => {
+    const drive = async ({ page, site, intent }) => {
+      shared.jev.judge = following(steps);
+      await showOn(page, site, markup);
+      return intent(aim, { ...options, verify: () => expect(page.locator('#said')).toHaveText(said) });
+    };
+    test('is driven', async ({ page, site, intent }) => {
+      await drive({ page, site, intent });
+      if (offered)
+        expect(optionsOf(shared.jev.requests[0]).filter((it) => it.startsWith('Click'))).toHaveLength(offered);
+    });
+    test('is replayed', async ({ page, site, intent }) => {
+      expect(await drive({ page, site, intent })).toMatchObject({ modelCalls: 0, healed: [] });
+    });
   });
 }

@@ -70,7 +70,13 @@ test('a resumed attempt keeps its elapsed time and its steps, and a forged histo
     stream.send('start', {
       aim: 'Go',
       ...start,
-      resume: { attemptId: first.accepted.attemptId, history, previous: observation([button('Go')]), ...resume },
+      resume: {
+        attemptId: first.accepted.attemptId,
+        history,
+        first: observation([button('Go')]),
+        previous: observation([button('Go')]),
+        ...resume,
+      },
     });
     return stream;
   };

@@ -56,6 +56,7 @@ const servers = base.extend({
       process.env.DECISION_BROKER_URL = broker.url;
       return broker;
     });
+    delete process.env.DECISION_BROKER_URL;
     delete process.env.DECISION_BROKER_TOKEN;
     delete process.env.DECISION_BROKER_CA;
     await Promise.all(brokers.map((broker) => broker.stop()));
@@ -84,13 +85,9 @@ const servers = base.extend({
     server.close().closeAllConnections();
   },
 
-  /** Opens the markup, with a broker running. `say(text)` in the page writes to an `<output>`. */
+  /** Opens the markup, with a broker running. */
   show: async ({ page, site, broker: _broker }, use) => {
-    await use(async (markup) => {
-      site.pages['/'] =
-        `<script>say = (text) => { document.getElementById('said').textContent += text }</script><body>${markup}<output id="said" style="display:block"></output>`;
-      await page.goto(site.url);
-    });
+    await use((markup) => showOn(page, site, markup));
   },
 });
 
@@ -109,4 +106,11 @@ export function optionsOf({ body }) {
   return Object.entries(body.questions).flatMap(([id, question]) =>
     id.startsWith('next') ? Object.values(question.criteria) : [],
   );
+}
+
+/** `say(text)` in the page writes to an `<output>`. */
+export async function showOn(page, site, markup) {
+  site.pages['/'] =
+    `<script>say = (text) => { document.getElementById('said').textContent += text }</script><body>${markup}<output id="said" style="display:block"></output>`;
+  await page.goto(site.url);
 }

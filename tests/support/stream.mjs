@@ -1,5 +1,5 @@
 /** Speaks the protocol directly, with no browser. */
-import { ActionStatus, BrokerClient, OutcomeKind } from '@decision-broker/playwright/client';
+import { ActionStatus, BrokerClient, OutcomeKind, RouteService } from '@decision-broker/playwright/client';
 
 export const button = (name) => ({ depth: 1, role: 'button', name, clickable: true });
 export const text = (name) => ({ depth: 1, role: 'text', name });
@@ -39,4 +39,10 @@ export async function play(broker, start, pageAt = () => [button('Go')], options
     if (!['Finish', 'Stop'].includes(message.description))
       stream.send('observation', observation(pageAt(message.number), message.number));
   }
+}
+
+/** Says that the test which learned `route` has passed. */
+export function confirm(broker, run, route, options) {
+  const client = new BrokerClient({ url: broker.url, ...options });
+  return client.call(RouteService.method.confirmRoutes, { run, routes: [route] }).finally(() => client.close());
 }

@@ -9,7 +9,7 @@ use decision_broker_proto::v1::{admin_service_server::AdminService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};
 
-type Reply<T> = Result<Response<T>, Status>;
+pub type Reply<T> = Result<Response<T>, Status>;
 
 pub struct Admin(pub Arc<Broker>);
 
@@ -21,7 +21,7 @@ fn only_admin<T>(request: Request<T>) -> Result<T, Status> {
 }
 
 /// The project that a request is about, or `None` for all.
-fn scope<'a>(access: &'a Access, asked: &'a str) -> Result<Option<&'a str>, Status> {
+pub fn scope<'a>(access: &'a Access, asked: &'a str) -> Result<Option<&'a str>, Status> {
     match (access.confined_to(), asked) {
         (own, "") => Ok(own),
         (Some(own), _) if own != asked => Err(Status::permission_denied(format!("this token sees only project {own}"))),

@@ -1,44 +1,53 @@
-//! One attempt from `start` to its outcome, under the broker's own clock.
+//! One attempt from `accepted` to its outcome, under the broker's own clock.
 
 use super::Broker;
 use super::link::{Link, Over};
+use super::opening::begin;
 use crate::access::Access;
-use crate::attempt::{Aim, Attempt, Closing, Ending};
+use crate::attempt::{Attempt, Closing, Ending, Entry};
 use crate::broker::now_ms;
 use crate::decider::jev::{Jev, Tally};
 use crate::decider::{Decided, Move, add_usage, literal};
-use crate::ledger::Caller;
-use crate::page::{Choice, Page};
+use crate::page::{Argument, Choice, Page};
+use crate::route::{MAX_ROUTE_BYTES, Next, Progress, Router};
 use crate::store::{AttemptRow, Record, Stage};
 use crate::upstream::UpstreamError;
 use crate::words::{clip, label};
 use decision_broker_proto::v1::attempt_request::Message as Request;
 use decision_broker_proto::v1::attempt_response::Message as Response;
-use decision_broker_proto::v1::{
-    Accepted, Candidate, Decision, Outcome, OutcomeKind, Resume, Start, TraceStep, Usage, Verb,
-};
+use decision_broker_proto::v1::{Accepted, Candidate, Decision, Outcome, OutcomeKind, Source, TraceStep, Usage, Verb};
+use serde::{Deserialize, Serialize};
 use std::{sync::Arc, time::Duration};
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout_at};
 use tonic::Status;
-use uuid::Uuid;
 
-const START_TIMEOUT: Duration = Duration::from_secs(30);
 const CANDIDATES: usize = 5;
 
-struct Conversation {
-    broker: Arc<Broker>,
-    row: AttemptRow,
-    attempt: Attempt,
-    deadline: Instant,
+pub struct Conversation {
+    pub broker: Arc<Broker>,
+    pub row: AttemptRow,
+    pub attempt: Attempt,
+    pub deadline: Instant,
     /// Absent if the literal decider decides.
-    jev: Option<Jev>,
-    decisions: u32,
-    /// The page that the last decision was made on.
-    page: Option<Page>,
-    closing: Option<Closing>,
+    pub jev: Option<Jev>,
+    /// Absent if the test has turned routes off.
+    pub router: Option<Router>,
+    pub is_strict: bool,
+    pub decisions: u32,
+    /// The page that the last action was chosen on.
+    pub page: Option<Page>,
+    pub closing: Option<Closing>,
     /// What the decisions sent so far cost.
-    usage: Usage,
-    candidates: Vec<Candidate>,
+    pub usage: Usage,
+    pub candidates: Vec<Candidate>,
+}
+
+/// What a decision's `history_entry` holds.
+#[derive(Serialize, Deserialize)]
+pub struct HistoryEntry {
+    pub attempt: Entry,
+    pub closing: Option<Closing>,
+    pub route: Option<Progress>,
 }
 
 pub async fn hold(broker: Arc<Broker>, access: Access, mut link: Link) {
@@ -78,68 +87,15 @@ pub async fn hold(broker: Arc<Broker>, access: Access, mut link: Link) {
     }
 }
 
-async fn begin(broker: Arc<Broker>, access: Access, link: &mut Link) -> Result<Conversation, Over> {
-    let mut start: Start = match timeout(START_TIMEOUT, link.receive()).await {
-        Ok(Ok(Request::Start(start))) => start,
-        Ok(Ok(other)) => return Err(Over::out_of_order("`start`", &other)),
-        Ok(Err(over)) => return Err(over),
-        Err(_) => return Err(Over::invalid("no `start` arrived; send it as soon as the stream opens")),
-    };
-    let mut limits = broker.config.limits;
-    limits.steps = start.max_steps.map_or(limits.steps, |steps| steps.min(limits.steps));
-    limits.time = start.timeout_ms.map_or(limits.time, |time| Duration::from_millis(time.into()).min(limits.time));
-    let attempt = Attempt::new(Aim::new(&start).map_err(Over::invalid)?, limits);
-
-    let resume = start.resume.take();
-    let id = resume.as_ref().map_or_else(|| Ok(Uuid::now_v7()), |resume| Uuid::try_parse(&resume.attempt_id));
-    let id = id.map_err(|_| Over::invalid("`resume.attempt_id` is not an id that a broker gave"))?;
-    let elapsed = Duration::from_millis(resume.as_ref().map_or(0, |resume| resume.elapsed_ms.into()));
-    let deadline = Instant::now() + limits.time.saturating_sub(elapsed);
-    let (run, test) = (start.run.unwrap_or_default(), start.test.unwrap_or_default());
-    let caller =
-        Arc::new(Caller { access, run: label(&run.id, 200), test: super::test_name(&test), attempt: id.to_string() });
-
-    let started_ms = now_ms() - elapsed.as_millis() as i64;
-    let row = AttemptRow {
-        caller: caller.clone(),
-        aim: label(&attempt.aim.text(), 1000),
-        started_ms,
-        deadline_ms: started_ms + limits.time.as_millis() as i64,
-        stage: Stage::UnderWay,
-        outcome: OutcomeKind::Unspecified,
-        reason: String::new(),
-    };
-    let jev = broker.upstream.clone().map(|upstream| {
-        let (config, fresh) = (broker.config.clone(), test.retry > 0);
-        Jev { upstream, config, caller, deadline, fresh, tally: Tally::default(), used: Vec::new() }
-    });
-    let (decisions, page, closing, usage, candidates) = Default::default();
-    let mut conversation =
-        Conversation { broker, row, attempt, deadline, jev, decisions, page, closing, usage, candidates };
-    if let Some(resume) = resume {
-        conversation.resume(resume).await?;
-    }
-    conversation.broker.journal.note(Record::Attempt(conversation.row.clone()));
-    Ok(conversation)
-}
-
 impl Conversation {
-    async fn resume(&mut self, resume: Resume) -> Result<(), Over> {
-        self.closing = self.attempt.restore(&resume.history).map_err(Over::invalid)?;
-        self.decisions = resume.history.len() as u32;
-        if self.decisions > 0 {
-            let previous = resume.previous.ok_or_else(|| Over::invalid("`resume` needs the `previous` observation"))?;
-            self.page = Some(Page::new(previous).map_err(Over::invalid)?);
-        }
-        // The budget is held in the store, so without the store only the reported figure is short.
-        let caller = &self.row.caller;
-        self.usage = self.broker.store.attempt_usage(&caller.access.project, &caller.attempt).await.unwrap_or_default();
-        Ok(())
-    }
-
     async fn run(&mut self, link: &mut Link) -> Result<Ending, Over> {
         let timeout_ms = self.attempt.limits.time.as_millis() as u32;
-        link.send(Response::Accepted(Accepted { attempt_id: self.row.caller.attempt.clone(), timeout_ms })).await?;
+        link.send(Response::Accepted(Accepted {
+            attempt_id: self.row.caller.attempt.clone(),
+            timeout_ms,
+            brisk: self.is_brisk(),
+        }))
+        .await?;
         loop {
             match self.closing.clone() {
                 Some(Closing::Stop { reason }) => return Ok(Ending::new(OutcomeKind::Stopped, reason)),
@@ -147,15 +103,79 @@ impl Conversation {
                 None => {}
             }
             let page = self.observe(link).await?;
-            let decided = tokio::select! {
-                biased;
-                decided = self.decide(&page) => decided?,
-                over = link.interrupted() => return Err(over),
-            };
+            let elapsed =
+                self.attempt.limits.time.saturating_sub(self.deadline.saturating_duration_since(Instant::now()));
+            let decided =
+                match self.router.as_mut().map_or(Next::Ask, |router| router.next(&mut self.attempt, &page, elapsed)) {
+                    Next::LookAgain(time) => {
+                        link.send(Response::Decision(self.look_again(&page, time))).await?;
+                        continue;
+                    }
+                    Next::Replay(next) => Decided {
+                        next,
+                        source: Source::Route,
+                        probability: 1.0,
+                        candidates: Vec::new(),
+                        page: String::new(),
+                    },
+                    Next::Ask => tokio::select! {
+                        biased;
+                        decided = self.ask(&page) => decided?,
+                        over = link.interrupted() => return Err(over),
+                    },
+                };
             let decision = self.take(&page, decided)?;
             self.page = Some(page);
             link.send(Response::Decision(decision)).await?;
         }
+    }
+
+    fn is_brisk(&self) -> bool {
+        self.router.as_ref().is_some_and(Router::is_brisk)
+    }
+
+    /// Puts the step to the decider, unless the test forbids leaving the route.
+    async fn ask(&mut self, page: &Page) -> Result<Decided, Ending> {
+        let (part, lost) =
+            (self.attempt.part(), self.router.as_ref().and_then(|router| router.lost(&self.attempt, page)));
+        let departure = |router: &Router| router.departures().last().cloned();
+        let forbid = |departure: String| {
+            Ending::new(
+                OutcomeKind::RouteChanged,
+                format!("the page departs from the route, and `routes` is 'strict': {departure}"),
+            )
+        };
+        if let Some(departure) = lost.clone().or_else(|| departure(self.router.as_ref()?)).filter(|_| self.is_strict) {
+            return Err(forbid(departure));
+        }
+        let decided = self.decide(page).await.map_err(|ending| match &lost {
+            Some(lost) => {
+                Ending { reason: format!("{}. The route could not go on, as {lost}", ending.reason), ..ending }
+            }
+            None => ending,
+        })?;
+        let Some(router) = &mut self.router else { return Ok(decided) };
+        router.decided(&self.attempt, page, part, &decided.next);
+        departure(router).filter(|_| self.is_strict).map_or(Ok(decided), |departure| Err(forbid(departure)))
+    }
+
+    fn look_again(&mut self, page: &Page, time: Duration) -> Decision {
+        self.decisions += 1;
+        let choice = Choice::new(Verb::LookAgain, "Look again").with(Argument::WaitMs(time.as_millis() as u32));
+        let (number, action, history_entry) = (self.decisions, Some(choice.action(page)), self.history_entry(false));
+        Decision {
+            number,
+            action,
+            description: choice.description,
+            source: Source::Route.into(),
+            history_entry,
+            ..Decision::default()
+        }
+    }
+
+    fn history_entry(&mut self, took_step: bool) -> Vec<u8> {
+        let (attempt, route) = (self.attempt.entry(took_step), self.router.as_mut().map(Router::take_progress));
+        serde_json::to_vec(&HistoryEntry { attempt, closing: self.closing.clone(), route }).unwrap_or_default()
     }
 
     async fn observe(&mut self, link: &mut Link) -> Result<Page, Over> {
@@ -171,11 +191,14 @@ impl Conversation {
         }
         let report = observation.last_action.take();
         let page = Page::new(observation).map_err(Over::invalid)?;
-        if let Some(before) = self.page.take() {
+        if let Some(before) = &self.page {
             let report = report.filter(|report| report.status != 0);
             let report = report
                 .ok_or_else(|| Over::invalid("an observation after a decision needs `last_action` with a status"))?;
-            self.attempt.observe(&before, &page, &report)?;
+            self.attempt.observe(before, &page, &report)?;
+            self.router.iter_mut().for_each(|router| router.observe(&self.attempt, before, &page, &report));
+        } else if let Some(router) = &mut self.router {
+            router.begin(&page);
         }
         Ok(page)
     }
@@ -231,7 +254,8 @@ impl Conversation {
             usage,
             candidates: self.candidates.clone(),
             part,
-            history_entry: self.attempt.history_entry(self.closing.as_ref()),
+            history_entry: self.history_entry(self.closing.is_none()),
+            brisk: self.is_brisk(),
             cache_miss: miss.map(|miss| miss.name().to_owned()).unwrap_or_default(),
         })
     }
@@ -259,6 +283,10 @@ impl Conversation {
         ))
     }
 
+    fn healed(&self) -> Vec<String> {
+        self.router.iter().flat_map(Router::departures).map(|departure| label(departure, 600)).collect()
+    }
+
     fn store(&self, stage: Stage, Ending { kind, reason }: &Ending) {
         let attempt = &self.row.caller.attempt;
         tracing::info!(attempt, outcome = kind.as_str_name(), steps = self.attempt.steps.len(), "attempt ended");
@@ -266,6 +294,7 @@ impl Conversation {
             stage,
             outcome: *kind,
             reason: label(reason, 2000),
+            healed: self.healed(),
             ..self.row.clone()
         }));
     }
@@ -278,7 +307,12 @@ impl Conversation {
         if let Some(jev) = self.jev.as_ref().filter(|jev| !answers_are_clear && !jev.caller.access.is_read_only()) {
             jev.upstream.evict(&jev.used);
         }
+        let is_kept = ending.kind == OutcomeKind::Completed && !self.row.caller.access.is_read_only();
+        let route = self.router.as_mut().filter(|_| is_kept).and_then(Router::learned).map(|route| route.to_json());
         Outcome {
+            healed: self.healed(),
+            route: route.filter(|json| json.len() <= MAX_ROUTE_BYTES).unwrap_or_default().into(),
+            missing: self.router.iter().flat_map(Router::missing).cloned().collect(),
             kind: ending.kind.into(),
             reason: ending.reason,
             steps: self.attempt.steps.len() as u32,

@@ -7,10 +7,12 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header, uri::Authority};
 use axum::{middleware::Next, response::Response};
 use std::{net::IpAddr, sync::Arc, time::Duration};
+use tokio::time::timeout;
 use tonic::{Code, Status};
 
 /// While the store is down, a token that worked this recently still gets free answers.
 const REMEMBERED: Duration = Duration::from_secs(3600);
+const SLOW_STORE: Duration = Duration::from_secs(1);
 const MAX_REMEMBERED: u64 = 10_000;
 
 pub struct Gate {
@@ -56,7 +58,15 @@ impl Gate {
 
     /// The store is asked every time, so that a revocation holds at once on every replica.
     async fn look_up(&self, hash: blake3::Hash) -> Result<Access, Status> {
-        match self.store.find_token(hash).await {
+        let found = match self.recent.get(&hash) {
+            Some(access) => timeout(SLOW_STORE, self.store.find_token(hash)).await.map_err(|_| access),
+            None => Ok(self.store.find_token(hash).await),
+        };
+        let found = match found {
+            Ok(found) => found,
+            Err(remembered) => return Ok(remembered),
+        };
+        match found {
             Ok(Some(access)) => {
                 self.recent.insert(hash, access.clone());
                 Ok(access)

@@ -5,6 +5,8 @@ mod attempts;
 mod conversation;
 mod gate;
 mod link;
+mod opening;
+mod routes;
 mod systemone;
 
 pub use gate::Gate;
@@ -16,6 +18,7 @@ use axum::{Router, extract::State, http::StatusCode, middleware, routing::get};
 use decision_broker_proto::v1::Test;
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
+use decision_broker_proto::v1::route_service_server::RouteServiceServer;
 use std::sync::Arc;
 use tonic::{Status, service::Routes};
 
@@ -28,6 +31,7 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
         AttemptServiceServer::new(attempts::Attempts(broker.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
+    .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
 }
 
 pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {

@@ -8,8 +8,8 @@ mod resume;
 mod tests;
 
 pub use aim::{Aim, outside_quotes, quotations};
-pub use history::{Effect, Step};
-pub use resume::Closing;
+pub use history::{Effect, Step, verb_name};
+pub use resume::{Closing, Entry};
 
 use crate::config::Limits;
 use crate::page::{self, Argument, Choice, Page};

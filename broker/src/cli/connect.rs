@@ -12,7 +12,7 @@ use tonic::body::Body;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 use tower::{ServiceExt, util::BoxCloneService};
 
-const MAX_REPLY_BYTES: usize = 64 << 20;
+pub const MAX_REPLY_BYTES: usize = 64 << 20;
 
 pub type Transport = BoxCloneService<Request<Body>, Response<Body>, tonic::Status>;
 
@@ -24,12 +24,15 @@ pub struct Source {
 }
 
 impl Source {
+    pub async fn transport(&self, opening: Opening) -> Result<Transport> {
+        match &self.store {
+            Some(url) => Ok(in_process(Broker::new(Config::default(), Store::open(url, opening).await?, None))),
+            None => remote().await,
+        }
+    }
+
     pub async fn admin(&self, opening: Opening) -> Result<AdminServiceClient<Transport>> {
-        let transport = match &self.store {
-            Some(url) => in_process(Broker::new(Config::default(), Store::open(url, opening).await?, None)),
-            None => remote().await?,
-        };
-        Ok(AdminServiceClient::new(transport).max_decoding_message_size(MAX_REPLY_BYTES))
+        Ok(AdminServiceClient::new(self.transport(opening).await?).max_decoding_message_size(MAX_REPLY_BYTES))
     }
 }
 

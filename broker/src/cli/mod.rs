@@ -2,6 +2,7 @@
 
 mod check;
 mod connect;
+mod route;
 mod serve;
 mod spend;
 mod token;
@@ -18,6 +19,8 @@ pub enum Command {
     Serve(serve::Serve),
     /// Report the ledger.
     Spend(spend::Spend),
+    /// List, show, export and forget routes.
+    Route(route::Route),
     /// Create, list and revoke tokens.
     Token(token::Token),
     /// Validate the configuration, and try the store and each model key.
@@ -29,6 +32,7 @@ impl Command {
         match self {
             Command::Serve(serve) => serve.run().await,
             Command::Spend(spend) => spend.run().await,
+            Command::Route(route) => route.run().await,
             Command::Token(token) => token.run().await,
             Command::Check(check) => check.run().await,
         }
@@ -41,6 +45,10 @@ fn print(text: impl std::fmt::Display) -> Result<()> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+fn date(ms: i64) -> String {
+    crate::ledger::day(chrono::DateTime::from_timestamp_millis(ms).unwrap_or_default())
 }
 
 fn print_table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {

@@ -40,8 +40,7 @@ enum Action {
 
 fn line(token: wire::Token) -> Vec<String> {
     let role = token.role().as_str_name().trim_start_matches("ROLE_").to_lowercase().replace('_', "-");
-    let created =
-        chrono::DateTime::from_timestamp_millis(token.created_ms).unwrap_or_default().date_naive().to_string();
+    let created = super::date(token.created_ms);
     vec![token.id, token.project, role, created, if token.revoked { "revoked" } else { "active" }.into()]
 }
 

@@ -67,13 +67,8 @@ impl Page {
         Ok(page)
     }
 
-    /// The address without its query and fragment, unless the fragment is a route, as in `/#/cart`.
     pub fn path(&self) -> String {
-        let before = |text: &str| text.split(['?', '#']).next().unwrap_or_default().to_owned();
-        match self.url.split_once('#') {
-            Some((_, route)) if route.starts_with(['/', '!']) => format!("{}#{}", before(&self.url), before(route)),
-            _ => before(&self.url),
-        }
+        path(&self.url)
     }
 
     /// From the node's parent up to the root.
@@ -105,6 +100,15 @@ impl Page {
             (node.checked, node.expanded, node.selected, node.disabled, node.invalid, node.busy).hash(&mut hasher);
         }
         hasher.finish()
+    }
+}
+
+/// The address without its query and fragment, unless the fragment is a route, as in `/#/cart`.
+pub fn path(url: &str) -> String {
+    let before = |text: &str| text.split(['?', '#']).next().unwrap_or_default().to_owned();
+    match url.split_once('#') {
+        Some((_, route)) if route.starts_with(['/', '!']) => format!("{}#{}", before(url), before(route)),
+        _ => before(url),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes what no answer has to wait for, off the hot path and many records to a transaction. Paid calls never pass
 //! through here.
 
-use super::{AttemptRow, Store, TIMEOUT, bounded, ledger, traces};
+use super::{AttemptRow, Store, TIMEOUT, bounded, ledger, routes, traces};
 use crate::ledger::{Caller, Share};
 use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
@@ -19,6 +19,10 @@ const RETRY_SECONDS: usize = 120;
 
 pub enum Record {
     Attempt(AttemptRow),
+    RouteUsed {
+        id: String,
+        at_ms: i64,
+    },
     Decision {
         caller: Arc<Caller>,
         at_ms: i64,
@@ -56,7 +60,7 @@ impl Journal {
         let bytes = match &record {
             Record::Decision { step, .. } => step.encoded_len(),
             Record::Attempt(row) => row.aim.len() + row.reason.len(),
-            Record::Saving { .. } => 0,
+            Record::Saving { .. } | Record::RouteUsed { .. } => 0,
         };
         let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
         if room.is_none_or(|_room| self.entries.try_send(Entry::Record { record: Box::new(record), _room }).is_err()) {
@@ -93,6 +97,7 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
     for entry in batch {
         let Entry::Record { record, .. } = entry else { continue };
         match &**record {
+            Record::RouteUsed { id, at_ms } => routes::touch(&mut db, id, *at_ms).await?,
             Record::Attempt(row) => traces::put_attempt(&mut db, row).await?,
             Record::Decision { caller, at_ms, step } => traces::put_decision(&mut db, caller, *at_ms, step).await?,
             Record::Saving { id, at, model, share } => {

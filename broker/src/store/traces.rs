@@ -30,14 +30,15 @@ pub struct AttemptRow {
     pub stage: Stage,
     pub outcome: OutcomeKind,
     pub reason: String,
+    pub healed: Vec<String>,
 }
 
 pub(super) async fn put_attempt(db: &mut AnyConnection, row: &AttemptRow) -> sqlx::Result<()> {
     let Caller { access, run, test, attempt } = &*row.caller;
     let query = sqlx::query(
-        "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, stage, outcome, reason)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-         ON CONFLICT (id, project) DO UPDATE SET stage = $8, outcome = $9, reason = $10 WHERE attempts.stage < $8",
+        "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, stage, outcome, reason, healed)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+         ON CONFLICT (id, project) DO UPDATE SET stage = $8, outcome = $9, reason = $10, healed = $11 WHERE attempts.stage < $8",
     );
     let query = query
         .bind(attempt)
@@ -47,7 +48,14 @@ pub(super) async fn put_attempt(db: &mut AnyConnection, row: &AttemptRow) -> sql
         .bind(&row.aim)
         .bind(row.started_ms)
         .bind(row.deadline_ms);
-    query.bind(row.stage as i64).bind(row.outcome.as_str_name()).bind(&row.reason).execute(db).await.map(drop)
+    query
+        .bind(row.stage as i64)
+        .bind(row.outcome.as_str_name())
+        .bind(&row.reason)
+        .bind(row.healed.join("\n"))
+        .execute(db)
+        .await
+        .map(drop)
 }
 
 /// A decision that never reached its worker is made again under the same number, and replaces the first.
@@ -68,14 +76,14 @@ pub(super) async fn put_decision(
 impl Store {
     pub async fn trace(&self, project: Option<&str>, id: &str) -> Result<Option<GetTraceResponse>> {
         bounded(TIMEOUT, async {
-            let query = "SELECT project, aim, test, run, outcome, reason FROM attempts WHERE id = $1 AND ($2 = '' OR project = $2) ORDER BY started_ms";
-            let row = sqlx::query_as::<_, (String, String, String, String, String, String)>(query).bind(id).bind(project.unwrap_or(""));
-            let Some((project, aim, test, run, outcome, reason)) = row.fetch_optional(&self.reader).await? else { return Ok(None) };
+            let query = "SELECT project, aim, test, run, outcome, reason, healed FROM attempts WHERE id = $1 AND ($2 = '' OR project = $2) ORDER BY started_ms";
+            let row = sqlx::query_as::<_, (String, String, String, String, String, String, String)>(query).bind(id).bind(project.unwrap_or(""));
+            let Some((project, aim, test, run, outcome, reason, healed)) = row.fetch_optional(&self.reader).await? else { return Ok(None) };
             let query = "SELECT trace FROM decisions WHERE attempt = $1 AND project = $2 ORDER BY number";
             let steps = sqlx::query_scalar::<_, Vec<u8>>(query).bind(id).bind(&project).fetch_all(&self.reader).await?;
             let steps = steps.iter().filter_map(|bytes| TraceStep::decode(bytes.as_slice()).ok()).collect();
             let outcome = OutcomeKind::from_str_name(&outcome).unwrap_or_default().into();
-            Ok(Some(GetTraceResponse { project, aim, test, run, outcome, reason, steps }))
+            Ok(Some(GetTraceResponse { project, aim, test, run, outcome, reason, steps, healed: healed.lines().map(String::from).collect() }))
         })
         .await
     }
@@ -86,6 +94,7 @@ impl Store {
         let statements = [
             ("DELETE FROM decisions WHERE at_ms < $1", traces_ms),
             ("DELETE FROM attempts WHERE started_ms < $1", traces_ms),
+            ("DELETE FROM routes WHERE used_ms < $1", now_ms - retention.routes.as_millis() as i64),
             ("DELETE FROM accounts WHERE touched_ms < $1", now_ms - ACCOUNT_MS),
             (
                 "UPDATE attempts SET stage = 1, outcome = 'OUTCOME_KIND_UNAVAILABLE', reason = 'its replica died, and its worker did not resume'

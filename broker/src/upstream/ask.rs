@@ -1,6 +1,7 @@
 //! What goes into the stack, and what comes out.
 
 use crate::ledger::{Caller, Tokens};
+use crate::words::digest;
 use serde_json::Value;
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -37,14 +38,6 @@ impl Subject {
         // The id never reaches the model, so it is no part of the key.
         Arc::new(Question { id: id.into(), key: digest(&[&self.key, json.as_bytes()]), json })
     }
-}
-
-pub fn digest(parts: &[&[u8]]) -> Key {
-    let mut hasher = blake3::Hasher::new();
-    for part in parts {
-        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
-    }
-    hasher.finalize().into()
 }
 
 pub struct Question {

@@ -1,10 +1,11 @@
 //! The layer that buys nothing twice: it answers from the cache, or from an equal request that is in flight.
 
-use super::ask::{Answers, Ask, Key, Miss, digest};
+use super::ask::{Answers, Ask, Key, Miss};
 use super::cache::{Cache, Cached};
 use super::{Stack, UpstreamError};
 use crate::ledger::{Share, Tokens};
 use crate::store::{Journal, Record};
+use crate::words::digest;
 use futures::future::{BoxFuture, FutureExt, Shared};
 use parking_lot::Mutex;
 use std::{collections::HashMap, sync::Arc};

@@ -28,6 +28,15 @@ const TEXT_FIELDS = ['url', 'placeholder', 'testId', 'hint', 'popup'] as const;
 
 export type Seen = Exclude<MessageInitShape<typeof ObservationSchema>, Observation>;
 
+/** The last action that was performed. */
+interface Deed {
+  verb: Verb;
+  status: ActionStatus;
+  detail: string;
+  /** The text of the alert that it closed. */
+  alert: string[];
+}
+
 let attempts = 0;
 
 function originOf(url: string | undefined): string {
@@ -51,6 +60,7 @@ export class Driver {
   /** The title that each tab had when it was last observed. */
   private readonly titles = new WeakMap<Page, string>();
   private snapshot: Snapshot;
+  private deed?: Deed;
 
   constructor(
     settings: Settings,
@@ -84,33 +94,33 @@ export class Driver {
     return this.stage.release();
   }
 
-  async observe(): Promise<Seen> {
-    return this.seen(await unreported(this.page, () => this.settler.settle()));
+  /** The page's address, as observations give it. */
+  get url(): string {
+    return this.mask(this.address(this.page.url()));
+  }
+
+  async observe(isBrisk: boolean): Promise<Seen> {
+    return this.seen(await unreported(this.page, () => (isBrisk ? this.settler.glance() : this.settler.settle())));
   }
 
   /** Performs the action, and observes what came of it. */
-  async perform(action: Action): Promise<Seen> {
+  async perform(action: Action, isBrisk: boolean): Promise<Seen> {
     const before = this.snapshot;
-    const alert = this.stage.dialog?.type() === 'alert' ? [this.stage.dialog.message()] : [];
-    let [status, detail] = [ActionStatus.DONE, ''];
-    try {
-      const act = (): Promise<string | void> => this.actor.perform(action, before);
-      // The test's own actions are reported as any of its code is.
-      detail = (await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act))) ?? '';
-    } catch (error) {
-      // A button that closes its own window takes the page away before the click returns.
-      if (!before.page.isClosed())
-        [status, detail] = error instanceof Stale ? [ActionStatus.STALE, ''] : [ActionStatus.FAILED, explain(error)];
-    }
-    const snapshot = await unreported(this.page, () => this.settleAfter(action, before, status));
+    if (action.verb !== Verb.LOOK_AGAIN) this.deed = await this.act(action, before);
+    const settle = (): Promise<Snapshot | undefined> =>
+      isBrisk ? this.settler.glance() : this.settleAfter(action, before);
+    const snapshot = await unreported(this.page, settle);
+    if (!this.deed) return this.seen(snapshot);
+    const { verb, status, detail, alert } = this.deed;
     const seen = this.seen(snapshot);
     const submitted = Boolean(snapshot?.submitted) || this.network.answer.submitted;
-    const maySubmit = action.verb === Verb.CLICK || action.verb === Verb.PRESS;
+    const maySubmit = verb === Verb.CLICK || verb === Verb.PRESS;
     const lastAction = {
       status: snapshot?.intercepted ? ActionStatus.STALE : status,
       detail: this.mask(detail),
       flashed: [...alert, ...(snapshot?.flashed ?? [])].map((text) => this.mask(text)),
       submitted,
+      stirred: snapshot?.stirred,
       httpStatus: this.network.answer.status,
       httpRequest: this.mask(this.network.answer.request),
       blockedByValidation: maySubmit && Boolean(snapshot?.refusedByValidation) && !submitted,
@@ -118,9 +128,30 @@ export class Driver {
     return { ...seen, lastAction };
   }
 
-  private async settleAfter(action: Action, before: Snapshot, status: ActionStatus): Promise<Snapshot | undefined> {
+  private async act(action: Action, before: Snapshot): Promise<Deed> {
+    const alert = this.stage.dialog?.type() === 'alert' ? [this.stage.dialog.message()] : [];
+    const deed = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert };
+    try {
+      const act = (): Promise<string | void> => this.actor.perform(action, before);
+      // The test's own actions are reported as any of its code is.
+      const remark = await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
+      return { ...deed, detail: remark ?? '' };
+    } catch (error) {
+      // A button that closes its own window takes the page away before the click returns.
+      if (before.page.isClosed()) return deed;
+      return error instanceof Stale
+        ? { ...deed, status: ActionStatus.STALE }
+        : { ...deed, status: ActionStatus.FAILED, detail: explain(error) };
+    }
+  }
+
+  private address(url: string): string {
+    return originOf(url) === this.home && this.home !== 'null' ? url.slice(url.indexOf('/', 'https://'.length)) : url;
+  }
+
+  private async settleAfter(action: Action, before: Snapshot): Promise<Snapshot | undefined> {
     if (action.argument.case === 'waitMs') return this.settler.settle(before, action.argument.value);
-    if (status !== ActionStatus.DONE || action.argument.value === 'Escape') return this.settler.settle();
+    if (this.deed?.status !== ActionStatus.DONE || action.argument.value === 'Escape') return this.settler.settle();
     if (action.verb !== Verb.FILL) return this.settler.settle(before, LATE_EFFECT_MS);
     const filled = await this.settler.settle();
     const suggests = /^(combobox|searchbox)$/.test(before.nodes[action.target?.node ?? 0]?.role ?? '');
@@ -140,18 +171,17 @@ export class Driver {
     this.masker.addPasswords(passwords);
     this.titles.set(page, title);
     const { dialog, chooser, pages, current } = this.stage;
-    const address = (url: string): string =>
-      originOf(url) === this.home && this.home !== 'null' ? url.slice(url.indexOf('/', 8)) : url;
+
     const foreign = current.frames().some(this.isForeign);
     return {
-      url: this.mask(address(url)),
+      url: this.mask(this.address(url)),
       title: this.mask(title),
       tree: { nodes: nodes.map((node) => this.maskNode(node)) },
       dialog: dialog
         ? { kind: dialog.type(), message: this.mask(dialog.message()), foreign }
         : chooser && { kind: 'file' },
       tabs: pages.map((tab) => ({
-        title: this.mask(this.titles.get(tab) || address(tab.url())),
+        title: this.mask(this.titles.get(tab) || this.address(tab.url())),
         current: tab === current,
       })),
     };

@@ -48,7 +48,12 @@ export class Settler {
     }
   }
 
-  private async still(): Promise<Snapshot | undefined> {
+  /** The page as soon as it has loaded, whether or not it holds still. */
+  glance(): Promise<Snapshot | undefined> {
+    return this.still(true);
+  }
+
+  private async still(isBrisk = false): Promise<Snapshot | undefined> {
     const began = performance.now();
     let before: string | undefined;
     for (;;) {
@@ -58,13 +63,13 @@ export class Settler {
       const now = signature(snapshot);
       const spent = performance.now() - began;
       const isLoading = this.network.busy || snapshot.loading || snapshot.page !== this.stage.current;
-      if (!isLoading && now === before && !snapshot.nodes.some((node) => node.busy)) return snapshot;
+      if (!isLoading && (isBrisk || now === before) && !snapshot.nodes.some((node) => node.busy)) return snapshot;
       if (spent >= (isLoading ? SETTLE_MS : this.patience) && before !== undefined) {
         if (!isLoading) this.patience = RESTLESS_SETTLE_MS;
         return snapshot;
       }
       before = now;
-      await sleep(STILL_MS);
+      if (!(isBrisk && this.network.busy)) await sleep(STILL_MS);
     }
   }
 

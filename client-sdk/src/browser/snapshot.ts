@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { CDPSession, ElementHandle, Frame, JSHandle, Locator, Page } from '@playwright/test';
 import {
   READER_KEY,
+  nothingYet,
   type Confinement,
   type Happenings,
   type RawNode,
@@ -88,11 +89,9 @@ async function readFrame(
     if (!frame.parentFrame()) await noteListeners(frame.page());
     return call<string>(frame, 'read', options, confinement);
   };
-  let json = await read();
-  if (json === undefined) {
-    await frame.evaluate((bundle ??= readFileSync(join(__dirname, '../in-page/bundle.js'), 'utf8')));
-    json = await read();
-  }
+  const install = (): Promise<unknown> =>
+    frame.evaluate((bundle ??= readFileSync(join(__dirname, '../in-page/bundle.js'), 'utf8')));
+  const json = (await read()) ?? (await install().then(read));
   if (json === undefined) throw new Error('the page navigated while it was being read');
   return JSON.parse(json) as Reading;
 }
@@ -103,8 +102,7 @@ async function byFrame(locators: Locator[]): Promise<{ handle: ElementHandle; fr
 }
 
 export function emptySnapshot(page: Page): Snapshot {
-  const quiet = { flashed: [], submitted: false, refusedByValidation: false, intercepted: false };
-  return { ...quiet, page, url: page.url(), title: '', nodes: [], places: [], passwords: [], loading: false };
+  return { ...nothingYet(), page, url: page.url(), title: '', nodes: [], places: [], passwords: [], loading: false };
 }
 
 export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> {
@@ -129,7 +127,7 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
   const add = async (frame: Frame, reading: Reading, holder: Partial<RawNode>, level: number): Promise<void> => {
     snapshot.flashed.push(...reading.flashed);
     snapshot.passwords.push(...reading.passwords.filter(Boolean));
-    for (const flag of ['submitted', 'refusedByValidation', 'intercepted', 'loading'] as const)
+    for (const flag of ['submitted', 'refusedByValidation', 'intercepted', 'stirred', 'loading'] as const)
       snapshot[flag] ||= Boolean(reading[flag]);
     for (const [index, own] of reading.nodes.entries()) {
       const node = index === 0 ? { ...own, ...holder, foreign: scope.isForeign(frame) } : own;

@@ -88,6 +88,7 @@ class DocumentReader implements Reader {
     const element = this.locate(target);
     if (!element) return null;
     this.typed.set(element, typed);
+    this.watch.neighbourhood = element.parentElement;
     const version = this.watch.version;
     this.guard = () => this.watch.version === version || this.stillMeans(target);
     return element;

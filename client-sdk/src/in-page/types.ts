@@ -51,6 +51,12 @@ export interface Happenings {
   refusedByValidation: boolean;
   /** The target changed just before the action reached it, so the action was swallowed. */
   intercepted: boolean;
+  /** An attribute of the target or of its neighbours changed. */
+  stirred: boolean;
+}
+
+export function nothingYet(): Happenings {
+  return { flashed: [], submitted: false, refusedByValidation: false, intercepted: false, stirred: false };
 }
 
 export interface Reading extends Happenings {

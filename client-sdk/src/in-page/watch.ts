@@ -1,6 +1,6 @@
 /** Notices what happens between two readings: changes, text that comes and goes, submits and refusals. */
 import { isShown, parentOf, skeleton } from './dom.js';
-import type { Happenings } from './types.js';
+import { nothingYet } from './types.js';
 import { descend, walk } from './walk.js';
 
 const MAX_MESSAGE = 300;
@@ -13,7 +13,9 @@ const RESTLESS_AFTER = 3;
 export class Watch {
   /** Rises with every change to the document. */
   version = 0;
-  happenings: Happenings = { flashed: [], submitted: false, refusedByValidation: false, intercepted: false };
+  happenings = nothingYet();
+  /** The parent of the action's target. */
+  neighbourhood: Element | null = null;
   readonly refused = new WeakSet<EventTarget>();
   private readonly roots = new WeakSet<Node>();
   private readonly observer = new MutationObserver((records) => this.onChange(records));
@@ -34,7 +36,7 @@ export class Watch {
   }
 
   begin(): void {
-    this.happenings = { flashed: [], submitted: false, refusedByValidation: false, intercepted: false };
+    [this.happenings, this.neighbourhood] = [nothingYet(), null];
     this.recent = new WeakMap();
   }
 
@@ -55,6 +57,9 @@ export class Watch {
     this.waiters.splice(0).forEach((wake) => wake());
     const isSmall = (it: Node | null): it is Element =>
       it instanceof Element && (it.textContent ?? '').length <= MAX_MESSAGE;
+    this.happenings.stirred ||= records.some(
+      (it) => it.type === 'attributes' && this.neighbourhood?.contains(it.target),
+    );
     const touched = new Set<Element>();
     for (const record of records.slice(0, MAX_PER_BATCH)) {
       let block = record.target instanceof Element ? record.target : parentOf(record.target);

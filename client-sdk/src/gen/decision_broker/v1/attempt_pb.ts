@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/attempt.proto.
  */
 export const file_decision_broker_v1_attempt: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvYXR0ZW1wdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIugBCg5BdHRlbXB0UmVxdWVzdBIqCgVzdGFydBgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5TdGFydEgAEjYKC29ic2VydmF0aW9uGAIgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLk9ic2VydmF0aW9uSAASOAoMdmVyaWZpY2F0aW9uGAMgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlZlcmlmaWNhdGlvbkgAEi0KB2dpdmVfdXAYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuR2l2ZVVwSABCCQoHbWVzc2FnZSKwAQoPQXR0ZW1wdFJlc3BvbnNlEjAKCGFjY2VwdGVkGAEgASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLkFjY2VwdGVkSAASMAoIZGVjaXNpb24YAiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRGVjaXNpb25IABIuCgdvdXRjb21lGAMgASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVIAEIJCgdtZXNzYWdlIvECCgVTdGFydBILCgNhaW0YASABKAkSDQoFcGFydHMYAiADKAkSDwoHc3VjY2VzcxgDIAMoCRIOCgZpbnB1dHMYBCADKAkSDwoHc2VjcmV0cxgFIAMoCRINCgVmaWxlcxgGIAMoCRIMCgR1cmxzGAcgAygJEg8KB2FjdGlvbnMYCCADKAkSDgoGdmVyaWZ5GAkgASgIEhQKDGFsbG93X2Vycm9ycxgKIAEoCBIWCgltYXhfc3RlcHMYCyABKA1IAIgBARIXCgp0aW1lb3V0X21zGAwgASgNSAGIAQESJgoEdGVzdBgNIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiQKA3J1bhgOIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SKgoGcmVzdW1lGA8gASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlJlc3VtZUIMCgpfbWF4X3N0ZXBzQg0KC190aW1lb3V0X21zInQKBlJlc3VtZRISCgphdHRlbXB0X2lkGAEgASgJEhIKCmVsYXBzZWRfbXMYAiABKA0SDwoHaGlzdG9yeRgDIAMoDBIxCghwcmV2aW91cxgEIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5PYnNlcnZhdGlvbiJOCgRUZXN0Eg0KBXRpdGxlGAEgASgJEgwKBGZpbGUYAiABKAkSGgoScGxheXdyaWdodF9wcm9qZWN0GAMgASgJEg0KBXJldHJ5GAQgASgNIkYKA1J1bhIKCgJpZBgBIAEoCRIOCgZicmFuY2gYAiABKAkSEwoLYmFzZV9icmFuY2gYAyABKAkSDgoGY29tbWl0GAQgASgJIi4KDFZlcmlmaWNhdGlvbhIOCgZwYXNzZWQYASABKAgSDgoGZGV0YWlsGAIgASgJIhgKBkdpdmVVcBIOCgZyZWFzb24YASABKAkiMgoIQWNjZXB0ZWQSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgp0aW1lb3V0X21zGAIgASgNIrICCghEZWNpc2lvbhIOCgZudW1iZXIYASABKA0SKgoGYWN0aW9uGAIgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvbhITCgtkZXNjcmlwdGlvbhgDIAEoCRIqCgZzb3VyY2UYBCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuU291cmNlEhMKC3Byb2JhYmlsaXR5GAUgASgBEigKBXVzYWdlGAYgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlVzYWdlEjEKCmNhbmRpZGF0ZXMYByADKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuQ2FuZGlkYXRlEgwKBHBhcnQYCCABKAkSFQoNaGlzdG9yeV9lbnRyeRgJIAEoDBISCgpjYWNoZV9taXNzGAogASgJIukBCgZBY3Rpb24SJgoEdmVyYhgBIAEoDjIYLmRlY2lzaW9uX2Jyb2tlci52MS5WZXJiEioKBnRhcmdldBgCIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5UYXJnZXQSLwoLZGVzdGluYXRpb24YAyABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuVGFyZ2V0Eg4KBG5hbWUYBCABKAlIABIOCgR0ZXh0GAUgASgJSAASDQoDdGFiGAYgASgNSAASEQoHd2FpdF9tcxgHIAEoDUgAEgwKBHNlZWsYCCADKAlCCgoIYXJndW1lbnQiNgoGVGFyZ2V0EgwKBG5vZGUYASABKA0SDQoFc2NvcGUYAiABKA0SDwoHYW5jaG9ycxgDIAMoDSI1CglDYW5kaWRhdGUSEwoLZGVzY3JpcHRpb24YASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAEiYAoFVXNhZ2USEwoLbW9kZWxfY2FsbHMYASABKA0SFAoMaW5wdXRfdG9rZW5zGAIgASgEEhUKDW91dHB1dF90b2tlbnMYAyABKAQSFQoNY29zdF9uYW5vX3VzZBgEIAEoBCLTAQoHT3V0Y29tZRItCgRraW5kGAEgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgCIAEoCRINCgVzdGVwcxgDIAEoDRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRIMCgRwYXJ0GAUgASgJEg8KB2hpc3RvcnkYBiADKAkSMQoKY2FuZGlkYXRlcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5DYW5kaWRhdGUq8AIKBFZlcmISFAoQVkVSQl9VTlNQRUNJRklFRBAAEg4KClZFUkJfQ0xJQ0sQARINCglWRVJCX0ZJTEwQAhIOCgpWRVJCX0NIRUNLEAMSEAoMVkVSQl9VTkNIRUNLEAQSDwoLVkVSQl9TRUxFQ1QQBRINCglWRVJCX09QRU4QBhIOCgpWRVJCX1BSRVNTEAcSDQoJVkVSQl9XQUlUEAgSDwoLVkVSQl9GSU5JU0gQCRINCglWRVJCX1NUT1AQChIOCgpWRVJCX0hPVkVSEAsSDQoJVkVSQl9EUkFHEAwSDwoLVkVSQl9VUExPQUQQDRIUChBWRVJCX1NDUk9MTF9ET1dOEA4SEgoOVkVSQl9TQ1JPTExfVVAQDxIPCgtWRVJCX0FDQ0VQVBAQEhAKDFZFUkJfRElTTUlTUxAREhMKD1ZFUkJfU1dJVENIX1RBQhASEhIKDlZFUkJfQ0xPU0VfVEFCEBMSDAoIVkVSQl9SVU4QFCpWCgZTb3VyY2USFgoSU09VUkNFX1VOU1BFQ0lGSUVEEAASEgoOU09VUkNFX0xJVEVSQUwQARIOCgpTT1VSQ0VfSkVWEAISEAoMU09VUkNFX0NBQ0hFEAMq5QIKC091dGNvbWVLaW5kEhwKGE9VVENPTUVfS0lORF9VTlNQRUNJRklFRBAAEhoKFk9VVENPTUVfS0lORF9DT01QTEVURUQQARIYChRPVVRDT01FX0tJTkRfU1RPUFBFRBACEhgKFE9VVENPTUVfS0lORF9TVEFMTEVEEAMSGwoXT1VUQ09NRV9LSU5EX1NURVBfTElNSVQQBBIYChRPVVRDT01FX0tJTkRfVElNRU9VVBAFEhwKGE9VVENPTUVfS0lORF9PVkVSX0JVREdFVBAGEhsKF09VVENPTUVfS0lORF9VTlZFUklGSUVEEAcSGgoWT1VUQ09NRV9LSU5EX0FQUF9FUlJPUhAIEhwKGE9VVENPTUVfS0lORF9NT0RFTF9FUlJPUhAJEh4KGk9VVENPTUVfS0lORF9ST1VURV9DSEFOR0VEEAoSHAoYT1VUQ09NRV9LSU5EX1VOQVZBSUxBQkxFEAsyaAoOQXR0ZW1wdFNlcnZpY2USVgoHQXR0ZW1wdBIiLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVxdWVzdBojLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVzcG9uc2UoATABYgZwcm90bzM", [file_decision_broker_v1_page]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvYXR0ZW1wdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIugBCg5BdHRlbXB0UmVxdWVzdBIqCgVzdGFydBgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5TdGFydEgAEjYKC29ic2VydmF0aW9uGAIgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLk9ic2VydmF0aW9uSAASOAoMdmVyaWZpY2F0aW9uGAMgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlZlcmlmaWNhdGlvbkgAEi0KB2dpdmVfdXAYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuR2l2ZVVwSABCCQoHbWVzc2FnZSKwAQoPQXR0ZW1wdFJlc3BvbnNlEjAKCGFjY2VwdGVkGAEgASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLkFjY2VwdGVkSAASMAoIZGVjaXNpb24YAiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRGVjaXNpb25IABIuCgdvdXRjb21lGAMgASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVIAEIJCgdtZXNzYWdlItYDCgVTdGFydBILCgNhaW0YASABKAkSDQoFcGFydHMYAiADKAkSDwoHc3VjY2VzcxgDIAMoCRIOCgZpbnB1dHMYBCADKAkSDwoHc2VjcmV0cxgFIAMoCRINCgVmaWxlcxgGIAMoCRIMCgR1cmxzGAcgAygJEg8KB2FjdGlvbnMYCCADKAkSDgoGdmVyaWZ5GAkgASgIEhQKDGFsbG93X2Vycm9ycxgKIAEoCBIWCgltYXhfc3RlcHMYCyABKA1IAIgBARIXCgp0aW1lb3V0X21zGAwgASgNSAGIAQESJgoEdGVzdBgNIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiQKA3J1bhgOIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SKgoGcmVzdW1lGA8gASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlJlc3VtZRItCgZyb3V0ZXMYECABKA4yHS5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVNb2RlEgsKA3VybBgRIAEoCRISCgpvY2N1cnJlbmNlGBIgASgNEhMKC2NvbmZpbmVtZW50GBMgASgJQgwKCl9tYXhfc3RlcHNCDQoLX3RpbWVvdXRfbXMipAEKBlJlc3VtZRISCgphdHRlbXB0X2lkGAEgASgJEhIKCmVsYXBzZWRfbXMYAiABKA0SDwoHaGlzdG9yeRgDIAMoDBIxCghwcmV2aW91cxgEIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5PYnNlcnZhdGlvbhIuCgVmaXJzdBgFIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5PYnNlcnZhdGlvbiJOCgRUZXN0Eg0KBXRpdGxlGAEgASgJEgwKBGZpbGUYAiABKAkSGgoScGxheXdyaWdodF9wcm9qZWN0GAMgASgJEg0KBXJldHJ5GAQgASgNIkYKA1J1bhIKCgJpZBgBIAEoCRIOCgZicmFuY2gYAiABKAkSEwoLYmFzZV9icmFuY2gYAyABKAkSDgoGY29tbWl0GAQgASgJIi4KDFZlcmlmaWNhdGlvbhIOCgZwYXNzZWQYASABKAgSDgoGZGV0YWlsGAIgASgJIhgKBkdpdmVVcBIOCgZyZWFzb24YASABKAkiQQoIQWNjZXB0ZWQSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgp0aW1lb3V0X21zGAIgASgNEg0KBWJyaXNrGAMgASgIIsECCghEZWNpc2lvbhIOCgZudW1iZXIYASABKA0SKgoGYWN0aW9uGAIgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvbhITCgtkZXNjcmlwdGlvbhgDIAEoCRIqCgZzb3VyY2UYBCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuU291cmNlEhMKC3Byb2JhYmlsaXR5GAUgASgBEigKBXVzYWdlGAYgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlVzYWdlEjEKCmNhbmRpZGF0ZXMYByADKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuQ2FuZGlkYXRlEgwKBHBhcnQYCCABKAkSFQoNaGlzdG9yeV9lbnRyeRgJIAEoDBISCgpjYWNoZV9taXNzGAogASgJEg0KBWJyaXNrGAsgASgIIukBCgZBY3Rpb24SJgoEdmVyYhgBIAEoDjIYLmRlY2lzaW9uX2Jyb2tlci52MS5WZXJiEioKBnRhcmdldBgCIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5UYXJnZXQSLwoLZGVzdGluYXRpb24YAyABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuVGFyZ2V0Eg4KBG5hbWUYBCABKAlIABIOCgR0ZXh0GAUgASgJSAASDQoDdGFiGAYgASgNSAASEQoHd2FpdF9tcxgHIAEoDUgAEgwKBHNlZWsYCCADKAlCCgoIYXJndW1lbnQiNgoGVGFyZ2V0EgwKBG5vZGUYASABKA0SDQoFc2NvcGUYAiABKA0SDwoHYW5jaG9ycxgDIAMoDSI1CglDYW5kaWRhdGUSEwoLZGVzY3JpcHRpb24YASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAEiYAoFVXNhZ2USEwoLbW9kZWxfY2FsbHMYASABKA0SFAoMaW5wdXRfdG9rZW5zGAIgASgEEhUKDW91dHB1dF90b2tlbnMYAyABKAQSFQoNY29zdF9uYW5vX3VzZBgEIAEoBCKDAgoHT3V0Y29tZRItCgRraW5kGAEgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgCIAEoCRINCgVzdGVwcxgDIAEoDRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRIMCgRwYXJ0GAUgASgJEg8KB2hpc3RvcnkYBiADKAkSMQoKY2FuZGlkYXRlcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5DYW5kaWRhdGUSDgoGaGVhbGVkGAggAygJEg0KBXJvdXRlGAkgASgMEg8KB21pc3NpbmcYCiADKAkqUgoJUm91dGVNb2RlEhoKFlJPVVRFX01PREVfVU5TUEVDSUZJRUQQABIVChFST1VURV9NT0RFX1NUUklDVBABEhIKDlJPVVRFX01PREVfT0ZGEAIqhQMKBFZlcmISFAoQVkVSQl9VTlNQRUNJRklFRBAAEg4KClZFUkJfQ0xJQ0sQARINCglWRVJCX0ZJTEwQAhIOCgpWRVJCX0NIRUNLEAMSEAoMVkVSQl9VTkNIRUNLEAQSDwoLVkVSQl9TRUxFQ1QQBRINCglWRVJCX09QRU4QBhIOCgpWRVJCX1BSRVNTEAcSDQoJVkVSQl9XQUlUEAgSDwoLVkVSQl9GSU5JU0gQCRINCglWRVJCX1NUT1AQChIOCgpWRVJCX0hPVkVSEAsSDQoJVkVSQl9EUkFHEAwSDwoLVkVSQl9VUExPQUQQDRIUChBWRVJCX1NDUk9MTF9ET1dOEA4SEgoOVkVSQl9TQ1JPTExfVVAQDxIPCgtWRVJCX0FDQ0VQVBAQEhAKDFZFUkJfRElTTUlTUxAREhMKD1ZFUkJfU1dJVENIX1RBQhASEhIKDlZFUkJfQ0xPU0VfVEFCEBMSDAoIVkVSQl9SVU4QFBITCg9WRVJCX0xPT0tfQUdBSU4QFSpoCgZTb3VyY2USFgoSU09VUkNFX1VOU1BFQ0lGSUVEEAASEgoOU09VUkNFX0xJVEVSQUwQARIOCgpTT1VSQ0VfSkVWEAISEAoMU09VUkNFX0NBQ0hFEAMSEAoMU09VUkNFX1JPVVRFEAQq5QIKC091dGNvbWVLaW5kEhwKGE9VVENPTUVfS0lORF9VTlNQRUNJRklFRBAAEhoKFk9VVENPTUVfS0lORF9DT01QTEVURUQQARIYChRPVVRDT01FX0tJTkRfU1RPUFBFRBACEhgKFE9VVENPTUVfS0lORF9TVEFMTEVEEAMSGwoXT1VUQ09NRV9LSU5EX1NURVBfTElNSVQQBBIYChRPVVRDT01FX0tJTkRfVElNRU9VVBAFEhwKGE9VVENPTUVfS0lORF9PVkVSX0JVREdFVBAGEhsKF09VVENPTUVfS0lORF9VTlZFUklGSUVEEAcSGgoWT1VUQ09NRV9LSU5EX0FQUF9FUlJPUhAIEhwKGE9VVENPTUVfS0lORF9NT0RFTF9FUlJPUhAJEh4KGk9VVENPTUVfS0lORF9ST1VURV9DSEFOR0VEEAoSHAoYT1VUQ09NRV9LSU5EX1VOQVZBSUxBQkxFEAsyaAoOQXR0ZW1wdFNlcnZpY2USVgoHQXR0ZW1wdBIiLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVxdWVzdBojLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVzcG9uc2UoATABYgZwcm90bzM", [file_decision_broker_v1_page]);
 
 /**
  * A message from the worker.
@@ -222,6 +222,34 @@ export type Start = Message<"decision_broker.v1.Start"> & {
    * @generated from field: decision_broker.v1.Resume resume = 15;
    */
   resume?: Resume | undefined;
+
+  /**
+   * How routes are used.
+   *
+   * @generated from field: decision_broker.v1.RouteMode routes = 16;
+   */
+  routes: RouteMode;
+
+  /**
+   * The address that the attempt starts on, written as in an observation.
+   *
+   * @generated from field: string url = 17;
+   */
+  url: string;
+
+  /**
+   * How often the test has pursued this aim before.
+   *
+   * @generated from field: uint32 occurrence = 18;
+   */
+  occurrence: number;
+
+  /**
+   * Any text that differs whenever the test confines the attempt differently.
+   *
+   * @generated from field: string confinement = 19;
+   */
+  confinement: string;
 };
 
 /**
@@ -260,11 +288,18 @@ export type Resume = Message<"decision_broker.v1.Resume"> & {
   history: Uint8Array[];
 
   /**
-   * The observation that the last of those decisions answered.
+   * The observation that the last of those decisions answered, not counting decisions to look again.
    *
    * @generated from field: decision_broker.v1.Observation previous = 4;
    */
   previous?: Observation | undefined;
+
+  /**
+   * The observation that the first of them answered, counted likewise.
+   *
+   * @generated from field: decision_broker.v1.Observation first = 5;
+   */
+  first?: Observation | undefined;
 };
 
 /**
@@ -426,6 +461,13 @@ export type Accepted = Message<"decision_broker.v1.Accepted"> & {
    * @generated from field: uint32 timeout_ms = 2;
    */
   timeoutMs: number;
+
+  /**
+   * As in `Decision`, for the first observation.
+   *
+   * @generated from field: bool brisk = 3;
+   */
+  brisk: boolean;
 };
 
 /**
@@ -510,6 +552,13 @@ export type Decision = Message<"decision_broker.v1.Decision"> & {
    * @generated from field: string cache_miss = 10;
    */
   cacheMiss: string;
+
+  /**
+   * The next observation need not wait for the page to hold still. The broker will ask for another if it must.
+   *
+   * @generated from field: bool brisk = 11;
+   */
+  brisk: boolean;
 };
 
 /**
@@ -759,6 +808,27 @@ export type Outcome = Message<"decision_broker.v1.Outcome"> & {
    * @generated from field: repeated decision_broker.v1.Candidate candidates = 7;
    */
   candidates: Candidate[];
+
+  /**
+   * Each departure from the route, in words.
+   *
+   * @generated from field: repeated string healed = 8;
+   */
+  healed: string[];
+
+  /**
+   * Opaque, and empty if nothing was learned. Pass it to `ConfirmRoutes` if the whole test then passes.
+   *
+   * @generated from field: bytes route = 9;
+   */
+  route: Uint8Array;
+
+  /**
+   * The names and texts that the route last looked for in vain.
+   *
+   * @generated from field: repeated string missing = 10;
+   */
+  missing: string[];
 };
 
 /**
@@ -767,6 +837,40 @@ export type Outcome = Message<"decision_broker.v1.Outcome"> & {
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_attempt, 14);
+
+/**
+ * How an attempt uses routes.
+ *
+ * @generated from enum decision_broker.v1.RouteMode
+ */
+export enum RouteMode {
+  /**
+   * Replay, and let the decider take over where the page departs from the route.
+   *
+   * @generated from enum value: ROUTE_MODE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Replay, and fail at any departure.
+   *
+   * @generated from enum value: ROUTE_MODE_STRICT = 1;
+   */
+  STRICT = 1,
+
+  /**
+   * Neither replay nor record.
+   *
+   * @generated from enum value: ROUTE_MODE_OFF = 2;
+   */
+  OFF = 2,
+}
+
+/**
+ * Describes the enum decision_broker.v1.RouteMode.
+ */
+export const RouteModeSchema: GenEnum<RouteMode> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_attempt, 0);
 
 /**
  * The kinds of action.
@@ -920,13 +1024,20 @@ export enum Verb {
    * @generated from enum value: VERB_RUN = 20;
    */
   RUN = 20,
+
+  /**
+   * Like waiting, but no step: the next observation reports the last action again, with all that it has done by then.
+   *
+   * @generated from enum value: VERB_LOOK_AGAIN = 21;
+   */
+  LOOK_AGAIN = 21,
 }
 
 /**
  * Describes the enum decision_broker.v1.Verb.
  */
 export const VerbSchema: GenEnum<Verb> = /*@__PURE__*/
-  enumDesc(file_decision_broker_v1_attempt, 0);
+  enumDesc(file_decision_broker_v1_attempt, 1);
 
 /**
  * Who made a decision.
@@ -961,13 +1072,20 @@ export enum Source {
    * @generated from enum value: SOURCE_CACHE = 3;
    */
   CACHE = 3,
+
+  /**
+   * A recorded route.
+   *
+   * @generated from enum value: SOURCE_ROUTE = 4;
+   */
+  ROUTE = 4,
 }
 
 /**
  * Describes the enum decision_broker.v1.Source.
  */
 export const SourceSchema: GenEnum<Source> = /*@__PURE__*/
-  enumDesc(file_decision_broker_v1_attempt, 1);
+  enumDesc(file_decision_broker_v1_attempt, 2);
 
 /**
  * The ways in which an attempt ends.
@@ -1064,7 +1182,7 @@ export enum OutcomeKind {
  * Describes the enum decision_broker.v1.OutcomeKind.
  */
 export const OutcomeKindSchema: GenEnum<OutcomeKind> = /*@__PURE__*/
-  enumDesc(file_decision_broker_v1_attempt, 2);
+  enumDesc(file_decision_broker_v1_attempt, 3);
 
 /**
  * Chooses what a test does next.

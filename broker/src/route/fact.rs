@@ -1,0 +1,181 @@
+//! What an action made true. A replay goes on only when it has made the same true again.
+
+use super::pattern;
+use crate::attempt::Effect;
+use crate::page::Page;
+use crate::words::{clip, quote};
+use decision_broker_proto::v1::{ActionReport, Toggle};
+use lazy_regex::regex_is_match;
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::fmt;
+
+const MAX_TEXT: usize = 200;
+
+/// Texts are patterns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fact {
+    Path(String),
+    /// Text that appeared, or for a check, that was there.
+    Text(String),
+    Gone(String),
+    /// What the edited control came to hold.
+    Holds(String),
+    Dialog(String),
+    Tabs(usize),
+    Submitted,
+    Changed,
+    /// For a check that no text bears out, such as that something is absent: a hash of all that the page said.
+    Page(String),
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fact::Path(path) => write!(out, "the path becomes {}", quote(path)),
+            Fact::Text(text) => write!(out, "{} shows", quote(text)),
+            Fact::Gone(text) => write!(out, "{} goes", quote(text)),
+            Fact::Holds(value) => write!(out, "it holds {}", quote(value)),
+            Fact::Dialog(kind) => write!(out, "a {kind} dialog opens"),
+            Fact::Tabs(count) => write!(out, "{count} tabs are open"),
+            Fact::Submitted => out.write_str("the app takes a submit"),
+            Fact::Changed => out.write_str("the page changes"),
+            Fact::Page(_) => out.write_str("the page says the same as before"),
+        }
+    }
+}
+
+impl Fact {
+    pub fn is_met_by(&self, seen: &Fact) -> bool {
+        match (self, seen) {
+            (Fact::Path(expected), Fact::Path(seen))
+            | (Fact::Text(expected), Fact::Text(seen))
+            | (Fact::Gone(expected), Fact::Gone(seen)) => pattern::matches(expected, seen),
+            _ => self == seen,
+        }
+    }
+}
+
+/// How much a fact says, most first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Ord, Eq, Serialize, Deserialize)]
+pub enum Weight {
+    /// Text that reads like an error.
+    Alarm,
+    /// Not text, or text in a status region or a toast.
+    Notice,
+    Heading,
+    Plain,
+    /// The name of a control.
+    Label,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub fact: Fact,
+    pub weight: Weight,
+}
+
+pub fn pattern_of(text: &str, aim: &str) -> String {
+    pattern::of(&clip(text, MAX_TEXT), aim)
+}
+
+fn weigh(text: &str, weight: Weight) -> Weight {
+    let alarms = || {
+        regex_is_match!(
+            r"(?i-u)\b(errors?|fail(ed|ure)?|declined|invalid|denied|wrong|unable|couldn('|(?u:’))t|could not|cannot|not (saved|sent|found|allowed))\b",
+            text
+        )
+    };
+    if weight != Weight::Label && alarms() { Weight::Alarm } else { weight }
+}
+
+/// "Saving…" shows only if the app happens to be slow.
+fn is_progress(text: &str) -> bool {
+    text.ends_with(['…']) && text.len() < 40
+        || text.ends_with("...")
+        || regex_is_match!(r"(?i-u)^(please wait|\w+ing)$", text)
+}
+
+/// Everything that the page says.
+pub fn shown(page: &Page) -> impl Iterator<Item = (&str, Weight)> {
+    page.shown().filter(|it| !it.node.restless && !is_progress(&it.node.name)).map(|it| {
+        let weight = match it.node.role.as_str() {
+            _ if it.announced => Weight::Notice,
+            "heading" => Weight::Heading,
+            "text" => Weight::Plain,
+            _ => Weight::Label,
+        };
+        (it.node.name.as_str(), weight)
+    })
+}
+
+pub fn page_hash(page: &Page, aim: &str) -> Fact {
+    let mut hasher = blake3::Hasher::new();
+    for node in page.nodes.iter().filter(|node| !node.restless) {
+        hasher.update(
+            format!("{}\n{}\n{}{}\n", pattern_of(&node.name, aim), node.value, node.checked, node.disabled).as_bytes(),
+        );
+    }
+    Fact::Page(hasher.finalize().to_hex()[..16].into())
+}
+
+/// One action and the pages around it.
+pub struct Change<'a> {
+    pub before: &'a Page,
+    pub after: &'a Page,
+    pub report: &'a ActionReport,
+    pub effect: &'a Effect,
+}
+
+impl Change<'_> {
+    /// What is true now and was not before. `edited` describes the control that the action set, if it set one.
+    pub fn facts(&self, aim: &str, edited: Option<&str>) -> Vec<Seen> {
+        let Change { before, after, report, effect } = self;
+        let control = edited.and_then(|it| after.controls.iter().find(|control| control.describe() == it));
+        let holds = control.map(|control| &after.nodes[control.node]).map(|node| match node.checked() {
+            Toggle::Unspecified => pattern_of(&node.value, aim),
+            state => if state == Toggle::On { "a tick" } else { "no tick" }.into(),
+        });
+        let notices = [
+            (before.path() != after.path()).then(|| Fact::Path(pattern::path(&after.path()))),
+            after.dialog.as_ref().map(|dialog| Fact::Dialog(crate::words::label(&dialog.kind, 20))),
+            (before.tabs.len() != after.tabs.len()).then_some(Fact::Tabs(after.tabs.len())),
+            effect.submitted.then_some(Fact::Submitted),
+            effect.changed.then_some(Fact::Changed),
+            holds.map(Fact::Holds),
+        ];
+        let mut seen: Vec<Seen> =
+            notices.into_iter().flatten().map(|fact| Seen { fact, weight: Weight::Notice }).collect();
+        let text = |text: &str, weight| Seen { fact: Fact::Text(pattern_of(text, aim)), weight: weigh(text, weight) };
+
+        let mut old: HashMap<&str, (usize, Weight)> = HashMap::new();
+        shown(before).for_each(|(text, weight)| old.entry(text).or_insert((0, weight)).0 += 1);
+        let mut new = Vec::new();
+        for (name, weight) in shown(after) {
+            // A toast that replaces its twin leaves the count as it was.
+            let was_redrawn = weight == Weight::Notice && report.flashed.iter().any(|it| it == name);
+            match old.get_mut(name) {
+                Some((count @ 1.., _)) if !was_redrawn => *count -= 1,
+                _ => new.push(text(name, weight)),
+            }
+        }
+        // A timestamp that has moved on is neither new nor gone.
+        let mut gone: HashMap<String, usize> = HashMap::new();
+        for (name, (count, weight)) in old {
+            *gone.entry(pattern_of(name, aim)).or_default() += if weight == Weight::Notice { 0 } else { count };
+        }
+        new.retain(|it| match &it.fact {
+            Fact::Text(text) if it.weight > Weight::Notice => {
+                gone.get_mut(text).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+            }
+            _ => true,
+        });
+        seen.extend(new);
+        seen.extend(effect.flashed.iter().filter(|it| !is_progress(it)).map(|it| text(it, Weight::Notice)));
+        let mut gone: Vec<String> = gone.into_iter().filter(|(_, count)| *count > 0).map(|(text, _)| text).collect();
+        gone.sort_unstable();
+        seen.extend(gone.into_iter().map(|text| Seen { fact: Fact::Gone(text), weight: Weight::Plain }));
+        seen
+    }
+}

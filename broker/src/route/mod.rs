@@ -1,0 +1,101 @@
+//! Routes: the actions of an attempt whose test passed, described by meaning. No I/O and no clock.
+
+mod export;
+mod fact;
+mod pattern;
+mod record;
+mod replay;
+mod target;
+#[cfg(test)]
+mod tests;
+
+pub use export::export;
+pub use replay::{Next, Progress, Router};
+
+use crate::attempt::{Aim, verb_name};
+use crate::page::Argument;
+use crate::words::digest;
+use decision_broker_proto::v1::{Start, Verb};
+use fact::Fact;
+use serde::{Deserialize, Serialize};
+use target::Target;
+
+/// Stored routes carry this. A change to the format raises it, and goes on reading the earlier ones.
+const FORMAT: u32 = 1;
+pub const MAX_ROUTE_BYTES: usize = 512 << 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    format: u32,
+    key: String,
+    pub parts: Vec<String>,
+    pub path: String,
+    /// Of the values and actions that the test supplies.
+    names: Vec<String>,
+    pub steps: Vec<RouteStep>,
+    /// Its steps made something show that the starting page did not, and so did the last of them.
+    pub has_evidence: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RouteStep {
+    part: usize,
+    pub sentence: String,
+    /// Absent for a part that only checks; its `effect` is then what the page showed.
+    action: Option<Action>,
+    pub effect: Vec<Fact>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Action {
+    #[serde(with = "verb_name")]
+    verb: Verb,
+    target: Option<Target>,
+    destination: Option<Target>,
+    argument: Option<Argument>,
+    seek: Vec<String>,
+    /// The decider had to wait before or after it.
+    slow: bool,
+}
+
+impl Route {
+    /// A route with no steps yet. Its key holds all that could make the same words mean other actions, and no value.
+    pub fn blank(start: &Start, aim: &Aim) -> Self {
+        let sorted = |names: &[String]| {
+            let mut names = names.to_vec();
+            names.sort_unstable();
+            names
+        };
+        let names =
+            [&start.inputs, &start.secrets, &start.files, &start.urls, &start.actions].map(|names| sorted(names));
+        let path = pattern::path(&crate::page::path(&start.url));
+        let options = (&aim.success, aim.verify, aim.allow_errors, pattern::of(&start.confinement, ""));
+        let identity = serde_json::json!([aim.parts, names, options, path, start.occurrence]).to_string();
+        let key = blake3::hash(identity.as_bytes()).to_string();
+        Route {
+            format: FORMAT,
+            key,
+            parts: aim.parts.clone(),
+            path,
+            names: names.concat(),
+            steps: Vec::new(),
+            has_evidence: false,
+        }
+    }
+
+    pub fn parse(json: &[u8]) -> Option<Self> {
+        serde_json::from_slice::<Route>(json).ok().filter(|route| route.format == FORMAT)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn id(&self, project: &str, branch: &str) -> String {
+        blake3::Hash::from(digest(&[project.as_bytes(), branch.as_bytes(), self.key.as_bytes()])).to_hex()[..16].into()
+    }
+
+    pub fn actions(&self) -> usize {
+        self.steps.iter().filter(|step| step.action.is_some()).count()
+    }
+}

@@ -1,0 +1,148 @@
+//! Text with what differs from run to run taken out.
+
+use crate::words::{contains_phrase, timeless};
+use lazy_regex::{Captures, regex, regex_is_match};
+
+/// Stands for what a second run showed to differ.
+const ANY: &str = "<any>";
+
+/// Times, dates, ids and addresses become `<time>`, `<id>` and `<email>`, unless the aim spells them out. Amounts stay.
+pub fn of(text: &str, aim: &str) -> String {
+    if !text.contains(|c: char| c.is_ascii_digit() || c == '@') && !text.contains(" ago") && !text.contains("ust now") {
+        return text.to_owned();
+    }
+    let varying = regex!(
+        r"(?x)
+        (?<amount> \p{Sc}\s?\d[\d,.]* )
+        | (?<email> [\w.+-]+@[\w-]+(?:\.[\w-]+)+ )
+        | (?<time> \d{4}-\d\d-\d\d(?:[T\ ][\d:.]+Z?)? | \b\d{1,2}[/.]\d{1,2}[/.]\d{2,4}\b | \b\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\ ?[AaPp][Mm]\b)?
+            | (?:\b\d{1,2}\ )?\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?\ \d{1,4}\b(?:,\ \d{4})?
+            | \b\d+\ (?:day|week|month|year)s?\ ago\b )
+        | (?<decimal> \b\d+[.,]\d[\d.,]* )
+        | (?<id> \#\d+ | \b[\w-]*\d[\w-]* )"
+    );
+    let replaced = varying.replace_all(text, |found: &Captures| {
+        let is_id =
+            |token: &str| token.starts_with('#') || token.len() >= if token.parse::<u32>().is_ok() { 4 } else { 6 };
+        let kind = ["email", "time", "id"].into_iter().find(|kind| found.name(kind).is_some());
+        match kind.filter(|kind| *kind != "id" || is_id(&found[0])) {
+            Some(kind) if !contains_phrase(aim, found[0].trim_start_matches('#')) => format!("<{kind}>"),
+            _ => found[0].to_owned(),
+        }
+    });
+    timeless(&replaced).into_owned()
+}
+
+/// A path with its ids taken out.
+pub fn path(path: &str) -> String {
+    let is_id = |segment: &str| {
+        let has_digit = segment.contains(|c: char| c.is_ascii_digit());
+        let is_token = regex_is_match!(r"^([0-9a-f]{8,}|[A-Za-z_-]*[a-z][A-Z][\w-]{14,})$", segment);
+        (has_digit && !regex_is_match!(r"^v\d$|^[a-z]{3,}-?\d$|^\d[a-z]+$|^https?:", segment))
+            || is_token
+            || segment.contains(['{', '@'])
+    };
+    // An origin keeps its host, but ports are picked afresh for each run.
+    let (origin, path) = match regex!(r"^(\w+://[^/:]*)(?::\d+)?(.*)").captures(path) {
+        Some(found) => found.extract::<2>().1.into(),
+        None => ("", path),
+    };
+    let segments: Vec<&str> = path.split('/').map(|segment| if is_id(segment) { "<id>" } else { segment }).collect();
+    crate::words::label(&format!("{origin}{}", segments.join("/")), 300)
+}
+
+/// Whether `text`, itself a pattern, is what `pattern` describes.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once(ANY) {
+        Some((before, after)) => {
+            text.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).is_some_and(|rest| !rest.is_empty())
+        }
+        None => pattern == text,
+    }
+}
+
+/// One pattern for two texts that differ only in a count, or in whom they greet. Other words are never given up, since
+/// "Payment <any>" would also match a payment that is pending.
+pub fn join(old: &str, new: &str) -> Option<String> {
+    if matches(old, new) {
+        return Some(old.into());
+    }
+    let tokens = |text| {
+        regex!(r"\{[^}]*\}|<\w+>|\p{Sc}\s?[\d.,]+|\w+|.").find_iter(text).map(|it| it.as_str()).collect::<Vec<_>>()
+    };
+    let (old, new) = (tokens(old), tokens(new));
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (before, after) = (new[..start].concat(), new[new.len() - end..].concat());
+    let is_addressed =
+        regex_is_match!(r"(?i)\b(hi|hello|hey|welcome|back|morning|afternoon|evening|thanks|you|as|by),? $", &before)
+            || after.starts_with(['\'', '’']);
+    let varies = |tokens: &[&str]| {
+        let middle = tokens[start..tokens.len() - end].concat();
+        regex_is_match!(r"^(\d+|<\w+>|\{earlier [^}]*\})$", &middle)
+            || (is_addressed && regex_is_match!(r"^([\p{Lu}<{]\S*( |$)){1,4}$|^\{earlier ", &middle))
+    };
+    let is_anchored = format!("{before}{after}").contains(char::is_alphabetic);
+    (is_anchored && varies(&old) && varies(&new)).then(|| format!("{before}{ANY}{after}"))
+}
+
+/// A path in which one segment is a user's own, as in `/ada/settings`.
+pub fn join_paths(old: &str, new: &str) -> Option<String> {
+    let (old, mut new): (Vec<_>, Vec<_>) = (old.split('/').collect(), new.split('/').collect());
+    let differing: Vec<usize> = (0..new.len()).filter(|&at| old.get(at) != new.get(at)).collect();
+    let &[at] = differing.as_slice() else { return None };
+    // The last segment is what tells success from failure, unless the one before it names a kind of thing.
+    let is_own = at + 1 < new.len()
+        || regex_is_match!(r"^(u|users?|profiles?|teams?|orgs?|workspaces?|projects?)$", new[at.checked_sub(1)?]);
+    new[at] = ANY;
+    (is_own && old.len() == new.len()).then(|| new.join("/"))
+}
+
+/// The longest run of fixed text in a pattern.
+pub fn fixed_part(pattern: &str) -> &str {
+    regex!(r"<(?:any|id|time|email)>|\{earlier [^}]*\}|…$")
+        .split(pattern)
+        .map(str::trim)
+        .max_by_key(|part| part.len())
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_and_times_are_taken_out_and_amounts_are_not() {
+        for (text, aim, pattern) in [
+            ("Order #17 on Dec 3, 2026 at 9:15 pm", "", "Order <id> on <time> at <time>"),
+            ("a1b2c3d4 by x@y.org, 5 minutes ago", "", "<id> by <email>, <time>"),
+            ("Charged $1200 and 1300.50 for 3 items", "", "Charged $1200 and 1300.50 for 3 items"),
+            ("Order #4321", "Cancel order 4321", "Order #4321"),
+        ] {
+            assert_eq!(of(text, aim), pattern);
+        }
+        assert_eq!(path("/v2/teams/7/users/{name}/deadbeefcafe/step-2"), "/v2/teams/<id>/users/<id>/<id>/step-2");
+        assert_eq!(path("http://localhost:4001/pay"), "http://localhost/pay");
+    }
+
+    #[test]
+    fn only_counts_and_greetings_are_learned_to_vary() {
+        assert_eq!(join("Welcome, Ada King!", "Welcome, Bo!").as_deref(), Some("Welcome, <any>!"));
+        assert_eq!(join("Inbox (3)", "Inbox (12)").as_deref(), Some("Inbox (<any>)"));
+        for (old, new) in
+            [("Status: Paid", "Status: Due"), ("Pay $12", "Pay $13"), ("Save Changes", "Save Draft"), ("1", "2")]
+        {
+            assert_eq!(join(old, new), None);
+        }
+        assert_eq!(join_paths("/ada/home", "/bo/home").as_deref(), Some("/<any>/home"));
+        assert_eq!(join_paths("/pay/done", "/pay/thanks"), None);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn a_joined_pattern_matches_the_new_text(old in "(Hi |é|[A-C]|[0-9]|, |<any>){0,6}", new in "(Hi |é|[A-C]|[0-9]|, ){0,6}") {
+            proptest::prop_assert!(join(&old, &new).is_none_or(|joined| matches(&joined, &new)));
+        }
+    }
+}

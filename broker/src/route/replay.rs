@@ -1,0 +1,560 @@
+//! Follows a route as far as the page allows, says where the page departs from it, and rejoins it when it fits again.
+//! Whatever is done, by the route or by the decider, is drafted into the route that will replace it.
+
+use super::fact::{self, Change, Fact, Weight, pattern_of};
+use super::record::{self, Draft};
+use super::target::Target;
+use super::{Action, Route, RouteStep};
+use crate::attempt::{Attempt, Closing};
+use crate::decider::Move;
+use crate::page::{Choice, Page};
+use crate::words::quote;
+use decision_broker_proto::v1::{ActionReport, Verb};
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use std::time::Duration;
+
+/// How long a late target or effect is waited for, and how long where the recording had to wait too.
+const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE_WHEN_SLOW: Duration = Duration::from_secs(20);
+const MAX_DEPARTURES: usize = 50;
+
+pub enum Next {
+    Replay(Move),
+    /// Observe again once the page has changed, or after this long, without acting.
+    LookAgain(Duration),
+    /// The decider takes over for this step.
+    Ask,
+}
+
+/// The last action, until the next is chosen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Open {
+    draft: Draft,
+    /// The step of the route that it is, or may turn out to be.
+    stands_for: Option<usize>,
+    /// It was chosen in place of that step, whose target was not found.
+    is_guess: bool,
+    /// What the route expects and has not yet seen.
+    pending: Vec<Fact>,
+    /// Text that reads like an error and that the route does not expect.
+    alarm: Option<String>,
+    edited: Option<String>,
+}
+
+/// Where a replay stands. The worker keeps it with the history, so that another replica can go on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// A hash of the route being followed, which another run may replace in the meantime.
+    following: Option<String>,
+    cursor: usize,
+    /// The decider has had a say since the route was last borne out.
+    is_astray: bool,
+    /// The decider has had a say at all.
+    has_asked: bool,
+    /// The page that is observed next will have settled.
+    is_settled: bool,
+    waiting_since: Option<Duration>,
+    /// The decider has just waited.
+    is_slow: bool,
+    open: Option<Open>,
+    /// Finished since the progress was last taken.
+    drafts: Vec<Draft>,
+    departures: Vec<String>,
+    /// What the route last looked for in vain.
+    missing: Vec<String>,
+}
+
+pub struct Router {
+    blank: Route,
+    route: Option<Route>,
+    /// The aim and its criteria, whose numbers and names are never taken for ids.
+    aim: String,
+    start: HashSet<String>,
+    now: Progress,
+    /// How many of the drafts the worker has been sent.
+    sent: usize,
+}
+
+impl Router {
+    pub fn new(blank: Route, route: Option<Route>, attempt: &Attempt) -> Self {
+        let aim = format!("{} {}", attempt.aim.text(), attempt.aim.success.join(" "));
+        let following = route.as_ref().map(|route| blake3::hash(route.to_json().as_bytes()).to_hex()[..16].into());
+        let now = Progress { is_settled: following.is_none(), following, ..Progress::default() };
+        Router { blank, route, aim, start: HashSet::new(), now, sent: 0 }
+    }
+
+    pub fn departures(&self) -> &[String] {
+        &self.now.departures
+    }
+
+    pub fn missing(&self) -> &[String] {
+        &self.now.missing
+    }
+
+    /// Whether the worker may observe without waiting for the page to hold still. The route knows what to wait for.
+    pub fn is_brisk(&self) -> bool {
+        !self.now.is_settled
+    }
+
+    pub fn take_progress(&mut self) -> Progress {
+        let drafts = std::mem::take(&mut self.now.drafts);
+        let progress = Progress { drafts: drafts[self.sent..].to_vec(), ..self.now.clone() };
+        (self.sent, self.now.drafts) = (drafts.len(), drafts);
+        progress
+    }
+
+    /// Takes each `Progress` of an attempt, in order.
+    pub fn restore(&mut self, mut progress: Progress) {
+        if progress.following != self.now.following {
+            self.route = None;
+        }
+        progress.drafts.splice(..0, std::mem::take(&mut self.now.drafts));
+        (self.sent, self.now) = (progress.drafts.len(), progress);
+    }
+
+    pub fn begin(&mut self, page: &Page) {
+        self.start = fact::shown(page)
+            .map(|(text, _)| text)
+            .chain(page.nodes.iter().map(|node| node.value.as_str()))
+            .map(|text| pattern_of(text, &self.aim))
+            .collect();
+    }
+
+    /// Notes what the last action did. After a look again, `before` is still the page from before that action.
+    pub fn observe(&mut self, attempt: &Attempt, before: &Page, after: &Page, report: &ActionReport) {
+        let Some((step, effect)) = attempt.steps.last().and_then(|step| Some((step, step.effect.as_ref()?))) else {
+            return;
+        };
+        let Some(open) = &mut self.now.open else { return };
+        if step.verb != Verb::Wait && !step.ran() {
+            if effect.failed && open.stands_for.is_some() && !open.is_guess && !self.now.is_astray {
+                self.now.is_astray = true;
+                self.depart(step.line());
+            }
+            self.now.open = None;
+            return;
+        }
+        let facts = Change { before, after, report, effect }.facts(&self.aim, open.edited.as_deref());
+        open.pending.retain(|expected| !facts.iter().any(|seen| expected.is_met_by(&seen.fact)));
+        let is_expected = |seen: &Fact| open.draft.step.effect.iter().any(|expected| expected.is_met_by(seen));
+        let alarm =
+            facts.iter().find(|it| it.weight == Weight::Alarm && !is_expected(&it.fact)).map(|it| it.fact.to_string());
+        open.alarm = open.alarm.take().or(alarm).or_else(|| {
+            effect.blocked.then(|| effect.note.clone()).filter(|_| !open.draft.step.effect.contains(&Fact::Changed))
+        });
+        open.draft.stirred |= report.stirred;
+        if open.stands_for.is_none() || open.is_guess || open.alarm.is_some() || !open.pending.is_empty() {
+            open.draft.add(facts, &self.aim);
+        } else {
+            open.draft.seen = None;
+        }
+    }
+
+    /// `elapsed` is the time since the attempt began.
+    pub fn next(&mut self, attempt: &mut Attempt, page: &Page, elapsed: Duration) -> Next {
+        let Some(route) = self.route.take() else { return Next::Ask };
+        let next = self.follow(&route, attempt, page, elapsed);
+        self.route = Some(route);
+        match next {
+            // A model is shown only a page that has settled.
+            Next::Ask if !self.now.is_settled => {
+                self.now.is_settled = true;
+                Next::LookAgain(Duration::ZERO)
+            }
+            Next::Ask => {
+                (self.now.is_astray, self.now.has_asked, self.now.waiting_since) = (true, true, None);
+                Next::Ask
+            }
+            Next::LookAgain(_) => {
+                self.now.is_settled = true;
+                next
+            }
+            Next::Replay(_) => {
+                (self.now.is_settled, self.now.waiting_since) = (false, None);
+                self.now.missing.clear();
+                next
+            }
+        }
+    }
+
+    fn follow(&mut self, route: &Route, attempt: &mut Attempt, page: &Page, elapsed: Duration) -> Next {
+        if let Some(next) = self.judge_last(route, attempt, page, elapsed) {
+            return next;
+        }
+        loop {
+            let Some(step) = route.steps.get(self.now.cursor) else {
+                let is_proven = !self.now.is_astray && (route.has_evidence || attempt.aim.verify);
+                return if is_proven && page.dialog.is_none() {
+                    Next::Replay(Move::Close(Closing::Finish { doubt: None }))
+                } else {
+                    Next::Ask
+                };
+            };
+            if step.part < attempt.part() {
+                self.now.cursor += 1;
+                continue;
+            }
+            if step.part > attempt.part() && self.now.is_astray {
+                return Next::Ask;
+            }
+            attempt.advance_to(step.part);
+            let Some(action) = &step.action else {
+                match self.judge_check(step, route, attempt, page, elapsed) {
+                    Some(next) => return next,
+                    None => continue,
+                }
+            };
+            let has_failed =
+                attempt.steps.last().is_some_and(|last| last.effect.as_ref().is_some_and(|effect| effect.failed));
+            let mut fitting = choices(action, attempt, page, &self.aim);
+            if has_failed {
+                return Next::Ask;
+            }
+            if let (Some(choice), true) = (fitting.pop(), fitting.is_empty()) {
+                self.open(attempt, page, &choice, Some((self.now.cursor, step)), false);
+                self.now.is_astray = false;
+                return Next::Replay(Move::Act(choice));
+            }
+            self.now.missing = action.target.iter().map(|target| target.name.clone()).collect();
+            return self.wait(action.slow, elapsed).unwrap_or(Next::Ask);
+        }
+    }
+
+    /// `None` once the last action is accounted for.
+    fn judge_last(&mut self, route: &Route, attempt: &Attempt, page: &Page, elapsed: Duration) -> Option<Next> {
+        let open = self.now.open.as_ref()?;
+        let at = open.stands_for.filter(|&at| at >= self.now.cursor)?;
+        let (step, is_borne_out) = (route.steps.get(at)?, open.pending.is_empty() && open.alarm.is_none());
+        if open.is_guess {
+            let fits = |at: usize| {
+                route
+                    .steps
+                    .get(at)
+                    .and_then(|it| it.action.as_ref())
+                    .is_some_and(|it| choices(it, attempt, page, &self.aim).len() == 1)
+            };
+            let is_proven =
+                step.effect.iter().any(|fact| matches!(fact, Fact::Text(_) | Fact::Path(_) | Fact::Dialog(_)));
+            let is_alike = same_deed(step, &open.draft.step) && !fits(at) && (fits(at + 1) || open.edited.is_some());
+            if (is_borne_out && is_proven) || is_alike {
+                self.accept_guess(step);
+                (self.now.cursor, self.now.is_astray) = (at + 1, !is_borne_out);
+                return (!is_borne_out).then_some(Next::Ask);
+            }
+            return None;
+        }
+        if is_borne_out {
+            (self.now.cursor, self.now.is_astray, self.now.waiting_since) = (at + 1, false, None);
+            return None;
+        }
+        let (pending, alarm) = (open.pending.clone(), open.alarm.clone());
+        self.now.missing = pending
+            .iter()
+            .filter_map(|fact| if let Fact::Text(text) = fact { Some(text.clone()) } else { None })
+            .collect();
+        let slow = step.action.as_ref().is_some_and(|action| action.slow);
+        if let Some(wait) = self.wait(slow, elapsed).filter(|_| alarm.is_none()) {
+            return Some(wait);
+        }
+        if self.now.is_settled {
+            let expected = pending.iter().map(Fact::to_string).collect::<Vec<_>>().join(" and ");
+            let problem = alarm.map_or_else(
+                || format!("the route expects that {expected}, and that did not happen"),
+                |alarm| format!("{alarm}, which is new"),
+            );
+            self.depart(format!("after {}, {problem}", step.sentence));
+            self.now.cursor = at + 1;
+        }
+        Some(Next::Ask)
+    }
+
+    /// `None` if the check holds.
+    fn judge_check(
+        &mut self,
+        step: &RouteStep,
+        route: &Route,
+        attempt: &Attempt,
+        page: &Page,
+        elapsed: Duration,
+    ) -> Option<Next> {
+        let shown: Vec<Fact> = fact::shown(page)
+            .map(|(text, _)| text)
+            .chain(flashed(attempt).iter().map(String::as_str))
+            .map(|text| Fact::Text(pattern_of(text, &self.aim)))
+            .collect();
+        let is_loose = step.effect.iter().any(|fact| matches!(fact, Fact::Page(_)));
+        let holds = |fact: &&Fact| match fact {
+            Fact::Page(_) => **fact == fact::page_hash(page, &self.aim),
+            _ => shown.iter().any(|seen| fact.is_met_by(seen)),
+        };
+        let unmet: Vec<&Fact> = step.effect.iter().filter(|fact| !holds(fact)).collect();
+        // With `verify` to follow, a last check needs only its texts; the rest of the page may differ.
+        let is_left_to_verify = attempt.aim.verify
+            && self.now.cursor + 1 == route.steps.len()
+            && unmet.iter().all(|fact| matches!(fact, Fact::Page(_)));
+        if is_loose && !self.now.is_settled && !is_left_to_verify {
+            return Some(Next::Ask);
+        }
+        if unmet.is_empty() || is_left_to_verify {
+            self.close();
+            self.now.drafts.push(Draft { step: step.clone(), seen: None, page: page.fingerprint, stirred: false });
+            (self.now.cursor, self.now.is_astray) = (self.now.cursor + 1, false);
+            return None;
+        }
+        // A loose check is put to the decider again whenever the page differs, which is no departure.
+        if !is_loose {
+            if let Some(wait) = self.wait(false, elapsed) {
+                return Some(wait);
+            }
+            self.now.missing = unmet
+                .iter()
+                .filter_map(|fact| if let Fact::Text(text) = fact { Some(text.clone()) } else { None })
+                .collect();
+            self.depart(format!(
+                "{} no longer shows",
+                self.now.missing.iter().map(|text| quote(text)).collect::<Vec<_>>().join(" and ")
+            ));
+        }
+        Some(Next::Ask)
+    }
+
+    fn wait(&mut self, is_slow: bool, elapsed: Duration) -> Option<Next> {
+        let until =
+            *self.now.waiting_since.get_or_insert(elapsed) + if is_slow { PATIENCE_WHEN_SLOW } else { PATIENCE };
+        // The decider's own actions are observed once the page has settled, and it can wait by itself.
+        (!self.now.is_astray && elapsed < until).then(|| Next::LookAgain(until - elapsed))
+    }
+
+    /// What the route cannot find at this step, in words.
+    pub fn lost(&self, attempt: &Attempt, page: &Page) -> Option<String> {
+        let step = self.route.as_ref()?.steps.get(self.now.cursor).filter(|step| step.part == attempt.part())?;
+        let action = step.action.as_ref()?;
+        let label = action.target.as_ref().map_or(step.sentence.as_str(), |target| &target.label);
+        match choices(action, attempt, page, &self.aim).len() {
+            0 => Some(format!("{label} is not there")),
+            1 => None,
+            count => Some(format!("{count} controls fit {label}")),
+        }
+    }
+
+    /// Notes what the decider chose. `from_part` is the part that the attempt was on when it was asked.
+    pub fn decided(&mut self, attempt: &Attempt, page: &Page, from_part: usize, next: &Move) {
+        self.now.is_settled = true;
+        let finishes = matches!(next, Move::Close(Closing::Finish { .. }));
+        let to_part = attempt.part() + usize::from(finishes);
+        let waits = matches!(next, Move::Act(choice) if choice.verb == Verb::Wait);
+        if waits && to_part == from_part {
+            self.now.is_slow = true;
+            self.now.open.iter_mut().flat_map(|open| &mut open.draft.step.action).for_each(|action| action.slow = true);
+            return;
+        }
+        let route = self.route.take();
+        let steps = route.as_ref().map_or(&[][..], |route| &route.steps);
+        self.settle_guess(steps, to_part > from_part);
+        self.close();
+        for part in from_part..to_part {
+            if !self.now.drafts.iter().any(|draft| draft.step.part == part && draft.had_effect()) {
+                let wording = if finishes && part + 1 == to_part {
+                    [&attempt.aim.parts[part..], &attempt.aim.success[..]].concat().join(" ")
+                } else {
+                    attempt.aim.parts[part].clone()
+                };
+                let step = record::check(part, &wording, page, flashed(attempt), &self.aim);
+                self.now.drafts.push(Draft { step, seen: None, page: page.fingerprint, stirred: false });
+            }
+        }
+        let passed = steps.iter().take_while(|step| step.part < to_part).count();
+        self.skip(steps, passed);
+        if let (Move::Act(choice), false) = (next, waits) {
+            let ahead =
+                || steps.iter().enumerate().skip(self.now.cursor).filter(|(_, step)| step.part == attempt.part());
+            let is_choice = |it: &Choice| it.sentence() == choice.sentence();
+            let rejoined = ahead().find(|(_, step)| {
+                step.action.as_ref().is_some_and(
+                    |action| matches!(&choices(action, attempt, page, &self.aim)[..], [it] if is_choice(it)),
+                )
+            });
+            let (stands_for, is_guess) =
+                (rejoined.or_else(|| ahead().find(|(_, step)| step.action.is_some())), rejoined.is_none());
+            if let Some((at, _)) = rejoined {
+                self.skip(steps, at);
+            } else if stands_for.is_none() && route.is_some() {
+                self.depart(format!("an extra step was needed: {}", choice.sentence()));
+            }
+            self.open(attempt, page, choice, stands_for, is_guess);
+        }
+        self.route = route;
+    }
+
+    fn skip(&mut self, steps: &[RouteStep], to: usize) {
+        for step in steps.iter().take(to).skip(self.now.cursor).filter(|step| step.action.is_some()) {
+            self.depart(format!("a step is no longer taken: {}", step.sentence));
+        }
+        self.now.cursor = self.now.cursor.max(to);
+    }
+
+    fn open(
+        &mut self,
+        attempt: &Attempt,
+        page: &Page,
+        choice: &Choice,
+        stands_for: Option<(usize, &RouteStep)>,
+        is_guess: bool,
+    ) {
+        self.settle_guess(&[], false);
+        self.close();
+        let control = choice.control.map(|at| &page.controls[at]);
+        let step = match stands_for {
+            Some((_, step)) if !is_guess => step.clone(),
+            _ => {
+                let mut action = describe(choice, page, &self.aim, self.now.is_slow);
+                let old = stands_for.and_then(|(_, step)| step.action.as_ref()?.target.as_ref());
+                if let (Some(target), Some(old), Some(control)) = (&mut action.target, old, control) {
+                    target.succeed(old, page, control, &self.aim);
+                }
+                let effect = stands_for.map(|(_, step)| step.effect.clone()).unwrap_or_default();
+                RouteStep { part: attempt.part(), sentence: choice.sentence(), action: Some(action), effect }
+            }
+        };
+        let edits = matches!(choice.verb, Verb::Fill | Verb::Select | Verb::Check | Verb::Uncheck | Verb::Upload);
+        self.now.is_slow = false;
+        self.now.open = Some(Open {
+            pending: step.effect.clone(),
+            draft: Draft { step, seen: Some(Vec::new()), page: page.fingerprint, stirred: false },
+            stands_for: stands_for.map(|(at, _)| at),
+            is_guess: is_guess && stands_for.is_some(),
+            alarm: None,
+            edited: control.filter(|_| edits).map(|control| control.describe()),
+        });
+    }
+
+    /// The guess was the route's step under another name.
+    fn accept_guess(&mut self, old: &RouteStep) {
+        let Some(open) = &mut self.now.open else { return };
+        open.is_guess = false;
+        let target = |step: &RouteStep| step.action.as_ref()?.target.as_ref().map(|target| target.label.clone());
+        let departure = match target(old).zip(target(&open.draft.step)).filter(|_| same_deed(old, &open.draft.step)) {
+            Some((old, new)) if old != new => {
+                // Context that both share says nothing about the change.
+                let context = |label: &str| {
+                    lazy_regex::regex_find!(r#" (in|for|under) [a-z ]*"[^"]*"$"#, label).map(str::to_owned)
+                };
+                let shared = context(&old).filter(|it| context(&new).as_ref() == Some(it)).map_or(0, |it| it.len());
+                format!("{} is now {}", &old[..old.len() - shared], &new[..new.len() - shared])
+            }
+            _ if old.sentence == open.draft.step.sentence => {
+                format!("the route could not tell which control is meant by: {}", old.sentence)
+            }
+            _ => format!("{} is now {}", old.sentence, open.draft.step.sentence),
+        };
+        self.depart(departure);
+    }
+
+    /// A guess that was not borne out stood for the route's step if it ended the part, and was an extra step otherwise.
+    fn settle_guess(&mut self, steps: &[RouteStep], ended_part: bool) {
+        let Some(open) = self.now.open.as_mut().filter(|open| open.is_guess) else { return };
+        match open.stands_for.and_then(|at| Some((at, steps.get(at)?))) {
+            Some((at, step)) if ended_part && same_deed(step, &open.draft.step) => {
+                self.accept_guess(step);
+                self.now.cursor = at + 1;
+            }
+            _ => {
+                open.is_guess = false;
+                open.draft.step.effect.clear();
+                // It is not the control that it was taken for, so it has learned nothing from that one.
+                let target = open.draft.step.action.as_mut().and_then(|action| action.target.as_mut());
+                target
+                    .into_iter()
+                    .filter(|target| target.name.chars().count() > 2)
+                    .for_each(|target| target.peers = None);
+                let departure = format!("an extra step was needed: {}", open.draft.step.sentence);
+                self.depart(departure);
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        self.now.drafts.extend(self.now.open.take().map(|open| open.draft));
+    }
+
+    fn depart(&mut self, departure: String) {
+        if self.now.departures.len() < MAX_DEPARTURES {
+            self.now.departures.push(departure);
+        }
+    }
+
+    /// The route that the attempt took, unless it is the one that it was following.
+    pub fn learned(&mut self) -> Option<Route> {
+        if self.route.is_some() && !self.now.has_asked {
+            return None;
+        }
+        self.close();
+        Some(record::route(&self.blank, &self.now.drafts, &self.start, &self.aim))
+            .filter(|new| self.route.as_ref() != Some(new))
+    }
+}
+
+fn flashed(attempt: &Attempt) -> &[String] {
+    attempt.steps.last().and_then(|step| step.effect.as_ref()).map_or(&[], |effect| &effect.flashed)
+}
+
+fn same_deed(a: &RouteStep, b: &RouteStep) -> bool {
+    a.action.as_ref().zip(b.action.as_ref()).is_some_and(|(a, b)| a.verb == b.verb && a.argument == b.argument)
+}
+
+fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> Action {
+    let destination = choice.destination.as_ref().map(|it| it.node as usize).map(|node| {
+        let control = page.controls.iter().find(|control| control.node == node);
+        control.map_or_else(|| Target::option(&page.nodes[node]), |control| Target::of(page, control, aim))
+    });
+    let target = choice.control.map(|at| Target::of(page, &page.controls[at], aim));
+    Action {
+        verb: choice.verb,
+        target,
+        destination,
+        argument: choice.argument.clone(),
+        seek: choice.seek.clone(),
+        slow,
+    }
+}
+
+/// The options that are this action. They come from the menu, so a route can do nothing that a model could not.
+fn choices(action: &Action, attempt: &Attempt, page: &Page, aim: &str) -> Vec<Choice> {
+    let controls = action.target.as_ref().map(|target| target.find(page, aim));
+    // A twin that is disabled or covered is a twin all the same.
+    if let Some(controls @ [_, _, ..]) = controls.as_deref() {
+        return controls.iter().map(|_| Choice::new(action.verb, "")).collect();
+    }
+    let drop_zones =
+        action.destination.as_ref().filter(|_| action.verb == Verb::Drag).map(|target| target.find(page, aim));
+    let is_toggle = |verb| matches!(verb, Verb::Check | Verb::Uncheck);
+    let fits = |it: &Choice| {
+        let lands = match (&action.destination, &it.destination, &drop_zones) {
+            (_, Some(to), Some(zones)) => zones.iter().any(|&at| page.controls[at].node == to.node as usize),
+            (Some(option), Some(to), None) => page.nodes[to.node as usize].name == option.name,
+            (expected, to, _) => expected.is_none() && to.is_none(),
+        };
+        (it.verb == action.verb || (is_toggle(it.verb) && is_toggle(action.verb)))
+            && it.control.map(|at| vec![at]) == controls
+            && (it.argument == action.argument && it.values.is_empty()
+                || action.argument.as_ref().is_some_and(|value| it.values.contains(value)))
+            && lands
+    };
+    let own = |choice: Choice| {
+        // A box that is already as the route wants it is left so.
+        let (_, control) = choice.description.split_once(' ').unwrap_or_default();
+        let word = if action.verb == Verb::Check { "Check" } else { "Uncheck" };
+        let description =
+            if choice.verb == action.verb { choice.description.clone() } else { format!("{word} {control}") };
+        Choice {
+            verb: action.verb,
+            argument: action.argument.clone(),
+            seek: action.seek.clone(),
+            description,
+            ..choice
+        }
+    };
+    attempt.full_menu(page).into_iter().filter(fits).map(own).collect()
+}
