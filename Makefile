@@ -2,7 +2,7 @@ PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
 
-.PHONY: build browser databases demo test lint format generate bench-scenarios
+.PHONY: build browser databases demo test lint format generate bench-scenarios bench-verdicts
 .NOTPARALLEL:
 
 build: node_modules/.package-lock.json
@@ -29,6 +29,11 @@ test: build browser databases lint
 
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
+
+bench-verdicts: build browser
+	cargo build --locked --release
+	@node tests/bench/verdicts.mjs
+	@node tests/bench/join.mjs
 
 lint: node_modules/.package-lock.json
 	cargo fmt --check

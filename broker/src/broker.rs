@@ -16,6 +16,8 @@ pub struct Broker {
     pub journal: Journal,
     /// Absent without a Jev key or base URL.
     pub upstream: Option<Arc<Upstream>>,
+    /// The same stack over the LLM, if one is configured.
+    pub llm: Option<Upstream>,
     pub attempts: TaskTracker,
     /// No new work is taken.
     pub draining: CancellationToken,
@@ -30,12 +32,13 @@ pub fn now_ms() -> i64 {
 }
 
 impl Broker {
-    pub fn new(config: Config, store: Store, jev: Option<Http>) -> Arc<Self> {
+    pub fn new(config: Config, store: Store, jev: Option<Http>, llm: Option<Http>) -> Arc<Self> {
         let (config, journal, calls) = (Arc::new(config), Journal::start(store.clone()), TaskTracker::new());
         let upstream = jev.map(|http| Arc::new(Upstream::new(http, &config, &store, &journal, &calls)));
+        let llm = llm.map(|http| Upstream::new(http, &config, &store, &journal, &calls));
         let (attempts, draining, handing_over) = Default::default();
         let replica = uuid::Uuid::new_v4().to_string();
-        Arc::new(Broker { config, store, journal, upstream, attempts, draining, handing_over, calls, replica })
+        Arc::new(Broker { config, store, journal, upstream, llm, attempts, draining, handing_over, calls, replica })
     }
 
     /// Joins the other replicas, and starts the heartbeat and the sweeping of old records.

@@ -15,6 +15,8 @@ const DAY: Duration = Duration::from_secs(86_400);
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub jev: Jev,
+    /// A key in the environment is no consent to send diffs out; this is.
+    pub llm: Option<Llm>,
     pub limits: Limits,
     pub budget: BudgetFile,
     pub projects: HashMap<String, Project>,
@@ -23,6 +25,39 @@ pub struct Config {
     pub server: Server,
     pub tls: Option<Tls>,
     pub retention: Retention,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    #[serde(alias = "Anthropic")]
+    Anthropic,
+    #[serde(alias = "OpenAI")]
+    Openai,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Llm {
+    pub provider: Provider,
+    pub model: String,
+    #[serde(default = "Llm::max_tokens")]
+    pub max_tokens: u32,
+    #[serde(default = "Llm::effort")]
+    pub effort: String,
+    /// Send only the parameters that every OpenAI-compatible server knows.
+    #[serde(default)]
+    pub compatible: bool,
+}
+
+impl Llm {
+    fn max_tokens() -> u32 {
+        4096
+    }
+
+    fn effort() -> String {
+        "low".into()
+    }
 }
 
 /// What is left out falls back: a project's budget to the general one, and that to the defaults.
@@ -83,11 +118,13 @@ pub struct Retention {
     pub traces: Duration,
     #[serde(with = "humantime_serde")]
     pub routes: Duration,
+    #[serde(with = "humantime_serde")]
+    pub results: Duration,
 }
 
 impl Default for Retention {
     fn default() -> Self {
-        Retention { traces: 14 * DAY, routes: 30 * DAY }
+        Retention { traces: 14 * DAY, routes: 30 * DAY, results: 90 * DAY }
     }
 }
 
@@ -152,6 +189,7 @@ impl Config {
             ("cache.lifetime", config.cache.lifetime),
             ("retention.traces", config.retention.traces),
             ("retention.routes", config.retention.routes),
+            ("retention.results", config.retention.results),
         ] {
             ensure!(time <= 3650 * DAY, "{key} must be at most 3650 days");
         }
@@ -182,9 +220,11 @@ impl Config {
         }
     }
 
-    /// A model without a price of its own costs what `jev.model` does.
-    pub fn price(&self, model: &str) -> Price {
-        self.prices.get(model).or(self.prices.get(&self.jev.model)).copied().unwrap_or(Price::JEV)
+    /// A Jev model without a price of its own costs what `jev.model` does.
+    pub fn price(&self, model: &str, is_llm: bool) -> Price {
+        let fallback =
+            if is_llm { Price::listed(model) } else { self.prices.get(&self.jev.model).copied().unwrap_or(Price::JEV) };
+        self.prices.get(model).copied().unwrap_or(fallback)
     }
 }
 
@@ -194,24 +234,40 @@ pub fn is_project_name(name: &str) -> bool {
     lazy_regex::regex_is_match!(r"^[a-z0-9._-]{1,64}$", name)
 }
 
-/// Where Jev is. Its presence is what makes Jev the decider.
+/// Where a model is, from its vendor's own variables.
 #[derive(Debug)]
-pub struct JevAccess {
+pub struct Endpoint {
+    /// Absent for Jev.
+    pub provider: Option<Provider>,
     pub base_url: Url,
     pub key: Option<SecretString>,
 }
 
-impl JevAccess {
-    pub fn from_env() -> Result<Option<Self>> {
-        let (key, base_url) = (variable("TYPESAFE_API_KEY"), variable("TYPESAFE_BASE_URL"));
+impl Endpoint {
+    /// `None` if neither the key nor the base URL is set.
+    pub fn from_env(provider: Option<Provider>) -> Result<Option<Self>> {
+        let (vendor, default) = match provider {
+            None => ("TYPESAFE", "https://api.typesafe.ai"),
+            Some(Provider::Anthropic) => ("ANTHROPIC", "https://api.anthropic.com"),
+            Some(Provider::Openai) => ("OPENAI", "https://api.openai.com/v1"),
+        };
+        let (key, base_url) = (variable(&format!("{vendor}_API_KEY")), variable(&format!("{vendor}_BASE_URL")));
         if key.is_none() && base_url.is_none() {
+            ensure!(
+                provider.is_none(),
+                "the configuration names an LLM, but {vendor}_API_KEY is not set; set it, or remove [llm]"
+            );
             return Ok(None);
         }
-        let base_url = Url::parse(base_url.as_deref().unwrap_or("https://api.typesafe.ai"))
+        ensure!(
+            key.as_ref().is_none_or(|key| key.chars().all(|c| c.is_ascii_graphic())),
+            "{vendor}_API_KEY holds a character that no key has; copy it again"
+        );
+        let base_url = Url::parse(base_url.as_deref().unwrap_or(default))
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .context("TYPESAFE_BASE_URL is not an http or https URL; it looks like https://api.typesafe.ai")?;
-        Ok(Some(JevAccess { base_url, key: key.map(SecretString::from) }))
+            .with_context(|| format!("{vendor}_BASE_URL is not an http or https URL; it looks like {default}"))?;
+        Ok(Some(Endpoint { provider, base_url, key: key.map(SecretString::from) }))
     }
 }
 

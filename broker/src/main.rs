@@ -12,6 +12,7 @@ mod page;
 mod route;
 mod store;
 mod upstream;
+mod verdict;
 mod words;
 
 use clap::Parser;

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
+import { TRACE, VALUES, seal } from './attachments.js';
 import { Driver } from './browser/driver.js';
 import { IntentError, outcomeName, story } from './errors.js';
 import {
@@ -51,6 +52,7 @@ export class Attempt {
   /** The aim, masked. */
   readonly title: string;
   private readonly masker: Masker;
+  private readonly memory: Memory;
   private readonly start: Start;
   private readonly decisions: Decision[] = [];
   private url = '';
@@ -64,6 +66,7 @@ export class Attempt {
     const owner = info ?? page.context();
     const { memory, aims } = earlier.get(owner) ?? { memory: [], aims: [] };
     earlier.set(owner, { memory, aims });
+    this.memory = memory;
     this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, [aim, success].flat().join('\n'));
     const mask = (text: string): string => this.masker.wording(text);
     const parts = [aim].flat().map(mask);
@@ -185,6 +188,7 @@ export class Attempt {
       ),
       outcome: outcome && toJson(OutcomeSchema, { ...outcome, route: new Uint8Array() }),
     };
-    await this.info?.attach('intent-trace', { contentType: 'application/json', body: JSON.stringify(trace, null, 2) });
+    await this.info?.attach(VALUES, { contentType: 'application/octet-stream', body: seal(this.memory) });
+    await this.info?.attach(TRACE, { contentType: 'application/json', body: JSON.stringify(trace, null, 2) });
   }
 }

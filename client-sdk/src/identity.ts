@@ -4,9 +4,9 @@ import { hostname } from 'node:os';
 import { relative, sep } from 'node:path';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { TestInfo } from '@playwright/test';
-import type { RunSchema, TestSchema } from './gen/decision_broker/v1/attempt_pb.js';
+import type { TestSchema } from './gen/decision_broker/v1/attempt_pb.js';
 
-type Run = MessageInitShape<typeof RunSchema>;
+type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit', string>;
 
 let run: Run | undefined;
 
@@ -20,6 +20,18 @@ function git(...args: string[]): string {
   } catch {
     return '';
   }
+}
+
+/** The branch that the pull request under test will be merged into. */
+export function pullRequestBase(): string | undefined {
+  return first(
+    'GITHUB_BASE_REF',
+    'CI_MERGE_REQUEST_TARGET_BRANCH_NAME',
+    'BUILDKITE_PULL_REQUEST_BASE_BRANCH',
+    'SYSTEM_PULLREQUEST_TARGETBRANCH',
+    'BITBUCKET_PR_DESTINATION_BRANCH',
+    'CHANGE_TARGET',
+  )?.replace(/^refs\/heads\//, '');
 }
 
 function findRun(): Run {
@@ -36,16 +48,7 @@ function findRun(): Run {
     'CHANGE_BRANCH',
     'BRANCH_NAME',
   );
-  const base = first(
-    'DECISION_BROKER_BASE_BRANCH',
-    'GITHUB_BASE_REF',
-    'CI_MERGE_REQUEST_TARGET_BRANCH_NAME',
-    'BUILDKITE_PULL_REQUEST_BASE_BRANCH',
-    'SYSTEM_PULLREQUEST_TARGETBRANCH',
-    'BITBUCKET_PR_DESTINATION_BRANCH',
-    'CHANGE_TARGET',
-    'CI_DEFAULT_BRANCH',
-  );
+  const base = first('DECISION_BROKER_BASE_BRANCH') ?? pullRequestBase() ?? first('CI_DEFAULT_BRANCH');
   const commit = first(
     'GITHUB_SHA',
     'CI_COMMIT_SHA',
@@ -91,7 +94,7 @@ export function currentRun(): Run {
 
 export function testOf(info: TestInfo, mask: (text: string) => string): MessageInitShape<typeof TestSchema> {
   return {
-    title: mask(info.titlePath.slice(1).join(' › ')),
+    title: mask(info.titlePath.slice(1).filter(Boolean).join(' › ')),
     file: relative(info.config.rootDir, info.file).replaceAll(sep, '/'),
     playwrightProject: info.project.name,
     retry: info.retry,

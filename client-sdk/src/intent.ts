@@ -1,5 +1,6 @@
 /** The `intent` function, as a fixture and on its own. */
 import { test as base, type Page, type TestInfo } from '@playwright/test';
+import { watchAppErrors } from './app-errors.js';
 import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
@@ -64,6 +65,14 @@ const withHooks = base.extend<{ _intentClock: void }, { _intentRoutes: void }>({
 });
 
 export const test = (withHooks as unknown as typeof base).extend<IntentFixtures>({
+  context: [
+    async ({ context }, use, info) => {
+      const stopWatching = watchAppErrors(context, info);
+      await use(context);
+      await stopWatching();
+    },
+    { scope: 'test', box: true },
+  ],
   intentOptions: [{}, { option: true }],
   intent: [
     async ({ page, baseURL, testIdAttribute, intentOptions }, use) =>

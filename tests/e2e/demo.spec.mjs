@@ -5,5 +5,7 @@ import { cleanEnvironment } from '../support/suite.mjs';
 test('the demo passes with no key, and prints its decider, steps and cost', async () => {
   const demo = await run(process.execPath, ['tests/demo/run.mjs'], { cwd: ROOT, env: cleanEnvironment });
   expect(demo.code, demo.output).toBe(0);
-  expect(demo.stdout).toMatch(/Decider: literal.*Click button "Save Changes".*0 model calls, \$0\.000000/s);
+  expect(demo.stdout).toMatch(
+    /Decider: literal.*Click button "Save Changes".*0 model calls, \$0\.000000.*stale_test \(.*regression \(/s,
+  );
 });

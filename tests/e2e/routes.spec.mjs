@@ -105,7 +105,7 @@ series('replay and heal', (shared) => {
     await open({ page, site }, form({ button: 'Update Profile' }));
     expect(await rename(intent)).toMatchObject({ modelCalls: 1, healed: [RENAMED] });
     expect(info.annotations).toContainEqual({ type: 'healed', description: RENAMED });
-    expect(JSON.parse(info.attachments[0].body).outcome.healed).toEqual([RENAMED]);
+    expect(JSON.parse(info.attachments.at(-1).body).outcome.healed).toEqual([RENAMED]);
   });
 
   test('after a banner that is new, the route is rejoined', async ({ page, site, intent }) => {

@@ -8,6 +8,7 @@ mod link;
 mod opening;
 mod routes;
 mod systemone;
+mod verdicts;
 
 pub use gate::Gate;
 
@@ -19,11 +20,14 @@ use decision_broker_proto::v1::Test;
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
+use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
 use std::sync::Arc;
 use tonic::{Status, service::Routes};
 
 /// Room for the largest tree that a page may have.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
+
+const MAX_JUDGE_BYTES: usize = 64 << 20;
 
 /// The gRPC services that need an `Access`.
 pub fn services(broker: &Arc<Broker>) -> Routes {
@@ -32,6 +36,9 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
     )
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
     .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
+    .add_service(
+        VerdictServiceServer::new(verdicts::Verdicts(broker.clone())).max_decoding_message_size(MAX_JUDGE_BYTES),
+    )
 }
 
 pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {

@@ -1,7 +1,7 @@
 //! `decision-broker check`. It spends nothing and changes nothing.
 
 use super::print;
-use super::serve::{Settings, jev, tls};
+use super::serve::{Settings, jev, llm, tls};
 use crate::config::Config;
 use crate::store::{Opening, Store};
 use anyhow::{Result, ensure};
@@ -28,6 +28,14 @@ async fn key(config: &Config) -> Result<String> {
     Ok("the key is accepted".into())
 }
 
+async fn llm_key(config: &Config) -> Result<String> {
+    let Some(http) = llm(config)? else { return Ok("none configured, so verdicts come from the rules".into()) };
+    http.models()
+        .await
+        .map_err(|error| anyhow::anyhow!(crate::upstream::chat::text(Err(&error)).err().unwrap_or_default()))?;
+    Ok("the key is accepted".into())
+}
+
 impl Check {
     pub async fn run(self) -> Result<()> {
         let config = Config::load(self.settings.config.as_deref())?;
@@ -39,6 +47,7 @@ impl Check {
             ),
             ("store", store(&self.settings.store).await),
             ("jev", key(&config).await),
+            ("llm", llm_key(&config).await),
         ];
         for (name, result) in &results {
             match result {

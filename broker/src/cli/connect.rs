@@ -26,7 +26,7 @@ pub struct Source {
 impl Source {
     pub async fn transport(&self, opening: Opening) -> Result<Transport> {
         match &self.store {
-            Some(url) => Ok(in_process(Broker::new(Config::default(), Store::open(url, opening).await?, None))),
+            Some(url) => Ok(in_process(Broker::new(Config::default(), Store::open(url, opening).await?, None, None))),
             None => remote().await,
         }
     }
@@ -44,7 +44,7 @@ fn in_process(broker: std::sync::Arc<Broker>) -> Transport {
     Transport::new(crate::api::services(&broker).map_request(as_owner).map_err(|never| match never {}))
 }
 
-async fn remote() -> Result<Transport> {
+pub async fn remote() -> Result<Transport> {
     let url = variable("DECISION_BROKER_URL").unwrap_or_else(|| "http://127.0.0.1:7411".into());
     let parsed = url::Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = parsed

@@ -2,10 +2,12 @@
 
 mod check;
 mod connect;
+mod records;
 mod route;
 mod serve;
 mod spend;
 mod token;
+mod verdict;
 
 use anyhow::Result;
 use clap::Parser;
@@ -17,6 +19,8 @@ use std::io::Write;
 pub enum Command {
     /// Run the broker. Needs no flag, file or key.
     Serve(serve::Serve),
+    /// Say whose fault each failed test is. Through the broker if DECISION_BROKER_URL is set, and otherwise by the rules alone.
+    Verdict(verdict::Verdict),
     /// Report the ledger.
     Spend(spend::Spend),
     /// List, show, export and forget routes.
@@ -31,6 +35,7 @@ impl Command {
     pub async fn run(self) -> Result<()> {
         match self {
             Command::Serve(serve) => serve.run().await,
+            Command::Verdict(verdict) => verdict.run().await,
             Command::Spend(spend) => spend.run().await,
             Command::Route(route) => route.run().await,
             Command::Token(token) => token.run().await,

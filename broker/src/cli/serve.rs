@@ -3,7 +3,7 @@
 use crate::access;
 use crate::api::{self, Gate};
 use crate::broker::Broker;
-use crate::config::{Config, JevAccess, variable};
+use crate::config::{Config, Endpoint, variable};
 use crate::store::{self, Opening, Store};
 use crate::upstream::Http;
 use anyhow::{Context, Result, ensure};
@@ -15,6 +15,7 @@ use std::{path::PathBuf, time::Duration};
 use tokio::signal::unix::{SignalKind, signal};
 
 const MIN_ADMIN_TOKEN: usize = 24;
+const LLM_TIMEOUT: Duration = Duration::from_secs(60);
 const PING_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
@@ -40,7 +41,12 @@ pub struct Serve {
 }
 
 pub fn jev(config: &Config) -> Result<Option<Http>> {
-    JevAccess::from_env()?.map(|access| Http::new(access, config.jev.timeout)).transpose()
+    Endpoint::from_env(None)?.map(|access| Http::new(access, config.jev.timeout)).transpose()
+}
+
+pub fn llm(config: &Config) -> Result<Option<Http>> {
+    let Some(llm) = &config.llm else { return Ok(None) };
+    Endpoint::from_env(Some(llm.provider))?.map(|access| Http::new(access, LLM_TIMEOUT)).transpose()
 }
 
 pub async fn tls(config: &Config) -> Result<Option<RustlsConfig>> {
@@ -80,7 +86,7 @@ async fn serve(
 impl Serve {
     pub async fn run(self) -> Result<()> {
         let config = Config::load(self.settings.config.as_deref())?;
-        let (jev, tls) = (jev(&config)?, tls(&config).await?);
+        let (jev, llm, tls) = (jev(&config)?, llm(&config)?, tls(&config).await?);
         let admin = variable("DECISION_BROKER_ADMIN_TOKEN");
         ensure!(
             admin.as_ref().is_none_or(|it| it.len() >= MIN_ADMIN_TOKEN),
@@ -102,7 +108,7 @@ impl Serve {
         let (grpc, http) = (listen(self.grpc, "--grpc").await?, listen(self.http, "--http").await?);
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let decider = if jev.is_some() { "jev" } else { "literal" };
-        let broker = Broker::new(config, store, jev);
+        let broker = Broker::new(config, store, jev, llm);
         broker.start().await;
         let routes = api::grpc(&broker, grpc_gate).await?;
         tracing::info!(grpc = %grpc.local_addr()?, http = %http.local_addr()?, %decider, "listening");

@@ -44,6 +44,16 @@ pub struct Price {
 impl Price {
     pub const JEV: Price = Price { input_usd_per_million: Usd(42_000_000), output_usd_per_million: Usd(0) };
 
+    /// List prices of December 2026. An LLM that is not listed is charged as the dearest that is.
+    pub fn listed(model: &str) -> Price {
+        let cents = match model {
+            "claude-haiku-5-5" | "gpt-6-luna" => 10,
+            "gpt-6.1-terra" => 100,
+            _ => 200,
+        };
+        Price { input_usd_per_million: Usd(cents * NANOS / 100), output_usd_per_million: Usd(5 * cents * NANOS / 100) }
+    }
+
     /// Rounded up to a whole nano-dollar.
     pub fn of(self, tokens: Tokens) -> u64 {
         let part = |count: u32, price: Usd| u128::from(count) * u128::from(price.0);

@@ -3,6 +3,7 @@
 mod journal;
 mod ledger;
 mod replicas;
+mod results;
 mod routes;
 mod tokens;
 mod traces;
@@ -22,8 +23,11 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A released migration never changes; later ones are appended.
-const MIGRATIONS: &[(&str, &str)] =
-    &[("fleet", include_str!("migrations/0001_fleet.sql")), ("routes", include_str!("migrations/0002_routes.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("fleet", include_str!("migrations/0001_fleet.sql")),
+    ("routes", include_str!("migrations/0002_routes.sql")),
+    ("results", include_str!("migrations/0003_results.sql")),
+];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("the broker's store is unavailable ({0})")]

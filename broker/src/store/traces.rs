@@ -94,6 +94,8 @@ impl Store {
         let statements = [
             ("DELETE FROM decisions WHERE at_ms < $1", traces_ms),
             ("DELETE FROM attempts WHERE started_ms < $1", traces_ms),
+            ("DELETE FROM verdicts WHERE at_ms < $1", traces_ms),
+            ("DELETE FROM results WHERE at_ms < $1", now_ms - retention.results.as_millis() as i64),
             ("DELETE FROM routes WHERE used_ms < $1", now_ms - retention.routes.as_millis() as i64),
             ("DELETE FROM accounts WHERE touched_ms < $1", now_ms - ACCOUNT_MS),
             (

@@ -15,6 +15,8 @@ pub struct Subject {
     pub fields: String,
     /// Jev's opt-in headers that the caller set.
     pub opt_ins: Vec<&'static str>,
+    /// Set for a chat with an LLM, whose body has no questions and whose output is billed.
+    pub max_output: Option<u32>,
     pub key: Key,
 }
 
@@ -31,7 +33,7 @@ impl Subject {
             fields += &format!(",{}:{json}", Value::from(name));
         }
         let key = digest(&[project.as_bytes(), fields.as_bytes(), opt_ins.concat().as_bytes()]);
-        Subject { model: crate::words::label(model, 100), fields, opt_ins, key }
+        Subject { model: crate::words::label(model, 100), fields, opt_ins, max_output: None, key }
     }
 
     pub fn question(&self, id: &str, json: String) -> Arc<Question> {

@@ -59,6 +59,9 @@ pub struct Reply {
     #[serde(default)]
     pub answers: IndexMap<String, Arc<Value>>,
     pub usage: Tokens,
+    /// The server answered, but reported no usage.
+    #[serde(skip)]
+    pub is_unmetered: bool,
 }
 
 /// A reply that has been entered in the ledger.
@@ -123,7 +126,8 @@ impl Call {
             }
         }
         let payers = members.iter().map(|member| (member.ask.caller.clone(), member.bytes())).collect();
-        Request { subject: self.subject.clone(), body: (body + "}}").into(), payers, ids }
+        let body = if self.subject.max_output.is_some() { format!("{{{}}}", self.subject.fields) } else { body + "}}" };
+        Request { subject: self.subject.clone(), body: body.into(), payers, ids }
     }
 
     /// Sends one member away, and returns how many remain.
@@ -143,10 +147,17 @@ impl Call {
 impl Request {
     /// For reserving. No token is shorter than a byte.
     pub fn most_tokens(&self) -> Tokens {
-        Tokens { input: (OVERHEAD_TOKENS + self.body.len()).min(context(&self.subject)) as u32, output: 0 }
+        Tokens {
+            input: (OVERHEAD_TOKENS + self.body.len()).min(context(&self.subject)) as u32,
+            output: self.subject.max_output.unwrap_or(0),
+        }
     }
 }
 
 fn context(subject: &Subject) -> usize {
-    if subject.opt_ins.contains(&LONG_CONTEXT) { LONG_CONTEXT_TOKENS } else { CONTEXT_TOKENS }
+    if subject.opt_ins.contains(&LONG_CONTEXT) || subject.max_output.is_some() {
+        LONG_CONTEXT_TOKENS
+    } else {
+        CONTEXT_TOKENS
+    }
 }

@@ -4,6 +4,7 @@ use crate::ledger::OverBudget;
 use crate::store::StoreError;
 use crate::words::clip;
 use bytes::Bytes;
+use lazy_regex::regex_is_match;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::time::{Duration, SystemTime};
@@ -51,7 +52,14 @@ impl UpstreamError {
         let retry_after = retry_after(headers, now);
         match (status, field(&["/detail/error_type", "/error_type", "/error/type"])) {
             (413, _) | (400, Some("max_tokens_exceeded")) => Self::TooLarge,
-            (402, _) | (_, Some("billing_error")) => Self::Billing,
+            (402, _) | (_, Some("billing_error" | "insufficient_quota")) => Self::Billing,
+            // The LLM providers report a spend cap as a 429, which no retry will mend.
+            (429, _)
+                if field(&["/error/details/error_code", "/error/code"])
+                    .is_some_and(|code| regex_is_match!("spend_limit|usage_limit|credit_balance", code)) =>
+            {
+                Self::Billing
+            }
             (403, _) if json.is_none() => Self::Firewall,
             (401 | 403, _) => Self::Key(status),
             (429, _) => Self::RateLimited { retry_after },

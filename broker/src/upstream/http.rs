@@ -1,10 +1,9 @@
-//! One try: the POST to Jev. A caller's deadline does not cut it short, as its usage would then be lost.
+//! One try: the POST to a model. A caller's deadline does not cut it short, as its usage would then be lost.
 
 use super::UpstreamError;
 use super::call::{Reply, Request};
-use crate::config::JevAccess;
-use anyhow::Context;
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use crate::config::{Endpoint, Provider};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -14,17 +13,23 @@ const MAX_REPLY_BYTES: usize = 16 << 20;
 pub struct Http {
     client: reqwest::Client,
     base_url: String,
+    provider: Option<Provider>,
     key: Option<SecretString>,
 }
 
 impl Http {
-    pub fn new(access: JevAccess, timeout: Duration) -> anyhow::Result<Self> {
+    pub fn new(access: Endpoint, timeout: Duration) -> anyhow::Result<Self> {
         let mut headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
-        if let Some(key) = &access.key {
-            let value = HeaderValue::try_from(format!("Bearer {}", key.expose_secret()));
-            let mut value = value.context("TYPESAFE_API_KEY holds a character that no key has; copy it again")?;
+        let is_anthropic = access.provider == Some(Provider::Anthropic);
+        if let Some(key) = access.key.as_ref().map(ExposeSecret::expose_secret) {
+            let (name, value) =
+                if is_anthropic { ("x-api-key", key.to_owned()) } else { ("authorization", format!("Bearer {key}")) };
+            let mut value = HeaderValue::try_from(value)?;
             value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
+            headers.insert(name, value);
+        }
+        if is_anthropic {
+            headers.insert("anthropic-version", HeaderValue::from_static("2026-10-21"));
         }
         let client = reqwest::Client::builder()
             .default_headers(headers)
@@ -32,24 +37,37 @@ impl Http {
             .timeout(timeout)
             .redirect(reqwest::redirect::Policy::none())
             .build()?;
-        let base_url = access.base_url.as_str().trim_end_matches('/').to_owned();
-        Ok(Http { client, base_url, key: access.key })
+        let version = if access.provider == Some(Provider::Openai) { "" } else { "/v1" };
+        let base_url = format!("{}{version}", access.base_url.as_str().trim_end_matches('/'));
+        Ok(Http { client, base_url, provider: access.provider, key: access.key })
     }
 
     pub async fn serve(self: Arc<Self>, request: Arc<Request>) -> Result<Reply, UpstreamError> {
-        let mut post = self.client.post(format!("{}/v1/systemone", self.base_url)).body(request.body.clone());
+        let path = match self.provider {
+            None => "systemone",
+            Some(Provider::Anthropic) => "messages",
+            Some(Provider::Openai) => "chat/completions",
+        };
+        let mut post = self.client.post(format!("{}/{path}", self.base_url)).body(request.body.clone());
         for header in &request.subject.opt_ins {
             post = post.header(*header, "true");
         }
         // Only the position is reported: serde's message would quote the body.
         let position =
             |error: serde_json::Error| format!("it is not the documented JSON, at column {}", error.column());
-        serde_json::from_slice(&self.send(post).await?).map_err(|error| UpstreamError::Malformed(position(error)))
+        let body = self.send(post).await?;
+        let reply = match self.provider {
+            None => serde_json::from_slice(&body).map_err(position),
+            Some(provider) => serde_json::from_slice(&body)
+                .map_err(position)
+                .and_then(|json| super::chat::reply(provider, &json).ok_or("it has no usage".into())),
+        };
+        reply.map_err(UpstreamError::Malformed)
     }
 
     /// The list of models, which is free and shows whether the key works.
     pub async fn models(&self) -> Result<Vec<u8>, UpstreamError> {
-        self.send(self.client.get(format!("{}/v1/models", self.base_url))).await
+        self.send(self.client.get(format!("{}/models", self.base_url))).await
     }
 
     async fn send(&self, request: reqwest::RequestBuilder) -> Result<Vec<u8>, UpstreamError> {

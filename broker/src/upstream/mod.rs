@@ -1,10 +1,11 @@
-//! The tower stack between the broker and Jev.
+//! The tower stack between the broker and a model.
 
 mod ask;
 mod batch;
 mod breaker;
 mod cache;
 mod call;
+pub mod chat;
 mod error;
 mod http;
 mod pace;

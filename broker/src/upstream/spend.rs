@@ -25,9 +25,12 @@ pub struct Spend {
 
 impl Spend {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
-        let price = self.config.price(&call.subject.model);
+        let price = self.config.price(&call.subject.model, call.subject.max_output.is_some());
         let (request, reservation) = self.reserve(&call, price).await?;
         match self.inner.clone().oneshot(request.clone()).await {
+            Ok(reply) if reply.is_unmetered => {
+                Ok(Settled { reply, ids: request.ids.clone(), shares: reservation.shares })
+            }
             Ok(reply) => {
                 let shares = shares(&request, reply.usage, price);
                 if reply.usage.input > request.most_tokens().input {

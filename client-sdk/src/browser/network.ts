@@ -32,6 +32,15 @@ function site(url: string): string {
   return /^[\d.]+$/.test(host) ? host : host.split('.').slice(-2).join('.');
 }
 
+/** A navigation, or a request to the site of the page or frame that made it. */
+export function isAppRequest(request: Request): boolean {
+  const frame = frameOf(request);
+  return (
+    request.isNavigationRequest() ||
+    [frame?.url(), frame?.page().url()].some((url) => site(url ?? '') === site(request.url()))
+  );
+}
+
 export class Network {
   answer: Answer = { submitted: false, status: 0, request: '' };
   private readonly pending = new Map<Request, { since: number; key: string }>();
@@ -118,8 +127,11 @@ export class Network {
     if (!tracked || !this.acted || tracked.since < this.since || (frame && !this.pages.includes(frame.page()))) return;
     const writes = !/^(GET|HEAD|OPTIONS)$/.test(request.method());
     const isOwn = !frame || frame === this.acted || !frame.parentFrame();
-    const isApp = [frame?.url(), frame?.page().url()].some((url) => site(url ?? '') === site(request.url()));
-    if (!isOwn || !(request.isNavigationRequest() || (writes && isApp && !this.background.has(tracked.key)))) return;
+    if (
+      !isOwn ||
+      !(request.isNavigationRequest() || (writes && isAppRequest(request) && !this.background.has(tracked.key)))
+    )
+      return;
     this.answer.submitted ||= writes;
     if (status <= this.answer.status) return;
     this.answer = { ...this.answer, status, request: `${request.method()} ${new URL(request.url()).pathname}` };

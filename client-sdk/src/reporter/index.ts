@@ -1,0 +1,132 @@
+/** Writes step records, and has the broker say whose fault each failure is. It never changes the run's result. */
+import { createHash, randomUUID } from 'node:crypto';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import type { FullConfig, Reporter, Suite, TestCase } from '@playwright/test/reporter';
+import { KEY_VARIABLE, reportKey } from '../attachments.js';
+import { BrokerClient } from '../connection.js';
+import { VerdictService } from '../gen/decision_broker/v1/verdict_pb.js';
+import { currentRun, pullRequestBase } from '../identity.js';
+import { Repository, type Change } from './change.js';
+import { comment } from './github.js';
+import { forBroker, recordOf, type WireRecord } from './record.js';
+
+const CONNECT_MS = 2000;
+const JUDGE_MS = 200_000;
+const MAX_CHANGES = 20;
+const MAX_FAILURES = 5000;
+
+export interface ReporterOptions {
+  /** The branch or commit to compare with. Default: the pull request's base, or else each test's last green commit. */
+  base?: string;
+  /** Keep one comment on the GitHub pull request. */
+  comment?: boolean;
+  /** Further values to mask. */
+  mask?: (string | undefined)[];
+}
+
+function warn(problem: unknown): void {
+  console.warn(`decision-broker: ${problem instanceof Error ? problem.message : String(problem)}`);
+}
+
+export default class VerdictReporter implements Reporter {
+  private begun?: { config: FullConfig; suite: Suite };
+
+  constructor(private readonly options: ReporterOptions = {}) {
+    // Workers start later, and inherit it.
+    if (!reportKey()) process.env[KEY_VARIABLE] = randomUUID();
+  }
+
+  printsToStdio(): boolean {
+    return false;
+  }
+
+  onBegin(config: FullConfig, suite: Suite): void {
+    this.begun = { config, suite };
+  }
+
+  async onEnd(): Promise<void> {
+    const ran = this.begun?.suite.allTests().filter((test) => test.results.length > 0) ?? [];
+    if (!this.begun || ran.length === 0) return;
+    const { config } = this.begun;
+    try {
+      const folder = ran[0]?.parent.project()?.outputDir ?? 'test-results';
+      const records = ran.map((test) => this.write(test, config, folder));
+      await this.judge(
+        records.filter((it) => it.passed || it.failed),
+        config,
+        folder,
+      );
+    } catch (error) {
+      warn(error);
+    }
+  }
+
+  private write(test: TestCase, config: FullConfig, folder: string): WireRecord {
+    const secrets = [this.options.mask ?? []].flat().flatMap((value) => (value ? [String(value)] : []));
+    const record = recordOf(test, relative(config.rootDir, test.location.file).replaceAll(sep, '/'), secrets);
+    const id = createHash('sha256').update(test.id).digest('hex').slice(0, 8);
+    const own = join(folder, `steps-${record.test.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 50)}-${id}`);
+    mkdirSync(own, { recursive: true });
+    writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, null, 2));
+    return forBroker(record);
+  }
+
+  private async judge(records: WireRecord[], config: FullConfig, folder: string): Promise<void> {
+    const client = new BrokerClient();
+    try {
+      if (!(await client.ready(CONNECT_MS))) {
+        return warn(
+          `the broker at ${client.url} cannot be reached, so there are no verdicts. \`decision-broker verdict ${relative('.', folder)} --base main\` needs none.`,
+        );
+      }
+      const repository = new Repository(config.rootDir);
+      const failures = records.filter((it) => it.failed);
+      if (failures.length > MAX_FAILURES) warn(`only the first ${MAX_FAILURES} failures are judged`);
+      const tests = failures.slice(0, MAX_FAILURES);
+      const run = { ...currentRun(), commit: repository.isEdited ? '' : (repository.head ?? currentRun().commit) };
+      const results = [...tests, ...records.filter((it) => !it.failed)].map(({ test, passed, failed }) => ({
+        test,
+        passed,
+        failed,
+      }));
+      const { lastGreen } = await client.call(VerdictService.method.recordResults, { run, tests: results });
+      const changes = this.assignChanges(tests, lastGreen, repository);
+      const { text, markdown, json } = await client.call(
+        VerdictService.method.judge,
+        { run, tests, changes },
+        JUDGE_MS,
+      );
+
+      writeFileSync(join(folder, 'verdicts.json'), json);
+      writeFileSync(join(folder, 'verdicts.md'), markdown);
+      if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n`);
+      if (tests.length > 0 && process.env.GITHUB_STEP_SUMMARY)
+        appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
+      if (this.options.comment) await comment(markdown, tests.length > 0, config.shard?.current);
+    } finally {
+      client.close();
+    }
+  }
+
+  /** Gives each test its change: since the base, since its last green commit, or the working tree's edits. */
+  private assignChanges(tests: WireRecord[], lastGreen: string[], repository: Repository): Change[] {
+    const base = this.options.base ?? pullRequestBase();
+    const changes = new Map<string, Change>();
+    for (const [at, test] of tests.entries()) {
+      const own = base ?? (lastGreen[at] || repository.head) ?? '';
+      const from = changes.has(own) || changes.size < MAX_CHANGES - 1 ? own : '';
+      if (!changes.has(from)) changes.set(from, { diff: '', description: '', baseCommit: '' });
+      test.change = [...changes.keys()].indexOf(from);
+    }
+    return Array.from(changes, ([from, none]) => {
+      try {
+        if (base) return repository.since(repository.forkPoint(base));
+        return from ? { ...repository.since(from), baseCommit: '' } : none;
+      } catch (error) {
+        warn(error);
+        return none;
+      }
+    });
+  }
+}

@@ -1,0 +1,229 @@
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { startLlm } from '../stand-ins/llm.mjs';
+import { BINARY, ROOT, run } from '../support/broker.mjs';
+import { expect, test as base } from '../support/fixtures.mjs';
+import { freePort } from '../support/ports.mjs';
+import { REPORTER, createRepository } from '../support/repository.mjs';
+import { cleanEnvironment } from '../support/suite.mjs';
+
+const PAGE = `<label>Password <input type="password"></label><label>Note <input oninput="echo.textContent = value"></label><p id="echo"></p>
+<input data-testid="word" type="password">
+<button onclick="done.hidden = false">Buy now</button>
+<p id="done" data-testid="done" hidden>Bought</p>
+<table data-testid="stock">
+<tr><th>Item</th></tr>
+<tr><td>Tea</td></tr>
+<tr><td>Jam</td></tr>
+</table>`;
+
+const suiteOf = (from, tests) => `import * as all from '${from}';
+  import { readFileSync } from 'node:fs';
+  const { test, expect, Button, Input, Label, Table } = all;
+  test.beforeEach(({ page }) => page.setContent(readFileSync('page.html', 'utf8')));
+  ${tests}`;
+const BUY = `await page.getByRole('button', { name: 'Buy now' }).click();`;
+const PLAIN = suiteOf('@playwright/test', `test('buys', async ({ page }) => { ${BUY} });`);
+
+const test = base.extend({
+  decider: 'literal',
+  /** A repository with the suite on main, and the button renamed on a branch. */
+  renamed: async ({}, use, info) => {
+    await use((suite = PLAIN, edit = ['Buy now', 'Order']) => {
+      const repository = createRepository(info.outputPath('repository'), { 'page.html': PAGE, 'shop.spec.mjs': suite });
+      repository.commit('Add the shop');
+      repository.git('checkout', '--quiet', '-b', 'topic');
+      repository.edit('page.html', ...edit);
+      repository.commit('Say order');
+      const records = () =>
+        readdirSync(join(repository.folder, 'test-results'))
+          .filter((it) => it.startsWith('steps-'))
+          .map((it) => JSON.parse(repository.read(`test-results/${it}/step-records.json`)));
+      return { ...repository, records };
+    });
+  },
+});
+const options = { base: 'main' };
+
+test('a plain test gets step records and a verdict, and nothing that it typed leaves', async ({ renamed, launch }) => {
+  const llm = await startLlm();
+  const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "m"', env: llm.env });
+  const repository = renamed(
+    suiteOf(
+      '@playwright/test',
+      `test('buys', async ({ page }) => {
+    await page.getByLabel('Password').fill('hunter2');
+    await page.getByLabel('Note').fill('private note extra-secret');
+    await expect(page.getByLabel('Password')).toHaveValue('hunter2');
+    await page.getByText('Cookies').click({ timeout: 1 }).catch(() => {});
+    ${BUY} });`,
+    ),
+  );
+  const result = await repository.run(broker, { options: { base: 'main', mask: ['extra-secret'] } });
+
+  expect(result.code).toBe(1);
+  expect(result.stdout).toMatch(
+    /stale_test \(high confidence\).*page\.html:3.*"Buy now" became "Order", which the failing page shows/s,
+  );
+  const [record] = repository.records();
+  expect(record.steps.map((step) => `${step.status}: ${step.sentence}`)).toEqual([
+    'passed: Fill field "Password" with "••••"',
+    'passed: Fill field "Note" with "private note ••••"',
+    'passed: Expect field "Password" to have value "••••"',
+    'caught: Click text "Cookies"',
+    'failed: Click button "Buy now"',
+  ]);
+  expect(JSON.stringify(record)).not.toMatch(/hunter2|extra-secret/);
+  expect(JSON.stringify(llm.requests) + repository.read('test-results/verdicts.md')).not.toMatch(
+    /hunter2|private note/,
+  );
+
+  const offline = await run(BINARY, ['verdict', 'test-results', '--base', 'main'], {
+    cwd: repository.folder,
+    env: cleanEnvironment,
+  });
+  expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining('stale_test (high confidence)') });
+  expect(offline.stdout).not.toContain('private note');
+});
+
+test('named controls narrate, and record what was expected and found', async ({ renamed, broker }) => {
+  const repository = renamed(
+    suiteOf(
+      '@decision-broker/playwright',
+      `test('stock', async ({ page }) => {
+    await new Input(page, 'word', 'Magic word').fill('abracadabra');
+    await new Button(page, page.getByRole('button'), 'Buy').click();
+    await new Label(page, 'done', 'Result').expectText('Bought');
+    const stock = new Table(page, 'stock', 'Stock');
+    await stock.expectRowContains('Tea');
+    await stock.expectRowCount(2); });`,
+    ),
+    ['<tr><td>Jam</td></tr>\n', ''],
+  );
+  const { verdicts } = await repository.run(broker, { options });
+  expect(repository.records()[0].steps).toMatchObject([
+    { sentence: 'Fill field "Magic word" with "••••"' },
+    { sentence: 'Click button "Buy"' },
+    { sentence: 'Expect label "Result" to have text "Bought"', actual: 'Bought' },
+    { sentence: 'Expect table "Stock" to contain row "Tea"' },
+    { selector: "getByTestId('stock')", expected: '2', actual: '1', status: 'failed' },
+  ]);
+  expect(verdicts()).toMatchObject([
+    { category: 'stale_test', evidence: [{ line: 8, quote: '- <tr><td>Jam</td></tr>' }] },
+  ]);
+});
+
+test("a failed intent gives the join `verify`'s locator, keeps its secrets, and page errors count against stale", async ({
+  renamed,
+  broker,
+}) => {
+  const repository = renamed(
+    suiteOf(
+      '@decision-broker/playwright',
+      `
+    test('intent', ({ page, intent }) => intent('Type {key} into Note, then click Buy now', { secrets: { key: 'tops3cret' }, verify: () => expect(page.getByTestId('done')).toBeVisible() }));
+    test('throws', async ({ page }) => { await page.addScriptTag({ content: 'setTimeout(() => boom())' }); await expect(page.getByTestId('done')).toBeAttached(); });`,
+    ),
+    ['data-testid="done"', 'data-testid="result"'],
+  );
+  const { verdicts } = await repository.run(broker, { options });
+  expect(verdicts()).toMatchObject([
+    { test: 'intent', category: 'stale_test', evidence: [{ line: 4 }] },
+    {
+      test: 'throws',
+      category: 'regression',
+      evidence: [{ line: 4 }, { kind: 'app_error', detail: 'the page threw: boom is not defined' }],
+    },
+  ]);
+  const record = repository.records().find((it) => it.test === 'intent');
+  expect(record.steps).toMatchObject([{ action: 'intent', outcome: 'unverified', status: 'failed' }]);
+  expect(record.page.join()).toContain('{key}');
+  expect(JSON.stringify(record)).not.toContain('tops3cret');
+});
+
+test("with no pull request, the change is the working tree's edits, or what came since the last green commit", async ({
+  renamed,
+  broker,
+}) => {
+  const repository = renamed();
+  const categories = async () =>
+    (await repository.run(broker, { config: { timeout: 6000, use: {} } })).verdicts().map((it) => it.category);
+  repository.git('checkout', '--quiet', 'main');
+  repository.edit('page.html', 'Buy now', 'Take it');
+  expect(await categories()).toEqual(['stale_test']);
+  repository.git('checkout', '--quiet', '.');
+  expect((await repository.run(broker, { wait: 20_000 })).verdicts()).toEqual([]);
+  repository.git('merge', '--quiet', 'topic');
+  repository.commit('Something else');
+  expect(await categories()).toEqual(['stale_test']);
+});
+
+test('shards are merged into one verdict, one job summary and one comment that is updated in place', async ({
+  renamed,
+  broker,
+  site,
+}, info) => {
+  const repository = renamed(PLAIN + `test('buys too', async ({ page }) => { ${BUY} });`);
+  for (const shard of [1, 2]) {
+    await repository.run(broker, { args: [`--shard=${shard}/2`], config: { fullyParallel: true, reporter: 'blob' } });
+    cpSync(join(repository.folder, 'blob-report'), join(repository.folder, 'blobs'), { recursive: true });
+  }
+  const comments = [{ id: 1, body: 'Looks good' }];
+  const api = (handle) => async (request, response) => {
+    const reply =
+      request.headers.authorization === 'Bearer gh-token' &&
+      handle(request.method, request.method !== 'GET' && (await json(request)));
+    response.writeHead(reply ? 200 : 401).end(JSON.stringify(reply));
+  };
+  site.pages['/repos/acme/shop/issues/7/comments'] = api((method, body) =>
+    method === 'GET' ? comments : comments.push({ id: 2, ...body }),
+  );
+  site.pages['/repos/acme/shop/issues/comments/2'] = api((method, body) =>
+    Object.assign(comments[1], body, { method }),
+  );
+  const [event, summary, config] = ['event.json', 'summary.md', 'repository/merge.config.mjs'].map((name) =>
+    info.outputPath(name),
+  );
+  writeFileSync(event, JSON.stringify({ pull_request: { number: 7, title: 'Reword', body: null } }));
+  writeFileSync(config, `export default { reporter: [['${REPORTER}', { comment: true }]] }`);
+  const github = {
+    GITHUB_API_URL: site.url,
+    GITHUB_REPOSITORY: 'acme/shop',
+    GITHUB_TOKEN: 'gh-token',
+    GITHUB_EVENT_PATH: event,
+    GITHUB_STEP_SUMMARY: summary,
+    GITHUB_BASE_REF: 'main',
+  };
+  const env = { ...cleanEnvironment, ...github, DECISION_BROKER_URL: broker.url };
+  for (let push = 0; push < 2; push++) {
+    const merged = await run(
+      process.execPath,
+      [join(ROOT, 'node_modules/@playwright/test/cli.js'), 'merge-reports', '--config', config, 'blobs'],
+      { cwd: repository.folder, env },
+    );
+    expect(merged.output).toContain('stale_test (high confidence, 2 tests)');
+  }
+  expect(comments).toMatchObject([
+    { body: 'Looks good' },
+    { method: 'PATCH', body: expect.stringContaining('### stale_test') },
+  ]);
+  expect(repository.read('../summary.md')).toContain('### stale_test');
+});
+
+test('a shallow clone is told the cure, and neither that nor an absent broker changes the exit code', async ({
+  renamed,
+  broker,
+}) => {
+  const repository = renamed(`${PLAIN} test('passes on a retry', ({}, info) => expect(info.retry).toBe(1));`);
+  writeFileSync(join(repository.folder, '.git/shallow'), repository.git('rev-parse', 'HEAD'));
+  const shallow = await repository.run(broker, { options, config: { retries: 1 } });
+  expect(shallow).toMatchObject({ code: 1, stderr: expect.stringContaining('fetch-depth: 0') });
+  expect(shallow.verdicts().map((it) => it.category)).toEqual(['undetermined', 'flaky']);
+
+  const alone = await repository.run(
+    { url: `http://127.0.0.1:${await freePort()}` },
+    { args: ['--grep', 'retry'], config: { retries: 1 } },
+  );
+  expect(alone).toMatchObject({ code: 0, stderr: expect.stringContaining('cannot be reached') });
+});

@@ -1,0 +1,82 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { cli } from '../support/broker.mjs';
+import { expect, test as base } from '../support/fixtures.mjs';
+import { RENAME } from '../support/judge.mjs';
+
+const razo = (status, error) => ({
+  test: 'buys',
+  file: 'shop.spec.ts',
+  status,
+  error,
+  steps: [
+    {
+      action: 'fill',
+      controlType: 'field',
+      name: 'Note',
+      selector: 'label="Note"',
+      sentence: 'Type "hush hush" in Note',
+      detail: 'hush hush',
+      status: 'passed',
+    },
+    { action: 'click', controlType: 'button', name: 'Buy now', selector: 'role=button[name="Buy now"]', status },
+  ],
+});
+
+const test = base.extend({
+  /** Saves razo records by folder, and runs the command on them. */
+  verdict: async ({}, use, info) => {
+    writeFileSync(
+      info.outputPath('change.diff'),
+      Buffer.from(`\ufeff${RENAME.diff.replaceAll('\n', '\r\n')}`, 'utf16le'),
+    );
+    await use(async (records, flags = ['--diff', info.outputPath('change.diff')], env = {}) => {
+      for (const [folder, record] of Object.entries(records)) {
+        mkdirSync(info.outputPath(folder), { recursive: true });
+        writeFileSync(info.outputPath(folder, 'razo-steps.json'), `\ufeff${JSON.stringify(record)}`);
+      }
+      const result = await cli(['verdict', info.outputPath(), '--format', 'json', ...flags], env);
+      return result.code === 0 ? JSON.parse(result.stdout).verdicts : result.stderr;
+    });
+  },
+});
+
+test('razo records are judged alike in process and through the broker, however their files were saved', async ({
+  verdict,
+  broker,
+}) => {
+  const verdicts = await verdict({ a: razo('failed') });
+  expect(verdicts).toMatchObject([
+    {
+      test: 'buys',
+      file: 'shop.spec.ts',
+      category: 'stale_test',
+      confidence: 'low',
+      evidence: [{ file: 'web/shop.html', line: 1 }],
+    },
+  ]);
+  expect(JSON.stringify(verdicts)).not.toContain('hush');
+  expect(await verdict({}, undefined, { DECISION_BROKER_URL: broker.url })).toEqual(verdicts);
+});
+
+test('with no change the verdict is undetermined and the story is told; a dead server is the environment', async ({
+  verdict,
+}) => {
+  expect(await verdict({ a: razo('failed') }, [])).toMatchObject([
+    { category: 'undetermined', story: { 1: 'click "Buy now" (failed)' } },
+  ]);
+  expect(await verdict({ a: razo('failed', 'page.goto: net::ERR_CONNECTION_REFUSED') })).toMatchObject([
+    { category: 'environment' },
+  ]);
+});
+
+test('a pass on a retry is flaky, and a pass elsewhere is not', async ({ verdict }) => {
+  expect(await verdict({ chromium: razo('failed'), webkit: razo('passed') })).toMatchObject([
+    { category: 'stale_test' },
+  ]);
+  expect(await verdict({ 'chromium-retry1': razo('passed') })).toMatchObject([{ category: 'flaky' }]);
+});
+
+test('no records, or a broken one, is an error that names the cause', async ({ verdict }) => {
+  expect(await verdict({})).toContain('add the reporter');
+  expect(await verdict({ a: { test: 'x' } })).toMatch(/razo-steps.json is not a step record: missing field/);
+});
