@@ -1,8 +1,9 @@
 PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
+RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
 
-.PHONY: build browser databases demo test lint format generate bench-scenarios bench-verdicts
+.PHONY: build release browser programs demo test lint format generate bench-scenarios bench-verdicts bench-pages check-deploy
 .NOTPARALLEL:
 
 build: node_modules/.package-lock.json
@@ -15,14 +16,14 @@ node_modules/.package-lock.json: package-lock.json
 browser: node_modules/.package-lock.json
 	@$(HAS_BROWSER) || { grep -qs '^ID=debian' /etc/os-release && tests/support/apt-install.sh chromium; } || npx playwright install chromium
 
-databases:
-	@command -v sqlite3 >/dev/null && command -v openssl >/dev/null || tests/support/apt-install.sh sqlite3 openssl
+programs:
+	@for program in sqlite3 openssl prometheus nginx; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || tests/support/apt-install.sh $$program || exit 1; done
 	@node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))" || tests/support/apt-install.sh postgresql
 
 demo: build browser
 	@node tests/demo/run.mjs
 
-test: build browser databases lint
+test: build browser programs lint
 	cargo test --locked
 	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
 	$(PLAYWRIGHT) --project install
@@ -30,10 +31,15 @@ test: build browser databases lint
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
 
-bench-verdicts: build browser
-	cargo build --locked --release
+bench-verdicts: build browser release
 	@node tests/bench/verdicts.mjs
-	@node tests/bench/join.mjs
+	@$(RELEASED) node tests/bench/join.mjs
+
+bench-pages: build programs release
+	@$(RELEASED) node tests/bench/pages.mjs
+
+release:
+	cargo build --locked --release
 
 lint: node_modules/.package-lock.json
 	cargo fmt --check
@@ -44,6 +50,13 @@ lint: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(SCRIPTS)
 	rm -rf .scratch/generated && npx buf generate --output .scratch/generated
 	diff -r .scratch/generated/client-sdk/src/gen client-sdk/src/gen || { echo 'The generated client is out of date: run make generate.'; exit 1; }
+
+# Needs helm, docker-compose and actionlint on PATH.
+check-deploy:
+	helm lint --strict deploy/helm/decision-broker
+	helm template broker deploy/helm/decision-broker --set tlsSecretName=tls --set env.RUST_LOG=info >/dev/null
+	DECISION_BROKER_ADMIN_TOKEN=x POSTGRES_PASSWORD=x docker-compose --file deploy/compose.yaml config --quiet
+	actionlint deploy/github-actions.yml
 
 format: node_modules/.package-lock.json
 	cargo fmt

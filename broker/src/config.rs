@@ -25,6 +25,13 @@ pub struct Config {
     pub server: Server,
     pub tls: Option<Tls>,
     pub retention: Retention,
+    pub telemetry: Telemetry,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Telemetry {
+    pub page_content: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -96,11 +103,13 @@ pub struct Server {
     #[serde(with = "humantime_serde")]
     pub drain: Duration,
     pub require_token: bool,
+    /// Where people reach the web pages. `serve` fills it in if it is left out.
+    pub public_url: String,
 }
 
 impl Default for Server {
     fn default() -> Self {
-        Server { drain: Duration::from_secs(20), require_token: false }
+        Server { drain: Duration::from_secs(20), require_token: false, public_url: String::new() }
     }
 }
 
@@ -193,6 +202,11 @@ impl Config {
         ] {
             ensure!(time <= 3650 * DAY, "{key} must be at most 3650 days");
         }
+        let url = &config.server.public_url;
+        ensure!(
+            url.is_empty() || (url.starts_with("http") && Url::parse(url).is_ok()),
+            "server.public_url must be a URL, such as https://broker.example.com"
+        );
         for name in config.projects.keys() {
             ensure!(is_project_name(name), "projects.{name}: {PROJECT_NAMES}");
         }
@@ -206,6 +220,11 @@ impl Config {
             ensure!(!time.is_zero() && time <= DAY, "{key} must be above zero and at most 24h");
         }
         Ok(config)
+    }
+
+    /// The link to one of the web pages.
+    pub fn link(&self, path: &str) -> String {
+        format!("{}{path}", self.server.public_url.trim_end_matches('/'))
     }
 
     pub fn budget(&self, project: &str) -> Budget {

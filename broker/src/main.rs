@@ -11,24 +11,18 @@ mod ledger;
 mod page;
 mod route;
 mod store;
+mod telemetry;
 mod upstream;
 mod verdict;
+mod web;
 mod words;
 
 use clap::Parser;
-use std::io::IsTerminal;
 use std::process::ExitCode;
-use tracing_subscriber::EnvFilter;
 
 #[tokio::main]
 async fn main() -> ExitCode {
     let command = cli::Command::parse();
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info,sqlx=error")))
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_target(false)
-        .init();
     // This fails only if a provider is installed already.
     #[allow(deprecated, reason = "ring is the provider that builds without CMake")]
     let _ = rustls::crypto::ring::default_provider().install_default();

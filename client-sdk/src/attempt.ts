@@ -109,7 +109,7 @@ export class Attempt {
     for (const description of outcome.healed) this.info?.annotations.push({ type: 'healed', description });
     if (this.info && outcome.route.length > 0) holdRoute(this.info, outcome.route);
     const name = outcomeName(outcome.kind);
-    if (name !== 'completed') throw new IntentError(name, story(outcome, this.url));
+    if (name !== 'completed') throw new IntentError(name, `${story(outcome, this.url)}\n\nStep by step: ${link.url}`);
     const { modelCalls = 0, costNanoUsd = 0n } = outcome.usage ?? {};
     return {
       steps: outcome.steps,

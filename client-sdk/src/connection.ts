@@ -104,6 +104,8 @@ export class BrokerClient {
   private metadata(): Metadata {
     const metadata = new Metadata();
     if (this.#token) metadata.set('authorization', `Bearer ${this.#token}`);
+    const parent = process.env.TRACEPARENT?.trim();
+    if (parent && /^[\da-f-]+$/.test(parent)) metadata.set('traceparent', parent);
     return metadata;
   }
 }

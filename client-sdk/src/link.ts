@@ -52,6 +52,8 @@ function unavailable(problem: string): IntentError {
 
 export class Link {
   attemptId = '';
+  /** The attempt's page on the broker. */
+  url = '';
   /** For the first observation. */
   isBrisk = false;
   private began = performance.now();
@@ -134,6 +136,7 @@ export class Link {
     if (!attemptId)
       [this.attemptId, this.began, this.isBrisk] = [answer.value.attemptId, performance.now(), answer.value.brisk];
     [this.stream, this.responses, this.deadline] = [stream, responses, this.began + answer.value.timeoutMs + GRACE_MS];
+    this.url = answer.value.url;
     if (this.unanswered) this.send(this.unanswered);
   }
 }

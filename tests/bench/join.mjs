@@ -45,7 +45,7 @@ for (const lines of [1000, 10_000, 100_000]) {
   );
   const began = performance.now();
   const { stdout, stderr } = await run(
-    BINARY.replace(/debug(\/[^/]+)$/, 'release$1'),
+    BINARY,
     ['verdict', folder, '--diff', join(folder, 'change.diff'), '--format', 'json'],
     { env: {} },
   );

@@ -102,7 +102,7 @@ test.describe('limits', () => {
     stream.send('observation', observation([button('Go')]));
     await stream.next();
     stream.cancel();
-    await expect.poll(() => broker.log).toContain('UNAVAILABLE');
+    await expect.poll(() => broker.log).toContain('outcome="unavailable"');
   });
 });
 

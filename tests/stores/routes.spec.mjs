@@ -78,7 +78,7 @@ test('a store from before routes is migrated whole', async ({ launch, jev, store
   await old.stop('SIGTERM');
   await sql(
     store,
-    'DROP TABLE results; DROP TABLE verdicts; DROP TABLE routes; ALTER TABLE attempts DROP COLUMN healed; DELETE FROM _sqlx_migrations WHERE version > 1',
+    'DROP TABLE tallies; DROP INDEX attempts_by_run; DROP INDEX accounts_by_key; DROP TABLE results; DROP TABLE verdicts; DROP TABLE routes; ALTER TABLE attempts DROP COLUMN healed; DELETE FROM _sqlx_migrations WHERE version > 1',
   );
   const broker = await launch({ jev, config: NO_CACHE });
   expect(await broker.spend()).toEqual(spend);

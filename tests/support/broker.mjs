@@ -63,7 +63,7 @@ export async function startBroker({ jev, config, env, store, args = [], binary =
   const [, grpcPort, httpPort] = await new Promise((resolve, reject) => {
     child.stderr.on('data', (chunk) => {
       broker.log += chunk;
-      const listening = /listening grpc=\S+:(\d+) http=\S+:(\d+) /.exec(broker.log);
+      const listening = /listening.*?grpc\W+[\d.]+:(\d+).*?http\W+[\d.]+:(\d+)\D/.exec(broker.log);
       if (listening) resolve(listening);
     });
     exited.then(() => broker.stop().then(() => reject(new Error(`the broker did not start: ${broker.log}`))), reject);

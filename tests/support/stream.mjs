@@ -1,4 +1,5 @@
 /** Speaks the protocol directly, with no browser. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionStatus, BrokerClient, OutcomeKind, RouteService } from '@decision-broker/playwright/client';
 
 export const button = (name) => ({ depth: 1, role: 'button', name, clickable: true });
@@ -36,6 +37,8 @@ export async function play(broker, start, pageAt = () => [button('Go')], options
     const message = await stream.next();
     if (message.is === 'outcome') return { ...message, decisions, id: stream.accepted.attemptId };
     decisions.push(message);
+    // A real worker looks again only once the page has changed or the time is up.
+    if (message.description === 'Look again') await sleep(Math.min(message.action.argument.value, 1000));
     if (!['Finish', 'Stop'].includes(message.description))
       stream.send('observation', observation(pageAt(message.number), message.number));
   }

@@ -22,8 +22,9 @@ impl AttemptService for Attempts {
         if broker.attempts.is_closed() || broker.attempts.len() >= MAX_OPEN_ATTEMPTS {
             return Err(Status::unavailable("this replica is stopping or full; try another"));
         }
+        let parent = crate::telemetry::spans::parent(request.metadata().as_ref());
         let (link, responses) = Link::new(request.into_inner());
-        broker.attempts.spawn(conversation::hold(broker.clone(), access, link));
+        broker.attempts.spawn(conversation::hold(broker.clone(), access, parent, link));
         Ok(Response::new(responses))
     }
 }

@@ -6,16 +6,18 @@ use super::opening::begin;
 use crate::access::Access;
 use crate::attempt::{Attempt, Closing, Ending, Entry};
 use crate::broker::now_ms;
-use crate::decider::jev::{Jev, Tally};
+use crate::decider::jev::{Bought, Jev};
 use crate::decider::{Decided, Move, add_usage, literal};
 use crate::page::{Argument, Choice, Page};
 use crate::route::{MAX_ROUTE_BYTES, Next, Progress, Router};
-use crate::store::{AttemptRow, Record, Stage};
+use crate::store::{AttemptRow, Record, Stage, Tally};
+use crate::telemetry::{metrics, short_name, spans};
 use crate::upstream::UpstreamError;
 use crate::words::{clip, label};
 use decision_broker_proto::v1::attempt_request::Message as Request;
 use decision_broker_proto::v1::attempt_response::Message as Response;
 use decision_broker_proto::v1::{Accepted, Candidate, Decision, Outcome, OutcomeKind, Source, TraceStep, Usage, Verb};
+use opentelemetry::{Context, context::FutureExt};
 use serde::{Deserialize, Serialize};
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, timeout_at};
@@ -40,6 +42,8 @@ pub struct Conversation {
     /// What the decisions sent so far cost.
     pub usage: Usage,
     pub candidates: Vec<Candidate>,
+    pub tally: Tally,
+    pub span: Context,
 }
 
 /// What a decision's `history_entry` holds.
@@ -50,9 +54,9 @@ pub struct HistoryEntry {
     pub route: Option<Progress>,
 }
 
-pub async fn hold(broker: Arc<Broker>, access: Access, mut link: Link) {
+pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link: Link) {
     let stopping = || Status::unavailable("this replica is stopping; resume on another");
-    let begun = broker.handing_over.run_until_cancelled(begin(broker.clone(), access, &mut link)).await;
+    let begun = broker.handing_over.run_until_cancelled(begin(broker.clone(), access, &parent, &mut link)).await;
     let mut conversation = match begun.unwrap_or(Err(Over::Stopping)) {
         Ok(conversation) => conversation,
         Err(Over::Refused(status)) => return link.refuse(status).await,
@@ -89,11 +93,13 @@ pub async fn hold(broker: Arc<Broker>, access: Access, mut link: Link) {
 
 impl Conversation {
     async fn run(&mut self, link: &mut Link) -> Result<Ending, Over> {
+        let url = self.broker.config.link(&format!("/attempts/{}", self.row.caller.attempt));
         let timeout_ms = self.attempt.limits.time.as_millis() as u32;
         link.send(Response::Accepted(Accepted {
             attempt_id: self.row.caller.attempt.clone(),
             timeout_ms,
             brisk: self.is_brisk(),
+            url,
         }))
         .await?;
         loop {
@@ -103,6 +109,7 @@ impl Conversation {
                 None => {}
             }
             let page = self.observe(link).await?;
+            let span = spans::step(&self.span);
             let elapsed =
                 self.attempt.limits.time.saturating_sub(self.deadline.saturating_duration_since(Instant::now()));
             let decided =
@@ -120,11 +127,11 @@ impl Conversation {
                     },
                     Next::Ask => tokio::select! {
                         biased;
-                        decided = self.ask(&page) => decided?,
+                        decided = self.ask(&page).with_context(span.clone()) => decided?,
                         over = link.interrupted() => return Err(over),
                     },
                 };
-            let decision = self.take(&page, decided)?;
+            let decision = self.take(&page, decided, &span)?;
             self.page = Some(page);
             link.send(Response::Decision(decision)).await?;
         }
@@ -217,7 +224,7 @@ impl Conversation {
     }
 
     /// Enters the decision in the history and the trace, unless a limit forbids it.
-    fn take(&mut self, page: &Page, decided: Decided) -> Result<Decision, Ending> {
+    fn take(&mut self, page: &Page, decided: Decided, span: &Context) -> Result<Decision, Ending> {
         let Decided { next, source, probability, candidates: menu, page: text } = decided;
         self.candidates = menu.iter().take(CANDIDATES).cloned().collect();
         let previous = self.attempt.steps.last().map(|step| step.line()).unwrap_or_default();
@@ -229,7 +236,10 @@ impl Conversation {
             },
         };
         self.decisions += 1;
-        let Tally { usage, miss } = self.take_tally();
+        self.tally.decisions += 1;
+        self.tally.replayed += i64::from(source == Source::Route);
+        metrics::decided(&self.row.caller.access.project, source);
+        let Bought { usage, miss } = self.take_bought();
         let (number, source, description) = (self.decisions, source.into(), choice.sentence());
         let (usage, part, url) = (Some(usage), self.attempt.part_text().to_owned(), clip(&page.url, 300).into_owned());
         let step = TraceStep {
@@ -243,6 +253,7 @@ impl Conversation {
             previous,
             part: part.clone(),
         };
+        spans::end_step(span, &step, self.broker.config.telemetry.page_content);
         let at_ms = now_ms();
         self.broker.journal.note(Record::Decision { caller: self.row.caller.clone(), at_ms, step });
         Ok(Decision {
@@ -260,10 +271,10 @@ impl Conversation {
         })
     }
 
-    fn take_tally(&mut self) -> Tally {
-        let tally = self.jev.as_mut().map(|jev| std::mem::take(&mut jev.tally)).unwrap_or_default();
-        add_usage(&mut self.usage, tally.usage);
-        tally
+    fn take_bought(&mut self) -> Bought {
+        let bought = self.jev.as_mut().map(|jev| std::mem::take(&mut jev.bought)).unwrap_or_default();
+        add_usage(&mut self.usage, bought.usage);
+        bought
     }
 
     /// A claim is upheld by the test's `verify` if it has one, and otherwise only if the decider has no doubt.
@@ -289,7 +300,18 @@ impl Conversation {
 
     fn store(&self, stage: Stage, Ending { kind, reason }: &Ending) {
         let attempt = &self.row.caller.attempt;
-        tracing::info!(attempt, outcome = kind.as_str_name(), steps = self.attempt.steps.len(), "attempt ended");
+        let (project, heals) = (&self.row.caller.access.project, self.healed().len());
+        tracing::info!(
+            attempt,
+            project,
+            outcome = short_name(kind.as_str_name()),
+            steps = self.attempt.steps.len(),
+            "attempt ended"
+        );
+        spans::end_attempt(&self.span, *kind);
+        metrics::ended(project, *kind, heals);
+        let unstable = (*kind != OutcomeKind::Completed || heals > 0).into();
+        self.broker.journal.tally(&self.row.caller, Tally { attempts: 1, unstable, ..self.tally.clone() });
         self.broker.journal.note(Record::Attempt(AttemptRow {
             stage,
             outcome: *kind,
@@ -300,7 +322,7 @@ impl Conversation {
     }
 
     fn end(&mut self, ending: Ending) -> Outcome {
-        self.take_tally();
+        self.take_bought();
         self.store(Stage::Ended, &ending);
         let answers_are_clear =
             matches!(ending.kind, OutcomeKind::Completed | OutcomeKind::OverBudget | OutcomeKind::Unavailable);

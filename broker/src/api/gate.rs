@@ -4,8 +4,12 @@ use super::systemone::problem;
 use crate::access::{self, Access, TOKEN_PREFIX};
 use crate::store::Store;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, Uri, header, uri::Authority};
-use axum::{middleware::Next, response::Response};
+use axum::http::{Method, StatusCode, header, request::Parts, uri::Authority};
+use axum::{
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use headers::{Authorization, HeaderMapExt, authorization::Basic};
 use std::{net::IpAddr, sync::Arc, time::Duration};
 use tokio::time::timeout;
 use tonic::{Code, Status};
@@ -29,17 +33,21 @@ impl Gate {
         Gate { store, is_open, admin, recent }
     }
 
-    async fn admit(&self, uri: &Uri, headers: &HeaderMap) -> Result<Access, Status> {
+    async fn admit(&self, Parts { method, uri, headers, .. }: &Parts) -> Result<Access, Status> {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
         let host = uri.authority().map(Authority::as_str).or(text("host")).unwrap_or_default();
         let is_own = |origin: &str| origin.split_once("://").is_some_and(|(_, authority)| authority == host);
-        // Browsers add these headers to every request of a page's, and no page can take them off.
-        if text("origin").is_some_and(|origin| !is_own(origin))
-            || text("sec-fetch-site").is_some_and(|site| !matches!(site, "none" | "same-origin"))
-        {
+        // Browsers add these headers to every request of a page's, and no page can take them off. A link may lead here:
+        // it changes nothing, and the page that it stood on cannot read the answer.
+        let is_link = *method == Method::GET && text("sec-fetch-dest") == Some("document");
+        let is_foreign = text("sec-fetch-site").is_some_and(|site| !matches!(site, "none" | "same-origin"));
+        if text("origin").is_some_and(|origin| !is_own(origin)) || (is_foreign && !is_link) {
             return Err(Status::permission_denied("web pages may not call the broker"));
         }
-        let secret = text("authorization").and_then(|value| value.split_once(' ')).map(|(_, secret)| secret.trim());
+        // A browser asks its user for the token as a password.
+        let basic = headers.typed_get::<Authorization<Basic>>();
+        let bearer = || text("authorization")?.split_once(' ').map(|(_, secret)| secret);
+        let secret = basic.as_ref().map(|it| it.password()).or_else(bearer).map(str::trim);
         match secret {
             Some(secret) if self.admin == Some(access::hash(secret)) => Ok(Access::owner()),
             Some(secret) if secret.starts_with(TOKEN_PREFIX) || !self.is_open => {
@@ -93,7 +101,7 @@ fn is_loopback(host: &str) -> bool {
 
 pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
     let (mut head, body) = request.into_parts();
-    let refusal = match gate.admit(&head.uri, &head.headers).await {
+    let refusal = match gate.admit(&head).await {
         Ok(access) => {
             head.extensions.insert(access);
             return next.run(Request::from_parts(head, body)).await;
@@ -104,7 +112,11 @@ pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
         return refusal.into_http();
     }
     match refusal.code() {
-        Code::Unauthenticated => problem(StatusCode::UNAUTHORIZED, "authentication_error", refusal.message()),
+        Code::Unauthenticated => {
+            let challenge =
+                [(header::WWW_AUTHENTICATE, r#"Basic realm="decision-broker: any name, and a token as the password""#)];
+            (challenge, problem(StatusCode::UNAUTHORIZED, "authentication_error", refusal.message())).into_response()
+        }
         Code::PermissionDenied => problem(StatusCode::FORBIDDEN, "permission_error", refusal.message()),
         _ => problem(StatusCode::SERVICE_UNAVAILABLE, "store_unavailable", refusal.message()),
     }

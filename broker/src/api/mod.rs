@@ -10,18 +10,22 @@ mod routes;
 mod systemone;
 mod verdicts;
 
+pub use admin::scope;
 pub use gate::Gate;
 
 use crate::broker::Broker;
 use crate::store::StoreError;
 use crate::words::label;
-use axum::{Router, extract::State, http::StatusCode, middleware, routing::get};
+use crate::{access::Access, ledger::day, telemetry::metrics};
+use axum::{Extension, Router, extract::State, http::StatusCode, middleware, routing::get};
 use decision_broker_proto::v1::Test;
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
 use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
+use metrics_exporter_prometheus::PrometheusHandle;
 use std::sync::Arc;
+use std::time::Duration;
 use tonic::{Status, service::Routes};
 
 /// Room for the largest tree that a page may have.
@@ -60,12 +64,31 @@ pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {
     Ok(Routes::from(guarded).add_service(health).prepare().into_axum_router())
 }
 
-pub fn http(broker: &Arc<Broker>, gate: Gate) -> Router {
+pub fn http(broker: &Arc<Broker>, gate: Gate, recorder: PrometheusHandle) -> Router {
     systemone::routes()
+        .merge(crate::web::routes())
+        .route("/metrics", get(scrape).layer(Extension(recorder)))
         .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness))
         .with_state(broker.clone())
+}
+
+async fn scrape(
+    State(broker): State<Arc<Broker>>,
+    Extension(access): Extension<Access>,
+    Extension(recorder): Extension<PrometheusHandle>,
+) -> String {
+    let now = chrono::Utc::now();
+    // Yesterday's projects are read too, so that their gauges fall to zero at midnight.
+    let (yesterday, today) = (day(now - chrono::Days::new(1)), day(now));
+    let spend = tokio::time::timeout(Duration::from_secs(2), broker.store.daily_spend(None, &yesterday)).await;
+    let mut spend = spend.ok().and_then(Result::ok).unwrap_or_default();
+    spend.sort_unstable();
+    for (project, day, used) in spend {
+        metrics::budget(&project, if day == today { used as u64 } else { 0 }, broker.config.budget(&project).day);
+    }
+    metrics::render(&recorder, broker.attempts.len(), access.confined_to())
 }
 
 async fn readiness(State(broker): State<Arc<Broker>>) -> (StatusCode, &'static str) {

@@ -7,7 +7,7 @@ use super::routes::branch_name;
 use crate::access::Access;
 use crate::attempt::{Aim, Attempt};
 use crate::broker::now_ms;
-use crate::decider::jev::{Jev, Tally};
+use crate::decider::jev::{Bought, Jev};
 use crate::ledger::Caller;
 use crate::page::Page;
 use crate::route::{Route, Router};
@@ -21,7 +21,12 @@ use uuid::Uuid;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub async fn begin(broker: Arc<Broker>, access: Access, link: &mut Link) -> Result<Conversation, Over> {
+pub async fn begin(
+    broker: Arc<Broker>,
+    access: Access,
+    parent: &opentelemetry::Context,
+    link: &mut Link,
+) -> Result<Conversation, Over> {
     let mut start: Start = match timeout(START_TIMEOUT, link.receive()).await {
         Ok(Ok(Request::Start(start))) => start,
         Ok(Ok(other)) => return Err(Over::out_of_order("`start`", &other)),
@@ -57,9 +62,10 @@ pub async fn begin(broker: Arc<Broker>, access: Access, link: &mut Link) -> Resu
     };
     let jev = broker.upstream.clone().map(|upstream| {
         let (config, fresh) = (broker.config.clone(), test.retry > 0);
-        Jev { upstream, config, caller, deadline, fresh, tally: Tally::default(), used: Vec::new() }
+        Jev { upstream, config, caller, deadline, fresh, bought: Bought::default(), used: Vec::new() }
     });
-    let (decisions, page, closing, usage, candidates) = Default::default();
+    let (decisions, page, closing, usage, candidates, tally) = Default::default();
+    let span = crate::telemetry::spans::attempt(parent, &row.caller);
     let mut conversation = Conversation {
         broker,
         row,
@@ -73,6 +79,8 @@ pub async fn begin(broker: Arc<Broker>, access: Access, link: &mut Link) -> Resu
         closing,
         usage,
         candidates,
+        tally,
+        span,
     };
     if let Some(resume) = resume {
         take_up(&mut conversation, resume).await?;

@@ -12,6 +12,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use bytes::Bytes;
 use indexmap::IndexMap;
+use opentelemetry::context::FutureExt;
 use serde_json::{Value, json, value::RawValue};
 use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
@@ -100,7 +101,8 @@ async fn system_one(
     let ask = read(access, &headers, &body)?;
     drop(body);
     let ids: Vec<String> = ask.questions.iter().map(|question| question.id.clone()).collect();
-    let answered = upstream.ask(ask).await.map_err(Refusal::Upstream)?;
+    let answered =
+        upstream.ask(ask).with_context(crate::telemetry::spans::parent(&headers)).await.map_err(Refusal::Upstream)?;
     let answers: IndexMap<String, Arc<Value>> = ids.into_iter().zip(answered.answers).collect();
     let usage = json!({"input_tokens": answered.tokens.input, "output_tokens": answered.tokens.output});
     let cache = answered.miss.map_or_else(|| "hit".into(), |miss| format!("miss; {}", miss.name()));

@@ -142,6 +142,9 @@ impl VerdictService for Verdicts {
             findings.into_iter().enumerate().map(|(rank, finding)| self.explain(finding, rank, &access, &run));
         let verdicts = futures::future::join_all(explained).await;
 
+        verdicts.iter().for_each(|verdict| {
+            crate::telemetry::metrics::judged(&access.project, verdict, explain::is_vetoed(verdict))
+        });
         for verdict in verdicts.iter().take(MAX_STORED).filter(|_| !access.is_read_only() && !run.id.is_empty()) {
             let test = verdict.tests.first().map(render::test_label).unwrap_or_default();
             if let Err(error) = store.put_verdict(&access.project, &run.id, &test, verdict, now_ms()).await {
@@ -150,6 +153,7 @@ impl VerdictService for Verdicts {
             }
         }
         let (text, markdown, json) = (render::text(&verdicts), render::markdown(&verdicts), render::json(&verdicts));
-        Ok(Response::new(JudgeResponse { verdicts, text, markdown, json }))
+        let url = self.0.config.link(&crate::web::run_path(&access.project, &run.id));
+        Ok(Response::new(JudgeResponse { verdicts, text, markdown, json, url }))
     }
 }

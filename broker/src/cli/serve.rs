@@ -5,6 +5,7 @@ use crate::api::{self, Gate};
 use crate::broker::Broker;
 use crate::config::{Config, Endpoint, variable};
 use crate::store::{self, Opening, Store};
+use crate::telemetry::{self, LogFormat};
 use crate::upstream::Http;
 use anyhow::{Context, Result, ensure};
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
@@ -36,6 +37,8 @@ pub struct Serve {
     /// Where the HTTP routes are served.
     #[arg(long, default_value = "127.0.0.1:7412", value_name = "ADDRESS")]
     http: SocketAddr,
+    #[arg(long, value_enum, ignore_case = true, env = "DECISION_BROKER_LOG_FORMAT", default_value = "text")]
+    log_format: LogFormat,
     #[command(flatten)]
     settings: Settings,
 }
@@ -85,7 +88,9 @@ async fn serve(
 
 impl Serve {
     pub async fn run(self) -> Result<()> {
-        let config = Config::load(self.settings.config.as_deref())?;
+        telemetry::start_logs(self.log_format);
+        let mut config = Config::load(self.settings.config.as_deref())?;
+        let (recorder, tracer) = (telemetry::metrics::start()?, telemetry::spans::start()?);
         let (jev, llm, tls) = (jev(&config)?, llm(&config)?, tls(&config).await?);
         let admin = variable("DECISION_BROKER_ADMIN_TOKEN");
         ensure!(
@@ -108,6 +113,15 @@ impl Serve {
         let (grpc, http) = (listen(self.grpc, "--grpc").await?, listen(self.http, "--http").await?);
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let decider = if jev.is_some() { "jev" } else { "literal" };
+        if config.server.public_url.is_empty() {
+            let address = http.local_addr()?;
+            let host = if address.ip().is_unspecified() {
+                format!("localhost:{}", address.port())
+            } else {
+                address.to_string()
+            };
+            config.server.public_url = format!("{}://{host}", if tls.is_some() { "https" } else { "http" });
+        }
         let broker = Broker::new(config, store, jev, llm);
         broker.start().await;
         let routes = api::grpc(&broker, grpc_gate).await?;
@@ -115,7 +129,7 @@ impl Serve {
         let handles = [Handle::new(), Handle::new()];
         let mut servers = tokio::spawn(futures::future::try_join(
             serve(grpc, routes, tls.clone(), handles[0].clone()),
-            serve(http, api::http(&broker, http_gate), tls, handles[1].clone()),
+            serve(http, api::http(&broker, http_gate, recorder), tls, handles[1].clone()),
         ));
         tokio::select! {
             ended = &mut servers => return Ok(ended?.map(drop)?),
@@ -129,6 +143,8 @@ impl Serve {
             () = broker.drain(async { drop(servers.await) }) => tracing::info!("stopped"),
             _ = interrupt.recv() => tracing::warn!("stopped without draining"),
         }
+        // A dead collector loses the last spans, and delays nothing for long.
+        let _ = tracer.map(|tracer| tracer.shutdown_with_timeout(Duration::from_secs(1)));
         Ok(())
     }
 }

@@ -33,14 +33,14 @@ pub struct Jev {
     /// A retried test must not be given the answers that it failed with.
     pub fresh: bool,
     /// Added to as calls return, so that it is right after a failure too.
-    pub tally: Tally,
+    pub bought: Bought,
     /// The cache keys of every answer used.
     pub used: Vec<Key>,
 }
 
-/// What has been bought since the tally was last taken.
+/// What has been bought since this was last taken.
 #[derive(Default)]
-pub struct Tally {
+pub struct Bought {
     pub usage: Usage,
     pub miss: Option<Miss>,
 }
@@ -183,7 +183,7 @@ impl Jev {
             probability,
         };
         let candidates = picked.ranked.into_iter().map(describe).collect();
-        let source = if self.tally.miss.is_some() { Source::Jev } else { Source::Cache };
+        let source = if self.bought.miss.is_some() { Source::Jev } else { Source::Cache };
         let page = state["page"].as_str().unwrap_or_default().to_owned();
         Ok(Some(Decided { next, source, probability, candidates, page }))
     }
@@ -198,10 +198,10 @@ impl Jev {
         let Answers { answers, tokens, cost, miss, .. } = self.upstream.ask(ask).await?;
         let (input_tokens, output_tokens) = (tokens.input.into(), tokens.output.into());
         add_usage(
-            &mut self.tally.usage,
+            &mut self.bought.usage,
             Usage { model_calls: miss.is_some().into(), input_tokens, output_tokens, cost_nano_usd: cost },
         );
-        self.tally.miss = miss.or(self.tally.miss);
+        self.bought.miss = miss.or(self.bought.miss);
         Ok(questions.keys().cloned().zip(answers).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! Writes what no answer has to wait for, off the hot path and many records to a transaction. Paid calls never pass
 //! through here.
 
-use super::{AttemptRow, Store, TIMEOUT, bounded, ledger, routes, traces};
+use super::{AttemptRow, Store, TIMEOUT, Tally, bounded, ledger, overview, routes, traces};
 use crate::ledger::{Caller, Share};
 use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
@@ -19,6 +19,11 @@ const RETRY_SECONDS: usize = 120;
 
 pub enum Record {
     Attempt(AttemptRow),
+    Tally {
+        project: String,
+        day: String,
+        tally: Tally,
+    },
     RouteUsed {
         id: String,
         at_ms: i64,
@@ -60,12 +65,18 @@ impl Journal {
         let bytes = match &record {
             Record::Decision { step, .. } => step.encoded_len(),
             Record::Attempt(row) => row.aim.len() + row.reason.len(),
-            Record::Saving { .. } | Record::RouteUsed { .. } => 0,
+            Record::Saving { .. } | Record::RouteUsed { .. } | Record::Tally { .. } => 0,
         };
         let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
         if room.is_none_or(|_room| self.entries.try_send(Entry::Record { record: Box::new(record), _room }).is_err()) {
             tracing::debug!("a trace record was dropped, as the store is behind");
         }
+    }
+
+    /// Adds to today's totals for the caller's test.
+    pub fn tally(&self, caller: &Caller, tally: Tally) {
+        let (project, day) = (caller.access.project.clone(), crate::ledger::day(Utc::now()));
+        self.note(Record::Tally { project, day, tally: Tally { test: caller.test.clone(), ..tally } });
     }
 
     /// Waits, for a bounded time, until everything noted so far is written.
@@ -98,6 +109,7 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
         let Entry::Record { record, .. } = entry else { continue };
         match &**record {
             Record::RouteUsed { id, at_ms } => routes::touch(&mut db, id, *at_ms).await?,
+            Record::Tally { project, day, tally } => overview::add(&mut db, project, day, tally).await?,
             Record::Attempt(row) => traces::put_attempt(&mut db, row).await?,
             Record::Decision { caller, at_ms, step } => traces::put_decision(&mut db, caller, *at_ms, step).await?,
             Record::Saving { id, at, model, share } => {

@@ -2,6 +2,7 @@
 
 mod journal;
 mod ledger;
+mod overview;
 mod replicas;
 mod results;
 mod routes;
@@ -10,6 +11,7 @@ mod traces;
 
 pub use journal::{Journal, Record};
 pub use ledger::Reserved;
+pub use overview::{AttemptLine, RunRow, Tally};
 pub use traces::{AttemptRow, Stage};
 
 use anyhow::{Context, bail, ensure};
@@ -27,6 +29,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("fleet", include_str!("migrations/0001_fleet.sql")),
     ("routes", include_str!("migrations/0002_routes.sql")),
     ("results", include_str!("migrations/0003_results.sql")),
+    ("overview", include_str!("migrations/0004_overview.sql")),
 ];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -76,6 +76,24 @@ impl UpstreamError {
         }
     }
 
+    /// A word for metrics and spans.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::TooLarge | Self::Rejected { .. } | Self::Firewall => "rejected",
+            Self::Key(_) => "key",
+            Self::Billing => "billing",
+            Self::RateLimited { .. } => "rate_limited",
+            Self::Outage { .. } => "outage",
+            Self::Unreachable(_) => "unreachable",
+            Self::Lost(_) => "lost",
+            Self::Malformed(_) => "malformed",
+            Self::Suspended(_) => "suspended",
+            Self::Busy => "busy",
+            Self::OverBudget(_) => "over_budget",
+            Self::Store(_) => "store",
+        }
+    }
+
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::RateLimited { .. } | Self::Outage { .. } | Self::Unreachable(_) | Self::Lost(_))
     }

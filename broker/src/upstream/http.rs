@@ -65,6 +65,12 @@ impl Http {
         reply.map_err(UpstreamError::Malformed)
     }
 
+    /// As OpenTelemetry names it.
+    pub fn provider_name(&self) -> &'static str {
+        self.provider
+            .map_or("typesafe", |provider| if provider == Provider::Anthropic { "anthropic" } else { "openai" })
+    }
+
     /// The list of models, which is free and shows whether the key works.
     pub async fn models(&self) -> Result<Vec<u8>, UpstreamError> {
         self.send(self.client.get(format!("{}/models", self.base_url))).await

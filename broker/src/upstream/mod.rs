@@ -20,6 +20,7 @@ pub use http::Http;
 
 use crate::config::Config;
 use crate::store::{Journal, Store};
+use crate::telemetry::{metrics, spans};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
@@ -63,6 +64,7 @@ impl Upstream {
         let spend = spend::Spend {
             config: config.clone(),
             store: store.clone(),
+            journal: journal.clone(),
             tasks: tasks.clone(),
             late_settlements,
             inner,
@@ -87,6 +89,7 @@ impl Upstream {
         // Outermost, so that free answers flow whatever is down or spent.
         let cache = cache::Cache::new(&config.cache);
         let reuse = Arc::new(reuse::Reuse {
+            config: config.clone(),
             cache,
             flights: Default::default(),
             journal: journal.clone(),
@@ -97,8 +100,16 @@ impl Upstream {
     }
 
     pub async fn ask(&self, ask: Ask) -> Result<Answers, UpstreamError> {
+        let (subject, began) = (ask.subject.clone(), std::time::SystemTime::now());
         let answered = timeout_at(ask.deadline, self.stack.clone().oneshot(ask)).await;
-        answered.unwrap_or_else(|_| Err(UpstreamError::Lost("the deadline passed".into())))
+        let answered = answered.unwrap_or_else(|_| Err(UpstreamError::Lost("the deadline passed".into())));
+        if let Ok(answers) = &answered {
+            metrics::looked_up(answers.miss.map_or("hit", Miss::name));
+        }
+        if !answered.as_ref().is_ok_and(|answers| answers.miss.is_none()) {
+            spans::model_call((self.http.provider_name(), &subject.model), began, answered.as_ref());
+        }
+        answered
     }
 
     pub fn evict(&self, keys: &[Key]) {

@@ -17,7 +17,7 @@ pub struct Pace {
 
 impl Pace {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
-        let (slot, granted) = oneshot::channel();
+        let ((slot, granted), arrived) = (oneshot::channel(), Instant::now());
         let (tokens, lane) = (call.likely_tokens(), (call.leader.access.project.as_str(), call.leader.run.as_str()));
         if !self.schedule.lock().push(lane, tokens, call.deadline(), slot, Instant::now()) {
             return Err(UpstreamError::Busy);
@@ -29,6 +29,7 @@ impl Pace {
         if granted.await.is_err() || Instant::now() > call.deadline() {
             return Err(UpstreamError::Busy);
         }
+        crate::telemetry::metrics::queued(arrived.elapsed());
         self.schedule.lock().grew(tokens, call.likely_tokens(), Instant::now());
         let result = self.inner.clone().oneshot(call).await;
         if let Err(UpstreamError::RateLimited { retry_after }) = result {

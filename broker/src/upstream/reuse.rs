@@ -3,8 +3,10 @@
 use super::ask::{Answers, Ask, Key, Miss};
 use super::cache::{Cache, Cached};
 use super::{Stack, UpstreamError};
+use crate::config::Config;
 use crate::ledger::{Share, Tokens};
-use crate::store::{Journal, Record};
+use crate::store::{Journal, Record, Tally};
+use crate::telemetry::metrics;
 use crate::words::digest;
 use futures::future::{BoxFuture, FutureExt, Shared};
 use parking_lot::Mutex;
@@ -19,6 +21,7 @@ type Found = Vec<Result<Cached, Miss>>;
 type Flight = Shared<BoxFuture<'static, Result<Answers, UpstreamError>>>;
 
 pub struct Reuse {
+    pub config: Arc<Config>,
     pub cache: Cache,
     /// Bounded by the queue below, which every flight passes through.
     pub flights: Mutex<HashMap<Key, Flight>>,
@@ -45,6 +48,8 @@ impl Reuse {
         if saved > 0 {
             let share = Share { caller: ask.caller.clone(), tokens: Tokens::default(), cost: 0, saved };
             let (id, model) = (uuid::Uuid::now_v7().to_string(), ask.subject.model.clone());
+            metrics::spent(&share, &metrics::model_label(&self.config, &model), "cache");
+            self.journal.tally(&ask.caller, Tally { saved: saved as i64, ..Tally::default() });
             self.journal.note(Record::Saving { id, at: chrono::Utc::now(), model, share });
         }
         let mut bought = flown.answers.iter().cloned();

@@ -4,7 +4,8 @@ use super::call::{Call, OVERHEAD_TOKENS, Reply, Request, Settled};
 use super::{Stack, UpstreamError};
 use crate::config::Config;
 use crate::ledger::{Price, Reservation, Share, Tokens, split};
-use crate::store::{Reserved, Store};
+use crate::store::{Journal, Reserved, Store, Tally};
+use crate::telemetry::metrics;
 use backon::{ConstantBuilder, Retryable};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::Semaphore;
@@ -18,6 +19,7 @@ pub const MAX_LATE_SETTLEMENTS: usize = 2000;
 pub struct Spend {
     pub config: Arc<Config>,
     pub store: Store,
+    pub journal: Journal,
     pub tasks: TaskTracker,
     pub late_settlements: Arc<Semaphore>,
     pub inner: Stack<Arc<Request>, Reply>,
@@ -27,8 +29,26 @@ impl Spend {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
         let price = self.config.price(&call.subject.model, call.subject.max_output.is_some());
         let (request, reservation) = self.reserve(&call, price).await?;
-        match self.inner.clone().oneshot(request.clone()).await {
+        let (model, sent) = (metrics::model_label(&self.config, &call.subject.model), std::time::Instant::now());
+        let result = self.inner.clone().oneshot(request.clone()).await;
+        metrics::tried(
+            &model,
+            request.payers.len(),
+            sent.elapsed(),
+            result.as_ref().map_or_else(UpstreamError::kind, |_| "ok"),
+        );
+        let count = |shares: &[Share]| {
+            for share in shares {
+                metrics::spent(share, &model, "merging");
+                self.journal.tally(
+                    &share.caller,
+                    Tally { cost: share.cost as i64, saved: share.saved as i64, ..Tally::default() },
+                );
+            }
+        };
+        match result {
             Ok(reply) if reply.is_unmetered => {
+                count(&reservation.shares);
                 Ok(Settled { reply, ids: request.ids.clone(), shares: reservation.shares })
             }
             Ok(reply) => {
@@ -41,10 +61,14 @@ impl Spend {
                     );
                 }
                 self.settle(reservation, Some(shares.clone())).await;
+                count(&shares);
                 Ok(Settled { reply, ids: request.ids.clone(), shares })
             }
             // The usage never arrived, so the reservation stands.
-            Err(error @ (UpstreamError::Lost(_) | UpstreamError::Malformed(_))) => Err(error),
+            Err(error @ (UpstreamError::Lost(_) | UpstreamError::Malformed(_))) => {
+                count(&reservation.shares);
+                Err(error)
+            }
             Err(error) => {
                 self.settle(reservation, None).await;
                 Err(error)

@@ -106,13 +106,19 @@ fn vet(finding: &Finding, answer: &Answer) -> Result<&'static str, String> {
     Ok(category)
 }
 
+const VETO: &str = "The answer of";
+
+pub fn is_vetoed(verdict: &Verdict) -> bool {
+    verdict.note.starts_with(VETO)
+}
+
 /// `reply` is the model's text, or why there is none. Confidence and evidence are never the model's to set.
 pub fn conclude(finding: Finding, model: &str, reply: Result<&str, String>) -> Verdict {
     let vetted = reply.map_err(|why| format!("{} gave no answer ({why})", quote(model))).and_then(|text| {
         let answer =
             serde_json::from_str::<Answer>(text).map_err(|_| "it is not the JSON that was asked for".to_owned());
         let vetted = answer.and_then(|answer| Ok((vet(&finding, &answer)?, answer)));
-        vetted.map_err(|why| format!("The answer of {} was vetoed: {why}", quote(model)))
+        vetted.map_err(|why| format!("{VETO} {} was vetoed: {why}", quote(model)))
     });
     let rules = finding.verdict;
     match vetted {

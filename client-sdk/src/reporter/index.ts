@@ -92,7 +92,7 @@ export default class VerdictReporter implements Reporter {
       }));
       const { lastGreen } = await client.call(VerdictService.method.recordResults, { run, tests: results });
       const changes = this.assignChanges(tests, lastGreen, repository);
-      const { text, markdown, json } = await client.call(
+      const { text, markdown, json, url } = await client.call(
         VerdictService.method.judge,
         { run, tests, changes },
         JUDGE_MS,
@@ -100,7 +100,7 @@ export default class VerdictReporter implements Reporter {
 
       writeFileSync(join(folder, 'verdicts.json'), json);
       writeFileSync(join(folder, 'verdicts.md'), markdown);
-      if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n`);
+      if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${url}\n`);
       if (tests.length > 0 && process.env.GITHUB_STEP_SUMMARY)
         appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
       if (this.options.comment) await comment(markdown, tests.length > 0, config.shard?.current);

@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - { name: decision-broker, type: file, options: { path: /etc/dashboards } }

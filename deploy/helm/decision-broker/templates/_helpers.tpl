@@ -1,0 +1,4 @@
+{{- define "broker.labels" -}}
+app.kubernetes.io/name: decision-broker
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}

@@ -1,0 +1,29 @@
+replicas: 2
+
+# Build deploy/Dockerfile, and push it where your cluster can pull it.
+image:
+  repository: decision-broker
+  tag: ''
+
+# An existing Secret, whose keys become the environment: DECISION_BROKER_STORE (postgres://…),
+# DECISION_BROKER_ADMIN_TOKEN, TYPESAFE_API_KEY, and an LLM's key if one is configured.
+secretName: decision-broker
+
+# An existing kubernetes.io/tls Secret. With one, both ports speak TLS.
+tlsSecretName: ''
+
+# How long a stopping replica takes to finish or hand over its attempts.
+drainSeconds: 20
+
+# Where people reach the web pages, for links in errors and reports.
+publicUrl: ''
+
+# Further configuration as TOML, other than [server] and [tls].
+config: ''
+
+# Further environment, such as OTEL_EXPORTER_OTLP_ENDPOINT.
+env: {}
+
+resources:
+  requests: { cpu: 100m, memory: 256Mi }
+  limits: { memory: 2Gi }

@@ -1,0 +1,188 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http2';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+import { KEY } from '../stand-ins/jev.mjs';
+import { following } from '../stand-ins/solver.mjs';
+import { ROOT, run } from '../support/broker.mjs';
+import { expect, test } from '../support/fixtures.mjs';
+import { workOn } from '../support/fleet.mjs';
+import { ask, nanos, times } from '../support/gateway.mjs';
+import { freePort } from '../support/ports.mjs';
+import { play } from '../support/stream.mjs';
+
+const scrape = async (broker, token) =>
+  (await fetch(`${broker.httpUrl}/metrics`, { headers: token && { authorization: `Bearer ${token}` } })).text();
+
+test('metrics pass promtool, agree with the ledger, and take no name from a client', async ({ broker, jev }) => {
+  await workOn(broker, jev);
+  jev.judge = () => 0.5;
+  jev.script.push('truncate');
+  await ask(broker);
+  await times(20, (at) =>
+    ask(broker, { run: `zq-${at}`, model: `zq-${at}`, headers: { 'x-decision-broker-test': 'zq' } }),
+  );
+  const metrics = await scrape(broker);
+  execFileSync('promtool', ['check', 'metrics'], { input: metrics });
+  expect(metrics).not.toMatch(/zq|shop\.spec|run 1/);
+  const spent = Array.from(metrics.matchAll(/^decision_broker_spend_usd_total\S* (\S+)$/gm), (it) =>
+    nanos(Number(it[1])),
+  );
+  expect(spent.reduce((a, b) => a + b)).toBe(nanos((await broker.spend()).total_usd));
+  expect(metrics).toContain('decision_broker_heals_total{project="default"} 1');
+  expect(await scrape(broker, await broker.token('--project', 'other'))).not.toContain('project="default"');
+});
+
+test("every panel's query returns data from a real Prometheus, and the alerts fire when they should", async ({
+  broker,
+  jev,
+}, info) => {
+  const rules = await run('promtool', ['test', 'rules', join(ROOT, 'deploy/prometheus/alerts.test.yml')]);
+  expect(rules.code, rules.output).toBe(0);
+  await workOn(broker, jev);
+  const [address, config] = [`127.0.0.1:${await freePort()}`, info.outputPath('prometheus.yml')];
+  writeFileSync(
+    config,
+    JSON.stringify({
+      scrape_configs: [
+        { job_name: 'broker', scrape_interval: '500ms', static_configs: [{ targets: [new URL(broker.httpUrl).host] }] },
+      ],
+    }),
+  );
+  const flags = [
+    `--config.file=${config}`,
+    `--storage.tsdb.path=${info.outputPath('data')}`,
+    `--web.listen-address=${address}`,
+  ];
+  const prometheus = spawn('prometheus', flags, { stdio: 'ignore', env: { PATH: process.env.PATH } });
+  try {
+    const { panels } = JSON.parse(readFileSync(join(ROOT, 'deploy/grafana/dashboard.json'), 'utf8'));
+    const queries = panels.flatMap((panel) => panel.targets.map((it) => it.expr.replaceAll('$__rate_interval', '1m')));
+    const hasData = async (query) => {
+      const reply = await fetch(`http://${address}/api/v1/query?${new URLSearchParams({ query })}`)
+        .then((it) => it.json())
+        .catch(() => ({}));
+      return reply.data?.result.some((it) => Number.isFinite(Number(it.value[1])));
+    };
+    jev.judge = () => 0.5;
+    const empty = async () => {
+      await ask(broker, { state: `${jev.requests.length}` });
+      const found = await Promise.all(queries.map(hasData));
+      return queries.filter((_, at) => !found[at]);
+    };
+    expect(queries.length).toBeGreaterThan(12);
+    await expect.poll(empty, { timeout: 50_000 }).toEqual([]);
+  } finally {
+    prometheus.kill('SIGKILL');
+  }
+});
+
+/** The length-delimited fields of a protobuf message that have this number. */
+function fields(bytes, number) {
+  const [reader, found] = [new BinaryReader(bytes), []];
+  while (reader.pos < reader.len) {
+    const [field, type] = reader.tag();
+    if (field === number && type === WireType.LengthDelimited) found.push(Buffer.from(reader.bytes()));
+    else reader.skip(type);
+  }
+  return found;
+}
+
+/** The spans of an OTLP export request. */
+function spansOf(request) {
+  const hex = (span, number) => fields(span, number)[0]?.toString('hex');
+  const attribute = (pair) => [String(fields(pair, 1)), String(fields(fields(pair, 2)[0], 1))];
+  const spans = fields(request, 1)
+    .flatMap((it) => fields(it, 2))
+    .flatMap((it) => fields(it, 2));
+  return spans.map((it) => ({
+    trace: hex(it, 1),
+    id: hex(it, 2),
+    parent: hex(it, 4),
+    name: String(fields(it, 5)),
+    ...Object.fromEntries(fields(it, 9).map(attribute)),
+  }));
+}
+
+for (const withContent of [false, true]) {
+  test(`spans join the worker's trace, ${withContent ? 'with page content over gRPC' : 'without page content over HTTP'}`, async ({
+    page,
+    intent,
+    launch,
+    site,
+    jev,
+  }) => {
+    const spans = [];
+    site.pages['/v1/traces'] = async (request, response) => (
+      spans.push(...spansOf(await buffer(request))),
+      response.writeHead(200).end()
+    );
+    const grpc = createServer(async (request, response) => {
+      spans.push(...spansOf((await buffer(request)).subarray(5)));
+      response.writeHead(200, { 'content-type': 'application/grpc' }).addTrailers({ 'grpc-status': '0' });
+      response.end(Buffer.alloc(5));
+    });
+    await once(
+      grpc
+        .on('sessionError', () => {})
+        .listen(0, '127.0.0.1')
+        .unref(),
+      'listening',
+    );
+    const exporter = withContent
+      ? { OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc', OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${grpc.address().port}` }
+      : { OTEL_EXPORTER_OTLP_ENDPOINT: site.url };
+    await launch({
+      jev,
+      config: `[telemetry]\npage_content = ${withContent}`,
+      env: { ...exporter, OTEL_BSP_SCHEDULE_DELAY: '50' },
+    });
+    const [trace, parent] = ['4bf92f3577b34da6a3ce929d0e0e4736', '00f067aa0ba902b7'];
+    process.env.TRACEPARENT = `00-${trace}-${parent}-01`;
+    await page.setContent('<p>Confidential figures</p>');
+    jev.judge = following([]);
+    await intent('Look').finally(() => delete process.env.TRACEPARENT);
+
+    await expect.poll(() => spans.length).toBe(3);
+    const [attempt, step, call] = ['attempt', 'step', 'decision jev-1.14.0'].map((name) =>
+      spans.find((it) => it.name === name),
+    );
+    expect([attempt, step]).toMatchObject([
+      { trace, parent, 'decision_broker.outcome': 'completed' },
+      { trace, parent: attempt.id },
+    ]);
+    expect(call).toMatchObject({
+      parent: step.id,
+      'gen_ai.provider.name': 'typesafe',
+      'gen_ai.usage.input_tokens': expect.anything(),
+    });
+    expect([JSON.stringify(spans).includes('Confidential'), JSON.stringify(spans).includes(KEY)]).toEqual([
+      withContent,
+      false,
+    ]);
+  });
+}
+
+test('a collector that never answers holds nothing up, and logs are JSON on request', async ({ launch, site, jev }) => {
+  site.pages['/v1/traces'] = () => new Promise(() => {});
+  const env = {
+    OTEL_EXPORTER_OTLP_ENDPOINT: site.url,
+    OTEL_EXPORTER_OTLP_TIMEOUT: '600000',
+    OTEL_BSP_SCHEDULE_DELAY: '1',
+    OTEL_BSP_MAX_QUEUE_SIZE: '4',
+  };
+  const broker = await launch({ jev, env, args: ['--log-format', 'json'] });
+  jev.judge = following([]);
+  await expect.poll(() => play(broker, {}).then(() => site.hits.length)).toBe(1);
+  expect((await times(20, () => play(broker, {}))).map((it) => it.outcome)).toEqual(Array(20).fill('COMPLETED'));
+  await broker.stop('SIGTERM');
+  expect(
+    broker.log
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toContainEqual(expect.objectContaining({ message: 'attempt ended', outcome: 'completed' }));
+});
