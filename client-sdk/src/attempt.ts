@@ -94,7 +94,7 @@ export class Attempt {
   }
 
   async run(): Promise<IntentResult> {
-    await offTheClock(this.info, confirmRoutes(this.info));
+    await confirmRoutes(this.info);
     const driver = new Driver(this.settings, this.title, this.masker);
     let link: Link | undefined;
     let outcome: Outcome | undefined;

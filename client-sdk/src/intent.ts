@@ -5,7 +5,7 @@ import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
-import { noteStart, offTheClock } from './test-clock.js';
+import { noteStart } from './test-clock.js';
 
 /** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
 export type Intent = (aim: string | readonly string[], options?: IntentOptions) => Promise<IntentResult>;
@@ -57,7 +57,7 @@ const withHooks = base.extend<{ _intentClock: void }, { _intentRoutes: void }>({
   _intentClock: [
     async ({}, use, info) => {
       noteStart(info);
-      await offTheClock(info, confirmRoutes(info));
+      await confirmRoutes(info);
       await use();
     },
     { auto: true, box: true },

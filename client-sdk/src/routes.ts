@@ -8,6 +8,7 @@ import type { BrokerClient } from './connection.js';
 import { RouteService } from './gen/decision_broker/v1/route_pb.js';
 import { currentRun } from './identity.js';
 import { broker } from './link.js';
+import { offTheClock } from './test-clock.js';
 
 const CONFIRM_MS = 5000;
 /** Time for the connection to find another replica. */
@@ -30,7 +31,10 @@ export async function confirmRoutes(running?: TestInfo): Promise<void> {
     const confirm = (): Promise<unknown> =>
       broker().call(RouteService.method.confirmRoutes, { run: currentRun(), routes: [route] }, CONFIRM_MS);
     try {
-      await confirm().catch(() => sleep(RETRY_MS).then(confirm));
+      await offTheClock(
+        running,
+        confirm().catch(() => sleep(RETRY_MS).then(confirm)),
+      );
     } catch (error) {
       return console.warn(`decision-broker: a route could not be stored, and will be learned again (${String(error)})`);
     }

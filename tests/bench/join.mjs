@@ -10,7 +10,7 @@ const word = (number) =>
   number
     .toString(26)
     .replace(/./g, (digit) => String.fromCharCode(97 + parseInt(digit, 26)))
-    .padStart(4, 'x');
+    .padStart(4, 'a');
 
 function fileDiff(file) {
   const lines = (sign, verb) =>

@@ -19,7 +19,7 @@ try {
   const repository = createShopRepository(join(ROOT, '.scratch/demo-verdicts'));
   for (const change of ['stale_test', 'regression'].map((truth) => CHANGES.find((it) => it.truth === truth))) {
     console.log(`\nA plain Playwright test fails after the commit "${change.description}":\n`);
-    const { stdout, output } = await repository.judge(broker, change, 4000);
+    const { stdout, output } = await repository.judge(broker, change);
     console.log(stdout.split('Verdicts\n\n')[1]?.split('\n\n')[0] ?? output);
   }
 } finally {

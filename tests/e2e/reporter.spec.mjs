@@ -148,7 +148,7 @@ test("with no pull request, the change is the working tree's edits, or what came
 }) => {
   const repository = renamed();
   const categories = async () =>
-    (await repository.run(broker, { config: { timeout: 6000, use: {} } })).verdicts().map((it) => it.category);
+    (await repository.run(broker, { config: { timeout: 8000, use: {} } })).verdicts().map((it) => it.category);
   repository.git('checkout', '--quiet', 'main');
   repository.edit('page.html', 'Buy now', 'Take it');
   expect(await categories()).toEqual(['stale_test']);

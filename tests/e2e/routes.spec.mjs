@@ -54,6 +54,10 @@ series('replay and heal', (shared) => {
   const BROKEN = {
     'the evidence does not come': { says: `''` },
     'the evidence was there from the start': { says: `''`, before: '<p role="status">Saved Ada Lovelace</p>' },
+    'the evidence was there from the start, and is drawn again': {
+      says: `out.textContent; fetch('', { method: 'POST' }); old.className = 'shake'`,
+      before: '<p id="old" role="status">Saved Ada Lovelace</p>',
+    },
     'an error comes with the evidence': { says: `'Saved ' + who.value; out.after('The write failed')` },
   };
   for (const [how, variation] of Object.entries(BROKEN)) {

@@ -57,7 +57,7 @@ test('after retries, cancellations and merges the ledger is the bill, unconfirme
   jev.onRequest = async () => {
     const number = jev.requests.length;
     await sleep(30);
-    return number % 2 === 0 ? faults.shift() : undefined;
+    return number % 2 === 1 ? faults.shift() : undefined;
   };
   await times(150, async (at) => {
     await sleep(at * 4);

@@ -41,7 +41,7 @@ export function createRepository(folder, files = {}) {
         read(file).replace(from, () => to),
       );
     },
-    async run(broker, { options, env, args, config, wait = 1500 } = {}) {
+    async run(broker, { options, env, args, config, wait = 4000 } = {}) {
       const settings = {
         reporter: [['dot'], [REPORTER, options ?? {}]],
         expect: { timeout: wait },

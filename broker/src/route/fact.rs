@@ -7,7 +7,7 @@ use crate::words::{clip, quote};
 use decision_broker_proto::v1::{ActionReport, Toggle};
 use lazy_regex::regex_is_match;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 const MAX_TEXT: usize = 200;
@@ -126,12 +126,14 @@ pub struct Change<'a> {
     pub after: &'a Page,
     pub report: &'a ActionReport,
     pub effect: &'a Effect,
+    /// The patterns of all that the starting page showed.
+    pub start: &'a HashSet<String>,
 }
 
 impl Change<'_> {
     /// What is true now and was not before. `edited` describes the control that the action set, if it set one.
     pub fn facts(&self, aim: &str, edited: Option<&str>) -> Vec<Seen> {
-        let Change { before, after, report, effect } = self;
+        let Change { before, after, report, effect, start } = self;
         let control = edited.and_then(|it| after.controls.iter().find(|control| control.describe() == it));
         let holds = control.map(|control| &after.nodes[control.node]).map(|node| match node.checked() {
             Toggle::Unspecified => pattern_of(&node.value, aim),
@@ -153,8 +155,11 @@ impl Change<'_> {
         shown(before).for_each(|(text, weight)| old.entry(text).or_insert((0, weight)).0 += 1);
         let mut new = Vec::new();
         for (name, weight) in shown(after) {
-            // A toast that replaces its twin leaves the count as it was.
-            let was_redrawn = weight == Weight::Notice && report.flashed.iter().any(|it| it == name);
+            // A toast that replaces its twin leaves the count as it was. An old notice may only have been redrawn.
+            let was_redrawn = weight == Weight::Notice
+                && effect.submitted
+                && report.flashed.iter().any(|it| it == name)
+                && !start.contains(&pattern_of(name, aim));
             match old.get_mut(name) {
                 Some((count @ 1.., _)) if !was_redrawn => *count -= 1,
                 _ => new.push(text(name, weight)),

@@ -1,5 +1,6 @@
 //! Routes: the actions of an attempt whose test passed, described by meaning. No I/O and no clock.
 
+mod action;
 mod export;
 mod fact;
 mod pattern;

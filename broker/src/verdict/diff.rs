@@ -126,6 +126,7 @@ pub fn parse(diff: &str) -> Result<Vec<File>, DiffError> {
                 (path.strip_prefix("a/").or(path.strip_prefix("b/")).unwrap_or(path), false)
             }
         };
+        let path = path.trim_end();
         let kind = kind_of(path);
         let sides = |hunk: &diffy::Hunk<str>| {
             let mut sides =

@@ -190,6 +190,8 @@ fn crlf_renames_binaries_quoted_paths_and_empty_files_are_ordinary() {
             ("café 1.html", 7, "- <button>Buy now</button>")
         );
     }
+    let padded = diff(&[("a.html ", "<button>Buy now</button>", "")]);
+    assert_eq!(finding(&failure(click(BUY)), padded, "").verdict.evidence[0].file, "a.html");
     assert_eq!(finding(&failure(click(BUY)), "\n".into(), "").verdict.category, UNDETERMINED);
     assert!(Index::new(&Change { diff: "hello".into(), ..Change::default() }).is_err());
 }

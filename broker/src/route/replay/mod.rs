@@ -1,10 +1,12 @@
 //! Follows a route as far as the page allows, says where the page departs from it, and rejoins it when it fits again.
 //! Whatever is done, by the route or by the decider, is drafted into the route that will replace it.
 
+mod heal;
+
+use super::action::{choices, describe};
 use super::fact::{self, Change, Fact, Weight, pattern_of};
 use super::record::{self, Draft};
-use super::target::Target;
-use super::{Action, Route, RouteStep};
+use super::{Route, RouteStep};
 use crate::attempt::{Attempt, Closing};
 use crate::decider::Move;
 use crate::page::{Choice, Page};
@@ -136,7 +138,8 @@ impl Router {
             self.now.open = None;
             return;
         }
-        let facts = Change { before, after, report, effect }.facts(&self.aim, open.edited.as_deref());
+        let facts =
+            Change { before, after, report, effect, start: &self.start }.facts(&self.aim, open.edited.as_deref());
         open.pending.retain(|expected| !facts.iter().any(|seen| expected.is_met_by(&seen.fact)));
         let is_expected = |seen: &Fact| open.draft.step.effect.iter().any(|expected| expected.is_met_by(seen));
         let alarm =
@@ -339,62 +342,6 @@ impl Router {
         }
     }
 
-    /// Notes what the decider chose. `from_part` is the part that the attempt was on when it was asked.
-    pub fn decided(&mut self, attempt: &Attempt, page: &Page, from_part: usize, next: &Move) {
-        self.now.is_settled = true;
-        let finishes = matches!(next, Move::Close(Closing::Finish { .. }));
-        let to_part = attempt.part() + usize::from(finishes);
-        let waits = matches!(next, Move::Act(choice) if choice.verb == Verb::Wait);
-        if waits && to_part == from_part {
-            self.now.is_slow = true;
-            self.now.open.iter_mut().flat_map(|open| &mut open.draft.step.action).for_each(|action| action.slow = true);
-            return;
-        }
-        let route = self.route.take();
-        let steps = route.as_ref().map_or(&[][..], |route| &route.steps);
-        self.settle_guess(steps, to_part > from_part);
-        self.close();
-        for part in from_part..to_part {
-            if !self.now.drafts.iter().any(|draft| draft.step.part == part && draft.had_effect()) {
-                let wording = if finishes && part + 1 == to_part {
-                    [&attempt.aim.parts[part..], &attempt.aim.success[..]].concat().join(" ")
-                } else {
-                    attempt.aim.parts[part].clone()
-                };
-                let step = record::check(part, &wording, page, flashed(attempt), &self.aim);
-                self.now.drafts.push(Draft { step, seen: None, page: page.fingerprint, stirred: false });
-            }
-        }
-        let passed = steps.iter().take_while(|step| step.part < to_part).count();
-        self.skip(steps, passed);
-        if let (Move::Act(choice), false) = (next, waits) {
-            let ahead =
-                || steps.iter().enumerate().skip(self.now.cursor).filter(|(_, step)| step.part == attempt.part());
-            let is_choice = |it: &Choice| it.sentence() == choice.sentence();
-            let rejoined = ahead().find(|(_, step)| {
-                step.action.as_ref().is_some_and(
-                    |action| matches!(&choices(action, attempt, page, &self.aim)[..], [it] if is_choice(it)),
-                )
-            });
-            let (stands_for, is_guess) =
-                (rejoined.or_else(|| ahead().find(|(_, step)| step.action.is_some())), rejoined.is_none());
-            if let Some((at, _)) = rejoined {
-                self.skip(steps, at);
-            } else if stands_for.is_none() && route.is_some() {
-                self.depart(format!("an extra step was needed: {}", choice.sentence()));
-            }
-            self.open(attempt, page, choice, stands_for, is_guess);
-        }
-        self.route = route;
-    }
-
-    fn skip(&mut self, steps: &[RouteStep], to: usize) {
-        for step in steps.iter().take(to).skip(self.now.cursor).filter(|step| step.action.is_some()) {
-            self.depart(format!("a step is no longer taken: {}", step.sentence));
-        }
-        self.now.cursor = self.now.cursor.max(to);
-    }
-
     fn open(
         &mut self,
         attempt: &Attempt,
@@ -430,51 +377,6 @@ impl Router {
         });
     }
 
-    /// The guess was the route's step under another name.
-    fn accept_guess(&mut self, old: &RouteStep) {
-        let Some(open) = &mut self.now.open else { return };
-        open.is_guess = false;
-        let target = |step: &RouteStep| step.action.as_ref()?.target.as_ref().map(|target| target.label.clone());
-        let departure = match target(old).zip(target(&open.draft.step)).filter(|_| same_deed(old, &open.draft.step)) {
-            Some((old, new)) if old != new => {
-                // Context that both share says nothing about the change.
-                let context = |label: &str| {
-                    lazy_regex::regex_find!(r#" (in|for|under) [a-z ]*"[^"]*"$"#, label).map(str::to_owned)
-                };
-                let shared = context(&old).filter(|it| context(&new).as_ref() == Some(it)).map_or(0, |it| it.len());
-                format!("{} is now {}", &old[..old.len() - shared], &new[..new.len() - shared])
-            }
-            _ if old.sentence == open.draft.step.sentence => {
-                format!("the route could not tell which control is meant by: {}", old.sentence)
-            }
-            _ => format!("{} is now {}", old.sentence, open.draft.step.sentence),
-        };
-        self.depart(departure);
-    }
-
-    /// A guess that was not borne out stood for the route's step if it ended the part, and was an extra step otherwise.
-    fn settle_guess(&mut self, steps: &[RouteStep], ended_part: bool) {
-        let Some(open) = self.now.open.as_mut().filter(|open| open.is_guess) else { return };
-        match open.stands_for.and_then(|at| Some((at, steps.get(at)?))) {
-            Some((at, step)) if ended_part && same_deed(step, &open.draft.step) => {
-                self.accept_guess(step);
-                self.now.cursor = at + 1;
-            }
-            _ => {
-                open.is_guess = false;
-                open.draft.step.effect.clear();
-                // It is not the control that it was taken for, so it has learned nothing from that one.
-                let target = open.draft.step.action.as_mut().and_then(|action| action.target.as_mut());
-                target
-                    .into_iter()
-                    .filter(|target| target.name.chars().count() > 2)
-                    .for_each(|target| target.peers = None);
-                let departure = format!("an extra step was needed: {}", open.draft.step.sentence);
-                self.depart(departure);
-            }
-        }
-    }
-
     fn close(&mut self) {
         self.now.drafts.extend(self.now.open.take().map(|open| open.draft));
     }
@@ -502,59 +404,4 @@ fn flashed(attempt: &Attempt) -> &[String] {
 
 fn same_deed(a: &RouteStep, b: &RouteStep) -> bool {
     a.action.as_ref().zip(b.action.as_ref()).is_some_and(|(a, b)| a.verb == b.verb && a.argument == b.argument)
-}
-
-fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> Action {
-    let destination = choice.destination.as_ref().map(|it| it.node as usize).map(|node| {
-        let control = page.controls.iter().find(|control| control.node == node);
-        control.map_or_else(|| Target::option(&page.nodes[node]), |control| Target::of(page, control, aim))
-    });
-    let target = choice.control.map(|at| Target::of(page, &page.controls[at], aim));
-    Action {
-        verb: choice.verb,
-        target,
-        destination,
-        argument: choice.argument.clone(),
-        seek: choice.seek.clone(),
-        slow,
-    }
-}
-
-/// The options that are this action. They come from the menu, so a route can do nothing that a model could not.
-fn choices(action: &Action, attempt: &Attempt, page: &Page, aim: &str) -> Vec<Choice> {
-    let controls = action.target.as_ref().map(|target| target.find(page, aim));
-    // A twin that is disabled or covered is a twin all the same.
-    if let Some(controls @ [_, _, ..]) = controls.as_deref() {
-        return controls.iter().map(|_| Choice::new(action.verb, "")).collect();
-    }
-    let drop_zones =
-        action.destination.as_ref().filter(|_| action.verb == Verb::Drag).map(|target| target.find(page, aim));
-    let is_toggle = |verb| matches!(verb, Verb::Check | Verb::Uncheck);
-    let fits = |it: &Choice| {
-        let lands = match (&action.destination, &it.destination, &drop_zones) {
-            (_, Some(to), Some(zones)) => zones.iter().any(|&at| page.controls[at].node == to.node as usize),
-            (Some(option), Some(to), None) => page.nodes[to.node as usize].name == option.name,
-            (expected, to, _) => expected.is_none() && to.is_none(),
-        };
-        (it.verb == action.verb || (is_toggle(it.verb) && is_toggle(action.verb)))
-            && it.control.map(|at| vec![at]) == controls
-            && (it.argument == action.argument && it.values.is_empty()
-                || action.argument.as_ref().is_some_and(|value| it.values.contains(value)))
-            && lands
-    };
-    let own = |choice: Choice| {
-        // A box that is already as the route wants it is left so.
-        let (_, control) = choice.description.split_once(' ').unwrap_or_default();
-        let word = if action.verb == Verb::Check { "Check" } else { "Uncheck" };
-        let description =
-            if choice.verb == action.verb { choice.description.clone() } else { format!("{word} {control}") };
-        Choice {
-            verb: action.verb,
-            argument: action.argument.clone(),
-            seek: action.seek.clone(),
-            description,
-            ..choice
-        }
-    };
-    attempt.full_menu(page).into_iter().filter(fits).map(own).collect()
 }
