@@ -4,6 +4,7 @@ WORKDIR /source
 COPY Cargo.toml Cargo.lock LICENSE README.md ./
 COPY proto proto
 COPY broker broker
+COPY tests/bench/load tests/bench/load
 RUN CARGO_PROFILE_RELEASE_STRIP=true cargo build --locked --release && mkdir /data
 
 FROM gcr.io/distroless/cc-debian12:nonroot

@@ -1,5 +1,6 @@
 //! What every request shares, and the work that goes on between requests.
 
+use crate::api::Room;
 use crate::config::Config;
 use crate::store::{Journal, Store};
 use crate::upstream::{Http, Upstream};
@@ -18,6 +19,7 @@ pub struct Broker {
     pub upstream: Option<Arc<Upstream>>,
     /// The same stack over the LLM, if one is configured.
     pub llm: Option<Upstream>,
+    pub room: Room,
     pub attempts: TaskTracker,
     /// No new work is taken.
     pub draining: CancellationToken,
@@ -38,7 +40,20 @@ impl Broker {
         let llm = llm.map(|http| Upstream::new(http, &config, &store, &journal, &calls));
         let (attempts, draining, handing_over) = Default::default();
         let replica = uuid::Uuid::new_v4().to_string();
-        Arc::new(Broker { config, store, journal, upstream, llm, attempts, draining, handing_over, calls, replica })
+        let room = Room::new(config.server.request_bytes);
+        Arc::new(Broker {
+            room,
+            config,
+            store,
+            journal,
+            upstream,
+            llm,
+            attempts,
+            draining,
+            handing_over,
+            calls,
+            replica,
+        })
     }
 
     /// Joins the other replicas, and starts the heartbeat and the sweeping of old records.
@@ -67,6 +82,7 @@ impl Broker {
         if let (Ok(alive), Some(upstream)) = (self.store.heartbeat(&self.replica, now_ms()).await, &self.upstream) {
             upstream.set_replicas(alive);
         }
+        let _ = self.store.end_overdue(now_ms()).await;
     }
 
     /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and records to be written.

@@ -103,13 +103,19 @@ pub struct Server {
     #[serde(with = "humantime_serde")]
     pub drain: Duration,
     pub require_token: bool,
+    pub request_bytes: usize,
     /// Where people reach the web pages. `serve` fills it in if it is left out.
     pub public_url: String,
 }
 
 impl Default for Server {
     fn default() -> Self {
-        Server { drain: Duration::from_secs(20), require_token: false, public_url: String::new() }
+        Server {
+            drain: Duration::from_secs(20),
+            require_token: false,
+            request_bytes: 1 << 30,
+            public_url: String::new(),
+        }
     }
 }
 

@@ -58,6 +58,11 @@ pub fn quote(text: &str) -> String {
 
 /// The text with clock readings and ages replaced, since they change without anyone acting.
 pub fn timeless(text: &str) -> Cow<'_, str> {
+    // Every text of every page passes through here, and this is many times quicker than the expression.
+    let is_cue = |four: &[u8]| four.eq_ignore_ascii_case(b" ago") || four.eq_ignore_ascii_case(b" now");
+    if !text.contains(':') && !text.as_bytes().windows(4).any(is_cue) {
+        return text.into();
+    }
     regex!(r"(?i)\d{1,2}:\d\d:\d\d(\.\d+)?|\b(\d+|an?) ?(s|secs?|seconds?|m|mins?|minutes?|hours?) ago\b|\bjust now\b")
         .replace_all(text, "<time>")
 }

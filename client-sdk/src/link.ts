@@ -86,6 +86,8 @@ export class Link {
       const message = await read(this.responses, this.deadline).catch(async (error: unknown) => {
         if (!(error instanceof Broken) || this.isClosed || ++breaks > MAX_BREAKS)
           throw error instanceof Broken ? unavailable(error.message) : error;
+        // A stream that keeps breaking may have met a broker with no room for its page.
+        if (breaks > 1) await sleep(RECONNECT_MS * breaks ** 2 * Math.random());
         await this.connect(Math.min(performance.now() + RESUME_MS, this.deadline));
       });
       if (message?.case === 'decision') {

@@ -1,5 +1,7 @@
 //! Messages, clients and servers for the protobuf package `decision_broker.v1`.
 
+mod codec;
+
 /// The generated code.
 #[allow(clippy::large_enum_variant)]
 pub mod v1 {

@@ -94,6 +94,7 @@ test('from packages, with the oldest Playwright that is supported', async ({ fol
     'cargo',
     'package',
     '--workspace',
+    '--exclude=decision-broker-load',
     '--locked',
     '--allow-dirty',
     '--no-verify',

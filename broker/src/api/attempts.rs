@@ -23,7 +23,8 @@ impl AttemptService for Attempts {
             return Err(Status::unavailable("this replica is stopping or full; try another"));
         }
         let parent = crate::telemetry::spans::parent(request.metadata().as_ref());
-        let (link, responses) = Link::new(request.into_inner());
+        let meter = request.extensions().get().cloned().ok_or_else(|| Status::internal("the request has no meter"))?;
+        let (link, responses) = Link::new(request.into_inner(), broker.room.clone(), meter);
         broker.attempts.spawn(conversation::hold(broker.clone(), access, parent, link));
         Ok(Response::new(responses))
     }

@@ -8,7 +8,7 @@ use crate::attempt::{Attempt, Closing, Ending, Entry};
 use crate::broker::now_ms;
 use crate::decider::jev::{Bought, Jev};
 use crate::decider::{Decided, Move, add_usage, literal};
-use crate::page::{Argument, Choice, Page};
+use crate::page::{Argument, Choice, Page, Recap};
 use crate::route::{MAX_ROUTE_BYTES, Next, Progress, Router};
 use crate::store::{AttemptRow, Record, Stage, Tally};
 use crate::telemetry::{metrics, short_name, spans};
@@ -37,7 +37,7 @@ pub struct Conversation {
     pub is_strict: bool,
     pub decisions: u32,
     /// The page that the last action was chosen on.
-    pub page: Option<Page>,
+    pub page: Option<Recap>,
     pub closing: Option<Closing>,
     /// What the decisions sent so far cost.
     pub usage: Usage,
@@ -56,7 +56,8 @@ pub struct HistoryEntry {
 
 pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link: Link) {
     let stopping = || Status::unavailable("this replica is stopping; resume on another");
-    let begun = broker.handing_over.run_until_cancelled(begin(broker.clone(), access, &parent, &mut link)).await;
+    let begun =
+        broker.handing_over.run_until_cancelled(Box::pin(begin(broker.clone(), access, &parent, &mut link))).await;
     let mut conversation = match begun.unwrap_or(Err(Over::Stopping)) {
         Ok(conversation) => conversation,
         Err(Over::Refused(status)) => return link.refuse(status).await,
@@ -79,13 +80,13 @@ pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link
         }
     };
     match over {
-        Over::Ended(ending) => drop(link.send(Response::Outcome(conversation.end(ending))).await),
+        Over::Ended(ending) => drop(link.send(Response::Outcome(conversation.end(ending).await)).await),
         Over::Gone => {
-            conversation.store(Stage::WorkerGone, &Ending::new(OutcomeKind::Unavailable, "the worker went away"))
+            conversation.store(Stage::WorkerGone, &Ending::new(OutcomeKind::Unavailable, "the worker went away")).await
         }
         Over::Stopping => link.refuse(stopping()).await,
         Over::Refused(status) => {
-            conversation.store(Stage::Ended, &Ending::new(OutcomeKind::Unavailable, status.message()));
+            conversation.store(Stage::Ended, &Ending::new(OutcomeKind::Unavailable, status.message())).await;
             link.refuse(status).await;
         }
     }
@@ -126,14 +127,15 @@ impl Conversation {
                         page: String::new(),
                     },
                     Next::Ask => tokio::select! {
-                        biased;
-                        decided = self.ask(&page).with_context(span.clone()) => decided?,
-                        over = link.interrupted() => return Err(over),
-                    },
+                                           biased;
+                                           // Boxed, so that an attempt which only replays does not carry its size.
+                    decided = Box::pin(self.ask(&page)).with_context(span.clone()) => decided?,
+                                           over = link.interrupted() => return Err(over),
+                                       },
                 };
             let decision = self.take(&page, decided, &span)?;
-            self.page = Some(page);
             link.send(Response::Decision(decision)).await?;
+            self.page = Some(page.recap);
         }
     }
 
@@ -298,7 +300,7 @@ impl Conversation {
         self.router.iter().flat_map(Router::departures).map(|departure| label(departure, 600)).collect()
     }
 
-    fn store(&self, stage: Stage, Ending { kind, reason }: &Ending) {
+    async fn store(&self, stage: Stage, Ending { kind, reason }: &Ending) {
         let attempt = &self.row.caller.attempt;
         let (project, heals) = (&self.row.caller.access.project, self.healed().len());
         tracing::info!(
@@ -312,18 +314,21 @@ impl Conversation {
         metrics::ended(project, *kind, heals);
         let unstable = (*kind != OutcomeKind::Completed || heals > 0).into();
         self.broker.journal.tally(&self.row.caller, Tally { attempts: 1, unstable, ..self.tally.clone() });
-        self.broker.journal.note(Record::Attempt(AttemptRow {
-            stage,
-            outcome: *kind,
-            reason: label(reason, 2000),
-            healed: self.healed(),
-            ..self.row.clone()
-        }));
+        self.broker
+            .journal
+            .keep(AttemptRow {
+                stage,
+                outcome: *kind,
+                reason: label(reason, 2000),
+                healed: self.healed(),
+                ..self.row.clone()
+            })
+            .await;
     }
 
-    fn end(&mut self, ending: Ending) -> Outcome {
+    async fn end(&mut self, ending: Ending) -> Outcome {
         self.take_bought();
-        self.store(Stage::Ended, &ending);
+        self.store(Stage::Ended, &ending).await;
         let answers_are_clear =
             matches!(ending.kind, OutcomeKind::Completed | OutcomeKind::OverBudget | OutcomeKind::Unavailable);
         if let Some(jev) = self.jev.as_ref().filter(|jev| !answers_are_clear && !jev.caller.access.is_read_only()) {

@@ -1,5 +1,6 @@
 //! The two directions of one attempt's stream.
 
+use super::room::{Claim, Meter, Room};
 use crate::attempt::Ending;
 use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, OutcomeKind, attempt_request, attempt_response};
 use std::time::Duration;
@@ -10,10 +11,13 @@ use tonic::{Code, Status, Streaming};
 /// A worker that has stopped reading is given up on after this long.
 const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// What a node takes once it is a control with its options.
+const NODE_BYTES: usize = 600;
+
 /// Why a conversation is over.
 pub enum Over {
     Ended(Ending),
-    /// The worker broke the protocol.
+    /// The worker broke the protocol, or there is no room for what it sent.
     Refused(Status),
     /// The worker went away. It may resume.
     Gone,
@@ -46,16 +50,41 @@ impl Over {
 pub struct Link {
     requests: Streaming<AttemptRequest>,
     responses: mpsc::Sender<Result<AttemptResponse, Status>>,
+    room: Room,
+    meter: Meter,
+    /// For the pages of the last message.
+    pages: Claim,
 }
 
 impl Link {
-    pub fn new(requests: Streaming<AttemptRequest>) -> (Self, ReceiverStream<Result<AttemptResponse, Status>>) {
+    pub fn new(
+        requests: Streaming<AttemptRequest>,
+        room: Room,
+        meter: Meter,
+    ) -> (Self, ReceiverStream<Result<AttemptResponse, Status>>) {
         let (responses, receiver) = mpsc::channel(4);
-        (Link { requests, responses }, ReceiverStream::new(receiver))
+        (Link { requests, responses, pages: room.claim(), room, meter }, ReceiverStream::new(receiver))
     }
 
     pub async fn receive(&mut self) -> Result<attempt_request::Message, Over> {
-        match self.requests.message().await {
+        self.pages = self.room.claim();
+        let message = self.next().await?;
+        let pages = match &message {
+            attempt_request::Message::Observation(page) => vec![page],
+            attempt_request::Message::Start(start) => {
+                start.resume.iter().flat_map(|it| it.first.iter().chain(&it.previous)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let nodes: usize = pages.iter().flat_map(|page| &page.tree).map(|tree| tree.nodes.len()).sum();
+        self.pages.grow(nodes * NODE_BYTES).map_err(Over::Refused)?;
+        Ok(message)
+    }
+
+    async fn next(&mut self) -> Result<attempt_request::Message, Over> {
+        let received = self.requests.message().await;
+        self.meter.rewind();
+        match received {
             Ok(Some(AttemptRequest { message: Some(attempt_request::Message::GiveUp(it)) })) => {
                 Err(Ending::new(OutcomeKind::Timeout, crate::words::clip(&it.reason, 300)).into())
             }
@@ -65,14 +94,16 @@ impl Link {
                 "the observation is too large; confine the attempt with `within` ({})",
                 status.message()
             ))),
-            Err(status) if status.message().contains("decode") => Err(Over::invalid(status.message())),
+            Err(status) if matches!(status.code(), Code::InvalidArgument | Code::ResourceExhausted) => {
+                Err(Over::Refused(status))
+            }
             Ok(None) | Err(_) => Err(Over::Gone),
         }
     }
 
     /// Resolves if the worker hangs up or gives up while it should be waiting for a decision.
     pub async fn interrupted(&mut self) -> Over {
-        match self.receive().await {
+        match self.next().await {
             Ok(message) => Over::out_of_order("no message before the decision", &message),
             // A worker may close its side and go on listening, as grpcurl does.
             Err(Over::Gone) => {

@@ -6,12 +6,14 @@ mod conversation;
 mod gate;
 mod link;
 mod opening;
+mod room;
 mod routes;
 mod systemone;
 mod verdicts;
 
 pub use admin::scope;
 pub use gate::Gate;
+pub use room::Room;
 
 use crate::broker::Broker;
 use crate::store::StoreError;
@@ -35,14 +37,15 @@ const MAX_JUDGE_BYTES: usize = 64 << 20;
 
 /// The gRPC services that need an `Access`.
 pub fn services(broker: &Arc<Broker>) -> Routes {
-    Routes::new(
+    let services = Routes::new(
         AttemptServiceServer::new(attempts::Attempts(broker.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
     .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
     .add_service(
         VerdictServiceServer::new(verdicts::Verdicts(broker.clone())).max_decoding_message_size(MAX_JUDGE_BYTES),
-    )
+    );
+    services.into_axum_router().layer(middleware::from_fn_with_state(broker.room.clone(), room::meter)).into()
 }
 
 pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {
@@ -65,7 +68,7 @@ pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {
 }
 
 pub fn http(broker: &Arc<Broker>, gate: Gate, recorder: PrometheusHandle) -> Router {
-    systemone::routes()
+    systemone::routes(broker.room.clone())
         .merge(crate::web::routes())
         .route("/metrics", get(scrape).layer(Extension(recorder)))
         .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard))

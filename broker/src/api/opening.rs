@@ -55,6 +55,7 @@ pub async fn begin(
         aim: label(&attempt.aim.text(), 1000),
         started_ms,
         deadline_ms: started_ms + limits.time.as_millis() as i64,
+        resumed_ms: elapsed.as_millis() as i64,
         stage: Stage::UnderWay,
         outcome: OutcomeKind::Unspecified,
         reason: String::new(),
@@ -85,7 +86,7 @@ pub async fn begin(
     if let Some(resume) = resume {
         take_up(&mut conversation, resume).await?;
     }
-    conversation.broker.journal.note(Record::Attempt(conversation.row.clone()));
+    conversation.broker.journal.keep(conversation.row.clone()).await;
     Ok(conversation)
 }
 
@@ -137,7 +138,7 @@ async fn take_up(conversation: &mut Conversation, resume: Resume) -> Result<(), 
         };
         let first = page(resume.first)?;
         conversation.router.iter_mut().for_each(|router| router.begin(&first));
-        conversation.page = Some(page(resume.previous)?);
+        conversation.page = Some(page(resume.previous)?.recap);
     }
     // The budget is held in the store, so without the store only the reported figure is short.
     let caller = &conversation.row.caller;

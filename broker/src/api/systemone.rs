@@ -1,11 +1,11 @@
 //! Jev's own API, behind the broker's cache, batching and budgets.
 
-use super::Broker;
+use super::{Broker, room};
 use crate::access::Access;
 use crate::ledger::Caller;
 use crate::upstream::{Ask, OPT_INS, Subject, Upstream, UpstreamError};
 use crate::words::label;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{DefaultBodyLimit, State, rejection::BytesRejection};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -13,9 +13,11 @@ use axum::{Extension, Json, Router};
 use bytes::Bytes;
 use indexmap::IndexMap;
 use opentelemetry::context::FutureExt;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Value, json, value::RawValue};
 use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
+use tonic::Code;
 
 /// Jev's own limit, applied after decompression.
 const MAX_BODY_BYTES: usize = 32 << 20;
@@ -25,11 +27,33 @@ const MAX_TIMEOUT_MS: u32 = 600_000;
 
 type Fields<'a> = IndexMap<String, &'a RawValue>;
 
-pub fn routes() -> Router<Arc<Broker>> {
+/// Reads a JSON object as far as one field past `MAX_QUESTIONS`, since a field takes ten times its text in memory.
+struct Bounded;
+
+impl<'a> Visitor<'a> for Bounded {
+    type Value = Fields<'a>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Fields<'a>, Map::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).take(MAX_QUESTIONS + 1).collect()
+    }
+}
+
+fn fields_of(json: &[u8]) -> serde_json::Result<Fields<'_>> {
+    let mut reader = serde_json::Deserializer::from_slice(json);
+    let fields = reader.deserialize_map(Bounded)?;
+    reader.end().map(|()| fields)
+}
+
+pub fn routes(room: room::Room) -> Router<Arc<Broker>> {
     Router::new()
         .route("/v1/systemone", post(system_one))
         .route("/v1/models", get(models))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(axum::middleware::from_fn_with_state(room, room::meter))
         .layer(tower_http::decompression::RequestDecompressionLayer::new())
 }
 
@@ -82,6 +106,20 @@ impl IntoResponse for Refusal {
     }
 }
 
+impl From<BytesRejection> for Refusal {
+    fn from(rejection: BytesRejection) -> Self {
+        let (status, text) = (rejection.status(), rejection.body_text());
+        match tonic::Status::try_from_error(rejection.into()).as_ref().map(|it| (it.code(), it.message().to_owned())) {
+            Ok((Code::ResourceExhausted, why)) => Refusal::Body(StatusCode::TOO_MANY_REQUESTS, why),
+            Ok((Code::DeadlineExceeded, why)) => Refusal::Body(StatusCode::REQUEST_TIMEOUT, why),
+            _ if status == StatusCode::PAYLOAD_TOO_LARGE => {
+                Refusal::Body(status, format!("the body is past the limit of {} MiB", MAX_BODY_BYTES >> 20))
+            }
+            _ => Refusal::Body(status, text),
+        }
+    }
+}
+
 fn upstream(broker: &Broker) -> Result<&Upstream, Refusal> {
     broker.upstream.as_deref().ok_or(Refusal::NoJev)
 }
@@ -95,9 +133,9 @@ async fn system_one(
     State(broker): State<Arc<Broker>>,
     Extension(access): Extension<Access>,
     headers: HeaderMap,
-    body: Bytes,
+    body: Result<Bytes, BytesRejection>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let upstream = upstream(&broker)?;
+    let (upstream, body) = (upstream(&broker)?, body?);
     let ask = read(access, &headers, &body)?;
     drop(body);
     let ids: Vec<String> = ask.questions.iter().map(|question| question.id.clone()).collect();
@@ -123,9 +161,9 @@ fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal
             "the broker takes JSON only; send images as `data_base64`".into(),
         ));
     }
-    let mut fields: Fields = serde_json::from_slice(body).map_err(|error| {
+    let mut fields = fields_of(body).map_err(|error| {
         bad(format!(
-            "the body must be a JSON object in UTF-8 without a BOM; see line {}, column {}",
+            "the body must be a JSON object of at most {MAX_QUESTIONS} fields, in UTF-8 without a BOM; see line {}, column {}",
             error.line(),
             error.column()
         ))
@@ -135,7 +173,7 @@ fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal
     if !fields.get("state").is_some_and(|state| state.get().starts_with(['"', '{', '['])) {
         return Err(Refusal::Field("state", "a string, an object or an array"));
     }
-    let questions = fields.shift_remove("questions").and_then(|json| serde_json::from_str::<Fields>(json.get()).ok());
+    let questions = fields.shift_remove("questions").and_then(|json| fields_of(json.get().as_bytes()).ok());
     let questions = questions.filter(|all| (1..=MAX_QUESTIONS).contains(&all.len()));
     let questions = questions.ok_or(Refusal::Field("questions", "an object of 1 to 10000 questions"))?;
     let timeout_ms = match text("x-decision-broker-timeout-ms").as_ref() {

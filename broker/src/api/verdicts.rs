@@ -1,6 +1,7 @@
 //! Test history and verdicts over gRPC.
 
 use super::admin::Reply;
+use super::room::Claim;
 use super::routes::branch_name;
 use super::{Broker, gate::access_of};
 use crate::access::Access;
@@ -21,6 +22,9 @@ const MAX_EXPLAINED: usize = 20;
 const MAX_STORED: usize = 200;
 const LLM_DEADLINE: Duration = Duration::from_secs(90);
 
+/// What a test or a step takes in memory, or four lines of a page.
+const ITEM_BYTES: usize = 300;
+
 /// Joining takes a core and several times the diff's size in memory.
 static JOINS: Semaphore = Semaphore::const_new(2);
 
@@ -40,14 +44,16 @@ fn tidy(run: Option<Run>) -> Run {
     }
 }
 
-fn within_limits(tests: &[TestRecord]) -> Result<(), Status> {
-    let is_within = tests.len() <= MAX_TESTS && tests.iter().filter(|it| it.failed).count() <= MAX_FAILURES;
-    is_within.then_some(()).ok_or_else(|| {
-        Status::invalid_argument(format!("send at most {MAX_TESTS} tests and {MAX_FAILURES} failures at a time"))
-    })
-}
-
 impl Verdicts {
+    fn admit(&self, tests: &[TestRecord]) -> Result<Claim, Status> {
+        if tests.len() > MAX_TESTS || tests.iter().filter(|it| it.failed).count() > MAX_FAILURES {
+            let limits = format!("send at most {MAX_TESTS} tests and {MAX_FAILURES} failures at a time");
+            return Err(Status::invalid_argument(limits));
+        }
+        let mut claim = self.0.room.claim();
+        claim.grow(ITEM_BYTES * tests.iter().map(|it| 1 + it.steps.len() + it.page.len() / 4).sum::<usize>())?;
+        Ok(claim)
+    }
     /// With one category allowed there is nothing for a model to choose.
     async fn explain(&self, finding: Finding, rank: usize, access: &Access, run: &Run) -> Verdict {
         let Some((llm, upstream)) =
@@ -81,7 +87,7 @@ impl VerdictService for Verdicts {
     async fn record_results(&self, request: Request<RecordResultsRequest>) -> Reply<RecordResultsResponse> {
         let (access, RecordResultsRequest { run, tests }) = (access_of(&request)?, request.into_inner());
         let (run, store) = (tidy(run), &self.0.store);
-        within_limits(&tests)?;
+        let _claim = self.admit(&tests)?;
         if !access.is_read_only() && !run.commit.is_empty() {
             let mut results: BTreeMap<String, (bool, bool)> = BTreeMap::new();
             for record in &tests {
@@ -102,7 +108,7 @@ impl VerdictService for Verdicts {
     async fn judge(&self, request: Request<JudgeRequest>) -> Reply<JudgeResponse> {
         let (access, JudgeRequest { run, mut tests, mut changes }) = (access_of(&request)?, request.into_inner());
         let (run, store) = (tidy(run), &self.0.store);
-        within_limits(&tests)?;
+        let _claim = self.admit(&tests)?;
         tests.retain(|record| record.failed);
         changes.extend(changes.is_empty().then(Change::default));
         if changes.len() > MAX_CHANGES || tests.iter().any(|record| record.change as usize >= changes.len()) {

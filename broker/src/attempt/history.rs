@@ -1,6 +1,6 @@
 //! What an attempt has done, and what each action did to the page.
 
-use crate::page::Page;
+use crate::page::{Page, Recap, Standing};
 use crate::words::{clip, quote, timeless};
 use decision_broker_proto::v1::{ActionReport, ActionStatus, Verb};
 use serde::{Deserialize, Serialize};
@@ -53,28 +53,27 @@ pub struct Effect {
 }
 
 impl Effect {
-    pub fn between(before: &Page, after: &Page, report: &ActionReport) -> Self {
+    pub fn between(before: &Recap, after: &Page, report: &ActionReport) -> Self {
         let opened = (before.url != after.url).then(|| clip(&after.url, 120).into_owned());
         let mut old: HashMap<_, usize> = HashMap::new();
         for shown in before.shown() {
-            *old.entry(timeless(&shown.node.name)).or_default() += 1;
+            *old.entry(timeless(shown.text)).or_default() += 1;
         }
         let is_flash = |text: &&String| {
-            let mut nodes = before.nodes.iter().chain(&after.nodes);
-            !old.contains_key(&timeless(text)) && !nodes.any(|node| node.name.contains(text.as_str()))
+            !old.contains_key(&timeless(text)) && !before.mentions(text) && !after.recap.mentions(text)
         };
         let flashed: Vec<String> =
             report.flashed.iter().take(MAX_FLASHED).filter(is_flash).map(|text| clip(text, 300).into_owned()).collect();
 
         let mut new: Vec<(u8, &str)> = flashed.iter().map(|text| (1, text.as_str())).collect();
-        for shown in after.shown().filter(|shown| !shown.node.restless) {
-            match old.get_mut(&timeless(&shown.node.name)) {
+        for shown in after.recap.shown().filter(|shown| !shown.restless) {
+            match old.get_mut(&timeless(shown.text)) {
                 Some(count) if *count > 0 => *count -= 1,
-                _ if shown.announced => new.push((0, &shown.node.name)),
-                _ if shown.node.role == "heading" => new.push((2, &shown.node.name)),
-                _ if shown.node.role == "text" => new.push((3, &shown.node.name)),
+                _ if shown.standing == Standing::Announced => new.push((0, shown.text)),
+                _ if shown.standing == Standing::Heading => new.push((2, shown.text)),
+                _ if shown.standing == Standing::Text => new.push((3, shown.text)),
                 // A new page's controls say nothing about what the action did.
-                _ if opened.is_none() => new.push((4, &shown.node.name)),
+                _ if opened.is_none() => new.push((4, shown.text)),
                 _ => {}
             }
         }

@@ -12,7 +12,7 @@ pub use history::{Effect, Step, verb_name};
 pub use resume::{Closing, Entry};
 
 use crate::config::Limits;
-use crate::page::{self, Argument, Choice, Page};
+use crate::page::{self, Argument, Choice, Page, Recap};
 use crate::words::clip;
 use decision_broker_proto::v1::{ActionReport, OutcomeKind, Verb};
 
@@ -62,7 +62,7 @@ impl Attempt {
     }
 
     /// Notes what the last action did.
-    pub fn observe(&mut self, before: &Page, after: &Page, report: &ActionReport) -> Result<(), Ending> {
+    pub fn observe(&mut self, before: &Recap, after: &Page, report: &ActionReport) -> Result<(), Ending> {
         let Some(step) = self.steps.last_mut() else { return Ok(()) };
         step.effect = Some(Effect::between(before, after, report));
         if report.http_status >= 500 && !self.aim.allow_errors {

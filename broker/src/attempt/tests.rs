@@ -22,7 +22,7 @@ impl Walk {
         let choice = menu.iter().find(|choice| choice.description.contains(words)).unwrap();
         self.attempt.take(&self.page, choice)?;
         let before = std::mem::replace(&mut self.page, page(outline));
-        self.attempt.observe(&before, &self.page, &report)
+        self.attempt.observe(&before.recap, &self.page, &report)
     }
 }
 

@@ -89,6 +89,8 @@ async fn serve(
 impl Serve {
     pub async fn run(self) -> Result<()> {
         telemetry::start_logs(self.log_format);
+        // Each worker holds a connection, and a shell often allows only 1,024 files.
+        let _ = rlimit::increase_nofile_limit(u64::MAX);
         let mut config = Config::load(self.settings.config.as_deref())?;
         let (recorder, tracer) = (telemetry::metrics::start()?, telemetry::spans::start()?);
         let (jev, llm, tls) = (jev(&config)?, llm(&config)?, tls(&config).await?);

@@ -5,11 +5,13 @@ mod control;
 pub mod fixture;
 mod menu;
 mod rank;
+mod recap;
 mod text;
 
 pub use control::Control;
 pub use menu::{Argument, Choice, Supplies, menu};
 pub use rank::{Relevance, best_first};
+pub use recap::{Recap, Standing};
 
 use crate::words::timeless;
 use decision_broker_proto::v1::{Dialog, Node, Observation, Tab};
@@ -42,6 +44,7 @@ pub struct Page {
     pub tabs: Vec<Tab>,
     /// Equal for pages that differ only in focus and in what changes by itself.
     pub fingerprint: u64,
+    pub recap: Recap,
     parents: Vec<usize>,
     ends: Vec<usize>,
 }
@@ -59,11 +62,13 @@ impl Page {
             dialog: observation.dialog,
             tabs: observation.tabs,
             fingerprint: 0,
+            recap: Recap::default(),
             parents,
             ends,
         };
         page.controls = control::find(&page);
         page.fingerprint = page.hash();
+        page.recap = Recap::of(&page);
         Ok(page)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Page, Relevance, best_first};
 use crate::words::{clip, quote};
-use decision_broker_proto::v1::{Node, Toggle};
+use decision_broker_proto::v1::Toggle;
 
 /// A subtree of one of the `ONE_LINE` roles reads as one line, up to this many nodes.
 const MAX_LINE_NODES: usize = 40;
@@ -11,30 +11,7 @@ const MAX_TEXT: usize = 2000;
 /// What an excerpt keeps whatever the aim says.
 const PROMINENT: &[&str] = &["heading", "alert", "status", "dialog", "alertdialog"];
 
-/// Something that the page says.
-#[derive(Clone, Copy, Debug)]
-pub struct Shown<'a> {
-    pub node: &'a Node,
-    /// It is in an alert or status region.
-    pub announced: bool,
-}
-
 impl Page {
-    /// Texts, headings and the names of controls. Not the values of fields: those are the attempt's own doing.
-    pub fn shown(&self) -> impl Iterator<Item = Shown<'_>> {
-        let (mut live_until, mut hidden_until) = (0, 0);
-        self.nodes.iter().enumerate().skip(1).filter_map(move |(index, node)| {
-            if matches!(node.role.as_str(), "alert" | "status") {
-                live_until = live_until.max(self.ends[index]);
-            }
-            let visible = index >= hidden_until && !node.name.is_empty();
-            if node.input_type == "select" {
-                hidden_until = self.ends[index];
-            }
-            visible.then_some(Shown { node, announced: index < live_until })
-        })
-    }
-
     /// The whole page if it fits `budget` bytes. Otherwise half of that: the lines nearest the aim, and a count of the rest.
     pub fn excerpt(&self, relevance: &Relevance, budget: usize) -> String {
         let lines = self.lines();

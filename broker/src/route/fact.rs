@@ -2,7 +2,7 @@
 
 use super::pattern;
 use crate::attempt::Effect;
-use crate::page::Page;
+use crate::page::{self, Page, Recap, Standing};
 use crate::words::{clip, quote};
 use decision_broker_proto::v1::{ActionReport, Toggle};
 use lazy_regex::regex_is_match;
@@ -98,15 +98,15 @@ fn is_progress(text: &str) -> bool {
 }
 
 /// Everything that the page says.
-pub fn shown(page: &Page) -> impl Iterator<Item = (&str, Weight)> {
-    page.shown().filter(|it| !it.node.restless && !is_progress(&it.node.name)).map(|it| {
-        let weight = match it.node.role.as_str() {
-            _ if it.announced => Weight::Notice,
-            "heading" => Weight::Heading,
-            "text" => Weight::Plain,
-            _ => Weight::Label,
+pub fn shown(page: &Recap) -> impl Iterator<Item = (&str, Weight)> {
+    page.shown().filter(|it| !it.restless && !is_progress(it.text)).map(|it| {
+        let weight = match it.standing {
+            Standing::Announced => Weight::Notice,
+            Standing::Heading => Weight::Heading,
+            Standing::Text => Weight::Plain,
+            Standing::Label => Weight::Label,
         };
-        (it.node.name.as_str(), weight)
+        (it.text, weight)
     })
 }
 
@@ -122,7 +122,7 @@ pub fn page_hash(page: &Page, aim: &str) -> Fact {
 
 /// One action and the pages around it.
 pub struct Change<'a> {
-    pub before: &'a Page,
+    pub before: &'a Recap,
     pub after: &'a Page,
     pub report: &'a ActionReport,
     pub effect: &'a Effect,
@@ -140,9 +140,9 @@ impl Change<'_> {
             state => if state == Toggle::On { "a tick" } else { "no tick" }.into(),
         });
         let notices = [
-            (before.path() != after.path()).then(|| Fact::Path(pattern::path(&after.path()))),
+            (page::path(&before.url) != after.path()).then(|| Fact::Path(pattern::path(&after.path()))),
             after.dialog.as_ref().map(|dialog| Fact::Dialog(crate::words::label(&dialog.kind, 20))),
-            (before.tabs.len() != after.tabs.len()).then_some(Fact::Tabs(after.tabs.len())),
+            (before.tabs != after.tabs.len()).then_some(Fact::Tabs(after.tabs.len())),
             effect.submitted.then_some(Fact::Submitted),
             effect.changed.then_some(Fact::Changed),
             holds.map(Fact::Holds),
@@ -154,7 +154,7 @@ impl Change<'_> {
         let mut old: HashMap<&str, (usize, Weight)> = HashMap::new();
         shown(before).for_each(|(text, weight)| old.entry(text).or_insert((0, weight)).0 += 1);
         let mut new = Vec::new();
-        for (name, weight) in shown(after) {
+        for (name, weight) in shown(&after.recap) {
             // A toast that replaces its twin leaves the count as it was. An old notice may only have been redrawn.
             let was_redrawn = weight == Weight::Notice
                 && effect.submitted

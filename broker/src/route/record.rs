@@ -160,7 +160,8 @@ pub fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &
         r"(?i)\b(no|not|never|none|without|gone|hidden|absent|empty|only|exactly|(dis|en)abled|(un)?(checked|ticked)|selected|first|last|sorted)\b|n't",
         &crate::attempt::outside_quotes(wording)
     );
-    let texts: Vec<&str> = fact::shown(page).map(|(text, _)| text).chain(flashed.iter().map(String::as_str)).collect();
+    let texts: Vec<&str> =
+        fact::shown(&page.recap).map(|(text, _)| text).chain(flashed.iter().map(String::as_str)).collect();
     let quoted = quotations(wording);
     let mut bearing: Vec<&str> =
         quoted.iter().filter_map(|phrase| texts.iter().find(|text| contains_phrase(text, phrase)).copied()).collect();

@@ -1,5 +1,4 @@
-//! Writes what no answer has to wait for, off the hot path and many records to a transaction. Paid calls never pass
-//! through here.
+//! Writes what no decision has to wait for, many records to a statement. Paid calls never pass through here.
 
 use super::{AttemptRow, Store, TIMEOUT, Tally, bounded, ledger, overview, routes, traces};
 use crate::ledger::{Caller, Share};
@@ -7,13 +6,20 @@ use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
 use decision_broker_proto::v1::TraceStep;
 use prost::Message;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{sync::Arc, time::Duration};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::time::timeout;
 
 const MAX_BYTES: usize = 48 << 20;
 const MAX_RECORDS: usize = 50_000;
 /// Small, since on SQLite a reservation waits for the transaction to end.
-const PER_TRANSACTION: usize = 64;
+const PER_TRANSACTION: usize = 256;
+/// How long records gather while nobody waits for one.
+const LINGER: Duration = Duration::from_millis(50);
+/// How long an attempt waits for its own row.
+const SLOW_STORE: Duration = Duration::from_secs(2);
 /// How long a batch waits out a store that is down.
 const RETRY_SECONDS: usize = 120;
 
@@ -47,29 +53,44 @@ enum Entry {
     Flush(oneshot::Sender<()>),
 }
 
+#[derive(Default)]
+struct Signals {
+    hurry: Notify,
+    is_failing: AtomicBool,
+}
+
 #[derive(Clone)]
 pub struct Journal {
     entries: mpsc::Sender<Entry>,
     room: Arc<Semaphore>,
+    signals: Arc<Signals>,
 }
 
 impl Journal {
     pub fn start(store: Store) -> Self {
-        let (entries, receiver) = mpsc::channel(MAX_RECORDS);
-        tokio::spawn(write_all(store, receiver));
-        Journal { entries, room: Arc::new(Semaphore::new(MAX_BYTES)) }
+        let ((entries, receiver), signals) = (mpsc::channel(MAX_RECORDS), Arc::<Signals>::default());
+        tokio::spawn(write_all(store, receiver, signals.clone()));
+        Journal { entries, room: Arc::new(Semaphore::new(MAX_BYTES)), signals }
     }
 
     /// Drops the record if the store has fallen too far behind.
     pub fn note(&self, record: Record) {
         let bytes = match &record {
             Record::Decision { step, .. } => step.encoded_len(),
-            Record::Attempt(row) => row.aim.len() + row.reason.len(),
-            Record::Saving { .. } | Record::RouteUsed { .. } | Record::Tally { .. } => 0,
+            Record::Attempt(_) | Record::Saving { .. } | Record::RouteUsed { .. } | Record::Tally { .. } => 0,
         };
         let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
         if room.is_none_or(|_room| self.entries.try_send(Entry::Record { record: Box::new(record), _room }).is_err()) {
             tracing::debug!("a trace record was dropped, as the store is behind");
+        }
+    }
+
+    /// Waits for the row to be written, so that what a worker is told survives the replica. A store that is down holds
+    /// nobody up, since replays must go on without it.
+    pub async fn keep(&self, row: AttemptRow) {
+        self.note(Record::Attempt(row));
+        if !self.signals.is_failing.load(Relaxed) {
+            let _ = timeout(SLOW_STORE, self.flush()).await;
         }
     }
 
@@ -83,17 +104,28 @@ impl Journal {
     pub async fn flush(&self) {
         let (done, written) = oneshot::channel();
         if self.entries.try_send(Entry::Flush(done)).is_ok() {
-            let _ = tokio::time::timeout(TIMEOUT, written).await;
+            self.signals.hurry.notify_one();
+            let _ = timeout(TIMEOUT, written).await;
         }
     }
 }
 
-async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>) {
+async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: Arc<Signals>) {
     let mut batch = Vec::new();
     while receiver.recv_many(&mut batch, PER_TRANSACTION).await > 0 {
+        if batch.len() < PER_TRANSACTION && !batch.iter().any(|entry| matches!(entry, Entry::Flush(_))) {
+            let _ = timeout(LINGER, signals.hurry.notified()).await;
+            batch.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(PER_TRANSACTION));
+        }
         let patience = ConstantBuilder::new().with_delay(Duration::from_secs(1)).with_max_times(RETRY_SECONDS);
-        if let Err(error) = (|| bounded(TIMEOUT, write(&store, &batch))).retry(patience).await {
-            tracing::warn!(%error, records = batch.len(), "trace records were lost");
+        let written = (|| bounded(TIMEOUT, write(&store, &batch))).retry(patience).notify(|error, _| {
+            if !signals.is_failing.swap(true, Relaxed) {
+                tracing::warn!(%error, "traces cannot be written, and wait in memory");
+            }
+        });
+        match written.await {
+            Ok(()) => signals.is_failing.store(false, Relaxed),
+            Err(error) => tracing::warn!(%error, records = batch.len(), "trace records were lost"),
         }
         for entry in batch.drain(..) {
             if let Entry::Flush(done) = entry {
@@ -103,19 +135,39 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>) {
     }
 }
 
+/// A statement may touch a row only once, and rows are locked in the order of their keys, so no two replicas deadlock.
 async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
-    let mut db = store.writer.begin().await?;
+    let (mut attempts, mut decisions, mut uses) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let (mut tallies, mut savings) = (BTreeMap::<_, Tally>::new(), Vec::new());
     for entry in batch {
         let Entry::Record { record, .. } = entry else { continue };
         match &**record {
-            Record::RouteUsed { id, at_ms } => routes::touch(&mut db, id, *at_ms).await?,
-            Record::Tally { project, day, tally } => overview::add(&mut db, project, day, tally).await?,
-            Record::Attempt(row) => traces::put_attempt(&mut db, row).await?,
-            Record::Decision { caller, at_ms, step } => traces::put_decision(&mut db, caller, *at_ms, step).await?,
-            Record::Saving { id, at, model, share } => {
-                ledger::insert(&mut db, (id, *at, model), "cached", std::slice::from_ref(share)).await?
+            Record::Attempt(row) => {
+                let latest = attempts.entry((&row.caller.attempt, &row.caller.access.project)).or_insert(row);
+                *latest = std::cmp::max_by_key(*latest, row, |row| (row.resumed_ms, row.stage as i64));
             }
+            Record::Decision { caller, at_ms, step } => {
+                decisions.insert((&caller.attempt, &caller.access.project, step.number), (&**caller, *at_ms, step));
+            }
+            Record::RouteUsed { id, at_ms } => drop(uses.insert(id, *at_ms)),
+            Record::Tally { project, day, tally } => *tallies.entry((day, project, &tally.test)).or_default() += tally,
+            Record::Saving { id, at, model, share } => savings.push(((id.as_str(), *at, model.as_str()), share)),
         }
+    }
+    if batch.iter().all(|entry| matches!(entry, Entry::Flush(_))) {
+        return Ok(());
+    }
+    let mut db = store.writer.begin().await?;
+    traces::put_attempts(&mut db, &Vec::from_iter(attempts.into_values())).await?;
+    traces::put_decisions(&mut db, &Vec::from_iter(decisions.into_values())).await?;
+    for (call, share) in savings {
+        ledger::insert(&mut db, call, "cached", std::slice::from_ref(share)).await?;
+    }
+    for (id, at_ms) in uses {
+        routes::touch(&mut db, id, at_ms).await?;
+    }
+    for ((day, project, test), tally) in tallies {
+        overview::add(&mut db, project, day, &Tally { test: test.clone(), ..tally }).await?;
     }
     db.commit().await
 }

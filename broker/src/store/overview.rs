@@ -18,6 +18,17 @@ pub struct Tally {
     pub unstable: i64,
 }
 
+impl std::ops::AddAssign<&Tally> for Tally {
+    fn add_assign(&mut self, more: &Tally) {
+        self.cost += more.cost;
+        self.saved += more.saved;
+        self.decisions += more.decisions;
+        self.replayed += more.replayed;
+        self.attempts += more.attempts;
+        self.unstable += more.unstable;
+    }
+}
+
 pub struct RunRow {
     pub project: String,
     pub run: String,

@@ -1,19 +1,21 @@
 //! Attempts and their decisions, kept for a while.
 
-use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, bounded};
+use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, bounded, placeholders};
 use crate::config::Retention;
 use crate::ledger::Caller;
 use decision_broker_proto::v1::{GetTraceResponse, OutcomeKind, TraceStep};
 use prost::Message;
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 use std::sync::Arc;
 
 /// A run's total is dropped this long after its last call.
 const ACCOUNT_MS: i64 = 35 * 86_400_000;
-/// Time for a replica that is alive to store the outcome itself.
-const OVERDUE_MS: i64 = 30_000;
+/// Time for a replica that is alive to store the outcome itself. One that is later still has the last word.
+const OVERDUE_MS: i64 = 3000;
+/// Each number of rows is a statement of its own to prepare and keep.
+const ROWS_PER_STATEMENT: usize = 16;
 
-/// A row only ever moves to a later stage, whichever replica's write lands last.
+/// A row only ever moves to a later stream, or within one to a later stage, whichever replica's write lands last.
 #[derive(Clone, Copy)]
 pub enum Stage {
     UnderWay = 0,
@@ -27,50 +29,50 @@ pub struct AttemptRow {
     pub aim: String,
     pub started_ms: i64,
     pub deadline_ms: i64,
+    /// How far into the attempt its stream began.
+    pub resumed_ms: i64,
     pub stage: Stage,
     pub outcome: OutcomeKind,
     pub reason: String,
     pub healed: Vec<String>,
 }
 
-pub(super) async fn put_attempt(db: &mut AnyConnection, row: &AttemptRow) -> sqlx::Result<()> {
-    let Caller { access, run, test, attempt } = &*row.caller;
-    let query = sqlx::query(
-        "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, stage, outcome, reason, healed)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-         ON CONFLICT (id, project) DO UPDATE SET stage = $8, outcome = $9, reason = $10, healed = $11 WHERE attempts.stage < $8",
-    );
-    let query = query
-        .bind(attempt)
-        .bind(&access.project)
-        .bind(run)
-        .bind(test)
-        .bind(&row.aim)
-        .bind(row.started_ms)
-        .bind(row.deadline_ms);
-    query
-        .bind(row.stage as i64)
-        .bind(row.outcome.as_str_name())
-        .bind(&row.reason)
-        .bind(row.healed.join("\n"))
-        .execute(db)
-        .await
-        .map(drop)
+pub(super) async fn put_attempts(db: &mut AnyConnection, rows: &[&AttemptRow]) -> sqlx::Result<()> {
+    for rows in rows.chunks(ROWS_PER_STATEMENT) {
+        let mut query = sqlx::query(AssertSqlSafe(format!(
+            "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, resumed_ms, stage, outcome, reason, healed)
+             VALUES {} ON CONFLICT (id, project) DO UPDATE SET resumed_ms = excluded.resumed_ms, stage = excluded.stage,
+             outcome = excluded.outcome, reason = excluded.reason, healed = excluded.healed
+             WHERE (attempts.resumed_ms, attempts.stage) < (excluded.resumed_ms, excluded.stage)",
+            placeholders(rows.len(), 12)
+        )));
+        for row in rows {
+            let Caller { access, run, test, attempt } = &*row.caller;
+            query = query.bind(attempt).bind(&access.project).bind(run).bind(test).bind(&row.aim);
+            query = query.bind(row.started_ms).bind(row.deadline_ms).bind(row.resumed_ms).bind(row.stage as i64);
+            query = query.bind(row.outcome.as_str_name()).bind(&row.reason).bind(row.healed.join("\n"));
+        }
+        query.execute(&mut *db).await?;
+    }
+    Ok(())
 }
 
 /// A decision that never reached its worker is made again under the same number, and replaces the first.
-pub(super) async fn put_decision(
-    db: &mut AnyConnection,
-    caller: &Caller,
-    at_ms: i64,
-    step: &TraceStep,
-) -> sqlx::Result<()> {
-    let query = sqlx::query(
-        "INSERT INTO decisions (attempt, project, number, at_ms, source, trace) VALUES ($1, $2, $3, $4, $5, $6)
-         ON CONFLICT (attempt, project, number) DO UPDATE SET at_ms = $4, source = $5, trace = $6 WHERE decisions.at_ms <= $4",
-    );
-    let query = query.bind(&caller.attempt).bind(&caller.access.project).bind(i64::from(step.number)).bind(at_ms);
-    query.bind(step.source().as_str_name()).bind(step.encode_to_vec()).execute(db).await.map(drop)
+pub(super) async fn put_decisions(db: &mut AnyConnection, rows: &[(&Caller, i64, &TraceStep)]) -> sqlx::Result<()> {
+    for rows in rows.chunks(ROWS_PER_STATEMENT) {
+        let mut query = sqlx::query(AssertSqlSafe(format!(
+            "INSERT INTO decisions (attempt, project, number, at_ms, source, trace) VALUES {}
+             ON CONFLICT (attempt, project, number) DO UPDATE SET at_ms = excluded.at_ms, source = excluded.source, trace = excluded.trace
+             WHERE decisions.at_ms <= excluded.at_ms",
+            placeholders(rows.len(), 6)
+        )));
+        for (caller, at_ms, step) in rows {
+            query = query.bind(&caller.attempt).bind(&caller.access.project).bind(i64::from(step.number)).bind(at_ms);
+            query = query.bind(step.source().as_str_name()).bind(step.encode_to_vec());
+        }
+        query.execute(&mut *db).await?;
+    }
+    Ok(())
 }
 
 impl Store {
@@ -88,7 +90,16 @@ impl Store {
         .await
     }
 
-    /// Drops what has outlived its retention, and ends attempts that were lost with their replica.
+    /// Ends the attempts that were lost with their replica.
+    pub async fn end_overdue(&self, now_ms: i64) -> Result<()> {
+        let query = sqlx::query(
+            "UPDATE attempts SET stage = 1, outcome = 'OUTCOME_KIND_UNAVAILABLE', reason = 'its replica went away, and its worker did not resume'
+             WHERE stage = 0 AND deadline_ms < $1",
+        );
+        bounded(TIMEOUT, query.bind(now_ms - OVERDUE_MS).execute(&self.writer)).await.map(drop)
+    }
+
+    /// Drops what has outlived its retention.
     pub async fn sweep(&self, retention: &Retention, now_ms: i64) -> Result<()> {
         let traces_ms = now_ms - retention.traces.as_millis() as i64;
         let statements = [
@@ -98,11 +109,6 @@ impl Store {
             ("DELETE FROM results WHERE at_ms < $1", now_ms - retention.results.as_millis() as i64),
             ("DELETE FROM routes WHERE used_ms < $1", now_ms - retention.routes.as_millis() as i64),
             ("DELETE FROM accounts WHERE touched_ms < $1", now_ms - ACCOUNT_MS),
-            (
-                "UPDATE attempts SET stage = 1, outcome = 'OUTCOME_KIND_UNAVAILABLE', reason = 'its replica died, and its worker did not resume'
-                 WHERE stage = 0 AND deadline_ms < $1",
-                now_ms - OVERDUE_MS,
-            ),
         ];
         for (statement, before_ms) in statements {
             bounded(REPORT_TIMEOUT, sqlx::query(statement).bind(before_ms).execute(&self.writer)).await?;

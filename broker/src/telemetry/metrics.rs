@@ -21,6 +21,7 @@ const UPSTREAM: &str = "decision_broker_upstream_requests_total";
 const BUDGET_USED: &str = "decision_broker_day_budget_used_usd";
 const BUDGET: &str = "decision_broker_day_budget_usd";
 const STREAMS: &str = "decision_broker_open_streams";
+const TASKS: &str = "decision_broker_tasks";
 const BATCH: &str = "decision_broker_batch_size";
 const QUEUE: &str = "decision_broker_queue_wait_seconds";
 const LATENCY: &str = "decision_broker_upstream_duration_seconds";
@@ -49,6 +50,7 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
     describe_gauge!(BUDGET_USED, "Spent or reserved today by the whole fleet.");
     describe_gauge!(BUDGET, "The day budget.");
     describe_gauge!(STREAMS, "Attempts open on this replica.");
+    describe_gauge!(TASKS, "Tasks alive on this replica, one for each connection among them.");
     describe_histogram!(BATCH, "Callers that shared a try.");
     describe_histogram!(QUEUE, "Time spent waiting for a slot under the rate limit.");
     describe_histogram!(LATENCY, "Time that a model took to answer.");
@@ -67,6 +69,7 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
 /// Counters are integers, so money is counted in exact nano-dollars and turned into dollars here.
 pub fn render(handle: &PrometheusHandle, open_streams: usize, only_project: Option<&str>) -> String {
     gauge!(STREAMS).set(open_streams as f64);
+    gauge!(TASKS).set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as f64);
     let own = only_project.map(|project| format!("project=\"{project}\""));
     let line = |line: &str| match line.rsplit_once(' ').and_then(|(series, value)| Some((series, value.parse().ok()?)))
     {

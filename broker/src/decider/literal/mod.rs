@@ -106,7 +106,7 @@ fn expect(attempt: &Attempt, page: &Page, text: &str) -> Result<(), Stuck> {
     let since = attempt.steps.iter().rposition(|step| !matches!(step.verb, Verb::Wait | Verb::Accept)).unwrap_or(0);
     let flashed =
         attempt.steps[since..].iter().filter_map(|step| step.effect.as_ref()).flat_map(|effect| &effect.flashed);
-    let mut texts = page.shown().map(|shown| &shown.node.name).chain(flashed);
+    let mut texts = page.recap.shown().map(|shown| shown.text).chain(flashed.map(String::as_str));
     if texts.any(|shown| contains_phrase(shown, text)) {
         Ok(())
     } else {
@@ -132,7 +132,7 @@ fn only(fitting: Vec<&Choice>, name: &str) -> Result<Choice, Stuck> {
 fn near_matches(attempt: &Attempt, page: &Page, menu: &[Choice]) -> Vec<String> {
     let disabled =
         page.controls.iter().filter(|it| page.nodes[it.node].disabled).map(|it| format!("{} (disabled)", it.label));
-    let texts = page.shown().filter(|it| it.node.role == "text").map(|it| format!("text {}", quote(&it.node.name)));
+    let texts = page.nodes.iter().filter(|it| it.role == "text").map(|it| format!("text {}", quote(&it.name)));
     let all: Vec<String> = menu.iter().map(|choice| choice.description.clone()).chain(disabled).chain(texts).collect();
     let object = attempt.part_text().split_once(' ').map_or(attempt.part_text(), |(_, rest)| rest);
     let scores = Relevance::new(object).score(all.iter().map(|it| it.split_once('"').map_or("", |(_, named)| named)));

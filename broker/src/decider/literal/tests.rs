@@ -13,7 +13,7 @@ fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
     let last = loop {
         match decide(&mut attempt, &page).next {
             Move::Act(choice) => {
-                attempt.take(&page, &choice).and_then(|()| attempt.observe(&page, &page, &report)).unwrap()
+                attempt.take(&page, &choice).and_then(|()| attempt.observe(&page.recap, &page, &report)).unwrap()
             }
             Move::Close(Closing::Finish { .. }) => break "finish".to_owned(),
             Move::Close(Closing::Stop { reason }) => break reason,

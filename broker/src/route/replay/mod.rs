@@ -9,7 +9,7 @@ use super::record::{self, Draft};
 use super::{Route, RouteStep};
 use crate::attempt::{Attempt, Closing};
 use crate::decider::Move;
-use crate::page::{Choice, Page};
+use crate::page::{Choice, Page, Recap};
 use crate::words::quote;
 use decision_broker_proto::v1::{ActionReport, Verb};
 use serde::{Deserialize, Serialize};
@@ -117,7 +117,7 @@ impl Router {
     }
 
     pub fn begin(&mut self, page: &Page) {
-        self.start = fact::shown(page)
+        self.start = fact::shown(&page.recap)
             .map(|(text, _)| text)
             .chain(page.nodes.iter().map(|node| node.value.as_str()))
             .map(|text| pattern_of(text, &self.aim))
@@ -125,7 +125,7 @@ impl Router {
     }
 
     /// Notes what the last action did. After a look again, `before` is still the page from before that action.
-    pub fn observe(&mut self, attempt: &Attempt, before: &Page, after: &Page, report: &ActionReport) {
+    pub fn observe(&mut self, attempt: &Attempt, before: &Recap, after: &Page, report: &ActionReport) {
         let Some((step, effect)) = attempt.steps.last().and_then(|step| Some((step, step.effect.as_ref()?))) else {
             return;
         };
@@ -282,7 +282,7 @@ impl Router {
         page: &Page,
         elapsed: Duration,
     ) -> Option<Next> {
-        let shown: Vec<Fact> = fact::shown(page)
+        let shown: Vec<Fact> = fact::shown(&page.recap)
             .map(|(text, _)| text)
             .chain(flashed(attempt).iter().map(String::as_str))
             .map(|text| Fact::Text(pattern_of(text, &self.aim)))

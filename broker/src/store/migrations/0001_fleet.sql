@@ -47,6 +47,8 @@ CREATE TABLE attempts (
     aim TEXT NOT NULL,
     started_ms BIGINT NOT NULL,
     deadline_ms BIGINT NOT NULL,
+    -- how far into the attempt its latest stream began
+    resumed_ms BIGINT NOT NULL DEFAULT 0,
     -- 0 while under way, 1 once its worker has gone (it may yet resume), 2 once it has ended
     stage BIGINT NOT NULL,
     outcome TEXT NOT NULL,
