@@ -36,6 +36,7 @@ export const ERRORS = {
 
 /** JSON runs at about 2.2 characters a token. */
 const tokensOf = (value) => Math.ceil(JSON.stringify(value).length / 2.2);
+export const billFor = ({ state, questions }) => 260 + tokensOf(state) + tokensOf(Object.values(questions));
 const isContent = (value) => typeof value === 'string' || (typeof value === 'object' && value !== null);
 const isMap = (value) => isContent(value) && typeof value !== 'string' && !Array.isArray(value);
 const invalid = (...loc) => ({
@@ -87,6 +88,18 @@ function answerTo({ type, criteria }, judgement) {
   };
 }
 
+/** An `onRequest` that refuses what would take the last second past Jev's default limits. */
+export function rateLimit({ requests = 80, tokens = 100_000 } = {}) {
+  let recent = [];
+  return (body) => {
+    const call = { at: performance.now(), tokens: billFor(body) };
+    recent = recent.filter((it) => it.at > call.at - 1000);
+    if (recent.length >= requests || recent.reduce((sum, it) => sum + it.tokens, call.tokens) > tokens)
+      return ERRORS.rateLimit;
+    recent.push(call);
+  };
+}
+
 export const firstOption = ({ question }) =>
   question.type === 'choice' ? Object.keys(question.criteria)[0] : question.type === 'noul' ? 0.25 : 0;
 
@@ -104,6 +117,7 @@ export async function startJev(judge = firstOption) {
     script: [],
     /** Awaited before each answer. What it returns is played like an entry of `script`. */
     onRequest: undefined,
+    hangUp: () => server.closeIdleConnections(),
     stop: () => server.close().closeAllConnections(),
   };
 
@@ -142,7 +156,7 @@ export async function startJev(judge = firstOption) {
     if (play === 'reset') return request.socket.resetAndDestroy();
 
     const { state, questions } = record.body;
-    const input_tokens = 260 + tokensOf(state) + tokensOf(Object.values(questions));
+    const input_tokens = billFor(record.body);
     jev.bill += record.tokens = input_tokens;
     if (play === 'hang') return;
     if (play === 'truncate')

@@ -69,7 +69,7 @@ export function exact(solutionFor) {
 /** One solution for every task. */
 export const following = (steps, shows) => exact(() => ({ steps, shows }));
 
-function seeded(seed) {
+export function seeded(seed) {
   let state = Math.imul(seed + 1, 2654435761);
   return () => {
     state = (state + 0x6d2b79f5) | 0;

@@ -46,8 +46,9 @@ export async function startPostgres() {
         child.on('exit', () => reject(new Error(`PostgreSQL did not start: ${log}`)));
       });
     },
-    async stop() {
-      if (child.kill('SIGINT')) await once(child, 'exit');
+    /** SIGQUIT stops it as a crash would. */
+    async stop(signal = 'SIGINT') {
+      if (child.kill(signal)) await once(child, 'exit');
     },
     async remove() {
       await server.stop();
