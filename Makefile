@@ -3,11 +3,13 @@ HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => proces
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
 
-.PHONY: build release browser programs demo test lint format generate bench-scenarios bench-verdicts bench-pages check-deploy
+.PHONY: build client browser programs demo test lint format generate bench soak bench-scenarios bench-verdicts check-deploy
 .NOTPARALLEL:
 
-build: node_modules/.package-lock.json
+build: client
 	cargo build --locked
+
+client: node_modules/.package-lock.json
 	npm run --silent build
 
 node_modules/.package-lock.json: package-lock.json
@@ -28,22 +30,23 @@ test: build browser programs lint
 	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
 	$(PLAYWRIGHT) --project install
 
+# ROWS chooses among replay, gateway, uncached, fleet, scaling and memory.
+bench: client browser programs
+	cargo build --locked --release --workspace
+	@$(RELEASED) node tests/bench/speed/index.mjs $(ROWS)
+
+soak: build programs
+	SOAK_SECONDS=$${SOAK_SECONDS:-300} $(PLAYWRIGHT) --project e2e --reporter list soak
+
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
 
-bench-verdicts: build browser release
+bench-verdicts: build browser
 	@node tests/bench/verdicts.mjs
-	@$(RELEASED) node tests/bench/join.mjs
-
-bench-pages: build programs release
-	@$(RELEASED) node tests/bench/pages.mjs
-
-release:
-	cargo build --locked --release
 
 lint: node_modules/.package-lock.json
-	cargo fmt --check
-	cargo clippy --locked --all-targets -- --deny warnings
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	npx buf lint
 	npx tsc --project client-sdk --noEmit
 	npx eslint --max-warnings 0
@@ -59,7 +62,7 @@ check-deploy:
 	actionlint deploy/github-actions.yml
 
 format: node_modules/.package-lock.json
-	cargo fmt
+	cargo fmt --all
 	npx prettier --log-level warn --write $(SCRIPTS)
 
 generate: node_modules/.package-lock.json
