@@ -83,6 +83,7 @@ impl Broker {
             upstream.set_replicas(alive);
         }
         let _ = self.store.end_overdue(now_ms()).await;
+        let _ = self.store.checkpoint().await;
     }
 
     /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and records to be written.

@@ -20,6 +20,10 @@ mod words;
 use clap::Parser;
 use std::process::ExitCode;
 
+/// A page is thousands of small strings, over which the system's allocator spends a fifth of the broker's time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[tokio::main]
 async fn main() -> ExitCode {
     let command = cli::Command::parse();

@@ -3,8 +3,7 @@
 use super::{Broker, conversation, gate::access_of, link::Link};
 use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, attempt_service_server::AttemptService};
 use std::sync::Arc;
-use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Request, Response, Status, Streaming};
+use tonic::{Request, Response, Status, Streaming, codegen::BoxStream};
 
 const MAX_OPEN_ATTEMPTS: usize = 20_000;
 
@@ -12,7 +11,7 @@ pub struct Attempts(pub Arc<Broker>);
 
 #[tonic::async_trait]
 impl AttemptService for Attempts {
-    type AttemptStream = ReceiverStream<Result<AttemptResponse, Status>>;
+    type AttemptStream = BoxStream<AttemptResponse>;
 
     async fn attempt(
         &self,

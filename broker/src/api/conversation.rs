@@ -113,26 +113,22 @@ impl Conversation {
             let span = spans::step(&self.span);
             let elapsed =
                 self.attempt.limits.time.saturating_sub(self.deadline.saturating_duration_since(Instant::now()));
-            let decided =
-                match self.router.as_mut().map_or(Next::Ask, |router| router.next(&mut self.attempt, &page, elapsed)) {
-                    Next::LookAgain(time) => {
-                        link.send(Response::Decision(self.look_again(&page, time))).await?;
-                        continue;
-                    }
-                    Next::Replay(next) => Decided {
-                        next,
-                        source: Source::Route,
-                        probability: 1.0,
-                        candidates: Vec::new(),
-                        page: String::new(),
-                    },
-                    Next::Ask => tokio::select! {
-                                           biased;
-                                           // Boxed, so that an attempt which only replays does not carry its size.
-                    decided = Box::pin(self.ask(&page)).with_context(span.clone()) => decided?,
-                                           over = link.interrupted() => return Err(over),
-                                       },
-                };
+            let next = self.router.as_mut().map_or(Next::Ask, |router| router.next(&mut self.attempt, &page, elapsed));
+            let decided = match next {
+                Next::LookAgain(time) => {
+                    link.send(Response::Decision(self.look_again(&page, time))).await?;
+                    continue;
+                }
+                Next::Replay(next) => Decided {
+                    next,
+                    source: Source::Route,
+                    probability: 1.0,
+                    candidates: Vec::new(),
+                    page: String::new(),
+                },
+                // Boxed, so that an attempt which only replays does not carry its size.
+                Next::Ask => Box::pin(self.ask_while_heard(link, &page).with_context(span.clone())).await?,
+            };
             let decision = self.take(&page, decided, &span)?;
             link.send(Response::Decision(decision)).await?;
             self.page = Some(page.recap);
@@ -141,6 +137,14 @@ impl Conversation {
 
     fn is_brisk(&self) -> bool {
         self.router.as_ref().is_some_and(Router::is_brisk)
+    }
+
+    async fn ask_while_heard(&mut self, link: &mut Link, page: &Page) -> Result<Decided, Over> {
+        tokio::select! {
+            biased;
+            decided = self.ask(page) => Ok(decided?),
+            over = link.interrupted() => Err(over),
+        }
     }
 
     /// Puts the step to the decider, unless the test forbids leaving the route.

@@ -5,8 +5,8 @@ use crate::attempt::Ending;
 use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, OutcomeKind, attempt_request, attempt_response};
 use std::time::Duration;
 use tokio::sync::mpsc;
-use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Code, Status, Streaming};
+use tokio_stream::{StreamExt, wrappers::ReceiverStream};
+use tonic::{Code, Status, Streaming, codegen::BoxStream};
 
 /// A worker that has stopped reading is given up on after this long.
 const SEND_TIMEOUT: Duration = Duration::from_secs(10);
@@ -49,7 +49,8 @@ impl Over {
 
 pub struct Link {
     requests: Streaming<AttemptRequest>,
-    responses: mpsc::Sender<Result<AttemptResponse, Status>>,
+    /// Boxed, since a channel sets aside room for 32 messages whatever its bound.
+    responses: mpsc::Sender<Box<Result<AttemptResponse, Status>>>,
     room: Room,
     meter: Meter,
     /// For the pages of the last message.
@@ -57,13 +58,12 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn new(
-        requests: Streaming<AttemptRequest>,
-        room: Room,
-        meter: Meter,
-    ) -> (Self, ReceiverStream<Result<AttemptResponse, Status>>) {
+    pub fn new(requests: Streaming<AttemptRequest>, room: Room, meter: Meter) -> (Self, BoxStream<AttemptResponse>) {
         let (responses, receiver) = mpsc::channel(4);
-        (Link { requests, responses, pages: room.claim(), room, meter }, ReceiverStream::new(receiver))
+        (
+            Link { requests, responses, pages: room.claim(), room, meter },
+            Box::pin(ReceiverStream::new(receiver).map(|it| *it)),
+        )
     }
 
     pub async fn receive(&mut self) -> Result<attempt_request::Message, Over> {
@@ -116,11 +116,11 @@ impl Link {
 
     pub async fn send(&mut self, message: attempt_response::Message) -> Result<(), Over> {
         let response = AttemptResponse { message: Some(message) };
-        self.responses.send_timeout(Ok(response), SEND_TIMEOUT).await.map_err(|_| Over::Gone)
+        self.responses.send_timeout(Box::new(Ok(response)), SEND_TIMEOUT).await.map_err(|_| Over::Gone)
     }
 
     pub async fn refuse(self, status: Status) {
         // If this fails, nobody is left to tell.
-        let _ = self.responses.send_timeout(Err(status), SEND_TIMEOUT).await;
+        let _ = self.responses.send_timeout(Box::new(Err(status)), SEND_TIMEOUT).await;
     }
 }

@@ -14,8 +14,8 @@ pub(super) fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> A
     let target = choice.control.map(|at| Target::of(page, &page.controls[at], aim));
     Action {
         verb: choice.verb,
-        target,
-        destination,
+        target: target.map(Box::new),
+        destination: destination.map(Box::new),
         argument: choice.argument.clone(),
         seek: choice.seek.clone(),
         slow,

@@ -173,7 +173,7 @@ impl Writer<'_> {
 
     fn action(&self, action: &Action) -> String {
         let argument = self.argument(action);
-        let Some(target) = action.target.as_ref().map(|target| self.locator(target)) else {
+        let Some(target) = action.target.as_deref().map(|target| self.locator(target)) else {
             return match action.verb {
                 Verb::Open => format!("page.goto({argument})"),
                 Verb::Run => format!("{argument}()"),
@@ -220,7 +220,7 @@ impl Writer<'_> {
 
     fn assertions(&self, step: &RouteStep) -> Vec<String> {
         let moved = step.effect.iter().any(|fact| matches!(fact, Fact::Path(_)));
-        let target = step.action.as_ref().and_then(|action| action.target.as_ref()).filter(|_| !moved);
+        let target = step.action.as_ref().and_then(|action| action.target.as_deref()).filter(|_| !moved);
         let document = target.map_or_else(|| "page".into(), Writer::document);
         let is_alert = step.action.as_ref().is_some_and(answers_dialog) && step.sentence.starts_with("Accept alert");
         let assertion = |fact: &Fact| match fact {

@@ -51,8 +51,8 @@ pub struct RouteStep {
 struct Action {
     #[serde(with = "verb_name")]
     verb: Verb,
-    target: Option<Target>,
-    destination: Option<Target>,
+    target: Option<Box<Target>>,
+    destination: Option<Box<Target>>,
     argument: Option<Argument>,
     seek: Vec<String>,
     /// The decider had to wait before or after it.

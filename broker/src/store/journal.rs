@@ -161,7 +161,7 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
     traces::put_attempts(&mut db, &Vec::from_iter(attempts.into_values())).await?;
     traces::put_decisions(&mut db, &Vec::from_iter(decisions.into_values())).await?;
     for (call, share) in savings {
-        ledger::insert(&mut db, call, "cached", std::slice::from_ref(share)).await?;
+        ledger::put(&mut db, call, "cached", std::slice::from_ref(share)).await?;
     }
     for (id, at_ms) in uses {
         routes::touch(&mut db, id, at_ms).await?;

@@ -35,15 +35,17 @@ async fn add(db: &mut AnyConnection, reservation: &Reservation, amounts: &[i64])
     Ok(query.fetch_all(db).await?.into_iter().collect())
 }
 
-pub(super) async fn insert(
+/// Writes a call's rows, over its unconfirmed ones only, and returns how many it wrote.
+pub(super) async fn put(
     db: &mut AnyConnection,
     (call_id, at, model): (&str, DateTime<Utc>, &str),
     state: &str,
     shares: &[Share],
-) -> sqlx::Result<()> {
+) -> sqlx::Result<u64> {
     let mut query = sqlx::query(AssertSqlSafe(format!(
         "INSERT INTO ledger (call_id, share, at_ms, day, project, run, test, attempt, model, state, input_tokens, output_tokens, cost, saved)
-         VALUES {} ON CONFLICT DO NOTHING",
+         VALUES {} ON CONFLICT (call_id, share) DO UPDATE SET state = excluded.state, input_tokens = excluded.input_tokens,
+         output_tokens = excluded.output_tokens, cost = excluded.cost, saved = excluded.saved WHERE ledger.state = 'unconfirmed'",
         placeholders(shares.len(), 14)
     )));
     for (index, Share { caller, tokens, cost, saved }) in shares.iter().enumerate() {
@@ -58,7 +60,7 @@ pub(super) async fn insert(
         query =
             query.bind(i64::from(tokens.input)).bind(i64::from(tokens.output)).bind(*cost as i64).bind(*saved as i64);
     }
-    query.execute(db).await.map(drop)
+    Ok(query.execute(db).await?.rows_affected())
 }
 
 impl Store {
@@ -79,7 +81,7 @@ impl Store {
                     return Ok(Reserved::Refused(index, OverBudget::new(&spent, project, share.cost, *at)));
                 }
             }
-            insert(&mut db, (id, *at, model), "unconfirmed", shares).await?;
+            put(&mut db, (id, *at, model), "unconfirmed", shares).await?;
             db.commit().await.map(|()| Reserved::Granted)
         })
         .await
@@ -89,17 +91,19 @@ impl Store {
     pub async fn settle(&self, reservation: &Reservation, billed: Option<&[Share]>) -> Result<()> {
         bounded(TIMEOUT, async {
             let Reservation { id, at, model, shares: reserved, .. } = reservation;
-            let mut db = self.writer.begin().await?;
-            let removal = sqlx::query("DELETE FROM ledger WHERE call_id = $1 AND state = 'unconfirmed'").bind(id);
-            if removal.execute(&mut *db).await?.rows_affected() == 0 {
-                return db.rollback().await;
-            }
             let cost = |at: usize| billed.and_then(|shares| shares.get(at)).map_or(0, |share| share.cost as i64);
             let changes: Vec<i64> =
                 reserved.iter().enumerate().map(|(at, share)| cost(at) - share.cost as i64).collect();
-            if let Some(billed) = billed {
+            let mut db = self.writer.begin().await?;
+            let replaced = if let Some(billed) = billed {
                 let state = if changes.iter().sum::<i64>() > 0 { "overrun" } else { "settled" };
-                insert(&mut db, (id, *at, model), state, billed).await?;
+                put(&mut db, (id, *at, model), state, billed).await?
+            } else {
+                let removal = sqlx::query("DELETE FROM ledger WHERE call_id = $1 AND state = 'unconfirmed'");
+                removal.bind(id).execute(&mut *db).await?.rows_affected()
+            };
+            if replaced == 0 {
+                return db.rollback().await;
             }
             add(&mut db, reservation, &changes).await?;
             db.commit().await

@@ -24,6 +24,9 @@ pub const DEFAULT_URL: &str = "sqlite://decision-broker.db";
 const TIMEOUT: Duration = Duration::from_secs(5);
 const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// SQLite's own checkpoints hold up the writer, so they are put off to 64 MiB, which `checkpoint` keeps out of reach.
+const SQLITE_SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000";
+
 /// A released migration never changes; later ones are appended.
 const MIGRATIONS: &[(&str, &str)] = &[
     ("fleet", include_str!("migrations/0001_fleet.sql")),
@@ -101,7 +104,7 @@ impl Store {
             let url = format!("sqlite:{}?mode=rwc", name.replace('%', "%25"));
             let pool = |connections| {
                 options(connections).test_before_acquire(false).after_connect(|connection, _| {
-                    Box::pin(async { sqlx::query("PRAGMA synchronous = NORMAL").execute(connection).await.map(drop) })
+                    Box::pin(async { sqlx::raw_sql(SQLITE_SETTINGS).execute(connection).await.map(drop) })
                 })
             };
             let writer = pool(1)
@@ -134,6 +137,14 @@ impl Store {
 
     pub async fn ping(&self) -> Result<()> {
         bounded(TIMEOUT, sqlx::query("SELECT 1").execute(&self.reader)).await.map(drop)
+    }
+
+    /// Copies SQLite's write-ahead log to the file beside the writer, which has only to finish, so that the log starts over.
+    pub async fn checkpoint(&self) -> Result<()> {
+        for pool in [&self.reader, &self.reader, &self.writer].into_iter().filter(|_| !self.is_shared) {
+            bounded(TIMEOUT, sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(pool)).await?;
+        }
+        Ok(())
     }
 
     /// Lets SQLite fold its write-ahead log back into the file.

@@ -1,10 +1,9 @@
 /** What the broker adds to a call that has to be bought. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RouteMode, Source } from '@decision-broker/playwright/client';
+import { BrokerClient, RouteMode, Source } from '@decision-broker/playwright/client';
 import { KEY } from '../../stand-ins/jev.mjs';
 import { START } from '../../support/flow.mjs';
 import { UNPACED, noul, times } from '../../support/gateway.mjs';
-import { openStream } from '../../support/stream.mjs';
 import { UNBUDGETED, launch, observations, standIn } from './rig.mjs';
 import { figure, median, progress, quantile, report, timed } from './report.mjs';
 
@@ -47,7 +46,7 @@ async function inParallel(what, attempt) {
     const all = [];
     for (let round = 0; round < ATTEMPTS; round++) {
       if (worker === 0) progress(what, round, ATTEMPTS);
-      all.push(await attempt(`${worker}.${round}`));
+      all.push(await attempt(`${worker}.${round}`, worker));
     }
     return all.slice(2);
   });
@@ -58,16 +57,21 @@ export async function uncached(defer) {
   const jev = await standIn(defer, { knows: 'flow', delay: DELAY_MS });
   const broker = await launch(defer, { jev, config: UNPACED + UNBUDGETED });
   const pages = observations();
-  const decide = async (title) => {
-    const [stream, all] = [openStream(broker), []];
-    stream.send('start', { ...START, routes: RouteMode.OFF, run: { id: 'bench' } });
+  const clients = await times(WORKERS, () => new BrokerClient({ url: broker.url }));
+  defer(() => clients.forEach((client) => client.close()));
+  const decide = async (title, worker = 0) => {
+    const [stream, all] = [clients[worker].attempt(), []];
+    const responses = stream[Symbol.asyncIterator]();
+    const hear = async () => (await responses.next()).value.message.value;
+    const say = (kind, value) => (stream.write({ message: { case: kind, value } }), hear());
+    await say('start', { ...START, routes: RouteMode.OFF, run: { id: 'bench' } });
     for (const page of pages) {
       const began = performance.now();
-      stream.send('observation', { ...page, title });
-      if ((await stream.next()).source !== Source.JEV) throw new Error('a decision was not bought');
+      if ((await say('observation', { ...page, title })).source !== Source.JEV) throw new Error('a decision was not bought');
       all.push(performance.now() - began);
     }
-    await stream.next();
+    await hear();
+    stream.end();
     return all;
   };
   await decide('The requests that the baseline sends');
