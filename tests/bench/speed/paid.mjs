@@ -67,7 +67,8 @@ export async function uncached(defer) {
     await say('start', { ...START, routes: RouteMode.OFF, run: { id: 'bench' } });
     for (const page of pages) {
       const began = performance.now();
-      if ((await say('observation', { ...page, title })).source !== Source.JEV) throw new Error('a decision was not bought');
+      if ((await say('observation', { ...page, title })).source !== Source.JEV)
+        throw new Error('a decision was not bought');
       all.push(performance.now() - began);
     }
     await hear();
