@@ -63,7 +63,8 @@ test('large requests share a cap on memory, small ones pass it, and the room com
 test('a log that nobody reads any more stops nothing', async ({ launch }) => {
   const broker = await launch();
   await once(broker.child.stderr.destroy(), 'close');
-  for (let round = 0; round < 2; round++) expect((await play(broker, { aim: 'Expect "Go"' })).outcome).toBe('COMPLETED');
+  for (let round = 0; round < 2; round++)
+    expect((await play(broker, { aim: 'Expect "Go"' })).outcome).toBe('COMPLETED');
 });
 
 test('on a full disk nothing is bought, replays go on, and the ledger is whole afterwards', async ({
