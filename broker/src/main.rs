@@ -20,7 +20,7 @@ mod words;
 use clap::Parser;
 use std::process::ExitCode;
 
-/// A page is thousands of small strings, over which the system's allocator spends a fifth of the broker's time.
+/// A page is thousands of small strings, and under many attempts glibc's allocator keeps growing.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

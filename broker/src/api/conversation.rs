@@ -55,7 +55,6 @@ pub struct HistoryEntry {
 }
 
 pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link: Link) {
-    let stopping = || Status::unavailable("this replica is stopping; resume on another");
     let begun =
         broker.handing_over.run_until_cancelled(Box::pin(begin(broker.clone(), access, &parent, &mut link))).await;
     let mut conversation = match begun.unwrap_or(Err(Over::Stopping)) {
@@ -79,20 +78,29 @@ pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link
             ))
         }
     };
-    match over {
-        Over::Ended(ending) => drop(link.send(Response::Outcome(conversation.end(ending).await)).await),
-        Over::Gone => {
-            conversation.store(Stage::WorkerGone, &Ending::new(OutcomeKind::Unavailable, "the worker went away")).await
-        }
-        Over::Stopping => link.refuse(stopping()).await,
-        Over::Refused(status) => {
-            conversation.store(Stage::Ended, &Ending::new(OutcomeKind::Unavailable, status.message())).await;
-            link.refuse(status).await;
-        }
-    }
+    // Boxed, so that an open attempt does not carry its size.
+    Box::pin(conversation.conclude(over, link)).await;
+}
+
+fn stopping() -> Status {
+    Status::unavailable("this replica is stopping; resume on another")
 }
 
 impl Conversation {
+    async fn conclude(&mut self, over: Over, mut link: Link) {
+        match over {
+            Over::Ended(ending) => drop(link.send(Response::Outcome(self.end(ending).await)).await),
+            Over::Gone => {
+                self.store(Stage::WorkerGone, &Ending::new(OutcomeKind::Unavailable, "the worker went away")).await
+            }
+            Over::Stopping => link.refuse(stopping()).await,
+            Over::Refused(status) => {
+                self.store(Stage::Ended, &Ending::new(OutcomeKind::Unavailable, status.message())).await;
+                link.refuse(status).await;
+            }
+        }
+    }
+
     async fn run(&mut self, link: &mut Link) -> Result<Ending, Over> {
         let url = self.broker.config.link(&format!("/attempts/{}", self.row.caller.attempt));
         let timeout_ms = self.attempt.limits.time.as_millis() as u32;

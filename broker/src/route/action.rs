@@ -5,6 +5,7 @@ use super::target::Target;
 use crate::attempt::Attempt;
 use crate::page::{Choice, Page};
 use decision_broker_proto::v1::Verb;
+use std::sync::Arc;
 
 pub(super) fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> Action {
     let destination = choice.destination.as_ref().map(|it| it.node as usize).map(|node| {
@@ -14,8 +15,8 @@ pub(super) fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> A
     let target = choice.control.map(|at| Target::of(page, &page.controls[at], aim));
     Action {
         verb: choice.verb,
-        target: target.map(Box::new),
-        destination: destination.map(Box::new),
+        target: target.map(Arc::new),
+        destination: destination.map(Arc::new),
         argument: choice.argument.clone(),
         seek: choice.seek.clone(),
         slow,

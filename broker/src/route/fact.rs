@@ -7,7 +7,7 @@ use crate::words::{clip, quote};
 use decision_broker_proto::v1::{ActionReport, Toggle};
 use lazy_regex::regex_is_match;
 use serde::{Deserialize, Serialize};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 const MAX_TEXT: usize = 200;
@@ -127,7 +127,7 @@ pub struct Change<'a> {
     pub report: &'a ActionReport,
     pub effect: &'a Effect,
     /// The patterns of all that the starting page showed.
-    pub start: &'a HashSet<String>,
+    pub start: &'a BTreeSet<Box<str>>,
 }
 
 impl Change<'_> {
@@ -159,7 +159,7 @@ impl Change<'_> {
             let was_redrawn = weight == Weight::Notice
                 && effect.submitted
                 && report.flashed.iter().any(|it| it == name)
-                && !start.contains(&pattern_of(name, aim));
+                && !start.contains(&*pattern_of(name, aim));
             match old.get_mut(name) {
                 Some((count @ 1.., _)) if !was_redrawn => *count -= 1,
                 _ => new.push(text(name, weight)),

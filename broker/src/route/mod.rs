@@ -19,6 +19,7 @@ use crate::words::digest;
 use decision_broker_proto::v1::{Start, Verb};
 use fact::Fact;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use target::Target;
 
 /// Stored routes carry this. A change to the format raises it, and goes on reading the earlier ones.
@@ -51,8 +52,9 @@ pub struct RouteStep {
 struct Action {
     #[serde(with = "verb_name")]
     verb: Verb,
-    target: Option<Box<Target>>,
-    destination: Option<Box<Target>>,
+    /// Shared, since a replay drafts a copy of each step.
+    target: Option<Arc<Target>>,
+    destination: Option<Arc<Target>>,
     argument: Option<Argument>,
     seek: Vec<String>,
     /// The decider had to wait before or after it.

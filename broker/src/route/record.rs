@@ -9,7 +9,7 @@ use crate::words::contains_phrase;
 use decision_broker_proto::v1::Verb;
 use lazy_regex::regex_is_match;
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 /// How many texts of one kind a step keeps. Where more than this appeared, none of them stands out.
 const MAX_TEXTS: usize = 6;
@@ -209,7 +209,7 @@ fn without_detours<'a>(drafts: &'a [Draft], parts: &[String]) -> Vec<&'a Draft> 
 }
 
 /// `start` holds the patterns of all that the starting page showed.
-pub fn route(blank: &Route, drafts: &[Draft], start: &HashSet<String>, aim: &str) -> Route {
+pub fn route(blank: &Route, drafts: &[Draft], start: &BTreeSet<Box<str>>, aim: &str) -> Route {
     let kept = without_detours(drafts, &blank.parts);
     let step = |(at, draft): (usize, &&Draft)| {
         let is_last = kept.get(at + 1).is_none_or(|next| next.step.part != draft.step.part);
@@ -224,7 +224,8 @@ pub fn route(blank: &Route, drafts: &[Draft], start: &HashSet<String>, aim: &str
     let actions = || steps.iter().filter(|step| step.action.is_some());
     let has_evidence = actions().next_back().is_some_and(|last| {
         let shows = |test: fn(&Fact) -> bool| last.effect.iter().any(test);
-        let ends_in_edit = last.effect.iter().any(|fact| matches!(fact, Fact::Holds(value) if !start.contains(value)));
+        let ends_in_edit =
+            last.effect.iter().any(|fact| matches!(fact, Fact::Holds(value) if !start.contains(value.as_str())));
         // Opening a form is no evidence that it was sent, so what is new must come from a submit or from the last step.
         let counts = |step: &&RouteStep| std::ptr::eq(*step, last) || step.effect.contains(&Fact::Submitted);
         ends_in_edit

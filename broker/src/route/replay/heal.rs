@@ -104,7 +104,7 @@ impl Router {
                 target
                     .into_iter()
                     .filter(|target| target.name.chars().count() > 2)
-                    .for_each(|target| target.peers = None);
+                    .for_each(|target| std::sync::Arc::make_mut(target).peers = None);
                 let departure = format!("an extra step was needed: {}", open.draft.step.sentence);
                 self.depart(departure);
             }

@@ -13,8 +13,8 @@ use crate::page::{Choice, Page, Recap};
 use crate::words::quote;
 use decision_broker_proto::v1::{ActionReport, Verb};
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
-use std::time::Duration;
+use std::collections::BTreeSet;
+use std::{sync::Arc, time::Duration};
 
 /// How long a late target or effect is waited for, and how long where the recording had to wait too.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -73,7 +73,7 @@ pub struct Router {
     route: Option<Route>,
     /// The aim and its criteria, whose numbers and names are never taken for ids.
     aim: String,
-    start: HashSet<String>,
+    start: BTreeSet<Box<str>>,
     now: Progress,
     /// How many of the drafts the worker has been sent.
     sent: usize,
@@ -84,7 +84,7 @@ impl Router {
         let aim = format!("{} {}", attempt.aim.text(), attempt.aim.success.join(" "));
         let following = route.as_ref().map(|route| blake3::hash(route.to_json().as_bytes()).to_hex()[..16].into());
         let now = Progress { is_settled: following.is_none(), following, ..Progress::default() };
-        Router { blank, route, aim, start: HashSet::new(), now, sent: 0 }
+        Router { blank, route, aim, start: BTreeSet::new(), now, sent: 0 }
     }
 
     pub fn departures(&self) -> &[String] {
@@ -120,7 +120,7 @@ impl Router {
         self.start = fact::shown(&page.recap)
             .map(|(text, _)| text)
             .chain(page.nodes.iter().map(|node| node.value.as_str()))
-            .map(|text| pattern_of(text, &self.aim))
+            .map(|text| pattern_of(text, &self.aim).into())
             .collect();
     }
 
@@ -359,7 +359,7 @@ impl Router {
                 let mut action = describe(choice, page, &self.aim, self.now.is_slow);
                 let old = stands_for.and_then(|(_, step)| step.action.as_ref()?.target.as_ref());
                 if let (Some(target), Some(old), Some(control)) = (&mut action.target, old, control) {
-                    target.succeed(old, page, control, &self.aim);
+                    Arc::make_mut(target).succeed(old, page, control, &self.aim);
                 }
                 let effect = stands_for.map(|(_, step)| step.effect.clone()).unwrap_or_default();
                 RouteStep { part: attempt.part(), sentence: choice.sentence(), action: Some(action), effect }
