@@ -4,8 +4,8 @@ use lazy_regex::regex;
 use std::borrow::Cow;
 
 const FILLER: &[&str] = &[
-    "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "has", "in", "into", "is", "it", "its", "my", "of",
-    "on", "or", "that", "the", "then", "this", "to", "was", "with", "you", "your",
+    "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "has", "i", "in", "into", "is", "it", "its", "my",
+    "of", "on", "or", "that", "the", "then", "this", "to", "was", "with", "you", "your",
 ];
 
 /// Lower-case runs of letters and digits.

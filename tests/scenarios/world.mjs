@@ -1,4 +1,4 @@
-import { randomBytes, randomInt } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 
 const NAMES = [
   'Ines',
@@ -13,11 +13,15 @@ const NAMES = [
   'Priya',
   'Tomas',
   'Yara',
+  'Amara',
 ];
 
-function freshValues() {
-  const id = randomBytes(4).toString('hex');
-  const pick = () => NAMES[randomInt(NAMES.length)];
+const picks = new WeakMap();
+
+/** Names take turns, so that a scenario meets the same initials in every run of the suite. */
+function freshValues(scenario) {
+  const id = `7${randomBytes(4).toString('hex').slice(1)}`;
+  const pick = () => NAMES[picks.set(scenario, (picks.get(scenario) ?? 0) + 1).get(scenario) % NAMES.length];
   return {
     id,
     name: `${pick()} ${pick()}son-${id}`,
@@ -28,8 +32,8 @@ function freshValues() {
 
 /** Makes a new user, arranges the scenario for them, and opens its first page. */
 export async function enter(scenario, page, app, fault) {
-  const user = app.store.createUser(freshValues());
-  const world = { page, app, user, store: app.store, fresh: freshValues() };
+  const user = app.store.createUser(freshValues(scenario));
+  const world = { page, app, user, store: app.store, fresh: freshValues(scenario) };
   if (fault) app.break(fault);
   scenario.arrange?.(world);
   if (!scenario.signedOut)

@@ -165,11 +165,14 @@ pub fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &
     let quoted = quotations(wording);
     let mut bearing: Vec<&str> =
         quoted.iter().filter_map(|phrase| texts.iter().find(|text| contains_phrase(text, phrase)).copied()).collect();
+    let is_all_quoted = !quoted.is_empty() && bearing.len() == quoted.len();
     if bearing.is_empty() {
+        // A lone letter is somebody's initial, even if the wording has it too.
+        let is_initial = |text: &str| regex_is_match!(r"^\p{Lu}$", text);
         let scores = Relevance::new(wording).score(texts.iter());
         bearing = best_first(&scores)
             .into_iter()
-            .filter(|&at| scores[at] > 0.0)
+            .filter(|&at| scores[at] > 0.0 && !is_initial(texts[at]))
             .take(MAX_TEXTS)
             .map(|at| texts[at])
             .collect();
@@ -177,7 +180,7 @@ pub fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &
     let mut effect: Vec<Fact> = bearing.iter().map(|text| Fact::Text(pattern_of(text, aim))).collect();
     effect.dedup();
     // Shared words alone do not show that a sentence holds.
-    if needs_more || quoted.is_empty() || effect.is_empty() {
+    if needs_more || !is_all_quoted {
         effect.push(fact::page_hash(page, aim));
     }
     RouteStep { part, sentence: format!("Check: {wording}"), action: None, effect }

@@ -1,4 +1,4 @@
-use super::target::Target;
+use super::{fact::Fact, record, target::Target};
 use crate::page::fixture::page;
 
 /// What the control described as `wanted` on the first page is taken for on the second.
@@ -54,4 +54,24 @@ fn a_button_survives_new_content_but_not_a_move_to_another_section_or_into_a_dia
 fn a_new_twin_makes_the_step_ambiguous_and_another_price_is_another_button() {
     assert_eq!(found("Save", "Save", "button Save", "button Save\nbutton Save").len(), 2);
     assert!(found("Pay", "Pay", "button Pay $1200", "button Pay $1300").is_empty());
+}
+
+fn checked(wording: &str, tree: &str) -> Vec<Fact> {
+    record::check(0, wording, &page(tree), &[], wording).effect
+}
+
+#[test]
+fn a_check_does_not_expect_the_users_initial() {
+    for (wording, initial) in [("I should be the owner", "I"), ("The owner is on plan B", "B")] {
+        let effect = checked(wording, &format!("button {initial}\ntext Owner"));
+        assert!(matches!(&effect[..], [Fact::Text(text), Fact::Page(_)] if text == "Owner"), "{effect:?}");
+    }
+}
+
+#[test]
+fn a_check_rests_on_texts_alone_only_if_each_of_its_quotations_is_one() {
+    let needs_page = |wording| checked(wording, "text Order\ntext paid").iter().any(|it| matches!(it, Fact::Page(_)));
+    assert!(!needs_page(r#"Expect "Order" and "paid""#));
+    assert!(needs_page(r#"Expect "Order paid""#));
+    assert!(needs_page(r#"Expect "Order" and "Paid in full""#));
 }
