@@ -2,14 +2,17 @@
 
 use crate::api::Room;
 use crate::config::Config;
+use crate::route::Route;
 use crate::store::{Journal, Store};
 use crate::upstream::{Http, Upstream};
+use moka::sync::Cache;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const SWEEP: Duration = Duration::from_secs(60);
+const PARSED_ROUTE_BYTES: u64 = 4 << 20;
 
 pub struct Broker {
     pub config: Arc<Config>,
@@ -20,6 +23,8 @@ pub struct Broker {
     /// The same stack over the LLM, if one is configured.
     pub llm: Option<Upstream>,
     pub room: Room,
+    /// By their stored text, so that attempts which follow one route share one copy, and none can be stale.
+    pub routes: Cache<String, Arc<Route>>,
     pub attempts: TaskTracker,
     /// No new work is taken.
     pub draining: CancellationToken,
@@ -41,8 +46,11 @@ impl Broker {
         let (attempts, draining, handing_over) = Default::default();
         let replica = uuid::Uuid::new_v4().to_string();
         let room = Room::new(config.server.request_bytes);
+        let routes =
+            Cache::builder().weigher(|text: &String, _| text.len() as u32).max_capacity(PARSED_ROUTE_BYTES).build();
         Arc::new(Broker {
             room,
+            routes,
             config,
             store,
             journal,

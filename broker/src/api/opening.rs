@@ -105,7 +105,7 @@ async fn router(broker: &Broker, project: &str, start: &Start, attempt: &Attempt
     };
     let route = found.and_then(|(id, body)| {
         broker.journal.note(Record::RouteUsed { id, at_ms: now_ms() });
-        Route::parse(body.as_bytes())
+        broker.routes.optionally_get_with_by_ref(&body, || Route::parse(body.as_bytes()).map(Arc::new))
     });
     Ok(Some(Router::new(blank, route, attempt)))
 }

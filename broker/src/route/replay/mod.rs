@@ -70,7 +70,7 @@ pub struct Progress {
 
 pub struct Router {
     blank: Route,
-    route: Option<Route>,
+    route: Option<Arc<Route>>,
     /// The aim and its criteria, whose numbers and names are never taken for ids.
     aim: String,
     start: BTreeSet<Box<str>>,
@@ -80,7 +80,7 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn new(blank: Route, route: Option<Route>, attempt: &Attempt) -> Self {
+    pub fn new(blank: Route, route: Option<Arc<Route>>, attempt: &Attempt) -> Self {
         let aim = format!("{} {}", attempt.aim.text(), attempt.aim.success.join(" "));
         let following = route.as_ref().map(|route| blake3::hash(route.to_json().as_bytes()).to_hex()[..16].into());
         let now = Progress { is_settled: following.is_none(), following, ..Progress::default() };
@@ -394,7 +394,7 @@ impl Router {
         }
         self.close();
         Some(record::route(&self.blank, &self.now.drafts, &self.start, &self.aim))
-            .filter(|new| self.route.as_ref() != Some(new))
+            .filter(|new| self.route.as_deref() != Some(new))
     }
 }
 
