@@ -34,10 +34,12 @@ impl Batch {
             None => Some(member),
         };
         let Some(member) = alone else { return };
+        // An attempt asks all its questions at once, so it has nothing to wait for.
+        let waits = !self.window.is_zero() && member.ask.caller.attempt.is_empty();
         let (this, call) = (self.clone(), Call::new(member, Vec::new()));
         open.insert(key, call.clone());
         self.tasks.spawn(async move {
-            if !this.window.is_zero() {
+            if waits {
                 tokio::time::sleep(this.window).await;
             }
             this.send(call.clone()).await;

@@ -47,13 +47,18 @@ export async function fleet(defer) {
   );
   const broker = await launch(defer, { jev: shared });
   const own = await race('through the broker', shared, tapes, (tape) => throughBroker(broker, tape));
+  const spend = await broker.spend();
+  const [saved, paid] = [
+    Number(spend.saved_by_cache_usd) + Number(spend.saved_by_merging_usd),
+    Number(spend.total_usd),
+  ];
   const base = await race('naive loops', direct, tapes, (tape) => naively(direct, tape));
   // A naive loop that is lost stops paying, so the same work is what it would have paid to finish.
   const whole = tapes.flatMap((tape) => tape.naive).reduce((sum, request) => sum + billFor(request), 0);
   report(
     own.lost === 0 && own.tokens <= whole / 5,
     `${WORKERS} cold workers lose no attempt to 429, and use a fifth of the tokens that naive loops need`,
-    own.line,
+    `${own.line}; the cache and merging saved ${figure((100 * saved) / (saved + paid))}%`,
     base.line,
     `${figure(own.tokens / whole)} of the ${whole} tokens that the naive loops need to finish, and ${figure(own.tokens / base.tokens)} of what they paid`,
   );

@@ -87,7 +87,7 @@ export async function uncached(defer) {
   report(
     ms <= 1.1 * directMs,
     `Uncached decisions by ${WORKERS} workers are within 10% of direct calls at the 99th percentile`,
-    `${figure(ms)} ms, against ${figure(directMs)} ms: ${figure(100 * (ms / directMs - 1))}% more, with the default batch window`,
+    `${figure(ms)} ms, against ${figure(directMs)} ms: ${figure(100 * (ms / directMs - 1))}% more`,
     `medians ${figure(median(own))} and ${figure(median(base))} ms, over ${own.length} calls each`,
   );
 }
