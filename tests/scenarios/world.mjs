@@ -19,12 +19,18 @@ const NAMES = [
 const picks = new WeakMap();
 
 /** Names take turns, so that a scenario meets the same initials in every run of the suite. */
+function nextName(scenario) {
+  const turn = (picks.get(scenario) ?? 0) + 1;
+  picks.set(scenario, turn);
+  return NAMES[turn % NAMES.length];
+}
+
 function freshValues(scenario) {
+  // A route takes a word in a text for an id only if it has a digit.
   const id = `7${randomBytes(4).toString('hex').slice(1)}`;
-  const pick = () => NAMES[picks.set(scenario, (picks.get(scenario) ?? 0) + 1).get(scenario) % NAMES.length];
   return {
     id,
-    name: `${pick()} ${pick()}son-${id}`,
+    name: `${nextName(scenario)} ${nextName(scenario)}son-${id}`,
     email: `${id}@example.com`,
     password: `pw-${randomBytes(6).toString('hex')}`,
   };

@@ -8,6 +8,7 @@ use crate::route::RouteStep;
 use crate::route::action::choices;
 use crate::route::record::{self, Draft};
 use decision_broker_proto::v1::Verb;
+use std::sync::Arc;
 
 impl Router {
     /// Notes what the decider chose. `from_part` is the part that the attempt was on when it was asked.
@@ -101,10 +102,9 @@ impl Router {
                 open.draft.step.effect.clear();
                 // It is not the control that it was taken for, so it has learned nothing from that one.
                 let target = open.draft.step.action.as_mut().and_then(|action| action.target.as_mut());
-                target
-                    .into_iter()
-                    .filter(|target| target.name.chars().count() > 2)
-                    .for_each(|target| std::sync::Arc::make_mut(target).peers = None);
+                if let Some(target) = target.filter(|target| target.name.chars().count() > 2) {
+                    Arc::make_mut(target).peers = None;
+                }
                 let departure = format!("an extra step was needed: {}", open.draft.step.sentence);
                 self.depart(departure);
             }
