@@ -193,6 +193,12 @@ test.describe('batching', () => {
     await times(5, (at) => sleep(at * 20).then(() => ask(broker, { questions: own(at) })));
     expect(jev.requests.length).toBeLessThanOrEqual(3);
   });
+
+  test('an attempt does not wait for the window', async ({ launch, jev }) => {
+    const broker = await launch({ jev, config: '[jev]\nbatch_window = "5s"\n[limits]\ntime = "4s"' });
+    jev.judge = following([]);
+    expect((await play(broker, {})).outcome).toBe('COMPLETED');
+  });
 });
 
 test.describe('pacing', () => {
