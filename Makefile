@@ -1,5 +1,6 @@
 PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
+HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))"
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
 
@@ -16,11 +17,11 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 
 browser: node_modules/.package-lock.json
-	@$(HAS_BROWSER) || { grep -qs '^ID=debian' /etc/os-release && tests/support/apt-install.sh chromium; } || npx playwright install chromium
+	@$(HAS_BROWSER) || { grep -qs '^ID=debian' /etc/os-release && { tests/support/apt-install.sh chromium-headless-shell || tests/support/apt-install.sh chromium; }; } || npx playwright install chromium
 
 programs:
-	@for program in sqlite3 openssl prometheus nginx; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || tests/support/apt-install.sh $$program || exit 1; done
-	@node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))" || tests/support/apt-install.sh postgresql
+	@missing=$$(for program in sqlite3 openssl prometheus nginx; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || echo $$program; done; \
+	  $(HAS_POSTGRES) || echo postgresql); [ -z "$$missing" ] || tests/support/apt-install.sh $$missing
 
 demo: build browser
 	@node tests/demo/run.mjs

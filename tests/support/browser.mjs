@@ -4,8 +4,10 @@ import { chromium } from '@playwright/test';
 
 /** `CHROMIUM_PATH`, a Chromium on `PATH`, or Playwright's own download. */
 export function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  // The headless shell opens a page in half the time.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   return [process.env.CHROMIUM_PATH, ...onPath, chromium.executablePath()].find((path) => path && existsSync(path));
 }
 
