@@ -1,10 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http2';
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+import { MockOtlpServer, normalizeTrace } from '@elastic/mockotlpserver';
 import { KEY } from '../stand-ins/jev.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { ROOT, run } from '../support/broker.mjs';
@@ -80,30 +77,15 @@ test("every panel's query returns data from a real Prometheus, and the alerts fi
   }
 });
 
-/** The length-delimited fields of a protobuf message that have this number. */
-function fields(bytes, number) {
-  const [reader, found] = [new BinaryReader(bytes), []];
-  while (reader.pos < reader.len) {
-    const [field, type] = reader.tag();
-    if (field === number && type === WireType.LengthDelimited) found.push(Buffer.from(reader.bytes()));
-    else reader.skip(type);
-  }
-  return found;
-}
-
-/** The spans of an OTLP export request. */
+/** The spans of an OTLP export request, each with its attributes beside its ids. */
 function spansOf(request) {
-  const hex = (span, number) => fields(span, number)[0]?.toString('hex');
-  const attribute = (pair) => [String(fields(pair, 1)), String(fields(fields(pair, 2)[0], 1))];
-  const spans = fields(request, 1)
-    .flatMap((it) => fields(it, 2))
-    .flatMap((it) => fields(it, 2));
+  const spans = normalizeTrace(request).resourceSpans.flatMap((it) => it.scopeSpans.flatMap((scope) => scope.spans));
   return spans.map((it) => ({
-    trace: hex(it, 1),
-    id: hex(it, 2),
-    parent: hex(it, 4),
-    name: String(fields(it, 5)),
-    ...Object.fromEntries(fields(it, 9).map(attribute)),
+    trace: it.traceId,
+    id: it.spanId,
+    parent: it.parentSpanId,
+    name: it.name,
+    ...it.attributes,
   }));
 }
 
@@ -112,30 +94,23 @@ for (const withContent of [false, true]) {
     page,
     intent,
     launch,
-    site,
     jev,
   }) => {
     const spans = [];
-    site.pages['/v1/traces'] = async (request, response) => (
-      spans.push(...spansOf(await buffer(request))),
-      response.writeHead(200).end()
-    );
-    const grpc = createServer(async (request, response) => {
-      spans.push(...spansOf((await buffer(request)).subarray(5)));
-      response.writeHead(200, { 'content-type': 'application/grpc' }).addTrailers({ 'grpc-status': '0' });
-      response.end(Buffer.alloc(5));
+    const receiver = new MockOtlpServer({
+      services: ['http', 'grpc'],
+      httpHostname: '127.0.0.1',
+      httpPort: 0,
+      grpcHostname: '127.0.0.1',
+      grpcPort: 0,
+      logLevel: 'warn',
+      onTrace: (request) => spans.push(...spansOf(request)),
     });
-    await once(
-      grpc
-        .on('sessionError', () => {})
-        .listen(0, '127.0.0.1')
-        .unref(),
-      'listening',
-    );
+    await receiver.start();
     const exporter = withContent
-      ? { OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc', OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${grpc.address().port}` }
-      : { OTEL_EXPORTER_OTLP_ENDPOINT: site.url };
-    await launch({
+      ? { OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc', OTEL_EXPORTER_OTLP_ENDPOINT: receiver.grpcUrl.origin }
+      : { OTEL_EXPORTER_OTLP_ENDPOINT: receiver.httpUrl.origin };
+    const broker = await launch({
       jev,
       config: `[telemetry]\npage_content = ${withContent}`,
       env: { ...exporter, OTEL_BSP_SCHEDULE_DELAY: '50' },
@@ -147,6 +122,9 @@ for (const withContent of [false, true]) {
     await intent('Look').finally(() => delete process.env.TRACEPARENT);
 
     await expect.poll(() => spans.length).toBe(3);
+    const tokens = (await broker.spend()).input_tokens;
+    await broker.stop();
+    await receiver.close();
     const [attempt, step, call] = ['attempt', 'step', 'decision jev-1.14.0'].map((name) =>
       spans.find((it) => it.name === name),
     );
@@ -154,11 +132,8 @@ for (const withContent of [false, true]) {
       { trace, parent, 'decision_broker.outcome': 'completed' },
       { trace, parent: attempt.id },
     ]);
-    expect(call).toMatchObject({
-      parent: step.id,
-      'gen_ai.provider.name': 'typesafe',
-      'gen_ai.usage.input_tokens': expect.anything(),
-    });
+    expect(call).toMatchObject({ parent: step.id, 'gen_ai.provider.name': 'typesafe' });
+    expect(Number(call['gen_ai.usage.input_tokens'])).toBe(tokens);
     expect([JSON.stringify(spans).includes('Confidential'), JSON.stringify(spans).includes(KEY)]).toEqual([
       withContent,
       false,
