@@ -3,8 +3,10 @@
 use crate::api::Room;
 use crate::config::Config;
 use crate::route::Route;
-use crate::store::{Journal, Store};
+use crate::store::{Journal, Store, Tally};
+use crate::telemetry::metrics;
 use crate::upstream::{Http, Upstream};
+use decision_broker_proto::v1::OutcomeKind;
 use moka::sync::Cache;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep, timeout_at};
@@ -90,8 +92,17 @@ impl Broker {
         if let (Ok(alive), Some(upstream)) = (self.store.heartbeat(&self.replica, now_ms()).await, &self.upstream) {
             upstream.set_replicas(alive);
         }
-        let _ = self.store.end_overdue(now_ms()).await;
+        for (project, test, heals) in self.store.end_overdue(now_ms()).await.unwrap_or_default() {
+            self.count_attempt(&project, &test, OutcomeKind::Unavailable, heals);
+        }
         let _ = self.store.checkpoint().await;
+    }
+
+    /// For an attempt that can no longer be resumed, so that it counts once however many streams it took.
+    pub fn count_attempt(&self, project: &str, test: &str, outcome: OutcomeKind, heals: usize) {
+        metrics::ended(project, outcome, heals);
+        let unstable = (outcome != OutcomeKind::Completed || heals > 0).into();
+        self.journal.tally_for(project, test, Tally { attempts: 1, unstable, ..Tally::default() });
     }
 
     /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and records to be written.

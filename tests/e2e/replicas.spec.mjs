@@ -87,6 +87,38 @@ test('a resumed attempt keeps its elapsed time and its steps, and a forged histo
   expect(await failure(resumed({}, { history: [Buffer.from('{}')] }).next())).toMatchObject({ code: 3 });
 });
 
+test('an attempt counts once: by its outcome if it is resumed, and when its time is up if not', async ({
+  replicas,
+  store,
+}) => {
+  const page = observation([button('Go')]);
+  const abandon = async (timeoutMs) => {
+    const stream = openStream(replicas[0]);
+    stream.send('start', { aim: 'Go', timeoutMs });
+    stream.send('observation', page);
+    const history = [(await stream.next()).historyEntry];
+    stream.cancel();
+    return { attemptId: stream.accepted.attemptId, history, first: page, previous: page, elapsedMs: 1 };
+  };
+  const resume = await abandon();
+  await expect.poll(() => sql(store, 'SELECT reason FROM attempts')).toBe('the worker went away');
+  const resumed = openStream(replicas[1]);
+  resumed.send('start', { aim: 'Go', maxSteps: 1, resume });
+  resumed.send('observation', observation([button('Go on')], 1));
+  expect((await resumed.next()).outcome).toBe('STEP_LIMIT');
+  await abandon(4000);
+
+  await expect.poll(() => sql(store, 'SELECT COUNT(*) FROM attempts WHERE stage < 2'), { timeout: 30_000 }).toBe('0');
+  await expect.poll(() => sql(store, 'SELECT SUM(attempts), SUM(decisions) FROM tallies')).toBe('2|2');
+  const metrics = await Promise.all(replicas.map(async (it) => (await fetch(`${it.httpUrl}/metrics`)).text()));
+  expect(
+    metrics
+      .join('')
+      .match(/(?<=^decision_broker_attempts_total.*)outcome=.*/gm)
+      .sort(),
+  ).toEqual(['outcome="step_limit"} 1', 'outcome="unavailable"} 1']);
+});
+
 test('replicas divide the rate limit', async ({ launch, jev }) => {
   const config = '[jev]\nrequests_per_second = 20';
   await launch({ jev, config });

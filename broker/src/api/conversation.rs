@@ -88,6 +88,7 @@ fn stopping() -> Status {
 
 impl Conversation {
     async fn conclude(&mut self, over: Over, mut link: Link) {
+        self.broker.journal.tally(&self.row.caller, std::mem::take(&mut self.tally));
         match over {
             Over::Ended(ending) => drop(link.send(Response::Outcome(self.end(ending).await)).await),
             Over::Gone => {
@@ -323,9 +324,9 @@ impl Conversation {
             "attempt ended"
         );
         spans::end_attempt(&self.span, *kind);
-        metrics::ended(project, *kind, heals);
-        let unstable = (*kind != OutcomeKind::Completed || heals > 0).into();
-        self.broker.journal.tally(&self.row.caller, Tally { attempts: 1, unstable, ..self.tally.clone() });
+        if stage == Stage::Ended {
+            self.broker.count_attempt(project, &self.row.caller.test, *kind, heals);
+        }
         self.broker
             .journal
             .keep(AttemptRow {

@@ -96,8 +96,12 @@ impl Journal {
 
     /// Adds to today's totals for the caller's test.
     pub fn tally(&self, caller: &Caller, tally: Tally) {
-        let (project, day) = (caller.access.project.clone(), crate::ledger::day(Utc::now()));
-        self.note(Record::Tally { project, day, tally: Tally { test: caller.test.clone(), ..tally } });
+        self.tally_for(&caller.access.project, &caller.test, tally);
+    }
+
+    pub fn tally_for(&self, project: &str, test: &str, tally: Tally) {
+        let (project, day) = (project.to_owned(), crate::ledger::day(Utc::now()));
+        self.note(Record::Tally { project, day, tally: Tally { test: test.to_owned(), ..tally } });
     }
 
     /// Waits, for a bounded time, until everything noted so far is written.

@@ -16,11 +16,12 @@ const OVERDUE_MS: i64 = 3000;
 const ROWS_PER_STATEMENT: usize = 16;
 
 /// A row only ever moves to a later stream, or within one to a later stage, whichever replica's write lands last.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     UnderWay = 0,
     WorkerGone = 1,
-    Ended = 2,
+    // 2 is what `end_overdue` sets.
+    Ended = 3,
 }
 
 #[derive(Clone)]
@@ -90,13 +91,16 @@ impl Store {
         .await
     }
 
-    /// Ends the attempts that were lost with their replica.
-    pub async fn end_overdue(&self, now_ms: i64) -> Result<()> {
-        let query = sqlx::query(
-            "UPDATE attempts SET stage = 1, outcome = 'OUTCOME_KIND_UNAVAILABLE', reason = 'its replica went away, and its worker did not resume'
-             WHERE stage = 0 AND deadline_ms < $1",
+    /// Gives up on the attempts that nobody resumed in time, and returns each one's project, test and number of heals.
+    /// Only one replica is told of each.
+    pub async fn end_overdue(&self, now_ms: i64) -> Result<Vec<(String, String, usize)>> {
+        let query = sqlx::query_as::<_, (String, String, String)>(
+            "UPDATE attempts SET stage = 2, outcome = 'OUTCOME_KIND_UNAVAILABLE',
+             reason = CASE stage WHEN 0 THEN 'its replica went away, and its worker did not resume' ELSE reason END
+             WHERE stage < 2 AND deadline_ms < $1 RETURNING project, test, healed",
         );
-        bounded(TIMEOUT, query.bind(now_ms - OVERDUE_MS).execute(&self.writer)).await.map(drop)
+        let rows = bounded(TIMEOUT, query.bind(now_ms - OVERDUE_MS).fetch_all(&self.writer)).await?;
+        Ok(rows.into_iter().map(|(project, test, healed)| (project, test, healed.lines().count())).collect())
     }
 
     /// Drops what has outlived its retention.

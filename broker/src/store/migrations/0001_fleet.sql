@@ -49,14 +49,14 @@ CREATE TABLE attempts (
     deadline_ms BIGINT NOT NULL,
     -- how far into the attempt its latest stream began
     resumed_ms BIGINT NOT NULL DEFAULT 0,
-    -- 0 while under way, 1 once its worker has gone (it may yet resume), 2 once it has ended
+    -- 0 while under way, 1 once its worker has gone (it may yet resume), 2 once it is given up on, 3 once it has ended
     stage BIGINT NOT NULL,
     outcome TEXT NOT NULL,
     reason TEXT NOT NULL,
     PRIMARY KEY (id, project)
 );
 CREATE INDEX attempts_by_age ON attempts (started_ms);
-CREATE INDEX attempts_under_way ON attempts (deadline_ms) WHERE stage = 0;
+CREATE INDEX attempts_open ON attempts (deadline_ms) WHERE stage < 2;
 
 CREATE TABLE decisions (
     attempt TEXT NOT NULL,
