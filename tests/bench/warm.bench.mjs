@@ -5,18 +5,12 @@ import { enter, pursue } from '../scenarios/world.mjs';
 import { exact } from '../stand-ins/solver.mjs';
 import { usersJevEnvironment } from '../support/broker.mjs';
 import { test } from '../support/fixtures.mjs';
-import { exported, series } from '../support/series.mjs';
+import { series } from '../support/series.mjs';
 import { IS_REAL, measure } from './measure.mjs';
+import { SCRIPTS } from './scripts.mjs';
 
-const TIMED_RUNS = 3;
+const TIMED_RUNS = 5;
 const RENAMED = ['Save Changes', 'Update Profile'];
-
-/** A person would script the actions, and wait only for the last one's result. */
-function onlyLastAssertions(code) {
-  const lines = code.split('\n');
-  const lastAction = lines.findLastIndex((line) => line.startsWith('  await page.'));
-  return lines.filter((line, at) => at > lastAction || !line.startsWith('  await expect(')).join('\n');
-}
 
 for (const [title, scenario] of Object.entries(SCENARIOS)) {
   const define = (shared) => {
@@ -31,11 +25,10 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
     for (let number = 1; number <= TIMED_RUNS; number++) {
       run('warm', number);
       test(`scripted ${number}`, async ({ page, app }) => {
-        const { route } = await exported(shared.broker, onlyLastAssertions);
         await measure({ pass: 'scripted', title }, async () => {
           const world = await enter(scenario, page, app);
           const { inputs, secrets } = scenario.options?.(world) ?? {};
-          await route(page, { ...inputs, ...secrets });
+          await SCRIPTS[title](page, { ...inputs, ...secrets });
           await scenario.verify(world);
         });
       });

@@ -29,10 +29,10 @@ export async function routeIds(broker, ...flags) {
 }
 
 /** The function that `route export` prints for the broker's only route. */
-export async function exported(broker, edit = (code) => code) {
+export async function exported(broker) {
   const [id] = await routeIds(broker);
   const { stdout: code } = await broker.cli(['route', 'export', id]);
   const file = test.info().outputPath('route.mjs');
-  writeFileSync(file, edit(code));
+  writeFileSync(file, code);
   return { code, route: (await import(file)).default };
 }
