@@ -1,7 +1,7 @@
 /** Each page holds the right control and a decoy. The stand-in can pick the right one only by its description. */
 import { following } from '../stand-ins/solver.mjs';
 import { expect, optionsOf, showOn, test } from '../support/fixtures.mjs';
-import { series } from '../support/series.mjs';
+import { exported, series } from '../support/series.mjs';
 
 const icon = (name = '') => `<svg width="16" height="16" class="${name}"></svg>`;
 const each = (items, markup) => items.map(markup).join('');
@@ -51,6 +51,17 @@ const PAGES = {
     options: { inputs: { place: 'Kent' } },
     steps: ['Fill textbox "County"'],
     said: 'County Kent',
+  },
+  'fields inside the text that labels them, and checkboxes before theirs': {
+    markup:
+      each(['Town', 'County'], (it) => `<div>${it}: <input type="hidden"><input oninput="say('${it}')"></div>`) +
+      each(
+        ['Wrap', 'Insure', 'Track'],
+        (it) => `<div><input type="checkbox" onchange="say('${it}')"><b>${it}</b></div>`,
+      ),
+    options: { inputs: { place: 'Deal' } },
+    steps: ['Fill textbox "Town"', 'Check checkbox "Insure"'],
+    said: 'TownInsure',
   },
   'fields labelled by their column and row': {
     markup: `<table><thead><tr><th>Item<th>Price<th>Stock</thead><tbody>${each(['Tea', 'Jam'], (row) => `<tr><td>${row}${each([1, 2], (at) => `<td><input oninput="say('${row}${at}')">`)}`)}</table>`,
@@ -209,6 +220,13 @@ for (const [title, { markup, aim = 'Do it', options, steps, said, offered }] of 
     });
     test('is replayed', async ({ page, site, intent }) => {
       expect(await drive({ page, site, intent })).toMatchObject({ modelCalls: 0, healed: [] });
+    });
+    test('is exported', async ({ page, site }) => {
+      const { route } = await exported(shared.broker);
+      await showOn(page, site, markup);
+      page.setDefaultTimeout(5000);
+      await route(page, { ...options?.inputs, ...options?.files });
+      await expect(page.locator('#said')).toHaveText(said);
     });
   });
 }

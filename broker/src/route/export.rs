@@ -1,6 +1,7 @@
 //! A route as plain Playwright code. Text from pages and aims enters it only as string literals.
 
 use super::fact::Fact;
+use super::locator::Label;
 use super::pattern::fixed_part;
 use super::target::Target;
 use super::{Action, Route, RouteStep};
@@ -8,8 +9,18 @@ use crate::page::Argument;
 use decision_broker_proto::v1::Verb;
 use lazy_regex::{regex, regex_is_match};
 
+/// In CSS, what may open an account's menu.
+const OPENERS: &str = "'[aria-haspopup], [aria-expanded], [popovertarget]'";
+/// In XPath, what a text beside it may label.
+const FIELDS: &str = r#"self::input[not(@type="hidden")] or self::textarea or self::select or @contenteditable or @aria-checked or @aria-valuenow or @role="combobox""#;
+
 pub fn export(route: &Route) -> String {
-    let writer = Writer { names: &route.names };
+    let uploaded = |action: &Action| match &action.argument {
+        Some(Argument::Name(name)) if action.verb == Verb::Upload => Some(name.clone()),
+        _ => None,
+    };
+    let files = route.steps.iter().filter_map(|step| uploaded(step.action.as_ref()?)).collect();
+    let writer = Writer { names: &route.names, files };
     let mut lines = Vec::new();
     let mut tabs = 1;
     for (at, step) in route.steps.iter().enumerate() {
@@ -77,8 +88,22 @@ fn input(name: &str) -> String {
     }
 }
 
+/// A slider that is no native input moves only by its keys.
+fn slide(slider: &str, value: &str) -> String {
+    format!(
+        "expect.poll(async () => {{
+    const slider = {slider};
+    const gap = Number({value}) - Number(await slider.getAttribute('aria-valuenow'));
+    if (gap !== 0) await slider.press(gap > 0 ? 'ArrowRight' : 'ArrowLeft');
+    return gap;
+  }}, {{ intervals: [10], timeout: 30_000 }}).toBe(0)"
+    )
+}
+
 struct Writer<'a> {
     names: &'a [String],
+    /// The names that stand for files. In text, such a name is the file's own.
+    files: Vec<String>,
 }
 
 impl Writer<'_> {
@@ -90,7 +115,11 @@ impl Writer<'_> {
             let name = &text[found.start() + 1..found.end() - 1];
             if self.names.iter().any(|known| known == name) {
                 pieces.extend((found.start() > from).then(|| literal(&text[from..found.start()])));
-                pieces.push(format!("String({})", input(name)));
+                pieces.push(if self.files.iter().any(|file| file == name) {
+                    format!(r"String({0}.name ?? {0}).replace(/.*[\\/]/, '')", input(name))
+                } else {
+                    format!("String({})", input(name))
+                });
                 from = found.end();
             }
         }
@@ -121,7 +150,8 @@ impl Writer<'_> {
         let option = if exact.is_empty() { "" } else { ", { exact: true }" };
         let nth = locator.nth.map(|at| format!(".nth({at})")).unwrap_or_default();
         let role_only = format!("getByRole({})", literal(role));
-        if !test_id.is_empty() && fixed_part(test_id) == test_id && (locator.nth.is_none() || !target.has_twins) {
+        let has_steady_id = !test_id.is_empty() && fixed_part(test_id) == test_id;
+        if has_steady_id && locator.label != Some(Label::Instead) && (locator.nth.is_none() || !target.has_twins) {
             return format!("getByTestId({})", self.text(test_id));
         }
         let found = if let Some(peers) = &target.peers {
@@ -129,18 +159,27 @@ impl Writer<'_> {
                 .iter()
                 .filter(|it| !it.is_empty())
                 .map(|peer| format!(".filter({{ hasNotText: {} }})", self.text(fixed_part(peer))));
-            let within = if target.places.iter().any(|place| place == "banner") { "getByRole('banner')." } else { "" };
-            format!("{within}{role_only}{}.first()", not.collect::<String>())
+            let personal = if target.places.iter().any(|place| place == "banner") {
+                format!("getByRole('banner').{role_only}")
+            } else {
+                format!("{role_only}.and({}.locator({OPENERS}))", Writer::document(target))
+            };
+            format!("{personal}{}.first()", not.collect::<String>())
         } else if locator.input_type == "file" {
             if locator.is_unlabelled { "locator('input[type=file]')".into() } else { format!("getByLabel({text})") }
+        } else if locator.label == Some(Label::Instead) {
+            format!("locator('label').filter({{ hasText: {text} }})")
         } else if locator.is_unlabelled && !locator.placeholder.is_empty() {
             format!("getByPlaceholder({})", self.text(&locator.placeholder))
         } else if name.is_empty() {
             role_only
-        } else if locator.is_unlabelled && !locator.input_type.is_empty() {
-            format!(
-                "getByText({text}).locator('xpath=following::*[self::input or self::textarea or self::select or @contenteditable][1]')"
-            )
+        } else if let Some(Label::Column(place)) = locator.label {
+            format!("{role_only}.nth({place})")
+        } else if let Some(side) = locator.label {
+            let (axis, end) = if side == Label::After { ("preceding", "last()") } else { ("following", "1") };
+            format!("getByText({text}).locator('xpath=(descendant::* | {axis}::*)[{FIELDS}][{end}]')")
+        } else if locator.has_hidden_text && locator.is_unlabelled {
+            format!("getByText({text}).filter({{ visible: true }})")
         } else if matches!(role.as_str(), "generic" | "listitem" | "row" | "cell") || locator.is_unlabelled {
             format!("getByText({text}{option})")
         } else {
@@ -173,7 +212,7 @@ impl Writer<'_> {
 
     fn action(&self, action: &Action) -> String {
         let argument = self.argument(action);
-        let Some(target) = action.target.as_deref().map(|target| self.locator(target)) else {
+        let Some(control) = action.target.as_deref() else {
             return match action.verb {
                 Verb::Open => format!("page.goto({argument})"),
                 Verb::Run => format!("{argument}()"),
@@ -182,12 +221,23 @@ impl Writer<'_> {
                 _ => format!("page.keyboard.press({argument})"),
             };
         };
-        let destination = action.destination.as_ref();
+        let (target, destination) = (self.locator(control), action.destination.as_ref());
+        // A label may have a link in the middle of its text.
+        let edge = if control.locator.label == Some(Label::Instead) { "{ position: { x: 6, y: 9 } }" } else { "" };
         let call = match action.verb {
+            Verb::Fill if control.role == "slider" && control.locator.input_type.is_empty() => {
+                return slide(&target, &argument);
+            }
             Verb::Fill => format!("fill({argument})"),
             Verb::Press => format!("press({argument})"),
             Verb::Upload => format!("setInputFiles({argument})"),
-            Verb::Select => format!("selectOption({{ label: {} }})", self.text(destination.map_or("", |it| &it.name))),
+            Verb::Select => match self.text(destination.map_or("", |it| &it.name)) {
+                // `selectOption` would drop what is selected already.
+                option if control.role == "listbox" => format!(
+                    "getByRole('option', {{ name: {option}, exact: true }}).click({{ modifiers: ['ControlOrMeta'] }})"
+                ),
+                option => format!("selectOption({{ label: {option} }})"),
+            },
             Verb::Drag => format!("dragTo({})", destination.map(|it| self.locator(it)).unwrap_or_default()),
             Verb::ScrollDown | Verb::ScrollUp => {
                 let sign = if action.verb == Verb::ScrollUp { "-" } else { "" };
@@ -197,8 +247,8 @@ impl Writer<'_> {
                     "expect.poll(() => {scroll}.then(() => {target}.innerText()), {{ intervals: [30], timeout: 60_000 }}).toContain({text})"
                 );
             }
-            Verb::Check => "check()".into(),
-            Verb::Uncheck => "uncheck()".into(),
+            Verb::Check => format!("check({edge})"),
+            Verb::Uncheck => format!("uncheck({edge})"),
             Verb::Hover => "hover()".into(),
             _ => "click()".into(),
         };

@@ -3,6 +3,7 @@
 mod action;
 mod export;
 mod fact;
+mod locator;
 mod pattern;
 mod record;
 mod replay;

@@ -1,6 +1,7 @@
 //! A control by its meaning, and how it is found again.
 
 use super::fact::pattern_of;
+use super::locator::Locator;
 use super::pattern;
 use crate::page::{Control, Page};
 use crate::words::{clip, terms};
@@ -33,23 +34,6 @@ pub struct Target {
     /// Set if its name is the user's own: the names of the controls beside it, which it is not.
     pub peers: Option<Vec<String>>,
     pub locator: Locator,
-}
-
-/// What exported code needs besides.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Locator {
-    /// Each enclosing frame's place among those of its document, outermost first.
-    pub frames: Vec<usize>,
-    pub scope_role: String,
-    /// An anchor is also part of some longer text.
-    pub exact_anchors: bool,
-    /// Its place among the controls of its role and name, if there are several and no row or card tells which.
-    pub nth: Option<usize>,
-    pub placeholder: String,
-    /// The name is only text beside it.
-    pub is_unlabelled: bool,
-    pub input_type: String,
 }
 
 fn places(page: &Page, node: usize, aim: &str) -> Vec<String> {
@@ -302,38 +286,4 @@ fn anchors(page: &Page, control: &Control, aim: &str) -> Vec<String> {
             .collect::<Vec<_>>(),
     );
     anchors
-}
-
-impl Locator {
-    fn of(page: &Page, control: &Control, target: &Target) -> Self {
-        let node = &page.nodes[control.node];
-        let document = |node: usize| page.ancestors(node).find(|&at| page.nodes[at].role == "iframe");
-        let place = |frame: usize| {
-            (0..frame).filter(|&at| page.nodes[at].role == "iframe" && document(at) == document(frame)).count()
-        };
-        let mut frames: Vec<usize> =
-            std::iter::successors(document(control.node), |&frame| document(frame)).map(place).collect();
-        frames.reverse();
-        let same = |it: &&Control| {
-            page.nodes[it.node].role == node.role
-                && (it.name == control.name || control.name.is_empty())
-                && document(it.node) == document(control.node)
-        };
-        let namesakes: Vec<usize> = page.controls.iter().filter(same).map(|it| it.node).collect();
-        let has_own_scope = !target.anchors.is_empty()
-            && namesakes.iter().filter(|it| page.subtree(control.scope).contains(it)).count() == 1;
-        let is_inside_longer = |anchor: &String| {
-            let anchor = anchor.to_lowercase();
-            page.nodes.iter().any(|it| it.name.len() > anchor.len() && it.name.to_lowercase().contains(&anchor))
-        };
-        Locator {
-            frames,
-            scope_role: page.nodes[control.scope].role.clone(),
-            exact_anchors: target.anchors.iter().any(is_inside_longer),
-            nth: namesakes.iter().position(|&at| at == control.node).filter(|_| namesakes.len() > 1 && !has_own_scope),
-            placeholder: node.placeholder.clone(),
-            is_unlabelled: node.name.is_empty(),
-            input_type: node.input_type.clone(),
-        }
-    }
 }

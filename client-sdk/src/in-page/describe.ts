@@ -1,6 +1,6 @@
 /** The role, name and state of one element. */
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { elementsNamedBy, tidy } from './dom.js';
+import { elementsNamedBy, isShown, tidy } from './dom.js';
 import type { RawNode } from './types.js';
 
 const TOGGLE: Record<string, number> = { false: 1, true: 2, mixed: 3 };
@@ -42,13 +42,20 @@ function isRichText(element: Element): boolean {
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
 
+function isBehindLabel(input: HTMLInputElement): boolean {
+  if (!/^(checkbox|radio)$/.test(input.type)) return false;
+  const isInSight = input.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && input.offsetWidth > 4;
+  return !isInSight && Array.from(input.labels ?? []).some((label) => isShown(label) && tidy(label.textContent) !== '');
+}
+
 /** Type, value and abilities, if the element is a field. */
 export function fieldOf(element: Element, role: string): Partial<RawNode> | undefined {
   if (element instanceof HTMLSelectElement) {
     return { inputType: 'select', value: Array.from(element.selectedOptions, (it) => tidy(it.label)).join(', ') };
   }
   if (element instanceof HTMLInputElement && UNTYPED_INPUTS.test(element.type)) {
-    if (element.type !== 'file') return { clickable: true, required: element.required };
+    if (element.type !== 'file')
+      return { clickable: true, required: element.required, behindLabel: isBehindLabel(element) };
     return { inputType: 'file', value: Array.from(element.files ?? [], (file) => file.name).join(', ') };
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {

@@ -33,6 +33,7 @@ export interface RawNode {
   offMenu?: boolean;
   restless?: boolean;
   foreign?: boolean;
+  behindLabel?: boolean;
   password?: boolean;
   /** The name of the input last typed into the field. */
   typed?: string;
