@@ -104,6 +104,7 @@ export const firstOption = ({ question }) =>
   question.type === 'choice' ? Object.keys(question.criteria)[0] : question.type === 'noul' ? 0.25 : 0;
 
 export async function startJev(judge = firstOption) {
+  const sockets = new Set();
   const jev = {
     judge,
     maxOptions: 255,
@@ -117,7 +118,11 @@ export async function startJev(judge = firstOption) {
     script: [],
     /** Awaited before each answer. What it returns is played like an entry of `script`. */
     onRequest: undefined,
-    hangUp: () => server.closeIdleConnections(),
+    /** Closes the connections with no call under way. Node does not count a client's unused spare one as idle. */
+    hangUp() {
+      server.closeIdleConnections();
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+    },
     stop: () => server.close().closeAllConnections(),
   };
 
@@ -179,6 +184,7 @@ export async function startJev(judge = firstOption) {
       response.writeHead(400).end(JSON.stringify({ detail: `stand-in: ${error.stack}` })),
     ),
   );
+  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   jev.url = `http://127.0.0.1:${server.address().port}`;
   return jev;
