@@ -26,8 +26,7 @@ function nextName(scenario) {
 }
 
 function freshValues(scenario) {
-  // A route takes a word in a text for an id only if it has a digit.
-  const id = `7${randomBytes(4).toString('hex').slice(1)}`;
+  const id = randomBytes(4).toString('hex');
   return {
     id,
     name: `${nextName(scenario)} ${nextName(scenario)}son-${id}`,

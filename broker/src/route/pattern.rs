@@ -8,7 +8,7 @@ const ANY: &str = "<any>";
 
 /// Times, dates, ids and addresses become `<time>`, `<id>` and `<email>`, unless the aim spells them out. Amounts stay.
 pub fn of(text: &str, aim: &str) -> String {
-    if !text.contains(|c: char| c.is_ascii_digit() || c == '@') && !text.contains(" ago") && !text.contains("ust now") {
+    if !regex_is_match!(r"[0-9@]|[a-f]{8}| ago|ust now", text) {
         return text.to_owned();
     }
     let varying = regex!(
@@ -19,7 +19,8 @@ pub fn of(text: &str, aim: &str) -> String {
             | (?:\b\d{1,2}\ )?\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?\ \d{1,4}\b(?:,\ \d{4})?
             | \b\d+\ (?:day|week|month|year)s?\ ago\b )
         | (?<decimal> \b\d+[.,]\d[\d.,]* )
-        | (?<id> \#\d+ | \b[\w-]*\d[\w-]* )"
+        # A hexadecimal id may happen to have no digit.
+        | (?<id> \#\d+ | \b[\w-]*(?:\d|[a-f]{8})[\w-]* )"
     );
     let replaced = varying.replace_all(text, |found: &Captures| {
         let is_id =
@@ -117,6 +118,7 @@ mod tests {
             ("Order #17 on Dec 3, 2026 at 9:15 pm", "", "Order <id> on <time> at <time>"),
             ("a1b2c3d4 by x@y.org, 5 minutes ago", "", "<id> by <email>, <time>"),
             ("Charged $1200 and 1300.50 for 3 items", "", "Charged $1200 and 1300.50 for 3 items"),
+            ("Ticket t-fbcdaeeb was defaced", "", "Ticket <id> was defaced"),
             ("Order #4321", "Cancel order 4321", "Order #4321"),
         ] {
             assert_eq!(of(text, aim), pattern);
