@@ -116,7 +116,7 @@ impl Writer<'_> {
             if self.names.iter().any(|known| known == name) {
                 pieces.extend((found.start() > from).then(|| literal(&text[from..found.start()])));
                 pieces.push(if self.files.iter().any(|file| file == name) {
-                    format!(r"String({0}.name ?? {0}).replace(/.*[\\/]/, '')", input(name))
+                    format!(r"[{}].flat().map((it) => it.name ?? it.replace(/.*[\\/]/, ''))[0]", input(name))
                 } else {
                     format!("String({})", input(name))
                 });
