@@ -14,6 +14,8 @@ pub struct Control {
     pub node: usize,
     /// The accessible name or, failing that, the text that a person would take for the label.
     pub name: String,
+    /// The text outside it that names a field with no name of its own.
+    pub labelled_by: Option<usize>,
     /// Role and name, with hints where the name says little: `button "A" (opens menu)`.
     pub label: String,
     /// Where it is: ` in row "Ada | Admin"`. Empty if that goes without saying.
@@ -49,9 +51,19 @@ pub(super) fn find(page: &Page) -> Vec<Control> {
     let mut controls: Vec<Control> = (0..page.nodes.len())
         .filter(|&node| is_control(&page.nodes[node]))
         .map(|node| {
-            let (name, label) = label(page, node);
+            let (name, labelled_by, label) = label(page, node);
             let (context, anchors) = Default::default();
-            Control { node, name, label, context, scope: node, anchors, heading: headings[node], has_twins: false }
+            Control {
+                node,
+                name,
+                labelled_by,
+                label,
+                context,
+                scope: node,
+                anchors,
+                heading: headings[node],
+                has_twins: false,
+            }
         })
         .collect();
     for group in groups(&controls, |control| control.label.clone()) {
@@ -112,10 +124,10 @@ fn headings(page: &Page) -> Vec<Option<usize>> {
     found
 }
 
-fn label(page: &Page, index: usize) -> (String, String) {
+fn label(page: &Page, index: usize) -> (String, Option<usize>, String) {
     let node = &page.nodes[index];
     if index == 0 {
-        return (String::new(), "the page".into());
+        return (String::new(), None, "the page".into());
     }
     let is_field = node.editable || !node.input_type.is_empty() || node.checked() != Toggle::Unspecified;
     let beside = if !node.name.is_empty() {
@@ -129,6 +141,7 @@ fn label(page: &Page, index: usize) -> (String, String) {
     } else {
         page.subtree(index).take(REACH).find(|&at| is_prose(&page.nodes[at]))
     };
+    let labelled_by = beside.filter(|at| !page.subtree(index).contains(at));
     let beside = beside.map(|at| page.nodes[at].name.trim_end_matches([':', '*', ' ']));
     let name =
         [Some(node.name.as_str()), beside, Some(&node.placeholder)].into_iter().flatten().find(|name| !name.is_empty());
@@ -158,7 +171,7 @@ fn label(page: &Page, index: usize) -> (String, String) {
     if !hints.is_empty() {
         label = format!("{label} ({})", hints.join(", "));
     }
-    (name.to_owned(), label)
+    (name.to_owned(), labelled_by, label)
 }
 
 /// The header of the table column that the node stands in.

@@ -173,7 +173,7 @@ impl Writer<'_> {
             format!("getByPlaceholder({})", self.text(&locator.placeholder))
         } else if name.is_empty() {
             role_only
-        } else if let Some(Label::Column(place)) = locator.label {
+        } else if let Some(Label::InRow(place)) = locator.label {
             format!("{role_only}.nth({place})")
         } else if let Some(side) = locator.label {
             let (axis, end) = if side == Label::After { ("preceding", "last()") } else { ("following", "1") };

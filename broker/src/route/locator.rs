@@ -2,11 +2,7 @@
 
 use super::target::Target;
 use crate::page::{Control, Page};
-use decision_broker_proto::v1::{Node, Toggle};
 use serde::{Deserialize, Serialize};
-
-/// How many nodes away the text that labels a field may stand.
-const NEAR: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,8 +31,8 @@ pub enum Label {
     After,
     /// A `<label>` that is shown in the field's place.
     Instead,
-    /// Its column's header. This is its place among the controls of its role in its row.
-    Column(usize),
+    /// Its column's header or a cell beside it. This is its place among the controls of its role in its row.
+    InRow(usize),
 }
 
 impl Locator {
@@ -80,18 +76,12 @@ fn label(page: &Page, control: &Control, has_own_scope: bool) -> Option<Label> {
     if node.behind_label {
         return Some(Label::Instead);
     }
-    let is_toggle = node.checked() != Toggle::Unspecified;
-    let is_field = node.editable || !node.input_type.is_empty() || is_toggle || node.role == "combobox";
-    if !is_field || !node.name.is_empty() || control.name.is_empty() {
-        return None;
-    }
-    if has_own_scope && page.nodes[control.scope].role == "row" {
-        return Some(Label::Column(
-            (control.scope..control.node).filter(|&at| page.nodes[at].role == node.role).count(),
-        ));
-    }
-    let names_it = |it: &Node| it.name.trim_end_matches([':', '*', ' ']) == control.name;
-    let is_before = page.nodes[..control.node].iter().rev().take(NEAR).any(names_it);
-    let is_after = page.nodes[page.subtree(control.node).end..].iter().take(NEAR).any(names_it);
-    Some(if is_after && (is_toggle || !is_before) { Label::After } else { Label::Before })
+    let text = control.labelled_by?;
+    Some(if has_own_scope && page.nodes[control.scope].role == "row" {
+        Label::InRow((control.scope..control.node).filter(|&at| page.nodes[at].role == node.role).count())
+    } else if text < control.node {
+        Label::Before
+    } else {
+        Label::After
+    })
 }
