@@ -110,7 +110,7 @@ test('an attempt counts once: by its outcome if it is resumed, and when its time
 
   await expect.poll(() => sql(store, 'SELECT COUNT(*) FROM attempts WHERE stage < 2'), { timeout: 30_000 }).toBe('0');
   await expect.poll(() => sql(store, 'SELECT SUM(attempts), SUM(decisions) FROM tallies')).toBe('2|2');
-  const metrics = await Promise.all(replicas.map(async (it) => (await fetch(`${it.httpUrl}/metrics`)).text()));
+  const metrics = await Promise.all(replicas.map((it) => it.metrics()));
   expect(
     metrics
       .join('')

@@ -23,9 +23,7 @@ const PATIENTLY = { timeout: 45_000 };
 test.use({ storeKind: 'postgres' });
 
 const gauge = async (broker, name) =>
-  Number(
-    new RegExp(`^decision_broker_${name} (\\d+)`, 'm').exec(await (await fetch(`${broker.httpUrl}/metrics`)).text())[1],
-  );
+  Number(new RegExp(`^decision_broker_${name} (\\d+)`, 'm').exec(await broker.metrics())[1]);
 const rows = async (store, query) =>
   (await sql(store, query))
     .split('\n')

@@ -11,9 +11,6 @@ import { ask, nanos, times } from '../support/gateway.mjs';
 import { freePort } from '../support/ports.mjs';
 import { play } from '../support/stream.mjs';
 
-const scrape = async (broker, token) =>
-  (await fetch(`${broker.httpUrl}/metrics`, { headers: token && { authorization: `Bearer ${token}` } })).text();
-
 test('metrics pass promtool, agree with the ledger, and take no name from a client', async ({ broker, jev }) => {
   await workOn(broker, jev);
   jev.judge = () => 0.5;
@@ -22,7 +19,7 @@ test('metrics pass promtool, agree with the ledger, and take no name from a clie
   await times(20, (at) =>
     ask(broker, { run: `zq-${at}`, model: `zq-${at}`, headers: { 'x-decision-broker-test': 'zq' } }),
   );
-  const metrics = await scrape(broker);
+  const metrics = await broker.metrics();
   execFileSync('promtool', ['check', 'metrics'], { input: metrics });
   expect(metrics).not.toMatch(/zq|shop\.spec|run 1/);
   const spent = Array.from(metrics.matchAll(/^decision_broker_spend_usd_total\S* (\S+)$/gm), (it) =>
@@ -30,7 +27,7 @@ test('metrics pass promtool, agree with the ledger, and take no name from a clie
   );
   expect(spent.reduce((a, b) => a + b)).toBe(nanos((await broker.spend()).total_usd));
   expect(metrics).toContain('decision_broker_heals_total{project="default"} 1');
-  expect(await scrape(broker, await broker.token('--project', 'other'))).not.toContain('project="default"');
+  expect(await broker.metrics(await broker.token('--project', 'other'))).not.toContain('project="default"');
 });
 
 test("every panel's query returns data from a real Prometheus, and the alerts fire when they should", async ({

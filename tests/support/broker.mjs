@@ -53,6 +53,8 @@ export async function startBroker({ jev, config, env, store, args = [], binary =
       const { stdout, stderr } = await broker.cli(['spend', '--format', 'json', ...args], env);
       return stdout ? JSON.parse(stdout) : Promise.reject(new Error(stderr));
     },
+    metrics: async (token) =>
+      (await fetch(`${broker.httpUrl}/metrics`, { headers: token && { authorization: `Bearer ${token}` } })).text(),
     token: async (...args) => (await broker.cli(['token', 'create', ...args])).stdout.trim(),
     async stop(signal = 'SIGKILL') {
       child.kill(signal);

@@ -54,7 +54,7 @@ export async function memory(defer) {
   for (const began = Date.now(); Date.now() < began + SOAK_SECONDS * 1000 - 2000;) {
     await Promise.race([loading, sleep(1000)]);
     samples.push(residentMb(broker));
-    open.push(Number(/_open_streams (\d+)/.exec(await (await fetch(`${broker.httpUrl}/metrics`)).text())[1]));
+    open.push(Number(/_open_streams (\d+)/.exec(await broker.metrics())[1]));
     progress(`${open.at(-1)} attempts open in ${figure(samples.at(-1))} MB`, Date.now() - began, SOAK_SECONDS * 1000);
   }
   const [{ count }, peak] = [await loading, residentMb(broker, 'VmHWM')];
