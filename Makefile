@@ -2,9 +2,9 @@ PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
 HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))"
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
-SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js}' '*.mjs'
+SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client browser programs demo test lint format generate bench soak bench-scenarios bench-verdicts check-deploy
+.PHONY: build client browser programs demo test lint format generate bench soak bench-real bench-scenarios bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -38,6 +38,10 @@ bench: client browser programs
 
 soak: build programs
 	SOAK_SECONDS=$${SOAK_SECONDS:-300} $(PLAYWRIGHT) --project e2e --reporter list soak
+
+# APPS, AGES (old, new) and PASSES choose among the runs; docs/measurements.md lists their words.
+bench-real: build browser
+	@npx playwright test --config tests/real/bench.config.mjs
 
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs

@@ -14,5 +14,6 @@ export default typescript.config(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
     },
   },
+  { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ['client-sdk/src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
 );

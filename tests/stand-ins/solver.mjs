@@ -97,3 +97,26 @@ export function noisy(solutionFor, seed) {
     return [errs ? harmless[Math.floor(random() * harmless.length)][0] : answer, between(0.55, 0.99)];
   };
 }
+
+const SLIP_CHANCE = 0.5;
+const RESERVED = ['wait', 'finish', 'stop'];
+
+/**
+ * Clicks a wrong control, once an attempt and at a step of its seed's choosing, and then tries to find its way back
+ * with what the menu offers. It claims completion once it believes its steps taken, whatever the slip did.
+ */
+export function erring(solutionFor, seed) {
+  const [right, random] = [exact((task) => ({ steps: solutionFor(task).steps })), seeded(seed)];
+  const judge = (asked) => {
+    const answer = right(asked);
+    if (!asked.id.startsWith('next') || !('finish' in asked.question.criteria) || RESERVED.includes(answer))
+      return answer;
+    const wrong = Object.entries(asked.question.criteria).filter(
+      ([name, text]) => name !== answer && /^(Click|Check|Uncheck) /.test(text),
+    );
+    if (judge.slips > 0 || wrong.length === 0 || random() >= SLIP_CHANCE) return answer;
+    judge.slips++;
+    return wrong[Math.floor(random() * wrong.length)][0];
+  };
+  return Object.assign(judge, { slips: 0 });
+}

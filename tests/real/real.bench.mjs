@@ -1,0 +1,79 @@
+/** `make bench-real`. Each task has a broker of its own, with the cache off, so only a route can make a run free. */
+import { writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { IS_REAL } from '../bench/measure.mjs';
+import { usersJevEnvironment } from '../support/broker.mjs';
+import { routeIds, series } from '../support/series.mjs';
+import { EDITIONS, isChosen } from './catalogue.mjs';
+import { judgeFor, keyless, pursue, runExport, scripted } from './passes.mjs';
+import { test } from './world.mjs';
+
+const seedOf = (title) => [...title].reduce((seed, letter) => (seed * 31 + letter.codePointAt(0)) % 1_000_003, 0);
+
+/** A run that fails is a figure, not an error. */
+async function outcomeOf(work) {
+  const began = performance.now();
+  try {
+    const { modelCalls: calls = 0, healed = [] } = (await work()) ?? {};
+    return { passed: true, calls, healed, ms: performance.now() - began };
+  } catch (error) {
+    return { passed: false, outcome: error.outcome ?? 'failed', message: stripVTControlCharacters(error.message) };
+  }
+}
+
+function measureTask(edition, title, task, shared) {
+  const labels = { app: edition.app.name, version: edition.version, isFirst: edition.isFirst, title };
+
+  /** `group` is the word by which `PASSES` chooses it. */
+  const measure = (group, pass, { run, fault, seed }, work) => {
+    if (!isChosen('PASSES', group)) return;
+    test([pass, fault].filter(Boolean).join(': '), async ({ enter, intent }, info) => {
+      shared.jev.judge = judgeFor(task, edition, seed);
+      shared.jev.requests.length = 0;
+      const world = await enter(edition, task, { run, fault: task.faults?.[fault] });
+      const outcome = await outcomeOf(() => work(world, intent));
+      const figures = { ...labels, pass, fault, slips: shared.jev.judge.slips, ...outcome };
+      await info.attach('figures', { body: JSON.stringify(figures) });
+      if (outcome.passed && outcome.healed.length === 0) return;
+      writeFileSync(info.outputPath('asked.json'), JSON.stringify(shared.jev.requests.at(-1)?.body ?? {}, null, 1));
+      await world.page.screenshot({ path: info.outputPath('page.png') }).catch(() => undefined);
+    });
+  };
+  const script = (world) => scripted(task, world);
+  const replay = (world, intent) => pursue(task, world, intent);
+  const afresh = (world, intent) => pursue(task, world, intent, { routes: 'off' });
+  const ifLearned = (work) => async (world, intent) => {
+    if ((await routeIds(shared.broker)).length === 0) throw new Error('no route was learned');
+    return work(world, intent);
+  };
+  const fromExport = (world) => runExport(task, world, shared.broker);
+  const last = (task.values?.length ?? 1) - 1;
+
+  measure('scripted', 'scripted', { run: last }, script);
+  // A verifier that passes before the work is done would prove nothing.
+  if (edition.isFirst) measure('untouched', 'untouched', {}, (world) => task.verify(world));
+  measure('cold', 'cold', {}, replay);
+  measure('warm', 'warm', {}, ifLearned(replay));
+  // Before any run with other values, so that the route has seen only the first.
+  measure('exported', 'exported', { run: last }, ifLearned(fromExport));
+  measure('warm', 'other values', { run: last }, ifLearned(replay));
+  measure('keyless', 'keyless', {}, (world, intent) => keyless(task, world, intent, task.aim));
+  measure('keyless', 'explicit', {}, (world, intent) => keyless(task, world, intent, task.explicit));
+  if (!edition.isFirst) return;
+  if (!IS_REAL) measure('misclicks', 'misclicks', { seed: seedOf(title) }, afresh);
+  for (const fault of Object.keys(task.faults ?? {})) {
+    measure('faults', 'fault, scripted', { fault }, script);
+    measure('faults', 'fault, cold', { fault }, afresh);
+    measure('faults', 'fault, warm', { fault }, replay);
+    if (!IS_REAL) measure('misclicks', 'fault, misclicks', { fault, seed: seedOf(fault) }, afresh);
+  }
+}
+
+for (const edition of EDITIONS) {
+  for (const [title, task] of Object.entries(edition.app.tasks)) {
+    const define = (shared) => measureTask(edition, title, task, shared);
+    series(`${edition.app.name} ${edition.version}: ${title}`, define, {
+      env: IS_REAL ? usersJevEnvironment() : undefined,
+    });
+  }
+}
