@@ -1,0 +1,3 @@
+from bench_settings import *
+
+INSTALLED_APPS += ["django.contrib.admin", "shop"]
