@@ -43,7 +43,7 @@ const BETWEEN = { 'Pine lamp': ['Steel lamp', 'Glass lamp'], 'Wool lamp': ['Line
 export default {
   'ag-grid: double click to edit a cell': {
     aim: 'Double-click the stock of {product}, change it to {stock} and press Enter',
-    explicit: 'Double-click Stock for {product}, then type {stock} into Input Editor, then press Enter',
+    explicit: 'Double-click 66 for {product}, then type {stock} into Input Editor, then press Enter',
     values: inputs({ product: 'Steel lamp', stock: '12' }, { product: 'Clay lamp', stock: '31' }),
     arrange: openGrid('stock'),
     async script({ page, values }) {
@@ -62,7 +62,7 @@ export default {
 
   'ag-grid: Enter on a cell': {
     aim: 'Click the stock of {product}, press Enter to edit it, type {stock}, then press Enter to keep it',
-    explicit: 'Click Stock for {product}, then press Enter, then type {stock} into Input Editor, then press Enter',
+    explicit: 'Click 79 for {product}, then press Enter, then type {stock} into Input Editor, then press Enter',
     values: inputs({ product: 'Glass lamp', stock: '250' }, { product: 'Pine lamp', stock: '8' }),
     arrange: openGrid('stock'),
     async script({ page, values }) {

@@ -9,6 +9,8 @@ const option = (page, title) => page.locator(`.ant-select-item-option[title="${t
 const orderRow = (page, number) => page.locator(`tr[data-row-key="${number}"]`);
 /** The order's number must be the row's first cell, as a total may hold the same digits. */
 const IN_ORDER_ROW = /"\{order\}/;
+/** A tree's switcher has an icon and no name. */
+const SWITCHER = /^Click (?!treeitem).*(?:caret-down|[Ee]xpand).*\{group\}/;
 
 export default {
   'antd: multi-select with tags': {
@@ -104,7 +106,7 @@ export default {
 
   'antd: sort and page a table': {
     aim: 'Sort the orders by total, cheapest first, then go to page {page}',
-    explicit: 'Click Total, then click {page}',
+    explicit: 'Click Total, then click Page {page}',
     values: inputs({ page: '2' }, { page: '4' }),
     arrange: open('antd/orders', ROW),
     async script({ page, values }) {
@@ -113,7 +115,7 @@ export default {
     },
     verify: ({ page, values }) =>
       soon(page.locator(`${ROW} td:nth-child(3)`).first()).toHaveText({ 2: '$202', 4: '$582' }[values.page]),
-    solution: { Sort: [click(named('Total', ANY))], 'go to': [click('{page}')] },
+    solution: { Sort: [click(named('Total', ANY))], 'go to': [click(/(?:Page )?\{page\}/)] },
     faults: { 'a total is wrong': alteredRead('**/api/orders', (body) => body.replace('"total":202', '"total":220')) },
   },
 
@@ -130,7 +132,7 @@ export default {
     },
     verify: ({ app, values }) => saved(app, 'access', { rights: [values.right] }),
     solution: {
-      Expand: [click(/caret-down|[Ee]xpand/, '{group}')],
+      Expand: [SWITCHER],
       tick: [check(/(?:Select )?\{right\}/)],
       save: [click(named('Save'))],
     },
@@ -151,7 +153,7 @@ export default {
 
   'antd: one-time code in six boxes': {
     aim: 'Enter the one-time code {code} and verify it',
-    explicit: 'Type {code} into "OTP Input 1", then click Verify',
+    explicit: 'Type {code} into "Character 1 of 6", then click Verify',
     values: [{ secrets: { code: '482915' } }, { secrets: { code: '073364' } }],
     arrange: open('antd/verification'),
     async script({ page, values }) {
@@ -160,6 +162,9 @@ export default {
       await button(page, 'Verify').click();
     },
     verify: ({ app, values }) => wrote(app, 'code', values),
-    solution: { 'one-time code': [fill(/OTP Input 1|One-time code[^"]*/, 'code')], verify: [click(named('Verify'))] },
+    solution: {
+      'one-time code': [fill(/Character 1 of 6|One-time code[^"]*/, 'code')],
+      verify: [click(named('Verify'))],
+    },
   },
 };

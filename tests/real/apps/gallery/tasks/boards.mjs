@@ -1,6 +1,7 @@
 /** The same board in two drag libraries. */
+import { missingScript } from '../../../faults.mjs';
 import { drag } from '../../../steps.mjs';
-import { inputs, open, soon, wrote } from './shared.mjs';
+import { inputs, soon, wrote } from './shared.mjs';
 
 const cardsOf = (page, name) => page.locator('.column', { has: page.getByRole('heading', { name }) }).locator('.cards');
 
@@ -8,7 +9,8 @@ const dropOnEmptyColumn = (library) => ({
   aim: 'Drag the card {card} to the {column} column',
   explicit: 'Drag {card} onto {column}',
   values: inputs({ card: 'Fix the login form', column: 'Done' }, { card: 'Plan the launch', column: 'Review' }),
-  arrange: open(`${library}/board`),
+  // Waits for nothing that the bundle draws, as the bundle may be missing.
+  arrange: ({ page, app }) => page.goto(`${app.url}/${library}/board`),
   async script({ page, values }) {
     const { x, y, width, height } = await cardsOf(page, values.column).boundingBox();
     await page.getByRole('button', { name: values.card }).hover();
@@ -27,5 +29,8 @@ const dropOnEmptyColumn = (library) => ({
 
 export default {
   'dnd-kit: drop a card on an empty column': dropOnEmptyColumn('dnd-kit'),
-  'pangea: drop a card on an empty column': dropOnEmptyColumn('pangea'),
+  'pangea: drop a card on an empty column': {
+    ...dropOnEmptyColumn('pangea'),
+    faults: { 'the script fails to load': missingScript('**/bundles/*') },
+  },
 };

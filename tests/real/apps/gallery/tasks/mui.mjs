@@ -20,7 +20,8 @@ export default {
       await button(page, 'Save').click();
     },
     verify: ({ app, values }) => saved(app, 'profile', { role: values.role }),
-    solution: { 'the role': [click(named('Role', ANY)), click('{role}')], save: [SAVE] },
+    // The label takes clicks too, and has the same name.
+    solution: { 'the role': [/^Click combobox "Role/, click('{role}')], save: [SAVE] },
   },
 
   'mui: autocomplete': {
