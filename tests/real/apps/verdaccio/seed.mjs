@@ -15,4 +15,7 @@ export const PACKAGES = [
   { name: '@staff/payroll', description: 'Works out wages', versions: ['1.0.0'] },
 ];
 
+/** Every version but the latest has this, so a page shows whose manifest it holds. */
+export const FORMER_LICENSE = 'ISC';
+
 export const readmeOf = (name) => `How to use ${name}`;

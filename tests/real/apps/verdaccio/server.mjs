@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { serve } from '../../install.mjs';
-import { PACKAGES, PASSWORDS, readmeOf } from './seed.mjs';
+import { FORMER_LICENSE, PACKAGES, PASSWORDS, readmeOf } from './seed.mjs';
 
 const EMPTY_TARBALL = gzipSync(Buffer.alloc(1024));
 const sha1 = (data, encoding) => createHash('sha1').update(data).digest(encoding);
@@ -23,11 +23,12 @@ const CONFIG = {
   },
 };
 
-async function publish(url, { name, description, dependencies }, version) {
+async function publish(url, { name, description, dependencies, versions }, version) {
   const file = `${name.split('/').at(-1)}-${version}.tgz`;
   const dist = { shasum: sha1(EMPTY_TARBALL, 'hex'), tarball: `${url}/${name}/-/${file}` };
+  const license = version === versions.at(-1) ? 'MIT' : FORMER_LICENSE;
   const readme = `# ${readmeOf(name)}`;
-  const manifest = { name, version, description, dependencies, dist, readme, license: 'MIT', author: { name: 'Ada' } };
+  const manifest = { name, version, description, dependencies, dist, readme, license, author: { name: 'Ada' } };
   const response = await fetch(`${url}/${name.replace('/', '%2f')}`, {
     method: 'PUT',
     headers: { 'content-type': 'application/json', authorization: `Basic ${btoa(`ada:${PASSWORDS.ada}`)}` },

@@ -2,7 +2,7 @@ import { expect as patient } from '@playwright/test';
 import { alteredRead, refusedRead, refusedWrite, removedControl } from '../../faults.mjs';
 import { click, fill } from '../../steps.mjs';
 import { Header, openTab, packageLink } from './pages.mjs';
-import { PASSWORDS, readmeOf } from './seed.mjs';
+import { FORMER_LICENSE, PASSWORDS, readmeOf } from './seed.mjs';
 
 const expect = patient.configure({ timeout: 2000 });
 
@@ -60,15 +60,15 @@ export const tasks = {
     async verify({ page, values }) {
       await expect(page).toHaveURL(new RegExp(`/detail/${values.name}/v/${values.version}$`));
       await expect(page.getByText(`v${values.version}`)).toBeVisible();
+      await expect(page.getByText(`License: ${FORMER_LICENSE}`)).toBeVisible();
     },
     solution: {
       'Open the package': [click('{name}')],
       'its version': [click(/Versions|VERSIONS/), click('{version}')],
     },
     faults: {
-      'the latest version is shown instead': alteredRead(/\/sidebar\/.*\?v=/, (body) =>
-        body.replace(/"version": ?"1\.4\.2"/g, '"version":"2.0.0"'),
-      ),
+      'the latest manifest is shown instead': ({ page }) =>
+        page.route(/\/sidebar\/.*\?v=/, (route) => route.continue({ url: route.request().url().split('?')[0] })),
     },
   },
 
