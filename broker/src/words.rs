@@ -1,6 +1,6 @@
 //! Small rules about text that menus, history and routes share.
 
-use lazy_regex::regex;
+use lazy_regex::{regex, regex_is_match};
 use std::borrow::Cow;
 
 const FILLER: &[&str] = &[
@@ -65,6 +65,25 @@ pub fn timeless(text: &str) -> Cow<'_, str> {
     }
     regex!(r"(?i)\d{1,2}:\d\d:\d\d(\.\d+)?|\b(\d+|an?) ?(s|secs?|seconds?|m|mins?|minutes?|hours?) ago\b|\bjust now\b")
         .replace_all(text, "<time>")
+}
+
+/// "Saving…" shows only if the app happens to be slow.
+pub fn is_progress(text: &str) -> bool {
+    text.ends_with(['…']) && text.len() < 40
+        || text.ends_with("...")
+        || regex_is_match!(r"(?i-u)^(please wait|\w+ing)$", text)
+}
+
+/// One or two capitals, as in an avatar. They are some user's own.
+pub fn is_initials(name: &str) -> bool {
+    (1..=2).contains(&name.chars().count())
+        && name.chars().all(|c| c.is_uppercase() || c.is_ascii_digit())
+        && name != "OK"
+}
+
+/// The `{name}`s in a text. JSON that a page prints is none.
+pub fn masks(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> + '_ {
+    regex!(r#"\{[^\s{}"][^{}"]*\}"#).find_iter(text).map(|found| found.range())
 }
 
 /// A hash that tells `["ab", "c"]` from `["a", "bc"]`.

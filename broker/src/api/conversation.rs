@@ -4,7 +4,7 @@ use super::Broker;
 use super::link::{Link, Over};
 use super::opening::begin;
 use crate::access::Access;
-use crate::attempt::{Attempt, Closing, Ending, Entry};
+use crate::attempt::{Attempt, Closing, Ending, Entry, Signs};
 use crate::broker::now_ms;
 use crate::decider::jev::{Bought, Jev};
 use crate::decider::{Decided, Move, add_usage, literal};
@@ -16,7 +16,9 @@ use crate::upstream::UpstreamError;
 use crate::words::{clip, label};
 use decision_broker_proto::v1::attempt_request::Message as Request;
 use decision_broker_proto::v1::attempt_response::Message as Response;
-use decision_broker_proto::v1::{Accepted, Candidate, Decision, Outcome, OutcomeKind, Source, TraceStep, Usage, Verb};
+use decision_broker_proto::v1::{
+    Accepted, Action, Candidate, Decision, Outcome, OutcomeKind, Source, TraceStep, Usage, Verb,
+};
 use opentelemetry::{Context, context::FutureExt};
 use serde::{Deserialize, Serialize};
 use std::{sync::Arc, time::Duration};
@@ -125,7 +127,11 @@ impl Conversation {
             let next = self.router.as_mut().map_or(Next::Ask, |router| router.next(&mut self.attempt, &page, elapsed));
             let decided = match next {
                 Next::LookAgain(time) => {
-                    link.send(Response::Decision(self.look_again(&page, time))).await?;
+                    link.send(Response::Decision(self.look_again(&page, time, Vec::new()))).await?;
+                    continue;
+                }
+                Next::Resolve(names) => {
+                    link.send(Response::Decision(self.look_again(&page, Duration::ZERO, names))).await?;
                     continue;
                 }
                 Next::Replay(next) => Decided {
@@ -138,10 +144,20 @@ impl Conversation {
                 // Boxed, so that an attempt which only replays does not carry its size.
                 Next::Ask => Box::pin(self.ask_while_heard(link, &page).with_context(span.clone())).await?,
             };
+            if let Some(names) = self.values_to_find(&page, &decided) {
+                link.send(Response::Decision(self.look_again(&page, Duration::ZERO, names))).await?;
+                continue;
+            }
             let decision = self.take(&page, decided, &span)?;
             link.send(Response::Decision(decision)).await?;
             self.page = Some(page.recap);
         }
+    }
+
+    /// A decider may not close on a part whose values it could not see on the page, because they were not known yet.
+    fn values_to_find(&self, page: &Page, decided: &Decided) -> Option<Vec<String>> {
+        let closes = matches!(decided.next, Move::Close(_)) && decided.source != Source::Route;
+        closes.then(|| self.attempt.deferred(page)).filter(|names| !names.is_empty())
     }
 
     fn is_brisk(&self) -> bool {
@@ -176,15 +192,21 @@ impl Conversation {
             }
             None => ending,
         })?;
+        let postponed =
+            self.values_to_find(page, &decided).map(|_| Move::Close(Closing::Stop { reason: String::new() }));
         let Some(router) = &mut self.router else { return Ok(decided) };
-        router.decided(&self.attempt, page, part, &decided.next);
+        router.decided(&self.attempt, page, part, postponed.as_ref().unwrap_or(&decided.next));
         departure(router).filter(|_| self.is_strict).map_or(Ok(decided), |departure| Err(forbid(departure)))
     }
 
-    fn look_again(&mut self, page: &Page, time: Duration) -> Decision {
+    fn look_again(&mut self, page: &Page, time: Duration, resolve: Vec<String>) -> Decision {
+        if let Some(router) = self.router.as_mut().filter(|_| !resolve.is_empty()) {
+            router.await_values(page);
+        }
         self.decisions += 1;
         let choice = Choice::new(Verb::LookAgain, "Look again").with(Argument::WaitMs(time.as_millis() as u32));
-        let (number, action, history_entry) = (self.decisions, Some(choice.action(page)), self.history_entry(false));
+        let action = Some(Action { resolve, ..choice.action(page) });
+        let (number, history_entry) = (self.decisions, self.history_entry(false));
         Decision {
             number,
             action,
@@ -212,7 +234,8 @@ impl Conversation {
             )));
         }
         let report = observation.last_action.take();
-        let page = Page::new(observation).map_err(Over::invalid)?;
+        let page = Page::new(observation, &self.attempt.aim.text()).map_err(Over::invalid)?;
+        self.attempt.signs = Signs::of(&page);
         if let Some(before) = &self.page {
             let report = report.filter(|report| report.status != 0);
             let report = report
@@ -222,6 +245,7 @@ impl Conversation {
         } else if let Some(router) = &mut self.router {
             router.begin(&page);
         }
+        self.attempt.check_page_errors()?;
         Ok(page)
     }
 
@@ -244,7 +268,11 @@ impl Conversation {
         self.candidates = menu.iter().take(CANDIDATES).cloned().collect();
         let previous = self.attempt.steps.last().map(|step| step.line()).unwrap_or_default();
         let choice = match next {
-            Move::Act(choice) => self.attempt.take(page, &choice).map(|()| choice)?,
+            Move::Act(choice) => {
+                let taken = self.attempt.take(page, &choice);
+                taken.map_err(|it| Ending { reason: it.reason + &self.attempt.whereabouts(page), ..it })?;
+                choice
+            }
             Move::Close(closing) => match self.closing.insert(closing) {
                 Closing::Finish { .. } => Choice::new(Verb::Finish, "Finish"),
                 Closing::Stop { .. } => Choice::new(Verb::Stop, "Stop"),
@@ -296,12 +324,20 @@ impl Conversation {
     async fn judge_claim(&mut self, link: &mut Link, doubt: Option<String>) -> Result<Ending, Over> {
         let failure = if self.attempt.aim.verify {
             match link.receive().await? {
-                Request::Verification(it) => (!it.passed)
-                    .then(|| format!("completion was claimed, but `verify` failed: {}", clip(&it.detail, 4000))),
+                Request::Verification(it) => {
+                    self.attempt.signs.update(&it.troubles);
+                    self.attempt.check_page_errors()?;
+                    (!it.passed)
+                        .then(|| format!("completion was claimed, but `verify` failed: {}", clip(&it.detail, 4000)))
+                }
                 other => return Err(Over::out_of_order("`verification`", &other)),
             }
         } else {
-            doubt.map(|doubt| format!("{doubt}; add `verify` to decide such a claim"))
+            self.attempt
+                .lost_characters()
+                .next()
+                .or(doubt)
+                .map(|doubt| format!("{doubt}; add `verify` to decide such a claim"))
         };
         Ok(failure.map_or_else(
             || Ending::new(OutcomeKind::Completed, ""),
@@ -340,6 +376,7 @@ impl Conversation {
     }
 
     async fn end(&mut self, ending: Ending) -> Outcome {
+        let ending = self.attempt.explain(ending);
         self.take_bought();
         self.store(Stage::Ended, &ending).await;
         let answers_are_clear =
@@ -348,9 +385,15 @@ impl Conversation {
             jev.upstream.evict(&jev.used);
         }
         let is_kept = ending.kind == OutcomeKind::Completed && !self.row.caller.access.is_read_only();
-        let route = self.router.as_mut().filter(|_| is_kept).and_then(Router::learned).map(|route| route.to_json());
+        let route = self
+            .router
+            .as_mut()
+            .filter(|_| is_kept)
+            .and_then(|router| router.learned(&self.attempt))
+            .map(|route| route.to_json());
         Outcome {
             healed: self.healed(),
+            warnings: self.attempt.warnings(),
             route: route.filter(|json| json.len() <= MAX_ROUTE_BYTES).unwrap_or_default().into(),
             missing: self.router.iter().flat_map(Router::missing).cloned().collect(),
             kind: ending.kind.into(),

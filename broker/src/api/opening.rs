@@ -5,7 +5,7 @@ use super::conversation::{Conversation, HistoryEntry};
 use super::link::{Link, Over};
 use super::routes::branch_name;
 use crate::access::Access;
-use crate::attempt::{Aim, Attempt};
+use crate::attempt::{Aim, Attempt, Signs};
 use crate::broker::now_ms;
 use crate::decider::jev::{Bought, Jev};
 use crate::ledger::Caller;
@@ -129,16 +129,18 @@ async fn take_up(conversation: &mut Conversation, resume: Resume) -> Result<(), 
     }
     conversation.decisions = resume.history.len() as u32;
     if !conversation.attempt.steps.is_empty() {
+        let aim = conversation.attempt.aim.text();
         let page = |observation: Option<_>| {
-            Page::new(
-                observation
-                    .ok_or_else(|| Over::invalid("`resume` needs the `first` and the `previous` observation"))?,
-            )
-            .map_err(Over::invalid)
+            let missing = || Over::invalid("`resume` needs the `first` and the `previous` observation");
+            Page::new(observation.ok_or_else(missing)?, &aim).map_err(Over::invalid)
         };
-        let first = page(resume.first)?;
-        conversation.router.iter_mut().for_each(|router| router.begin(&first));
-        conversation.page = Some(page(resume.previous)?.recap);
+        let (first, previous) = (page(resume.first)?, page(resume.previous)?);
+        if let Some(router) = &mut conversation.router {
+            router.begin(&first);
+            router.take_values(&previous);
+        }
+        conversation.attempt.signs = Signs::of(&previous);
+        conversation.page = Some(previous.recap);
     }
     // The budget is held in the store, so without the store only the reported figure is short.
     let caller = &conversation.row.caller;

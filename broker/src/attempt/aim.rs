@@ -1,8 +1,10 @@
 //! What the test wants: the checked aim, its ordered parts, and what each part may type.
 
+use super::Purpose;
 use crate::page::{Argument, Supplies};
-use decision_broker_proto::v1::Start;
+use decision_broker_proto::v1::{Start, Verb};
 use lazy_regex::{regex, regex_is_match};
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub const MAX_AIM_BYTES: usize = 8000;
@@ -50,6 +52,10 @@ pub struct Aim {
     pub actions: Vec<String>,
     pub verify: bool,
     pub allow_errors: bool,
+    pub fail_on_page_error: bool,
+    verbs: Vec<Verb>,
+    /// For each part, whether the author wrote the `{name}` of an input in it.
+    names_inputs: Vec<bool>,
 }
 
 impl Aim {
@@ -85,30 +91,41 @@ impl Aim {
         if let Some(name) = parts.iter().chain(&start.success).flat_map(|text| placeholders(text)).find(has_no_value) {
             return Err(AimError::NoValue(name.into()));
         }
+        let inputs: Vec<String> = start.inputs.iter().chain(&start.secrets).cloned().collect();
         Ok(Aim {
+            names_inputs: names_inputs(&parts, &inputs, &start.spelled_out),
             parts,
             success: start.success.clone(),
-            inputs: start.inputs.iter().chain(&start.secrets).cloned().collect(),
+            inputs,
             secrets: start.secrets.clone(),
             files: start.files.clone(),
             urls: start.urls.clone(),
             actions: start.actions.clone(),
             verify: start.verify,
             allow_errors: start.allow_errors,
+            fail_on_page_error: start.fail_on_page_error,
+            verbs: start.verbs().take(MAX_NAMES).collect(),
         })
     }
 
-    /// A part that names inputs may type only those, and what it quotes itself.
+    /// The last part is never a mere setting: an aim has to end in something that is judged.
+    pub fn purpose(&self, part: usize) -> Purpose {
+        match Purpose::of(&self.parts[part]) {
+            Purpose::Setting if part + 1 == self.parts.len() => Purpose::Task,
+            purpose => purpose,
+        }
+    }
+
+    /// A part in which the author names inputs may type only those, and what it spells out or quotes itself.
     pub fn supplies(&self, part: usize) -> Supplies<'_> {
         let text = self.parts[part].as_str();
-        let named: Vec<&String> = self.inputs.iter().filter(|input| text.contains(&format!("{{{input}}}"))).collect();
+        let is_allowed = |input: &&String| !self.names_inputs[part] || text.contains(&format!("{{{input}}}"));
         let mut quoted = quotations(text);
-        if named.is_empty() && quoted.is_empty() {
+        if !self.names_inputs[part] && quoted.is_empty() {
             // Text that holds an input stays with the part that names that input.
             quoted = self.parts.iter().flat_map(|part| quotations(part)).filter(|text| !text.contains('{')).collect();
         }
-        let inputs = if named.is_empty() { self.inputs.iter().collect() } else { named };
-        let mut values: Vec<Argument> = inputs.into_iter().cloned().map(Argument::Name).collect();
+        let mut values: Vec<Argument> = self.inputs.iter().filter(is_allowed).cloned().map(Argument::Name).collect();
         for value in quoted.into_iter().map(|text| self.value(text)).take(MAX_NAMES) {
             if !values.contains(&value) {
                 values.push(value);
@@ -121,6 +138,7 @@ impl Aim {
             files: &self.files,
             urls: &self.urls,
             actions: &self.actions,
+            verbs: &self.verbs,
         }
     }
 
@@ -135,6 +153,20 @@ impl Aim {
     pub fn text(&self) -> String {
         self.parts.join("; ")
     }
+}
+
+/// `spelled_out` numbers the `{name}`s that the worker put in place of a value.
+fn names_inputs(parts: &[String], inputs: &[String], spelled_out: &[u32]) -> Vec<bool> {
+    let spelled_out: HashSet<&u32> = spelled_out.iter().take(MAX_AIM_BYTES).collect();
+    let mut names = vec![false; parts.len()];
+    let masks = parts
+        .iter()
+        .enumerate()
+        .flat_map(|(part, text)| regex!(r"\{([^{}]+)\}").captures_iter(text).map(move |found| (part, found)));
+    for (number, (part, found)) in (0..).zip(masks) {
+        names[part] |= !spelled_out.contains(&number) && inputs.iter().any(|input| *input == found[1]);
+    }
+    names
 }
 
 fn placeholders(text: &str) -> impl Iterator<Item = &str> {
@@ -229,6 +261,14 @@ mod tests {
         let aim = Aim::new(&Start { aim: "Sign in with {new}. Go on".into(), inputs, ..Start::default() }).unwrap();
         assert_eq!(aim.supplies(0).values, [Argument::Name("new".into())]);
         assert_eq!(aim.supplies(1).values.len(), 2);
+    }
+
+    #[test]
+    fn a_value_that_the_author_spelled_out_restricts_nothing() {
+        let inputs = vec!["email".into(), "password".into(), "old".into()];
+        let aim = "Sign in with the password {password}. Sign in as {email} with {password}".into();
+        let aim = Aim::new(&Start { aim, inputs, spelled_out: vec![0, 1], ..Start::default() }).unwrap();
+        assert_eq!((aim.supplies(0).values.len(), aim.supplies(1).values.len()), (3, 2));
     }
 
     proptest! {

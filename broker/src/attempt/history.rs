@@ -1,7 +1,7 @@
 //! What an attempt has done, and what each action did to the page.
 
 use crate::page::{Page, Recap, Standing};
-use crate::words::{clip, quote, timeless};
+use crate::words::{clip, is_progress, quote, timeless};
 use decision_broker_proto::v1::{ActionReport, ActionStatus, Verb};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -9,6 +9,7 @@ use std::collections::HashMap;
 /// The most text that one action's entry quotes.
 const MAX_APPEARED: usize = 220;
 const MAX_FLASHED: usize = 20;
+const FLASH_RANK: u8 = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
@@ -21,6 +22,9 @@ pub struct Step {
     pub page: u64,
     /// Set for an action that might submit something.
     pub form: Option<Form>,
+    /// The field that it typed into.
+    #[serde(default)]
+    pub field: Option<String>,
     /// Unknown until the next observation.
     pub effect: Option<Effect>,
 }
@@ -44,6 +48,9 @@ pub struct Effect {
     pub blocked: bool,
     /// A submit went out, and the app did not refuse it.
     pub submitted: bool,
+    /// The field kept less than was typed.
+    #[serde(default)]
+    pub lost_characters: bool,
     pub opened: Option<String>,
     /// The most telling of the texts that appeared.
     pub appeared: Vec<String>,
@@ -65,25 +72,26 @@ impl Effect {
         let flashed: Vec<String> =
             report.flashed.iter().take(MAX_FLASHED).filter(is_flash).map(|text| clip(text, 300).into_owned()).collect();
 
-        let mut new: Vec<(u8, &str)> = flashed.iter().map(|text| (1, text.as_str())).collect();
+        // What has gone again comes after all that stayed.
+        let news = flashed.iter().filter(|text| !is_progress(text));
+        let mut new: Vec<(u8, &str)> = news.map(|text| (FLASH_RANK, text.as_str())).collect();
         for shown in after.recap.shown().filter(|shown| !shown.restless) {
             match old.get_mut(&timeless(shown.text)) {
                 Some(count) if *count > 0 => *count -= 1,
                 _ if shown.standing == Standing::Announced => new.push((0, shown.text)),
-                _ if shown.standing == Standing::Heading => new.push((2, shown.text)),
-                _ if shown.standing == Standing::Text => new.push((3, shown.text)),
+                _ if shown.standing == Standing::Heading => new.push((1, shown.text)),
+                _ if shown.standing == Standing::Text => new.push((2, shown.text)),
                 // A new page's controls say nothing about what the action did.
-                _ if opened.is_none() => new.push((4, shown.text)),
+                _ if opened.is_none() => new.push((3, shown.text)),
                 _ => {}
             }
         }
         new.sort_by_key(|(rank, _)| *rank);
-        let mut room = MAX_APPEARED;
-        let fits = |text: &String| room.checked_sub(text.chars().count() + 4).map(|left| room = left).is_some();
-        let appeared = new.iter().map(|(_, text)| clip(text, 140).into_owned()).take_while(fits).collect();
+        let appeared = most_telling(&new);
 
         let mut notes: Vec<String> = Vec::new();
         notes.extend((!report.detail.is_empty()).then(|| clip(&report.detail, 240).into_owned()));
+        notes.extend(report.lost_characters.then(|| "the field lost characters".into()));
         notes.extend((report.http_status >= 400).then(|| format!("the app answered {}", report.http_status)));
         notes.extend(
             after.dialog.as_ref().map(|it| format!("opened a {} dialog {}", clip(&it.kind, 20), quote(&it.message))),
@@ -101,12 +109,23 @@ impl Effect {
             failed: report.status() == ActionStatus::Failed,
             blocked: report.blocked_by_validation,
             submitted: report.submitted && report.http_status < 400 && !report.blocked_by_validation,
+            lost_characters: report.lost_characters,
             opened,
             appeared,
             flashed,
             note: notes.join("; "),
         }
     }
+}
+
+/// As many of the ranked texts as fit. A toast that has gone is nowhere else to be read, so it keeps a place at the end.
+fn most_telling(ranked: &[(u8, &str)]) -> Vec<String> {
+    let fitting = |is_flash: bool, mut room: usize| {
+        let texts = ranked.iter().filter(move |(rank, _)| (*rank == FLASH_RANK) == is_flash);
+        let fits = move |text: &String| room.checked_sub(text.chars().count() + 4).map(|left| room = left).is_some();
+        texts.map(|(_, text)| clip(text, 140).into_owned()).take_while(fits)
+    };
+    fitting(false, MAX_APPEARED).chain(fitting(true, MAX_APPEARED * 2 / 3)).collect()
 }
 
 impl Step {

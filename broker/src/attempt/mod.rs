@@ -2,14 +2,18 @@
 
 mod aim;
 mod history;
+mod purpose;
 mod repeats;
 mod resume;
+mod signs;
 #[cfg(test)]
 mod tests;
 
 pub use aim::{Aim, outside_quotes, quotations};
 pub use history::{Effect, Step, verb_name};
+pub use purpose::{Purpose, Subject};
 pub use resume::{Closing, Entry};
+pub use signs::Signs;
 
 use crate::config::Limits;
 use crate::page::{self, Argument, Choice, Page, Recap};
@@ -35,12 +39,13 @@ pub struct Attempt {
     pub aim: Aim,
     pub limits: Limits,
     pub steps: Vec<Step>,
+    pub signs: Signs,
     part: usize,
 }
 
 impl Attempt {
     pub fn new(aim: Aim, limits: Limits) -> Self {
-        Attempt { aim, limits, steps: Vec::new(), part: 0 }
+        Attempt { aim, limits, steps: Vec::new(), signs: Signs::default(), part: 0 }
     }
 
     /// The index of the part being worked on. It never goes back.
@@ -59,6 +64,20 @@ impl Attempt {
     /// Moves on to `part`, or to the last one.
     pub fn advance_to(&mut self, part: usize) {
         self.part = part.clamp(self.part, self.aim.parts.len() - 1);
+    }
+
+    /// Moves past the parts that only set the scene. A decider has nothing to do in them.
+    pub fn pass_settings(&mut self) {
+        while self.aim.purpose(self.part) == Purpose::Setting {
+            self.part += 1;
+        }
+    }
+
+    /// The names that the current part mentions, and whose values the worker has not found yet.
+    pub fn deferred(&self, page: &Page) -> Vec<String> {
+        let is_needed =
+            |name: &&String| self.aim.inputs.contains(name) && self.part_text().contains(&format!("{{{name}}}"));
+        page.deferred.iter().filter(is_needed).cloned().collect()
     }
 
     /// Notes what the last action did.
@@ -81,10 +100,18 @@ impl Attempt {
         page::menu(page, &self.aim.supplies(self.part))
     }
 
-    /// The menu for a model: without what did nothing, and without submits that have succeeded.
+    /// The menu for a model: without what adds nothing or did nothing, without submits that have succeeded, and for a
+    /// part that only checks, without anything that could make the check come true.
     pub fn menu(&self, page: &Page) -> Vec<Choice> {
         let mut menu = self.full_menu(page);
-        if self.steps.is_empty() || page.dialog.is_some() {
+        if page.dialog.is_some() {
+            return menu;
+        }
+        menu.retain(|choice| !choice.is_redundant(page));
+        if self.aim.purpose(self.part) == Purpose::Check {
+            menu.retain(|choice| purpose::only_looks(page, choice));
+        }
+        if self.steps.is_empty() {
             return menu;
         }
         let withheld = |choice: &Choice| repeats::withheld(&self.steps, self.part, self.part_text(), page, choice);
@@ -125,7 +152,12 @@ impl Attempt {
             return Err(Ending::new(OutcomeKind::StepLimit, reason));
         }
         let (sentence, form) = (choice.sentence(), repeats::form(page, choice));
-        let step = Step { part: self.part, verb: choice.verb, sentence, page: page.fingerprint, form, effect: None };
+        let field = choice
+            .control
+            .filter(|_| matches!(choice.verb, Verb::Fill | Verb::Append))
+            .map(|at| page.controls[at].describe());
+        let step =
+            Step { part: self.part, verb: choice.verb, sentence, page: page.fingerprint, form, field, effect: None };
         if let Some(reason) = repeats::stall(&self.steps, &step, &self.limits) {
             return Err(Ending::new(OutcomeKind::Stalled, reason));
         }

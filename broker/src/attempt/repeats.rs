@@ -20,7 +20,7 @@ pub fn form(page: &Page, choice: &Choice) -> Option<Form> {
         Verb::Click => {
             !only_navigates && !steps_through && node.popup.is_empty() && node.checked() == Toggle::Unspecified
         }
-        verb => verb == Verb::Press && node.role != "slider",
+        verb => verb == Verb::Press && !matches!(node.role.as_str(), "slider" | "gridcell"),
     };
     can_submit.then(|| {
         let (mut shape, mut values) = (DefaultHasher::new(), DefaultHasher::new());
@@ -36,7 +36,10 @@ pub fn form(page: &Page, choice: &Choice) -> Option<Form> {
 }
 
 fn edits(step: &Step) -> bool {
-    matches!(step.verb, Verb::Fill | Verb::Select | Verb::Check | Verb::Uncheck | Verb::Upload | Verb::Run)
+    matches!(
+        step.verb,
+        Verb::Fill | Verb::Append | Verb::Select | Verb::Check | Verb::Uncheck | Verb::Upload | Verb::Run
+    )
 }
 
 /// Whether the history rules out offering the choice in `part`, whose words are `text`.

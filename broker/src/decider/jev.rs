@@ -24,6 +24,9 @@ const MAX_HALVINGS: u32 = 4;
 /// Past this many tranches of a menu, the attempt stops and says what went unseen.
 const MAX_TRANCHES: usize = 12;
 
+/// How often one step is asked again because Jev chose a field and then no value for it.
+const MAX_VALUELESS: usize = 3;
+
 /// One attempt's questions to Jev.
 pub struct Jev {
     pub upstream: Arc<Upstream>,
@@ -52,6 +55,7 @@ impl Jev {
     pub async fn decide(&mut self, attempt: &mut Attempt, page: &Page) -> Result<Decided, UpstreamError> {
         let mut halvings = 0;
         loop {
+            attempt.pass_settings();
             match self.judge(attempt, page, halvings).await {
                 Ok(None) => attempt.advance_to(attempt.part() + 1),
                 Ok(Some(decided)) => return Ok(decided),
@@ -70,7 +74,7 @@ impl Jev {
             let Choice { description, values, .. } = &menu[at];
             let value_question =
                 || attempt.part_text().len() + values.iter().map(|it| 2 * it.to_string().len()).sum::<usize>();
-            description.len() + 30 + if values.len() > 1 { value_question() / 2 + 80 } else { 0 }
+            description.len() + 30 + if values.is_empty() { 0 } else { value_question() / 2 + 100 }
         };
         let all: Vec<usize> = (0..menu.len()).collect();
         let tranches =
@@ -82,7 +86,7 @@ impl Jev {
             unseen -= field.len();
             let mut chunks = room.chunks(&field, weight);
             while chunks.len() > 1 {
-                field = self.winners(attempt, &state, &menu, &chunks).await?;
+                field = self.winners(attempt, page, &state, &menu, &chunks).await?;
                 chunks = room.chunks(&field, weight);
             }
             if field.is_empty() && judged.is_some() {
@@ -95,8 +99,11 @@ impl Jev {
             }
         }
         let mut stop = judged.ok_or_else(|| UpstreamError::Malformed("no question was asked".into()))?;
-        if let (Move::Close(Closing::Stop { reason }), 1..) = (&mut stop.next, unseen) {
-            *reason += &format!("; {unseen} less likely options went unseen, so name the target or use `within`");
+        if let Move::Close(Closing::Stop { reason }) = &mut stop.next {
+            *reason += &attempt.whereabouts(page);
+            if unseen > 0 {
+                *reason += &format!(". {unseen} less likely options went unseen, so name the target or use `within`");
+            }
         }
         Ok(Some(stop))
     }
@@ -105,6 +112,7 @@ impl Jev {
     async fn winners(
         &mut self,
         attempt: &Attempt,
+        page: &Page,
         state: &Value,
         menu: &[Choice],
         chunks: &[Vec<usize>],
@@ -114,7 +122,7 @@ impl Jev {
         for call in chunks.chunks(per_call.min(32)) {
             let options: Vec<_> =
                 call.iter().map(|chunk| questions::named(chunk.iter().map(|&at| &menu[at]))).collect();
-            let ask = |(at, options)| (format!("next_{}", at + 1), questions::chunk(attempt, options));
+            let ask = |(at, options)| (format!("next_{}", at + 1), questions::chunk(attempt, page, options));
             let asked: IndexMap<String, Value> = options.iter().enumerate().map(ask).collect();
             let answers = self.ask(state, &asked).await?;
             for (((id, question), options), chunk) in asked.iter().zip(&options).zip(call) {
@@ -125,22 +133,42 @@ impl Jev {
         Ok(winners)
     }
 
-    /// The one call that carries the action choice, each field's value choice and the completion question.
+    /// A field for which Jev has no value is taken off the menu, and the choice is made again.
     async fn choose(
         &mut self,
         attempt: &Attempt,
         page: &Page,
         state: &Value,
-        menu: Vec<&Choice>,
+        mut menu: Vec<&Choice>,
     ) -> Result<Judged, UpstreamError> {
-        let options = questions::named(menu);
-        let mut asked = IndexMap::from([("next".to_owned(), questions::next(attempt, page, &options))]);
-        let value_id = |option: &str| format!("value{}", option.strip_prefix("fill").unwrap_or("_prompt"));
-        for (name, choice) in options.iter().filter(|(_, choice)| choice.values.len() > 1) {
-            let values = questions::value_options(choice, self.config.jev.max_options);
-            asked.insert(value_id(name), questions::value(attempt, page, choice, &values));
+        for _ in 0..MAX_VALUELESS {
+            match self.choose_once(attempt, page, state, &menu).await? {
+                Some(Decided { next: Move::Act(choice), .. }) if choice.lacks_value() => {
+                    let is_same_field = |it: &Choice| it.control == choice.control && !it.values.is_empty();
+                    menu.retain(|it| !is_same_field(it));
+                }
+                judged => return Ok(judged),
+            }
         }
-        let (completion_id, completion) = questions::completion(attempt);
+        menu.retain(|choice| choice.values.is_empty());
+        self.choose_once(attempt, page, state, &menu).await
+    }
+
+    /// The one call that carries the action choice, each field's value choice and the completion question.
+    async fn choose_once(
+        &mut self,
+        attempt: &Attempt,
+        page: &Page,
+        state: &Value,
+        menu: &[&Choice],
+    ) -> Result<Judged, UpstreamError> {
+        let (options, limit) = (questions::named(menu.iter().copied()), self.config.jev.max_options);
+        let mut asked = IndexMap::from([("next".to_owned(), questions::next(attempt, page, &options))]);
+        for (name, choice) in options.iter().filter(|(_, choice)| !choice.values.is_empty()) {
+            let values = questions::value_options(choice, limit);
+            asked.insert(questions::value_id(name, choice), questions::value(attempt, page, choice, &values));
+        }
+        let (completion_id, completion) = questions::completion(attempt, page);
         asked.insert(completion_id.clone(), completion);
 
         let answers = self.ask(state, &asked).await?;
@@ -148,36 +176,24 @@ impl Jev {
         let complete = answers::noul(&answers, &completion_id)?;
         let threshold = attempt.limits.completion;
         let is_complete = complete >= threshold && page.dialog.is_none();
-        let (next, probability) = if is_complete || picked.name == FINISH {
+        let next = if is_complete || picked.name == FINISH {
             if !attempt.on_last_part() {
                 return Ok(None);
             }
             let doubt = format!("Jev chose to finish, but put completion at {complete:.2}, below {threshold:.2}");
-            (
-                Move::Close(Closing::Finish { doubt: (!is_complete).then_some(doubt) }),
-                if is_complete { complete } else { picked.probability },
-            )
+            Move::Close(Closing::Finish { doubt: (!is_complete).then_some(doubt) })
         } else if let Some(&choice) = options.get(&picked.name) {
-            let id = value_id(&picked.name);
-            let value = match asked.get(&id).filter(|_| choice.values.len() > 1) {
-                Some(question) => {
-                    let name = answers::choice(&answers, &id, question)?.name;
-                    questions::value_options(choice, self.config.jev.max_options).get(&name).copied()
-                }
-                None => choice.values.first(),
-            };
-            (
-                Move::Act(value.map_or_else(|| choice.clone(), |value| choice.clone().with(value.clone()))),
-                picked.probability,
-            )
+            let id = questions::value_id(&picked.name, choice);
+            let question = asked.get(&id).filter(|_| !choice.values.is_empty());
+            let value = question.map(|question| answers::choice(&answers, &id, question)).transpose()?;
+            let value = value.and_then(|value| questions::value_options(choice, limit).get(&value.name).copied());
+            Move::Act(value.map_or_else(|| choice.clone(), |value| choice.clone().with(value.clone())))
         } else if picked.name == WAIT {
-            (Move::Act(attempt.wait()), picked.probability)
+            Move::Act(attempt.wait())
         } else {
-            (
-                Move::Close(Closing::Stop { reason: "Jev saw no action that leads to the aim".into() }),
-                picked.probability,
-            )
+            Move::Close(Closing::Stop { reason: "Jev saw no action that leads to the aim".into() })
         };
+        let probability = if is_complete { complete } else { picked.probability };
         let describe = |(name, probability): (String, f64)| Candidate {
             description: options.get(&name).map_or(name, |choice| choice.description.clone()),
             probability,

@@ -53,7 +53,8 @@ pub fn tranches(attempt: &Attempt, page: &Page, menu: &[Choice], room: Room) -> 
         let named = choice.description.find(['"', '{']).map_or("", |at| &choice.description[at..]);
         around.chain([named]).collect::<Vec<_>>().join(" ")
     });
-    let matches = Relevance::new(attempt.part_text()).score(texts);
+    let matches =
+        Relevance::new(&format!("{} {}", attempt.part_text(), page.spell_out(attempt.part_text()))).score(texts);
 
     // Options are of a kind if they have the same verb and role and their controls sit at the same depth.
     let kind = |choice: &Choice| {

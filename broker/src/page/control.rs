@@ -1,15 +1,18 @@
 //! Finds the controls of a page, and words that tell each from its twins.
 
-use super::Page;
-use crate::words::quote;
+use super::context::{Clue, context, scope, texts_of};
+use super::label::label;
+use super::{Page, gesture};
+use crate::words::{clip, quote};
 use decision_broker_proto::v1::{Node, Toggle};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// How far a search through neighbouring nodes goes, so that describing a page takes linear time.
-const REACH: usize = 60;
+pub(super) const REACH: usize = 60;
 const MAX_ANCHORS: usize = 4;
+const MAX_CARD_ANCHORS: usize = 2;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Control {
     pub node: usize,
     /// The accessible name or, failing that, the text that a person would take for the label.
@@ -26,8 +29,14 @@ pub struct Control {
     pub anchors: Vec<usize>,
     /// The heading that it stands under.
     pub heading: Option<usize>,
+    /// What the section around its row or card begins with, where nothing nearer tells it from its twins.
+    pub section: Option<usize>,
     /// Other controls have the same label.
     pub has_twins: bool,
+    /// It is plain text, and a target only for a gesture that the aim or the page speaks of.
+    pub is_surface: bool,
+    /// The control next to it does the same: it is a field's label, or a link said twice.
+    pub is_redundant: bool,
 }
 
 impl Control {
@@ -36,63 +45,175 @@ impl Control {
     }
 }
 
-fn is_control(node: &Node) -> bool {
+pub(super) fn is_control(node: &Node) -> bool {
     let handled = node.clickable || node.editable || node.hoverable || node.draggable || node.droppable;
-    handled || node.more_above || node.more_below || !node.input_type.is_empty()
+    let gestured = node.double_clickable || node.right_clickable;
+    handled || gestured || node.more_above || node.more_below || !node.input_type.is_empty()
 }
 
-fn is_prose(node: &Node) -> bool {
+pub(super) fn is_field(node: &Node) -> bool {
+    node.editable || !node.input_type.is_empty() || node.checked() != Toggle::Unspecified
+}
+
+pub(super) fn is_prose(node: &Node) -> bool {
     matches!(node.role.as_str(), "text" | "heading") && !node.name.is_empty()
 }
 
-pub(super) fn find(page: &Page) -> Vec<Control> {
-    let headings = headings(page);
+/// A link that goes somewhere by its address, and not by a script.
+pub fn leads_somewhere(node: &Node) -> bool {
+    node.role == "link" && !matches!(node.url.as_str(), "" | "#") && !node.url.starts_with("javascript:")
+}
+
+pub(super) fn find(page: &Page, aim: &str) -> Vec<Control> {
+    let (headings, surfaces) = (headings(page), gesture::surfaces(page, aim));
+    let control = |node: usize| {
+        let (name, labelled_by, label) = label(page, node);
+        let (heading, is_surface) = (headings[node], surfaces.contains(&node));
+        Control { node, name, labelled_by, label, scope: node, heading, is_surface, ..Control::default() }
+    };
+    let nodes = (0..page.nodes.len()).filter(|node| is_control(&page.nodes[*node]) || surfaces.contains(node));
+    let mut controls: Vec<Control> = nodes.map(control).collect();
     let title = page.nodes.iter().position(|node| node.role == "heading");
-    let mut controls: Vec<Control> = (0..page.nodes.len())
-        .filter(|&node| is_control(&page.nodes[node]))
-        .map(|node| {
-            let (name, labelled_by, label) = label(page, node);
-            let (context, anchors) = Default::default();
-            Control {
-                node,
-                name,
-                labelled_by,
-                label,
-                context,
-                scope: node,
-                anchors,
-                heading: headings[node],
-                has_twins: false,
-            }
-        })
-        .collect();
-    for group in groups(&controls, |control| control.label.clone()) {
-        let nodes: Vec<usize> = group.iter().map(|&at| controls[at].node).collect();
-        let scopes: Vec<usize> = (0..nodes.len()).map(|position| scope(page, &nodes, position)).collect();
-        let texts: Vec<Vec<usize>> =
-            nodes.iter().zip(&scopes).map(|(&node, &scope)| texts_of(page, &nodes, node, scope)).collect();
-        let mut uses: HashMap<&str, usize> = HashMap::new();
-        for &text in texts.iter().flatten() {
-            *uses.entry(&page.nodes[text].name).or_default() += 1;
+    for twins in groups(&controls, |control| control.label.clone()) {
+        place(page, &mut controls, &twins, title);
+    }
+    tell_apart(page, &mut controls, title);
+    mark_labels(page, &mut controls);
+    controls
+}
+
+/// Gives each of the controls that share a label its row or card, and its context.
+fn place(page: &Page, controls: &mut [Control], twins: &[usize], title: Option<usize>) {
+    let nodes: Vec<usize> = twins.iter().map(|&at| controls[at].node).collect();
+    let scopes: Vec<usize> = (0..nodes.len()).map(|position| scope(page, &nodes, position)).collect();
+    let texts: Vec<Vec<usize>> =
+        nodes.iter().zip(&scopes).map(|(&node, &scope)| texts_of(page, &nodes, node, scope)).collect();
+    let uses = uses(page, &texts);
+    let lead_apart = nodes.iter().any(|&node| page.nodes[node].url != page.nodes[nodes[0]].url);
+    for ((&at, scope), mut anchors) in twins.iter().zip(scopes).zip(texts) {
+        // The first text is usually the title; after it, the rarer a text, the better it identifies.
+        if let Some(rest) = anchors.get_mut(1..) {
+            rest.sort_by_key(|&text| uses.get(page.clue_text(text)));
         }
-        for ((&at, scope), mut anchors) in group.iter().zip(scopes).zip(texts) {
-            // The first text is usually the title; after it, the rarer a text, the better it identifies.
-            if let Some(rest) = anchors.get_mut(1..) {
-                rest.sort_by_key(|&text| uses.get(page.nodes[text].name.as_str()));
-            }
-            anchors.truncate(if page.nodes[scope].role == "row" { MAX_ANCHORS } else { 2 });
-            anchors.sort_unstable();
-            let control = &mut controls[at];
-            (control.scope, control.anchors, control.has_twins) = (scope, anchors, group.len() > 1);
-            control.context = context(page, control, title);
+        let is_row = page.nodes[scope].role == "row";
+        anchors.truncate(if is_row { MAX_ANCHORS } else { MAX_CARD_ANCHORS });
+        anchors.sort_unstable();
+        let control = &mut controls[at];
+        (control.scope, control.anchors, control.has_twins) = (scope, anchors, twins.len() > 1);
+        control.context = context(page, control, title);
+        if lead_apart && !is_row {
+            control.context += &destination(&page.nodes[control.node]);
         }
     }
-    for group in groups(&controls, Control::describe).filter(|group| group.len() > 1) {
+}
+
+/// In how many of the lists each text stands.
+fn uses<'a>(page: &'a Page, lists: &[Vec<usize>]) -> HashMap<&'a str, usize> {
+    let mut uses = HashMap::new();
+    for &text in lists.iter().flatten() {
+        *uses.entry(page.clue_text(text)).or_default() += 1;
+    }
+    uses
+}
+
+fn destination(node: &Node) -> String {
+    if leads_somewhere(node) { format!(" to {}", quote(&node.url)) } else { String::new() }
+}
+
+fn hint(node: &Node) -> String {
+    if node.hint.is_empty() { String::new() } else { format!(" ({})", clip(&node.hint, 120)) }
+}
+
+fn test_id(node: &Node) -> String {
+    if node.test_id.is_empty() { String::new() } else { format!(" (test id {})", quote(&node.test_id)) }
+}
+
+fn alike(controls: &[Control]) -> impl Iterator<Item = Vec<usize>> + use<> {
+    groups(controls, Control::describe).filter(|group| group.len() > 1)
+}
+
+/// Adds the mark to controls that read the same, where it differs among them.
+fn mark_apart(page: &Page, controls: &mut [Control], mark: fn(&Node) -> String) {
+    for group in alike(controls) {
+        let marks: Vec<String> = group.iter().map(|&at| mark(&page.nodes[controls[at].node])).collect();
+        if marks.iter().any(|mark| *mark != marks[0]) {
+            group.iter().zip(marks).for_each(|(&at, mark)| controls[at].context += &mark);
+        }
+    }
+}
+
+/// Adds to the context of controls that still read the same. A number is the last resort, as it says nothing.
+fn tell_apart(page: &Page, controls: &mut [Control], title: Option<usize>) {
+    mark_apart(page, controls, hint);
+    for group in alike(controls) {
+        anchor_by_neighbours(page, controls, &group, title);
+    }
+    mark_apart(page, controls, destination);
+    mark_apart(page, controls, test_id);
+    for group in alike(controls) {
+        name_sections(page, controls, &group);
+    }
+    for group in alike(controls) {
         for (position, &at) in group.iter().enumerate() {
             controls[at].context += &format!(" ({} of {})", position + 1, group.len());
+            controls[at].is_redundant = position > 0 && leads_somewhere(&page.nodes[controls[at].node]);
         }
     }
-    controls
+}
+
+fn anchor_by_neighbours(page: &Page, controls: &mut [Control], alike: &[usize], title: Option<usize>) {
+    let nodes: HashSet<usize> = alike.iter().map(|&at| controls[at].node).collect();
+    let neighbours_of = |&at: &usize| {
+        let span = page.subtree(controls[at].scope);
+        let is_own = span.len() <= REACH && span.clone().filter(|node| nodes.contains(node)).count() == 1;
+        let is_neighbour =
+            |node: &usize| !nodes.contains(node) && matches!(page.clue(*node), Some((Clue::Neighbour, _)));
+        if is_own { span.filter(is_neighbour).collect() } else { Vec::new() }
+    };
+    let neighbours: Vec<Vec<usize>> = alike.iter().map(neighbours_of).collect();
+    let uses = uses(page, &neighbours);
+    for (&at, neighbours) in alike.iter().zip(neighbours) {
+        let Some(own) = neighbours.into_iter().find(|&node| uses.get(page.clue_text(node)) == Some(&1)) else {
+            continue;
+        };
+        controls[at].anchors.push(own);
+        controls[at].context = context(page, &controls[at], title);
+    }
+}
+
+fn name_sections(page: &Page, controls: &mut [Control], alike: &[usize]) {
+    let nodes: Vec<usize> = alike.iter().map(|&at| controls[at].node).collect();
+    let opening_texts = |position: usize| {
+        let others = [position.wrapping_sub(1), position + 1].map(|at| nodes.get(at));
+        let is_own = |&at: &usize| !others.iter().flatten().any(|other| page.subtree(at).contains(other));
+        let section = page.ancestors(nodes[position]).take_while(is_own).last().unwrap_or(nodes[position]);
+        (section..nodes[position]).take(REACH).filter(|&at| page.clue(at).is_some()).collect()
+    };
+    let texts: Vec<Vec<usize>> = (0..nodes.len()).map(opening_texts).collect();
+    let uses = uses(page, &texts);
+    for (&at, texts) in alike.iter().zip(texts) {
+        let Some(own) = texts.into_iter().find(|&text| uses.get(page.clue_text(text)) == Some(&1)) else { continue };
+        controls[at].section = Some(own);
+        controls[at].context += &format!(" for {}", quote(page.clue_text(own)));
+    }
+}
+
+fn mark_labels(page: &Page, controls: &mut [Control]) {
+    for at in 0..controls.len() {
+        let (control, node) = (&controls[at], &page.nodes[controls[at].node]);
+        let names_it = |field: &Control| {
+            let other = &page.nodes[field.node];
+            let is_usable = !other.disabled && !other.off_menu && other.input_type != "file";
+            (is_field(other) || other.role == "combobox")
+                && is_usable
+                && field.name == control.name
+                && field.node.abs_diff(control.node) <= 3
+        };
+        let is_plain = node.role == "generic" && !is_field(node) && !node.draggable && node.popup.is_empty();
+        let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| controls.get(at));
+        let is_label = is_plain && !control.name.is_empty() && beside.any(names_it);
+        controls[at].is_redundant |= is_label;
+    }
 }
 
 fn groups<F: Fn(&Control) -> String>(controls: &[Control], key: F) -> impl Iterator<Item = Vec<usize>> + use<F> {
@@ -122,159 +243,6 @@ fn headings(page: &Page) -> Vec<Option<usize>> {
         }
     }
     found
-}
-
-fn label(page: &Page, index: usize) -> (String, Option<usize>, String) {
-    let node = &page.nodes[index];
-    if index == 0 {
-        return (String::new(), None, "the page".into());
-    }
-    let is_field = node.editable || !node.input_type.is_empty() || node.checked() != Toggle::Unspecified;
-    let beside = if !node.name.is_empty() {
-        None
-    } else if is_field || node.role == "combobox" {
-        // A heading names a whole section, so a placeholder says more.
-        let is_label = |&at: &usize| node.placeholder.is_empty() || page.nodes[at].role == "text";
-        column(page, index).or_else(|| neighbour(page, index).filter(is_label))
-    } else if node.more_above || node.more_below {
-        None
-    } else {
-        page.subtree(index).take(REACH).find(|&at| is_prose(&page.nodes[at]))
-    };
-    let labelled_by = beside.filter(|at| !page.subtree(index).contains(at));
-    let beside = beside.map(|at| page.nodes[at].name.trim_end_matches([':', '*', ' ']));
-    let name =
-        [Some(node.name.as_str()), beside, Some(&node.placeholder)].into_iter().flatten().find(|name| !name.is_empty());
-    let name = name.unwrap_or_default();
-
-    let mut hints = Vec::new();
-    if beside.is_some() && !node.placeholder.is_empty() {
-        hints.push(format!("placeholder {}", quote(&node.placeholder)));
-    }
-    if matches!(node.input_type.as_str(), "date" | "time" | "datetime-local" | "month" | "week" | "color") {
-        hints.push(node.input_type.clone());
-    }
-    if name.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum::<usize>() <= 2 {
-        hints.extend((!node.test_id.is_empty()).then(|| format!("test id {}", quote(&node.test_id))));
-        hints.extend((!node.hint.is_empty()).then(|| crate::words::clip(&node.hint, 120).into_owned()));
-        hints.extend((!node.popup.is_empty()).then(|| format!("opens {}", crate::words::clip(&node.popup, 60))));
-        hints.extend((!node.url.is_empty()).then(|| format!("to {}", quote(&node.url))));
-    }
-    let mut label = match (node.role.as_str(), node.input_type.as_str()) {
-        (_, "file") => "file input".to_owned(),
-        ("generic" | "text", _) => "element".to_owned(),
-        (role, _) => crate::words::clip(role, 30).into_owned(),
-    };
-    if !name.is_empty() {
-        label = format!("{label} {}", quote(name));
-    }
-    if !hints.is_empty() {
-        label = format!("{label} ({})", hints.join(", "));
-    }
-    (name.to_owned(), labelled_by, label)
-}
-
-/// The header of the table column that the node stands in.
-fn column(page: &Page, node: usize) -> Option<usize> {
-    let cell = page.ancestors(node).find(|&at| page.nodes[at].role.ends_with("cell"))?;
-    let row = page.parents[cell];
-    let position = page.children(row).take(REACH).position(|at| at == cell)?;
-    let header = page.children(page.children(page.parents[row]).next()?).nth(position)?;
-    (page.nodes[header].role == "columnheader").then_some(())?;
-    page.subtree(header).take(REACH).find(|&at| is_prose(&page.nodes[at]))
-}
-
-/// The text that labels a field by standing next to it: after a checkbox, before anything else.
-fn neighbour(page: &Page, node: usize) -> Option<usize> {
-    let first = |side: &mut dyn Iterator<Item = usize>| {
-        side.take(6)
-            .find(|&at| is_prose(&page.nodes[at]) || is_control(&page.nodes[at]))
-            .filter(|&at| is_prose(&page.nodes[at]))
-    };
-    let (before, after) = (first(&mut (0..node).rev()), first(&mut (page.ends[node]..page.nodes.len())));
-    let sides = if page.nodes[node].checked() == Toggle::Unspecified { [before, after] } else { [after, before] };
-    let siblings = page.subtree(page.parents[node]);
-    sides.into_iter().flatten().find(|at| siblings.contains(at)).or(before)
-}
-
-/// For a twin, the largest subtree that holds none of the others. For a control without twins, its row.
-fn scope(page: &Page, twins: &[usize], position: usize) -> usize {
-    let node = twins[position];
-    let others = [position.checked_sub(1), Some(position + 1)].map(|at| at.and_then(|at| twins.get(at)));
-    let mut largest = node;
-    for ancestor in page.ancestors(node) {
-        if others.iter().flatten().any(|other| page.subtree(ancestor).contains(other)) {
-            break;
-        }
-        let is_item = matches!(page.nodes[ancestor].role.as_str(), "row" | "listitem" | "article");
-        if is_item && !texts_of(page, twins, node, ancestor).is_empty() {
-            return ancestor;
-        }
-        if twins.len() > 1 && page.subtree(ancestor).len() <= REACH {
-            largest = ancestor;
-        }
-    }
-    if largest == node && twins.len() > 1 { page.parents[node] } else { largest }
-}
-
-/// The texts in `scope` that say what the node belongs to.
-fn texts_of(page: &Page, twins: &[usize], node: usize, scope: usize) -> Vec<usize> {
-    let own = &page.nodes[node];
-    let says = |&at: &usize| {
-        let other = &page.nodes[at];
-        let is_title = is_prose(other) || matches!(other.role.as_str(), "link" | "img");
-        is_title && !other.restless && other.name != own.name && other.name.contains(char::is_alphanumeric)
-    };
-    let is_twin = |at: usize| at != node && twins.binary_search(&at).is_ok();
-    let outside = |at: &usize| !page.subtree(node).contains(at);
-    let span = page.subtree(scope);
-    if span.len() <= REACH && !span.clone().any(is_twin) {
-        return span.filter(outside).filter(says).collect();
-    }
-    // In a flat list, a twin's texts are those since the twin before it.
-    let mut since: Vec<usize> =
-        (scope..node).rev().take(REACH).take_while(|&at| !is_twin(at)).filter(says).take(3).collect();
-    since.reverse();
-    since
-}
-
-fn context(page: &Page, control: &Control, title: Option<usize>) -> String {
-    let node = &page.nodes[control.node];
-    let mut context = String::new();
-    let mut said: Vec<&str> = control.anchors.iter().map(|&at| page.nodes[at].name.as_str()).collect();
-    if !said.is_empty() {
-        let texts: Vec<_> = said.iter().map(|text| crate::words::clip(text, 48)).collect();
-        let place = if page.nodes[control.scope].role == "row" { "in row" } else { "for" };
-        context = format!(" {place} {}", serde_json::Value::from(texts.join(" | ")));
-    }
-    said.push(&control.name);
-    let is_plain = !control.has_twins && control.name.len() > 2;
-    let mut named = 0;
-    for ancestor in page.ancestors(control.node).filter(|&at| at > 0).map(|at| &page.nodes[at]) {
-        let role = ancestor.role.as_str();
-        let always = matches!(role, "dialog" | "alertdialog" | "iframe" | "group" | "radiogroup" | "listbox" | "menu");
-        let is_landmark = matches!(role, "banner" | "navigation" | "contentinfo" | "complementary" | "dialog");
-        if named == 2 || (is_plain && !always) || (!ancestor.name.is_empty() && said.contains(&ancestor.name.as_str()))
-        {
-            continue;
-        }
-        if !ancestor.name.is_empty() {
-            context += &format!(" in {} {}", if role == "iframe" { "frame" } else { role }, quote(&ancestor.name));
-            said.push(&ancestor.name);
-            named += 1;
-        } else if is_landmark {
-            context += &format!(" in {role}");
-        }
-    }
-    // The page's first heading is over everything, so it tells no button from another.
-    let wants_heading = !is_plain || (node.role == "button" && context.is_empty() && control.heading != title);
-    if let Some(heading) = control.heading.map(|at| page.nodes[at].name.as_str())
-        && wants_heading
-        && !said.contains(&heading)
-    {
-        context += &format!(" under {}", quote(heading));
-    }
-    context
 }
 
 #[cfg(test)]
@@ -310,6 +278,14 @@ mod tests {
     #[test]
     fn twins_that_nothing_tells_apart_are_numbered() {
         assert_eq!(described("button Add\nbutton Add"), [r#"button "Add" (1 of 2)"#, r#"button "Add" (2 of 2)"#]);
+    }
+
+    #[test]
+    fn twin_fields_take_the_button_of_their_form_and_a_label_said_twice_is_one_name() {
+        let outline = "generic\n  textbox Email Email\n  button Sign in\ngeneric\n  textbox Email\n  button Subscribe";
+        let described = described(outline);
+        assert_eq!(described[0], r#"textbox "Email" for "Sign in""#);
+        assert_eq!(described[2], r#"textbox "Email" for "Subscribe""#);
     }
 
     #[test]

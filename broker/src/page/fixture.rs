@@ -28,7 +28,7 @@ pub fn observation(outline: &str) -> Observation {
 }
 
 pub fn page(outline: &str) -> Page {
-    Page::new(observation(outline)).unwrap()
+    Page::new(observation(outline), "").unwrap()
 }
 
 pub fn options(page: &Page) -> Vec<String> {

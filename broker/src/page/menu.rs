@@ -1,14 +1,11 @@
 //! The actions on offer for one page.
 
-use super::{Control, Page, Relevance};
+use super::{Control, Page, drag, gesture};
 use crate::words::{contains_phrase, quote};
 use decision_broker_proto::v1::{self as wire, Node, Toggle, Verb};
 use lazy_regex::{regex, regex_is_match};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-
-/// Drags grow with the square of the page, so only this many sources and targets are paired, the likeliest first.
-const MAX_DRAG_ENDS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,6 +37,8 @@ pub struct Supplies<'a> {
     pub files: &'a [String],
     pub urls: &'a [String],
     pub actions: &'a [String],
+    /// The verbs that the worker knows, of those that not every worker does.
+    pub verbs: &'a [Verb],
 }
 
 #[derive(Clone, Debug)]
@@ -61,8 +60,23 @@ impl Choice {
         Choice { verb, control, destination, argument, values, seek, description: description.into() }
     }
 
+    /// An action on the page's control at this index. `words` go before the control's description.
+    pub(super) fn on(page: &Page, control: usize, verb: Verb, words: &str) -> Self {
+        Choice { control: Some(control), ..Choice::new(verb, format!("{words} {}", page.controls[control].describe())) }
+    }
+
     pub fn with(self, argument: Argument) -> Self {
         Choice { argument: Some(argument), ..self }
+    }
+
+    /// It types something, and nothing has been chosen. A prompt can be accepted as it stands.
+    pub fn lacks_value(&self) -> bool {
+        !self.values.is_empty() && self.argument.is_none() && self.verb != Verb::Accept
+    }
+
+    /// Another option does the same.
+    pub fn is_redundant(&self, page: &Page) -> bool {
+        self.verb == Verb::Click && self.control.is_some_and(|at| page.controls[at].is_redundant)
     }
 
     /// The description, with the value once one is chosen.
@@ -85,11 +99,12 @@ impl Choice {
                 Argument::WaitMs(time) => wire::action::Argument::WaitMs(time),
             }),
             seek: self.seek.clone(),
+            resolve: Vec::new(),
         }
     }
 }
 
-fn target(control: &Control) -> wire::Target {
+pub(super) fn target(control: &Control) -> wire::Target {
     let anchors = control.anchors.iter().map(|&at| at as u32).collect();
     wire::Target { node: control.node as u32, scope: control.scope as u32, anchors }
 }
@@ -106,7 +121,9 @@ pub fn menu(page: &Page, supplies: &Supplies) -> Vec<Choice> {
     let controls: Vec<usize> = (0..page.controls.len()).filter(usable).collect();
     let fields = page.nodes.iter().filter(|node| node.editable).count();
     let mut menu: Vec<Choice> = controls.iter().flat_map(|&at| control_menu(page, at, supplies, fields)).collect();
-    menu.extend(drags(page, &controls, supplies.part));
+    menu.extend(drag::menu(page, &controls, supplies.part));
+    let is_known = |choice: &Choice| choice.verb <= Verb::LookAgain || supplies.verbs.contains(&choice.verb);
+    menu.extend(gesture::menu(page, &controls, supplies).into_iter().filter(is_known));
     let named = |verb, name: &String, description| Choice::new(verb, description).with(Argument::Name(name.clone()));
     menu.extend(supplies.urls.iter().map(|name| named(Verb::Open, name, format!("Open URL {{{name}}}"))));
     menu.extend(supplies.actions.iter().map(|name| named(Verb::Run, name, format!("Run action {}", quote(name)))));
@@ -123,7 +140,7 @@ pub fn menu(page: &Page, supplies: &Supplies) -> Vec<Choice> {
     menu
 }
 
-fn typeable(supplies: &Supplies, foreign: bool) -> Vec<Argument> {
+pub(super) fn typeable(supplies: &Supplies, foreign: bool) -> Vec<Argument> {
     let is_secret = |value: &Argument| match value {
         Argument::Name(name) => supplies.secrets.contains(name),
         Argument::Text(text) => supplies.secrets.iter().any(|name| text.contains(&format!("{{{name}}}"))),
@@ -227,36 +244,14 @@ fn control_menu(page: &Page, at: usize, supplies: &Supplies, fields: usize) -> V
 
 /// What the part names and the page does not show: quoted text, inputs, numbers and proper names.
 fn sought(page: &Page, part: &str) -> Vec<String> {
+    let shows = |term: &str| page.nodes.iter().any(|node| contains_phrase(&node.name, term));
     let after_verb = part.split_once(' ').map_or("", |(_, rest)| rest);
     regex!(r#""([^"]+)"|(\{[\w.-]+\}|\S+@\S+\w|[\w-]*\d[\w-]*|\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)"#)
         .captures_iter(after_verb)
         .filter_map(|found| found.get(1).or(found.get(2)))
         .map(|found| found.as_str().to_owned())
         .take(8)
-        .filter(|term| !page.nodes.iter().any(|node| contains_phrase(&node.name, term)))
-        .collect()
-}
-
-fn drags(page: &Page, controls: &[usize], part: &str) -> Vec<Choice> {
-    let likeliest = |wanted: fn(&Node) -> bool| {
-        let ends: Vec<usize> =
-            controls.iter().copied().filter(|&at| wanted(&page.nodes[page.controls[at].node])).collect();
-        if ends.len() <= MAX_DRAG_ENDS {
-            return ends;
-        }
-        let scores = Relevance::new(part).score(ends.iter().map(|&at| page.controls[at].describe()));
-        super::rank::best_first(&scores).into_iter().take(MAX_DRAG_ENDS).map(|at| ends[at]).collect()
-    };
-    let sources = likeliest(|node| node.draggable);
-    let targets = if sources.is_empty() { Vec::new() } else { likeliest(|node| node.draggable || node.droppable) };
-    let pairs =
-        sources.iter().flat_map(|from| targets.iter().filter(move |to| from != *to).map(move |to| (*from, *to)));
-    pairs
-        .map(|(from, to)| {
-            let description = format!("Drag {} onto {}", page.controls[from].describe(), page.controls[to].describe());
-            let destination = Some(target(&page.controls[to]));
-            Choice { control: Some(from), destination, ..Choice::new(Verb::Drag, description) }
-        })
+        .filter(|term| !shows(term) && !shows(&page.spell_out(term)))
         .collect()
 }
 

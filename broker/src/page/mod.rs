@@ -1,26 +1,36 @@
 //! One observation: tree -> controls -> menu. No I/O.
 
+mod context;
 mod control;
+mod drag;
 #[cfg(test)]
 pub mod fixture;
+mod gesture;
+mod keys;
+mod label;
 mod menu;
 mod rank;
 mod recap;
 mod text;
 
-pub use control::Control;
+pub use context::Clue;
+pub use control::{Control, leads_somewhere};
+pub use keys::Keys;
 pub use menu::{Argument, Choice, Supplies, menu};
 pub use rank::{Relevance, best_first};
 pub use recap::{Recap, Standing};
 
 use crate::words::timeless;
-use decision_broker_proto::v1::{Dialog, Node, Observation, Tab};
+use decision_broker_proto::v1::{Dialog, Node, Observation, ShortInput, Tab, Trouble};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 pub const MAX_NODES: usize = 200_000;
 pub const MAX_DEPTH: u32 = 256;
 const MAX_TABS: usize = 64;
+const MAX_NAMES: usize = 100;
+const MAX_SHORT_BYTES: usize = 12;
+pub const MAX_TROUBLES: usize = 48;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum PageError {
@@ -42,6 +52,10 @@ pub struct Page {
     pub controls: Vec<Control>,
     pub dialog: Option<Dialog>,
     pub tabs: Vec<Tab>,
+    pub short_inputs: Vec<ShortInput>,
+    pub troubles: Vec<Trouble>,
+    /// The names whose values the worker has not found yet.
+    pub deferred: Vec<String>,
     /// Equal for pages that differ only in focus and in what changes by itself.
     pub fingerprint: u64,
     pub recap: Recap,
@@ -50,10 +64,15 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(mut observation: Observation) -> Result<Self, PageError> {
+    /// `aim` decides which plain texts count as controls.
+    pub fn new(mut observation: Observation, aim: &str) -> Result<Self, PageError> {
         let nodes = observation.tree.map(|tree| tree.nodes).unwrap_or_default();
         let (parents, ends) = link(&nodes)?;
         observation.tabs.truncate(MAX_TABS);
+        observation.short_inputs.retain(|input| input.value.len() <= MAX_SHORT_BYTES);
+        observation.short_inputs.truncate(MAX_NAMES);
+        observation.deferred.truncate(MAX_NAMES);
+        observation.troubles.truncate(MAX_TROUBLES);
         let mut page = Page {
             url: observation.url,
             title: observation.title,
@@ -61,12 +80,15 @@ impl Page {
             controls: Vec::new(),
             dialog: observation.dialog,
             tabs: observation.tabs,
+            short_inputs: observation.short_inputs,
+            troubles: observation.troubles,
+            deferred: observation.deferred,
             fingerprint: 0,
             recap: Recap::default(),
             parents,
             ends,
         };
-        page.controls = control::find(&page);
+        page.controls = control::find(&page, aim);
         page.fingerprint = page.hash();
         page.recap = Recap::of(&page);
         Ok(page)
@@ -74,6 +96,17 @@ impl Page {
 
     pub fn path(&self) -> String {
         path(&self.url)
+    }
+
+    /// The short inputs that a page has shown.
+    pub fn shown_inputs(&self) -> impl Iterator<Item = &ShortInput> {
+        self.short_inputs.iter().filter(|input| !input.value.is_empty())
+    }
+
+    /// The aim's words as this page would have them: a short input is not masked there.
+    pub fn spell_out(&self, words: &str) -> String {
+        self.shown_inputs()
+            .fold(words.into(), |words, input| words.replace(&format!("{{{}}}", input.name), &input.value))
     }
 
     /// From the node's parent up to the root.
@@ -169,7 +202,7 @@ mod tests {
                 Node { depth, role: roles[role].into(), name, clickable, editable, draggable, droppable, ..Node::default() }
             });
             let tree = Some(Tree { nodes: nodes.collect() });
-            if let Ok(page) = Page::new(Observation { tree, ..Observation::default() }) {
+            if let Ok(page) = Page::new(Observation { tree, ..Observation::default() }, "Drag a") {
                 let options = fixture::options(&page);
                 let distinct: std::collections::HashSet<_> = options.iter().collect();
                 prop_assert_eq!(distinct.len(), options.len(), "{:#?}", options);

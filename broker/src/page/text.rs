@@ -67,6 +67,7 @@ impl Page {
     fn piece(&self, index: usize) -> Option<String> {
         let node = &self.nodes[index];
         let control = self.controls.binary_search_by_key(&index, |control| control.node).ok();
+        let control = control.filter(|&at| !self.controls[at].is_surface);
         let mut piece = match (node.role.as_str(), control) {
             ("text", None) => return Some(clip(&node.name, MAX_TEXT).into_owned()),
             ("heading", None) => return Some(format!("# {}", clip(&node.name, MAX_TEXT))),
@@ -78,6 +79,7 @@ impl Page {
             (role @ ("alert" | "status" | "dialog" | "alertdialog" | "menu" | "iframe" | "progressbar"), None) => {
                 role.into()
             }
+            ("row", None) if node.selected => "row".into(),
             _ if node.busy => "area".into(),
             _ => return None,
         };

@@ -1,10 +1,11 @@
 //! Between an option on one page's menu and an action that a route can hold.
 
-use super::Action;
+use super::locator::Finding;
 use super::target::Target;
+use super::{Action, Way};
 use crate::attempt::Attempt;
 use crate::page::{Choice, Page};
-use decision_broker_proto::v1::Verb;
+use decision_broker_proto::v1::{ActionReport, Verb};
 use std::sync::Arc;
 
 pub(super) fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> Action {
@@ -20,6 +21,19 @@ pub(super) fn describe(choice: &Choice, page: &Page, aim: &str, slow: bool) -> A
         argument: choice.argument.clone(),
         seek: choice.seek.clone(),
         slow,
+        way: None,
+    }
+}
+
+impl Action {
+    /// Keeps what the worker says of how it acted, for exported code.
+    pub(super) fn note(&mut self, report: &ActionReport) {
+        self.way = Way::of(report);
+        for (end, reported) in [(&mut self.target, &report.target), (&mut self.destination, &report.destination)] {
+            if let (Some(end), Some(reported)) = (end, reported) {
+                Arc::make_mut(end).locator.finding = Finding::of(reported);
+            }
+        }
     }
 }
 

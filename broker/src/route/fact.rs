@@ -1,9 +1,9 @@
 //! What an action made true. A replay goes on only when it has made the same true again.
 
 use super::pattern;
-use crate::attempt::Effect;
+use crate::attempt::{Effect, Subject};
 use crate::page::{self, Page, Recap, Standing};
-use crate::words::{clip, quote};
+use crate::words::{clip, is_initials, is_progress, quote};
 use decision_broker_proto::v1::{ActionReport, Toggle};
 use lazy_regex::regex_is_match;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,10 @@ pub enum Fact {
     Changed,
     /// For a check that no text bears out, such as that something is absent: a hash of all that the page said.
     Page(String),
+    /// For a check of the page's title.
+    Title(String),
+    /// For a check of the page's address.
+    Url(String),
 }
 
 impl fmt::Display for Fact {
@@ -42,11 +46,23 @@ impl fmt::Display for Fact {
             Fact::Submitted => out.write_str("the app takes a submit"),
             Fact::Changed => out.write_str("the page changes"),
             Fact::Page(_) => out.write_str("the page says the same as before"),
+            Fact::Title(title) => write!(out, "the title is {}", quote(title)),
+            Fact::Url(url) => write!(out, "the URL is {}", quote(url)),
         }
     }
 }
 
 impl Fact {
+    /// An avatar's letters, which differ for each user. A number is a figure.
+    pub fn is_initials(&self, aim: &str) -> bool {
+        let is_own = |text: &str| is_initials(text) && !text.contains(|c: char| c.is_ascii_digit());
+        let is_asked_for = |text: &str| {
+            crate::attempt::quotations(aim).contains(&text)
+                || (text.len() > 1 && crate::words::contains_phrase(aim, text))
+        };
+        matches!(self, Fact::Text(text) if is_own(text) && !is_asked_for(text))
+    }
+
     pub fn is_met_by(&self, seen: &Fact) -> bool {
         match (self, seen) {
             (Fact::Path(expected), Fact::Path(seen))
@@ -74,6 +90,36 @@ pub enum Weight {
 pub struct Seen {
     pub fact: Fact,
     pub weight: Weight,
+    /// It had gone again by the time the page was observed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_flash: bool,
+    /// Set for a text that is an element's name, and that the page need not print.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+}
+
+impl Seen {
+    fn new(fact: Fact, weight: Weight) -> Self {
+        Seen { fact, weight, is_flash: false, role: None }
+    }
+}
+
+/// The role of each name on the page that a search for that very text might not find.
+pub fn roles(page: &Page) -> HashMap<&str, &str> {
+    let named = || page.nodes.iter().filter(|node| !node.name.is_empty());
+    let mut roles: HashMap<&str, &str> = named().map(|node| (node.name.as_str(), node.role.as_str())).collect();
+    for text in named().filter(|node| node.role == "text" && !node.pieced) {
+        roles.remove(text.name.as_str());
+    }
+    roles
+}
+
+/// What the page says of a check's subject.
+pub fn of_subject(subject: Subject, page: &Page, aim: &str) -> Fact {
+    match subject {
+        Subject::Title => Fact::Title(pattern_of(&page.title, aim)),
+        Subject::Url => Fact::Url(pattern_of(&page.url, aim)),
+    }
 }
 
 pub fn pattern_of(text: &str, aim: &str) -> String {
@@ -88,13 +134,6 @@ fn weigh(text: &str, weight: Weight) -> Weight {
         )
     };
     if weight != Weight::Label && alarms() { Weight::Alarm } else { weight }
-}
-
-/// "Saving…" shows only if the app happens to be slow.
-fn is_progress(text: &str) -> bool {
-    text.ends_with(['…']) && text.len() < 40
-        || text.ends_with("...")
-        || regex_is_match!(r"(?i-u)^(please wait|\w+ing)$", text)
 }
 
 /// Everything that the page says.
@@ -147,9 +186,12 @@ impl Change<'_> {
             effect.changed.then_some(Fact::Changed),
             holds.map(Fact::Holds),
         ];
-        let mut seen: Vec<Seen> =
-            notices.into_iter().flatten().map(|fact| Seen { fact, weight: Weight::Notice }).collect();
-        let text = |text: &str, weight| Seen { fact: Fact::Text(pattern_of(text, aim)), weight: weigh(text, weight) };
+        let mut seen: Vec<Seen> = notices.into_iter().flatten().map(|fact| Seen::new(fact, Weight::Notice)).collect();
+        let roles = roles(after);
+        let text = |text: &str, weight| Seen {
+            role: roles.get(text).map(|role| crate::words::label(role, 30)),
+            ..Seen::new(Fact::Text(pattern_of(text, aim)), weigh(text, weight))
+        };
 
         let mut old: HashMap<&str, (usize, Weight)> = HashMap::new();
         shown(before).for_each(|(text, weight)| old.entry(text).or_insert((0, weight)).0 += 1);
@@ -177,10 +219,11 @@ impl Change<'_> {
             _ => true,
         });
         seen.extend(new);
-        seen.extend(effect.flashed.iter().filter(|it| !is_progress(it)).map(|it| text(it, Weight::Notice)));
+        let flashes = effect.flashed.iter().filter(|it| !is_progress(it));
+        seen.extend(flashes.map(|it| Seen { is_flash: true, ..text(it, Weight::Notice) }));
         let mut gone: Vec<String> = gone.into_iter().filter(|(_, count)| *count > 0).map(|(text, _)| text).collect();
         gone.sort_unstable();
-        seen.extend(gone.into_iter().map(|text| Seen { fact: Fact::Gone(text), weight: Weight::Plain }));
+        seen.extend(gone.into_iter().map(|text| Seen::new(Fact::Gone(text), Weight::Plain)));
         seen
     }
 }

@@ -10,6 +10,8 @@ mod replay;
 mod target;
 #[cfg(test)]
 mod tests;
+mod tie;
+mod vary;
 
 pub use export::export;
 pub use replay::{Next, Progress, Router};
@@ -17,9 +19,10 @@ pub use replay::{Next, Progress, Router};
 use crate::attempt::{Aim, verb_name};
 use crate::page::Argument;
 use crate::words::digest;
-use decision_broker_proto::v1::{Start, Verb};
+use decision_broker_proto::v1::{ActionReport, Manner, Start, Verb};
 use fact::Fact;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use target::Target;
 
@@ -38,15 +41,43 @@ pub struct Route {
     pub steps: Vec<RouteStep>,
     /// Its steps made something show that the starting page did not, and so did the last of them.
     pub has_evidence: bool,
+    /// Its texts follow the values of short inputs. Routes that predate this hold the values they were recorded with.
+    #[serde(default)]
+    is_tied: bool,
+    /// The names whose values the test gave as functions, for exported code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    late: Vec<String>,
+    /// Differs for other inputs. Set only if a step has `varying` facts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    values_tag: Option<u32>,
+    /// The short inputs that it cannot follow. It is good for these values alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pins: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RouteStep {
     part: usize,
     pub sentence: String,
     /// Absent for a part that only checks; its `effect` is then what the page showed.
     action: Option<Action>,
     pub effect: Vec<Fact>,
+    /// Text that came and went. It may do so again, and need not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    flashes: Vec<Fact>,
+    /// The facts of `effect` that may belong to whatever an input chose, as a row's price does. With other values they
+    /// are left to `verify`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    varying: Vec<Fact>,
+    /// The texts of `effect` that are names of elements, which exported code finds by role.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    named: Vec<Named>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Named {
+    name: String,
+    role: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +91,44 @@ struct Action {
     seek: Vec<String>,
     /// The decider had to wait before or after it.
     slow: bool,
+    /// How the worker carried it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    way: Option<Way>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Way {
+    Keys,
+    Boxes,
+    /// The order of the segments, such as `mdy`.
+    Date(String),
+    Cover,
+    Parent,
+}
+
+impl Way {
+    fn of(report: &ActionReport) -> Option<Self> {
+        let is_order = lazy_regex::regex_is_match!(r"^[dmy]{3}$", &report.date_order);
+        match report.manner() {
+            Manner::Unspecified => None,
+            Manner::Keys => Some(Way::Keys),
+            Manner::Boxes if is_order => Some(Way::Date(report.date_order.clone())),
+            Manner::Boxes => Some(Way::Boxes),
+            Manner::Cover => Some(Way::Cover),
+            Manner::Parent => Some(Way::Parent),
+        }
+    }
+}
+
+impl RouteStep {
+    /// Whether it looks for the input's value on the page, and does not only type it.
+    fn looks_for(&self, name: &str) -> bool {
+        let mask = format!("{{{name}}}");
+        let mut targets = self.action.iter().flat_map(|action| action.target.iter().chain(&action.destination));
+        let shows = |fact: &Fact| matches!(fact, Fact::Text(text) | Fact::Title(text) | Fact::Url(text) if text.contains(&mask));
+        targets.any(|target| target.label.contains(&mask)) || self.effect.iter().any(shows)
+    }
 }
 
 impl Route {
@@ -84,6 +153,10 @@ impl Route {
             names: names.concat(),
             steps: Vec::new(),
             has_evidence: false,
+            is_tied: true,
+            values_tag: start.values_tag,
+            late: Vec::new(),
+            pins: BTreeMap::new(),
         }
     }
 

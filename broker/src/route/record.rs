@@ -2,8 +2,8 @@
 
 use super::fact::{self, Fact, Seen, Weight, pattern_of};
 use super::target::is_meant;
-use super::{Route, RouteStep, pattern};
-use crate::attempt::quotations;
+use super::{Named, Route, RouteStep, pattern};
+use crate::attempt::{Subject, quotations};
 use crate::page::{Page, Relevance, best_first};
 use crate::words::contains_phrase;
 use decision_broker_proto::v1::Verb;
@@ -41,6 +41,10 @@ impl Draft {
         let seen = self.seen.get_or_insert_default();
         for it in more {
             match &it.fact {
+                Fact::Text(_) if it.is_flash => {
+                    seen.retain(|old| old.fact != it.fact);
+                    seen.push(it);
+                }
                 // What came and went within the step, such as a spinner's text, was no effect of it.
                 Fact::Gone(text) if seen.iter().any(|old| old.fact == Fact::Text(text.clone())) => {
                     seen.retain(|old| old.fact != Fact::Text(text.clone()))
@@ -82,9 +86,40 @@ impl Draft {
             })
     }
 
+    /// The step as the route will hold it.
+    fn step(&self, is_last: bool, aim: &str) -> RouteStep {
+        let Some(seen) = &self.seen else { return self.step.clone() };
+        // What a scroll brings into view depends on the window's size.
+        let scrolls = matches!(self.verb(), Verb::ScrollDown | Verb::ScrollUp);
+        let is_incidental =
+            |fact: &Fact| fact.is_initials(aim) || (scrolls && matches!(fact, Fact::Text(_) | Fact::Gone(_)));
+        // A notice such as "unsaved edits" comes by a timer, after whichever edit is then the latest.
+        let is_on_the_way = !is_last && self.verb() == Verb::Fill && !self.saw(|it| it.fact == Fact::Submitted);
+        let is_passing = |it: &Seen| {
+            it.is_flash || (is_on_the_way && matches!(it.fact, Fact::Text(_)) && it.weight == Weight::Notice)
+        };
+        let is_lasting = |it: &&Seen| !is_passing(it) && !is_incidental(&it.fact);
+        let lasting: Vec<Seen> = seen.iter().filter(is_lasting).cloned().collect();
+        let effect = self.effect(&lasting, is_last, aim);
+        let flashes = seen.iter().filter(|it| is_passing(it)).map(|it| it.fact.clone()).take(MAX_TEXTS).collect();
+        let named = |fact: &Fact| {
+            let Fact::Text(name) = fact else { return None };
+            let role = lasting.iter().find(|it| fact.is_met_by(&it.fact))?.role.clone()?;
+            Some(Named { name: name.clone(), role })
+        };
+        // A notice says how the action went, whatever it was done to. A drag's also says from where to where.
+        let is_data =
+            |it: &Seen| it.weight >= Weight::Heading || (it.weight == Weight::Notice && self.verb() == Verb::Drag);
+        let may_vary = |fact: &&Fact| {
+            matches!(fact, Fact::Text(_) | Fact::Gone(_))
+                && lasting.iter().any(|it| fact.is_met_by(&it.fact) && is_data(it))
+        };
+        let varying = effect.iter().filter(may_vary).cloned().collect();
+        RouteStep { named: effect.iter().filter_map(named).collect(), effect, flashes, varying, ..self.step.clone() }
+    }
+
     /// The facts to expect next time. A step that ends a part, or submits, must show much more than one on the way.
-    fn effect(&self, is_last: bool, aim: &str) -> Vec<Fact> {
-        let Some(seen) = &self.seen else { return self.step.effect.clone() };
+    fn effect(&self, seen: &[Seen], is_last: bool, aim: &str) -> Vec<Fact> {
         let has = |test: &dyn Fn(&Seen) -> bool| seen.iter().any(test);
         let is_text = |it: &Seen| matches!(it.fact, Fact::Text(_));
         let moved = has(&|it| matches!(it.fact, Fact::Path(_)));
@@ -163,8 +198,28 @@ pub fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &
     let texts: Vec<&str> =
         fact::shown(&page.recap).map(|(text, _)| text).chain(flashed.iter().map(String::as_str)).collect();
     let quoted = quotations(wording);
-    let mut bearing: Vec<&str> =
-        quoted.iter().filter_map(|phrase| texts.iter().find(|text| contains_phrase(text, phrase)).copied()).collect();
+    let says_all =
+        |subject: &Subject| quoted.iter().all(|phrase| contains_phrase(subject.on(page), &page.spell_out(phrase)));
+    let subjects: Vec<Subject> = Subject::all_in(wording).collect();
+    let sentence = format!("Check: {wording}");
+    let of_subjects = subjects.iter().filter(|it| says_all(it)).map(|&subject| fact::of_subject(subject, page, aim));
+    let of_subjects: Vec<Fact> = of_subjects.collect();
+    if !of_subjects.is_empty()
+        && quoted.len() == 1
+        && !needs_more
+        && !texts.iter().any(|text| contains_phrase(text, quoted[0]))
+    {
+        return RouteStep { part, sentence, effect: of_subjects, ..RouteStep::default() };
+    }
+    let mut bearing: Vec<&str> = quoted
+        .iter()
+        .filter_map(|phrase| {
+            texts
+                .iter()
+                .find(|text| contains_phrase(text, phrase) || contains_phrase(text, &page.spell_out(phrase)))
+                .copied()
+        })
+        .collect();
     let is_all_quoted = !quoted.is_empty() && bearing.len() == quoted.len();
     if bearing.is_empty() {
         // A lone letter is somebody's initial, even if the wording has it too.
@@ -179,11 +234,16 @@ pub fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &
     }
     let mut effect: Vec<Fact> = bearing.iter().map(|text| Fact::Text(pattern_of(text, aim))).collect();
     effect.dedup();
+    let roles = fact::roles(page);
+    let named =
+        |text: &&str| Some(Named { name: pattern_of(text, aim), role: crate::words::label(roles.get(text)?, 30) });
+    let named = bearing.iter().filter_map(named).collect();
+    effect.extend(of_subjects);
     // Shared words alone do not show that a sentence holds.
     if needs_more || !is_all_quoted {
         effect.push(fact::page_hash(page, aim));
     }
-    RouteStep { part, sentence: format!("Check: {wording}"), action: None, effect }
+    RouteStep { part, sentence, effect, named, ..RouteStep::default() }
 }
 
 /// Leaves out what did nothing, and loops that came back to where they began without leaving a mark.
@@ -216,7 +276,7 @@ pub fn route(blank: &Route, drafts: &[Draft], start: &BTreeSet<Box<str>>, aim: &
     let kept = without_detours(drafts, &blank.parts);
     let step = |(at, draft): (usize, &&Draft)| {
         let is_last = kept.get(at + 1).is_none_or(|next| next.step.part != draft.step.part);
-        RouteStep { effect: draft.effect(is_last, aim), ..draft.step.clone() }
+        draft.step(is_last, aim)
     };
     let steps: Vec<RouteStep> = kept.iter().enumerate().map(step).collect();
     let is_news = |fact: &Fact| match fact {

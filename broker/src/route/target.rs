@@ -3,8 +3,8 @@
 use super::fact::pattern_of;
 use super::locator::Locator;
 use super::pattern;
-use crate::page::{Control, Page};
-use crate::words::{clip, terms};
+use crate::page::{Clue, Control, Page, leads_somewhere};
+use crate::words::{clip, is_initials, masks, terms};
 use decision_broker_proto::v1::{Node, Toggle};
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +18,25 @@ pub struct Target {
     pub label: String,
     pub role: String,
     pub name: String,
+    /// The name without what goes with one value, as a version does with a package. It serves for other values.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub loose_name: String,
     pub test_id: String,
     pub hint: String,
     /// What its row or card says.
     pub anchors: Vec<String>,
+    /// The anchors include a button's name or a field's value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_neighbours: bool,
+    /// What the section around it begins with, if nothing nearer told it from its twins.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub section: String,
+    /// Where a link leads, if nothing else told it from its twins.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    /// Set for a grid cell that is known by its column and row, whatever it holds.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub column: String,
     /// The section that it stood in. Empty if that was the whole page.
     pub heading: String,
     /// The landmarks, groups, dialogs and frames around it, innermost first.
@@ -54,7 +69,7 @@ fn heading(page: &Page, control: &Control, aim: &str) -> String {
 }
 
 /// The texts of the control's row or card. A card that has lost its twins is taken to be about `size` nodes.
-fn surroundings<'a>(page: &'a Page, control: &Control, size: usize) -> Vec<&'a str> {
+fn surroundings<'a>(page: &'a Page, control: &Control, size: usize, with_neighbours: bool) -> Vec<&'a str> {
     let holds_twin = || {
         page.controls.iter().any(|it| {
             it.node != control.node && it.label == control.label && page.subtree(control.scope).contains(&it.node)
@@ -70,16 +85,34 @@ fn surroundings<'a>(page: &'a Page, control: &Control, size: usize) -> Vec<&'a s
     } else {
         page.subtree(control.scope).collect()
     };
-    let says = |node: &&Node| {
-        matches!(node.role.as_str(), "text" | "heading" | "link" | "img") && !node.restless && !node.name.is_empty()
-    };
-    nodes
-        .into_iter()
-        .filter(|&at| at != control.node)
-        .map(|at| &page.nodes[at])
-        .filter(says)
-        .map(|node| node.name.as_str())
-        .collect()
+    let clues = nodes.into_iter().filter(|&at| at != control.node).filter_map(|at| page.clue(at));
+    clues.filter(|(clue, _)| *clue == Clue::Title || with_neighbours).map(|(_, text)| text).collect()
+}
+
+/// An input names it and nothing else in its list, so where it stands goes with the input's value.
+fn is_named_by_input(page: &Page, control: &Control) -> bool {
+    let depth = |it: &Control| page.nodes[it.node].depth;
+    let is_rival = |it: &Control| it.node != control.node && it.label == control.label && depth(it) == depth(control);
+    let is_named = names_input(&control.name) || page.shown_inputs().any(|input| input.value == control.name);
+    is_named && !(control.has_twins && page.controls.iter().any(is_rival))
+}
+
+fn hint(node: &Node) -> String {
+    pattern_of(&format!("{} {}", node.hint, node.url), "")
+}
+
+fn section<'a>(page: &'a Page, control: &Control) -> Option<&'a str> {
+    Some(page.clue(control.section?)?.1)
+}
+
+fn is_anchored_by_neighbours(page: &Page, control: &Control) -> bool {
+    control.anchors.iter().any(|&at| matches!(page.clue(at), Some((Clue::Neighbour, _))))
+}
+
+/// The column by which a cell is known, unless the aim names the cell by what it holds.
+fn column<'a>(page: &'a Page, control: &Control, aim: &str) -> &'a str {
+    let is_row_meant = control.anchors.iter().any(|&at| is_meant(&page.nodes[at].name, aim));
+    if is_row_meant && !is_meant(&control.name, aim) { &page.nodes[control.node].column } else { "" }
 }
 
 fn is(expected: &str, text: &str, aim: &str) -> bool {
@@ -95,12 +128,6 @@ fn looks_personal(page: &Page, control: &Control) -> bool {
         && (opens || page.ancestors(control.node).any(|at| page.nodes[at].role == "banner"))
 }
 
-fn is_initials(name: &str) -> bool {
-    (1..=2).contains(&name.chars().count())
-        && name.chars().all(|c| c.is_uppercase() || c.is_ascii_digit())
-        && name != "OK"
-}
-
 impl Target {
     pub fn of(page: &Page, control: &Control, aim: &str) -> Self {
         let node = &page.nodes[control.node];
@@ -112,14 +139,19 @@ impl Target {
             label: control.describe(),
             role: node.role.clone(),
             name: if is_told_apart { name } else { clip(&control.name, 200).into() },
+            loose_name: String::new(),
             test_id: pattern_of(&node.test_id, ""),
-            hint: if control.name.is_empty() {
-                pattern_of(&format!("{} {}", node.hint, node.url), "")
-            } else {
-                String::new()
-            },
+            hint: if control.name.is_empty() || control.has_twins { hint(node) } else { String::new() },
             anchors: anchors(page, control, aim),
-            heading: heading(page, control, aim),
+            by_neighbours: is_anchored_by_neighbours(page, control),
+            section: section(page, control).map(|text| clip(text, 200).into()).unwrap_or_default(),
+            url: String::new(),
+            column: column(page, control, aim).into(),
+            heading: if !control.has_twins && is_named_by_input(page, control) {
+                String::new()
+            } else {
+                heading(page, control, aim)
+            },
             places: places(page, control.node, aim),
             has_twins: control.has_twins,
             position: None,
@@ -128,11 +160,21 @@ impl Target {
             locator: Locator::default(),
         };
         if is_initials(&control.name)
+            && !(control.name.len() > 1 && crate::words::contains_phrase(aim, &control.name))
             && (looks_personal(page, control) && (!node.popup.is_empty() || !node.test_id.is_empty()))
         {
             target.peers = Some(peers(page, control, aim));
         }
-        let fitting = target.find(page, aim);
+        let mut fitting = target.find(page, aim);
+        let rivals = || {
+            fitting.iter().map(|&at| page.controls[at].node).filter(|&at| at != control.node).map(|at| &page.nodes[at])
+        };
+        if leads_somewhere(node) && rivals().any(|rival| rival.url != node.url) {
+            let pattern = pattern_of(&node.url, aim);
+            let is_shared = rivals().any(|rival| rival.url != node.url && is(&pattern, &rival.url, aim));
+            target.url = if is_shared { clip(&node.url, 200).into() } else { pattern };
+            fitting = target.find(page, aim);
+        }
         if fitting.len() > 1 {
             target.position =
                 fitting.iter().position(|&at| page.controls[at].node == control.node).map(|at| (at, fitting.len()));
@@ -155,10 +197,11 @@ impl Target {
     pub fn find(&self, page: &Page, aim: &str) -> Vec<usize> {
         let mut fitting: Vec<usize> =
             (0..page.controls.len()).filter(|&at| self.fits(page, &page.controls[at], aim)).collect();
-        let tie_breakers: [&dyn Fn(&Control) -> bool; 3] = [
+        let tie_breakers: [&dyn Fn(&Control) -> bool; 4] = [
             &|it| !self.test_id.is_empty() && pattern_of(&page.nodes[it.node].test_id, "") == self.test_id,
             &|it| places(page, it.node, aim) == self.places,
             &|it| pattern::matches(&self.heading, &heading(page, it, aim)),
+            &|it| !page.nodes[it.node].hint.is_empty() && self.hint == hint(&page.nodes[it.node]),
         ];
         for agrees in tie_breakers {
             if fitting.len() > 1 && fitting.iter().any(|&at| agrees(&page.controls[at])) {
@@ -173,7 +216,13 @@ impl Target {
 
     fn fits(&self, page: &Page, control: &Control, aim: &str) -> bool {
         let node = &page.nodes[control.node];
-        if node.role != self.role {
+        if node.role != self.role || !(self.url.is_empty() || is(&self.url, &node.url, aim)) {
+            return false;
+        }
+        if !(self.section.is_empty() || section(page, control).is_some_and(|text| is(&self.section, text, aim))) {
+            return false;
+        }
+        if !(self.locator.column.is_empty() || is(&self.locator.column, &node.column, aim)) {
             return false;
         }
         let same_id = || pattern_of(&node.test_id, "") == self.test_id;
@@ -182,14 +231,14 @@ impl Target {
                 let is_peer = peers.iter().any(|peer| is(peer, &control.name, aim));
                 !is_peer && same_id() && looks_personal(page, control) && places(page, control.node, aim) == self.places
             }
+            None if !self.column.is_empty() => self.column == node.column,
             None if self.name.is_empty() => {
-                control.name.is_empty()
-                    && same_id()
-                    && (!self.test_id.is_empty() || self.hint == pattern_of(&format!("{} {}", node.hint, node.url), ""))
+                control.name.is_empty() && same_id() && (!self.test_id.is_empty() || self.hint == hint(node))
             }
             // The text beside a field that has a placeholder may be no label at all.
             None => {
                 is(&self.name, &control.name, aim)
+                    || (!node.name.is_empty() && is(&self.name, &node.name, aim))
                     || (node.name.is_empty()
                         && !node.placeholder.is_empty()
                         && node.placeholder == self.locator.placeholder)
@@ -204,7 +253,7 @@ impl Target {
             return false;
         }
         if !self.anchors.is_empty() {
-            let texts = surroundings(page, control, self.scope_size);
+            let texts = surroundings(page, control, self.scope_size, self.by_neighbours);
             return self.anchors.iter().all(|anchor| texts.iter().any(|text| is(anchor, text, aim)));
         }
         let is_in_section = pattern::matches(&self.heading, &heading(page, control, aim));
@@ -246,7 +295,11 @@ impl Target {
 
 /// The aim speaks of this text.
 pub fn is_meant(text: &str, aim: &str) -> bool {
-    terms(text).any(|term| terms(aim).any(|said| said == term)) || (text.contains('{') && !text.contains("{earlier "))
+    terms(text).any(|term| terms(aim).any(|said| said == term)) || names_input(text)
+}
+
+pub fn names_input(text: &str) -> bool {
+    text.contains('{') && masks(text).any(|mask| !text[mask].starts_with("{earlier "))
 }
 
 fn peers(page: &Page, control: &Control, aim: &str) -> Vec<String> {
@@ -265,10 +318,19 @@ fn anchors(page: &Page, control: &Control, aim: &str) -> Vec<String> {
     if control.anchors.is_empty() {
         return Vec::new();
     }
-    let mut own = surroundings(page, control, 0);
-    own.sort_by_key(|text| !is_meant(text, aim));
-    let twins = page.controls.iter().filter(|it| it.label == control.label && it.node != control.node);
-    let rivals: Vec<Vec<&str>> = twins.map(|twin| surroundings(page, twin, 0)).collect();
+    let by_neighbours = is_anchored_by_neighbours(page, control);
+    let mut own = surroundings(page, control, 0, by_neighbours);
+    if is_named_by_input(page, control) {
+        own.retain(|text| names_input(text));
+    }
+    // An input says most: the rest of the row may differ when its value does.
+    own.sort_by_cached_key(|text| (!names_input(text), !is_meant(text, aim), is_initials(text)));
+    let column = column(page, control, aim);
+    let is_twin = |it: &&Control| {
+        if column.is_empty() { it.label == control.label } else { page.nodes[it.node].column == column }
+    };
+    let twins = page.controls.iter().filter(|it| it.node != control.node).filter(is_twin);
+    let rivals: Vec<Vec<&str>> = twins.map(|twin| surroundings(page, twin, 0, by_neighbours)).collect();
     let is_unique = |anchor: &String| !rivals.iter().flatten().any(|text| is(anchor, text, aim));
     let patterns = own.iter().take(8).map(|text| pattern_of(text, aim));
     let exact = own.iter().take(8).map(|text| clip(text, 200).into_owned());

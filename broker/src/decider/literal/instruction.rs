@@ -1,7 +1,7 @@
 //! The few sentence forms that the literal decider follows.
 
-use crate::attempt::{Aim, outside_quotes, quotations};
-use crate::page::Argument;
+use crate::attempt::{Aim, Subject, outside_quotes, quotations};
+use crate::page::{Argument, Keys};
 use decision_broker_proto::v1::Verb;
 use lazy_regex::{Regex, regex};
 
@@ -22,9 +22,22 @@ pub enum Instruction {
         option: String,
         field: Option<String>,
     },
-    PressEnter,
+    /// Keys, unless a control is called so: "Press Delete".
+    Press {
+        keys: Keys,
+        name: String,
+    },
+    Drag {
+        source: String,
+        destination: String,
+    },
     FillForm,
     Expect(String),
+    ExpectOf {
+        subject: Subject,
+        text: String,
+        is_whole: bool,
+    },
 }
 
 /// The instructions in one part, or `None` if any of it would have to be guessed.
@@ -47,9 +60,16 @@ pub fn parse(part: &str, aim: &Aim) -> Option<Vec<Instruction>> {
     if regex!(r"(?i)^fill (?:in |out )?the form$").is_match(part) {
         return Some(vec![Instruction::FillForm]);
     }
-    if let Some([key]) = read(regex!(r"(?i)^press (enter|escape)$"), part) {
-        let escape = plain(Verb::Press, Some(Argument::Text("Escape".into())));
-        return if key.eq_ignore_ascii_case("enter") { Some(vec![Instruction::PressEnter]) } else { escape };
+    if let Some(instruction) = expectation_of_page(part).or_else(|| gesture(part)) {
+        return Some(vec![instruction]);
+    }
+    if let Some([text, field]) = read(regex!(r"(?i)^(?:append (\W_+\W|\{[\w.-]+\})) to (?:the end of )?(.+)$"), part)
+        .or_else(|| read(regex!(r"(?i)^add (\W_+\W|\{[\w.-]+\}) (?:to|at) the end of (.+)$"), part))
+    {
+        return Some(vec![act(&[Verb::Append], field, Some(value(text)?))]);
+    }
+    if let Some([field]) = read(regex!(r"(?i)^clear (.+)$"), part) {
+        return Some(vec![act(&[Verb::Fill], field, Some(Argument::Text(String::new())))]);
     }
     if let Some([answer]) = read(regex!(r"(?i)^(accept|dismiss) the (?:dialog|alert|confirmation)$"), part) {
         return plain(if answer.eq_ignore_ascii_case("accept") { Verb::Accept } else { Verb::Dismiss }, None);
@@ -87,6 +107,61 @@ pub fn parse(part: &str, aim: &Aim) -> Option<Vec<Instruction>> {
         _ => &[Verb::Click, Verb::Check, Verb::Uncheck],
     };
     Some(vec![act(verbs, name, None)])
+}
+
+/// "Expect the title "Home"", or "Check that the URL contains "/cart"".
+fn expectation_of_page(part: &str) -> Option<Instruction> {
+    let form = regex!(
+        r"(?xi)^(?:(?:expect|see|verify|check|confirm)\ (?:that\ )?)?(?:the\ )?(?:page(?:'s)?\ )?(?:(?:has|to\ have)\ (?:the\ )?)?(title|url|address)
+        (?:\ (?:to\ |should\ )?(be|is|equals?|reads?|contains?|includes?))?\ (\W_+\W|\{[\w.-]+\})$"
+    );
+    let [subject, relation, text] = read(form, part)?;
+    let subject = if subject.eq_ignore_ascii_case("title") { Subject::Title } else { Subject::Url };
+    let is_whole = regex!(r"(?i)^(be|is|equal|read)").is_match(relation);
+    Some(Instruction::ExpectOf { subject, text: unquote(text).into(), is_whole })
+}
+
+/// Keys, clicks of other kinds, drags, and the browser's own buttons.
+fn gesture(part: &str) -> Option<Instruction> {
+    let act = |verbs, name: &str, argument| Some(Instruction::Act { verbs, name: name.into(), argument });
+    if let Some([name, field]) = read(regex!(r"(?i)^(?:press|hit) (?:the )?(.+?)(?: key)?(?: (?:in|on) (.+))?$"), part)
+        && let Some(keys) = Keys::parse(unquote(name))
+    {
+        // "Press Delete in the dialog" is as likely a button.
+        let is_surely_key =
+            keys.pressed.len() > 1 && keys.pressed.contains('+') || matches!(keys.pressed.as_str(), "Enter" | "Tab");
+        match field {
+            "" => return Some(Instruction::Press { keys, name: name.into() }),
+            _ if is_surely_key => {
+                return act(&[Verb::Press, Verb::Shortcut], field, Some(Argument::Text(keys.pressed)));
+            }
+            _ => {}
+        }
+    }
+    if let Some([how, name]) =
+        read(regex!(r"(?i)^(double|right|ctrl|control|cmd|command|shift)[ +-]?click (?:on )?(.+)$"), part)
+    {
+        let verbs: &[Verb] = match how.to_lowercase().as_str() {
+            "double" => &[Verb::DoubleClick],
+            "right" => &[Verb::RightClick],
+            "shift" => &[Verb::ShiftClick],
+            _ => &[Verb::ControlClick],
+        };
+        return act(verbs, name, None);
+    }
+    if let Some([field]) = read(regex!(r"(?i)^select all (?:the )?text in (.+)$"), part) {
+        return act(&[Verb::Shortcut], field, Some(Argument::Text("ControlOrMeta+a".into())));
+    }
+    if let Some([source, destination]) = read(regex!(r"(?i)^drag (.+?) (?:onto|into|to) (.+)$"), part) {
+        return Some(Instruction::Drag { source: source.into(), destination: destination.into() });
+    }
+    let [back, forward, _] = read(regex!(r"(?i)^(?:(go back)|(go forward)|(reload|refresh)(?: the page)?)$"), part)?;
+    let verb = match (back, forward) {
+        ("", "") => Verb::Reload,
+        ("", _) => Verb::Forward,
+        _ => Verb::Back,
+    };
+    Some(Instruction::Plain { verb, argument: None })
 }
 
 /// The pattern's groups, matched against the words outside quotes, in which quoted text reads `___`.

@@ -68,6 +68,24 @@ fn a_name_that_only_nearly_fits_is_named_and_not_clicked() {
 }
 
 #[test]
+fn a_name_fits_without_its_aside_unless_another_control_has_just_that_name() {
+    let typed = |outline| run("Type \"1\" into Card Number", &[], outline).remove(0);
+    assert_eq!(typed("textbox Card Number (8 digits only)"), r#"Fill textbox "Card Number (8 digits only)" with "1""#);
+    assert_eq!(typed("textbox Card Number (old)\ntextbox Card Number"), r#"Fill textbox "Card Number" with "1""#);
+    assert!(typed("textbox Card Number (old)\ntextbox Card Number (new)").starts_with("2 controls fit"));
+}
+
+#[test]
+fn an_input_is_not_the_control_that_has_its_name() {
+    assert!(run("Click {product}", &["product"], "button Product")[0].starts_with("no usable control"));
+}
+
+#[test]
+fn a_button_that_has_the_name_of_a_key_is_clicked() {
+    assert_eq!(run("Press Home", &[], "link Home"), [r#"Click link "Home""#, "finish"]);
+}
+
+#[test]
 fn an_expectation_holds_only_for_text_that_the_page_shows() {
     assert_eq!(run("Expect \"Saved\"", &[], "text Saved just now"), ["finish"]);
     for (aim, outline) in [

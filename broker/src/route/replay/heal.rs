@@ -1,7 +1,7 @@
 //! Lines the decider's choices up with the route: the same step, the step under another name, or an extra one.
 
 use super::{Router, flashed, same_deed};
-use crate::attempt::{Attempt, Closing};
+use crate::attempt::{Attempt, Closing, Purpose};
 use crate::decider::Move;
 use crate::page::{Choice, Page};
 use crate::route::RouteStep;
@@ -26,7 +26,7 @@ impl Router {
         let steps = route.as_ref().map_or(&[][..], |route| &route.steps);
         self.settle_guess(steps, to_part > from_part);
         self.close();
-        for part in from_part..to_part {
+        for part in (from_part..to_part).filter(|&part| attempt.aim.purpose(part) != Purpose::Setting) {
             if !self.now.drafts.iter().any(|draft| draft.step.part == part && draft.had_effect()) {
                 let wording = if finishes && part + 1 == to_part {
                     [&attempt.aim.parts[part..], &attempt.aim.success[..]].concat().join(" ")

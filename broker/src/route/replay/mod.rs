@@ -6,12 +6,12 @@ mod heal;
 use super::action::{choices, describe};
 use super::fact::{self, Change, Fact, Weight, pattern_of};
 use super::record::{self, Draft};
-use super::{Route, RouteStep};
-use crate::attempt::{Attempt, Closing};
+use super::{Route, RouteStep, tie};
+use crate::attempt::{Attempt, Closing, Subject};
 use crate::decider::Move;
 use crate::page::{Choice, Page, Recap};
 use crate::words::quote;
-use decision_broker_proto::v1::{ActionReport, Verb};
+use decision_broker_proto::v1::{ActionReport, ShortInput, Verb};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::{sync::Arc, time::Duration};
@@ -25,6 +25,8 @@ pub enum Next {
     Replay(Move),
     /// Observe again once the page has changed, or after this long, without acting.
     LookAgain(Duration),
+    /// Observe again once the worker has found these values, and can mask them.
+    Resolve(Vec<String>),
     /// The decider takes over for this step.
     Ask,
 }
@@ -42,6 +44,9 @@ struct Open {
     /// Text that reads like an error and that the route does not expect.
     alarm: Option<String>,
     edited: Option<String>,
+    /// What flashed when the step was recorded has been seen again.
+    #[serde(default)]
+    has_flashed: bool,
 }
 
 /// Where a replay stands. The worker keeps it with the history, so that another replica can go on.
@@ -70,9 +75,17 @@ pub struct Progress {
 
 pub struct Router {
     blank: Route,
+    /// As it was found, tied to the short inputs.
+    stored: Option<Arc<Route>>,
+    /// With this run's values in it.
     route: Option<Arc<Route>>,
-    /// The aim and its criteria, whose numbers and names are never taken for ids.
+    /// The aim and its criteria.
+    wording: String,
+    /// That and the values of the short inputs. Its numbers and names are never taken for ids.
     aim: String,
+    short_inputs: Vec<ShortInput>,
+    /// What the page said before the worker was last asked to find values.
+    unmasked: BTreeSet<String>,
     start: BTreeSet<Box<str>>,
     now: Progress,
     /// How many of the drafts the worker has been sent.
@@ -84,7 +97,11 @@ impl Router {
         let aim = format!("{} {}", attempt.aim.text(), attempt.aim.success.join(" "));
         let following = route.as_ref().map(|route| blake3::hash(route.to_json().as_bytes()).to_hex()[..16].into());
         let now = Progress { is_settled: following.is_none(), following, ..Progress::default() };
-        Router { blank, route, aim, start: BTreeSet::new(), now, sent: 0 }
+        let has_other_values = |route: &Route| route.values_tag.is_some() && route.values_tag != blank.values_tag;
+        let route =
+            route.map(|route| if has_other_values(&route) { Arc::new(route.for_other_values()) } else { route });
+        let (stored, wording) = (route.clone(), aim.clone());
+        Router { blank, stored, route, wording, aim, short_inputs: Vec::new(), unmasked: BTreeSet::new(), start: BTreeSet::new(), now, sent: 0 }
     }
 
     pub fn departures(&self) -> &[String] {
@@ -110,13 +127,35 @@ impl Router {
     /// Takes each `Progress` of an attempt, in order.
     pub fn restore(&mut self, mut progress: Progress) {
         if progress.following != self.now.following {
-            self.route = None;
+            (self.stored, self.route) = (None, None);
         }
         progress.drafts.splice(..0, std::mem::take(&mut self.now.drafts));
         (self.sent, self.now) = (progress.drafts.len(), progress);
     }
 
+    /// Puts the short inputs that the worker has told of into the route, or gives up a route that cannot follow them.
+    pub fn take_values(&mut self, page: &Page) {
+        if self.stored.as_ref().is_some_and(|route| route.is_for_other_values(page, &self.wording)) {
+            (self.stored, self.route, self.now.following) = (None, None, None);
+        }
+        if page.short_inputs == self.short_inputs {
+            return;
+        }
+        self.short_inputs = page.short_inputs.clone();
+        self.aim = page.shown_inputs().fold(self.wording.clone(), |aim, input| format!("{aim} {}", input.value));
+        let spell = |text: &str| tie::spelled(text, &page.short_inputs);
+        self.route = self.stored.as_ref().map(|route| Arc::new(route.rewritten(spell)));
+        if let Some(open) = &mut self.now.open {
+            open.draft.step.rewrite(&spell);
+            open.pending.iter_mut().for_each(|fact| fact.rewrite(&spell));
+        }
+    }
+
     pub fn begin(&mut self, page: &Page) {
+        if self.blank.late.is_empty() {
+            self.blank.late = self.blank.names.iter().filter(|name| page.deferred.contains(name)).cloned().collect();
+        }
+        self.take_values(page);
         self.start = fact::shown(&page.recap)
             .map(|(text, _)| text)
             .chain(page.nodes.iter().map(|node| node.value.as_str()))
@@ -126,6 +165,7 @@ impl Router {
 
     /// Notes what the last action did. After a look again, `before` is still the page from before that action.
     pub fn observe(&mut self, attempt: &Attempt, before: &Recap, after: &Page, report: &ActionReport) {
+        self.take_values(after);
         let Some((step, effect)) = attempt.steps.last().and_then(|step| Some((step, step.effect.as_ref()?))) else {
             return;
         };
@@ -141,7 +181,13 @@ impl Router {
         let facts =
             Change { before, after, report, effect, start: &self.start }.facts(&self.aim, open.edited.as_deref());
         open.pending.retain(|expected| !facts.iter().any(|seen| expected.is_met_by(&seen.fact)));
-        let is_expected = |seen: &Fact| open.draft.step.effect.iter().any(|expected| expected.is_met_by(seen));
+        let RouteStep { effect: expected, flashes, action, .. } = &mut open.draft.step;
+        let is_expected = |seen: &Fact| expected.iter().chain(flashes.iter()).any(|it| it.is_met_by(seen));
+        let is_seen = |flash: &Fact| facts.iter().any(|seen| flash.is_met_by(&seen.fact));
+        open.has_flashed |= !flashes.is_empty() && flashes.iter().all(is_seen);
+        if let Some(action) = action.as_mut().filter(|_| step.verb != Verb::Wait) {
+            action.note(report);
+        }
         let alarm =
             facts.iter().find(|it| it.weight == Weight::Alarm && !is_expected(&it.fact)).map(|it| it.fact.to_string());
         open.alarm = open.alarm.take().or(alarm).or_else(|| {
@@ -155,11 +201,30 @@ impl Router {
         }
     }
 
+    /// The worker is about to find values, and to mask them on this page.
+    pub fn await_values(&mut self, page: &Page) {
+        self.unmasked = fact::shown(&page.recap).map(|(text, _)| pattern_of(text, &self.aim)).collect();
+    }
+
+    /// A text that has turned into a mask held a value, and must not go into the route.
+    fn forget_unmasked(&mut self, page: &Page) {
+        let mut values = std::mem::take(&mut self.unmasked);
+        if values.is_empty() {
+            return;
+        }
+        for (text, _) in fact::shown(&page.recap) {
+            values.remove(&pattern_of(text, &self.aim));
+        }
+        let drafts = self.now.drafts.iter_mut().chain(self.now.open.iter_mut().map(|open| &mut open.draft));
+        for seen in drafts.filter_map(|draft| draft.seen.as_mut()) {
+            seen.retain(|it| !matches!(&it.fact, Fact::Text(text) if values.contains(text)));
+        }
+    }
+
     /// `elapsed` is the time since the attempt began.
     pub fn next(&mut self, attempt: &mut Attempt, page: &Page, elapsed: Duration) -> Next {
-        let Some(route) = self.route.take() else { return Next::Ask };
-        let next = self.follow(&route, attempt, page, elapsed);
-        self.route = Some(route);
+        self.forget_unmasked(page);
+        let next = self.route.clone().map_or(Next::Ask, |route| self.follow(&route, attempt, page, elapsed));
         match next {
             // A model is shown only a page that has settled.
             Next::Ask if !self.now.is_settled => {
@@ -170,7 +235,7 @@ impl Router {
                 (self.now.is_astray, self.now.has_asked, self.now.waiting_since) = (true, true, None);
                 Next::Ask
             }
-            Next::LookAgain(_) => {
+            Next::LookAgain(_) | Next::Resolve(_) => {
                 self.now.is_settled = true;
                 next
             }
@@ -188,7 +253,8 @@ impl Router {
         }
         loop {
             let Some(step) = route.steps.get(self.now.cursor) else {
-                let is_proven = !self.now.is_astray && (route.has_evidence || attempt.aim.verify);
+                let has_flashed = self.now.open.as_ref().is_some_and(|open| open.has_flashed);
+                let is_proven = !self.now.is_astray && (route.has_evidence || has_flashed || attempt.aim.verify);
                 return if is_proven && page.dialog.is_none() {
                     Next::Replay(Move::Close(Closing::Finish { doubt: None }))
                 } else {
@@ -203,6 +269,10 @@ impl Router {
                 return Next::Ask;
             }
             attempt.advance_to(step.part);
+            let deferred: Vec<String> = page.deferred.iter().filter(|name| step.looks_for(name)).cloned().collect();
+            if !deferred.is_empty() {
+                return Next::Resolve(deferred);
+            }
             let Some(action) = &step.action else {
                 match self.judge_check(step, route, attempt, page, elapsed) {
                     Some(next) => return next,
@@ -286,6 +356,7 @@ impl Router {
             .map(|(text, _)| text)
             .chain(flashed(attempt).iter().map(String::as_str))
             .map(|text| Fact::Text(pattern_of(text, &self.aim)))
+            .chain([Subject::Title, Subject::Url].map(|subject| fact::of_subject(subject, page, &self.aim)))
             .collect();
         let is_loose = step.effect.iter().any(|fact| matches!(fact, Fact::Page(_)));
         let holds = |fact: &&Fact| match fact {
@@ -313,7 +384,13 @@ impl Router {
             }
             self.now.missing = unmet
                 .iter()
-                .filter_map(|fact| if let Fact::Text(text) = fact { Some(text.clone()) } else { None })
+                .filter_map(|fact| {
+                    if let Fact::Text(text) | Fact::Title(text) | Fact::Url(text) = fact {
+                        Some(text.clone())
+                    } else {
+                        None
+                    }
+                })
                 .collect();
             self.depart(format!(
                 "{} no longer shows",
@@ -361,11 +438,14 @@ impl Router {
                 if let (Some(target), Some(old), Some(control)) = (&mut action.target, old, control) {
                     Arc::make_mut(target).succeed(old, page, control, &self.aim);
                 }
-                let effect = stands_for.map(|(_, step)| step.effect.clone()).unwrap_or_default();
-                RouteStep { part: attempt.part(), sentence: choice.sentence(), action: Some(action), effect }
+                let old = stands_for.map(|(_, step)| step.clone()).unwrap_or_default();
+                RouteStep { part: attempt.part(), sentence: choice.sentence(), action: Some(action), ..old }
             }
         };
-        let edits = matches!(choice.verb, Verb::Fill | Verb::Select | Verb::Check | Verb::Uncheck | Verb::Upload);
+        let edits = matches!(
+            choice.verb,
+            Verb::Fill | Verb::Append | Verb::Select | Verb::Check | Verb::Uncheck | Verb::Upload
+        );
         self.now.is_slow = false;
         self.now.open = Some(Open {
             pending: step.effect.clone(),
@@ -373,6 +453,7 @@ impl Router {
             stands_for: stands_for.map(|(at, _)| at),
             is_guess: is_guess && stands_for.is_some(),
             alarm: None,
+            has_flashed: false,
             edited: control.filter(|_| edits).map(|control| control.describe()),
         });
     }
@@ -388,13 +469,14 @@ impl Router {
     }
 
     /// The route that the attempt took, unless it is the one that it was following.
-    pub fn learned(&mut self) -> Option<Route> {
+    pub fn learned(&mut self, attempt: &Attempt) -> Option<Route> {
         if self.route.is_some() && !self.now.has_asked {
             return None;
         }
         self.close();
-        Some(record::route(&self.blank, &self.now.drafts, &self.start, &self.aim))
-            .filter(|new| self.route.as_deref() != Some(new))
+        let route = record::route(&self.blank, &self.now.drafts, &self.start, &self.aim);
+        let route = route.tied_to(&self.short_inputs, &self.wording).with_varying(attempt.aim.verify);
+        Some(route).filter(|new| self.stored.as_deref() != Some(new))
     }
 }
 

@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Observation } from "./page_pb.js";
+import type { Observation, Trouble } from "./page_pb.js";
 import { file_decision_broker_v1_page } from "./page_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/attempt.proto.
  */
 export const file_decision_broker_v1_attempt: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvYXR0ZW1wdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIugBCg5BdHRlbXB0UmVxdWVzdBIqCgVzdGFydBgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5TdGFydEgAEjYKC29ic2VydmF0aW9uGAIgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLk9ic2VydmF0aW9uSAASOAoMdmVyaWZpY2F0aW9uGAMgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlZlcmlmaWNhdGlvbkgAEi0KB2dpdmVfdXAYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuR2l2ZVVwSABCCQoHbWVzc2FnZSKwAQoPQXR0ZW1wdFJlc3BvbnNlEjAKCGFjY2VwdGVkGAEgASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLkFjY2VwdGVkSAASMAoIZGVjaXNpb24YAiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRGVjaXNpb25IABIuCgdvdXRjb21lGAMgASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVIAEIJCgdtZXNzYWdlItYDCgVTdGFydBILCgNhaW0YASABKAkSDQoFcGFydHMYAiADKAkSDwoHc3VjY2VzcxgDIAMoCRIOCgZpbnB1dHMYBCADKAkSDwoHc2VjcmV0cxgFIAMoCRINCgVmaWxlcxgGIAMoCRIMCgR1cmxzGAcgAygJEg8KB2FjdGlvbnMYCCADKAkSDgoGdmVyaWZ5GAkgASgIEhQKDGFsbG93X2Vycm9ycxgKIAEoCBIWCgltYXhfc3RlcHMYCyABKA1IAIgBARIXCgp0aW1lb3V0X21zGAwgASgNSAGIAQESJgoEdGVzdBgNIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiQKA3J1bhgOIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SKgoGcmVzdW1lGA8gASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlJlc3VtZRItCgZyb3V0ZXMYECABKA4yHS5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVNb2RlEgsKA3VybBgRIAEoCRISCgpvY2N1cnJlbmNlGBIgASgNEhMKC2NvbmZpbmVtZW50GBMgASgJQgwKCl9tYXhfc3RlcHNCDQoLX3RpbWVvdXRfbXMipAEKBlJlc3VtZRISCgphdHRlbXB0X2lkGAEgASgJEhIKCmVsYXBzZWRfbXMYAiABKA0SDwoHaGlzdG9yeRgDIAMoDBIxCghwcmV2aW91cxgEIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5PYnNlcnZhdGlvbhIuCgVmaXJzdBgFIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5PYnNlcnZhdGlvbiJOCgRUZXN0Eg0KBXRpdGxlGAEgASgJEgwKBGZpbGUYAiABKAkSGgoScGxheXdyaWdodF9wcm9qZWN0GAMgASgJEg0KBXJldHJ5GAQgASgNIkYKA1J1bhIKCgJpZBgBIAEoCRIOCgZicmFuY2gYAiABKAkSEwoLYmFzZV9icmFuY2gYAyABKAkSDgoGY29tbWl0GAQgASgJIi4KDFZlcmlmaWNhdGlvbhIOCgZwYXNzZWQYASABKAgSDgoGZGV0YWlsGAIgASgJIhgKBkdpdmVVcBIOCgZyZWFzb24YASABKAkiTgoIQWNjZXB0ZWQSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgp0aW1lb3V0X21zGAIgASgNEg0KBWJyaXNrGAMgASgIEgsKA3VybBgEIAEoCSLBAgoIRGVjaXNpb24SDgoGbnVtYmVyGAEgASgNEioKBmFjdGlvbhgCIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5BY3Rpb24SEwoLZGVzY3JpcHRpb24YAyABKAkSKgoGc291cmNlGAQgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZRITCgtwcm9iYWJpbGl0eRgFIAEoARIoCgV1c2FnZRgGIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRIxCgpjYW5kaWRhdGVzGAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZRIMCgRwYXJ0GAggASgJEhUKDWhpc3RvcnlfZW50cnkYCSABKAwSEgoKY2FjaGVfbWlzcxgKIAEoCRINCgVicmlzaxgLIAEoCCLpAQoGQWN0aW9uEiYKBHZlcmIYASABKA4yGC5kZWNpc2lvbl9icm9rZXIudjEuVmVyYhIqCgZ0YXJnZXQYAiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuVGFyZ2V0Ei8KC2Rlc3RpbmF0aW9uGAMgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlRhcmdldBIOCgRuYW1lGAQgASgJSAASDgoEdGV4dBgFIAEoCUgAEg0KA3RhYhgGIAEoDUgAEhEKB3dhaXRfbXMYByABKA1IABIMCgRzZWVrGAggAygJQgoKCGFyZ3VtZW50IjYKBlRhcmdldBIMCgRub2RlGAEgASgNEg0KBXNjb3BlGAIgASgNEg8KB2FuY2hvcnMYAyADKA0iNQoJQ2FuZGlkYXRlEhMKC2Rlc2NyaXB0aW9uGAEgASgJEhMKC3Byb2JhYmlsaXR5GAIgASgBImAKBVVzYWdlEhMKC21vZGVsX2NhbGxzGAEgASgNEhQKDGlucHV0X3Rva2VucxgCIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAMgASgEEhUKDWNvc3RfbmFub191c2QYBCABKAQigwIKB091dGNvbWUSLQoEa2luZBgBIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5PdXRjb21lS2luZBIOCgZyZWFzb24YAiABKAkSDQoFc3RlcHMYAyABKA0SKAoFdXNhZ2UYBCABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuVXNhZ2USDAoEcGFydBgFIAEoCRIPCgdoaXN0b3J5GAYgAygJEjEKCmNhbmRpZGF0ZXMYByADKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuQ2FuZGlkYXRlEg4KBmhlYWxlZBgIIAMoCRINCgVyb3V0ZRgJIAEoDBIPCgdtaXNzaW5nGAogAygJKlIKCVJvdXRlTW9kZRIaChZST1VURV9NT0RFX1VOU1BFQ0lGSUVEEAASFQoRUk9VVEVfTU9ERV9TVFJJQ1QQARISCg5ST1VURV9NT0RFX09GRhACKoUDCgRWZXJiEhQKEFZFUkJfVU5TUEVDSUZJRUQQABIOCgpWRVJCX0NMSUNLEAESDQoJVkVSQl9GSUxMEAISDgoKVkVSQl9DSEVDSxADEhAKDFZFUkJfVU5DSEVDSxAEEg8KC1ZFUkJfU0VMRUNUEAUSDQoJVkVSQl9PUEVOEAYSDgoKVkVSQl9QUkVTUxAHEg0KCVZFUkJfV0FJVBAIEg8KC1ZFUkJfRklOSVNIEAkSDQoJVkVSQl9TVE9QEAoSDgoKVkVSQl9IT1ZFUhALEg0KCVZFUkJfRFJBRxAMEg8KC1ZFUkJfVVBMT0FEEA0SFAoQVkVSQl9TQ1JPTExfRE9XThAOEhIKDlZFUkJfU0NST0xMX1VQEA8SDwoLVkVSQl9BQ0NFUFQQEBIQCgxWRVJCX0RJU01JU1MQERITCg9WRVJCX1NXSVRDSF9UQUIQEhISCg5WRVJCX0NMT1NFX1RBQhATEgwKCFZFUkJfUlVOEBQSEwoPVkVSQl9MT09LX0FHQUlOEBUqaAoGU291cmNlEhYKElNPVVJDRV9VTlNQRUNJRklFRBAAEhIKDlNPVVJDRV9MSVRFUkFMEAESDgoKU09VUkNFX0pFVhACEhAKDFNPVVJDRV9DQUNIRRADEhAKDFNPVVJDRV9ST1VURRAEKuUCCgtPdXRjb21lS2luZBIcChhPVVRDT01FX0tJTkRfVU5TUEVDSUZJRUQQABIaChZPVVRDT01FX0tJTkRfQ09NUExFVEVEEAESGAoUT1VUQ09NRV9LSU5EX1NUT1BQRUQQAhIYChRPVVRDT01FX0tJTkRfU1RBTExFRBADEhsKF09VVENPTUVfS0lORF9TVEVQX0xJTUlUEAQSGAoUT1VUQ09NRV9LSU5EX1RJTUVPVVQQBRIcChhPVVRDT01FX0tJTkRfT1ZFUl9CVURHRVQQBhIbChdPVVRDT01FX0tJTkRfVU5WRVJJRklFRBAHEhoKFk9VVENPTUVfS0lORF9BUFBfRVJST1IQCBIcChhPVVRDT01FX0tJTkRfTU9ERUxfRVJST1IQCRIeChpPVVRDT01FX0tJTkRfUk9VVEVfQ0hBTkdFRBAKEhwKGE9VVENPTUVfS0lORF9VTkFWQUlMQUJMRRALMmgKDkF0dGVtcHRTZXJ2aWNlElYKB0F0dGVtcHQSIi5kZWNpc2lvbl9icm9rZXIudjEuQXR0ZW1wdFJlcXVlc3QaIy5kZWNpc2lvbl9icm9rZXIudjEuQXR0ZW1wdFJlc3BvbnNlKAEwAWIGcHJvdG8z", [file_decision_broker_v1_page]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvYXR0ZW1wdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIugBCg5BdHRlbXB0UmVxdWVzdBIqCgVzdGFydBgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5TdGFydEgAEjYKC29ic2VydmF0aW9uGAIgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLk9ic2VydmF0aW9uSAASOAoMdmVyaWZpY2F0aW9uGAMgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlZlcmlmaWNhdGlvbkgAEi0KB2dpdmVfdXAYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuR2l2ZVVwSABCCQoHbWVzc2FnZSKwAQoPQXR0ZW1wdFJlc3BvbnNlEjAKCGFjY2VwdGVkGAEgASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLkFjY2VwdGVkSAASMAoIZGVjaXNpb24YAiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRGVjaXNpb25IABIuCgdvdXRjb21lGAMgASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVIAEIJCgdtZXNzYWdlItgECgVTdGFydBILCgNhaW0YASABKAkSDQoFcGFydHMYAiADKAkSDwoHc3VjY2VzcxgDIAMoCRIOCgZpbnB1dHMYBCADKAkSDwoHc2VjcmV0cxgFIAMoCRINCgVmaWxlcxgGIAMoCRIMCgR1cmxzGAcgAygJEg8KB2FjdGlvbnMYCCADKAkSDgoGdmVyaWZ5GAkgASgIEhQKDGFsbG93X2Vycm9ycxgKIAEoCBIWCgltYXhfc3RlcHMYCyABKA1IAIgBARIXCgp0aW1lb3V0X21zGAwgASgNSAGIAQESJgoEdGVzdBgNIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiQKA3J1bhgOIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SKgoGcmVzdW1lGA8gASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlJlc3VtZRItCgZyb3V0ZXMYECABKA4yHS5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVNb2RlEgsKA3VybBgRIAEoCRISCgpvY2N1cnJlbmNlGBIgASgNEhMKC2NvbmZpbmVtZW50GBMgASgJEicKBXZlcmJzGBQgAygOMhguZGVjaXNpb25fYnJva2VyLnYxLlZlcmISEwoLc3BlbGxlZF9vdXQYFSADKA0SGgoSZmFpbF9vbl9wYWdlX2Vycm9yGBYgASgIEhcKCnZhbHVlc190YWcYFyABKA1IAogBAUIMCgpfbWF4X3N0ZXBzQg0KC190aW1lb3V0X21zQg0KC192YWx1ZXNfdGFnIqQBCgZSZXN1bWUSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgplbGFwc2VkX21zGAIgASgNEg8KB2hpc3RvcnkYAyADKAwSMQoIcHJldmlvdXMYBCABKAsyHy5kZWNpc2lvbl9icm9rZXIudjEuT2JzZXJ2YXRpb24SLgoFZmlyc3QYBSABKAsyHy5kZWNpc2lvbl9icm9rZXIudjEuT2JzZXJ2YXRpb24iTgoEVGVzdBINCgV0aXRsZRgBIAEoCRIMCgRmaWxlGAIgASgJEhoKEnBsYXl3cmlnaHRfcHJvamVjdBgDIAEoCRINCgVyZXRyeRgEIAEoDSJGCgNSdW4SCgoCaWQYASABKAkSDgoGYnJhbmNoGAIgASgJEhMKC2Jhc2VfYnJhbmNoGAMgASgJEg4KBmNvbW1pdBgEIAEoCSJdCgxWZXJpZmljYXRpb24SDgoGcGFzc2VkGAEgASgIEg4KBmRldGFpbBgCIAEoCRItCgh0cm91YmxlcxgDIAMoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5Ucm91YmxlIhgKBkdpdmVVcBIOCgZyZWFzb24YASABKAkiTgoIQWNjZXB0ZWQSEgoKYXR0ZW1wdF9pZBgBIAEoCRISCgp0aW1lb3V0X21zGAIgASgNEg0KBWJyaXNrGAMgASgIEgsKA3VybBgEIAEoCSLBAgoIRGVjaXNpb24SDgoGbnVtYmVyGAEgASgNEioKBmFjdGlvbhgCIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5BY3Rpb24SEwoLZGVzY3JpcHRpb24YAyABKAkSKgoGc291cmNlGAQgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZRITCgtwcm9iYWJpbGl0eRgFIAEoARIoCgV1c2FnZRgGIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRIxCgpjYW5kaWRhdGVzGAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZRIMCgRwYXJ0GAggASgJEhUKDWhpc3RvcnlfZW50cnkYCSABKAwSEgoKY2FjaGVfbWlzcxgKIAEoCRINCgVicmlzaxgLIAEoCCL6AQoGQWN0aW9uEiYKBHZlcmIYASABKA4yGC5kZWNpc2lvbl9icm9rZXIudjEuVmVyYhIqCgZ0YXJnZXQYAiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuVGFyZ2V0Ei8KC2Rlc3RpbmF0aW9uGAMgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLlRhcmdldBIOCgRuYW1lGAQgASgJSAASDgoEdGV4dBgFIAEoCUgAEg0KA3RhYhgGIAEoDUgAEhEKB3dhaXRfbXMYByABKA1IABIMCgRzZWVrGAggAygJEg8KB3Jlc29sdmUYCSADKAlCCgoIYXJndW1lbnQiNgoGVGFyZ2V0EgwKBG5vZGUYASABKA0SDQoFc2NvcGUYAiABKA0SDwoHYW5jaG9ycxgDIAMoDSI1CglDYW5kaWRhdGUSEwoLZGVzY3JpcHRpb24YASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAEiYAoFVXNhZ2USEwoLbW9kZWxfY2FsbHMYASABKA0SFAoMaW5wdXRfdG9rZW5zGAIgASgEEhUKDW91dHB1dF90b2tlbnMYAyABKAQSFQoNY29zdF9uYW5vX3VzZBgEIAEoBCKVAgoHT3V0Y29tZRItCgRraW5kGAEgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgCIAEoCRINCgVzdGVwcxgDIAEoDRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRIMCgRwYXJ0GAUgASgJEg8KB2hpc3RvcnkYBiADKAkSMQoKY2FuZGlkYXRlcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5DYW5kaWRhdGUSDgoGaGVhbGVkGAggAygJEg0KBXJvdXRlGAkgASgMEg8KB21pc3NpbmcYCiADKAkSEAoId2FybmluZ3MYCyADKAkqUgoJUm91dGVNb2RlEhoKFlJPVVRFX01PREVfVU5TUEVDSUZJRUQQABIVChFST1VURV9NT0RFX1NUUklDVBABEhIKDlJPVVRFX01PREVfT0ZGEAIqtgQKBFZlcmISFAoQVkVSQl9VTlNQRUNJRklFRBAAEg4KClZFUkJfQ0xJQ0sQARINCglWRVJCX0ZJTEwQAhIOCgpWRVJCX0NIRUNLEAMSEAoMVkVSQl9VTkNIRUNLEAQSDwoLVkVSQl9TRUxFQ1QQBRINCglWRVJCX09QRU4QBhIOCgpWRVJCX1BSRVNTEAcSDQoJVkVSQl9XQUlUEAgSDwoLVkVSQl9GSU5JU0gQCRINCglWRVJCX1NUT1AQChIOCgpWRVJCX0hPVkVSEAsSDQoJVkVSQl9EUkFHEAwSDwoLVkVSQl9VUExPQUQQDRIUChBWRVJCX1NDUk9MTF9ET1dOEA4SEgoOVkVSQl9TQ1JPTExfVVAQDxIPCgtWRVJCX0FDQ0VQVBAQEhAKDFZFUkJfRElTTUlTUxAREhMKD1ZFUkJfU1dJVENIX1RBQhASEhIKDlZFUkJfQ0xPU0VfVEFCEBMSDAoIVkVSQl9SVU4QFBITCg9WRVJCX0xPT0tfQUdBSU4QFRIVChFWRVJCX0RPVUJMRV9DTElDSxAWEhQKEFZFUkJfUklHSFRfQ0xJQ0sQFxIWChJWRVJCX0NPTlRST0xfQ0xJQ0sQGBIUChBWRVJCX1NISUZUX0NMSUNLEBkSEQoNVkVSQl9TSE9SVENVVBAaEg0KCVZFUkJfQkFDSxAbEhAKDFZFUkJfRk9SV0FSRBAcEg8KC1ZFUkJfUkVMT0FEEB0SDwoLVkVSQl9BUFBFTkQQHipoCgZTb3VyY2USFgoSU09VUkNFX1VOU1BFQ0lGSUVEEAASEgoOU09VUkNFX0xJVEVSQUwQARIOCgpTT1VSQ0VfSkVWEAISEAoMU09VUkNFX0NBQ0hFEAMSEAoMU09VUkNFX1JPVVRFEAQq5QIKC091dGNvbWVLaW5kEhwKGE9VVENPTUVfS0lORF9VTlNQRUNJRklFRBAAEhoKFk9VVENPTUVfS0lORF9DT01QTEVURUQQARIYChRPVVRDT01FX0tJTkRfU1RPUFBFRBACEhgKFE9VVENPTUVfS0lORF9TVEFMTEVEEAMSGwoXT1VUQ09NRV9LSU5EX1NURVBfTElNSVQQBBIYChRPVVRDT01FX0tJTkRfVElNRU9VVBAFEhwKGE9VVENPTUVfS0lORF9PVkVSX0JVREdFVBAGEhsKF09VVENPTUVfS0lORF9VTlZFUklGSUVEEAcSGgoWT1VUQ09NRV9LSU5EX0FQUF9FUlJPUhAIEhwKGE9VVENPTUVfS0lORF9NT0RFTF9FUlJPUhAJEh4KGk9VVENPTUVfS0lORF9ST1VURV9DSEFOR0VEEAoSHAoYT1VUQ09NRV9LSU5EX1VOQVZBSUxBQkxFEAsyaAoOQXR0ZW1wdFNlcnZpY2USVgoHQXR0ZW1wdBIiLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVxdWVzdBojLmRlY2lzaW9uX2Jyb2tlci52MS5BdHRlbXB0UmVzcG9uc2UoATABYgZwcm90bzM", [file_decision_broker_v1_page]);
 
 /**
  * A message from the worker.
@@ -250,6 +250,35 @@ export type Start = Message<"decision_broker.v1.Start"> & {
    * @generated from field: string confinement = 19;
    */
   confinement: string;
+
+  /**
+   * The verbs after VERB_LOOK_AGAIN that the worker can perform. No other of them is offered.
+   *
+   * @generated from field: repeated decision_broker.v1.Verb verbs = 20;
+   */
+  verbs: Verb[];
+
+  /**
+   * Which of the aim's `{name}`s, counted from 0, stand for a value that the author spelled out. Only the rest restrict
+   * what a part may type.
+   *
+   * @generated from field: repeated uint32 spelled_out = 21;
+   */
+  spelledOut: number[];
+
+  /**
+   * End with OUTCOME_KIND_APP_ERROR when the page throws, or a script fails to load.
+   *
+   * @generated from field: bool fail_on_page_error = 22;
+   */
+  failOnPageError: boolean;
+
+  /**
+   * Twelve bits of a hash of the inputs' values, and never of secrets. It tells a run with other values, and no more.
+   *
+   * @generated from field: optional uint32 values_tag = 23;
+   */
+  valuesTag?: number | undefined;
 };
 
 /**
@@ -412,6 +441,13 @@ export type Verification = Message<"decision_broker.v1.Verification"> & {
    * @generated from field: string detail = 2;
    */
   detail: string;
+
+  /**
+   * As in `Observation`.
+   *
+   * @generated from field: repeated decision_broker.v1.Trouble troubles = 3;
+   */
+  troubles: Trouble[];
 };
 
 /**
@@ -647,6 +683,13 @@ export type Action = Message<"decision_broker.v1.Action"> & {
    * @generated from field: repeated string seek = 8;
    */
   seek: string[];
+
+  /**
+   * For looking again: first find the values of these names, which are among the observation's `deferred`.
+   *
+   * @generated from field: repeated string resolve = 9;
+   */
+  resolve: string[];
 };
 
 /**
@@ -836,6 +879,13 @@ export type Outcome = Message<"decision_broker.v1.Outcome"> & {
    * @generated from field: repeated string missing = 10;
    */
   missing: string[];
+
+  /**
+   * What went wrong without ending the attempt: uncaught exceptions, scripts that did not load, lost characters.
+   *
+   * @generated from field: repeated string warnings = 11;
+   */
+  warnings: string[];
 };
 
 /**
@@ -1038,6 +1088,69 @@ export enum Verb {
    * @generated from enum value: VERB_LOOK_AGAIN = 21;
    */
   LOOK_AGAIN = 21,
+
+  /**
+   * Double-click the target.
+   *
+   * @generated from enum value: VERB_DOUBLE_CLICK = 22;
+   */
+  DOUBLE_CLICK = 22,
+
+  /**
+   * Click the target with the right button.
+   *
+   * @generated from enum value: VERB_RIGHT_CLICK = 23;
+   */
+  RIGHT_CLICK = 23,
+
+  /**
+   * Click the target while Control is held, or Command on macOS.
+   *
+   * @generated from enum value: VERB_CONTROL_CLICK = 24;
+   */
+  CONTROL_CLICK = 24,
+
+  /**
+   * Click the target while Shift is held.
+   *
+   * @generated from enum value: VERB_SHIFT_CLICK = 25;
+   */
+  SHIFT_CLICK = 25,
+
+  /**
+   * Press the keys in `text`, such as `Tab` or `Control+k`, in the target if there is one.
+   *
+   * @generated from enum value: VERB_SHORTCUT = 26;
+   */
+  SHORTCUT = 26,
+
+  /**
+   * Go back in the tab's history.
+   *
+   * @generated from enum value: VERB_BACK = 27;
+   */
+  BACK = 27,
+
+  /**
+   * Go forward in the tab's history.
+   *
+   * @generated from enum value: VERB_FORWARD = 28;
+   */
+  FORWARD = 28,
+
+  /**
+   * Reload the page.
+   *
+   * @generated from enum value: VERB_RELOAD = 29;
+   */
+  RELOAD = 29,
+
+  /**
+   * Type `name` or `text` at the end of the target's value.
+   *
+   * @generated from enum value: VERB_APPEND = 30;
+   */
+  APPEND = 30,
 }
 
 /**
@@ -1157,7 +1270,7 @@ export enum OutcomeKind {
   UNVERIFIED = 7,
 
   /**
-   * The app answered an action with a 5xx.
+   * The app answered an action with a 5xx, or the page had an error that the test forbade.
    *
    * @generated from enum value: OUTCOME_KIND_APP_ERROR = 8;
    */

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/page.proto.
  */
 export const file_decision_broker_v1_page: GenFile = /*@__PURE__*/
-  fileDesc("Ch1kZWNpc2lvbl9icm9rZXIvdjEvcGFnZS5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIvMBCgtPYnNlcnZhdGlvbhIWCg5hZnRlcl9kZWNpc2lvbhgBIAEoDRILCgN1cmwYAiABKAkSDQoFdGl0bGUYAyABKAkSJgoEdHJlZRgEIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UcmVlEjUKC2xhc3RfYWN0aW9uGAUgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvblJlcG9ydBIqCgZkaWFsb2cYBiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuRGlhbG9nEiUKBHRhYnMYByADKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuVGFiIi8KBFRyZWUSJwoFbm9kZXMYASADKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuTm9kZSLSBAoETm9kZRINCgVkZXB0aBgBIAEoDRIMCgRyb2xlGAIgASgJEgwKBG5hbWUYAyABKAkSDQoFdmFsdWUYBCABKAkSCwoDdXJsGAUgASgJEhMKC3BsYWNlaG9sZGVyGAYgASgJEg8KB3Rlc3RfaWQYByABKAkSDAoEaGludBgIIAEoCRISCgppbnB1dF90eXBlGAkgASgJEg0KBXBvcHVwGAogASgJEhoKEnZhbGlkYXRpb25fbWVzc2FnZRgLIAEoCRIrCgdjaGVja2VkGAwgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlRvZ2dsZRIsCghleHBhbmRlZBgNIAEoDjIaLmRlY2lzaW9uX2Jyb2tlci52MS5Ub2dnbGUSEAoIc2VsZWN0ZWQYDiABKAgSEAoIZGlzYWJsZWQYDyABKAgSEAoIcmVxdWlyZWQYECABKAgSDwoHaW52YWxpZBgRIAEoCBIMCgRidXN5GBIgASgIEg8KB2ZvY3VzZWQYEyABKAgSEQoJY2xpY2thYmxlGBQgASgIEhAKCGVkaXRhYmxlGBUgASgIEhEKCWhvdmVyYWJsZRgWIAEoCBIRCglkcmFnZ2FibGUYFyABKAgSEQoJZHJvcHBhYmxlGBggASgIEhIKCm1vcmVfYWJvdmUYGSABKAgSEgoKbW9yZV9iZWxvdxgaIAEoCBIQCghvZmZfbWVudRgbIAEoCBIQCghyZXN0bGVzcxgcIAEoCBIPCgdmb3JlaWduGB0gASgIEhQKDGJlaGluZF9sYWJlbBgeIAEoCCLPAQoMQWN0aW9uUmVwb3J0EjAKBnN0YXR1cxgBIAEoDjIgLmRlY2lzaW9uX2Jyb2tlci52MS5BY3Rpb25TdGF0dXMSDgoGZGV0YWlsGAIgASgJEg8KB2ZsYXNoZWQYAyADKAkSEQoJc3VibWl0dGVkGAQgASgIEhMKC2h0dHBfc3RhdHVzGAUgASgNEhQKDGh0dHBfcmVxdWVzdBgGIAEoCRIdChVibG9ja2VkX2J5X3ZhbGlkYXRpb24YByABKAgSDwoHc3RpcnJlZBgIIAEoCCI4CgZEaWFsb2cSDAoEa2luZBgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEg8KB2ZvcmVpZ24YAyABKAgiJQoDVGFiEg0KBXRpdGxlGAEgASgJEg8KB2N1cnJlbnQYAiABKAgqUQoGVG9nZ2xlEhYKElRPR0dMRV9VTlNQRUNJRklFRBAAEg4KClRPR0dMRV9PRkYQARINCglUT0dHTEVfT04QAhIQCgxUT0dHTEVfTUlYRUQQAyp4CgxBY3Rpb25TdGF0dXMSHQoZQUNUSU9OX1NUQVRVU19VTlNQRUNJRklFRBAAEhYKEkFDVElPTl9TVEFUVVNfRE9ORRABEhgKFEFDVElPTl9TVEFUVVNfRkFJTEVEEAISFwoTQUNUSU9OX1NUQVRVU19TVEFMRRADYgZwcm90bzM");
+  fileDesc("Ch1kZWNpc2lvbl9icm9rZXIvdjEvcGFnZS5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIuoCCgtPYnNlcnZhdGlvbhIWCg5hZnRlcl9kZWNpc2lvbhgBIAEoDRILCgN1cmwYAiABKAkSDQoFdGl0bGUYAyABKAkSJgoEdHJlZRgEIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UcmVlEjUKC2xhc3RfYWN0aW9uGAUgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvblJlcG9ydBIqCgZkaWFsb2cYBiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuRGlhbG9nEiUKBHRhYnMYByADKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuVGFiEjQKDHNob3J0X2lucHV0cxgIIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TaG9ydElucHV0Ei0KCHRyb3VibGVzGAkgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlRyb3VibGUSEAoIZGVmZXJyZWQYCiADKAkiKQoKU2hvcnRJbnB1dBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm8KB1Ryb3VibGUSLQoEa2luZBgBIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5Ucm91YmxlS2luZBIPCgdzdWJqZWN0GAIgASgJEhMKC2h0dHBfc3RhdHVzGAMgASgNEg8KB2VhcmxpZXIYBCABKAgiLwoEVHJlZRInCgVub2RlcxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5Ob2RlItQFCgROb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgV2YWx1ZRgEIAEoCRILCgN1cmwYBSABKAkSEwoLcGxhY2Vob2xkZXIYBiABKAkSDwoHdGVzdF9pZBgHIAEoCRIMCgRoaW50GAggASgJEhIKCmlucHV0X3R5cGUYCSABKAkSDQoFcG9wdXAYCiABKAkSGgoSdmFsaWRhdGlvbl9tZXNzYWdlGAsgASgJEisKB2NoZWNrZWQYDCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuVG9nZ2xlEiwKCGV4cGFuZGVkGA0gASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlRvZ2dsZRIQCghzZWxlY3RlZBgOIAEoCBIQCghkaXNhYmxlZBgPIAEoCBIQCghyZXF1aXJlZBgQIAEoCBIPCgdpbnZhbGlkGBEgASgIEgwKBGJ1c3kYEiABKAgSDwoHZm9jdXNlZBgTIAEoCBIRCgljbGlja2FibGUYFCABKAgSEAoIZWRpdGFibGUYFSABKAgSEQoJaG92ZXJhYmxlGBYgASgIEhEKCWRyYWdnYWJsZRgXIAEoCBIRCglkcm9wcGFibGUYGCABKAgSEgoKbW9yZV9hYm92ZRgZIAEoCBISCgptb3JlX2JlbG93GBogASgIEhAKCG9mZl9tZW51GBsgASgIEhAKCHJlc3RsZXNzGBwgASgIEg8KB2ZvcmVpZ24YHSABKAgSFAoMYmVoaW5kX2xhYmVsGB4gASgIEhgKEGRvdWJsZV9jbGlja2FibGUYHyABKAgSFwoPcmlnaHRfY2xpY2thYmxlGCAgASgIEhQKDHdhdGNoZXNfYmx1chghIAEoCBIXCg9tdWx0aXNlbGVjdGFibGUYIiABKAgSDgoGY29sdW1uGCMgASgJEg4KBnBpZWNlZBgkIAEoCCKHAwoMQWN0aW9uUmVwb3J0EjAKBnN0YXR1cxgBIAEoDjIgLmRlY2lzaW9uX2Jyb2tlci52MS5BY3Rpb25TdGF0dXMSDgoGZGV0YWlsGAIgASgJEg8KB2ZsYXNoZWQYAyADKAkSEQoJc3VibWl0dGVkGAQgASgIEhMKC2h0dHBfc3RhdHVzGAUgASgNEhQKDGh0dHBfcmVxdWVzdBgGIAEoCRIdChVibG9ja2VkX2J5X3ZhbGlkYXRpb24YByABKAgSDwoHc3RpcnJlZBgIIAEoCBIXCg9sb3N0X2NoYXJhY3RlcnMYCSABKAgSKgoGbWFubmVyGAogASgOMhouZGVjaXNpb25fYnJva2VyLnYxLk1hbm5lchISCgpkYXRlX29yZGVyGAsgASgJEisKBnRhcmdldBgMIAEoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kaW5nEjAKC2Rlc3RpbmF0aW9uGA0gASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLkZpbmRpbmciUgoHRmluZGluZxInCgJieRgBIAEoDjIbLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3VuZEJ5EhAKCHNlbGVjdG9yGAIgASgJEgwKBHJhbmsYAyABKA0iOAoGRGlhbG9nEgwKBGtpbmQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIPCgdmb3JlaWduGAMgASgIIiUKA1RhYhINCgV0aXRsZRgBIAEoCRIPCgdjdXJyZW50GAIgASgIKnoKC1Ryb3VibGVLaW5kEhwKGFRST1VCTEVfS0lORF9VTlNQRUNJRklFRBAAEhgKFFRST1VCTEVfS0lORF9SRVFVRVNUEAESGgoWVFJPVUJMRV9LSU5EX0VYQ0VQVElPThACEhcKE1RST1VCTEVfS0lORF9TQ1JJUFQQAypRCgZUb2dnbGUSFgoSVE9HR0xFX1VOU1BFQ0lGSUVEEAASDgoKVE9HR0xFX09GRhABEg0KCVRPR0dMRV9PThACEhAKDFRPR0dMRV9NSVhFRBADKp4BCgdGb3VuZEJ5EhgKFEZPVU5EX0JZX1VOU1BFQ0lGSUVEEAASEQoNRk9VTkRfQllfUk9MRRABEhsKF0ZPVU5EX0JZX1JPTEVfQU5EX1dPUkRTEAISEQoNRk9VTkRfQllfVEVYVBADEh8KG0ZPVU5EX0JZX1NFTEVDVE9SX0FORF9XT1JEUxAEEhUKEUZPVU5EX0JZX1NFTEVDVE9SEAUqaAoGTWFubmVyEhYKEk1BTk5FUl9VTlNQRUNJRklFRBAAEg8KC01BTk5FUl9LRVlTEAESEAoMTUFOTkVSX0JPWEVTEAISEAoMTUFOTkVSX0NPVkVSEAMSEQoNTUFOTkVSX1BBUkVOVBAEKngKDEFjdGlvblN0YXR1cxIdChlBQ1RJT05fU1RBVFVTX1VOU1BFQ0lGSUVEEAASFgoSQUNUSU9OX1NUQVRVU19ET05FEAESGAoUQUNUSU9OX1NUQVRVU19GQUlMRUQQAhIXChNBQ1RJT05fU1RBVFVTX1NUQUxFEANiBnByb3RvMw");
 
 /**
  * What the worker sees. Every string in it is masked first: an input's value reads `{name}`, an undeclared password
@@ -67,6 +67,27 @@ export type Observation = Message<"decision_broker.v1.Observation"> & {
    * @generated from field: repeated decision_broker.v1.Tab tabs = 7;
    */
   tabs: Tab[];
+
+  /**
+   * The inputs that are too short to be masked in running text.
+   *
+   * @generated from field: repeated decision_broker.v1.ShortInput short_inputs = 8;
+   */
+  shortInputs: ShortInput[];
+
+  /**
+   * All that has gone wrong in the app so far, oldest first.
+   *
+   * @generated from field: repeated decision_broker.v1.Trouble troubles = 9;
+   */
+  troubles: Trouble[];
+
+  /**
+   * The names whose values the test gives as functions that have not been called yet.
+   *
+   * @generated from field: repeated string deferred = 10;
+   */
+  deferred: string[];
 };
 
 /**
@@ -75,6 +96,76 @@ export type Observation = Message<"decision_broker.v1.Observation"> & {
  */
 export const ObservationSchema: GenMessage<Observation> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_page, 0);
+
+/**
+ * An input such as `12`, which the page shows as it is. A route follows its value by this.
+ *
+ * @generated from message decision_broker.v1.ShortInput
+ */
+export type ShortInput = Message<"decision_broker.v1.ShortInput"> & {
+  /**
+   * As in `Start`.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Empty until a page has shown it.
+   *
+   * @generated from field: string value = 2;
+   */
+  value: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.ShortInput.
+ * Use `create(ShortInputSchema)` to create a new message.
+ */
+export const ShortInputSchema: GenMessage<ShortInput> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_page, 1);
+
+/**
+ * Something that went wrong in the app.
+ *
+ * @generated from message decision_broker.v1.Trouble
+ */
+export type Trouble = Message<"decision_broker.v1.Trouble"> & {
+  /**
+   * What went wrong.
+   *
+   * @generated from field: decision_broker.v1.TroubleKind kind = 1;
+   */
+  kind: TroubleKind;
+
+  /**
+   * The request's method and path, the exception's message, or the script's address.
+   *
+   * @generated from field: string subject = 2;
+   */
+  subject: string;
+
+  /**
+   * The HTTP status; 0 if no answer came.
+   *
+   * @generated from field: uint32 http_status = 3;
+   */
+  httpStatus: number;
+
+  /**
+   * It happened before the attempt, on the page that the attempt started on.
+   *
+   * @generated from field: bool earlier = 4;
+   */
+  earlier: boolean;
+};
+
+/**
+ * Describes the message decision_broker.v1.Trouble.
+ * Use `create(TroubleSchema)` to create a new message.
+ */
+export const TroubleSchema: GenMessage<Trouble> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_page, 2);
 
 /**
  * A tree in document order. It is flat so that no decoder has to recurse, and a node's index is its address.
@@ -95,7 +186,7 @@ export type Tree = Message<"decision_broker.v1.Tree"> & {
  * Use `create(TreeSchema)` to create a new message.
  */
 export const TreeSchema: GenMessage<Tree> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 1);
+  messageDesc(file_decision_broker_v1_page, 3);
 
 /**
  * An element, or a run of text.
@@ -312,6 +403,48 @@ export type Node = Message<"decision_broker.v1.Node"> & {
    * @generated from field: bool behind_label = 30;
    */
   behindLabel: boolean;
+
+  /**
+   * The element listens for a double click.
+   *
+   * @generated from field: bool double_clickable = 31;
+   */
+  doubleClickable: boolean;
+
+  /**
+   * The element listens for a right click.
+   *
+   * @generated from field: bool right_clickable = 32;
+   */
+  rightClickable: boolean;
+
+  /**
+   * The field does something when the focus leaves it.
+   *
+   * @generated from field: bool watches_blur = 33;
+   */
+  watchesBlur: boolean;
+
+  /**
+   * The item is in a list, grid or tree in which several can be selected.
+   *
+   * @generated from field: bool multiselectable = 34;
+   */
+  multiselectable: boolean;
+
+  /**
+   * The header of a grid cell's column.
+   *
+   * @generated from field: string column = 35;
+   */
+  column: string;
+
+  /**
+   * The text is put together from several elements, with spaces that the markup does not have.
+   *
+   * @generated from field: bool pieced = 36;
+   */
+  pieced: boolean;
 };
 
 /**
@@ -319,7 +452,7 @@ export type Node = Message<"decision_broker.v1.Node"> & {
  * Use `create(NodeSchema)` to create a new message.
  */
 export const NodeSchema: GenMessage<Node> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 2);
+  messageDesc(file_decision_broker_v1_page, 4);
 
 /**
  * What an action did, beyond what the next tree shows.
@@ -382,6 +515,41 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
    * @generated from field: bool stirred = 8;
    */
   stirred: boolean;
+
+  /**
+   * The field does not hold all that was typed into it. Reformatting is no loss.
+   *
+   * @generated from field: bool lost_characters = 9;
+   */
+  lostCharacters: boolean;
+
+  /**
+   * How the action was carried out, for exported code.
+   *
+   * @generated from field: decision_broker.v1.Manner manner = 10;
+   */
+  manner: Manner;
+
+  /**
+   * With MANNER_BOXES, for a date in segments: their order, such as `mdy`.
+   *
+   * @generated from field: string date_order = 11;
+   */
+  dateOrder: string;
+
+  /**
+   * How Playwright found the target just before the action, for exported code. Absent for a replayed action.
+   *
+   * @generated from field: decision_broker.v1.Finding target = 12;
+   */
+  target?: Finding | undefined;
+
+  /**
+   * Likewise for the element that was dropped on.
+   *
+   * @generated from field: decision_broker.v1.Finding destination = 13;
+   */
+  destination?: Finding | undefined;
 };
 
 /**
@@ -389,7 +557,42 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
  * Use `create(ActionReportSchema)` to create a new message.
  */
 export const ActionReportSchema: GenMessage<ActionReport> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 3);
+  messageDesc(file_decision_broker_v1_page, 5);
+
+/**
+ * A locator that was seen to find an element.
+ *
+ * @generated from message decision_broker.v1.Finding
+ */
+export type Finding = Message<"decision_broker.v1.Finding"> & {
+  /**
+   * What it goes by.
+   *
+   * @generated from field: decision_broker.v1.FoundBy by = 1;
+   */
+  by: FoundBy;
+
+  /**
+   * CSS, if it goes by that.
+   *
+   * @generated from field: string selector = 2;
+   */
+  selector: string;
+
+  /**
+   * The element's place among the visible ones that it finds, from 1; 0 if it finds no other.
+   *
+   * @generated from field: uint32 rank = 3;
+   */
+  rank: number;
+};
+
+/**
+ * Describes the message decision_broker.v1.Finding.
+ * Use `create(FindingSchema)` to create a new message.
+ */
+export const FindingSchema: GenMessage<Finding> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_page, 6);
 
 /**
  * A native dialog.
@@ -424,7 +627,7 @@ export type Dialog = Message<"decision_broker.v1.Dialog"> & {
  * Use `create(DialogSchema)` to create a new message.
  */
 export const DialogSchema: GenMessage<Dialog> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 4);
+  messageDesc(file_decision_broker_v1_page, 7);
 
 /**
  * A browser tab or popup window.
@@ -452,7 +655,48 @@ export type Tab = Message<"decision_broker.v1.Tab"> & {
  * Use `create(TabSchema)` to create a new message.
  */
 export const TabSchema: GenMessage<Tab> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 5);
+  messageDesc(file_decision_broker_v1_page, 8);
+
+/**
+ * The kinds of trouble.
+ *
+ * @generated from enum decision_broker.v1.TroubleKind
+ */
+export enum TroubleKind {
+  /**
+   * Not valid.
+   *
+   * @generated from enum value: TROUBLE_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The app refused a request, or did not answer it.
+   *
+   * @generated from enum value: TROUBLE_KIND_REQUEST = 1;
+   */
+  REQUEST = 1,
+
+  /**
+   * An uncaught exception.
+   *
+   * @generated from enum value: TROUBLE_KIND_EXCEPTION = 2;
+   */
+  EXCEPTION = 2,
+
+  /**
+   * A script failed to load.
+   *
+   * @generated from enum value: TROUBLE_KIND_SCRIPT = 3;
+   */
+  SCRIPT = 3,
+}
+
+/**
+ * Describes the enum decision_broker.v1.TroubleKind.
+ */
+export const TroubleKindSchema: GenEnum<TroubleKind> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_page, 0);
 
 /**
  * A state that an element may lack altogether.
@@ -493,7 +737,110 @@ export enum Toggle {
  * Describes the enum decision_broker.v1.Toggle.
  */
 export const ToggleSchema: GenEnum<Toggle> = /*@__PURE__*/
-  enumDesc(file_decision_broker_v1_page, 0);
+  enumDesc(file_decision_broker_v1_page, 1);
+
+/**
+ * What a locator goes by.
+ *
+ * @generated from enum decision_broker.v1.FoundBy
+ */
+export enum FoundBy {
+  /**
+   * Not valid.
+   *
+   * @generated from enum value: FOUND_BY_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The node's role and its exact name.
+   *
+   * @generated from enum value: FOUND_BY_ROLE = 1;
+   */
+  ROLE = 1,
+
+  /**
+   * The role and the words of the name, whatever stands between and around them.
+   *
+   * @generated from enum value: FOUND_BY_ROLE_AND_WORDS = 2;
+   */
+  ROLE_AND_WORDS = 2,
+
+  /**
+   * The name, as exact text.
+   *
+   * @generated from enum value: FOUND_BY_TEXT = 3;
+   */
+  TEXT = 3,
+
+  /**
+   * The selector, and the words of the name as text.
+   *
+   * @generated from enum value: FOUND_BY_SELECTOR_AND_WORDS = 4;
+   */
+  SELECTOR_AND_WORDS = 4,
+
+  /**
+   * The selector alone.
+   *
+   * @generated from enum value: FOUND_BY_SELECTOR = 5;
+   */
+  SELECTOR = 5,
+}
+
+/**
+ * Describes the enum decision_broker.v1.FoundBy.
+ */
+export const FoundBySchema: GenEnum<FoundBy> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_page, 2);
+
+/**
+ * The ways of carrying out an action where the plain one does not work.
+ *
+ * @generated from enum decision_broker.v1.Manner
+ */
+export enum Manner {
+  /**
+   * The plain way.
+   *
+   * @generated from enum value: MANNER_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The value was typed key by key.
+   *
+   * @generated from enum value: MANNER_KEYS = 1;
+   */
+  KEYS = 1,
+
+  /**
+   * The value was spread over the target and the boxes that follow it.
+   *
+   * @generated from enum value: MANNER_BOXES = 2;
+   */
+  BOXES = 2,
+
+  /**
+   * The click went to what is drawn over the target.
+   *
+   * @generated from enum value: MANNER_COVER = 3;
+   */
+  COVER = 3,
+
+  /**
+   * The target has no size, so the click went to the element around it.
+   *
+   * @generated from enum value: MANNER_PARENT = 4;
+   */
+  PARENT = 4,
+}
+
+/**
+ * Describes the enum decision_broker.v1.Manner.
+ */
+export const MannerSchema: GenEnum<Manner> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_page, 3);
 
 /**
  * Whether an action ran.
@@ -534,5 +881,5 @@ export enum ActionStatus {
  * Describes the enum decision_broker.v1.ActionStatus.
  */
 export const ActionStatusSchema: GenEnum<ActionStatus> = /*@__PURE__*/
-  enumDesc(file_decision_broker_v1_page, 1);
+  enumDesc(file_decision_broker_v1_page, 4);
 
