@@ -4,13 +4,16 @@ import { stripVTControlCharacters } from 'node:util';
 import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
 import { TRACE, VALUES, seal } from './attachments.js';
-import { Driver } from './browser/driver.js';
+import { LATER_VERBS } from './browser/act.js';
+import { Driver, type Seen } from './browser/driver.js';
 import { IntentError, outcomeName, story } from './errors.js';
 import {
   DecisionSchema,
   OutcomeSchema,
   RouteMode,
+  Source,
   Verb,
+  type Action,
   type Decision,
   type Outcome,
 } from './gen/decision_broker/v1/attempt_pb.js';
@@ -21,6 +24,7 @@ import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';
 import { within } from './time.js';
+import { tagOf, type ValueKind } from './values.js';
 
 const MAX_UINT32 = 2 ** 32 - 1;
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -32,6 +36,8 @@ export interface IntentResult {
   costUsd: number;
   /** The departures from the recorded route. */
   healed: string[];
+  /** What went wrong without failing the attempt: uncaught exceptions, scripts that did not load, lost characters. Absent if nothing did. */
+  warnings?: string[];
   /** The tab that the attempt ended on. */
   page: Page;
 }
@@ -62,7 +68,7 @@ export class Attempt {
     private readonly settings: Settings,
     private readonly info: TestInfo | undefined,
   ) {
-    const { inputs, secrets, files, urls, actions, success, maxSteps, timeout, page } = settings;
+    const { inputs, secrets, files, deferred, actions, success, maxSteps, timeout, page } = settings;
     const owner = info ?? page.context();
     const { memory, aims } = earlier.get(owner) ?? { memory: [], aims: [] };
     earlier.set(owner, { memory, aims });
@@ -71,16 +77,24 @@ export class Attempt {
     const mask = (text: string): string => this.masker.wording(text);
     const parts = [aim].flat().map(mask);
     this.title = parts.join('; ');
+    const namesOf = (kind: ValueKind): string[] => [
+      ...Object.keys(settings[kind]),
+      ...Array.from(deferred.keys()).filter((name) => deferred.get(name)?.kind === kind),
+    ];
     this.start = {
       ...(typeof aim === 'string' ? { aim: this.title } : { parts }),
       success: success.map(mask),
-      inputs: Object.keys(inputs),
-      secrets: Object.keys(secrets),
+      spelledOut: this.masker.spelledOut([aim].flat()),
+      inputs: namesOf('inputs'),
+      secrets: namesOf('secrets'),
       files: Object.keys(files),
-      urls: Object.keys(urls),
+      urls: namesOf('urls'),
       actions: Object.keys(actions),
       verify: settings.verify !== undefined,
+      valuesTag: tagOf(inputs),
+      verbs: LATER_VERBS,
       allowErrors: settings.allowErrors,
+      failOnPageError: settings.failOnPageError,
       maxSteps: maxSteps === undefined ? undefined : Math.min(maxSteps, MAX_UINT32),
       // As everywhere in Playwright, 0 sets no limit.
       timeoutMs: timeout ? Math.min(Math.ceil(timeout), MAX_UINT32) : undefined,
@@ -103,10 +117,12 @@ export class Attempt {
       outcome = await this.converse(link, driver);
     } finally {
       link?.close();
-      await driver.release();
+      await driver.close();
       await this.attachTrace(link?.attemptId, outcome);
     }
     for (const description of outcome.healed) this.info?.annotations.push({ type: 'healed', description });
+    const { warnings } = outcome;
+    for (const description of warnings) this.info?.annotations.push({ type: 'warning', description });
     if (this.info && outcome.route.length > 0) holdRoute(this.info, outcome.route);
     const name = outcomeName(outcome.kind);
     if (name !== 'completed') throw new IntentError(name, `${story(outcome, this.url)}\n\nStep by step: ${link.url}`);
@@ -116,14 +132,19 @@ export class Attempt {
       modelCalls,
       costUsd: Number(costNanoUsd) / 1e9,
       healed: outcome.healed,
+      ...(warnings.length > 0 && { warnings }),
       page: driver.page,
     };
   }
 
   private async converse(link: Link, driver: Driver): Promise<Outcome> {
-    let work: Promise<Request | undefined> = driver
-      .observe(link.isBrisk)
-      .then((value) => ({ case: 'observation', value }));
+    const observed = (seen: Seen, afterDecision: number): Request => ({
+      case: 'observation',
+      value: { ...seen, afterDecision, deferred: Array.from(this.settings.deferred.keys()) },
+    });
+    // An exception may come a moment after the effect that a replay waits for.
+    const mayHurry = !this.settings.failOnPageError;
+    let work: Promise<Request | undefined> = driver.observe(link.isBrisk && mayHurry).then((seen) => observed(seen, 0));
     for (let performed = 0; ;) {
       const response = await this.exchange(link, work);
       if (response.case === 'outcome') return response.value;
@@ -133,14 +154,27 @@ export class Attempt {
         throw new IntentError('unavailable', `the broker sent decision ${number} out of turn`);
       const perform = async (): Promise<Request | undefined> => {
         if (action.verb === Verb.STOP) return undefined;
-        if (action.verb === Verb.FINISH) return driver.release().then(() => this.verify());
-        return {
-          case: 'observation',
-          value: { ...(await driver.perform(action, decision.brisk)), afterDecision: number },
-        };
+        if (action.verb === Verb.FINISH) return driver.release().then(() => this.verify(driver));
+        await this.findValues(action);
+        const isNew = decision.source !== Source.ROUTE && this.settings.routes !== 'off';
+        return observed(await driver.perform(action, { isBrisk: decision.brisk && mayHurry, isNew }), number);
       };
       if (action.verb !== Verb.LOOK_AGAIN) this.decisions.push(decision);
       work = this.info && action.verb !== Verb.LOOK_AGAIN ? test.step(decision.description, perform) : perform();
+    }
+  }
+
+  /** Calls the functions of the values that the action needs. From then on those values are masked. */
+  private async findValues({ argument, seek, resolve }: Action): Promise<void> {
+    const { deferred } = this.settings;
+    const texts = [...seek, argument.case === 'text' ? argument.value : ''];
+    for (const [name, { kind, find }] of Array.from(deferred)) {
+      const isArgument = argument.case === 'name' && argument.value === name;
+      if (!isArgument && !resolve.includes(name) && !texts.some((text) => text.includes(`{${name}}`))) continue;
+      const value = await find();
+      deferred.delete(name);
+      this.settings[kind][name] = value;
+      if (kind !== 'urls') this.masker.add(name, value, kind === 'secrets');
     }
   }
 
@@ -164,7 +198,7 @@ export class Attempt {
     return offTheClock(this.info, response);
   }
 
-  private async verify(): Promise<Request | undefined> {
+  private async verify(driver: Driver): Promise<Request | undefined> {
     if (!this.settings.verify) return undefined;
     const softFailures = this.info?.errors.length ?? 0;
     let detail: string | undefined;
@@ -176,7 +210,7 @@ export class Attempt {
     const soft = this.info?.errors[softFailures];
     if (soft) detail ??= soft.message ?? 'a soft assertion failed';
     const masked = this.masker.text(stripVTControlCharacters(detail ?? '')).slice(0, 4000);
-    return { case: 'verification', value: { passed: detail === undefined, detail: masked } };
+    return { case: 'verification', value: { passed: detail === undefined, detail: masked, troubles: driver.troubles } };
   }
 
   private async attachTrace(attemptId: string | undefined, outcome: Outcome | undefined): Promise<void> {

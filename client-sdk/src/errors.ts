@@ -43,6 +43,10 @@ export function story(outcome: Outcome, url: string): string {
       'Done so far:',
       outcome.history.length > 0 ? outcome.history.map((line, at) => `${at + 1}. ${line}`) : ['nothing'],
     ),
+    ...section(
+      'Warnings:',
+      outcome.warnings.filter((it) => !outcome.reason.includes(it)),
+    ),
     ...section('Departures from the route:', outcome.healed),
     ...section('Likeliest options at the last decision:', options),
   ].join('\n');

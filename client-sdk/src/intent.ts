@@ -3,6 +3,7 @@ import { test as base, type Page, type TestInfo } from '@playwright/test';
 import { watchAppErrors } from './app-errors.js';
 import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
+import { TroubleWatch } from './browser/troubles.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
 import { noteStart } from './test-clock.js';
@@ -27,11 +28,12 @@ function runningTest(): TestInfo | undefined {
 function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
   // From here on, so that an attempt knows of requests that the test set off just before it.
   Network.of(surroundings.page.context());
+  TroubleWatch.of(surroundings.page.context());
   return async (aim, options = {}) => {
     if (![aim].flat().every((part) => typeof part === 'string'))
       throw new TypeError('intent: the aim must be a string or an array of strings');
     const info = runningTest();
-    const attempt = new Attempt(aim, resolveOptions(surroundings, defaults, options), info);
+    const attempt = new Attempt(aim, await resolveOptions(surroundings, defaults, options), info);
     return info ? base.step(`Intent: ${attempt.title}`, () => attempt.run(), { box: true }) : attempt.run();
   };
 }

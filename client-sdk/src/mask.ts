@@ -5,6 +5,9 @@ const MIN_WORD_LENGTH = 4;
 const MAX_REMEMBERED = 200;
 /** A letter or digit, in a script that puts spaces between its words. */
 const WORD = '[[\\p{L}\\p{N}]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]]';
+/** Where a page has joined two texts with nothing between them. */
+const RUN_TOGETHER = '(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu}\\p{Ll})';
+const PLACEHOLDER = /(\{[\p{L}_][\p{L}\p{N}_.-]*\})/u;
 const isWordCharacter = new RegExp(WORD, 'v');
 
 interface Known {
@@ -43,6 +46,9 @@ export class Masker {
   private readonly names: string[];
   private masks = new Map<string, string>();
   private pattern = /(?!)/g;
+  private markupPattern = /(?!)/g;
+  /** The inputs that are too short to be masked in running text. */
+  private readonly short = new Map<string, { value: string; word: RegExp; isShown: boolean }>();
 
   /** `wording` is the aim and its criteria: an earlier input that the author spells out there is no longer masked. */
   constructor(
@@ -58,6 +64,22 @@ export class Masker {
     this.known = [...declared, ...memory.filter((it) => it.secret || !wording.includes(it.value))];
     for (const it of declared) this.remember({ ...it, mask: `{earlier ${it.mask.slice(1)}` });
     this.compile();
+  }
+
+  /** Adds a value that has only now become known. */
+  add(name: string, value: string, secret: boolean): void {
+    this.known.unshift({ value, mask: `{${name}}`, secret });
+    this.names.push(`{${name}}`);
+    this.remember({ value, mask: `{earlier ${name}}`, secret });
+    this.compile();
+  }
+
+  /** Each short input, with its value once one of the texts has shown it. Until then the value stays here. */
+  shortInputs(texts: (string | undefined)[]): { name: string; value: string }[] {
+    return Array.from(this.short, ([name, input]) => {
+      input.isShown ||= texts.some((text) => text && input.word.test(text));
+      return { name, value: input.isShown ? input.value : '' };
+    });
   }
 
   /** Whatever stands in a password field is a secret from then on, declared or not. */
@@ -77,15 +99,34 @@ export class Masker {
     return text.replace(this.pattern, (found) => this.masks.get(found) ?? `\\${found.slice(0, -1)}\\}`);
   }
 
+  /** Like `text`, but inside words too: an id or a class runs them together. */
+  markup(text: string): string {
+    return text.replace(this.markupPattern, (found) => this.masks.get(found) ?? `\\${found.slice(0, -1)}\\}`);
+  }
+
   /** Masks the test's own words, in which every `{name}` is meant. */
   wording(text: string): string {
-    const pieces = text.split(/(\{[\p{L}_][\p{L}\p{N}_.-]*\})/u);
-    return pieces.map((piece, at) => (at % 2 === 1 ? piece : this.text(piece))).join('');
+    return text
+      .split(PLACEHOLDER)
+      .map((piece, at) => (at % 2 === 1 ? piece : this.text(piece)))
+      .join('');
+  }
+
+  /** Which `{name}`s of the masked parts, counted from 0, stand for a value that the author spelled out. */
+  spelledOut(parts: readonly string[]): number[] {
+    const areSpelled = parts.flatMap((part) =>
+      part.split(PLACEHOLDER).flatMap((piece, at) => {
+        if (at % 2 === 1) return [false];
+        return Array.from(this.text(piece).matchAll(/\{[^{}]+\}/g), () => true);
+      }),
+    );
+    return areSpelled.flatMap((isSpelled, at) => (isSpelled ? [at] : []));
   }
 
   /** Masks a field's value or an option's label, which is matched whole at any length. */
-  value(value: string, { typed = '', password = false } = {}): string {
+  value(value: string, { typed = '', password = false, isBox = false } = {}): string {
     if (value === '') return '';
+    if (isBox && typed) return `{${typed}} (a part of it)`;
     const exact = (it: Known): boolean => it.value === value || it.value.trim() === value.trim();
     // Fields regroup card and phone numbers as they are typed.
     const regrouped = (it: Known): boolean =>
@@ -113,13 +154,23 @@ export class Masker {
         if (!this.masks.has(text)) this.masks.set(text, known.mask);
         const edge = (char: string | undefined): boolean => !known.secret && isWordCharacter.test(char ?? '');
         // In a URL, a word may begin right after an escape such as %20.
-        const before = edge(text[0]) ? `(?:(?<!${WORD})|(?<=%[\\dA-Fa-f]{2}))` : '';
+        const before = edge(text[0]) ? `(?:(?<!${WORD})|(?<=%[\\dA-Fa-f]{2})|${RUN_TOGETHER})` : '';
         if (known.secret || !sources.has(text))
-          sources.set(text, before + escape(text) + (edge(text.at(-1)) ? `(?!${WORD})` : ''));
+          sources.set(text, before + escape(text) + (edge(text.at(-1)) ? `(?:(?!${WORD})|${RUN_TOGETHER})` : ''));
       }
     }
     for (const name of this.names) if (!sources.has(name)) sources.set(name, escape(name));
     const longestFirst = Array.from(sources).sort(([a], [b]) => b.length - a.length);
     this.pattern = new RegExp(longestFirst.map(([, source]) => source).join('|') || '(?!)', 'gv');
+    this.markupPattern = new RegExp(longestFirst.map(([text]) => escape(text)).join('|') || '(?!)', 'gv');
+    this.noteShortInputs();
+  }
+
+  private noteShortInputs(): void {
+    for (const { mask, secret, value: whole } of this.known.filter((it) => this.names.includes(it.mask))) {
+      const [name, value] = [mask.slice(1, -1), whole.trim()];
+      if (secret || value === '' || value.length >= MIN_WORD_LENGTH || this.short.has(name)) continue;
+      this.short.set(name, { value, word: new RegExp(`(?<!${WORD})${escape(value)}(?!${WORD})`, 'v'), isShown: false });
+    }
   }
 }

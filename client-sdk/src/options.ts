@@ -1,18 +1,19 @@
 /** What a test may tell `intent`, and the checks on it. */
 import type { Locator, Page } from '@playwright/test';
+import { byName, separate, type Deferred, type Values } from './values.js';
 
 type Several<T> = T | readonly T[];
 type Upload = Parameters<Locator['setInputFiles']>[0];
 
 export interface IntentOptions {
-  /** Values that the attempt may type. The broker sees only their names. */
-  inputs?: Record<string, string | number>;
+  /** Values that the attempt may type. The broker sees only their names. A function is called when its value is first needed. */
+  inputs?: Values;
   /** Like `inputs`, but masked at any length and in any word, and typed only on `origins`. */
-  secrets?: Record<string, string | number>;
+  secrets?: Values;
   /** Files that the attempt may upload, as `setInputFiles` takes them. */
   files?: Record<string, Upload>;
   /** URLs that the attempt may open, relative to `baseURL`. */
-  urls?: Record<string, string>;
+  urls?: Values<string>;
   /** Where secrets may be typed. Default: the origin that the attempt starts on, and that of `baseURL`. */
   origins?: Several<string>;
   /** Criteria for success, in words. */
@@ -27,6 +28,8 @@ export interface IntentOptions {
   page?: Page;
   /** Carries on after the app answers an action with a 5xx. */
   allowErrors?: boolean;
+  /** Fails the attempt when the page throws an uncaught exception, or a script fails to load. */
+  failOnPageError?: boolean;
   /** The test's own functions, added to the menu under their names. */
   actions?: Record<string, () => unknown>;
   /** Lowers the broker's step limit. */
@@ -46,12 +49,14 @@ export interface Surroundings {
 
 export interface Settings extends Pick<
   IntentOptions,
-  'verify' | 'within' | 'allowErrors' | 'maxSteps' | 'timeout' | 'routes'
+  'verify' | 'within' | 'allowErrors' | 'failOnPageError' | 'maxSteps' | 'timeout' | 'routes'
 > {
   inputs: Record<string, string>;
   secrets: Record<string, string>;
   files: Record<string, Upload>;
   urls: Record<string, string>;
+  /** The inputs, secrets and URLs whose functions have not been called yet. */
+  deferred: Map<string, Deferred>;
   actions: Record<string, () => unknown>;
   origins?: string[];
   success: string[];
@@ -69,12 +74,17 @@ const isRecord = (value: unknown): boolean => typeof value === 'object' && value
 const has = (method: string) => (value: unknown) => isRecord(value) && method in (value as object);
 const each = (test: (value: unknown) => boolean) => (value: unknown) => [value].flat().every(test);
 const NAMED: Check = [isRecord, 'an object of named values'];
+const VALUES: Check = [
+  (value) => isRecord(value) || isFunction(value),
+  'an object of named values, or a function that returns one',
+];
+const BOOLEAN: Check = [(value) => typeof value === 'boolean', 'true or false'];
 
 const CHECKS: Record<keyof IntentOptions, Check> = {
-  inputs: NAMED,
-  secrets: NAMED,
+  inputs: VALUES,
+  secrets: VALUES,
   files: NAMED,
-  urls: NAMED,
+  urls: VALUES,
   actions: [
     (value) => isRecord(value) && Object.values(value as object).every(isFunction),
     'an object of named functions',
@@ -88,7 +98,8 @@ const CHECKS: Record<keyof IntentOptions, Check> = {
   within: [has('elementHandles'), 'a locator'],
   avoid: [each(has('elementHandles')), 'a locator or an array of locators'],
   page: [has('mainFrame'), 'a page'],
-  allowErrors: [(value) => typeof value === 'boolean', 'true or false'],
+  allowErrors: BOOLEAN,
+  failOnPageError: BOOLEAN,
   maxSteps: [(value) => Number.isInteger(value) && Number(value) >= 0, 'a whole number, 0 or more'],
   timeout: [(value) => typeof value === 'number' && value >= 0, 'a number of milliseconds'],
   routes: [(value) => ['heal', 'strict', 'off'].includes(String(value)), "'heal', 'strict' or 'off'"],
@@ -106,34 +117,34 @@ function check(options: IntentOptions): IntentOptions {
   return Object.fromEntries(given);
 }
 
-function strings(kind: string, values: Record<string, unknown>): Record<string, string> {
-  const text = ([name, value]: [string, unknown]): [string, string] => {
-    if (typeof value === 'string' || typeof value === 'number') return [name, String(value)];
-    throw new TypeError(
-      `intent: {${name}} has no value: ${kind}.${name} is ${value === null ? 'null' : typeof value}; give it a string`,
-    );
+async function valuesOf(options: IntentOptions): Promise<Record<Deferred['kind'], Record<string, unknown>>> {
+  return {
+    inputs: await byName('inputs', options.inputs),
+    secrets: await byName('secrets', options.secrets),
+    urls: await byName('urls', options.urls),
   };
-  return Object.fromEntries(Object.entries(values).map(text));
 }
 
 /** Named values and `avoid` add to the suite's defaults; every other option replaces its default. */
-export function resolveOptions(
+export async function resolveOptions(
   surroundings: Surroundings,
   suiteOptions: IntentOptions,
   ownOptions: IntentOptions,
-): Settings {
+): Promise<Settings> {
   const [suite, own] = [check(suiteOptions), check(ownOptions)];
   const merged = { ...suite, ...own };
+  const [general, particular] = [await valuesOf(suite), await valuesOf(own)];
   // A test may redeclare a suite's input as a secret, or the other way round.
-  const inherited = (values = {}): Record<string, unknown> =>
-    Object.fromEntries(
-      Object.entries(values).filter(([name]) => !Object.hasOwn({ ...own.inputs, ...own.secrets }, name)),
-    );
+  const redeclared = { ...particular.inputs, ...particular.secrets };
+  const inherited = (values: Record<string, unknown>): Record<string, unknown> =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => !Object.hasOwn(redeclared, name)));
+  const deferred = new Map<string, Deferred>();
   return {
     ...merged,
-    inputs: strings('inputs', { ...inherited(suite.inputs), ...own.inputs }),
-    secrets: strings('secrets', { ...inherited(suite.secrets), ...own.secrets }),
-    urls: strings('urls', { ...suite.urls, ...own.urls }),
+    inputs: separate('inputs', { ...inherited(general.inputs), ...particular.inputs }, deferred),
+    secrets: separate('secrets', { ...inherited(general.secrets), ...particular.secrets }, deferred),
+    urls: separate('urls', { ...general.urls, ...particular.urls }, deferred),
+    deferred,
     files: { ...suite.files, ...own.files },
     actions: { ...suite.actions, ...own.actions },
     origins: merged.origins === undefined ? undefined : [merged.origins].flat(),

@@ -1,10 +1,7 @@
 /** Each page holds the right control and a decoy. The stand-in can pick the right one only by its description. */
-import { following } from '../stand-ins/solver.mjs';
-import { expect, optionsOf, showOn, test } from '../support/fixtures.mjs';
-import { exported, series } from '../support/series.mjs';
+import { each, testPages } from '../support/pages.mjs';
 
 const icon = (name = '') => `<svg width="16" height="16" class="${name}"></svg>`;
-const each = (items, markup) => items.map(markup).join('');
 const file = { name: 'cv.txt', mimeType: 'text/plain', buffer: Buffer.from('hello') };
 
 const PAGES = {
@@ -206,27 +203,4 @@ const PAGES = {
   },
 };
 
-for (const [title, { markup, aim = 'Do it', options, steps, said, offered }] of Object.entries(PAGES)) {
-  series(title, (shared) => {
-    const drive = async ({ page, site, intent }) => {
-      shared.jev.judge = following(steps);
-      await showOn(page, site, markup);
-      return intent(aim, { ...options, verify: () => expect(page.locator('#said')).toHaveText(said) });
-    };
-    test('is driven', async ({ page, site, intent }) => {
-      await drive({ page, site, intent });
-      if (offered)
-        expect(optionsOf(shared.jev.requests[0]).filter((it) => it.startsWith('Click'))).toHaveLength(offered);
-    });
-    test('is replayed', async ({ page, site, intent }) => {
-      expect(await drive({ page, site, intent })).toMatchObject({ modelCalls: 0, healed: [] });
-    });
-    test('is exported', async ({ page, site }) => {
-      const { route } = await exported(shared.broker);
-      await showOn(page, site, markup);
-      page.setDefaultTimeout(5000);
-      await route(page, { ...options?.inputs, ...options?.files });
-      await expect(page.locator('#said')).toHaveText(said);
-    });
-  });
-}
+testPages(PAGES);

@@ -54,3 +54,12 @@ test('it opens a custom dropdown and a supplied URL', async ({ page, intent, sho
   await intent('Open {help}. Expect "Help"', { urls: { help: `${site.url}/help` } });
   await expect(page).toHaveURL(/help$/);
 });
+
+test("the page's title and address can be expected", async ({ show, intent }) => {
+  await show('<title>Orders | Shop</title><h1>Invoices</h1>');
+  await intent('Expect the title "Orders"');
+  await intent('Check that the page title is "Orders | Shop", then expect the URL to be "/"');
+  for (const aim of ['Expect the title to be "Orders"', 'Expect the title "Invoices"']) {
+    expect((await failure(intent(aim))).message).toContain(`the page's title is "Orders | Shop"`);
+  }
+});

@@ -56,7 +56,7 @@ test('one call carries the action, each value and the completion, and the state 
   const { state, questions } = jev.requests[0].body;
   expect(Object.keys(questions)).toEqual(['next', 'value_name', 'value_city', 'done']);
   expect(Object.keys(questions.next.criteria)).toEqual(['fill_name', 'fill_city', 'press', 'wait', 'finish', 'stop']);
-  expect(Object.keys(questions.value_city.criteria)).toEqual(['who', 'town']);
+  expect(Object.keys(questions.value_city.criteria)).toEqual(['who', 'town', 'none']);
   expect(JSON.stringify(state)).not.toContain('whereabouts');
   expect(decisions[0].description).toBe('Fill textbox "City" with {town}');
 });

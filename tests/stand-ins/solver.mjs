@@ -19,10 +19,22 @@ function progress(steps, history) {
   return done;
 }
 
+/** A page shows a short input as it is, and the question says what it is. A step may name it either way. */
+function spelledOut(step, instructions) {
+  if (Array.isArray(step)) return [spelledOut(step[0], instructions), step[1]];
+  if (!(step instanceof RegExp)) return step;
+  let source = step.source;
+  for (const [, name, value] of instructions.matchAll(/^\{(\w+)\} is "(\w+)"$/gm))
+    source = source.replaceAll(`\\{${name}\\}`, `(?:\\{${name}\\}|\\b${value}\\b)`);
+  return new RegExp(source, step.flags);
+}
+
 function situation(solutionFor, { id, question, state }) {
   const task = /^Task: (.*)/.exec(question.instructions)[1];
   const solutions = (id.startsWith('done') ? task.split('; ') : [task]).map(solutionFor);
-  const steps = solutions.flatMap((solution) => solution.steps ?? []);
+  const steps = solutions
+    .flatMap((solution) => solution.steps ?? [])
+    .map((step) => spelledOut(step, question.instructions));
   const history = (state.history ?? []).slice(Number(/`history` up to (\d+)/.exec(question.instructions)?.[1] ?? 0));
   const done = progress(steps, history);
   const { shows = '' } = solutions.at(-1);
@@ -42,10 +54,11 @@ function rightChoice({ steps, history, done, complete }, { criteria }, page) {
 }
 
 function rightValue({ steps, done }, { instructions, criteria }) {
-  const field = `Fill ${/Which value goes in (.*)\?$/.exec(instructions)[1]}`;
+  const field = /Which value goes in (.*)\?$/.exec(instructions)[1];
+  const isFor = (step) => ['Fill', 'Append to'].some((verb) => fits(step, `${verb} ${field}`));
   const wanted = steps
     .slice(done)
-    .find((step) => Array.isArray(step) && (fits(step[0], field) || field.includes('prompt dialog')))?.[1];
+    .find((step) => Array.isArray(step) && (isFor(step[0]) || field.includes('prompt dialog')))?.[1];
   const names = Object.keys(criteria);
   return names.find((name) => name === wanted || criteria[name] === JSON.stringify(wanted)) ?? names[0];
 }
@@ -56,7 +69,8 @@ export function exact(solutionFor) {
     const { id, question, state } = asked;
     if (id.startsWith('value')) {
       // A value question does not say where its part began, so the steps are counted from the end of the history.
-      const { steps = [] } = solutionFor(/^Task: (.*)/.exec(question.instructions)[1]);
+      const solution = solutionFor(/^Task: (.*)/.exec(question.instructions)[1]);
+      const steps = (solution.steps ?? []).map((step) => spelledOut(step, question.instructions));
       const history = state.history ?? [];
       const counts = history.map((_, from) => progress(steps, history.slice(from)));
       return rightValue({ steps, done: Math.max(0, ...counts.filter((count) => count < steps.length)) }, question);
@@ -100,6 +114,27 @@ export function noisy(solutionFor, seed) {
 
 const SLIP_CHANCE = 0.5;
 const RESERVED = ['wait', 'finish', 'stop'];
+const OPPOSITES = { Check: 'Uncheck', Uncheck: 'Check' };
+
+/** The option that takes back a wrong click, or that clears the way where the next step is no longer offered. */
+function wayBack(slip, isLost, steps, { question: { criteria }, state }) {
+  const since = state.history.slice(slip.at + 1).map((line) => line.replace(/^\d+\. /, '').split(' -> ')[0]);
+  const untried = (pattern) =>
+    Object.keys(criteria).find((name) => fits(pattern, criteria[name]) && !since.includes(criteria[name]));
+  const [verb, ...control] = slip.description.split(' ');
+  const undoing = OPPOSITES[verb] && untried(`${OPPOSITES[verb]} ${control.join(' ')}`);
+  if (undoing || !isLost) return undoing;
+  const earlier = steps.map(patternOf).toReversed();
+  const closers = [
+    /^Dismiss /,
+    /^Accept alert/,
+    ...earlier,
+    /^Press Escape/,
+    /^Click .*"(Cancel|Close)"/,
+    /^Close this/,
+  ];
+  return closers.map(untried).find(Boolean);
+}
 
 /**
  * Clicks a wrong control, once an attempt and at a step of its seed's choosing, and then tries to find its way back
@@ -107,16 +142,22 @@ const RESERVED = ['wait', 'finish', 'stop'];
  */
 export function erring(solutionFor, seed) {
   const [right, random] = [exact((task) => ({ steps: solutionFor(task).steps })), seeded(seed)];
+  let slip;
   const judge = (asked) => {
+    const { id, question, state } = asked;
     const answer = right(asked);
-    if (!asked.id.startsWith('next') || !('finish' in asked.question.criteria) || RESERVED.includes(answer))
-      return answer;
-    const wrong = Object.entries(asked.question.criteria).filter(
-      ([name, text]) => name !== answer && /^(Click|Check|Uncheck) /.test(text),
-    );
-    if (judge.slips > 0 || wrong.length === 0 || random() >= SLIP_CHANCE) return answer;
+    if (!id.startsWith('next') || !(state.dialog || 'finish' in question.criteria)) return answer;
+    if (slip) {
+      const { steps, done } = situation(solutionFor, asked);
+      return wayBack(slip, answer === 'stop', steps.slice(0, done), asked) ?? answer;
+    }
+    const isWrongClick = ([name, text]) => name !== answer && /^(Click|Check|Uncheck) /.test(text);
+    const wrong = Object.entries(question.criteria).filter(isWrongClick);
+    if (RESERVED.includes(answer) || wrong.length === 0 || random() >= SLIP_CHANCE) return answer;
+    const [name, description] = wrong[Math.floor(random() * wrong.length)];
+    slip = { description, at: state.history?.length ?? 0 };
     judge.slips++;
-    return wrong[Math.floor(random() * wrong.length)][0];
+    return name;
   };
   return Object.assign(judge, { slips: 0 });
 }

@@ -1,18 +1,47 @@
 /** Performs one action. It checks again what the broker has checked, so a faulty broker cannot misuse a value. */
-import type { ElementHandle, Frame } from '@playwright/test';
+import type { Frame } from '@playwright/test';
 import { Verb, type Action, type Target } from '../gen/decision_broker/v1/attempt_pb.js';
+import type { Manner } from '../gen/decision_broker/v1/page_pb.js';
 import type { LocalTarget } from '../in-page/types.js';
 import type { Settings } from '../options.js';
+import { append, fill, select } from './fields.js';
+import { findingOf, type Finding } from './finding.js';
 import type { Network } from './network.js';
+import { ACTIONABLE_MS, click, drag, hover, toggle, type Found } from './pointer.js';
 import { call, callForElement, release, type Snapshot } from './snapshot.js';
 import type { Stage } from './stage.js';
 
-/** How long a target may stay covered or in motion. */
-const ACTIONABLE_MS = 3000;
 const NAVIGATION_MS = 30_000;
 const SEEK_MS = 60_000;
-const MAX_SLIDER_PRESSES = 1000;
 const KEYS = ['Enter', 'Escape', 'ArrowLeft', 'ArrowRight'];
+
+/** The shortcuts that need not be in the aim. */
+const FREE_SHORTCUTS = ['Tab', 'ControlOrMeta+a'];
+
+/** What this client can do beyond the verbs that every client knows. */
+export const LATER_VERBS = [
+  Verb.DOUBLE_CLICK,
+  Verb.RIGHT_CLICK,
+  Verb.CONTROL_CLICK,
+  Verb.SHIFT_CLICK,
+  Verb.SHORTCUT,
+  Verb.BACK,
+  Verb.FORWARD,
+  Verb.RELOAD,
+  Verb.APPEND,
+];
+
+/** What there is to say about an action that ran. */
+export interface Performed {
+  /** For the history. */
+  remark?: string;
+  manner?: Manner;
+  dateOrder?: string;
+  /** The value that was typed, which the field should now hold. */
+  typed?: string;
+  /** Of the target and the destination. */
+  findings?: (Finding | undefined)[];
+}
 
 /** The target no longer means what it meant when it was observed. */
 export class Stale extends Error {}
@@ -27,8 +56,8 @@ export class Actor {
     private readonly isForeign: (frame: Frame) => boolean,
   ) {}
 
-  /** Returns a remark for the history, if there is one. */
-  async perform(action: Action, snapshot: Snapshot): Promise<string | void> {
+  /** `isNew` is set for an action that may go into a route. */
+  async perform(action: Action, snapshot: Snapshot, isNew: boolean): Promise<Performed | void> {
     const frame = snapshot.places[action.target?.node ?? 0]?.frame ?? this.stage.current.mainFrame();
     if (action.verb === Verb.WAIT) this.network.clear();
     else this.network.begin(frame);
@@ -37,7 +66,7 @@ export class Actor {
     await Promise.allSettled(Array.from(others, (other) => call(other, 'begin')));
     if (!action.target) return this.withoutTarget(action);
 
-    const element = await this.find(
+    const target = await this.find(
       action.target,
       snapshot,
       'aim',
@@ -45,22 +74,25 @@ export class Actor {
     );
     const destination = action.destination && (await this.find(action.destination, snapshot, 'locate'));
     try {
-      return await this.onTarget(action, frame, element, destination);
+      const ends = !isNew ? [] : action.verb === Verb.DRAG && destination ? [target, destination] : [target];
+      // Exported code has other ways to find a control, so the action goes on without this one.
+      const findings = await Promise.all(ends.map((end) => findingOf(end).catch(() => undefined)));
+      return { ...(await this.onTarget(action, target, destination)), findings };
     } catch (error) {
       throw /not attached/.test(String(error)) ? new Stale() : error;
     } finally {
-      release(element, destination);
+      release(target.element, destination?.element);
     }
   }
 
   private async find(
     target: Target,
-    { places }: Snapshot,
+    { places, nodes }: Snapshot,
     method: 'aim' | 'locate',
     typed = '',
-  ): Promise<ElementHandle<Element>> {
-    const place = places[target.node];
-    if (!place) throw new Error(`the broker named node ${target.node}, which was not observed`);
+  ): Promise<Found> {
+    const [place, node] = [places[target.node], nodes[target.node]];
+    if (!place || !node) throw new Error(`the broker named node ${target.node}, which was not observed`);
     const local = (node: number): number[] => (places[node]?.frame === place.frame ? [places[node].index] : []);
     const scope = local(target.scope)[0];
     const own: LocalTarget = {
@@ -70,70 +102,78 @@ export class Actor {
     };
     const element = await callForElement(place.frame, method, own, typed).catch(() => null);
     if (!element) throw new Stale();
-    return element;
+    return { ...place, node, element };
   }
 
-  private async onTarget(
-    action: Action,
-    frame: Frame,
-    element: ElementHandle<Element>,
-    destination?: ElementHandle<Element>,
-  ): Promise<string | void> {
-    const options = { timeout: ACTIONABLE_MS };
+  private async onTarget(action: Action, target: Found, destination?: Found): Promise<Performed | void> {
+    const { frame, element } = target;
+    const options = { timeout: ACTIONABLE_MS, noWaitAfter: true };
     switch (action.verb) {
       case Verb.CLICK:
-        // Settling waits for a navigation, however slow; the timeout here is for the target alone.
-        return element.click({ ...options, noWaitAfter: true });
+      case Verb.DOUBLE_CLICK:
+      case Verb.RIGHT_CLICK:
+      case Verb.CONTROL_CLICK:
+      case Verb.SHIFT_CLICK:
+        return { manner: await click(target, action.verb) };
       case Verb.CHECK:
       case Verb.UNCHECK:
-        return toggle(element, action.verb === Verb.CHECK);
-      case Verb.FILL:
-        return fill(element, this.typed(action, frame));
+        return { manner: await toggle(target, action.verb === Verb.CHECK) };
+      case Verb.FILL: {
+        const typed = this.typed(action, frame);
+        return { ...(await fill(target, typed)), typed };
+      }
+      case Verb.APPEND: {
+        const typed = this.typed(action, frame);
+        await append(target, typed);
+        return { typed: (target.node.value ?? '') + typed };
+      }
       case Verb.SELECT:
-        return select(element, destination);
+        return select(element, destination?.element);
       case Verb.PRESS:
-        return element.press(key(action), { ...options, noWaitAfter: true });
+        return element.press(key(action), options);
+      case Verb.SHORTCUT:
+        return element.press(this.shortcut(action), options);
       case Verb.HOVER:
-        return element.hover(options);
+        return { manner: await hover(target) };
       case Verb.DRAG:
-        return this.drag(element, destination);
+        if (!destination) throw new Error('the broker named nothing to drop on');
+        return drag(this.stage.current, target, destination);
       case Verb.UPLOAD:
         return element.setInputFiles(supplied(this.settings.files, action), options);
       case Verb.SCROLL_DOWN:
-      case Verb.SCROLL_UP: {
-        const values = this.settings.inputs;
-        const texts = action.seek.map((text) =>
-          text.replace(/\{([^{}]+)\}/g, (all, name: string) =>
-            Object.hasOwn(values, name) ? String(values[name]) : all,
-          ),
-        );
-        const found = await call<boolean>(
-          frame,
-          'scroll',
-          element,
-          action.verb === Verb.SCROLL_DOWN ? 1 : -1,
-          texts,
-          SEEK_MS,
-        );
-        return found ? undefined : `searched that way for ${texts.join(', ')} in vain`;
-      }
+      case Verb.SCROLL_UP:
+        return this.scroll(action, target);
       default:
         throw unknown(action);
     }
   }
 
+  private async scroll({ verb, seek }: Action, { frame, element }: Found): Promise<Performed> {
+    const { inputs } = this.settings;
+    const valueOf = (all: string, name: string): string => (Object.hasOwn(inputs, name) ? String(inputs[name]) : all);
+    const texts = seek.map((text) => text.replace(/\{([^{}]+)\}/g, valueOf));
+    const isFound = await call<boolean>(frame, 'scroll', element, verb === Verb.SCROLL_DOWN ? 1 : -1, texts, SEEK_MS);
+    return isFound ? {} : { remark: `searched that way for ${seek.join(', ')} in vain` };
+  }
+
   private async withoutTarget(action: Action): Promise<void> {
     const page = this.stage.current;
+    const arrival = { waitUntil: 'domcontentloaded', timeout: NAVIGATION_MS } as const;
     switch (action.verb) {
       case Verb.WAIT:
         return;
       case Verb.PRESS:
         return page.keyboard.press(key(action));
+      case Verb.SHORTCUT:
+        return page.keyboard.press(this.shortcut(action));
       case Verb.OPEN:
-        return void (await page.goto(supplied(this.settings.urls, action), {
-          waitUntil: 'domcontentloaded',
-          timeout: NAVIGATION_MS,
-        }));
+        return void (await page.goto(supplied(this.settings.urls, action), arrival));
+      case Verb.BACK:
+        return void (await page.goBack(arrival));
+      case Verb.FORWARD:
+        return void (await page.goForward(arrival));
+      case Verb.RELOAD:
+        return void (await page.reload(arrival));
       case Verb.RUN:
         return void (await supplied(this.settings.actions, action)());
       case Verb.SWITCH_TAB:
@@ -176,24 +216,13 @@ export class Actor {
     return value;
   }
 
-  /** Moves in steps, since both HTML drag and drop and pointer-based libraries need to see the pointer travel. */
-  private async drag(from: ElementHandle<Element>, to?: ElementHandle<Element>): Promise<void> {
-    const { mouse } = this.stage.current;
-    await from.hover({ timeout: ACTIONABLE_MS });
-    await mouse.down();
-    try {
-      for (const [element, offset] of [
-        [from, 6],
-        [to, 1],
-        [to, 0],
-      ] as const) {
-        await element?.scrollIntoViewIfNeeded({ timeout: ACTIONABLE_MS });
-        const box = await element?.boundingBox();
-        if (box) await mouse.move(box.x + box.width / 2 + offset, box.y + box.height / 2 + offset, { steps: 4 });
-      }
-    } finally {
-      await mouse.up();
-    }
+  /** A key that writes a character must be one that the aim names. */
+  private shortcut({ argument }: Action): string {
+    const keys = argument.case === 'text' ? argument.value : '';
+    const last = /^(?:(?:Control|ControlOrMeta|Alt|Shift)\+)*(.|[A-Z]\w+)$/.exec(keys)?.[1];
+    const isNamed = last !== undefined && (last.length > 1 || this.aim.toLowerCase().includes(last.toLowerCase()));
+    if (isNamed || FREE_SHORTCUTS.includes(keys)) return keys;
+    throw new Error('the broker asked for a key that the aim does not name');
   }
 }
 
@@ -210,54 +239,4 @@ function supplied<T>(values: Record<string, T>, { argument }: Action): T {
   const value = argument.case === 'name' && Object.hasOwn(values, argument.value) ? values[argument.value] : undefined;
   if (value === undefined) throw new Error('the broker named something that the test did not supply');
   return value;
-}
-
-/** A styled checkbox hides its input, so the click goes to the label's near edge, clear of any link in its text. */
-async function toggle(element: ElementHandle<Element>, on: boolean): Promise<void> {
-  const handle = await element.evaluateHandle((box, on) => {
-    if (!(box instanceof HTMLInputElement)) return box.getAttribute('aria-checked') === String(on) ? null : box;
-    if (box.checked === on && !box.indeterminate) return null;
-    box.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-    const { x, y, width, height } = box.getBoundingClientRect();
-    const isOnTop =
-      width > 4 && (box.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2) === box;
-    return isOnTop ? box : (Array.from(box.labels ?? []).find((label) => label.checkVisibility()) ?? box);
-  }, on);
-  const surface = handle.asElement();
-  try {
-    const box = await surface?.boundingBox();
-    const position = box ? { x: Math.min(box.width / 2, 6), y: Math.min(box.height / 2, 9) } : undefined;
-    await surface?.click({ position, timeout: ACTIONABLE_MS, noWaitAfter: true });
-  } finally {
-    release(handle);
-  }
-}
-
-async function select(element: ElementHandle<Element>, option?: ElementHandle<Element>): Promise<void> {
-  const indices = await element.evaluate((list, chosen) => {
-    if (!(list instanceof HTMLSelectElement && chosen instanceof HTMLOptionElement)) return [];
-    return [...(list.multiple ? Array.from(list.selectedOptions) : []), chosen].map((it) => it.index);
-  }, option);
-  await element.selectOption(
-    indices.map((index) => ({ index })),
-    { timeout: ACTIONABLE_MS },
-  );
-}
-
-/** A slider that is no native input moves only by its keys. */
-async function fill(element: ElementHandle<Element>, value: string): Promise<void> {
-  try {
-    return await element.fill(value, { timeout: ACTIONABLE_MS });
-  } catch (error) {
-    if ((await element.getAttribute('role')) !== 'slider' || !Number.isFinite(Number(value))) throw error;
-  }
-  const distance = async (): Promise<number> => Number(value) - Number(await element.getAttribute('aria-valuenow'));
-  let left = await distance();
-  for (let presses = 0; left !== 0 && presses < MAX_SLIDER_PRESSES; presses++) {
-    await element.press(left > 0 ? 'ArrowRight' : 'ArrowLeft');
-    const now = await distance();
-    if (Math.abs(now) >= Math.abs(left)) break;
-    left = now;
-  }
-  if (left !== 0) throw new Error('the slider does not stop at that value');
 }

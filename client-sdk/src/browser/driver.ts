@@ -3,38 +3,35 @@ import { stripVTControlCharacters } from 'node:util';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { Frame, Page } from '@playwright/test';
 import { Verb, type Action } from '../gen/decision_broker/v1/attempt_pb.js';
-import {
-  ActionStatus,
-  type NodeSchema,
-  type Observation,
-  type ObservationSchema,
-} from '../gen/decision_broker/v1/page_pb.js';
-import type { RawNode } from '../in-page/types.js';
+import { ActionStatus, Manner, type Observation, type ObservationSchema } from '../gen/decision_broker/v1/page_pb.js';
 import type { Masker } from '../mask.js';
 import type { Settings } from '../options.js';
-import { Actor, Stale } from './act.js';
+import { Actor, Stale, type Performed } from './act.js';
 import { Network } from './network.js';
+import { maskNode, maskText } from './observation.js';
+import { hasLostCharacters } from './read-back.js';
 import { Settler } from './settle.js';
 import { emptySnapshot, type Snapshot } from './snapshot.js';
 import { Stage } from './stage.js';
+import { TroubleWatch, type Trouble } from './troubles.js';
 import { unreported } from './unreported.js';
 
 /** How long an action that seems to have done nothing gets to show an effect. */
 const LATE_EFFECT_MS = 700;
 /** How long a search field gets to show suggestions, which pages delay until typing stops. */
 const SUGGESTIONS_MS = 600;
-const MAX_TEXT = 4000;
-const TEXT_FIELDS = ['url', 'placeholder', 'testId', 'hint', 'popup'] as const;
 
 export type Seen = Exclude<MessageInitShape<typeof ObservationSchema>, Observation>;
 
 /** The last action that was performed. */
-interface Deed {
+interface Deed extends Performed {
   verb: Verb;
   status: ActionStatus;
   detail: string;
   /** The text of the alert that it closed. */
   alert: string[];
+  /** The page that it was performed on. */
+  before: Snapshot;
 }
 
 let attempts = 0;
@@ -50,6 +47,20 @@ function explain(error: unknown): string {
   return (message.split('\n')[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '');
 }
 
+/** Whether the field that the deed typed into holds less than was typed. */
+function isCutShort({ typed, before }: Deed, { readBack, nodes }: Snapshot): boolean {
+  if (!typed || !readBack) return false;
+  const old = new Set(before.nodes.map((node) => node.name));
+  const appeared = nodes.flatMap(({ name }) => (name && !old.has(name) ? [name] : []));
+  return hasLostCharacters(typed, readBack, appeared);
+}
+
+function hasSuggestions(before: Snapshot, after: Snapshot): boolean {
+  const options = ({ nodes }: Snapshot): string =>
+    nodes.flatMap((it) => (it.role === 'option' ? [it.name] : [])).join();
+  return options(before) !== options(after) || Math.abs(after.nodes.length - before.nodes.length) > 3;
+}
+
 export class Driver {
   private readonly stage: Stage;
   private readonly network: Network;
@@ -61,6 +72,7 @@ export class Driver {
   private readonly titles = new WeakMap<Page, string>();
   private snapshot: Snapshot;
   private deed?: Deed;
+  private readonly watched: ReturnType<TroubleWatch['follow']>;
 
   constructor(
     settings: Settings,
@@ -80,6 +92,7 @@ export class Driver {
     this.stage = new Stage(page, Object.keys(settings.files).length > 0);
     this.network = Network.of(page.context());
     this.network.follow(this.stage.pages);
+    this.watched = TroubleWatch.of(page.context()).follow(this.stage.pages);
     const scope = { within, avoid, testIdAttribute, attempt: attempts++, isForeign: this.isForeign };
     this.settler = new Settler(this.stage, this.network, scope);
     this.actor = new Actor(this.stage, this.network, settings, aim, this.isForeign);
@@ -90,8 +103,20 @@ export class Driver {
     return this.stage.current;
   }
 
+  /** Hands the pages back to the test. Troubles are still noted, since `verify` may meet more. */
   release(): Promise<void> {
     return this.stage.release();
+  }
+
+  close(): Promise<void> {
+    this.watched.stop();
+    return this.release();
+  }
+
+  /** Masked. */
+  get troubles(): Trouble[] {
+    const firstLine = (subject: string): string => this.mask(subject).split('\n')[0] ?? '';
+    return this.watched.troubles.map((it) => ({ ...it, subject: firstLine(it.subject) }));
   }
 
   /** The page's address, as observations give it. */
@@ -104,17 +129,20 @@ export class Driver {
   }
 
   /** Performs the action, and observes what came of it. */
-  async perform(action: Action, isBrisk: boolean): Promise<Seen> {
+  async perform(action: Action, { isBrisk, isNew }: { isBrisk: boolean; isNew: boolean }): Promise<Seen> {
     const before = this.snapshot;
-    if (action.verb !== Verb.LOOK_AGAIN) this.deed = await this.act(action, before);
+    if (action.verb !== Verb.LOOK_AGAIN) this.deed = await this.act(action, before, isNew);
     const settle = (): Promise<Snapshot | undefined> =>
       isBrisk ? this.settler.glance() : this.settleAfter(action, before);
     const snapshot = await unreported(this.page, settle);
     if (!this.deed) return this.seen(snapshot);
-    const { verb, status, detail, alert } = this.deed;
+    const { verb, status, detail, alert, manner, dateOrder } = this.deed;
     const seen = this.seen(snapshot);
     const submitted = Boolean(snapshot?.submitted) || this.network.answer.submitted;
-    const maySubmit = verb === Verb.CLICK || verb === Verb.PRESS;
+    const maySubmit = [Verb.CLICK, Verb.PRESS, Verb.SHORTCUT].includes(verb);
+    const [target, destination] = (this.deed.findings ?? []).map(
+      (it) => it && { ...it, selector: this.masker.markup(it.selector) },
+    );
     const lastAction = {
       status: snapshot?.intercepted ? ActionStatus.STALE : status,
       detail: this.mask(detail),
@@ -124,18 +152,23 @@ export class Driver {
       httpStatus: this.network.answer.status,
       httpRequest: this.mask(this.network.answer.request),
       blockedByValidation: maySubmit && Boolean(snapshot?.refusedByValidation) && !submitted,
+      lostCharacters: snapshot && !snapshot.intercepted && isCutShort(this.deed, snapshot),
+      manner,
+      dateOrder,
+      target,
+      destination,
     };
     return { ...seen, lastAction };
   }
 
-  private async act(action: Action, before: Snapshot): Promise<Deed> {
+  private async act(action: Action, before: Snapshot, isNew: boolean): Promise<Deed> {
     const alert = this.stage.dialog?.type() === 'alert' ? [this.stage.dialog.message()] : [];
-    const deed = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert };
+    const deed = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert, before };
     try {
-      const act = (): Promise<string | void> => this.actor.perform(action, before);
+      const act = (): Promise<Performed | void> => this.actor.perform(action, before, isNew);
       // The test's own actions are reported as any of its code is.
-      const remark = await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
-      return { ...deed, detail: remark ?? '' };
+      const performed = await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
+      return { ...deed, ...performed, detail: performed?.remark ?? '' };
     } catch (error) {
       // A button that closes its own window takes the page away before the click returns.
       if (before.page.isClosed()) return deed;
@@ -153,16 +186,18 @@ export class Driver {
     if (action.argument.case === 'waitMs') return this.settler.settle(before, action.argument.value);
     if (this.deed?.status !== ActionStatus.DONE || action.argument.value === 'Escape') return this.settler.settle();
     if (action.verb !== Verb.FILL) return this.settler.settle(before, LATE_EFFECT_MS);
-    const filled = await this.settler.settle();
-    const suggests = /^(combobox|searchbox)$/.test(before.nodes[action.target?.node ?? 0]?.role ?? '');
-    return suggests && filled?.nodes.length === before.nodes.length
-      ? this.settler.settle(filled, SUGGESTIONS_MS)
-      : filled;
+    let filled = await this.settler.settle();
+    const role = before.nodes[action.target?.node ?? 0]?.role ?? '';
+    if (!/^(combobox|searchbox)$/.test(role) && this.deed.manner !== Manner.KEYS) return filled;
+    // A button that clears the field may come first, and is no suggestion.
+    const until = performance.now() + SUGGESTIONS_MS;
+    while (filled && !hasSuggestions(before, filled) && performance.now() < until)
+      filled = await this.settler.settle(filled, until - performance.now());
+    return filled;
   }
 
-  /** Text is cut only after masking, so that no part of a value survives. */
   private mask(text: string): string {
-    return Buffer.from(this.masker.text(text).slice(0, MAX_TEXT)).toString();
+    return maskText(this.masker, text);
   }
 
   private seen(snapshot: Snapshot | undefined): Seen {
@@ -173,10 +208,14 @@ export class Driver {
     const { dialog, chooser, pages, current } = this.stage;
 
     const foreign = current.frames().some(this.isForeign);
+    const masked = nodes.map((node) => maskNode(this.masker, node));
+    const texts = [title, dialog?.message(), ...masked.flatMap((node) => [node.name, node.value])];
     return {
       url: this.mask(this.address(url)),
       title: this.mask(title),
-      tree: { nodes: nodes.map((node) => this.maskNode(node)) },
+      tree: { nodes: masked },
+      shortInputs: this.masker.shortInputs(texts),
+      troubles: this.troubles,
       dialog: dialog
         ? { kind: dialog.type(), message: this.mask(dialog.message()), foreign }
         : chooser && { kind: 'file' },
@@ -185,26 +224,5 @@ export class Driver {
         current: tab === current,
       })),
     };
-  }
-
-  private maskNode({ password, typed, ...raw }: RawNode): MessageInitShape<typeof NodeSchema> {
-    const node = { ...raw };
-    for (const field of TEXT_FIELDS) if (raw[field]) node[field] = this.mask(raw[field]);
-    const isChoice = /^(option|radio|menuitemradio)$/.test(raw.role);
-    if (raw.name) node.name = isChoice ? this.masker.value(raw.name) : this.mask(raw.name);
-    const isField = Boolean(raw.inputType || raw.editable) || raw.role === 'combobox';
-    if (raw.value)
-      node.value = isField
-        ? this.masker.value(raw.value, { typed, password }).slice(0, MAX_TEXT)
-        : this.mask(raw.value);
-    if (raw.validationMessage) {
-      // The browser quotes the value, or a part of it, in its message.
-      const isMasked = (quoted: string): boolean =>
-        node.value !== raw.value && quoted.length > 1 && Boolean(raw.value?.includes(quoted));
-      node.validationMessage = this.mask(
-        raw.validationMessage.replace(/'([^']+)'/g, (all, quoted: string) => (isMasked(quoted) ? 'The value' : all)),
-      );
-    }
-    return node;
   }
 }

@@ -18,7 +18,7 @@ export interface Answer {
 
 const networks = new WeakMap<BrowserContext, Network>();
 
-function frameOf(request: Request): Frame | undefined {
+export function frameOf(request: Request): Frame | undefined {
   try {
     return request.frame();
   } catch {

@@ -6,7 +6,9 @@ import { call, takeSnapshot, type Scope, type Snapshot } from './snapshot.js';
 import type { Stage } from './stage.js';
 
 const SETTLE_MS = 5000;
-/** What is left of that for a page that has once failed to hold still. */
+/** How long the control that was just used may say that it is busy. */
+const WORKING_MS = 20_000;
+/** What is left of `SETTLE_MS` for a page that has once failed to hold still. */
 const RESTLESS_SETTLE_MS = 400;
 const STILL_MS = 50;
 /** CSS transitions and frames change what is shown without any event in the main document. */
@@ -23,6 +25,7 @@ function signature({ url, nodes }: Snapshot): string {
 
 export class Settler {
   private patience = SETTLE_MS;
+  private hasOutwaitedWork = false;
 
   constructor(
     private readonly stage: Stage,
@@ -63,8 +66,12 @@ export class Settler {
       const now = signature(snapshot);
       const spent = performance.now() - began;
       const isLoading = this.network.busy || snapshot.loading || snapshot.page !== this.stage.current;
-      if (!isLoading && (isBrisk || now === before) && !snapshot.nodes.some((node) => node.busy)) return snapshot;
-      if (spent >= (isLoading ? SETTLE_MS : this.patience) && before !== undefined) {
+      if (!isLoading && (isBrisk || (now === before && !snapshot.moving)) && !snapshot.nodes.some((node) => node.busy))
+        return snapshot;
+      const isAwaited = snapshot.working && !this.hasOutwaitedWork;
+      const limit = isAwaited ? WORKING_MS : isLoading ? SETTLE_MS : this.patience;
+      if (spent >= limit && before !== undefined) {
+        this.hasOutwaitedWork ||= isAwaited;
         if (!isLoading) this.patience = RESTLESS_SETTLE_MS;
         return snapshot;
       }

@@ -28,6 +28,9 @@ export interface Snapshot extends Happenings {
   places: { frame: Frame; index: number }[];
   passwords: string[];
   loading: boolean;
+  working: boolean;
+  moving: boolean;
+  readBack?: string[];
 }
 
 export interface Scope extends ReadOptions {
@@ -102,7 +105,18 @@ async function byFrame(locators: Locator[]): Promise<{ handle: ElementHandle; fr
 }
 
 export function emptySnapshot(page: Page): Snapshot {
-  return { ...nothingYet(), page, url: page.url(), title: '', nodes: [], places: [], passwords: [], loading: false };
+  return {
+    ...nothingYet(),
+    page,
+    url: page.url(),
+    title: '',
+    nodes: [],
+    places: [],
+    passwords: [],
+    loading: false,
+    working: false,
+    moving: false,
+  };
 }
 
 export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> {
@@ -125,9 +139,18 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
 
   /** A frame's own root stands for the `iframe` node that holds it. */
   const add = async (frame: Frame, reading: Reading, holder: Partial<RawNode>, level: number): Promise<void> => {
+    snapshot.readBack ??= reading.readBack;
     snapshot.flashed.push(...reading.flashed);
     snapshot.passwords.push(...reading.passwords.filter(Boolean));
-    for (const flag of ['submitted', 'refusedByValidation', 'intercepted', 'stirred', 'loading'] as const)
+    for (const flag of [
+      'submitted',
+      'refusedByValidation',
+      'intercepted',
+      'stirred',
+      'loading',
+      'working',
+      'moving',
+    ] as const)
       snapshot[flag] ||= Boolean(reading[flag]);
     for (const [index, own] of reading.nodes.entries()) {
       const node = index === 0 ? { ...own, ...holder, foreign: scope.isForeign(frame) } : own;

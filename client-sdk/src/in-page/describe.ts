@@ -1,6 +1,8 @@
 /** The role, name and state of one element. */
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
+import { listensFor } from './abilities.js';
 import { elementsNamedBy, isShown, tidy } from './dom.js';
+import { STATES } from './selector.js';
 import type { RawNode } from './types.js';
 
 const TOGGLE: Record<string, number> = { false: 1, true: 2, mixed: 3 };
@@ -66,6 +68,7 @@ export function fieldOf(element: Element, role: string): Partial<RawNode> | unde
       password: isPassword(element),
       required: element.required,
       editable: !element.readOnly,
+      watchesBlur: listensFor(element, 'blur') || listensFor(element, 'change'),
       // A read-only field usually opens a picker.
       clickable: element.readOnly || element.getAttribute('role') === 'combobox',
     };
@@ -77,6 +80,7 @@ export function fieldOf(element: Element, role: string): Partial<RawNode> | unde
       value: (element as HTMLElement).innerText.trim(),
       placeholder,
       editable: true,
+      watchesBlur: listensFor(element, 'blur'),
     };
   }
   if (role === 'slider' || role === 'progressbar') {
@@ -101,8 +105,32 @@ export function stateOf(element: Element): Partial<RawNode> {
     disabled: element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null,
     invalid: aria('invalid') === 'true',
     focused: element.matches(':focus'),
+    multiselectable: element.parentElement?.closest('[aria-multiselectable=true]') != null,
     popup: popup || (element.hasAttribute('popovertarget') ? 'popover' : ''),
   };
+}
+
+/** The header of a grid cell's column. A grid that renders only what is in sight numbers its columns. */
+export function columnOf(cell: Element): string {
+  const grid = cell.closest('[role=grid], [role=treegrid]');
+  const number = Number(cell.getAttribute('aria-colindex'));
+  const place = Array.from(cell.parentElement?.children ?? []).indexOf(cell);
+  const header = number
+    ? grid?.querySelector(`[role=columnheader][aria-colindex="${number}"]`)
+    : grid?.querySelector('[role=columnheader], th')?.parentElement?.children[place];
+  return header instanceof HTMLElement && header !== cell ? tidy(header.innerText) : '';
+}
+
+/** An icon font's ligature or a symbol, which the name leaves out. Longer text would run words together. */
+function glyphOf(element: Element): string | undefined {
+  const text = tidy(element.textContent);
+  return /^([a-z_]{1,30}|[^\p{L}\p{N}]{1,4})$/u.test(text) && element.childElementCount <= 1 ? text : undefined;
+}
+
+/** A title that says more than the name may tell twins apart. */
+export function titleHintOf(element: Element, name: string): string {
+  const title = tidy(element.getAttribute('title'));
+  return title && title !== name && title.length <= 80 ? `title ${JSON.stringify(title)}` : '';
 }
 
 /** Whatever identifies a control whose name does not. */
@@ -114,14 +142,17 @@ export function hintOf(element: Element, name: string): string {
     (it.localName === 'img' ? /^(?!data:).*?([\w-]+)\.\w+$/.exec(it.getAttribute('src') ?? '')?.[1] : undefined);
   const inner = [element, ...Array.from(element.querySelectorAll('*')).slice(0, 10)];
   const popup = elementsNamedBy(element, 'aria-controls')[0];
+  const steadyClasses = Array.from(element.classList)
+    .filter((it) => !STATES.test(it))
+    .join(' ');
   const telling = {
     title: inner.map((it) => it.getAttribute('title') ?? it.getAttribute('data-tooltip')).find(Boolean),
-    icon: inner.map(icon).find(Boolean) ?? element.textContent,
+    icon: inner.map(icon).find(Boolean) ?? glyphOf(element),
     controls: popup?.getAttribute('aria-label'),
     name: element.getAttribute('name'),
     // Generated ids and classes change from build to build.
     id: /^[a-z_-]+$/i.exec(element.id)?.[0],
-    class: /^[a-z_ -]{1,40}$/i.exec(element.getAttribute('class') ?? '')?.[0],
+    class: /^[a-z_ -]{1,40}$/i.exec(steadyClasses)?.[0],
   };
   const hints = Object.entries(telling).map(([kind, text]) => [kind, tidy(text)] as const);
   const useful = hints.filter(([, text]) => text && text !== name && text.length <= 80).slice(0, 2);

@@ -3,6 +3,8 @@ import { noteListeners } from './abilities.js';
 import { isPassword } from './describe.js';
 import { isInside, skeleton } from './dom.js';
 import { scroll } from './scroll.js';
+import { selectorOf } from './selector.js';
+import { surfaceOf, type Found } from './surface.js';
 import { readTree } from './tree.js';
 import {
   READER_KEY,
@@ -11,16 +13,34 @@ import {
   type ReadOptions,
   type Reader,
   type Reading,
+  type Surface,
+  type Typing,
 } from './types.js';
+import { planTyping, valueOf } from './typing.js';
 import { descend, walk, type Entry, type WalkOptions } from './walk.js';
 import { Watch } from './watch.js';
+import { atWork, isLayerMoving, noteUse, type Used } from './working.js';
 
-const GUARDED_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'keydown', 'beforeinput'];
+const GUARDED_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'dblclick',
+  'contextmenu',
+  'keydown',
+  'beforeinput',
+];
 
 class DocumentReader implements Reader {
   private readonly watch = new Watch();
   private readonly roots = new Set<Document | ShadowRoot>([document]);
   private readonly typed = new WeakMap<Element, string>();
+  private readonly boxes = new WeakSet<Element>();
+  /** The fields that the last action typed into. */
+  private filled: Element[] = [];
+  private used?: Used;
   private options: WalkOptions = { testIdAttribute: 'data-testid' };
   private confinement: Confinement = { avoid: [] };
   private attempt: { id: number; elements?: Set<Element> } = { id: -1 };
@@ -30,6 +50,7 @@ class DocumentReader implements Reader {
   private swallowing = false;
 
   readonly noteListeners = noteListeners;
+  readonly selector = selectorOf;
 
   constructor() {
     this.watch.add(document);
@@ -53,9 +74,12 @@ class DocumentReader implements Reader {
     this.readAt = this.watch.version;
     for (const { node, element } of this.entries) {
       if (node.name && this.watch.isRestless(element, node.name)) node.restless = true;
-      if (node.editable) node.typed = this.typed.get(element);
+      if (node.editable) [node.typed, node.isBox] = [this.typed.get(element), this.boxes.has(element)];
       if (this.watch.refused.has(element)) node.validationMessage = (element as HTMLInputElement).validationMessage;
     }
+    const working = this.used && atWork(this.used, this.entries);
+    if (working) working.node.busy = true;
+    const isReadable = this.filled.length > 0 && this.filled.every((field) => field.isConnected);
     const inputs = Array.from(this.roots).flatMap((root) => Array.from(root.querySelectorAll('input')));
     const reading: Reading = {
       ...this.watch.happenings,
@@ -63,10 +87,14 @@ class DocumentReader implements Reader {
       title: document.title,
       loading: document.readyState === 'loading',
       passwords: inputs.filter(isPassword).map((input) => input.value),
+      working: working !== undefined,
+      moving: isLayerMoving(),
+      readBack: isReadable ? this.filled.map(valueOf) : undefined,
     };
-    return JSON.stringify(reading, (key, value: unknown) =>
-      value === false || (value === '' && key !== 'title') ? undefined : value,
-    );
+    return JSON.stringify(reading, function (key, value: unknown) {
+      const isBlank = value === false || (value === '' && key !== 'title');
+      return isBlank && !Array.isArray(this) ? undefined : value;
+    });
   }
 
   element(index: number): Element | null {
@@ -75,6 +103,7 @@ class DocumentReader implements Reader {
 
   begin(): void {
     this.watch.begin();
+    [this.filled, this.used] = [[], undefined];
   }
 
   locate(target: LocalTarget): Element | null {
@@ -84,14 +113,40 @@ class DocumentReader implements Reader {
   }
 
   aim(target: LocalTarget, typed: string): Element | null {
-    this.watch.begin();
-    const element = this.locate(target);
-    if (!element) return null;
-    this.typed.set(element, typed);
+    this.begin();
+    const [element, entry] = [this.locate(target), this.entries[target.node]];
+    if (!element || !entry) return null;
+    this.used = noteUse(entry, target.node);
+    if (typed || !this.boxes.has(element)) this.typed.set(element, typed);
     this.watch.neighbourhood = element.parentElement;
     const version = this.watch.version;
     this.guard = () => this.watch.version === version || this.stillMeans(target);
     return element;
+  }
+
+  planTyping(field: Element, value: string): Typing {
+    const { typing, fields } = planTyping(field, value);
+    const name = this.typed.get(field) ?? '';
+    this.filled = fields;
+    this.boxes.delete(field);
+    for (const box of typing.manner === 'boxes' ? fields : []) {
+      this.boxes.add(box);
+      this.typed.set(box, name);
+    }
+    return typing;
+  }
+
+  box(at: number): Element | null {
+    return this.filled[at] ?? null;
+  }
+
+  surfaceElement(index: number): Element | null {
+    return this.findSurface(index)?.element ?? null;
+  }
+
+  surface(index: number): Surface {
+    const { manner = 'plain', position } = this.findSurface(index) ?? {};
+    return { manner, position };
   }
 
   changed(ms: number): Promise<void> {
@@ -100,6 +155,11 @@ class DocumentReader implements Reader {
 
   scroll(element: Element, direction: 1 | -1, texts: string[], ms: number): Promise<boolean> {
     return scroll(this.watch, element, direction, texts, ms);
+  }
+
+  private findSurface(index: number): Found | undefined {
+    const entry = this.entries[index];
+    return entry && surfaceOf(entry.element, entry.node.role === 'text' ? entry.node.name : undefined);
   }
 
   /** A list can re-sort in the moment between the last check and the click, so the first event checks once more. */
@@ -129,9 +189,16 @@ class DocumentReader implements Reader {
   private stillMeans({ node, scope, anchors }: LocalTarget): boolean {
     const [target, around] = [this.entries[node], this.entries[scope]];
     if (!target?.element.isConnected || !around || !isInside(target.element, around.element)) return false;
-    if (node === 0 || target.element instanceof HTMLOptionElement) return true;
+    // A drop zone is known only by the page around it, so walking it alone would not find it.
+    const isBareZone = target.node.droppable && !target.node.name && anchors.length === 0;
+    if (node === 0 || isBareZone || target.element instanceof HTMLOptionElement) return true;
     const now = Array.from(descend(walk(around.element, this.options)));
-    const at = now.findIndex((it) => it.element === target.element && it.node.role === target.node.role);
+    // A block may hold several runs of text.
+    const isTarget = ({ element, node }: Entry): boolean =>
+      element === target.element &&
+      node.role === target.node.role &&
+      (node.role !== 'text' || node.name === target.node.name);
+    const at = now.findIndex(isTarget);
     const shape = (name = ''): string => (target.node.restless ? skeleton(name) : name);
     if (at < 0 || shape(now[at]?.node.name) !== shape(target.node.name)) return false;
     // Where several twins share the scope, only the texts since the one before belong to this one.

@@ -1,4 +1,5 @@
 /** One document's tree: confined as the test asked, with what cannot be used marked, and flattened. */
+import { columnTitleOf, noteColumns } from './columns.js';
 import { isInside, parentOf, topmostAt, topmostOver } from './dom.js';
 import type { Confinement } from './types.js';
 import { descend, isControl, walk, type Entry, type WalkOptions } from './walk.js';
@@ -15,7 +16,7 @@ export function readTree(
 ): Entry[] {
   const top = document.documentElement;
   const scroller = document.scrollingElement ?? top;
-  let entries = document.body ? walk(document.body, options) : [];
+  let entries = walkBody(options);
   const { within, avoid } = confinement;
   const all = Array.from(descend(entries));
   if (within?.length) {
@@ -35,34 +36,50 @@ export function readTree(
     moreBelow: scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2,
   };
   const root: Entry = { node, element: top, children: entries };
-  markDropZones(Array.from(descend(entries)));
+  if (within?.length) markDropZones(Array.from(descend(entries)));
   const flat = flatten(root);
   const isCovered = coverTest();
-  for (const entry of flat) {
+  for (const entry of flat.slice(1)) {
     const { node, element } = entry;
-    if (
-      node.role === 'text' ||
-      !(isControl(entry) || node.hoverable || node.draggable || node.droppable || node.role === 'option')
-    )
-      continue;
+    const isProse = node.role === 'text' || node.role === 'heading';
+    const isHandled = node.hoverable || node.draggable || node.droppable || node.doubleClickable || node.rightClickable;
+    const isTarget = isControl(entry) || isHandled;
+    // Text can be a gesture's target.
+    if (!(isTarget || isProse || node.role === 'option')) continue;
     const isAvoided = avoid.some(
       (it) => isInside(element, it) || (it instanceof HTMLLabelElement && it.control === element),
     );
     const isNative = element instanceof HTMLOptionElement || node.inputType === 'file';
-    node.offMenu = within?.length === 0 || isAvoided || (!isNative && isCovered(element));
+    node.offMenu =
+      within?.length === 0 || isAvoided || (!isNative && (isCovered(element) || (isTarget && isParked(element))));
   }
   return flat;
+}
+
+/** An empty column leaves nothing in the tree, so a page that has one is walked again once it is known. */
+function walkBody(options: WalkOptions): Entry[] {
+  const walkOnce = (): Entry[] => {
+    const entries = document.body ? walk(document.body, options) : [];
+    markDropZones(Array.from(descend(entries)));
+    return entries;
+  };
+  const entries = walkOnce();
+  const all = Array.from(descend(entries));
+  const having = (ability: 'draggable' | 'droppable'): Element[] =>
+    all.filter((it) => it.node[ability]).map((it) => it.element);
+  return noteColumns(having('draggable'), having('droppable')) ? walkOnce() : entries;
 }
 
 /** Boards that drag by pointer events mark no drop zones, but their columns look like the one that holds a card. */
 function markDropZones(entries: Entry[]): void {
   const kind = (it: Element | null): string => (it?.classList[0] ? `${it.localName}.${it.classList[0]}` : '');
   const sources = entries.filter((it) => it.node.draggable);
-  if (sources.length === 0 || entries.some((it) => it.node.droppable)) return;
+  const isDeclared = (it: Entry): boolean => Boolean(it.node.droppable) && columnTitleOf(it.element) === undefined;
+  if (sources.length === 0 || entries.some(isDeclared)) return;
   const kinds = new Set(sources.map((it) => kind(parentOf(it.element))).filter(Boolean));
   for (const { node, element } of entries.filter((it) => it.node.role !== 'text' && !isControl(it))) {
     const isArea = /^(region|list|group)$/.test(node.role) && Boolean(node.name);
-    node.droppable =
+    node.droppable ||=
       isArea || kinds.has(kind(element)) || /\bdrop(?!down)/i.test(`${element.id} ${element.getAttribute('class')}`);
   }
 }
@@ -80,6 +97,12 @@ function flatten(root: Entry): Entry[] {
   };
   add(root, 0);
   return flat;
+}
+
+/** A closed menu may be faded out and moved off the page, instead of hidden. */
+function isParked(element: Element): boolean {
+  const isFaded = !(element instanceof HTMLInputElement) && !element.checkVisibility({ opacityProperty: true });
+  return isFaded && element.getBoundingClientRect().right < 0;
 }
 
 function fixedAncestor(element: Element | null): Element | null {

@@ -2,7 +2,7 @@
 
 export const READER_KEY = 'decision-broker.reader';
 
-/** The fields of the protocol's `Node`, and two more that masking needs. */
+/** The fields of the protocol's `Node`, and some that stay on the worker. */
 export interface RawNode {
   depth: number;
   role: string;
@@ -34,9 +34,17 @@ export interface RawNode {
   restless?: boolean;
   foreign?: boolean;
   behindLabel?: boolean;
+  doubleClickable?: boolean;
+  rightClickable?: boolean;
+  watchesBlur?: boolean;
+  multiselectable?: boolean;
+  column?: string;
+  pieced?: boolean;
   password?: boolean;
   /** The name of the input last typed into the field. */
   typed?: string;
+  /** The field is one of several boxes that share that input. */
+  isBox?: boolean;
 }
 
 export interface ReadOptions {
@@ -66,6 +74,25 @@ export interface Reading extends Happenings {
   loading: boolean;
   /** The values of all password fields, visible or not. */
   passwords: string[];
+  /** The control that was just used says that it is busy. */
+  working: boolean;
+  /** A layer is fading in or out. */
+  moving: boolean;
+  /** What the field that was just typed into holds, box by box. Absent if it has gone. */
+  readBack?: string[];
+}
+
+/** How a value gets into a field. */
+export type Typing =
+  | { manner: 'fill' | 'keys' }
+  /** A piece for each box. `dateOrder` is set where the value is an ISO date. */
+  | { manner: 'boxes'; pieces: string[]; dateOrder: string };
+
+/** Where a click on a target has to land. */
+export interface Surface {
+  manner: 'plain' | 'cover' | 'parent';
+  /** From the corner of the surface's element. Absent for its centre. */
+  position?: { x: number; y: number };
 }
 
 /** Indices into the document's last reading. */
@@ -81,7 +108,7 @@ export interface Confinement {
   avoid: Element[];
 }
 
-export type ListenerLookup = (target: Element) => Record<string, unknown[] | undefined>;
+export type ListenerLookup = (target: Node) => Record<string, unknown[] | undefined>;
 
 export interface Reader {
   /** A `Reading` as JSON, which crosses to the worker far faster than an object does. */
@@ -93,6 +120,15 @@ export interface Reader {
   aim(target: LocalTarget, typed: string): Element | null;
   /** Like `aim`, without the guard. */
   locate(target: LocalTarget): Element | null;
+  /** Plans how to type the value into the field, and has the field read back from then on. */
+  planTyping(field: Element, value: string): Typing;
+  /** CSS that finds the element, and perhaps others. */
+  selector(element: Element): string;
+  /** One of the boxes of that plan. */
+  box(at: number): Element | null;
+  /** The element that takes a click for the target at this index. */
+  surfaceElement(index: number): Element | null;
+  surface(index: number): Surface;
   /** Resolves when the document changes, or after `ms`. */
   changed(ms: number): Promise<void>;
   /** Scrolls by a screen, or until one of `texts` shows. False if they never did. */

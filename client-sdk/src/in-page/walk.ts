@@ -1,6 +1,17 @@
 /** Turns the DOM into a tree of what a person can see and do, without wrappers. */
-import { hidesControls, isDraggable, isDropZone, listensFor, startsCursor } from './abilities.js';
-import { fieldOf, hasAuthoredName, hintOf, isClickRole, nameOf, roleOf, stateOf } from './describe.js';
+import { hidesControls, isDraggable, isDropZone, isScroller, listensFor, startsCursor } from './abilities.js';
+import { columnTitleOf } from './columns.js';
+import {
+  columnOf,
+  fieldOf,
+  hasAuthoredName,
+  hintOf,
+  isClickRole,
+  nameOf,
+  roleOf,
+  stateOf,
+  titleHintOf,
+} from './describe.js';
 import { childrenOf, isShown, tidy } from './dom.js';
 import type { RawNode } from './types.js';
 
@@ -15,7 +26,25 @@ export interface WalkOptions {
   onShadowRoot?: (root: ShadowRoot) => void;
 }
 
-const UNSEEN = /^(script|style|noscript|template|head|datalist|video|audio|object)$/;
+/** What an element's ancestors decide for it. */
+interface Setting {
+  /** Its text is out of sight, or is a field's name already. */
+  muted: boolean;
+  /** It is in a button or a link, whose pointer it only repeats. */
+  inButton: boolean;
+}
+
+const UNSEEN = /^(script|style|noscript|template|head|datalist|video|audio|object|defs|title|desc)$/;
+const ABILITIES = [
+  'clickable',
+  'doubleClickable',
+  'rightClickable',
+  'draggable',
+  'droppable',
+  'hoverable',
+  'moreAbove',
+  'moreBelow',
+] as const;
 /** Role-less elements with more text than this are containers that delegate events, not controls. */
 const MAX_CONTROL_TEXT = 300;
 
@@ -45,6 +74,7 @@ function ownText(entries: Entry[]): string {
 class Flow {
   private readonly entries: Entry[] = [];
   private text = '';
+  private pieced = false;
 
   constructor(private readonly block: Element) {}
 
@@ -52,10 +82,16 @@ class Flow {
     this.text += text;
   }
 
+  /** A gap that the page shows and its markup does not have. */
+  space(): void {
+    this.text += ' ';
+    this.pieced = true;
+  }
+
   add(entries: Entry[]): void {
-    const name = tidy(this.text);
-    this.text = '';
-    if (name) this.entries.push({ node: { depth: 0, role: 'text', name }, element: this.block, children: [] });
+    const [name, pieced] = [tidy(this.text), this.pieced];
+    [this.text, this.pieced] = ['', false];
+    if (name) this.entries.push({ node: { depth: 0, role: 'text', name, pieced }, element: this.block, children: [] });
     for (const entry of entries) this.entries.push(entry);
   }
 
@@ -67,21 +103,21 @@ class Flow {
 
 export function walk(root: Element, options: WalkOptions): Entry[] {
   const flow = new Flow(root);
-  visit(root, flow, false, options);
+  visit(root, flow, { muted: false, inButton: false }, options);
   return flow.end();
 }
 
-function visitChildren(element: Element, flow: Flow, mute: boolean, options: WalkOptions): void {
+function visitChildren(element: Element, flow: Flow, setting: Setting, options: WalkOptions): void {
   if (element.shadowRoot) options.onShadowRoot?.(element.shadowRoot);
   const isWord = (node: Node | null): boolean => node instanceof Element && (node.textContent ?? '').length > 1;
   for (const child of childrenOf(element)) {
-    if (child instanceof Text && !mute) flow.write(child.data);
+    if (child instanceof Text && !setting.muted) flow.write(child.data);
     if (!(child instanceof Element)) continue;
     // Inline elements that touch are set apart by their margins.
     if (child.previousSibling instanceof Element && getComputedStyle(child).display === 'inline') {
-      if (isWord(child.previousSibling) && isWord(child)) flow.write(' ');
+      if (isWord(child.previousSibling) && isWord(child)) flow.space();
     }
-    visit(child, flow, mute, options);
+    visit(child, flow, setting, options);
   }
 }
 
@@ -99,9 +135,19 @@ function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
   return clips && (element.clientHeight === 0 || element.clientWidth === 0) && !element.querySelector('[role=dialog]');
 }
 
-function visit(element: Element, flow: Flow, muted: boolean, options: WalkOptions): void {
+/** A select that a widget has replaced keeps its label, which then has to name the widget as text beside it. */
+function isNamedByLabel(field: Element): boolean {
+  return !hasAuthoredName(field) && isShown(field) && field.getAttribute('aria-hidden') !== 'true';
+}
+
+/** A drawing with no text is an icon, whose shapes say nothing. */
+function isIcon(element: Element): boolean {
+  return element.localName === 'svg' && element.querySelector('text') === null;
+}
+
+function visit(element: Element, flow: Flow, { muted, inButton }: Setting, options: WalkOptions): void {
   if (UNSEEN.test(element.localName)) return;
-  if (element.localName === 'br') return flow.write(' ');
+  if (element.localName === 'br') return flow.space();
   const style = getComputedStyle(element);
   if (isHidden(element, style)) return;
 
@@ -110,35 +156,40 @@ function visit(element: Element, flow: Flow, muted: boolean, options: WalkOption
   const labelled = element instanceof HTMLLabelElement ? element.control : null;
   const isFaded = style.opacity === '0' && element.getAnimations().length === 0;
   // A label's text is its control's name already.
-  const mute = muted || isFaded || (labelled !== null && !hasAuthoredName(labelled) && isShown(labelled));
-  const isPointer = !labelled && !muted && startsCursor(element, style, ['pointer']);
+  const mute = muted || isFaded || (labelled !== null && isNamedByLabel(labelled));
+  const isPointer = !labelled && !muted && !inButton && startsCursor(element, style, ['pointer']);
   const listens = !labelled && element !== document.body && listensFor(element, 'click');
-  const scrolls = /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4 && !field;
+  const scrolls = !field && isScroller(element, style);
+  const columnTitle = columnTitleOf(element);
   const node: RawNode = {
     depth: 0,
     role,
     busy: element.getAttribute('aria-busy') === 'true',
     draggable: isDraggable(element, style),
-    droppable: element !== document.body && isDropZone(element),
+    droppable: columnTitle !== undefined || (element !== document.body && isDropZone(element)),
+    doubleClickable: !field && listensFor(element, 'doubleClick'),
+    rightClickable: !field && listensFor(element, 'rightClick'),
     hoverable: listensFor(element, 'hover'),
     moreAbove: scrolls && element.scrollTop > 0,
     moreBelow: scrolls && element.scrollTop + element.clientHeight < element.scrollHeight - 2,
   };
-  const acts = (): boolean =>
-    Boolean(node.clickable || node.draggable || node.droppable || node.hoverable || node.moreAbove || node.moreBelow);
+  const acts = (): boolean => ABILITIES.some((ability) => node[ability]);
 
   const isWrapper = role === 'generic' && !node.busy && !hasAuthoredName(element);
   if (isWrapper && /^(inline|contents)$/.test(style.display) && !acts() && !isPointer && !listens) {
-    if (element.localName === 'svg') return;
-    if (!hidesControls(element)) return visitChildren(element, flow, mute, options);
+    if (isIcon(element)) return;
+    const flows = !(element instanceof SVGElement) || element.localName === 'tspan';
+    if (flows && !hidesControls(element)) return visitChildren(element, flow, { muted: mute, inButton }, options);
   }
 
   const inner = new Flow(element);
   if (element instanceof HTMLSelectElement) inner.add(optionsOf(element));
-  else if (!field && role !== 'iframe' && element.localName !== 'svg') {
-    visitChildren(element, inner, mute && !isClickRole(role), options);
+  else if (!field && role !== 'iframe' && !isIcon(element)) {
+    const setting = { muted: mute && !isClickRole(role), inButton: inButton || /^(button|link)$/.test(role) };
+    visitChildren(element, inner, setting, options);
   }
   const entry: Entry = { node, element, children: inner.end() };
+  if (isClickRole(role)) absorbPlainChild(entry);
   const nested = holdsControl(entry.children);
   const isSmall = (): boolean => entry.children.length <= 20 && ownText(entry.children).length <= MAX_CONTROL_TEXT;
 
@@ -160,9 +211,13 @@ function visit(element: Element, flow: Flow, muted: boolean, options: WalkOption
       if (!node.name.replaceAll(' ', '').includes(text.replaceAll(' ', ''))) node.value = text;
     }
   } else {
-    const mayAct = (isPointer || listens || node.hoverable) && isSmall();
-    node.clickable = mayAct && (isPointer || listens) && (!nested || (isPointer && ownText(entry.children) !== ''));
+    const takesClick = isPointer || listens || role === 'gridcell';
+    const mayAct = (takesClick || node.hoverable || node.doubleClickable || node.rightClickable) && isSmall();
+    node.clickable = mayAct && takesClick && (!nested || (isPointer && ownText(entry.children) !== ''));
     node.hoverable &&= mayAct;
+    node.doubleClickable &&= mayAct;
+    node.rightClickable &&= mayAct;
+    if (role === 'row') node.selected = element.getAttribute('aria-selected') === 'true';
     if (role === 'iframe')
       node.name = tidy(
         element.getAttribute('title') ?? element.getAttribute('aria-label') ?? element.getAttribute('name'),
@@ -170,6 +225,7 @@ function visit(element: Element, flow: Flow, muted: boolean, options: WalkOption
     else if (hasAuthoredName(element) || /^(fieldset|table|img)$/.test(element.localName)) node.name = nameOf(element);
     const [only, ...others] = entry.children;
     const isCaption = only?.node.role === 'text' && others.length === 0 && (node.clickable || node.draggable);
+    if (columnTitle && !isCaption) node.name ||= columnTitle;
     if (role === 'heading' && !mute) node.name ||= nested ? nameOf(element) : ownText(entry.children);
     else if (isCaption) node.name ||= only.node.name;
     if ((role === 'heading' && !nested) || (isCaption && node.name === only.node.name)) entry.children = [];
@@ -182,6 +238,16 @@ function visit(element: Element, flow: Flow, muted: boolean, options: WalkOption
     return flow.add(entry.children);
   else if (role === 'img' && !node.name) return;
   flow.add([entry]);
+}
+
+/** A control whose only content is a span that listens too is one control, with the outer one's role. */
+function absorbPlainChild(entry: Entry): void {
+  const [only, ...others] = entry.children;
+  if (!only?.node.clickable || others.length > 0 || !/^(generic|img)$/.test(only.node.role)) return;
+  const { name, role } = only.node;
+  const caption: Entry[] =
+    name && role !== 'img' ? [{ node: { depth: 0, role: 'text', name }, element: only.element, children: [] }] : [];
+  entry.children = [...caption, ...only.children];
 }
 
 function hasLabel(element: Element): boolean {
@@ -205,8 +271,10 @@ function identify({ node, element }: Entry, options: WalkOptions): void {
   Object.assign(node, stateOf(element));
   node.testId = element.getAttribute(options.testIdAttribute) ?? '';
   if (node.role === 'link') node.url = element.getAttribute('href') ?? '';
+  if (node.role === 'gridcell') node.column = columnOf(element);
   node.hoverable ||= node.role === 'menuitem' && node.popup !== '';
   if ((node.name ?? '').replace(/[^\p{L}\p{N}]/gu, '').length <= 2) node.hint = hintOf(element, node.name ?? '');
+  else node.hint = titleHintOf(element, node.name ?? '');
 }
 
 function optionsOf(parent: Element): Entry[] {

@@ -21,6 +21,7 @@ export class Watch {
   private readonly observer = new MutationObserver((records) => this.onChange(records));
   private readonly restless: { element: Element; shape: string }[] = [];
   private recent = new WeakMap<Element, { texts: string[]; ticks: number }>();
+  private hasActed = false;
   private waiters: (() => void)[] = [];
 
   add(root: Document | ShadowRoot): void {
@@ -29,6 +30,8 @@ export class Watch {
     this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
     root.addEventListener('submit', () => (this.happenings.submitted = true), true);
     const onInvalid = (event: Event): void => {
+      // A page may check its own form as it loads.
+      if (!this.hasActed) return;
       if (event.target) this.refused.add(event.target);
       this.happenings.refusedByValidation = true;
     };
@@ -38,6 +41,7 @@ export class Watch {
   begin(): void {
     [this.happenings, this.neighbourhood] = [nothingYet(), null];
     this.recent = new WeakMap();
+    this.hasActed = true;
   }
 
   changed(ms: number): Promise<void> {

@@ -85,15 +85,11 @@ export default {
       await editor.publish();
     },
     verify: ({ app }) => expectFerry(app, ['body']).toEqual([[expect.stringMatching(/^<ul><li.*>More to follow\.</)]]),
-    solution: (age) => ({
-      // The toolbar of 4.1 appears only over selected text.
-      'the paragraph': [
-        unnamed('Click textbox', 'body'),
-        age === 'old' ? /^(Select (all|the text)|Press Control\+A)/ : click(label('Insert a block')),
-        click(label('Bulleted list')),
-      ],
+    solution: {
+      // The toolbar appears only over selected text.
+      'the paragraph': [unnamed('Click textbox', 'body'), /^Select all/, click(/Bulleted list[^"]*/)],
       'publish the page': publish,
-    }),
+    },
   },
 
   'choose a photo': {

@@ -1,0 +1,53 @@
+/** Signs that an action's work is still going on. */
+import type { Entry } from './walk.js';
+
+const SPINNERS = '[role=progressbar], [aria-busy=true], [data-loading=true], [class*=spinner i], [class*=loading i]';
+
+export interface Used {
+  element: Element;
+  index: number;
+  name: string;
+  hadSpinner: boolean;
+}
+
+function hasSpinner(element: Element): boolean {
+  const turns = (animation: Animation): boolean => animation.effect?.getTiming().iterations === Infinity;
+  const marked = [element, ...element.querySelectorAll(SPINNERS)].filter((it) => it.matches(SPINNERS));
+  const isOff = element.matches(':disabled, [aria-disabled=true]');
+  const isTurning = element.getAnimations({ subtree: true }).some(turns);
+  const isMarked = marked.some((it) => it.checkVisibility({ opacityProperty: true }));
+  return element.matches('[aria-busy=true]') || (isMarked && (isOff || isTurning)) || (isOff && isTurning);
+}
+
+export function noteUse({ element, node }: Entry, index: number): Used | undefined {
+  const isButton = node.clickable && !node.editable && node.role !== 'text';
+  return isButton ? { element, index, name: node.name ?? '', hadSpinner: hasSpinner(element) } : undefined;
+}
+
+/** The entry of the control, while it is at work. A page may have redrawn it in the same place. */
+export function atWork(used: Used, entries: Entry[]): Entry | undefined {
+  const isSame = (it: Entry): boolean => it.element === used.element && it.node.role !== 'text';
+  const entry = used.element.isConnected ? entries.find(isSame) : entries[used.index];
+  if (!entry || entry.element.localName !== used.element.localName) return undefined;
+  const name = entry.node.name ?? '';
+  // "Following" is a state and "Save as…" opens a dialog, so the words count only together with another sign.
+  const [trailsOff, isOngoing] = [/(…|\.\.\.)$/.test(name), /^(\p{L}+ing\b|please wait)/iu.test(name)];
+  const signs = [trailsOff, isOngoing, entry.node.disabled].filter(Boolean).length;
+  const saysSo = name !== used.name && (signs >= 2 || (trailsOff && used.element.isConnected));
+  return saysSo || (!used.hadSpinner && hasSpinner(entry.element)) ? entry : undefined;
+}
+
+const LAYERS = '[role=dialog], [role=alertdialog], [role=menu], [role=listbox]';
+const MAX_TRANSITION_MS = 1000;
+
+/** A dialog, a menu or a backdrop is fading in or out, so what it covers is about to change. */
+export function isLayerMoving(): boolean {
+  return document.getAnimations().some(({ effect, playState }) => {
+    const target = effect instanceof KeyframeEffect ? effect.target : null;
+    if (!target || playState !== 'running' || Number(effect?.getComputedTiming().endTime) > MAX_TRANSITION_MS)
+      return false;
+    const { width, height } = target.getBoundingClientRect();
+    const isBackdrop = width >= innerWidth - 20 && height >= innerHeight - 20;
+    return isBackdrop || target.matches(LAYERS) || target.querySelector(LAYERS) !== null;
+  });
+}
