@@ -4,7 +4,7 @@ HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => proc
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client browser programs demo test lint format generate bench soak bench-real bench-scenarios bench-verdicts check-deploy
+.PHONY: build client browser programs python demo demo-real test lint format generate bench soak bench-real bench-scenarios bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -23,12 +23,19 @@ programs:
 	@missing=$$(for program in sqlite3 openssl prometheus nginx; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || echo $$program; done; \
 	  $(HAS_POSTGRES) || echo postgresql); [ -z "$$missing" ] || tests/support/apt-install.sh $$missing
 
+python:
+	@python3 -c 'import ensurepip, venv' 2>/dev/null || tests/support/apt-install.sh python3-venv
+
+demo-real: build browser python
+	@node tests/demo/real/run.mjs
+
 demo: build browser
 	@node tests/demo/run.mjs
 
-test: build browser programs lint
+test: build browser programs python lint
 	cargo test --locked
 	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
+	$(PLAYWRIGHT) --project real
 	$(PLAYWRIGHT) --project install
 
 # ROWS chooses among replay, gateway, uncached, fleet, scaling and memory.
@@ -40,7 +47,7 @@ soak: build programs
 	SOAK_SECONDS=$${SOAK_SECONDS:-300} $(PLAYWRIGHT) --project e2e --reporter list soak
 
 # APPS, AGES (old, new) and PASSES choose among the runs; docs/measurements.md lists their words.
-bench-real: build browser
+bench-real: build browser python
 	@npx playwright test --config tests/real/bench.config.mjs
 
 bench-scenarios: build browser

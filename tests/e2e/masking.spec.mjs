@@ -87,6 +87,8 @@ test('a value that the field regroups, cuts or refuses stays masked', async ({ i
   await intent('Send it all', {
     secrets: { card: '4242424242424242', code: 'zebra-crossing' },
     inputs: { email: 'qzq' },
+    // The code is cut short, which fails an attempt that has no `verify`.
+    verify: () => true,
   });
   expect(jev.requests.at(-1).body.state.page).toContain('"Card" = {card}');
   expect(sent()).not.toMatch(/4242|zebra|qzq/);

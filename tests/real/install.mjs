@@ -2,10 +2,12 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT, run } from '../support/broker.mjs';
+import { freePort } from '../support/ports.mjs';
 
 const INSTALL_MS = 900_000;
 const START_MS = 120_000;
@@ -61,4 +63,16 @@ export async function serve(program, args, { cwd, env, url }) {
   }
   await stop();
   throw new Error(`${program} did not start:\n${log}`);
+}
+
+/** Installs one version of an app, and starts it in a scratch folder. */
+export async function launch({ app, version }) {
+  const installed = await install(app, version);
+  const folder = mkdtempSync(join(tmpdir(), `${app.name}-`));
+  const running = await app.start({ version, installed, folder, port: await freePort() });
+  const stop = async () => {
+    await running.stop();
+    rmSync(folder, { recursive: true, force: true });
+  };
+  return { running, stop };
 }

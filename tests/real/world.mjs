@@ -1,24 +1,9 @@
 /** A running app for each worker, and the world that one run of a task takes place in. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { test as base } from '../support/fixtures.mjs';
-import { freePort } from '../support/ports.mjs';
-import { install } from './install.mjs';
+import { launch } from './install.mjs';
 
 const ACTION_MS = 8000;
 const isOutside = (url) => /^https?:$/.test(url.protocol) && !['127.0.0.1', 'localhost'].includes(url.hostname);
-
-async function launch({ app, version }) {
-  const installed = await install(app, version);
-  const folder = mkdtempSync(join(tmpdir(), `${app.name}-`));
-  const running = await app.start({ version, installed, folder, port: await freePort() });
-  const stop = async () => {
-    await running.stop();
-    rmSync(folder, { recursive: true, force: true });
-  };
-  return { running, stop };
-}
 
 export const test = base.extend({
   /** The worker keeps one app running, until another is asked for. */

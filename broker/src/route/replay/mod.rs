@@ -101,7 +101,18 @@ impl Router {
         let route =
             route.map(|route| if has_other_values(&route) { Arc::new(route.for_other_values()) } else { route });
         let (stored, wording) = (route.clone(), aim.clone());
-        Router { blank, stored, route, wording, aim, short_inputs: Vec::new(), unmasked: BTreeSet::new(), start: BTreeSet::new(), now, sent: 0 }
+        Router {
+            blank,
+            stored,
+            route,
+            wording,
+            aim,
+            short_inputs: Vec::new(),
+            unmasked: BTreeSet::new(),
+            start: BTreeSet::new(),
+            now,
+            sent: 0,
+        }
     }
 
     pub fn departures(&self) -> &[String] {
