@@ -65,6 +65,20 @@ testPages({
     later: { options: { inputs: { n: 31 } }, said: 'Cancelled 31' },
     isExplicit: true,
   },
+  'an input that stands directly in its list item': {
+    markup: `<ul>${each(['Teapot', 'Teapot lid', 'Jam jar'], (item) => `<li>${item}<button onclick="say('Gone ${item}')">Delete</button></li>`)}</ul>`,
+    aim: 'Click Delete for {item}',
+    options: { inputs: { item: 'Jam jar' } },
+    steps: ['"Delete" for "{item}"'],
+    said: 'Gone Jam jar',
+    later: { options: { inputs: { item: 'Teapot' } }, said: 'Gone Teapot' },
+  },
+  'an editor that copies its text into the form a moment later': {
+    markup: `<div role="textbox" aria-label="Body" contenteditable oninput="setTimeout(() => (window.body = this.innerText), 200)"></div><button onclick="say(window.body)">Save</button>`,
+    aim: 'Type "Hello" into Body, then click Save',
+    steps: ['Fill textbox "Body"', 'Click button "Save"'],
+    said: 'Hello',
+  },
   'a short input that is typed, and that its row happens to show': {
     markup: `<table>${each(
       [

@@ -103,6 +103,7 @@ impl Locator {
         frames.reverse();
         let same = |it: &&Control| {
             page.nodes[it.node].role == node.role
+                && (page.nodes[it.node].input_type == "file") == (node.input_type == "file")
                 && (it.name == control.name || control.name.is_empty())
                 && document(it.node) == document(control.node)
         };

@@ -1,10 +1,11 @@
 /** Performs one action. It checks again what the broker has checked, so a faulty broker cannot misuse a value. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from '@playwright/test';
 import { Verb, type Action, type Target } from '../gen/decision_broker/v1/attempt_pb.js';
 import type { Manner } from '../gen/decision_broker/v1/page_pb.js';
 import type { LocalTarget } from '../in-page/types.js';
 import type { Settings } from '../options.js';
-import { append, fill, select } from './fields.js';
+import { EDITOR_MS, append, fill, select } from './fields.js';
 import { findingOf, type Finding } from './finding.js';
 import type { Network } from './network.js';
 import { ACTIONABLE_MS, click, drag, hover, toggle, type Found } from './pointer.js';
@@ -77,7 +78,11 @@ export class Actor {
       const ends = !isNew ? [] : action.verb === Verb.DRAG && destination ? [target, destination] : [target];
       // Exported code has other ways to find a control, so the action goes on without this one.
       const findings = await Promise.all(ends.map((end) => findingOf(end).catch(() => undefined)));
-      return { ...(await this.onTarget(action, target, destination)), findings };
+      const performed = await this.onTarget(action, target, destination);
+      // A toolbar's button or a shortcut edits the text too.
+      const wasInEditor = snapshot.nodes.some((node) => node.focused && node.inputType === 'contenteditable');
+      if (wasInEditor && performed?.typed === undefined) await sleep(EDITOR_MS);
+      return { ...performed, findings };
     } catch (error) {
       throw /not attached/.test(String(error)) ? new Stale() : error;
     } finally {

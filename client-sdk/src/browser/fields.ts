@@ -8,7 +8,7 @@ import { call, callForElement, release } from './snapshot.js';
 
 const MAX_SLIDER_PRESSES = 1000;
 /** An editor copies its text into the form once typing has stopped, and shows no sign of it. */
-const EDITOR_MS = 300;
+export const EDITOR_MS = 300;
 
 export interface Typed {
   manner: Manner;

@@ -1,6 +1,7 @@
 //! The small functions that exported code carries where one Playwright call is not enough.
 
 use crate::route::locator::By;
+use crate::route::target::names_input;
 use crate::route::{Action, Route, Way};
 use decision_broker_proto::v1::Verb;
 
@@ -51,6 +52,19 @@ function saying(page, text) {
   return page.getByText(text, { exact: true }).or(page.locator(attributes.join())).filter({ visible: true });
 }";
 
+const EXACTLY: &str = "// A text may have an element of its own, or stand directly in its row.
+function exactly(page, text) {
+  const own = page.locator(`:scope:text-is(${JSON.stringify(text)})`);
+  return page.getByText(text, { exact: true }).or(own).filter({ visible: true });
+}";
+
+fn has_exact_anchor(action: &Action) -> bool {
+    action.target.iter().chain(&action.destination).any(|end| {
+        let is_exact = |anchor: &String| end.locator.exact_anchors || names_input(anchor);
+        !end.locator.has_named_anchor && end.anchors.iter().any(is_exact)
+    })
+}
+
 fn is_found_by_words(action: &Action) -> bool {
     let mut findings = action.target.iter().chain(&action.destination).filter_map(|end| end.locator.finding.as_ref());
     findings.any(|finding| matches!(finding.by, By::RoleAndWords | By::SelectorAndWords))
@@ -63,6 +77,7 @@ pub(super) fn of(route: &Route) -> String {
         (WORDS, uses(is_found_by_words)),
         (SPACED, route.steps.iter().flat_map(|step| &step.named).any(|named| named.role == "text")),
         (SAYING, uses(|it| it.target.iter().chain(&it.destination).any(|end| end.locator.has_named_anchor))),
+        (EXACTLY, uses(has_exact_anchor)),
         (DRAG, uses(|it| it.verb == Verb::Drag)),
         (APPEND, uses(|it| it.verb == Verb::Append)),
         (TYPE, uses(|it| matches!(it.way, Some(Way::Keys | Way::Boxes | Way::Date(_))))),

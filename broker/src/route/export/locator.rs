@@ -71,7 +71,7 @@ impl Writer<'_> {
         } else if let Some(side) = locator.label {
             let (axis, end) = if side == Label::After { ("preceding", "last()") } else { ("following", "1") };
             format!("getByText({text}){VISIBLE}.locator('xpath=(descendant::* | {axis}::*)[{FIELDS}][{end}]')")
-        } else if locator.has_hidden_text && locator.is_unlabelled {
+        } else if locator.has_hidden_text && locator.is_unlabelled && !names_input(name) {
             format!("getByText({text}).filter({{ visible: true }})")
         } else if matches!(role.as_str(), "generic" | "text" | "listitem" | "row" | "cell") || locator.is_unlabelled {
             format!("getByText({text}{option}).filter({{ visible: true }})")
@@ -123,9 +123,7 @@ impl Writer<'_> {
             let must_be_exact = target.locator.exact_anchors || names_input(anchor);
             match (is_whole, target.locator.has_named_anchor) {
                 (true, true) => format!(".filter({{ has: saying({document}, {fixed}) }})"),
-                (true, false) if must_be_exact => {
-                    format!(".filter({{ has: {document}.getByText({fixed}, {{ exact: true }}){VISIBLE} }})")
-                }
+                (true, false) if must_be_exact => format!(".filter({{ has: exactly({document}, {fixed}) }})"),
                 _ => format!(".filter({{ hasText: {fixed} }})"),
             }
         };

@@ -11,6 +11,8 @@ use crate::page::Argument;
 use decision_broker_proto::v1::Verb;
 use lazy_regex::{regex, regex_is_match};
 
+const EDITOR_PAUSE: &str = "await page.waitForTimeout(300); // An editor copies its text into the form a moment later.";
+
 pub fn export(route: &Route) -> String {
     // Exported code takes its values as arguments.
     let route = route.for_other_values().rewritten(|text| tie::untie(text, |name| Some(format!("{{{name}}}"))));
@@ -51,6 +53,10 @@ pub fn export(route: &Route) -> String {
                 _ => lines.push(format!("await {code};")),
             }
         }
+        let follows_selection = at > 0 && route.steps[at - 1].action.as_ref().is_some_and(selects_text);
+        if follows_selection || step.action.as_ref().is_some_and(types_in_editor) {
+            lines.push(EDITOR_PAUSE.into());
+        }
         lines.extend(writer.assertions(step, &aim));
     }
     let takes = if route.names.is_empty() {
@@ -68,6 +74,18 @@ pub fn export(route: &Route) -> String {
     format!(
         "import {{ expect }} from '@playwright/test';\n\n{starts}\n{takes}export default async function route(page, inputs = {{}}) {{\n{body}}}{helpers}"
     )
+}
+
+fn is_in_editor(action: &Action) -> bool {
+    action.target.as_ref().is_some_and(|target| target.locator.input_type == "contenteditable")
+}
+
+fn types_in_editor(action: &Action) -> bool {
+    is_in_editor(action) && matches!(action.verb, Verb::Fill | Verb::Append)
+}
+
+fn selects_text(action: &Action) -> bool {
+    is_in_editor(action) && action.argument == Some(Argument::Text("ControlOrMeta+a".into()))
 }
 
 fn answers_dialog(action: &Action) -> bool {
