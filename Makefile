@@ -60,6 +60,7 @@ lint: node_modules/.package-lock.json
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	npx buf lint
+	npx buf breaking --against tests/released/c41f75f/protocol.binpb
 	npx tsc --project client-sdk --noEmit
 	npx eslint --max-warnings 0
 	npx prettier --log-level warn --check $(SCRIPTS)

@@ -1,4 +1,5 @@
-//! Who is calling, and what they may do. Tokens are the trust boundary: branch and commit are only the client's word.
+//! Who is calling, and what they may do. Tokens are the trust boundary: branch and commit are only
+//! the client's word.
 
 use decision_broker_proto::v1::Role;
 
@@ -16,7 +17,11 @@ pub struct Access {
 impl Access {
     /// Whoever reaches a loopback port or the store itself.
     pub fn owner() -> Self {
-        Access { project: DEFAULT_PROJECT.into(), role: Role::Admin, token_id: String::new() }
+        Access {
+            project: DEFAULT_PROJECT.into(),
+            role: Role::Admin,
+            token_id: String::new(),
+        }
     }
 
     pub fn is_read_only(&self) -> bool {
@@ -27,11 +32,38 @@ impl Access {
     pub fn confined_to(&self) -> Option<&str> {
         (self.role != Role::Admin).then_some(&self.project)
     }
+
+    /// The project that a request is about, or `None` for all. `asked` may be empty.
+    pub fn scope<'a>(&'a self, asked: &'a str) -> Result<Option<&'a str>, ScopeError> {
+        match self.confined_to() {
+            own if asked.is_empty() => Ok(own),
+            Some(own) if own != asked => Err(ScopeError::OtherProject(own.into())),
+            _ if !is_project_name(asked) => Err(ScopeError::BadName),
+            _ => Ok(Some(asked)),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScopeError {
+    #[error("this token sees only project {0}")]
+    OtherProject(String),
+    #[error("a project's name is 1 to 64 lower-case letters, digits, dots, dashes and underscores")]
+    BadName,
+}
+
+pub fn is_project_name(name: &str) -> bool {
+    let is_allowed = |mark| matches!(mark, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-');
+    (1..=64).contains(&name.len()) && name.bytes().all(is_allowed)
 }
 
 /// The secret has 244 random bits, so a fast hash is enough to store it by.
 pub fn new_secret() -> String {
-    format!("{TOKEN_PREFIX}{}{}", uuid::Uuid::new_v4().simple(), uuid::Uuid::new_v4().simple())
+    format!(
+        "{TOKEN_PREFIX}{}{}",
+        uuid::Uuid::new_v4().simple(),
+        uuid::Uuid::new_v4().simple()
+    )
 }
 
 pub fn hash(secret: &str) -> blake3::Hash {

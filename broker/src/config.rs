@@ -1,7 +1,9 @@
 //! The configuration file, and the keys that come from the environment.
 
+use crate::access::{ScopeError, is_project_name};
 use crate::ledger::{Budget, Price, Usd};
 use anyhow::{Context, Result, ensure};
+use decision_broker_engine::course;
 use secrecy::SecretString;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -36,7 +38,7 @@ pub struct Telemetry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Provider {
+pub enum Vendor {
     #[serde(alias = "Anthropic")]
     Anthropic,
     #[serde(alias = "OpenAI")]
@@ -46,7 +48,7 @@ pub enum Provider {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Llm {
-    pub provider: Provider,
+    pub provider: Vendor,
     pub model: String,
     #[serde(default = "Llm::max_tokens")]
     pub max_tokens: u32,
@@ -93,7 +95,10 @@ pub struct Cache {
 
 impl Default for Cache {
     fn default() -> Self {
-        Cache { max_bytes: 64 << 20, lifetime: DAY }
+        Cache {
+            max_bytes: 64 << 20,
+            lifetime: DAY,
+        }
     }
 }
 
@@ -139,7 +144,11 @@ pub struct Retention {
 
 impl Default for Retention {
     fn default() -> Self {
-        Retention { traces: 14 * DAY, routes: 30 * DAY, results: 90 * DAY }
+        Retention {
+            traces: 14 * DAY,
+            routes: 30 * DAY,
+            results: 90 * DAY,
+        }
     }
 }
 
@@ -182,24 +191,68 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { steps: 30, time: Duration::from_secs(7 * 60), completion: 0.9, repeats: 3, cycles: 2 }
+        let course::Limits {
+            steps,
+            time,
+            completion,
+            repeats,
+            cycles,
+        } = course::Limits::default();
+        Limits {
+            steps,
+            time,
+            completion,
+            repeats,
+            cycles,
+        }
+    }
+}
+
+impl From<Limits> for course::Limits {
+    fn from(limits: Limits) -> Self {
+        let Limits {
+            steps,
+            time,
+            completion,
+            repeats,
+            cycles,
+        } = limits;
+        course::Limits {
+            steps,
+            time,
+            completion,
+            repeats,
+            cycles,
+        }
     }
 }
 
 impl Config {
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path else { return Ok(Config::default()) };
-        let text =
-            std::fs::read_to_string(path).with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
-        Config::parse(&text).with_context(|| format!("{} is not a valid configuration", path.display()))
+        let Some(path) = path else {
+            return Ok(Config::default());
+        };
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
+        Config::parse(&text)
+            .with_context(|| format!("{} is not a valid configuration", path.display()))
     }
 
     fn parse(text: &str) -> Result<Self> {
         let config: Config = toml::from_str(text)?;
         let Config { jev, limits, .. } = &config;
-        ensure!(jev.tokens_per_second > 0 && jev.requests_per_second > 0, "Jev's rate limits must be above zero");
-        ensure!(jev.batch_window <= Duration::from_secs(5), "jev.batch_window must be at most 5s");
-        ensure!(config.server.drain <= DAY, "server.drain must be at most 24h");
+        ensure!(
+            jev.tokens_per_second > 0 && jev.requests_per_second > 0,
+            "Jev's rate limits must be above zero"
+        );
+        ensure!(
+            jev.batch_window <= Duration::from_secs(5),
+            "jev.batch_window must be at most 5s"
+        );
+        ensure!(
+            config.server.drain <= DAY,
+            "server.drain must be at most 24h"
+        );
         for (key, time) in [
             ("cache.lifetime", config.cache.lifetime),
             ("retention.traces", config.retention.traces),
@@ -214,16 +267,35 @@ impl Config {
             "server.public_url must be a URL, such as https://broker.example.com"
         );
         for name in config.projects.keys() {
-            ensure!(is_project_name(name), "projects.{name}: {PROJECT_NAMES}");
+            ensure!(
+                is_project_name(name),
+                "projects.{name}: {}",
+                ScopeError::BadName
+            );
         }
-        ensure!(!jev.model.trim().is_empty(), "jev.model is empty; name a model, such as jev-1.14.0");
-        ensure!((8..=255).contains(&jev.max_options), "jev.max_options must be from 8 to 255");
-        ensure!((1..=1000).contains(&limits.steps), "limits.steps must be from 1 to 1000");
-        ensure!(limits.completion > 0.0 && limits.completion <= 1.0, "limits.completion must be above 0 and at most 1");
+        ensure!(
+            !jev.model.trim().is_empty(),
+            "jev.model is empty; name a model, such as jev-1.14.0"
+        );
+        ensure!(
+            (8..=255).contains(&jev.max_options),
+            "jev.max_options must be from 8 to 255"
+        );
+        ensure!(
+            (1..=1000).contains(&limits.steps),
+            "limits.steps must be from 1 to 1000"
+        );
+        ensure!(
+            limits.completion > 0.0 && limits.completion <= 1.0,
+            "limits.completion must be above 0 and at most 1"
+        );
         ensure!(limits.repeats >= 1, "limits.repeats must be at least 1");
         ensure!(limits.cycles >= 2, "limits.cycles must be at least 2");
         for (key, time) in [("jev.timeout", jev.timeout), ("limits.time", limits.time)] {
-            ensure!(!time.is_zero() && time <= DAY, "{key} must be above zero and at most 24h");
+            ensure!(
+                !time.is_zero() && time <= DAY,
+                "{key} must be above zero and at most 24h"
+            );
         }
         Ok(config)
     }
@@ -234,9 +306,14 @@ impl Config {
     }
 
     pub fn budget(&self, project: &str) -> Budget {
-        let own = self.projects.get(project).map(|project| project.budget).unwrap_or_default();
-        let pick =
-            |key: fn(BudgetFile) -> Option<Usd>, default| key(own).or(key(self.budget)).map_or(default, |usd| usd.0);
+        let own = self
+            .projects
+            .get(project)
+            .map(|project| project.budget)
+            .unwrap_or_default();
+        let pick = |key: fn(BudgetFile) -> Option<Usd>, default| {
+            key(own).or(key(self.budget)).map_or(default, |usd| usd.0)
+        };
         Budget {
             attempt: pick(|file| file.attempt_usd, 50_000_000),
             run: pick(|file| file.run_usd, 5_000_000_000),
@@ -244,61 +321,47 @@ impl Config {
             read_only_day: pick(|file| file.read_only_day_usd, 2_000_000_000),
         }
     }
-
-    /// A Jev model without a price of its own costs what `jev.model` does.
-    pub fn price(&self, model: &str, is_llm: bool) -> Price {
-        let fallback =
-            if is_llm { Price::listed(model) } else { self.prices.get(&self.jev.model).copied().unwrap_or(Price::JEV) };
-        self.prices.get(model).copied().unwrap_or(fallback)
-    }
-}
-
-pub const PROJECT_NAMES: &str = "a project's name is 1 to 64 lower-case letters, digits, dots, dashes and underscores";
-
-pub fn is_project_name(name: &str) -> bool {
-    lazy_regex::regex_is_match!(r"^[a-z0-9._-]{1,64}$", name)
 }
 
 /// Where a model is, from its vendor's own variables.
 #[derive(Debug)]
 pub struct Endpoint {
-    /// Absent for Jev.
-    pub provider: Option<Provider>,
     pub base_url: Url,
     pub key: Option<SecretString>,
 }
 
 impl Endpoint {
     /// `None` if neither the key nor the base URL is set.
-    pub fn from_env(provider: Option<Provider>) -> Result<Option<Self>> {
-        let (vendor, default) = match provider {
-            None => ("TYPESAFE", "https://api.typesafe.ai"),
-            Some(Provider::Anthropic) => ("ANTHROPIC", "https://api.anthropic.com"),
-            Some(Provider::Openai) => ("OPENAI", "https://api.openai.com/v1"),
-        };
-        let (key, base_url) = (variable(&format!("{vendor}_API_KEY")), variable(&format!("{vendor}_BASE_URL")));
+    pub fn from_env(vendor: &str, default: &str) -> Result<Option<Self>> {
+        let key = variable(&format!("{vendor}_API_KEY"));
+        let base_url = variable(&format!("{vendor}_BASE_URL"));
         if key.is_none() && base_url.is_none() {
-            ensure!(
-                provider.is_none(),
-                "the configuration names an LLM, but {vendor}_API_KEY is not set; set it, or remove [llm]"
-            );
             return Ok(None);
         }
         ensure!(
-            key.as_ref().is_none_or(|key| key.chars().all(|c| c.is_ascii_graphic())),
+            key.as_ref()
+                .is_none_or(|key| key.chars().all(|mark| mark.is_ascii_graphic())),
             "{vendor}_API_KEY holds a character that no key has; copy it again"
         );
         let base_url = Url::parse(base_url.as_deref().unwrap_or(default))
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .with_context(|| format!("{vendor}_BASE_URL is not an http or https URL; it looks like {default}"))?;
-        Ok(Some(Endpoint { provider, base_url, key: key.map(SecretString::from) }))
+            .with_context(|| {
+                format!("{vendor}_BASE_URL is not an http or https URL; it looks like {default}")
+            })?;
+        Ok(Some(Endpoint {
+            base_url,
+            key: key.map(SecretString::from),
+        }))
     }
 }
 
 /// CI systems pass a secret that is not set as an empty string.
 pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    std::env::var(name)
+        .ok()
+        .map(|value| value.trim().to_owned())
+        .filter(|value| !value.is_empty())
 }
 
 #[cfg(test)]
@@ -307,23 +370,28 @@ mod tests {
 
     #[test]
     fn a_file_saved_on_windows_reads_like_a_clean_one() {
-        let config = Config::parse("\u{feff}[limits]\r\n\r\nsteps = 5\r\ntime = \"90s\"\r\n").unwrap();
+        let config =
+            Config::parse("\u{feff}[limits]\r\n\r\nsteps = 5\r\ntime = \"90s\"\r\n").unwrap();
         assert_eq!((config.limits.steps, config.limits.time.as_secs()), (5, 90));
     }
 
     #[test]
     fn a_project_overrides_only_the_budgets_that_it_names() {
-        let config = Config::parse("[budget]\nrun_usd = 1\n[projects.shop.budget]\nday_usd = 0.07").unwrap();
-        let Budget { attempt, run, day, .. } = config.budget("shop");
+        let config =
+            Config::parse("[budget]\nrun_usd = 1\n[projects.shop.budget]\nday_usd = 0.07").unwrap();
+        let Budget {
+            attempt, run, day, ..
+        } = config.budget("shop");
         assert_eq!((attempt, run, day), (50_000_000, 1_000_000_000, 70_000_000));
         assert_eq!(config.budget("other").day, 20_000_000_000);
     }
 
     #[test]
     fn a_bad_key_or_value_is_named() {
-        for (text, named) in
-            [("[limits]\nstep = 5", "unknown field `step`"), ("[limits]\ncompletion = nan", "limits.completion")]
-        {
+        for (text, named) in [
+            ("[limits]\nstep = 5", "unknown field `step`"),
+            ("[limits]\ncompletion = nan", "limits.completion"),
+        ] {
             assert!(Config::parse(text).unwrap_err().to_string().contains(named));
         }
     }

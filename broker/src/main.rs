@@ -1,21 +1,18 @@
-//! decision-broker: one service that chooses the next action for every Playwright worker in a CI fleet.
+//! decision-broker: one service that chooses the next action for every Playwright worker in a CI
+//! fleet.
 
 mod access;
 mod api;
-mod attempt;
-mod broker;
 mod cli;
 mod config;
-mod decider;
 mod ledger;
-mod page;
-mod route;
+mod links;
+mod service;
 mod store;
 mod telemetry;
 mod upstream;
-mod verdict;
 mod web;
-mod words;
+mod wire;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -43,5 +40,9 @@ async fn main() -> ExitCode {
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7411);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -101,7 +101,7 @@ export class Attempt {
       test: info && testOf(info, mask),
       run: currentRun(),
       routes: { heal: RouteMode.UNSPECIFIED, strict: RouteMode.STRICT, off: RouteMode.OFF }[settings.routes ?? 'heal'],
-      occurrence: aims.filter((it) => it === this.title).length,
+      occurrence: aims.filter((title) => title === this.title).length,
       confinement: this.masker.text([settings.within, ...settings.avoid].join(' ')),
     };
     aims.push(this.title);

@@ -34,8 +34,8 @@ export function story(outcome: Outcome, url: string): string {
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
   const options = outcome.candidates
-    .filter((it) => it.probability > 0)
-    .map((it) => `${it.probability.toFixed(2)}  ${it.description}`);
+    .filter((candidate) => candidate.probability > 0)
+    .map((candidate) => `${candidate.probability.toFixed(2)}  ${candidate.description}`);
   return [
     outcome.reason,
     ...section('Stuck at:', [`${outcome.part} (on ${url})`]),
@@ -45,7 +45,7 @@ export function story(outcome: Outcome, url: string): string {
     ),
     ...section(
       'Warnings:',
-      outcome.warnings.filter((it) => !outcome.reason.includes(it)),
+      outcome.warnings.filter((warning) => !outcome.reason.includes(warning)),
     ),
     ...section('Departures from the route:', outcome.healed),
     ...section('Likeliest options at the last decision:', options),

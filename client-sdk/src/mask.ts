@@ -61,7 +61,7 @@ export class Masker {
       Object.entries(values).map(([name, value]) => ({ value, mask: `{${name}}`, secret }));
     const declared = [...declare(secrets, true), ...declare(inputs, false)];
     this.names = declared.map(({ mask }) => mask);
-    this.known = [...declared, ...memory.filter((it) => it.secret || !wording.includes(it.value))];
+    this.known = [...declared, ...memory.filter((entry) => entry.secret || !wording.includes(entry.value))];
     for (const it of declared) this.remember({ ...it, mask: `{earlier ${it.mask.slice(1)}` });
     this.compile();
   }
@@ -86,8 +86,8 @@ export class Masker {
   addPasswords(values: string[]): void {
     for (const value of values) {
       // A short one is masked in its field only: as a secret, it would blot out every word that holds it.
-      if (value.length < MIN_WORD_LENGTH || this.known.some((it) => it.secret && it.value === value)) continue;
-      const mask = this.known.find((it) => it.value === value)?.mask ?? HIDDEN;
+      if (value.length < MIN_WORD_LENGTH || this.known.some((entry) => entry.secret && entry.value === value)) continue;
+      const mask = this.known.find((entry) => entry.value === value)?.mask ?? HIDDEN;
       this.known.unshift({ value, mask, secret: true });
       this.remember({ value, mask: HIDDEN, secret: true });
       this.compile();
@@ -127,12 +127,14 @@ export class Masker {
   value(value: string, { typed = '', password = false, isBox = false } = {}): string {
     if (value === '') return '';
     if (isBox && typed) return `{${typed}} (a part of it)`;
-    const exact = (it: Known): boolean => it.value === value || it.value.trim() === value.trim();
+    const exact = (entry: Known): boolean => entry.value === value || entry.value.trim() === value.trim();
     // Fields regroup card and phone numbers as they are typed.
-    const regrouped = (it: Known): boolean =>
-      essence(value).length >= MIN_WORD_LENGTH && essence(it.value) === essence(value);
-    const own = this.known.find((it) => it.mask === `{${typed}}`);
-    const candidates = this.known.filter((it) => this.names.includes(it.mask) || it.value.length >= MIN_WORD_LENGTH);
+    const regrouped = (entry: Known): boolean =>
+      essence(value).length >= MIN_WORD_LENGTH && essence(entry.value) === essence(value);
+    const own = this.known.find((entry) => entry.mask === `{${typed}}`);
+    const candidates = this.known.filter(
+      (entry) => this.names.includes(entry.mask) || entry.value.length >= MIN_WORD_LENGTH,
+    );
     const match = own && (exact(own) || regrouped(own)) ? own : (candidates.find(exact) ?? candidates.find(regrouped));
     if (match) return match.mask;
     if (own?.value.startsWith(value)) return `${own.mask} (cut short)`;
@@ -140,7 +142,7 @@ export class Masker {
   }
 
   private remember(known: Known): void {
-    const at = this.memory.findIndex((it) => it.value === known.value && it.secret === known.secret);
+    const at = this.memory.findIndex((entry) => entry.value === known.value && entry.secret === known.secret);
     if (at < 0) this.memory.unshift(known);
     this.memory.splice(MAX_REMEMBERED);
   }
@@ -149,7 +151,7 @@ export class Masker {
   private compile(): void {
     const sources = new Map<string, string>();
     this.masks = new Map();
-    for (const known of this.known.filter((it) => it.secret || it.value.trim().length >= MIN_WORD_LENGTH)) {
+    for (const known of this.known.filter((entry) => entry.secret || entry.value.trim().length >= MIN_WORD_LENGTH)) {
       for (const text of spellings(known)) {
         if (!this.masks.has(text)) this.masks.set(text, known.mask);
         const edge = (char: string | undefined): boolean => !known.secret && isWordCharacter.test(char ?? '');
@@ -167,7 +169,7 @@ export class Masker {
   }
 
   private noteShortInputs(): void {
-    for (const { mask, secret, value: whole } of this.known.filter((it) => this.names.includes(it.mask))) {
+    for (const { mask, secret, value: whole } of this.known.filter((entry) => this.names.includes(entry.mask))) {
       const [name, value] = [mask.slice(1, -1), whole.trim()];
       if (secret || value === '' || value.length >= MIN_WORD_LENGTH || this.short.has(name)) continue;
       this.short.set(name, { value, word: new RegExp(`(?<!${WORD})${escape(value)}(?!${WORD})`, 'v'), isShown: false });

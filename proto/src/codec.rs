@@ -1,5 +1,6 @@
-//! Prost's codec, with a bound on what a message may decode to. An empty node is two bytes on the wire and nearly 300
-//! in memory, so a limit on the wire alone would let one message take gigabytes.
+//! Prost's codec, with a bound on what a message may decode to. An empty node is two bytes on the
+//! wire and nearly 300 in memory, so a limit on the wire alone would let one message take
+//! gigabytes.
 
 use prost::bytes::Buf;
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
@@ -19,11 +20,16 @@ const SMALL_BYTES: usize = 64 << 10;
 
 /// Each message's fields, by its full name.
 static FIELDS: LazyLock<HashMap<String, Vec<FieldDescriptorProto>>> = LazyLock::new(|| {
-    let files = FileDescriptorSet::decode(crate::DESCRIPTORS).unwrap_or_default().file.into_iter();
+    let files = FileDescriptorSet::decode(crate::DESCRIPTORS)
+        .unwrap_or_default()
+        .file
+        .into_iter();
     files
         .flat_map(|file| {
             let package = file.package().to_owned();
-            file.message_type.into_iter().map(move |it| (format!("{package}.{}", it.name()), it.field))
+            file.message_type
+                .into_iter()
+                .map(move |message| (format!("{package}.{}", message.name()), message.field))
         })
         .collect()
 });
@@ -60,7 +66,9 @@ fn buffers() -> BufferSettings {
 #[derive(Default)]
 pub struct Codec<Out, In>(PhantomData<(Out, In)>);
 
-impl<Out: Message + Default + 'static, In: Name + Default + 'static> tonic::codec::Codec for Codec<Out, In> {
+impl<Out: Message + Default + 'static, In: Name + Default + 'static> tonic::codec::Codec
+    for Codec<Out, In>
+{
     type Encode = Out;
     type Decode = In;
     type Encoder = ProstEncoder<Out>;
@@ -85,9 +93,13 @@ impl<Out, In: Name + Default> Decoder for Codec<Out, In> {
             weigh(&In::full_name(), bytes.chunk(), &mut texts);
         }
         if texts > MAX_ITEMS * TEXTS_PER_ITEM {
-            return Err(Status::out_of_range(format!("the message's lists hold more than {MAX_ITEMS} items")));
+            return Err(Status::out_of_range(format!(
+                "the message's lists hold more than {MAX_ITEMS} items"
+            )));
         }
-        In::decode(bytes).map(Some).map_err(|error| Status::invalid_argument(error.to_string()))
+        In::decode(bytes)
+            .map(Some)
+            .map_err(|error| Status::invalid_argument(error.to_string()))
     }
 
     fn buffer_settings(&self) -> BufferSettings {

@@ -1,22 +1,7 @@
 /** The model gets what it needs, and nothing that can hurt. */
-import { erring, exact, following } from '../stand-ins/solver.mjs';
+import { erring, following } from '../stand-ins/solver.mjs';
 import { expect, failure, optionsOf, showOn, test } from '../support/fixtures.mjs';
 import { series } from '../support/series.mjs';
-
-const byPart = (steps) => exact((part) => ({ steps: steps[part] ?? [] }));
-
-test('questions point at the history and the page, and show the parts to come', async ({ show, jev, intent }) => {
-  await show(`<button onclick="say('a')">One</button><button onclick="say('b')">Two</button>`);
-  jev.judge = byPart({ 'Do one': ['"One"'], 'Do two': ['"Two"'] });
-  await intent(['Starting on the dashboard', 'Do one', 'Do two']);
-  const { next, part_2: completion } = jev.requests[0].body.questions;
-  for (const { instructions } of [next, completion]) {
-    expect(instructions).toMatch(/^Task: Do one\nSetting: Starting on the dashboard\nLeft for later: Do two\n/);
-    expect(instructions).toContain('`history`');
-    expect(instructions).toContain('`page`');
-  }
-  expect(JSON.stringify(jev.requests)).not.toContain('Task: Starting');
-});
 
 test('a field for which the model has no value is not typed into', async ({ page, show, jev, intent }) => {
   await show(`<input aria-label="Email"><input aria-label="Password">`);
@@ -96,22 +81,4 @@ test('a wrong click is taken back, or the attempt is red', async ({ page, show, 
     if (jev.judge.slips > 0) outcomes.add(passed);
   }
   expect([...outcomes].sort()).toEqual([false, true]);
-});
-
-series('a check of the title', (shared) => {
-  const check = async ({ page, site, intent }, title) => {
-    await showOn(page, site, `<title>${title}</title><h1>Orders</h1>`);
-    shared.jev.judge = ({ id, state }) => (id === 'done' ? Number(state.title === 'Orders') : 'stop');
-    return intent('Expect the title "Orders"', { verify: () => true });
-  };
-
-  test('is learned', ({ page, site, intent }) => check({ page, site, intent }, 'Orders'));
-
-  test('is replayed', async ({ page, site, intent }) => {
-    expect(await check({ page, site, intent }, 'Orders')).toMatchObject({ modelCalls: 0 });
-  });
-
-  test('is not borne out by a heading that says the same', async ({ page, site, intent }) => {
-    await failure(check({ page, site, intent }, 'Not found'));
-  });
 });

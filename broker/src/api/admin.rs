@@ -1,39 +1,30 @@
 //! The ledger, traces and tokens over gRPC.
 
-use super::{Broker, gate::access_of};
-use crate::access::{self, Access};
-use crate::broker::now_ms;
-use crate::config::{PROJECT_NAMES, is_project_name};
-use crate::words::{label, quote};
+use super::gate::access_of;
+use super::status::Reply;
+use crate::access::{self, ScopeError, is_project_name};
+use crate::service::{Broker, now_ms};
+use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{admin_service_server::AdminService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};
-
-pub type Reply<T> = Result<Response<T>, Status>;
 
 pub struct Admin(pub Arc<Broker>);
 
 fn only_admin<T>(request: Request<T>) -> Result<T, Status> {
     match access_of(&request)?.role {
         Role::Admin => Ok(request.into_inner()),
-        _ => Err(Status::permission_denied("only an admin token may manage tokens")),
-    }
-}
-
-/// The project that a request is about, or `None` for all.
-pub fn scope<'a>(access: &'a Access, asked: &'a str) -> Result<Option<&'a str>, Status> {
-    match (access.confined_to(), asked) {
-        (own, "") => Ok(own),
-        (Some(own), _) if own != asked => Err(Status::permission_denied(format!("this token sees only project {own}"))),
-        _ if !is_project_name(asked) => Err(Status::invalid_argument(PROJECT_NAMES)),
-        _ => Ok(Some(asked)),
+        _ => Err(Status::permission_denied(
+            "only an admin token may manage tokens",
+        )),
     }
 }
 
 #[tonic::async_trait]
 impl AdminService for Admin {
     async fn get_spend(&self, request: Request<GetSpendRequest>) -> Reply<GetSpendResponse> {
-        let (access, asked) = (access_of(&request)?, request.get_ref());
+        let access = access_of(&request)?;
+        let asked = request.get_ref();
         let since = match asked.since.as_str() {
             "" => String::new(),
             day => day
@@ -42,20 +33,37 @@ impl AdminService for Admin {
                 .to_string(),
         };
         self.0.journal.flush().await;
-        Ok(Response::new(self.0.store.spend(asked.by(), scope(&access, &asked.project)?, &since).await?))
+        Ok(Response::new(
+            self.0
+                .store
+                .spend(asked.by(), access.scope(&asked.project)?, &since)
+                .await?,
+        ))
     }
 
     async fn get_trace(&self, request: Request<GetTraceRequest>) -> Reply<GetTraceResponse> {
         let access = access_of(&request)?;
         self.0.journal.flush().await;
-        let trace = self.0.store.trace(access.confined_to(), &label(&request.get_ref().attempt_id, 64)).await?;
-        trace.map(Response::new).ok_or_else(|| Status::not_found("there is no such attempt, or its trace has expired"))
+        let trace = self
+            .0
+            .store
+            .trace(
+                access.confined_to(),
+                &label(&request.get_ref().attempt_id, 64),
+            )
+            .await?;
+        trace
+            .map(Response::new)
+            .ok_or_else(|| Status::not_found("there is no such attempt, or its trace has expired"))
     }
 
-    async fn create_token(&self, request: Request<CreateTokenRequest>) -> Reply<CreateTokenResponse> {
+    async fn create_token(
+        &self,
+        request: Request<CreateTokenRequest>,
+    ) -> Reply<CreateTokenResponse> {
         let asked = only_admin(request)?;
         if !is_project_name(&asked.project) {
-            return Err(Status::invalid_argument(PROJECT_NAMES));
+            return Err(ScopeError::BadName.into());
         }
         if asked.role() == Role::Unspecified {
             return Err(Status::invalid_argument("the token needs a role"));
@@ -70,15 +78,23 @@ impl AdminService for Admin {
             revoked: false,
         };
         self.0.store.create_token(&token, hash).await?;
-        Ok(Response::new(CreateTokenResponse { token: Some(token), secret }))
+        Ok(Response::new(CreateTokenResponse {
+            token: Some(token),
+            secret,
+        }))
     }
 
     async fn list_tokens(&self, request: Request<ListTokensRequest>) -> Reply<ListTokensResponse> {
         only_admin(request)?;
-        Ok(Response::new(ListTokensResponse { tokens: self.0.store.tokens().await? }))
+        Ok(Response::new(ListTokensResponse {
+            tokens: self.0.store.tokens().await?,
+        }))
     }
 
-    async fn revoke_token(&self, request: Request<RevokeTokenRequest>) -> Reply<RevokeTokenResponse> {
+    async fn revoke_token(
+        &self,
+        request: Request<RevokeTokenRequest>,
+    ) -> Reply<RevokeTokenResponse> {
         let mut id = label(&only_admin(request)?.id, 100);
         // Whoever has leaked a token has its secret to hand, rather than its id.
         if id.starts_with(access::TOKEN_PREFIX) {

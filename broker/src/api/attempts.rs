@@ -1,7 +1,10 @@
 //! The `Attempt` call: one task per stream, so that nothing one worker does can hold up another.
 
-use super::{Broker, conversation, gate::access_of, link::Link};
-use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, attempt_service_server::AttemptService};
+use super::{conversation, gate::access_of, link::Link};
+use crate::service::Broker;
+use decision_broker_proto::v1::{
+    AttemptRequest, AttemptResponse, attempt_service_server::AttemptService,
+};
 use std::sync::Arc;
 use tonic::{Request, Response, Status, Streaming, codegen::BoxStream};
 
@@ -17,14 +20,23 @@ impl AttemptService for Attempts {
         &self,
         request: Request<Streaming<AttemptRequest>>,
     ) -> Result<Response<Self::AttemptStream>, Status> {
-        let (broker, access) = (&self.0, access_of(&request)?);
+        let broker = &self.0;
+        let access = access_of(&request)?;
         if broker.attempts.is_closed() || broker.attempts.len() >= MAX_OPEN_ATTEMPTS {
-            return Err(Status::unavailable("this replica is stopping or full; try another"));
+            return Err(Status::unavailable(
+                "this replica is stopping or full; try another",
+            ));
         }
         let parent = crate::telemetry::spans::parent(request.metadata().as_ref());
-        let meter = request.extensions().get().cloned().ok_or_else(|| Status::internal("the request has no meter"))?;
+        let meter = request
+            .extensions()
+            .get()
+            .cloned()
+            .ok_or_else(|| Status::internal("the request has no meter"))?;
         let (link, responses) = Link::new(request.into_inner(), broker.room.clone(), meter);
-        broker.attempts.spawn(conversation::hold(broker.clone(), access, parent, link));
+        broker
+            .attempts
+            .spawn(conversation::hold(broker.clone(), access, parent, link));
         Ok(Response::new(responses))
     }
 }

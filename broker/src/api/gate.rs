@@ -29,25 +29,61 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(store: Store, is_open: bool, admin: Option<blake3::Hash>) -> Self {
-        let recent = moka::sync::Cache::builder().max_capacity(MAX_REMEMBERED).time_to_live(REMEMBERED).build();
-        Gate { store, is_open, admin, recent }
+        let recent = moka::sync::Cache::builder()
+            .max_capacity(MAX_REMEMBERED)
+            .time_to_live(REMEMBERED)
+            .build();
+        Gate {
+            store,
+            is_open,
+            admin,
+            recent,
+        }
     }
 
-    async fn admit(&self, Parts { method, uri, headers, .. }: &Parts) -> Result<Access, Status> {
+    async fn admit(
+        &self,
+        Parts {
+            method,
+            uri,
+            headers,
+            ..
+        }: &Parts,
+    ) -> Result<Access, Status> {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
-        let host = uri.authority().map(Authority::as_str).or(text("host")).unwrap_or_default();
-        let is_own = |origin: &str| origin.split_once("://").is_some_and(|(_, authority)| authority == host);
-        // Browsers add these headers to every request of a page's, and no page can take them off. A link may lead here:
-        // it changes nothing, and the page that it stood on cannot read the answer.
+        let host = uri
+            .authority()
+            .map(Authority::as_str)
+            .or(text("host"))
+            .unwrap_or_default();
+        let is_own = |origin: &str| {
+            origin
+                .split_once("://")
+                .is_some_and(|(_, authority)| authority == host)
+        };
+        // Browsers add these headers to every request of a page's, and no page can take them off. A
+        // link may lead here: it changes nothing, and the page that it stood on cannot read the
+        // answer.
         let is_link = *method == Method::GET && text("sec-fetch-dest") == Some("document");
-        let is_foreign = text("sec-fetch-site").is_some_and(|site| !matches!(site, "none" | "same-origin"));
+        let is_foreign =
+            text("sec-fetch-site").is_some_and(|site| !matches!(site, "none" | "same-origin"));
         if text("origin").is_some_and(|origin| !is_own(origin)) || (is_foreign && !is_link) {
-            return Err(Status::permission_denied("web pages may not call the broker"));
+            return Err(Status::permission_denied(
+                "web pages may not call the broker",
+            ));
         }
         // A browser asks its user for the token as a password.
         let basic = headers.typed_get::<Authorization<Basic>>();
-        let bearer = || text("authorization")?.split_once(' ').map(|(_, secret)| secret);
-        let secret = basic.as_ref().map(|it| it.password()).or_else(bearer).map(str::trim);
+        let bearer = || {
+            text("authorization")?
+                .split_once(' ')
+                .map(|(_, secret)| secret)
+        };
+        let secret = basic
+            .as_ref()
+            .map(|credentials| credentials.password())
+            .or_else(bearer)
+            .map(str::trim);
         match secret {
             Some(secret) if self.admin == Some(access::hash(secret)) => Ok(Access::owner()),
             Some(secret) if secret.starts_with(TOKEN_PREFIX) || !self.is_open => {
@@ -67,7 +103,9 @@ impl Gate {
     /// The store is asked every time, so that a revocation holds at once on every replica.
     async fn look_up(&self, hash: blake3::Hash) -> Result<Access, Status> {
         let found = match self.recent.get(&hash) {
-            Some(access) => timeout(SLOW_STORE, self.store.find_token(hash)).await.map_err(|_| access),
+            Some(access) => timeout(SLOW_STORE, self.store.find_token(hash))
+                .await
+                .map_err(|_| access),
             None => Ok(self.store.find_token(hash).await),
         };
         let found = match found {
@@ -86,7 +124,9 @@ impl Gate {
                 ))
             }
             Err(_) => self.recent.get(&hash).ok_or_else(|| {
-                Status::unavailable("the broker's store is unavailable, so the token cannot be checked")
+                Status::unavailable(
+                    "the broker's store is unavailable, so the token cannot be checked",
+                )
             }),
         }
     }
@@ -95,7 +135,10 @@ impl Gate {
 fn is_loopback(host: &str) -> bool {
     host.parse::<Authority>().is_ok_and(|authority| {
         let name = authority.host().trim_matches(['[', ']']);
-        name.eq_ignore_ascii_case("localhost") || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+        name.eq_ignore_ascii_case("localhost")
+            || name
+                .parse::<IpAddr>()
+                .is_ok_and(|address| address.is_loopback())
     })
 }
 
@@ -108,20 +151,44 @@ pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
         }
         Err(refusal) => refusal,
     };
-    if head.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
+    if head
+        .headers
+        .get(header::CONTENT_TYPE)
+        .is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"))
+    {
         return refusal.into_http();
     }
     match refusal.code() {
         Code::Unauthenticated => {
-            let challenge =
-                [(header::WWW_AUTHENTICATE, r#"Basic realm="decision-broker: any name, and a token as the password""#)];
-            (challenge, problem(StatusCode::UNAUTHORIZED, "authentication_error", refusal.message())).into_response()
+            let challenge = [(
+                header::WWW_AUTHENTICATE,
+                r#"Basic realm="decision-broker: any name, and a token as the password""#,
+            )];
+            (
+                challenge,
+                problem(
+                    StatusCode::UNAUTHORIZED,
+                    "authentication_error",
+                    refusal.message(),
+                ),
+            )
+                .into_response()
         }
-        Code::PermissionDenied => problem(StatusCode::FORBIDDEN, "permission_error", refusal.message()),
-        _ => problem(StatusCode::SERVICE_UNAVAILABLE, "store_unavailable", refusal.message()),
+        Code::PermissionDenied => {
+            problem(StatusCode::FORBIDDEN, "permission_error", refusal.message())
+        }
+        _ => problem(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "store_unavailable",
+            refusal.message(),
+        ),
     }
 }
 
 pub fn access_of<T>(request: &tonic::Request<T>) -> Result<Access, Status> {
-    request.extensions().get().cloned().ok_or_else(|| Status::internal("the request did not pass the gate"))
+    request
+        .extensions()
+        .get()
+        .cloned()
+        .ok_or_else(|| Status::internal("the request did not pass the gate"))
 }

@@ -1,26 +1,21 @@
-//! The gRPC services and HTTP routes. They are thin: judgement lives in `attempt`, `page` and `decider`.
+//! The gRPC services and HTTP routes: authenticate, convert, call.
 
 mod admin;
 mod attempts;
 mod conversation;
 mod gate;
 mod link;
-mod opening;
-mod room;
+mod meter;
 mod routes;
+mod status;
 mod systemone;
 mod verdicts;
 
-pub use admin::scope;
 pub use gate::Gate;
-pub use room::Room;
 
-use crate::broker::Broker;
-use crate::store::StoreError;
-use crate::words::label;
+use crate::service::Broker;
 use crate::{access::Access, ledger::day, telemetry::metrics};
 use axum::{Extension, Router, extract::State, http::StatusCode, middleware, routing::get};
-use decision_broker_proto::v1::Test;
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
@@ -28,7 +23,7 @@ use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
 use metrics_exporter_prometheus::PrometheusHandle;
 use std::sync::Arc;
 use std::time::Duration;
-use tonic::{Status, service::Routes};
+use tonic::service::Routes;
 
 /// Room for the largest tree that a page may have.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
@@ -38,38 +33,65 @@ const MAX_JUDGE_BYTES: usize = 64 << 20;
 /// The gRPC services that need an `Access`.
 pub fn services(broker: &Arc<Broker>) -> Routes {
     let services = Routes::new(
-        AttemptServiceServer::new(attempts::Attempts(broker.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES),
+        AttemptServiceServer::new(attempts::Attempts(broker.clone()))
+            .max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
     .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
     .add_service(
-        VerdictServiceServer::new(verdicts::Verdicts(broker.clone())).max_decoding_message_size(MAX_JUDGE_BYTES),
+        VerdictServiceServer::new(verdicts::Verdicts(broker.clone()))
+            .max_decoding_message_size(MAX_JUDGE_BYTES),
     );
-    services.into_axum_router().layer(middleware::from_fn_with_state(broker.room.clone(), room::meter)).into()
+    services
+        .into_axum_router()
+        .layer(middleware::from_fn_with_state(
+            broker.room.clone(),
+            meter::meter,
+        ))
+        .into()
 }
 
 pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {
     let (reporter, health) = tonic_health::server::health_reporter();
-    reporter.set_serving::<AttemptServiceServer<attempts::Attempts>>().await;
+    reporter
+        .set_serving::<AttemptServiceServer<attempts::Attempts>>()
+        .await;
     let draining = broker.draining.clone();
     tokio::spawn(async move {
         draining.cancelled().await;
-        reporter.set_not_serving::<AttemptServiceServer<attempts::Attempts>>().await;
-        reporter.set_service_status("", tonic_health::ServingStatus::NotServing).await;
+        reporter
+            .set_not_serving::<AttemptServiceServer<attempts::Attempts>>()
+            .await;
+        reporter
+            .set_service_status("", tonic_health::ServingStatus::NotServing)
+            .await;
     });
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(decision_broker_proto::DESCRIPTORS)
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
-    let guarded = services(broker).add_service(reflection().build_v1()?).add_service(reflection().build_v1alpha()?);
-    let guarded = guarded.into_axum_router().layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard));
-    Ok(Routes::from(guarded).add_service(health).prepare().into_axum_router())
+    let guarded = services(broker)
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?);
+    let guarded = guarded
+        .into_axum_router()
+        .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard));
+    Ok(Routes::from(guarded)
+        .add_service(health)
+        .prepare()
+        .into_axum_router())
 }
 
-pub fn http(broker: &Arc<Broker>, gate: Gate, recorder: PrometheusHandle) -> Router {
+/// `pages` are served behind the same gate.
+pub fn http(
+    broker: &Arc<Broker>,
+    gate: Gate,
+    pages: Router<Arc<Broker>>,
+    recorder: PrometheusHandle,
+) -> Router {
     systemone::routes(broker.room.clone())
-        .merge(crate::web::routes())
+        .merge(pages)
         .route("/metrics", get(scrape).layer(Extension(recorder)))
         .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard))
         .route("/healthz", get("ok\n"))
@@ -84,12 +106,21 @@ async fn scrape(
 ) -> String {
     let now = chrono::Utc::now();
     // Yesterday's projects are read too, so that their gauges fall to zero at midnight.
-    let (yesterday, today) = (day(now - chrono::Days::new(1)), day(now));
-    let spend = tokio::time::timeout(Duration::from_secs(2), broker.store.daily_spend(None, &yesterday)).await;
+    let yesterday = day(now - chrono::Days::new(1));
+    let today = day(now);
+    let spend = tokio::time::timeout(
+        Duration::from_secs(2),
+        broker.store.daily_spend(None, &yesterday),
+    )
+    .await;
     let mut spend = spend.ok().and_then(Result::ok).unwrap_or_default();
     spend.sort_unstable();
     for (project, day, used) in spend {
-        metrics::budget(&project, if day == today { used as u64 } else { 0 }, broker.config.budget(&project).day);
+        metrics::budget(
+            &project,
+            if day == today { used as u64 } else { 0 },
+            broker.config.budget(&project).day,
+        );
     }
     metrics::render(&recorder, broker.attempts.len(), access.confined_to())
 }
@@ -98,21 +129,11 @@ async fn readiness(State(broker): State<Arc<Broker>>) -> (StatusCode, &'static s
     if broker.draining.is_cancelled() {
         (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
     } else if broker.store.ping().await.is_err() {
-        (StatusCode::SERVICE_UNAVAILABLE, "the store is unavailable\n")
+        (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the store is unavailable\n",
+        )
     } else {
         (StatusCode::OK, "ok\n")
     }
-}
-
-impl From<StoreError> for Status {
-    fn from(error: StoreError) -> Self {
-        Status::unavailable(error.to_string())
-    }
-}
-
-/// How the ledger and the traces name a test.
-fn test_name(test: &Test) -> String {
-    let names: Vec<&str> =
-        [&test.file, &test.title].into_iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
-    label(&names.join(" › "), 400)
 }

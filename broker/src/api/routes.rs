@@ -1,10 +1,11 @@
 //! Confirming, listing and forgetting routes over gRPC.
 
-use super::admin::{Reply, scope};
-use super::{Broker, gate::access_of};
-use crate::broker::now_ms;
-use crate::route::{MAX_ROUTE_BYTES, Route, export};
-use crate::words::{label, quote};
+use super::gate::access_of;
+use super::status::Reply;
+use crate::service::{Broker, now_ms};
+use crate::wire::branch_name;
+use decision_broker_engine::route::{self, MAX_ROUTE_BYTES, Route, export};
+use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{route_service_server::RouteService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};
@@ -13,26 +14,33 @@ const MAX_ROUTES_OF_A_TEST: usize = 200;
 
 pub struct Routes(pub Arc<Broker>);
 
-pub fn branch_name(branch: &str) -> String {
-    label(branch, 250)
-}
-
 fn unknown(id: &str) -> Status {
-    Status::not_found(format!("there is no route {}; `decision-broker route list` shows the ids", quote(id)))
+    Status::not_found(format!(
+        "there is no route {}; `decision-broker route list` shows the ids",
+        quote(id)
+    ))
 }
 
 #[tonic::async_trait]
 impl RouteService for Routes {
-    async fn confirm_routes(&self, request: Request<ConfirmRoutesRequest>) -> Reply<ConfirmRoutesResponse> {
-        let (access, ConfirmRoutesRequest { run, routes }) = (access_of(&request)?, request.into_inner());
+    async fn confirm_routes(
+        &self,
+        request: Request<ConfirmRoutesRequest>,
+    ) -> Reply<ConfirmRoutesResponse> {
+        let (access, ConfirmRoutesRequest { run, routes }) =
+            (access_of(&request)?, request.into_inner());
         if access.is_read_only() {
             return Ok(Response::new(ConfirmRoutesResponse { stored: 0 }));
         }
         if routes.len() > MAX_ROUTES_OF_A_TEST {
-            return Err(Status::invalid_argument(format!("confirm at most {MAX_ROUTES_OF_A_TEST} routes at a time")));
+            return Err(Status::invalid_argument(format!(
+                "confirm at most {MAX_ROUTES_OF_A_TEST} routes at a time"
+            )));
         }
-        let parsed: Option<Vec<Route>> =
-            routes.iter().map(|json| Route::parse(json).filter(|_| json.len() <= MAX_ROUTE_BYTES)).collect();
+        let parsed: Option<Vec<Route>> = routes
+            .iter()
+            .map(|json| Route::parse(json).filter(|_| json.len() <= MAX_ROUTE_BYTES))
+            .collect();
         let parsed = parsed.ok_or_else(|| {
             Status::invalid_argument(
                 "a route is not one that a broker sent; pass each outcome's `route` back unchanged",
@@ -46,30 +54,48 @@ impl RouteService for Routes {
                 branch: branch.clone(),
                 aim: label(&route.parts.join("; "), 1000),
                 path: label(&route.path, 300),
-                steps: route.actions() as u32,
+                steps: route.count_actions() as u32,
                 used_ms: now_ms(),
             };
             self.0.store.put_route(&summary, &route.to_json()).await?;
         }
-        Ok(Response::new(ConfirmRoutesResponse { stored: parsed.len() as u32 }))
+        Ok(Response::new(ConfirmRoutesResponse {
+            stored: parsed.len() as u32,
+        }))
     }
 
     async fn list_routes(&self, request: Request<ListRoutesRequest>) -> Reply<ListRoutesResponse> {
-        let (access, asked) = (access_of(&request)?, request.get_ref());
+        let access = access_of(&request)?;
+        let asked = request.get_ref();
         let branch = asked.branch.as_deref().map(branch_name);
         Ok(Response::new(ListRoutesResponse {
-            routes: self.0.store.routes(scope(&access, &asked.project)?, branch.as_deref()).await?,
+            routes: self
+                .0
+                .store
+                .routes(access.scope(&asked.project)?, branch.as_deref())
+                .await?,
         }))
     }
 
     async fn get_route(&self, request: Request<GetRouteRequest>) -> Reply<GetRouteResponse> {
-        let (access, id) = (access_of(&request)?, label(&request.get_ref().id, 64));
-        let (summary, body) = self.0.store.route(access.confined_to(), &id).await?.ok_or_else(|| unknown(&id))?;
-        let route = Route::parse(body.as_bytes())
-            .ok_or_else(|| Status::failed_precondition("the route is from a newer decision-broker; upgrade"))?;
-        let step = |step: &crate::route::RouteStep| RouteStep {
+        let access = access_of(&request)?;
+        let id = label(&request.get_ref().id, 64);
+        let (summary, body) = self
+            .0
+            .store
+            .route(access.confined_to(), &id)
+            .await?
+            .ok_or_else(|| unknown(&id))?;
+        let route = Route::parse(body.as_bytes()).ok_or_else(|| {
+            Status::failed_precondition("the route is from a newer decision-broker; upgrade")
+        })?;
+        let step = |step: &route::RouteStep| RouteStep {
             description: label(&step.sentence, 500),
-            effects: step.effect.iter().map(|fact| label(&fact.to_string(), 500)).collect(),
+            effects: step
+                .effect
+                .iter()
+                .map(|fact| label(&fact.to_string(), 500))
+                .collect(),
         };
         let steps = route.steps.iter().map(step).collect();
         Ok(Response::new(GetRouteResponse {
@@ -80,10 +106,16 @@ impl RouteService for Routes {
         }))
     }
 
-    async fn forget_route(&self, request: Request<ForgetRouteRequest>) -> Reply<ForgetRouteResponse> {
-        let (access, id) = (access_of(&request)?, label(&request.get_ref().id, 64));
+    async fn forget_route(
+        &self,
+        request: Request<ForgetRouteRequest>,
+    ) -> Reply<ForgetRouteResponse> {
+        let access = access_of(&request)?;
+        let id = label(&request.get_ref().id, 64);
         if access.is_read_only() {
-            return Err(Status::permission_denied("a read-only token cannot forget routes"));
+            return Err(Status::permission_denied(
+                "a read-only token cannot forget routes",
+            ));
         }
         match self.0.store.forget_route(access.confined_to(), &id).await? {
             true => Ok(Response::new(ForgetRouteResponse {})),

@@ -1,16 +1,17 @@
 //! Jev's own API, behind the broker's cache, batching and budgets.
 
-use super::{Broker, room};
+use super::meter::meter;
 use crate::access::Access;
 use crate::ledger::Caller;
+use crate::service::{Broker, Room};
 use crate::upstream::{Ask, OPT_INS, Subject, Upstream, UpstreamError};
-use crate::words::label;
 use axum::extract::{DefaultBodyLimit, State, rejection::BytesRejection};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use bytes::Bytes;
+use decision_broker_engine::text::label;
 use indexmap::IndexMap;
 use opentelemetry::context::FutureExt;
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -27,7 +28,8 @@ const MAX_TIMEOUT_MS: u32 = 600_000;
 
 type Fields<'a> = IndexMap<String, &'a RawValue>;
 
-/// Reads a JSON object as far as one field past `MAX_QUESTIONS`, since a field takes ten times its text in memory.
+/// Reads a JSON object as far as one field past `MAX_QUESTIONS`, since a field takes ten times its
+/// text in memory.
 struct Bounded;
 
 impl<'a> Visitor<'a> for Bounded {
@@ -38,7 +40,9 @@ impl<'a> Visitor<'a> for Bounded {
     }
 
     fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Fields<'a>, Map::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).take(MAX_QUESTIONS + 1).collect()
+        std::iter::from_fn(|| map.next_entry().transpose())
+            .take(MAX_QUESTIONS + 1)
+            .collect()
     }
 }
 
@@ -48,18 +52,22 @@ fn fields_of(json: &[u8]) -> serde_json::Result<Fields<'_>> {
     reader.end().map(|()| fields)
 }
 
-pub fn routes(room: room::Room) -> Router<Arc<Broker>> {
+pub fn routes(room: Room) -> Router<Arc<Broker>> {
     Router::new()
         .route("/v1/systemone", post(system_one))
         .route("/v1/models", get(models))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(axum::middleware::from_fn_with_state(room, room::meter))
+        .layer(axum::middleware::from_fn_with_state(room, meter))
         .layer(tower_http::decompression::RequestDecompressionLayer::new())
 }
 
 /// An error in Jev's shape.
 pub fn problem(status: StatusCode, error_type: &str, message: impl ToString) -> Response {
-    (status, Json(json!({"detail": {"error_type": error_type, "message": message.to_string()}}))).into_response()
+    (
+        status,
+        Json(json!({"detail": {"error_type": error_type, "message": message.to_string()}})),
+    )
+        .into_response()
 }
 
 enum Refusal {
@@ -73,7 +81,9 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let error = match self {
             Refusal::Upstream(error) => error,
-            Refusal::Body(status, message) => return (status, Json(json!({"detail": message}))).into_response(),
+            Refusal::Body(status, message) => {
+                return (status, Json(json!({"detail": message}))).into_response();
+            }
             Refusal::NoJev => {
                 return problem(
                     StatusCode::SERVICE_UNAVAILABLE,
@@ -83,14 +93,31 @@ impl IntoResponse for Refusal {
             }
             Refusal::Field(field, must_be) => {
                 let detail = json!([{"loc": ["body", field], "msg": format!("`{field}` must be {must_be}"), "type": "value_error"}]);
-                return (StatusCode::UNPROCESSABLE_ENTITY, Json(json!({"detail": detail}))).into_response();
+                return (
+                    StatusCode::UNPROCESSABLE_ENTITY,
+                    Json(json!({"detail": detail})),
+                )
+                    .into_response();
             }
         };
         let code = |status| StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_GATEWAY);
         // A spent budget is a 402, which the official clients do not retry.
-        let (status, error_type) = match if let UpstreamError::Suspended(cause) = &error { cause } else { &error } {
-            UpstreamError::Rejected { status: status @ 400.., body, .. } => {
-                return (code(*status), [(header::CONTENT_TYPE, "application/json")], body.clone()).into_response();
+        let (status, error_type) = match if let UpstreamError::Suspended(cause) = &error {
+            cause
+        } else {
+            &error
+        } {
+            UpstreamError::Rejected {
+                status: status @ 400..,
+                body,
+                ..
+            } => {
+                return (
+                    code(*status),
+                    [(header::CONTENT_TYPE, "application/json")],
+                    body.clone(),
+                )
+                    .into_response();
             }
             UpstreamError::TooLarge => (400, "max_tokens_exceeded"),
             UpstreamError::OverBudget(_) => (402, "over_budget"),
@@ -101,31 +128,42 @@ impl IntoResponse for Refusal {
             UpstreamError::Outage { status, .. } => (*status, "system_overloaded"),
             _ => (502, "upstream_error"),
         };
-        let wait = error.retry_after().map(|wait| [(header::RETRY_AFTER, wait.as_secs_f64().ceil().to_string())]);
+        let wait = error
+            .retry_after()
+            .map(|wait| [(header::RETRY_AFTER, wait.as_secs_f64().ceil().to_string())]);
         (wait, problem(code(status), error_type, error)).into_response()
     }
 }
 
 impl From<BytesRejection> for Refusal {
     fn from(rejection: BytesRejection) -> Self {
-        let (status, text) = (rejection.status(), rejection.body_text());
-        match tonic::Status::try_from_error(rejection.into()).as_ref().map(|it| (it.code(), it.message().to_owned())) {
+        let status = rejection.status();
+        let text = rejection.body_text();
+        match tonic::Status::try_from_error(rejection.into())
+            .as_ref()
+            .map(|status| (status.code(), status.message().to_owned()))
+        {
             Ok((Code::ResourceExhausted, why)) => Refusal::Body(StatusCode::TOO_MANY_REQUESTS, why),
             Ok((Code::DeadlineExceeded, why)) => Refusal::Body(StatusCode::REQUEST_TIMEOUT, why),
-            _ if status == StatusCode::PAYLOAD_TOO_LARGE => {
-                Refusal::Body(status, format!("the body is past the limit of {} MiB", MAX_BODY_BYTES >> 20))
-            }
+            _ if status == StatusCode::PAYLOAD_TOO_LARGE => Refusal::Body(
+                status,
+                format!("the body is past the limit of {} MiB", MAX_BODY_BYTES >> 20),
+            ),
             _ => Refusal::Body(status, text),
         }
     }
 }
 
 fn upstream(broker: &Broker) -> Result<&Upstream, Refusal> {
-    broker.upstream.as_deref().ok_or(Refusal::NoJev)
+    broker.jev.as_deref().ok_or(Refusal::NoJev)
 }
 
 async fn models(State(broker): State<Arc<Broker>>) -> Result<impl IntoResponse, Refusal> {
-    let list = upstream(&broker)?.http.models().await.map_err(Refusal::Upstream)?;
+    let list = upstream(&broker)?
+        .http
+        .models()
+        .await
+        .map_err(Refusal::Upstream)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], list))
 }
 
@@ -135,25 +173,41 @@ async fn system_one(
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let (upstream, body) = (upstream(&broker)?, body?);
+    let upstream = upstream(&broker)?;
+    let body = body?;
     let ask = read(access, &headers, &body)?;
     drop(body);
-    let ids: Vec<String> = ask.questions.iter().map(|question| question.id.clone()).collect();
-    let answered =
-        upstream.ask(ask).with_context(crate::telemetry::spans::parent(&headers)).await.map_err(Refusal::Upstream)?;
+    let ids: Vec<String> = ask
+        .questions
+        .iter()
+        .map(|question| question.id.clone())
+        .collect();
+    let answered = upstream
+        .ask(ask)
+        .with_context(crate::telemetry::spans::parent(&headers))
+        .await
+        .map_err(Refusal::Upstream)?;
     let answers: IndexMap<String, Arc<Value>> = ids.into_iter().zip(answered.answers).collect();
-    let usage = json!({"input_tokens": answered.tokens.input, "output_tokens": answered.tokens.output});
-    let cache = answered.miss.map_or_else(|| "hit".into(), |miss| format!("miss; {}", miss.name()));
+    let usage =
+        json!({"input_tokens": answered.tokens.input, "output_tokens": answered.tokens.output});
+    let cache = answered
+        .miss
+        .map_or_else(|| "hit".into(), |miss| format!("miss; {}", miss.name()));
     Ok((
         [("x-decision-broker-cache", cache)],
         Json(json!({"model": answered.model, "answers": answers, "usage": usage})),
     ))
 }
 
-/// Checks only what the broker itself relies on. The rest is Jev's to judge, and passes through as written.
+/// Checks only what the broker itself relies on. The rest is Jev's to judge, and passes through as
+/// written.
 fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal> {
-    let text =
-        |name: &str| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes())).unwrap_or_default();
+    let text = |name: &str| {
+        headers
+            .get(name)
+            .map(|value| String::from_utf8_lossy(value.as_bytes()))
+            .unwrap_or_default()
+    };
     let bad = |message: String| Refusal::Body(StatusCode::BAD_REQUEST, message);
     if text("content-type").starts_with("multipart/") {
         return Err(Refusal::Body(
@@ -168,26 +222,52 @@ fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal
             error.column()
         ))
     })?;
-    let model = fields.shift_remove("model").and_then(|json| serde_json::from_str::<String>(json.get()).ok());
+    let model = fields
+        .shift_remove("model")
+        .and_then(|json| serde_json::from_str::<String>(json.get()).ok());
     let model = model.ok_or(Refusal::Field("model", "a string"))?;
-    if !fields.get("state").is_some_and(|state| state.get().starts_with(['"', '{', '['])) {
+    if !fields
+        .get("state")
+        .is_some_and(|state| state.get().starts_with(['"', '{', '[']))
+    {
         return Err(Refusal::Field("state", "a string, an object or an array"));
     }
-    let questions = fields.shift_remove("questions").and_then(|json| fields_of(json.get().as_bytes()).ok());
+    let questions = fields
+        .shift_remove("questions")
+        .and_then(|json| fields_of(json.get().as_bytes()).ok());
     let questions = questions.filter(|all| (1..=MAX_QUESTIONS).contains(&all.len()));
-    let questions = questions.ok_or(Refusal::Field("questions", "an object of 1 to 10000 questions"))?;
+    let questions = questions.ok_or(Refusal::Field(
+        "questions",
+        "an object of 1 to 10000 questions",
+    ))?;
     let timeout_ms = match text("x-decision-broker-timeout-ms").as_ref() {
         "" => DEFAULT_TIMEOUT_MS,
-        given => given.parse().map_err(|_| bad("x-decision-broker-timeout-ms must be a whole number".into()))?,
+        given => given
+            .parse()
+            .map_err(|_| bad("x-decision-broker-timeout-ms must be a whole number".into()))?,
     };
 
-    let opt_ins = OPT_INS.into_iter().filter(|name| text(name).eq_ignore_ascii_case("true")).collect();
-    let others = fields.iter().map(|(name, json)| (name.as_str(), json.get()));
+    let opt_ins = OPT_INS
+        .into_iter()
+        .filter(|name| text(name).eq_ignore_ascii_case("true"))
+        .collect();
+    let others = fields
+        .iter()
+        .map(|(name, json)| (name.as_str(), json.get()));
     let subject = Arc::new(Subject::new(&access.project, &model, others, opt_ins));
-    let (run, test) = (label(&text("x-decision-broker-run"), 200), label(&text("x-decision-broker-test"), 400));
+    let run = label(&text("x-decision-broker-run"), 200);
+    let test = label(&text("x-decision-broker-test"), 400);
     Ok(Ask {
-        caller: Arc::new(Caller { access, run, test, attempt: String::new() }),
-        questions: questions.iter().map(|(id, json)| subject.question(id, json.get().into())).collect(),
+        caller: Arc::new(Caller {
+            access,
+            run,
+            test,
+            attempt: String::new(),
+        }),
+        questions: questions
+            .iter()
+            .map(|(id, json)| subject.question(id, json.get().into()))
+            .collect(),
         subject,
         deadline: Instant::now() + Duration::from_millis(timeout_ms.min(MAX_TIMEOUT_MS).into()),
         fresh: text("cache-control").contains("no-cache"),

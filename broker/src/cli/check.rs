@@ -1,9 +1,10 @@
 //! `decision-broker check`. It spends nothing and changes nothing.
 
 use super::print;
-use super::serve::{Settings, jev, llm, tls};
+use super::serve::{Settings, tls};
 use crate::config::Config;
 use crate::store::{Opening, Store};
+use crate::upstream::{Http, chat};
 use anyhow::{Result, ensure};
 use std::path::Path;
 
@@ -15,24 +16,44 @@ pub struct Check {
 
 async fn store(url: &str) -> Result<String> {
     if let Some(file) = Store::file(url).filter(|file| !file.exists()) {
-        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        ensure!(folder.is_dir(), "there is no folder {}; create it, or change --store", folder.display());
-        return Ok(format!("{} will be created on the first start", file.display()));
+        let folder = file
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
+        ensure!(
+            folder.is_dir(),
+            "there is no folder {}; create it, or change --store",
+            folder.display()
+        );
+        return Ok(format!(
+            "{} will be created on the first start",
+            file.display()
+        ));
     }
-    Ok(format!("reachable, at format {}", Store::connect(url, Opening::AsItIs).await?.version().await?))
+    Ok(format!(
+        "reachable, at format {}",
+        Store::connect(url, Opening::AsItIs)
+            .await?
+            .version()
+            .await?
+    ))
 }
 
 async fn key(config: &Config) -> Result<String> {
-    let Some(http) = jev(config)? else { return Ok("no key or base URL, so the literal decider decides".into()) };
+    let Some(http) = Http::jev(config)? else {
+        return Ok("no key or base URL, so the literal decider decides".into());
+    };
     http.models().await?;
     Ok("the key is accepted".into())
 }
 
 async fn llm_key(config: &Config) -> Result<String> {
-    let Some(http) = llm(config)? else { return Ok("none configured, so verdicts come from the rules".into()) };
+    let Some(http) = Http::llm(config)? else {
+        return Ok("none configured, so verdicts come from the rules".into());
+    };
     http.models()
         .await
-        .map_err(|error| anyhow::anyhow!(crate::upstream::chat::text(Err(&error)).err().unwrap_or_default()))?;
+        .map_err(|error| anyhow::anyhow!(chat::cause(&error)))?;
     Ok("the key is accepted".into())
 }
 
@@ -43,7 +64,14 @@ impl Check {
             ("configuration", Ok("valid".into())),
             (
                 "tls",
-                tls(&config).await.map(|tls| if tls.is_some() { "certificate and key load" } else { "off" }.into()),
+                tls(&config).await.map(|tls| {
+                    if tls.is_some() {
+                        "certificate and key load"
+                    } else {
+                        "off"
+                    }
+                    .into()
+                }),
             ),
             ("store", store(&self.settings.store).await),
             ("jev", key(&config).await),
@@ -55,7 +83,10 @@ impl Check {
                 Err(error) => print(format!("FAILED  {name}: {error:#}"))?,
             }
         }
-        ensure!(results.iter().all(|(_, result)| result.is_ok()), "a check failed");
+        ensure!(
+            results.iter().all(|(_, result)| result.is_ok()),
+            "a check failed"
+        );
         Ok(())
     }
 }

@@ -1,8 +1,9 @@
-//! How a command reaches its data: through the broker, or straight from the store by the same services.
+//! How a command reaches its data: through the broker, or straight from the store by the same
+//! services.
 
 use crate::access::Access;
-use crate::broker::Broker;
 use crate::config::{Config, variable};
+use crate::service::Broker;
 use crate::store::{Opening, Store};
 use anyhow::{Context, Result, anyhow};
 use axum::http::{HeaderValue, Request, Response, header};
@@ -26,13 +27,19 @@ pub struct Source {
 impl Source {
     pub async fn transport(&self, opening: Opening) -> Result<Transport> {
         match &self.store {
-            Some(url) => Ok(in_process(Broker::new(Config::default(), Store::open(url, opening).await?, None, None))),
+            Some(url) => Ok(in_process(Broker::new(
+                Config::default(),
+                Store::open(url, opening).await?,
+                None,
+                None,
+            ))),
             None => remote().await,
         }
     }
 
     pub async fn admin(&self, opening: Opening) -> Result<AdminServiceClient<Transport>> {
-        Ok(AdminServiceClient::new(self.transport(opening).await?).max_decoding_message_size(MAX_REPLY_BYTES))
+        Ok(AdminServiceClient::new(self.transport(opening).await?)
+            .max_decoding_message_size(MAX_REPLY_BYTES))
     }
 }
 
@@ -41,22 +48,32 @@ fn in_process(broker: std::sync::Arc<Broker>) -> Transport {
         request.extensions_mut().insert(Access::owner());
         request
     };
-    Transport::new(crate::api::services(&broker).map_request(as_owner).map_err(|never| match never {}))
+    Transport::new(
+        crate::api::services(&broker)
+            .map_request(as_owner)
+            .map_err(|never| match never {}),
+    )
 }
 
 pub async fn remote() -> Result<Transport> {
     let url = variable("DECISION_BROKER_URL").unwrap_or_else(|| "http://127.0.0.1:7411".into());
-    let parsed = url::Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let parsed = url::Url::parse(&url)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = parsed
-        .context("DECISION_BROKER_URL is not an http or https URL; it looks like http://127.0.0.1:7411")?
+        .context(
+            "DECISION_BROKER_URL is not an http or https URL; it looks like http://127.0.0.1:7411",
+        )?
         .origin()
         .ascii_serialization();
-    let mut endpoint =
-        Endpoint::from_shared(url.clone())?.connect_timeout(Duration::from_secs(5)).timeout(Duration::from_secs(180));
+    let mut endpoint = Endpoint::from_shared(url.clone())?
+        .connect_timeout(Duration::from_secs(5))
+        .timeout(Duration::from_secs(180));
     if url.starts_with("https:") {
         endpoint = endpoint.tls_config(match variable("DECISION_BROKER_CA") {
             Some(path) => {
-                let pem = std::fs::read(&path).with_context(|| format!("cannot read DECISION_BROKER_CA, {path}"))?;
+                let pem = std::fs::read(&path)
+                    .with_context(|| format!("cannot read DECISION_BROKER_CA, {path}"))?;
                 ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem))
             }
             None => ClientTlsConfig::new().with_native_roots(),
@@ -66,17 +83,27 @@ pub async fn remote() -> Result<Transport> {
         let cause = anyhow::Error::from(error).root_cause().to_string();
         anyhow!("cannot reach the broker at {url} ({cause}); start one with `decision-broker serve`, or set DECISION_BROKER_URL")
     })?;
-    let bearer =
-        variable("DECISION_BROKER_TOKEN").map(|token| HeaderValue::try_from(format!("Bearer {token}"))).transpose();
-    let bearer = bearer.context("DECISION_BROKER_TOKEN holds a character that no token has; copy it again")?;
+    let bearer = variable("DECISION_BROKER_TOKEN")
+        .map(|token| HeaderValue::try_from(format!("Bearer {token}")))
+        .transpose();
+    let bearer = bearer
+        .context("DECISION_BROKER_TOKEN holds a character that no token has; copy it again")?;
     let authorise = move |mut request: Request<Body>| {
-        request.headers_mut().extend(bearer.clone().map(|bearer| (header::AUTHORIZATION, bearer)));
+        request
+            .headers_mut()
+            .extend(bearer.clone().map(|bearer| (header::AUTHORIZATION, bearer)));
         request
     };
-    Ok(Transport::new(channel.map_request(authorise).map_err(|error| tonic::Status::from_error(error.into()))))
+    Ok(Transport::new(
+        channel
+            .map_request(authorise)
+            .map_err(|error| tonic::Status::from_error(error.into())),
+    ))
 }
 
 /// The reply, or the broker's own words for what went wrong.
 pub fn reply<T>(result: Result<tonic::Response<T>, tonic::Status>) -> Result<T> {
-    result.map(tonic::Response::into_inner).map_err(|status| anyhow!("{}", status.message()))
+    result
+        .map(tonic::Response::into_inner)
+        .map_err(|status| anyhow!("{}", status.message()))
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod connect;
+mod git;
 mod records;
 mod route;
 mod serve;
@@ -19,7 +20,8 @@ use std::io::Write;
 pub enum Command {
     /// Run the broker. Needs no flag, file or key.
     Serve(serve::Serve),
-    /// Say whose fault each failed test is. Through the broker if DECISION_BROKER_URL is set, and otherwise by the rules alone.
+    /// Say whose fault each failed test is. Through the broker if DECISION_BROKER_URL is set, and
+    /// otherwise by the rules alone.
     Verdict(verdict::Verdict),
     /// Report the ledger.
     Spend(spend::Spend),

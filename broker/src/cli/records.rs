@@ -1,10 +1,14 @@
 //! Reads step records from disk: the reporter's own, and razo's, whose fields they share.
 
+use crate::wire::verdict::intent_ending_in;
 use anyhow::{Context, Result, bail, ensure};
-use decision_broker_proto::v1::{StepRecord, Test, TestRecord};
+use decision_broker_engine::verdict::{IntentEnding, StepRecord, TestRecord};
+use decision_broker_engine::worker::TestId;
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use serde::Deserialize;
 use serde_json::Value;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const NAMES: [&str; 2] = ["step-records.json", "razo-steps.json"];
@@ -13,14 +17,14 @@ const MAX_RECORD_BYTES: u64 = 16 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Record {
+struct RecordV1 {
     format: Option<u32>,
     test: String,
     file: Option<String>,
     project: Option<String>,
     status: String,
     error: Option<String>,
-    steps: Vec<Step>,
+    steps: Vec<StepV1>,
     page: Option<Vec<String>>,
     app_errors: Option<Vec<String>>,
     /// Values in this record that are masked before it goes anywhere.
@@ -28,7 +32,7 @@ struct Record {
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct StepV1 {
     action: String,
     status: String,
     name: Option<String>,
@@ -38,105 +42,173 @@ struct Step {
     expected: Option<Value>,
     actual: Option<Value>,
     error: Option<String>,
+    /// These three are an intent's.
     missing: Option<Vec<String>>,
+    outcome: Option<String>,
+    reason: Option<String>,
 }
 
 /// A text file as an editor or a shell may have saved it.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    use std::io::Read;
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= limit, "{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{} is larger than the limit of {} MiB",
+        path.display(),
+        limit >> 20
+    );
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 fn text(value: Value) -> String {
-    if let Value::String(text) = value { text } else { value.to_string() }
+    match value {
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
 }
 
-fn convert(record: Record) -> Result<TestRecord> {
-    ensure!(
-        record.format.is_none_or(|format| format <= FORMAT),
-        "it is from a newer reporter; upgrade decision-broker"
-    );
-    let (passed, failed) = match record.status.trim().to_lowercase().as_str() {
-        "passed" => (true, false),
-        "flaky" => (true, true),
-        "failed" | "timedout" => (false, true),
-        "skipped" | "interrupted" => (false, false),
-        other => bail!("its status is {other:?}, and must be passed, failed, timedOut, flaky, skipped or interrupted"),
-    };
-    let typed = record
-        .steps
-        .iter()
-        .filter(|step| matches!(step.action.as_str(), "fill" | "type"))
-        .filter_map(|step| step.detail.clone().map(text));
-    let mut typed: Vec<String> =
-        typed.chain(record.typed.unwrap_or_default()).filter(|value| !value.trim().is_empty()).take(500).collect();
-    typed.sort_by_key(|value| std::cmp::Reverse(value.len()));
-    // A short value is masked only where it stands alone or in quotes, or it would blot out every number.
-    let mask = |text: String| {
-        typed.iter().fold(text, |text, value| match value.chars().count() {
-            _ if text == *value => "••••".into(),
-            ..4 => text.replace(&format!("\"{value}\""), "\"••••\"").replace(&format!("'{value}'"), "'••••'"),
-            _ => text.replace(value, "••••"),
-        })
-    };
-    let masked = |texts: Option<Vec<String>>| texts.unwrap_or_default().into_iter().map(mask).collect();
-    let step = |step: Step| StepRecord {
-        failed: step.status.trim().eq_ignore_ascii_case("failed"),
-        action: step.action,
-        name: mask(step.name.unwrap_or_default()),
-        selector: mask(step.selector.unwrap_or_default()),
-        sentence: mask(step.sentence.unwrap_or_default()),
-        expected: step.expected.map(text).map(mask),
-        actual: step.actual.map(text).map(mask),
-        error: mask(step.error.unwrap_or_default()),
-        missing: masked(step.missing),
-    };
-    let test = Test {
-        title: record.test,
-        file: record.file.unwrap_or_default(),
-        playwright_project: record.project.unwrap_or_default(),
-        retry: 0,
-    };
-    let (error, steps) = (mask(record.error.unwrap_or_default()), record.steps.into_iter().map(step).collect());
-    Ok(TestRecord {
-        test: Some(test),
-        passed,
-        failed,
-        error,
-        steps,
-        page: masked(record.page),
-        app_errors: masked(record.app_errors),
-        change: 0,
-    })
+impl StepV1 {
+    fn has_failed(&self) -> bool {
+        self.status.trim().eq_ignore_ascii_case("failed")
+    }
+
+    fn typed(&self) -> Option<String> {
+        let types = matches!(self.action.as_str(), "fill" | "type");
+        self.detail.clone().filter(|_| types).map(text)
+    }
+
+    fn intent_ending(&self) -> Option<IntentEnding> {
+        match (&self.outcome, &self.reason) {
+            (Some(outcome), Some(reason)) => Some(IntentEnding {
+                kind: outcome.parse().ok()?,
+                reason: reason.clone(),
+            }),
+            _ => intent_ending_in(self.error.as_ref()?),
+        }
+    }
+
+    fn open(self) -> StepRecord {
+        StepRecord {
+            failed: self.has_failed(),
+            action: self.action,
+            name: self.name.unwrap_or_default(),
+            selector: self.selector.unwrap_or_default(),
+            sentence: self.sentence.unwrap_or_default(),
+            expected: self.expected.map(text),
+            actual: self.actual.map(text),
+            error: self.error.unwrap_or_default(),
+            missing: self.missing.unwrap_or_default(),
+        }
+    }
 }
 
-/// One record for each test under `paths`. Playwright gives each retry a folder of its own, and those are joined.
+impl RecordV1 {
+    fn open(self) -> Result<TestRecord> {
+        ensure!(
+            self.format.is_none_or(|format| format <= FORMAT),
+            "it is from a newer reporter; upgrade decision-broker"
+        );
+        let (passed, failed) = match self.status.trim().to_lowercase().as_str() {
+            "passed" => (true, false),
+            "flaky" => (true, true),
+            "failed" | "timedout" => (false, true),
+            "skipped" | "interrupted" => (false, false),
+            other => bail!(
+                "its status is {other:?}, \
+                 and must be passed, failed, timedOut, flaky, skipped or interrupted"
+            ),
+        };
+        let mut typed = self.typed.unwrap_or_default();
+        typed.extend(self.steps.iter().filter_map(StepV1::typed));
+        let error = self.error.unwrap_or_default();
+        let failing = self.steps.iter().find(|step| step.has_failed());
+        let record = TestRecord {
+            test: TestId {
+                title: self.test,
+                file: self.file.unwrap_or_default(),
+                project: self.project.unwrap_or_default(),
+            },
+            passed,
+            failed,
+            intent: failing
+                .and_then(StepV1::intent_ending)
+                .or_else(|| intent_ending_in(&error)),
+            error,
+            steps: self.steps.into_iter().map(StepV1::open).collect(),
+            page: self.page.unwrap_or_default(),
+            app_errors: self.app_errors.unwrap_or_default(),
+        };
+        // Only a failure is judged, so nothing else needs to be kept, or masked.
+        if !failed {
+            return Ok(TestRecord {
+                test: record.test,
+                passed,
+                ..TestRecord::default()
+            });
+        }
+        record
+            .masked(&typed)
+            .context("it has too many typed values to mask")
+    }
+}
+
+fn read(path: &Path) -> Result<TestRecord> {
+    let text = read_text(path, MAX_RECORD_BYTES)?;
+    let parsed = serde_json::from_str(&text).map_err(anyhow::Error::from);
+    parsed
+        .and_then(RecordV1::open)
+        .with_context(|| format!("{} is not a step record", path.display()))
+}
+
+/// Playwright gives each retry a folder of its own, named like the first with `-retry1` after it.
+fn first_try_of(path: &Path) -> PathBuf {
+    let without_retry = |name: &std::ffi::OsStr| {
+        let name = name.to_string_lossy();
+        match name.rsplit_once("-retry") {
+            Some((first, number)) if number.parse::<u32>().is_ok() => first.to_owned(),
+            _ => name.into_owned(),
+        }
+    };
+    path.iter().map(without_retry).collect()
+}
+
+/// The texts are those of the last try that failed.
+fn join_tries(known: &mut TestRecord, later: TestRecord) {
+    let passed = known.passed || later.passed;
+    if later.failed {
+        *known = later;
+    }
+    known.passed = passed;
+}
+
+/// One record for each test under `paths`.
 pub fn read_all(paths: &[PathBuf]) -> Result<Vec<TestRecord>> {
-    let mut records: IndexMap<(String, String), TestRecord> = IndexMap::new();
-    for entry in paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()) {
+    let mut records: IndexMap<(PathBuf, TestId), TestRecord> = IndexMap::new();
+    for entry in paths
+        .iter()
+        .flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name())
+    {
         let entry = entry.context("cannot read the step records")?;
-        let is_named = NAMES.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name));
+        let is_named = NAMES
+            .iter()
+            .any(|name| entry.file_name().eq_ignore_ascii_case(name));
         if entry.path().is_dir() || !(is_named || entry.depth() == 0) {
             continue;
         }
-        let path = entry.path();
-        let parsed =
-            serde_json::from_str(&read_text(path, MAX_RECORD_BYTES)?).map_err(anyhow::Error::from).and_then(convert);
-        let record = parsed.with_context(|| format!("{} is not a step record", path.display()))?;
-        let place = lazy_regex::regex!(r"-retry\d+").replace(&path.to_string_lossy(), "").into_owned();
-        let known = records.entry((place, format!("{:?}", record.test))).or_insert_with(|| record.clone());
-        let (passed, failed) = (known.passed || record.passed, known.failed || record.failed);
-        *known = TestRecord { passed, failed, ..if record.failed { record } else { known.clone() } };
+        let record = read(entry.path())?;
+        match records.entry((first_try_of(entry.path()), record.test.clone())) {
+            Entry::Occupied(known) => join_tries(known.into_mut(), record),
+            Entry::Vacant(place) => drop(place.insert(record)),
+        }
     }
+    let [own, razos] = NAMES;
     ensure!(
         !records.is_empty(),
-        "there is no {} or {} under the paths given; add the reporter to the Playwright configuration",
-        NAMES[0],
-        NAMES[1]
+        "there is no {own} or {razos} under the paths given; \
+         add the reporter to the Playwright configuration"
     );
     Ok(records.into_values().collect())
 }

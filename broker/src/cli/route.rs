@@ -5,7 +5,9 @@ use super::{date, print, print_table};
 use crate::store::Opening;
 use anyhow::Result;
 use decision_broker_proto::v1::route_service_client::RouteServiceClient;
-use decision_broker_proto::v1::{ForgetRouteRequest, GetRouteRequest, ListRoutesRequest, RouteSummary};
+use decision_broker_proto::v1::{
+    ForgetRouteRequest, GetRouteRequest, ListRoutesRequest, RouteSummary,
+};
 
 #[derive(clap::Args)]
 pub struct Route {
@@ -44,10 +46,23 @@ impl Route {
         match self.action {
             Action::List { project, branch } => {
                 let listed = reply(
-                    client.list_routes(ListRoutesRequest { project: project.unwrap_or_default(), branch }).await,
+                    client
+                        .list_routes(ListRoutesRequest {
+                            project: project.unwrap_or_default(),
+                            branch,
+                        })
+                        .await,
                 )?;
-                let line = |it: RouteSummary| {
-                    vec![it.id, it.project, it.branch, it.steps.to_string(), date(it.used_ms), it.path, it.aim]
+                let line = |route: RouteSummary| {
+                    vec![
+                        route.id,
+                        route.project,
+                        route.branch,
+                        route.steps.to_string(),
+                        date(route.used_ms),
+                        route.path,
+                        route.aim,
+                    ]
                 };
                 print_table(
                     &["id", "project", "branch", "steps", "used", "path", "aim"],
@@ -56,22 +71,40 @@ impl Route {
             }
             Action::Show { id } => {
                 let route = reply(client.get_route(GetRouteRequest { id }).await)?;
-                let RouteSummary { aim, path, branch, project, .. } = route.summary.unwrap_or_default();
-                print(format!("{aim}\nStarts on {path}, in project {project}, on branch {branch}.\n"))?;
+                let RouteSummary {
+                    aim,
+                    path,
+                    branch,
+                    project,
+                    ..
+                } = route.summary.unwrap_or_default();
+                print(format!(
+                    "{aim}\nStarts on {path}, in project {project}, on branch {branch}.\n"
+                ))?;
                 for (at, step) in route.steps.iter().enumerate() {
                     print(format!("{}. {}", at + 1, step.description))?;
-                    step.effects.iter().try_for_each(|effect| print(format!("     then {effect}")))?;
+                    step.effects
+                        .iter()
+                        .try_for_each(|effect| print(format!("     then {effect}")))?;
                 }
                 if route.has_evidence {
                     Ok(())
                 } else {
-                    print("\nIt has no evidence of success, so only `verify` or a model can complete it.")
+                    print(
+                        "\nIt has no evidence of success, so only `verify` or a model can complete it.",
+                    )
                 }
             }
-            Action::Export { id } => print(reply(client.get_route(GetRouteRequest { id }).await)?.code),
+            Action::Export { id } => {
+                print(reply(client.get_route(GetRouteRequest { id }).await)?.code)
+            }
             Action::Forget { ids } => {
                 for id in ids {
-                    reply(client.forget_route(ForgetRouteRequest { id: id.clone() }).await)?;
+                    reply(
+                        client
+                            .forget_route(ForgetRouteRequest { id: id.clone() })
+                            .await,
+                    )?;
                     print(format!("Forgot {id}."))?;
                 }
                 Ok(())

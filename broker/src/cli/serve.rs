@@ -2,11 +2,12 @@
 
 use crate::access;
 use crate::api::{self, Gate};
-use crate::broker::Broker;
-use crate::config::{Config, Endpoint, variable};
+use crate::config::{Config, variable};
+use crate::service::Broker;
 use crate::store::{self, Opening, Store};
 use crate::telemetry::{self, LogFormat};
 use crate::upstream::Http;
+use crate::web;
 use anyhow::{Context, Result, ensure};
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use axum_server::{Handle, accept::NoDelayAcceptor};
@@ -16,7 +17,6 @@ use std::{path::PathBuf, time::Duration};
 use tokio::signal::unix::{SignalKind, signal};
 
 const MIN_ADMIN_TOKEN: usize = 24;
-const LLM_TIMEOUT: Duration = Duration::from_secs(60);
 const PING_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
@@ -37,32 +37,37 @@ pub struct Serve {
     /// Where the HTTP routes are served.
     #[arg(long, default_value = "127.0.0.1:7412", value_name = "ADDRESS")]
     http: SocketAddr,
-    #[arg(long, value_enum, ignore_case = true, env = "DECISION_BROKER_LOG_FORMAT", default_value = "text")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        env = "DECISION_BROKER_LOG_FORMAT",
+        default_value = "text"
+    )]
     log_format: LogFormat,
     #[command(flatten)]
     settings: Settings,
 }
 
-pub fn jev(config: &Config) -> Result<Option<Http>> {
-    Endpoint::from_env(None)?.map(|access| Http::new(access, config.jev.timeout)).transpose()
-}
-
-pub fn llm(config: &Config) -> Result<Option<Http>> {
-    let Some(llm) = &config.llm else { return Ok(None) };
-    Endpoint::from_env(Some(llm.provider))?.map(|access| Http::new(access, LLM_TIMEOUT)).transpose()
-}
-
 pub async fn tls(config: &Config) -> Result<Option<RustlsConfig>> {
-    let Some(files) = &config.tls else { return Ok(None) };
+    let Some(files) = &config.tls else {
+        return Ok(None);
+    };
     let loaded = RustlsConfig::from_pem_file(&files.cert, &files.key).await;
     loaded.map(Some).with_context(|| {
-        format!("cannot load {} and {} as a PEM certificate and its key", files.cert.display(), files.key.display())
+        format!(
+            "cannot load {} and {} as a PEM certificate and its key",
+            files.cert.display(),
+            files.key.display()
+        )
     })
 }
 
 async fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     let bound = tokio::net::TcpListener::bind(address).await;
-    Ok(bound.with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))?.into_std()?)
+    Ok(bound
+        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))?
+        .into_std()?)
 }
 
 async fn serve(
@@ -74,7 +79,11 @@ async fn serve(
     let mut server = axum_server::from_tcp(listener)?.handle(handle);
     server.http_builder().http1().timer(TokioTimer::new());
     // Pings find a worker whose machine has vanished.
-    server.http_builder().http2().timer(TokioTimer::new()).keep_alive_interval(PING_INTERVAL);
+    server
+        .http_builder()
+        .http2()
+        .timer(TokioTimer::new())
+        .keep_alive_interval(PING_INTERVAL);
     match tls {
         Some(tls) => {
             server
@@ -82,7 +91,12 @@ async fn serve(
                 .serve(routes.into_make_service())
                 .await
         }
-        None => server.acceptor(NoDelayAcceptor::new()).serve(routes.into_make_service()).await,
+        None => {
+            server
+                .acceptor(NoDelayAcceptor::new())
+                .serve(routes.into_make_service())
+                .await
+        }
     }
 }
 
@@ -92,16 +106,22 @@ impl Serve {
         // Each worker holds a connection, and a shell often allows only 1,024 files.
         let _ = rlimit::increase_nofile_limit(u64::MAX);
         let mut config = Config::load(self.settings.config.as_deref())?;
-        let (recorder, tracer) = (telemetry::metrics::start()?, telemetry::spans::start()?);
-        let (jev, llm, tls) = (jev(&config)?, llm(&config)?, tls(&config).await?);
+        let recorder = telemetry::metrics::start()?;
+        let tracer = telemetry::spans::start()?;
+        let jev = Http::jev(&config)?;
+        let llm = Http::llm(&config)?;
+        let tls = tls(&config).await?;
         let admin = variable("DECISION_BROKER_ADMIN_TOKEN");
         ensure!(
-            admin.as_ref().is_none_or(|it| it.len() >= MIN_ADMIN_TOKEN),
+            admin
+                .as_ref()
+                .is_none_or(|token| token.len() >= MIN_ADMIN_TOKEN),
             "DECISION_BROKER_ADMIN_TOKEN must be at least {MIN_ADMIN_TOKEN} characters long"
         );
         let store = Store::open(&self.settings.store, Opening::Migrate).await?;
 
-        let is_open = |address: SocketAddr| address.ip().is_loopback() && !config.server.require_token;
+        let is_open =
+            |address: SocketAddr| address.ip().is_loopback() && !config.server.require_token;
         ensure!(
             (is_open(self.grpc) && is_open(self.http))
                 || admin.is_some()
@@ -109,11 +129,18 @@ impl Serve {
             "off loopback, or with server.require_token, the broker needs a token and has none; \
              make one with `decision-broker token create --admin --store URL`, or set DECISION_BROKER_ADMIN_TOKEN"
         );
-        let [grpc_gate, http_gate] = [self.grpc, self.http]
-            .map(|address| Gate::new(store.clone(), is_open(address), admin.as_deref().map(access::hash)));
+        let [grpc_gate, http_gate] = [self.grpc, self.http].map(|address| {
+            Gate::new(
+                store.clone(),
+                is_open(address),
+                admin.as_deref().map(access::hash),
+            )
+        });
 
-        let (grpc, http) = (listen(self.grpc, "--grpc").await?, listen(self.http, "--http").await?);
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let grpc = listen(self.grpc, "--grpc").await?;
+        let http = listen(self.http, "--http").await?;
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
         let decider = if jev.is_some() { "jev" } else { "literal" };
         if config.server.public_url.is_empty() {
             let address = http.local_addr()?;
@@ -122,7 +149,8 @@ impl Serve {
             } else {
                 address.to_string()
             };
-            config.server.public_url = format!("{}://{host}", if tls.is_some() { "https" } else { "http" });
+            config.server.public_url =
+                format!("{}://{host}", if tls.is_some() { "https" } else { "http" });
         }
         let broker = Broker::new(config, store, jev, llm);
         broker.start().await;
@@ -131,7 +159,12 @@ impl Serve {
         let handles = [Handle::new(), Handle::new()];
         let mut servers = tokio::spawn(futures::future::try_join(
             serve(grpc, routes, tls.clone(), handles[0].clone()),
-            serve(http, api::http(&broker, http_gate, recorder), tls, handles[1].clone()),
+            serve(
+                http,
+                api::http(&broker, http_gate, web::routes(), recorder),
+                tls,
+                handles[1].clone(),
+            ),
         ));
         tokio::select! {
             ended = &mut servers => return Ok(ended?.map(drop)?),
@@ -140,7 +173,9 @@ impl Serve {
         }
 
         tracing::info!("draining");
-        handles.iter().for_each(|handle| handle.graceful_shutdown(None));
+        handles
+            .iter()
+            .for_each(|handle| handle.graceful_shutdown(None));
         tokio::select! {
             () = broker.drain(async { drop(servers.await) }) => tracing::info!("stopped"),
             _ = interrupt.recv() => tracing::warn!("stopped without draining"),

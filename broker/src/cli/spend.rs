@@ -56,14 +56,26 @@ pub struct Spend {
 /// In the order of `COLUMNS`, each a JSON number.
 fn figures(row: &SpendRow) -> Vec<String> {
     let counts = [row.calls, row.input_tokens, row.output_tokens].map(|count| count.to_string());
-    let money =
-        [row.cost_nano_usd, row.unconfirmed_nano_usd, row.saved_by_cache_nano_usd, row.saved_by_merging_nano_usd];
-    counts.into_iter().chain(money.map(dollars)).chain([row.overruns.to_string()]).collect()
+    let money = [
+        row.cost_nano_usd,
+        row.unconfirmed_nano_usd,
+        row.saved_by_cache_nano_usd,
+        row.saved_by_merging_nano_usd,
+    ];
+    counts
+        .into_iter()
+        .chain(money.map(dollars))
+        .chain([row.overruns.to_string()])
+        .collect()
 }
 
 /// A spreadsheet would run a name such as `=cmd()` as a formula.
 fn as_text(name: &str) -> String {
-    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.into() }
+    if name.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{name}")
+    } else {
+        name.into()
+    }
 }
 
 impl Spend {
@@ -80,33 +92,53 @@ impl Spend {
             project: self.project.unwrap_or_default(),
             since: self.since.unwrap_or_default(),
         };
-        let spend = reply(self.source.admin(Opening::AsItIs).await?.get_spend(request).await)?;
+        let spend = reply(
+            self.source
+                .admin(Opening::AsItIs)
+                .await?
+                .get_spend(request)
+                .await,
+        )?;
         let total = spend.total.unwrap_or_default();
         let header: Vec<&str> = [name].into_iter().chain(COLUMNS).collect();
-        let line = |key: String, row: &SpendRow| [key].into_iter().chain(figures(row)).collect::<Vec<_>>();
+        let line =
+            |key: String, row: &SpendRow| [key].into_iter().chain(figures(row)).collect::<Vec<_>>();
         match self.format {
             Format::Text => {
-                let rows = spend
-                    .rows
-                    .iter()
-                    .map(|row| line(if row.key.is_empty() { "(none)".into() } else { row.key.clone() }, row));
+                let rows = spend.rows.iter().map(|row| {
+                    line(
+                        if row.key.is_empty() {
+                            "(none)".into()
+                        } else {
+                            row.key.clone()
+                        },
+                        row,
+                    )
+                });
                 print_table(&header, rows.chain([line("total".into(), &total)]))
             }
             Format::Csv => {
                 let mut csv = csv::Writer::from_writer(Vec::new());
                 csv.write_record(&header)?;
-                spend.rows.iter().try_for_each(|row| csv.write_record(line(as_text(&row.key), row)))?;
+                spend
+                    .rows
+                    .iter()
+                    .try_for_each(|row| csv.write_record(line(as_text(&row.key), row)))?;
                 print(String::from_utf8(csv.into_inner()?)?.trim_end())
             }
             Format::Json => {
                 let numbers = |row: &SpendRow| {
-                    COLUMNS
-                        .map(String::from)
-                        .into_iter()
-                        .zip(figures(row).into_iter().map(|it| it.parse().unwrap_or_default()))
+                    COLUMNS.map(String::from).into_iter().zip(
+                        figures(row)
+                            .into_iter()
+                            .map(|figure| figure.parse().unwrap_or_default()),
+                    )
                 };
                 let row = |row: &SpendRow| {
-                    [(name.to_owned(), json!(row.key))].into_iter().chain(numbers(row)).collect::<Value>()
+                    [(name.to_owned(), json!(row.key))]
+                        .into_iter()
+                        .chain(numbers(row))
+                        .collect::<Value>()
                 };
                 let mut report: Map<String, Value> = numbers(&total).collect();
                 report.insert("rows".into(), spend.rows.iter().map(row).collect());

@@ -5,7 +5,9 @@ use super::{print, print_table};
 use crate::access::DEFAULT_PROJECT;
 use crate::store::Opening;
 use anyhow::Result;
-use decision_broker_proto::v1::{self as wire, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest, Role};
+use decision_broker_proto::v1::{
+    self as wire, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest, Role,
+};
 
 #[derive(clap::Args)]
 pub struct Token {
@@ -22,7 +24,8 @@ enum Action {
         /// The project that its calls belong to.
         #[arg(long, default_value = DEFAULT_PROJECT)]
         project: String,
-        /// For builds of forks: it writes nothing that other runs read, and has a daily cap of its own.
+        /// For builds of forks: it writes nothing that other runs read, and has a daily cap of its
+        /// own.
         #[arg(long, conflicts_with = "admin")]
         read_only: bool,
         /// It reads every project, and manages tokens.
@@ -39,15 +42,30 @@ enum Action {
 }
 
 fn line(token: wire::Token) -> Vec<String> {
-    let role = token.role().as_str_name().trim_start_matches("ROLE_").to_lowercase().replace('_', "-");
+    let role = token
+        .role()
+        .as_str_name()
+        .trim_start_matches("ROLE_")
+        .to_lowercase()
+        .replace('_', "-");
     let created = super::date(token.created_ms);
-    vec![token.id, token.project, role, created, if token.revoked { "revoked" } else { "active" }.into()]
+    vec![
+        token.id,
+        token.project,
+        role,
+        created,
+        if token.revoked { "revoked" } else { "active" }.into(),
+    ]
 }
 
 impl Token {
     pub async fn run(self) -> Result<()> {
         match self.action {
-            Action::Create { project, read_only, admin } => {
+            Action::Create {
+                project,
+                read_only,
+                admin,
+            } => {
                 let role = if admin {
                     Role::Admin
                 } else if read_only {
@@ -57,16 +75,41 @@ impl Token {
                 };
                 // The first token has to exist before the first start on an outside address.
                 let mut client = self.source.admin(Opening::Migrate).await?;
-                let created = reply(client.create_token(CreateTokenRequest { project, role: role.into() }).await)?;
-                eprintln!("Created token {}. It cannot be shown again.", created.token.unwrap_or_default().id);
+                let created = reply(
+                    client
+                        .create_token(CreateTokenRequest {
+                            project,
+                            role: role.into(),
+                        })
+                        .await,
+                )?;
+                eprintln!(
+                    "Created token {}. It cannot be shown again.",
+                    created.token.unwrap_or_default().id
+                );
                 print(created.secret)
             }
             Action::List => {
-                let listed = reply(self.source.admin(Opening::AsItIs).await?.list_tokens(ListTokensRequest {}).await)?;
-                print_table(&["id", "project", "role", "created", "state"], listed.tokens.into_iter().map(line))
+                let listed = reply(
+                    self.source
+                        .admin(Opening::AsItIs)
+                        .await?
+                        .list_tokens(ListTokensRequest {})
+                        .await,
+                )?;
+                print_table(
+                    &["id", "project", "role", "created", "state"],
+                    listed.tokens.into_iter().map(line),
+                )
             }
             Action::Revoke { id } => {
-                reply(self.source.admin(Opening::AsItIs).await?.revoke_token(RevokeTokenRequest { id }).await)?;
+                reply(
+                    self.source
+                        .admin(Opening::AsItIs)
+                        .await?
+                        .revoke_token(RevokeTokenRequest { id })
+                        .await,
+                )?;
                 print("Revoked.")
             }
         }

@@ -32,16 +32,29 @@ impl Budget {
     pub fn accounts(&self, caller: &Caller, at: DateTime<Utc>) -> Vec<Account> {
         let account = |scope, key, limit| Account { scope, key, limit };
         // A fork's build could otherwise use up a trusted run's budget by giving its id.
-        let owner = if caller.access.is_read_only() { caller.access.token_id.as_str() } else { "" };
+        let owner = if caller.access.is_read_only() {
+            caller.access.token_id.as_str()
+        } else {
+            ""
+        };
         [
             Some(account(Scope::Day, format!("day/{}", day(at)), self.day)),
-            caller
-                .access
-                .is_read_only()
-                .then(|| account(Scope::ReadOnlyDay, format!("token/{owner}/{}", day(at)), self.read_only_day)),
-            (!caller.run.is_empty()).then(|| account(Scope::Run, format!("run/{owner}/{}", caller.run), self.run)),
-            (!caller.attempt.is_empty())
-                .then(|| account(Scope::Attempt, format!("attempt/{owner}/{}", caller.attempt), self.attempt)),
+            caller.access.is_read_only().then(|| {
+                account(
+                    Scope::ReadOnlyDay,
+                    format!("token/{owner}/{}", day(at)),
+                    self.read_only_day,
+                )
+            }),
+            (!caller.run.is_empty())
+                .then(|| account(Scope::Run, format!("run/{owner}/{}", caller.run), self.run)),
+            (!caller.attempt.is_empty()).then(|| {
+                account(
+                    Scope::Attempt,
+                    format!("attempt/{owner}/{}", caller.attempt),
+                    self.attempt,
+                )
+            }),
         ]
         .into_iter()
         .flatten()
@@ -55,14 +68,22 @@ pub struct OverBudget(String);
 
 impl OverBudget {
     pub fn new(account: &Account, project: &str, needed: u64, at: DateTime<Utc>) -> Self {
-        let midnight = format!("at {}T00:00:00Z", day(at.checked_add_days(Days::new(1)).unwrap_or(at)));
+        let midnight = format!(
+            "at {}T00:00:00Z",
+            day(at.checked_add_days(Days::new(1)).unwrap_or(at))
+        );
         let (name, key, resets) = match account.scope {
             Scope::Attempt => ("attempt budget", "attempt_usd", "with the next attempt"),
             Scope::Run => ("run budget", "run_usd", "with the next run"),
-            Scope::ReadOnlyDay => ("read-only token's day budget", "read_only_day_usd", midnight.as_str()),
+            Scope::ReadOnlyDay => (
+                "read-only token's day budget",
+                "read_only_day_usd",
+                midnight.as_str(),
+            ),
             Scope::Day => ("day budget", "day_usd", midnight.as_str()),
         };
-        let (limit, needed) = (dollars(account.limit), dollars(needed));
+        let limit = dollars(account.limit);
+        let needed = dollars(needed);
         OverBudget(format!(
             "the {name} of ${limit} for project {project} has no room for a call that may cost ${needed}; \
              it resets {resets}, or raise budget.{key}"
@@ -77,11 +98,27 @@ mod tests {
 
     #[test]
     fn a_spent_day_budget_is_left_behind_at_midnight_as_its_error_says() {
-        let budget = Budget { attempt: 1, run: 2, day: 3, read_only_day: 4 };
-        let caller = Caller { access: Access::owner(), run: "7".into(), test: String::new(), attempt: String::new() };
-        let [late, early] = ["2027-01-31T23:59:59Z", "2027-02-01T00:00:00Z"].map(|time| time.parse().unwrap());
-        let (before, after) = (budget.accounts(&caller, late), budget.accounts(&caller, early));
+        let budget = Budget {
+            attempt: 1,
+            run: 2,
+            day: 3,
+            read_only_day: 4,
+        };
+        let caller = Caller {
+            access: Access::owner(),
+            run: "7".into(),
+            test: String::new(),
+            attempt: String::new(),
+        };
+        let [late, early] =
+            ["2027-01-31T23:59:59Z", "2027-02-01T00:00:00Z"].map(|time| time.parse().unwrap());
+        let before = budget.accounts(&caller, late);
+        let after = budget.accounts(&caller, early);
         assert!(before[0] != after[0] && before[1] == after[1]);
-        assert!(OverBudget::new(&before[0], "shop", 9, late).to_string().contains("resets at 2027-02-01T00:00:00Z"));
+        assert!(
+            OverBudget::new(&before[0], "shop", 9, late)
+                .to_string()
+                .contains("resets at 2027-02-01T00:00:00Z")
+        );
     }
 }

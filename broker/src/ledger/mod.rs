@@ -42,7 +42,8 @@ pub struct Reservation {
 }
 
 impl Reservation {
-    /// The budgets that a share counts against. They are those of the day of the reservation, whenever it settles.
+    /// The budgets that a share counts against. They are those of the day of the reservation,
+    /// whenever it settles.
     pub fn accounts(&self, share: &Share) -> Vec<Account> {
         self.budget.accounts(&share.caller, self.at)
     }

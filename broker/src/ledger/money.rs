@@ -14,7 +14,9 @@ impl TryFrom<f64> for Usd {
     type Error = &'static str;
 
     fn try_from(usd: f64) -> Result<Self, Self::Error> {
-        let nanos = (0.0..=MAX_USD).contains(&usd).then(|| Usd((usd * NANOS as f64).round() as u64));
+        let nanos = (0.0..=MAX_USD)
+            .contains(&usd)
+            .then(|| Usd((usd * NANOS as f64).round() as u64));
         nanos.ok_or("an amount must be from 0 to 1000000 dollars")
     }
 }
@@ -42,7 +44,10 @@ pub struct Price {
 }
 
 impl Price {
-    pub const JEV: Price = Price { input_usd_per_million: Usd(42_000_000), output_usd_per_million: Usd(0) };
+    pub const JEV: Price = Price {
+        input_usd_per_million: Usd(42_000_000),
+        output_usd_per_million: Usd(0),
+    };
 
     /// List prices of December 2026. An LLM that is not listed is charged as the dearest that is.
     pub fn listed(model: &str) -> Price {
@@ -51,14 +56,17 @@ impl Price {
             "gpt-6.1-terra" => 100,
             _ => 200,
         };
-        Price { input_usd_per_million: Usd(cents * NANOS / 100), output_usd_per_million: Usd(5 * cents * NANOS / 100) }
+        Price {
+            input_usd_per_million: Usd(cents * NANOS / 100),
+            output_usd_per_million: Usd(5 * cents * NANOS / 100),
+        }
     }
 
     /// Rounded up to a whole nano-dollar.
     pub fn of(self, tokens: Tokens) -> u64 {
         let part = |count: u32, price: Usd| u128::from(count) * u128::from(price.0);
-        let millionths =
-            part(tokens.input, self.input_usd_per_million) + part(tokens.output, self.output_usd_per_million);
+        let millionths = part(tokens.input, self.input_usd_per_million)
+            + part(tokens.output, self.output_usd_per_million);
         // The stores hold signed 64-bit sums.
         millionths.div_ceil(1_000_000).min(1 << 56) as u64
     }
@@ -66,8 +74,13 @@ impl Price {
 
 /// Divides `total` by `weights`, which are above zero, into shares that add up to it exactly.
 pub fn split(total: u64, weights: &[usize]) -> Vec<u64> {
-    let sum = weights.iter().map(|&weight| weight as u128).sum::<u128>().max(1);
-    let (mut weighed, mut given) = (0, 0);
+    let sum = weights
+        .iter()
+        .map(|&weight| weight as u128)
+        .sum::<u128>()
+        .max(1);
+    let mut weighed = 0;
+    let mut given = 0;
     let share = |&weight: &usize| {
         weighed += weight as u128;
         let due = (u128::from(total) * weighed / sum) as u64;

@@ -1,4 +1,5 @@
-//! Writes what no decision has to wait for, many records to a statement. Paid calls never pass through here.
+//! Writes what no decision has to wait for, many records to a statement. Paid calls never pass
+//! through here.
 
 use super::{AttemptRow, Store, TIMEOUT, Tally, bounded, ledger, overview, routes, traces};
 use crate::ledger::{Caller, Share};
@@ -49,7 +50,10 @@ pub enum Record {
 }
 
 enum Entry {
-    Record { record: Box<Record>, _room: OwnedSemaphorePermit },
+    Record {
+        record: Box<Record>,
+        _room: OwnedSemaphorePermit,
+    },
     Flush(oneshot::Sender<()>),
 }
 
@@ -68,25 +72,40 @@ pub struct Journal {
 
 impl Journal {
     pub fn start(store: Store) -> Self {
-        let ((entries, receiver), signals) = (mpsc::channel(MAX_RECORDS), Arc::<Signals>::default());
+        let ((entries, receiver), signals) =
+            (mpsc::channel(MAX_RECORDS), Arc::<Signals>::default());
         tokio::spawn(write_all(store, receiver, signals.clone()));
-        Journal { entries, room: Arc::new(Semaphore::new(MAX_BYTES)), signals }
+        Journal {
+            entries,
+            room: Arc::new(Semaphore::new(MAX_BYTES)),
+            signals,
+        }
     }
 
     /// Drops the record if the store has fallen too far behind.
     pub fn note(&self, record: Record) {
         let bytes = match &record {
             Record::Decision { step, .. } => step.encoded_len(),
-            Record::Attempt(_) | Record::Saving { .. } | Record::RouteUsed { .. } | Record::Tally { .. } => 0,
+            Record::Attempt(_)
+            | Record::Saving { .. }
+            | Record::RouteUsed { .. }
+            | Record::Tally { .. } => 0,
         };
         let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
-        if room.is_none_or(|_room| self.entries.try_send(Entry::Record { record: Box::new(record), _room }).is_err()) {
+        if room.is_none_or(|_room| {
+            self.entries
+                .try_send(Entry::Record {
+                    record: Box::new(record),
+                    _room,
+                })
+                .is_err()
+        }) {
             tracing::debug!("a trace record was dropped, as the store is behind");
         }
     }
 
-    /// Waits for the row to be written, so that what a worker is told survives the replica. A store that is down holds
-    /// nobody up, since replays must go on without it.
+    /// Waits for the row to be written, so that what a worker is told survives the replica. A store
+    /// that is down holds nobody up, since replays must go on without it.
     pub async fn keep(&self, row: AttemptRow) {
         self.note(Record::Attempt(row));
         if !self.signals.is_failing.load(Relaxed) {
@@ -100,8 +119,16 @@ impl Journal {
     }
 
     pub fn tally_for(&self, project: &str, test: &str, tally: Tally) {
-        let (project, day) = (project.to_owned(), crate::ledger::day(Utc::now()));
-        self.note(Record::Tally { project, day, tally: Tally { test: test.to_owned(), ..tally } });
+        let project = project.to_owned();
+        let day = crate::ledger::day(Utc::now());
+        self.note(Record::Tally {
+            project,
+            day,
+            tally: Tally {
+                test: test.to_owned(),
+                ..tally
+            },
+        });
     }
 
     /// Waits, for a bounded time, until everything noted so far is written.
@@ -117,16 +144,22 @@ impl Journal {
 async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: Arc<Signals>) {
     let mut batch = Vec::new();
     while receiver.recv_many(&mut batch, PER_TRANSACTION).await > 0 {
-        if batch.len() < PER_TRANSACTION && !batch.iter().any(|entry| matches!(entry, Entry::Flush(_))) {
+        if batch.len() < PER_TRANSACTION
+            && !batch.iter().any(|entry| matches!(entry, Entry::Flush(_)))
+        {
             let _ = timeout(LINGER, signals.hurry.notified()).await;
             batch.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(PER_TRANSACTION));
         }
-        let patience = ConstantBuilder::new().with_delay(Duration::from_secs(1)).with_max_times(RETRY_SECONDS);
-        let written = (|| bounded(TIMEOUT, write(&store, &batch))).retry(patience).notify(|error, _| {
-            if !signals.is_failing.swap(true, Relaxed) {
-                tracing::warn!(%error, "traces cannot be written, and wait in memory");
-            }
-        });
+        let patience = ConstantBuilder::new()
+            .with_delay(Duration::from_secs(1))
+            .with_max_times(RETRY_SECONDS);
+        let written = (|| bounded(TIMEOUT, write(&store, &batch)))
+            .retry(patience)
+            .notify(|error, _| {
+                if !signals.is_failing.swap(true, Relaxed) {
+                    tracing::warn!(%error, "traces cannot be written, and wait in memory");
+                }
+            });
         match written.await {
             Ok(()) => signals.is_failing.store(false, Relaxed),
             Err(error) => tracing::warn!(%error, records = batch.len(), "trace records were lost"),
@@ -139,23 +172,46 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: A
     }
 }
 
-/// A statement may touch a row only once, and rows are locked in the order of their keys, so no two replicas deadlock.
+/// A statement may touch a row only once, and rows are locked in the order of their keys, so no two
+/// replicas deadlock.
 async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
-    let (mut attempts, mut decisions, mut uses) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let (mut attempts, mut decisions, mut uses) =
+        (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let (mut tallies, mut savings) = (BTreeMap::<_, Tally>::new(), Vec::new());
     for entry in batch {
-        let Entry::Record { record, .. } = entry else { continue };
+        let Entry::Record { record, .. } = entry else {
+            continue;
+        };
         match &**record {
             Record::Attempt(row) => {
-                let latest = attempts.entry((&row.caller.attempt, &row.caller.access.project)).or_insert(row);
-                *latest = std::cmp::max_by_key(*latest, row, |row| (row.resumed_ms, row.stage as i64));
+                let latest = attempts
+                    .entry((&row.caller.attempt, &row.caller.access.project))
+                    .or_insert(row);
+                *latest =
+                    std::cmp::max_by_key(*latest, row, |row| (row.resumed_ms, row.stage as i64));
             }
-            Record::Decision { caller, at_ms, step } => {
-                decisions.insert((&caller.attempt, &caller.access.project, step.number), (&**caller, *at_ms, step));
+            Record::Decision {
+                caller,
+                at_ms,
+                step,
+            } => {
+                decisions.insert(
+                    (&caller.attempt, &caller.access.project, step.number),
+                    (&**caller, *at_ms, step),
+                );
             }
             Record::RouteUsed { id, at_ms } => drop(uses.insert(id, *at_ms)),
-            Record::Tally { project, day, tally } => *tallies.entry((day, project, &tally.test)).or_default() += tally,
-            Record::Saving { id, at, model, share } => savings.push(((id.as_str(), *at, model.as_str()), share)),
+            Record::Tally {
+                project,
+                day,
+                tally,
+            } => *tallies.entry((day, project, &tally.test)).or_default() += tally,
+            Record::Saving {
+                id,
+                at,
+                model,
+                share,
+            } => savings.push(((id.as_str(), *at, model.as_str()), share)),
         }
     }
     if batch.iter().all(|entry| matches!(entry, Entry::Flush(_))) {
@@ -171,7 +227,16 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
         routes::touch(&mut db, id, at_ms).await?;
     }
     for ((day, project, test), tally) in tallies {
-        overview::add(&mut db, project, day, &Tally { test: test.clone(), ..tally }).await?;
+        overview::add(
+            &mut db,
+            project,
+            day,
+            &Tally {
+                test: test.clone(),
+                ..tally
+            },
+        )
+        .await?;
     }
     db.commit().await
 }

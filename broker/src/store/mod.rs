@@ -12,6 +12,7 @@ mod traces;
 pub use journal::{Journal, Record};
 pub use ledger::Reserved;
 pub use overview::{AttemptLine, RunRow, Tally};
+pub use results::TestResult;
 pub use traces::{AttemptRow, Stage};
 
 use anyhow::{Context, bail, ensure};
@@ -24,7 +25,8 @@ pub const DEFAULT_URL: &str = "sqlite://decision-broker.db";
 const TIMEOUT: Duration = Duration::from_secs(5);
 const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// SQLite's own checkpoints hold up the writer, so they are put off to 64 MiB, which `checkpoint` keeps out of reach.
+/// SQLite's own checkpoints hold up the writer, so they are put off to 64 MiB, which `checkpoint`
+/// keeps out of reach.
 const SQLITE_SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000";
 
 /// A released migration never changes; later ones are appended.
@@ -51,7 +53,8 @@ pub enum Opening {
 
 #[derive(Clone)]
 pub struct Store {
-    /// SQLite gets one writing connection, since queueing for it is far quicker than its own busy-waiting.
+    /// SQLite gets one writing connection, since queueing for it is far quicker than its own
+    /// busy-waiting.
     writer: AnyPool,
     reader: AnyPool,
     is_shared: bool,
@@ -60,7 +63,8 @@ pub struct Store {
 impl Store {
     /// The file that a `sqlite:` URL names.
     pub fn file(url: &str) -> Option<&Path> {
-        url.strip_prefix("sqlite:").map(|rest| Path::new(rest.strip_prefix("//").unwrap_or(rest)))
+        url.strip_prefix("sqlite:")
+            .map(|rest| Path::new(rest.strip_prefix("//").unwrap_or(rest)))
     }
 
     pub async fn open(url: &str, opening: Opening) -> anyhow::Result<Self> {
@@ -74,15 +78,25 @@ impl Store {
             return Ok(store);
         }
         let migration = |(at, (name, sql)): (usize, &(&'static str, &'static str))| {
-            Migration::new(at as i64 + 1, (*name).into(), MigrationType::Simple, sql.into_sql_str(), false)
+            Migration::new(
+                at as i64 + 1,
+                (*name).into(),
+                MigrationType::Simple,
+                sql.into_sql_str(),
+                false,
+            )
         };
-        match Migrator::with_migrations(MIGRATIONS.iter().enumerate().map(migration).collect()).run(&store.writer).await
+        match Migrator::with_migrations(MIGRATIONS.iter().enumerate().map(migration).collect())
+            .run(&store.writer)
+            .await
         {
             Err(MigrateError::VersionMissing(version)) => return Err(too_new(version)),
             migrated => migrated.context("cannot bring the store up to date")?,
         }
         if !store.is_shared {
-            sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&store.writer).await?;
+            sqlx::raw_sql("PRAGMA journal_mode = WAL")
+                .execute(&store.writer)
+                .await?;
         }
         Ok(store)
     }
@@ -90,7 +104,11 @@ impl Store {
     /// Errors never quote the URL, which may hold a password.
     pub async fn connect(url: &str, opening: Opening) -> anyhow::Result<Self> {
         sqlx::any::install_default_drivers();
-        let options = |connections| AnyPoolOptions::new().max_connections(connections).acquire_timeout(TIMEOUT);
+        let options = |connections| {
+            AnyPoolOptions::new()
+                .max_connections(connections)
+                .acquire_timeout(TIMEOUT)
+        };
         if let Some(file) = Store::file(url) {
             let name = file.display().to_string();
             ensure!(
@@ -103,15 +121,25 @@ impl Store {
             );
             let url = format!("sqlite:{}?mode=rwc", name.replace('%', "%25"));
             let pool = |connections| {
-                options(connections).test_before_acquire(false).after_connect(|connection, _| {
-                    Box::pin(async { sqlx::raw_sql(SQLITE_SETTINGS).execute(connection).await.map(drop) })
-                })
+                options(connections)
+                    .test_before_acquire(false)
+                    .after_connect(|connection, _| {
+                        Box::pin(async {
+                            sqlx::raw_sql(SQLITE_SETTINGS)
+                                .execute(connection)
+                                .await
+                                .map(drop)
+                        })
+                    })
             };
-            let writer = pool(1)
-                .connect(&url)
-                .await
-                .with_context(|| format!("cannot open {name}; check that its folder exists and is writable"))?;
-            return Ok(Store { writer, reader: pool(4).connect_lazy(&url)?, is_shared: false });
+            let writer = pool(1).connect(&url).await.with_context(|| {
+                format!("cannot open {name}; check that its folder exists and is writable")
+            })?;
+            return Ok(Store {
+                writer,
+                reader: pool(4).connect_lazy(&url)?,
+                is_shared: false,
+            });
         }
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             bail!("--store must be sqlite://FILE or postgres://USER:PASSWORD@HOST/DATABASE");
@@ -120,29 +148,52 @@ impl Store {
             .connect(url)
             .await
             .context("cannot connect to PostgreSQL; check --store, and that the server is up")?;
-        Ok(Store { writer, reader: options(4).connect_lazy(url)?, is_shared: true })
+        Ok(Store {
+            writer,
+            reader: options(4).connect_lazy(url)?,
+            is_shared: true,
+        })
     }
 
     /// How many migrations the store has had.
     pub async fn version(&self) -> anyhow::Result<usize> {
-        let version = match sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM _sqlx_migrations")
-            .fetch_one(&self.reader)
-            .await
-        {
-            Err(sqlx::Error::Database(error)) if error.message().contains("_sqlx_migrations") => 0_i64,
-            version => version.context("cannot read the store")?,
-        };
-        if version > MIGRATIONS.len() as i64 { Err(too_new(version)) } else { Ok(version as usize) }
+        let version =
+            match sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM _sqlx_migrations")
+                .fetch_one(&self.reader)
+                .await
+            {
+                Err(sqlx::Error::Database(error))
+                    if error.message().contains("_sqlx_migrations") =>
+                {
+                    0_i64
+                }
+                version => version.context("cannot read the store")?,
+            };
+        if version > MIGRATIONS.len() as i64 {
+            Err(too_new(version))
+        } else {
+            Ok(version as usize)
+        }
     }
 
     pub async fn ping(&self) -> Result<()> {
-        bounded(TIMEOUT, sqlx::query("SELECT 1").execute(&self.reader)).await.map(drop)
+        bounded(TIMEOUT, sqlx::query("SELECT 1").execute(&self.reader))
+            .await
+            .map(drop)
     }
 
-    /// Copies SQLite's write-ahead log to the file beside the writer, which has only to finish, so that the log starts over.
+    /// Copies SQLite's write-ahead log to the file beside the writer, which has only to finish, so
+    /// that the log starts over.
     pub async fn checkpoint(&self) -> Result<()> {
-        for pool in [&self.reader, &self.reader, &self.writer].into_iter().filter(|_| !self.is_shared) {
-            bounded(TIMEOUT, sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(pool)).await?;
+        for pool in [&self.reader, &self.reader, &self.writer]
+            .into_iter()
+            .filter(|_| !self.is_shared)
+        {
+            bounded(
+                TIMEOUT,
+                sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(pool),
+            )
+            .await?;
         }
         Ok(())
     }
@@ -170,7 +221,14 @@ async fn bounded<T>(limit: Duration, work: impl Future<Output = sqlx::Result<T>>
 
 /// `($1, $2), ($3, $4)` for two rows of two columns.
 fn placeholders(rows: usize, columns: usize) -> String {
-    let row =
-        |row: usize| (1..=columns).map(|column| format!("${}", row * columns + column)).collect::<Vec<_>>().join(", ");
-    (0..rows).map(|at| format!("({})", row(at))).collect::<Vec<_>>().join(", ")
+    let row = |row: usize| {
+        (1..=columns)
+            .map(|column| format!("${}", row * columns + column))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    (0..rows)
+        .map(|at| format!("({})", row(at)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

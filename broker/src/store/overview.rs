@@ -47,13 +47,26 @@ pub struct AttemptLine {
     pub cost: u64,
 }
 
-pub(super) async fn add(db: &mut AnyConnection, project: &str, day: &str, tally: &Tally) -> sqlx::Result<()> {
+pub(super) async fn add(
+    db: &mut AnyConnection,
+    project: &str,
+    day: &str,
+    tally: &Tally,
+) -> sqlx::Result<()> {
     let query = sqlx::query(
         "INSERT INTO tallies (day, project, test, cost, saved, decisions, replayed, attempts, unstable) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
          ON CONFLICT (day, project, test) DO UPDATE SET cost = tallies.cost + $4, saved = tallies.saved + $5, decisions = tallies.decisions + $6,
          replayed = tallies.replayed + $7, attempts = tallies.attempts + $8, unstable = tallies.unstable + $9",
     );
-    let Tally { test, cost, saved, decisions, replayed, attempts, unstable } = tally;
+    let Tally {
+        test,
+        cost,
+        saved,
+        decisions,
+        replayed,
+        attempts,
+        unstable,
+    } = tally;
     query
         .bind(day)
         .bind(project)
@@ -71,26 +84,43 @@ pub(super) async fn add(db: &mut AnyConnection, project: &str, day: &str, tally:
 
 impl Store {
     /// Project, day and spend, from the same totals that budgets are held to.
-    pub async fn daily_spend(&self, project: Option<&str>, since: &str) -> Result<Vec<(String, String, i64)>> {
+    pub async fn daily_spend(
+        &self,
+        project: Option<&str>,
+        since: &str,
+    ) -> Result<Vec<(String, String, i64)>> {
         let query = "SELECT project, substr(key, 5), used FROM accounts WHERE key >= $2 AND key <= 'day/9999-12-31' AND ($1 = '' OR project = $1)";
         bounded(
             TIMEOUT,
-            sqlx::query_as(query).bind(project.unwrap_or("")).bind(format!("day/{since}")).fetch_all(&self.reader),
+            sqlx::query_as(query)
+                .bind(project.unwrap_or(""))
+                .bind(format!("day/{since}"))
+                .fetch_all(&self.reader),
         )
         .await
     }
 
     /// One for each test, since a day.
     pub async fn tallies(&self, project: Option<&str>, since: &str) -> Result<Vec<Tally>> {
-        let sums = ["cost", "saved", "decisions", "replayed", "attempts", "unstable"]
-            .map(|it| format!("CAST(SUM({it}) AS BIGINT)"))
-            .join(", ");
+        let sums = [
+            "cost",
+            "saved",
+            "decisions",
+            "replayed",
+            "attempts",
+            "unstable",
+        ]
+        .map(|column| format!("CAST(SUM({column}) AS BIGINT)"))
+        .join(", ");
         let query = format!(
             "SELECT test, {sums} FROM tallies WHERE day >= $2 AND ($1 = '' OR project = $1) GROUP BY test ORDER BY 2 DESC LIMIT 100000"
         );
         let rows = bounded(
             TIMEOUT,
-            sqlx::query_as(AssertSqlSafe(query)).bind(project.unwrap_or("")).bind(since).fetch_all(&self.reader),
+            sqlx::query_as(AssertSqlSafe(query))
+                .bind(project.unwrap_or(""))
+                .bind(since)
+                .fetch_all(&self.reader),
         )
         .await?;
         let tally = |(test, cost, saved, decisions, replayed, attempts, unstable)| Tally {
@@ -113,7 +143,13 @@ impl Store {
                 FROM attempts WHERE $1 = '' OR project = $1 ORDER BY started_ms DESC LIMIT 20000) AS latest
               UNION ALL SELECT project, run, at_ms, 0, 0, 0 FROM verdicts WHERE $1 = '' OR project = $1
             ) AS events GROUP BY project, run ORDER BY 3 DESC LIMIT 12";
-        let rows = bounded(TIMEOUT, sqlx::query_as(query).bind(project.unwrap_or("")).fetch_all(&self.reader)).await?;
+        let rows = bounded(
+            TIMEOUT,
+            sqlx::query_as(query)
+                .bind(project.unwrap_or(""))
+                .fetch_all(&self.reader),
+        )
+        .await?;
         Ok(rows
             .into_iter()
             .map(|(project, run, last_ms, attempts, failed, healed)| RunRow {
@@ -128,13 +164,25 @@ impl Store {
     }
 
     /// Those that failed or healed come first.
-    pub async fn run_attempts(&self, project: &str, run: &str, limit: i64) -> Result<Vec<AttemptLine>> {
+    pub async fn run_attempts(
+        &self,
+        project: &str,
+        run: &str,
+        limit: i64,
+    ) -> Result<Vec<AttemptLine>> {
         let query = "SELECT id, test, aim, outcome, healed,
               (SELECT CAST(COALESCE(SUM(cost), 0) AS BIGINT) FROM ledger WHERE attempt <> '' AND attempt = shown.id AND project = $1)
             FROM (SELECT * FROM attempts WHERE project = $1 AND run = $2 ORDER BY outcome = 'OUTCOME_KIND_COMPLETED', healed = '', started_ms LIMIT $3) AS shown
             ORDER BY outcome = 'OUTCOME_KIND_COMPLETED', healed = '', started_ms";
-        let rows =
-            bounded(TIMEOUT, sqlx::query_as(query).bind(project).bind(run).bind(limit).fetch_all(&self.reader)).await?;
+        let rows = bounded(
+            TIMEOUT,
+            sqlx::query_as(query)
+                .bind(project)
+                .bind(run)
+                .bind(limit)
+                .fetch_all(&self.reader),
+        )
+        .await?;
         let line = |(id, test, aim, outcome, healed, cost): (_, _, _, String, String, i64)| {
             let outcome = OutcomeKind::from_str_name(&outcome).unwrap_or_default();
             AttemptLine {
@@ -153,7 +201,14 @@ impl Store {
         let query = sqlx::query_scalar::<_, Vec<u8>>(
             "SELECT verdict FROM verdicts WHERE project = $1 AND run = $2 ORDER BY at_ms, test LIMIT 200",
         );
-        let rows = bounded(TIMEOUT, query.bind(project).bind(run).fetch_all(&self.reader)).await?;
-        Ok(rows.iter().filter_map(|bytes| Verdict::decode(bytes.as_slice()).ok()).collect())
+        let rows = bounded(
+            TIMEOUT,
+            query.bind(project).bind(run).fetch_all(&self.reader),
+        )
+        .await?;
+        Ok(rows
+            .iter()
+            .filter_map(|bytes| Verdict::decode(bytes.as_slice()).ok())
+            .collect())
     }
 }

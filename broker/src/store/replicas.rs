@@ -25,6 +25,8 @@ impl Store {
         let query = sqlx::query("DELETE FROM replicas WHERE id = $1 OR seen_ms < $2")
             .bind(replica)
             .bind(now_ms - 10 * ALIVE_MS);
-        bounded(TIMEOUT, query.execute(&self.writer)).await.map(drop)
+        bounded(TIMEOUT, query.execute(&self.writer))
+            .await
+            .map(drop)
     }
 }

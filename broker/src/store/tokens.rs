@@ -11,23 +11,41 @@ fn role(name: &str) -> Role {
 
 impl Store {
     pub async fn create_token(&self, token: &Token, hash: blake3::Hash) -> Result<()> {
-        let query = sqlx::query("INSERT INTO tokens (id, hash, project, role, created_ms) VALUES ($1, $2, $3, $4, $5)");
-        let query = query.bind(&token.id).bind(hash.to_string()).bind(&token.project).bind(token.role().as_str_name());
-        bounded(TIMEOUT, query.bind(token.created_ms).execute(&self.writer)).await.map(drop)
+        let query = sqlx::query(
+            "INSERT INTO tokens (id, hash, project, role, created_ms) VALUES ($1, $2, $3, $4, $5)",
+        );
+        let query = query
+            .bind(&token.id)
+            .bind(hash.to_string())
+            .bind(&token.project)
+            .bind(token.role().as_str_name());
+        bounded(TIMEOUT, query.bind(token.created_ms).execute(&self.writer))
+            .await
+            .map(drop)
     }
 
     pub async fn find_token(&self, hash: blake3::Hash) -> Result<Option<Access>> {
-        let query = sqlx::query_as("SELECT id, project, role FROM tokens WHERE hash = $1 AND revoked_ms IS NULL");
-        let row: Option<(String, String, String)> =
-            bounded(TIMEOUT, query.bind(hash.to_string()).fetch_optional(&self.reader)).await?;
-        Ok(row.map(|(token_id, project, name)| Access { token_id, project, role: role(&name) }))
+        let query = sqlx::query_as(
+            "SELECT id, project, role FROM tokens WHERE hash = $1 AND revoked_ms IS NULL",
+        );
+        let row: Option<(String, String, String)> = bounded(
+            TIMEOUT,
+            query.bind(hash.to_string()).fetch_optional(&self.reader),
+        )
+        .await?;
+        Ok(row.map(|(token_id, project, name)| Access {
+            token_id,
+            project,
+            role: role(&name),
+        }))
     }
 
     pub async fn tokens(&self) -> Result<Vec<Token>> {
         let query = sqlx::query_as(
             "SELECT id, project, role, created_ms, COALESCE(revoked_ms, 0) FROM tokens ORDER BY created_ms, id",
         );
-        let rows: Vec<(String, String, String, i64, i64)> = bounded(TIMEOUT, query.fetch_all(&self.reader)).await?;
+        let rows: Vec<(String, String, String, i64, i64)> =
+            bounded(TIMEOUT, query.fetch_all(&self.reader)).await?;
         let token = |(id, project, name, created_ms, revoked_ms): (_, _, String, _, i64)| Token {
             id,
             project,
@@ -41,7 +59,12 @@ impl Store {
     /// False if there is no such token.
     pub async fn revoke_token(&self, id: &str, now_ms: i64) -> Result<bool> {
         let query =
-            sqlx::query("UPDATE tokens SET revoked_ms = COALESCE(revoked_ms, $1) WHERE id = $2").bind(now_ms).bind(id);
-        Ok(bounded(TIMEOUT, query.execute(&self.writer)).await?.rows_affected() > 0)
+            sqlx::query("UPDATE tokens SET revoked_ms = COALESCE(revoked_ms, $1) WHERE id = $2")
+                .bind(now_ms)
+                .bind(id);
+        Ok(bounded(TIMEOUT, query.execute(&self.writer))
+            .await?
+            .rows_affected()
+            > 0)
     }
 }

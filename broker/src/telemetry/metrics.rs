@@ -1,9 +1,12 @@
-//! Every metric. A label is a project that an admin made, a model that the configuration names, or a word of our own.
+//! Every metric. A label is a project that an admin made, a model that the configuration names, or
+//! a word of our own.
 
 use super::short_name;
 use crate::config::Config;
 use crate::ledger::{Share, dollars};
-use decision_broker_proto::v1::{OutcomeKind, Source, Verdict};
+use decision_broker_engine::verdict::Verdict;
+use decision_broker_engine::worker::OutcomeKind;
+use decision_broker_proto::v1::Source;
 use metrics::{counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use std::time::Duration;
@@ -30,11 +33,19 @@ const UPKEEP: Duration = Duration::from_secs(5);
 
 pub fn start() -> anyhow::Result<PrometheusHandle> {
     let handle = PrometheusBuilder::new()
-        .set_buckets(&[0.001, 0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0])?
-        .set_buckets_for_metric(Matcher::Full(BATCH.into()), &[1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0])?
+        .set_buckets(&[
+            0.001, 0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0,
+        ])?
+        .set_buckets_for_metric(
+            Matcher::Full(BATCH.into()),
+            &[1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0],
+        )?
         .install_recorder()?;
     for (name, help) in [
-        (SPEND, "What this replica has entered in the ledger, unconfirmed calls included."),
+        (
+            SPEND,
+            "What this replica has entered in the ledger, unconfirmed calls included.",
+        ),
         (SAVED, "What the cache and merging have saved."),
         (TOKENS, "Tokens billed."),
         (DECISIONS, "Decisions, by who made them."),
@@ -50,7 +61,10 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
     describe_gauge!(BUDGET_USED, "Spent or reserved today by the whole fleet.");
     describe_gauge!(BUDGET, "The day budget.");
     describe_gauge!(STREAMS, "Attempts open on this replica.");
-    describe_gauge!(TASKS, "Tasks alive on this replica, one for each connection among them.");
+    describe_gauge!(
+        TASKS,
+        "Tasks alive on this replica, one for each connection among them."
+    );
     describe_histogram!(BATCH, "Callers that shared a try.");
     describe_histogram!(QUEUE, "Time spent waiting for a slot under the rate limit.");
     describe_histogram!(LATENCY, "Time that a model took to answer.");
@@ -67,11 +81,21 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
 }
 
 /// Counters are integers, so money is counted in exact nano-dollars and turned into dollars here.
-pub fn render(handle: &PrometheusHandle, open_streams: usize, only_project: Option<&str>) -> String {
+pub fn render(
+    handle: &PrometheusHandle,
+    open_streams: usize,
+    only_project: Option<&str>,
+) -> String {
     gauge!(STREAMS).set(open_streams as f64);
-    gauge!(TASKS).set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as f64);
+    gauge!(TASKS).set(
+        tokio::runtime::Handle::current()
+            .metrics()
+            .num_alive_tasks() as f64,
+    );
     let own = only_project.map(|project| format!("project=\"{project}\""));
-    let line = |line: &str| match line.rsplit_once(' ').and_then(|(series, value)| Some((series, value.parse().ok()?)))
+    let line = |line: &str| match line
+        .rsplit_once(' ')
+        .and_then(|(series, value)| Some((series, value.parse().ok()?)))
     {
         Some((series, nanos)) if line.starts_with(SPEND) || line.starts_with(SAVED) => {
             format!("{series} {}\n", dollars(nanos))
@@ -81,12 +105,16 @@ pub fn render(handle: &PrometheusHandle, open_streams: usize, only_project: Opti
     handle
         .render()
         .lines()
-        .filter(|line| own.as_ref().is_none_or(|own| line.contains(own) || !line.contains("project=\"")))
+        .filter(|line| {
+            own.as_ref()
+                .is_none_or(|own| line.contains(own) || !line.contains("project=\""))
+        })
         .map(line)
         .collect()
 }
 
-/// Callers of Jev's API choose the model's name, so one that the configuration does not know is `other`.
+/// Callers of Jev's API choose the model's name, so one that the configuration does not know is
+/// `other`.
 pub fn model_label(config: &Config, model: &str) -> String {
     let is_known = model == config.jev.model
         || config.prices.contains_key(model)
@@ -101,27 +129,35 @@ pub fn budget(project: &str, used: u64, limit: u64) {
 
 /// `by` is what saved the share's `saved`.
 pub fn spent(share: &Share, model: &str, by: &'static str) {
-    let (project, model) = (share.caller.access.project.clone(), model.to_owned());
+    let project = share.caller.access.project.clone();
+    let model = model.to_owned();
     counter!(SPEND, "project" => project.clone(), "model" => model.clone()).increment(share.cost);
-    counter!(SAVED, "project" => project.clone(), "model" => model.clone(), "by" => by).increment(share.saved);
-    for (kind, count) in [("input", share.tokens.input), ("output", share.tokens.output)] {
+    counter!(SAVED, "project" => project.clone(), "model" => model.clone(), "by" => by)
+        .increment(share.saved);
+    for (kind, count) in [
+        ("input", share.tokens.input),
+        ("output", share.tokens.output),
+    ] {
         counter!(TOKENS, "project" => project.clone(), "model" => model.clone(), "kind" => kind)
             .increment(count.into());
     }
 }
 
 pub fn decided(project: &str, source: Source) {
-    counter!(DECISIONS, "project" => project.to_owned(), "source" => short_name(source.as_str_name())).increment(1);
+    let source = short_name(source.as_str_name());
+    counter!(DECISIONS, "project" => project.to_owned(), "source" => source).increment(1);
 }
 
 pub fn ended(project: &str, outcome: OutcomeKind, heals: usize) {
-    counter!(ATTEMPTS, "project" => project.to_owned(), "outcome" => short_name(outcome.as_str_name())).increment(1);
+    counter!(ATTEMPTS, "project" => project.to_owned(), "outcome" => outcome.to_string())
+        .increment(1);
     counter!(HEALS, "project" => project.to_owned()).increment(heals as u64);
 }
 
-pub fn judged(project: &str, verdict: &Verdict, is_vetoed: bool) {
-    counter!(VERDICTS, "project" => project.to_owned(), "category" => verdict.category.clone()).increment(1);
-    counter!(VETOES).increment(is_vetoed.into());
+pub fn judged(project: &str, verdict: &Verdict) {
+    counter!(VERDICTS, "project" => project.to_owned(), "category" => verdict.category.to_string())
+        .increment(1);
+    counter!(VETOES).increment(verdict.is_vetoed().into());
 }
 
 pub fn looked_up(result: &'static str) {

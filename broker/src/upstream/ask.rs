@@ -1,7 +1,8 @@
 //! What goes into the stack, and what comes out.
 
 use crate::ledger::{Caller, Tokens};
-use crate::words::digest;
+use decision_broker_engine::hash::digest;
+use decision_broker_engine::text::label;
 use serde_json::Value;
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -15,8 +16,6 @@ pub struct Subject {
     pub fields: String,
     /// Jev's opt-in headers that the caller set.
     pub opt_ins: Vec<&'static str>,
-    /// Set for a chat with an LLM, whose body has no questions and whose output is billed.
-    pub max_output: Option<u32>,
     pub key: Key,
 }
 
@@ -32,13 +31,26 @@ impl Subject {
         for (name, json) in others {
             fields += &format!(",{}:{json}", Value::from(name));
         }
-        let key = digest(&[project.as_bytes(), fields.as_bytes(), opt_ins.concat().as_bytes()]);
-        Subject { model: crate::words::label(model, 100), fields, opt_ins, max_output: None, key }
+        let key = digest(&[
+            project.as_bytes(),
+            fields.as_bytes(),
+            opt_ins.concat().as_bytes(),
+        ]);
+        Subject {
+            model: label(model, 100),
+            fields,
+            opt_ins,
+            key,
+        }
     }
 
     pub fn question(&self, id: &str, json: String) -> Arc<Question> {
         // The id never reaches the model, so it is no part of the key.
-        Arc::new(Question { id: id.into(), key: digest(&[&self.key, json.as_bytes()]), json })
+        Arc::new(Question {
+            id: id.into(),
+            key: digest(&[&self.key, json.as_bytes()]),
+            json,
+        })
     }
 }
 
@@ -58,7 +70,8 @@ pub struct Ask {
     pub deadline: Instant,
     /// Do not answer from the cache.
     pub fresh: bool,
-    /// The client is retrying by itself, so the stack tries once. Two layers of retries would multiply.
+    /// The client is retrying by itself, so the stack tries once. Two layers of retries would
+    /// multiply.
     pub single_try: bool,
 }
 

@@ -1,9 +1,11 @@
-//! Merges different questions about one subject into one call, and gives each caller its own answers.
+//! Merges different questions about one subject into one call, and gives each caller its own
+//! answers.
 
 use super::ask::{Answers, Ask, Key};
 use super::call::{Call, Member, Settled};
+use super::provider::Provider;
 use super::{Stack, UpstreamError};
-use crate::words::quote;
+use decision_broker_engine::text::quote;
 use futures::future::{BoxFuture, FutureExt, join};
 use parking_lot::Mutex;
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -12,8 +14,10 @@ use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
 pub struct Batch {
+    pub provider: Arc<dyn Provider>,
     pub window: Duration,
-    /// The latest call for each subject. A subject's key holds the project, so projects never share a call.
+    /// The latest call for each subject. A subject's key holds the project, so projects never share
+    /// a call.
     pub open: Mutex<HashMap<Key, Arc<Call>>>,
     pub tasks: TaskTracker,
     pub inner: Stack<Arc<Call>, Settled>,
@@ -23,7 +27,9 @@ impl Batch {
     pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answers, UpstreamError> {
         let (reply, answered) = oneshot::channel();
         self.enrol(Member { ask, reply });
-        answered.await.unwrap_or_else(|_| Err(UpstreamError::Lost("the broker is stopping".into())))
+        answered
+            .await
+            .unwrap_or_else(|_| Err(UpstreamError::Lost("the broker is stopping".into())))
     }
 
     fn enrol(self: Arc<Self>, member: Member) {
@@ -35,8 +41,10 @@ impl Batch {
         };
         let Some(member) = alone else { return };
         // An attempt asks all its questions at once, so it has nothing to wait for.
-        let waits = !self.window.is_zero() && member.ask.caller.attempt.is_empty();
-        let (this, call) = (self.clone(), Call::new(member, Vec::new()));
+        let may_be_joined = self.provider.facts().merges && member.ask.caller.attempt.is_empty();
+        let waits = may_be_joined && !self.window.is_zero();
+        let call = Call::new(self.provider.clone(), member, Vec::new());
+        let this = self.clone();
         open.insert(key, call.clone());
         self.tasks.spawn(async move {
             if waits {
@@ -44,7 +52,10 @@ impl Batch {
             }
             this.send(call.clone()).await;
             let mut open = this.open.lock();
-            if open.get(&key).is_some_and(|latest| Arc::ptr_eq(latest, &call)) {
+            if open
+                .get(&key)
+                .is_some_and(|latest| Arc::ptr_eq(latest, &call))
+            {
                 open.remove(&key);
             }
         });
@@ -55,14 +66,25 @@ impl Batch {
             let result = self.inner.clone().oneshot(call.clone()).await;
             let mut members = call.disband();
             match result {
-                Ok(settled) => members.into_iter().enumerate().for_each(|(at, member)| deliver(&settled, at, member)),
-                // Jev does not say whose question it objects to, so the call is halved until that one is alone.
+                Ok(settled) => {
+                    for (at, member) in members.into_iter().enumerate() {
+                        deliver(&settled, at, member);
+                    }
+                }
+                // Jev does not say whose question it objects to, so the call is halved until that
+                // one is alone.
                 Err(error) if error.blames_request() && members.len() > 1 => {
                     let second = members.split_off(members.len() / 2);
-                    let [first, second] = [members, second].map(|mut half| self.send(Call::new(half.remove(0), half)));
-                    join(first, second).await;
+                    let call_of = |mut half: Vec<Member>| {
+                        Call::new(self.provider.clone(), half.remove(0), half)
+                    };
+                    join(self.send(call_of(members)), self.send(call_of(second))).await;
                 }
-                Err(error) => members.into_iter().for_each(|member| member.answer(Err(error.clone()))),
+                Err(error) => {
+                    for member in members {
+                        member.answer(Err(error.clone()));
+                    }
+                }
             }
         }
         .boxed()
@@ -71,10 +93,24 @@ impl Batch {
 
 fn deliver(Settled { reply, ids, shares }: &Settled, index: usize, member: Member) {
     let answers = member.ask.questions.iter().map(|question| {
-        let answer = ids.get(&question.key).and_then(|id| reply.answers.get(id)).cloned();
-        answer.ok_or_else(|| UpstreamError::Malformed(format!("it does not answer {}", quote(&question.id))))
+        let answer = ids
+            .get(&question.key)
+            .and_then(|id| reply.answers.get(id))
+            .cloned();
+        answer.ok_or_else(|| {
+            UpstreamError::Malformed(format!("it does not answer {}", quote(&question.id)))
+        })
     });
-    let (tokens, cost) = shares.get(index).map(|share| (share.tokens, share.cost)).unwrap_or_default();
+    let (tokens, cost) = shares
+        .get(index)
+        .map(|share| (share.tokens, share.cost))
+        .unwrap_or_default();
     let answers = answers.collect::<Result<_, _>>();
-    member.answer(answers.map(|answers| Answers { model: reply.model.clone(), answers, tokens, cost, miss: None }));
+    member.answer(answers.map(|answers| Answers {
+        model: reply.model.clone(),
+        answers,
+        tokens,
+        cost,
+        miss: None,
+    }));
 }

@@ -1,4 +1,5 @@
-//! Fails fast while Jev is down or the account is empty, and lets one call through now and then to see if that is over.
+//! Fails fast while Jev is down or the account is empty, and lets one call through now and then to
+//! see if that is over.
 
 use super::call::{Call, Settled};
 use super::{Stack, UpstreamError};
@@ -7,7 +8,8 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 use tower::ServiceExt;
 
-/// An outage is this many failures in a row, over at least this long. Retries ride out anything shorter.
+/// An outage is this many failures in a row, over at least this long. Retries ride out anything
+/// shorter.
 const OUTAGE_FAILURES: u32 = 5;
 const OUTAGE_TIME: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_secs(2);
@@ -41,22 +43,35 @@ impl State {
     fn record(&mut self, error: Option<&UpstreamError>, now: Instant) {
         use UpstreamError::*;
         let was_paused = matches!(self, State::Paused { .. });
-        let pause = |cause: &UpstreamError| State::Paused { cause: cause.clone(), until: now + PAUSE };
+        let pause = |cause: &UpstreamError| State::Paused {
+            cause: cause.clone(),
+            until: now + PAUSE,
+        };
         *self = match (error, &*self) {
             // These never reached Jev.
             (Some(Busy | OverBudget(_) | Store(_)), _) => return,
             (Some(cause @ Billing), _) => pause(cause),
             (Some(cause @ (Outage { .. } | Unreachable(_) | Lost(_))), state) => match *state {
-                State::Working => State::Failing { count: 1, since: now },
-                State::Failing { count, since } if count + 1 < OUTAGE_FAILURES || now < since + OUTAGE_TIME => {
-                    State::Failing { count: count.saturating_add(1), since }
+                State::Working => State::Failing {
+                    count: 1,
+                    since: now,
+                },
+                State::Failing { count, since }
+                    if count + 1 < OUTAGE_FAILURES || now < since + OUTAGE_TIME =>
+                {
+                    State::Failing {
+                        count: count.saturating_add(1),
+                        since,
+                    }
                 }
                 _ => pause(cause),
             },
             _ => State::Working,
         };
         match self {
-            State::Paused { cause, .. } if !was_paused => tracing::error!(%cause, "model calls are paused"),
+            State::Paused { cause, .. } if !was_paused => {
+                tracing::error!(%cause, "model calls are paused")
+            }
             State::Working if was_paused => tracing::info!("model calls have resumed"),
             _ => {}
         }
@@ -72,7 +87,9 @@ impl Breaker {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
         self.state.lock().admit(Instant::now())?;
         let result = self.inner.clone().oneshot(call).await;
-        self.state.lock().record(result.as_ref().err(), Instant::now());
+        self.state
+            .lock()
+            .record(result.as_ref().err(), Instant::now());
         result
     }
 }
@@ -83,14 +100,19 @@ mod tests {
 
     #[test]
     fn a_burst_of_failures_is_no_outage_but_a_lasting_one_is_until_a_probe_succeeds() {
-        let (mut state, start, down) = (State::Working, Instant::now(), UpstreamError::Lost(String::new()));
+        let mut state = State::Working;
+        let start = Instant::now();
+        let down = UpstreamError::Lost(String::new());
         (0..50).for_each(|_| state.record(Some(&down), start));
         assert!(state.admit(start).is_ok());
 
         state.record(Some(&down), start + OUTAGE_TIME);
         assert!(state.admit(start + OUTAGE_TIME).is_err());
         let later = start + OUTAGE_TIME + PAUSE;
-        assert_eq!([state.admit(later).is_ok(), state.admit(later).is_ok()], [true, false]);
+        assert_eq!(
+            [state.admit(later).is_ok(), state.admit(later).is_ok()],
+            [true, false]
+        );
         state.record(None, later);
         assert!(state.admit(later).is_ok());
     }

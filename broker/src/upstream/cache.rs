@@ -1,7 +1,9 @@
 //! Answers that have been paid for, one entry a question.
 
 use super::ask::{Answers, Key, Miss, Question};
+use super::provider::Provider;
 use crate::config;
+use crate::ledger::split;
 use moka::policy::EvictionPolicy;
 use serde_json::Value;
 use std::sync::Arc;
@@ -26,40 +28,56 @@ pub struct Cache {
     /// When each recent key was stored, or `None` if it was evicted, so that a miss can say why.
     stored: moka::sync::Cache<Key, Option<Instant>>,
     lifetime: Duration,
+    provider: Arc<dyn Provider>,
 }
 
 impl Cache {
-    pub fn new(config: &config::Cache) -> Self {
-        let answers =
-            moka::sync::Cache::builder().max_capacity(config.max_bytes).weigher(|_, cached: &Cached| cached.bytes);
+    pub fn new(config: &config::Cache, provider: Arc<dyn Provider>) -> Self {
+        let answers = moka::sync::Cache::builder()
+            .max_capacity(config.max_bytes)
+            .weigher(|_, cached: &Cached| cached.bytes);
         Cache {
-            answers: answers.eviction_policy(EvictionPolicy::lru()).time_to_live(config.lifetime).build(),
+            answers: answers
+                .eviction_policy(EvictionPolicy::lru())
+                .time_to_live(config.lifetime)
+                .build(),
             stored: moka::sync::Cache::builder()
                 .max_capacity(MAX_REMEMBERED)
                 .eviction_policy(EvictionPolicy::lru())
                 .build(),
             lifetime: config.lifetime,
+            provider,
         }
     }
 
     pub fn get(&self, key: &Key) -> Result<Cached, Miss> {
-        self.answers.get(key).ok_or_else(|| match self.stored.get(key) {
-            None => Miss::Absent,
-            Some(None) => Miss::Evicted,
-            Some(Some(at)) if at.elapsed() >= self.lifetime => Miss::Expired,
-            Some(Some(_)) => Miss::Displaced,
-        })
+        self.answers
+            .get(key)
+            .ok_or_else(|| match self.stored.get(key) {
+                None => Miss::Absent,
+                Some(None) => Miss::Evicted,
+                Some(Some(at)) if at.elapsed() >= self.lifetime => Miss::Expired,
+                Some(Some(_)) => Miss::Displaced,
+            })
     }
 
     pub fn put(&self, questions: &[Arc<Question>], answered: &Answers) {
-        let costs = crate::ledger::split(answered.cost, &questions.iter().map(|it| it.json.len()).collect::<Vec<_>>());
+        let sizes: Vec<usize> = questions
+            .iter()
+            .map(|question| question.json.len())
+            .collect();
+        let costs = split(answered.cost, &sizes);
+        let room = self.answers.policy().max_capacity().unwrap_or(0);
         for ((question, answer), cost) in questions.iter().zip(&answered.answers).zip(costs) {
-            let bytes = ENTRY_BYTES + answered.model.len() + PARSED_RATIO * answer.to_string().len();
-            if is_usable(question, answer)
-                && self.answers.policy().max_capacity().is_some_and(|room| bytes as u64 <= room)
-            {
-                let cached =
-                    Cached { model: answered.model.clone(), answer: answer.clone(), cost, bytes: bytes as u32 };
+            let bytes =
+                ENTRY_BYTES + answered.model.len() + PARSED_RATIO * answer.to_string().len();
+            if bytes as u64 <= room && self.provider.is_usable(question, answer) {
+                let cached = Cached {
+                    model: answered.model.clone(),
+                    answer: answer.clone(),
+                    cost,
+                    bytes: bytes as u32,
+                };
                 self.stored.insert(question.key, Some(Instant::now()));
                 self.answers.insert(question.key, cached);
             }
@@ -69,15 +87,5 @@ impl Cache {
     pub fn evict(&self, key: &Key) {
         self.answers.invalidate(key);
         self.stored.insert(*key, None);
-    }
-}
-
-/// A refusal or an answer off the menu is an error in all but status, and errors are not cached.
-fn is_usable(question: &Question, answer: &Value) -> bool {
-    let Ok(question) = serde_json::from_str::<Value>(&question.json) else { return false };
-    match question["type"].as_str() {
-        Some("noul") => answer["noul"].as_f64().is_some_and(|probability| (0.0..=1.0).contains(&probability)),
-        Some("choice") => answer["choice"].as_str().is_some_and(|name| question["criteria"].get(name).is_some()),
-        _ => answer["type"] == question["type"],
     }
 }

@@ -2,12 +2,14 @@
 
 use crate::ledger::OverBudget;
 use crate::store::StoreError;
-use crate::words::clip;
 use bytes::Bytes;
-use lazy_regex::regex_is_match;
+use decision_broker_engine::text::clip;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::time::{Duration, SystemTime};
+
+/// In the error codes of the LLM providers.
+const SPEND_CAPS: [&str; 3] = ["spend_limit", "usage_limit", "credit_balance"];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum UpstreamError {
@@ -15,7 +17,11 @@ pub enum UpstreamError {
     TooLarge,
     /// `body` is for the caller alone, as it may quote the request.
     #[error("Jev rejected the request ({status}): {message}")]
-    Rejected { status: u16, message: String, body: Bytes },
+    Rejected {
+        status: u16,
+        message: String,
+        body: Bytes,
+    },
     #[error("Jev refused the broker's key ({0}); check TYPESAFE_API_KEY where the broker runs")]
     Key(u16),
     #[error("the Jev account is out of credit (402); add credit in the TypeSafe console")]
@@ -24,10 +30,15 @@ pub enum UpstreamError {
         "the firewall in front of Jev rejected the request's content (403); text such as a shell command can set it off"
     )]
     Firewall,
-    #[error("Jev is rate-limiting the broker (429); lower jev.tokens_per_second or jev.requests_per_second")]
+    #[error(
+        "Jev is rate-limiting the broker (429); lower jev.tokens_per_second or jev.requests_per_second"
+    )]
     RateLimited { retry_after: Option<Duration> },
     #[error("Jev is unavailable ({status})")]
-    Outage { status: u16, retry_after: Option<Duration> },
+    Outage {
+        status: u16,
+        retry_after: Option<Duration>,
+    },
     #[error("Jev could not be reached ({0}); check the network and TYPESAFE_BASE_URL")]
     Unreachable(String),
     /// The request went out, so it may have been billed.
@@ -37,7 +48,9 @@ pub enum UpstreamError {
     Malformed(String),
     #[error("{0}; calls are paused for a moment")]
     Suspended(Box<UpstreamError>),
-    #[error("the request cannot be answered in time within Jev's rate limit; raise the limit, or run fewer workers")]
+    #[error(
+        "the request cannot be answered in time within Jev's rate limit; raise the limit, or run fewer workers"
+    )]
     Busy,
     #[error(transparent)]
     OverBudget(OverBudget),
@@ -48,25 +61,38 @@ pub enum UpstreamError {
 impl UpstreamError {
     pub fn from_response(status: u16, headers: &HeaderMap, body: &[u8], now: SystemTime) -> Self {
         let json: Option<Value> = serde_json::from_slice(body).ok();
-        let field = |pointers: &[&str]| pointers.iter().find_map(|at| json.as_ref()?.pointer(at)?.as_str());
+        let field = |pointers: &[&str]| {
+            pointers
+                .iter()
+                .find_map(|at| json.as_ref()?.pointer(at)?.as_str())
+        };
         let retry_after = retry_after(headers, now);
-        match (status, field(&["/detail/error_type", "/error_type", "/error/type"])) {
+        let code = field(&["/error/details/error_code", "/error/code"]).unwrap_or_default();
+        let is_capped = SPEND_CAPS.iter().any(|cap| code.contains(cap));
+        match (
+            status,
+            field(&["/detail/error_type", "/error_type", "/error/type"]),
+        ) {
             (413, _) | (400, Some("max_tokens_exceeded")) => Self::TooLarge,
             (402, _) | (_, Some("billing_error" | "insufficient_quota")) => Self::Billing,
             // The LLM providers report a spend cap as a 429, which no retry will mend.
-            (429, _)
-                if field(&["/error/details/error_code", "/error/code"])
-                    .is_some_and(|code| regex_is_match!("spend_limit|usage_limit|credit_balance", code)) =>
-            {
-                Self::Billing
-            }
+            (429, _) if is_capped => Self::Billing,
             (403, _) if json.is_none() => Self::Firewall,
             (401 | 403, _) => Self::Key(status),
             (429, _) => Self::RateLimited { retry_after },
-            (408 | 500.., _) if status != 501 => Self::Outage { status, retry_after },
+            (408 | 500.., _) if status != 501 => Self::Outage {
+                status,
+                retry_after,
+            },
             _ => {
                 // A 422's `input` quotes the request, so only `msg` is taken.
-                let message = field(&["/detail", "/detail/message", "/detail/0/msg", "/error/message", "/message"]);
+                let message = field(&[
+                    "/detail",
+                    "/detail/message",
+                    "/detail/0/msg",
+                    "/error/message",
+                    "/message",
+                ]);
                 Self::Rejected {
                     status,
                     message: clip(message.unwrap_or("it gave no reason"), 300).into_owned(),
@@ -95,12 +121,19 @@ impl UpstreamError {
     }
 
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::RateLimited { .. } | Self::Outage { .. } | Self::Unreachable(_) | Self::Lost(_))
+        matches!(
+            self,
+            Self::RateLimited { .. } | Self::Outage { .. } | Self::Unreachable(_) | Self::Lost(_)
+        )
     }
 
-    /// Something in the request is to blame, so the other requests of a merged call may yet succeed.
+    /// Something in the request is to blame, so the other requests of a merged call may yet
+    /// succeed.
     pub fn blames_request(&self) -> bool {
-        matches!(self, Self::TooLarge | Self::Rejected { .. } | Self::Firewall)
+        matches!(
+            self,
+            Self::TooLarge | Self::Rejected { .. } | Self::Firewall
+        )
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
@@ -113,12 +146,20 @@ impl UpstreamError {
 
 fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
     let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
-    let seconds = |text: &str, scale: f64| Duration::try_from_secs_f64(text.parse::<f64>().ok()? * scale).ok();
-    header("retry-after-ms").and_then(|text| seconds(text, 0.001)).or_else(|| {
-        let text = header("retry-after")?;
-        let date = || SystemTime::from(chrono::DateTime::parse_from_rfc2822(text).ok()?).duration_since(now).ok();
-        seconds(text, 1.0).or_else(date)
-    })
+    let seconds = |text: &str, scale: f64| {
+        Duration::try_from_secs_f64(text.parse::<f64>().ok()? * scale).ok()
+    };
+    header("retry-after-ms")
+        .and_then(|text| seconds(text, 0.001))
+        .or_else(|| {
+            let text = header("retry-after")?;
+            let date = || {
+                SystemTime::from(chrono::DateTime::parse_from_rfc2822(text).ok()?)
+                    .duration_since(now)
+                    .ok()
+            };
+            seconds(text, 1.0).or_else(date)
+        })
 }
 
 #[cfg(test)]
@@ -128,12 +169,21 @@ mod tests {
     #[test]
     fn a_retry_hint_is_read_in_each_of_its_forms() {
         let hint = |pairs: &[(&'static str, &str)]| {
-            let headers = pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
+            let headers = pairs
+                .iter()
+                .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+                .collect();
             retry_after(&headers, SystemTime::UNIX_EPOCH).map(|wait| wait.as_millis())
         };
-        assert_eq!(hint(&[("retry-after", "9"), ("retry-after-ms", "250")]), Some(250));
+        assert_eq!(
+            hint(&[("retry-after", "9"), ("retry-after-ms", "250")]),
+            Some(250)
+        );
         assert_eq!(hint(&[("retry-after", "2")]), Some(2000));
-        assert_eq!(hint(&[("retry-after", "Thu, 01 Jan 1970 00:00:03 GMT")]), Some(3000));
+        assert_eq!(
+            hint(&[("retry-after", "Thu, 01 Jan 1970 00:00:03 GMT")]),
+            Some(3000)
+        );
         assert_eq!(hint(&[("retry-after", "-1e400")]), None);
     }
 }

@@ -1,35 +1,71 @@
-//! One try: the POST to a model. A caller's deadline does not cut it short, as its usage would then be lost.
+//! One try: the POST to a model. A caller's deadline does not cut it short, as its usage would then
+//! be lost.
 
 use super::UpstreamError;
-use super::call::{Reply, Request};
-use crate::config::{Endpoint, Provider};
+use super::call::Request;
+use super::provider::chat::{Brief, Chat};
+use super::provider::{Anthropic, Jev, OpenAi, Provider, Reply};
+use crate::config::{Config, Endpoint, Vendor};
+use anyhow::Context;
+use decision_broker_engine::verdict::explain;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 const MAX_REPLY_BYTES: usize = 16 << 20;
+const LLM_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Http {
+    pub(super) provider: Arc<dyn Provider>,
     client: reqwest::Client,
     base_url: String,
-    provider: Option<Provider>,
     key: Option<SecretString>,
 }
 
 impl Http {
-    pub fn new(access: Endpoint, timeout: Duration) -> anyhow::Result<Self> {
-        let mut headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
-        let is_anthropic = access.provider == Some(Provider::Anthropic);
-        if let Some(key) = access.key.as_ref().map(ExposeSecret::expose_secret) {
-            let (name, value) =
-                if is_anthropic { ("x-api-key", key.to_owned()) } else { ("authorization", format!("Bearer {key}")) };
+    /// `None` without a key or a base URL.
+    pub fn jev(config: &Config) -> anyhow::Result<Option<Self>> {
+        Http::from_env(Arc::new(Jev), config.jev.timeout)
+    }
+
+    /// `None` if the configuration names no LLM.
+    pub fn llm(config: &Config) -> anyhow::Result<Option<Self>> {
+        let Some(llm) = &config.llm else {
+            return Ok(None);
+        };
+        let brief = Brief {
+            llm: llm.clone(),
+            instructions: explain::INSTRUCTIONS,
+            schema: explain::schema(),
+        };
+        let provider: Arc<dyn Provider> = match llm.provider {
+            Vendor::Anthropic => Arc::new(Chat(Anthropic, brief)),
+            Vendor::Openai => Arc::new(Chat(OpenAi, brief)),
+        };
+        let variables = provider.facts().variables;
+        let http = Http::from_env(provider, LLM_TIMEOUT)?.with_context(|| {
+            format!(
+                "the configuration names an LLM, but {variables}_API_KEY is not set; \
+                 set it, or remove [llm]"
+            )
+        })?;
+        Ok(Some(http))
+    }
+
+    fn from_env(provider: Arc<dyn Provider>, timeout: Duration) -> anyhow::Result<Option<Self>> {
+        let facts = provider.facts();
+        let Some(Endpoint { base_url, key }) =
+            Endpoint::from_env(facts.variables, facts.default_url)?
+        else {
+            return Ok(None);
+        };
+        let mut headers = HeaderMap::new();
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        for (name, value) in provider.headers(key.as_ref().map(ExposeSecret::expose_secret)) {
             let mut value = HeaderValue::try_from(value)?;
             value.set_sensitive(true);
             headers.insert(name, value);
-        }
-        if is_anthropic {
-            headers.insert("anthropic-version", HeaderValue::from_static("2026-10-21"));
         }
         let client = reqwest::Client::builder()
             .default_headers(headers)
@@ -37,43 +73,30 @@ impl Http {
             .timeout(timeout)
             .redirect(reqwest::redirect::Policy::none())
             .build()?;
-        let version = if access.provider == Some(Provider::Openai) { "" } else { "/v1" };
-        let base_url = format!("{}{version}", access.base_url.as_str().trim_end_matches('/'));
-        Ok(Http { client, base_url, provider: access.provider, key: access.key })
+        let base_url = base_url.as_str().trim_end_matches('/').into();
+        Ok(Some(Http {
+            provider,
+            client,
+            base_url,
+            key,
+        }))
     }
 
     pub async fn serve(self: Arc<Self>, request: Arc<Request>) -> Result<Reply, UpstreamError> {
-        let path = match self.provider {
-            None => "systemone",
-            Some(Provider::Anthropic) => "messages",
-            Some(Provider::Openai) => "chat/completions",
-        };
-        let mut post = self.client.post(format!("{}/{path}", self.base_url)).body(request.body.clone());
+        let url = format!("{}/{}", self.base_url, self.provider.facts().ask_path);
+        let mut post = self.client.post(url).body(request.body.clone());
         for header in &request.subject.opt_ins {
             post = post.header(*header, "true");
         }
-        // Only the position is reported: serde's message would quote the body.
-        let position =
-            |error: serde_json::Error| format!("it is not the documented JSON, at column {}", error.column());
         let body = self.send(post).await?;
-        let reply = match self.provider {
-            None => serde_json::from_slice(&body).map_err(position),
-            Some(provider) => serde_json::from_slice(&body)
-                .map_err(position)
-                .and_then(|json| super::chat::reply(provider, &json).ok_or("it has no usage".into())),
-        };
-        reply.map_err(UpstreamError::Malformed)
-    }
-
-    /// As OpenTelemetry names it.
-    pub fn provider_name(&self) -> &'static str {
-        self.provider
-            .map_or("typesafe", |provider| if provider == Provider::Anthropic { "anthropic" } else { "openai" })
+        let ids: Vec<&str> = request.ids.values().map(String::as_str).collect();
+        self.provider.read(&body, &ids)
     }
 
     /// The list of models, which is free and shows whether the key works.
     pub async fn models(&self) -> Result<Vec<u8>, UpstreamError> {
-        self.send(self.client.get(format!("{}/models", self.base_url))).await
+        let url = format!("{}/{}", self.base_url, self.provider.facts().models_path);
+        self.send(self.client.get(url)).await
     }
 
     async fn send(&self, request: reqwest::RequestBuilder) -> Result<Vec<u8>, UpstreamError> {
@@ -81,7 +104,9 @@ impl Http {
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(transport)? {
             if body.len() + chunk.len() > MAX_REPLY_BYTES {
-                return Err(UpstreamError::Malformed(format!("it is longer than {MAX_REPLY_BYTES} bytes")));
+                return Err(UpstreamError::Malformed(format!(
+                    "it is longer than {MAX_REPLY_BYTES} bytes"
+                )));
             }
             body.extend_from_slice(&chunk);
         }
@@ -102,10 +127,13 @@ impl Http {
 }
 
 fn transport(error: reqwest::Error) -> UpstreamError {
-    let (unsent, timed_out) = (error.is_connect(), error.is_timeout());
+    let is_unsent = error.is_connect();
+    let has_timed_out = error.is_timeout();
     // The URL may hold credentials.
-    let cause = anyhow::Error::from(error.without_url()).root_cause().to_string();
-    match (unsent, timed_out) {
+    let cause = anyhow::Error::from(error.without_url())
+        .root_cause()
+        .to_string();
+    match (is_unsent, has_timed_out) {
         (true, _) => UpstreamError::Unreachable(cause),
         (_, true) => UpstreamError::Lost("it timed out".into()),
         _ => UpstreamError::Lost(cause),

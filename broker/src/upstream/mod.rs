@@ -5,31 +5,32 @@ mod batch;
 mod breaker;
 mod cache;
 mod call;
-pub mod chat;
 mod error;
 mod http;
 mod pace;
+mod provider;
 mod retry;
 mod reuse;
 mod schedule;
 mod spend;
+#[cfg(test)]
+mod tests;
 
-pub use ask::{Answers, Ask, Key, Miss, Subject};
+pub use ask::{Ask, Key, Miss, Subject};
 pub use error::UpstreamError;
 pub use http::Http;
+pub use provider::{OPT_INS, chat};
 
 use crate::config::Config;
 use crate::store::{Journal, Store};
 use crate::telemetry::{metrics, spans};
+use ask::Answers;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::task::TaskTracker;
 use tower::{ServiceExt, service_fn, util::BoxCloneSyncService};
-
-/// The headers that change what Jev accepts.
-pub const OPT_INS: [&str; 2] = ["typesafe-danger-zone-images", call::LONG_CONTEXT];
 
 type Stack<Request, Response> = BoxCloneSyncService<Request, Response, UpstreamError>;
 
@@ -54,8 +55,15 @@ pub struct Upstream {
 }
 
 impl Upstream {
-    /// Built from the inside out. `tasks` tracks the calls in flight, so that a shutdown can wait for them to settle.
-    pub fn new(http: Http, config: &Arc<Config>, store: &Store, journal: &Journal, tasks: &TaskTracker) -> Self {
+    /// Built from the inside out. `tasks` tracks the calls in flight, so that a shutdown can wait
+    /// for them to settle.
+    pub fn new(
+        http: Http,
+        config: &Arc<Config>,
+        store: &Store,
+        journal: &Journal,
+        tasks: &TaskTracker,
+    ) -> Self {
         let http = Arc::new(http);
         let inner = service(http.clone(), Http::serve);
 
@@ -72,22 +80,40 @@ impl Upstream {
         let inner = service(spend, spend::Spend::serve);
 
         // Under the retries, since each of them counts against the rate limit.
-        let schedule =
-            schedule::Schedule::new(config.jev.tokens_per_second, config.jev.requests_per_second, Instant::now());
-        let pace = Arc::new(pace::Pace { schedule: Mutex::new(schedule), queued: Default::default(), inner });
+        let schedule = schedule::Schedule::new(
+            config.jev.tokens_per_second,
+            config.jev.requests_per_second,
+            Instant::now(),
+        );
+        let pace = Arc::new(pace::Pace {
+            schedule: Mutex::new(schedule),
+            queued: Default::default(),
+            inner,
+        });
         tokio::spawn(pace.clone().keep_time());
         let inner = service(pace.clone(), pace::Pace::serve);
 
         // Over the queue, so that nobody waits for a slot only to meet an outage.
-        let inner = service(breaker::Breaker { state: Default::default(), inner }, breaker::Breaker::serve);
+        let inner = service(
+            breaker::Breaker {
+                state: Default::default(),
+                inner,
+            },
+            breaker::Breaker::serve,
+        );
         let inner = service(retry::Retry { inner }, retry::Retry::serve);
 
-        let batch =
-            batch::Batch { window: config.jev.batch_window, open: Default::default(), tasks: tasks.clone(), inner };
+        let batch = batch::Batch {
+            provider: http.provider.clone(),
+            window: config.jev.batch_window,
+            open: Default::default(),
+            tasks: tasks.clone(),
+            inner,
+        };
         let inner = service(batch, batch::Batch::serve);
 
         // Outermost, so that free answers flow whatever is down or spent.
-        let cache = cache::Cache::new(&config.cache);
+        let cache = cache::Cache::new(&config.cache, http.provider.clone());
         let reuse = Arc::new(reuse::Reuse {
             config: config.clone(),
             cache,
@@ -96,24 +122,47 @@ impl Upstream {
             tasks: tasks.clone(),
             inner,
         });
-        Upstream { http, stack: service(reuse.clone(), reuse::Reuse::serve), reuse, pace }
+        Upstream {
+            http,
+            stack: service(reuse.clone(), reuse::Reuse::serve),
+            reuse,
+            pace,
+        }
     }
 
     pub async fn ask(&self, ask: Ask) -> Result<Answers, UpstreamError> {
-        let (subject, began) = (ask.subject.clone(), std::time::SystemTime::now());
+        let subject = ask.subject.clone();
+        let began = std::time::SystemTime::now();
         let answered = timeout_at(ask.deadline, self.stack.clone().oneshot(ask)).await;
-        let answered = answered.unwrap_or_else(|_| Err(UpstreamError::Lost("the deadline passed".into())));
+        let answered =
+            answered.unwrap_or_else(|_| Err(UpstreamError::Lost("the deadline passed".into())));
         if let Ok(answers) = &answered {
             metrics::looked_up(answers.miss.map_or("hit", Miss::name));
         }
-        if !answered.as_ref().is_ok_and(|answers| answers.miss.is_none()) {
-            spans::model_call((self.http.provider_name(), &subject.model), began, answered.as_ref());
-        }
+        let result = match &answered {
+            Ok(Answers { miss: None, .. }) => return answered,
+            Ok(answers) => Ok(spans::Billed {
+                model: &answers.model,
+                tokens: answers.tokens,
+                cost: answers.cost,
+            }),
+            Err(error) => Err(error.kind()),
+        };
+        let facts = self.http.provider.facts();
+        spans::model_call(spans::ModelCall {
+            provider: facts.name,
+            operation: facts.operation,
+            model: &subject.model,
+            began,
+            result,
+        });
         answered
     }
 
     pub fn evict(&self, keys: &[Key]) {
-        keys.iter().for_each(|key| self.reuse.cache.evict(key));
+        for key in keys {
+            self.reuse.cache.evict(key);
+        }
     }
 
     /// Replicas divide the rate limit between them.

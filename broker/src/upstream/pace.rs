@@ -17,9 +17,18 @@ pub struct Pace {
 
 impl Pace {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
-        let ((slot, granted), arrived) = (oneshot::channel(), Instant::now());
-        let (tokens, lane) = (call.likely_tokens(), (call.leader.access.project.as_str(), call.leader.run.as_str()));
-        if !self.schedule.lock().push(lane, tokens, call.deadline(), slot, Instant::now()) {
+        let (slot, granted) = oneshot::channel();
+        let arrived = Instant::now();
+        let tokens = call.likely_tokens();
+        let lane = (
+            call.leader.access.project.as_str(),
+            call.leader.run.as_str(),
+        );
+        if !self
+            .schedule
+            .lock()
+            .push(lane, tokens, call.deadline(), slot, Instant::now())
+        {
             return Err(UpstreamError::Busy);
         }
         if self.grant().is_some() {
@@ -30,7 +39,9 @@ impl Pace {
             return Err(UpstreamError::Busy);
         }
         crate::telemetry::metrics::queued(arrived.elapsed());
-        self.schedule.lock().grew(tokens, call.likely_tokens(), Instant::now());
+        self.schedule
+            .lock()
+            .grew(tokens, call.likely_tokens(), Instant::now());
         let result = self.inner.clone().oneshot(call).await;
         if let Err(UpstreamError::RateLimited { retry_after }) = result {
             self.schedule.lock().limited(retry_after, Instant::now());

@@ -30,7 +30,8 @@ impl Retry {
                 error.is_transient() && failures <= RETRIES && !call.is_single_try()
             })
             .adjust(|error, delay| {
-                // The backoff is added to a hint, so that callers told the same time do not all return at once.
+                // The backoff is added to a hint, so that callers told the same time do not all
+                // return at once.
                 let delay = delay?.saturating_add(error.retry_after().unwrap_or_default());
                 (delay < call.deadline().saturating_duration_since(Instant::now())).then_some(delay)
             })

@@ -1,4 +1,5 @@
-//! The layer that buys nothing twice: it answers from the cache, or from an equal request that is in flight.
+//! The layer that buys nothing twice: it answers from the cache, or from an equal request that is
+//! in flight.
 
 use super::ask::{Answers, Ask, Key, Miss};
 use super::cache::{Cache, Cached};
@@ -7,7 +8,7 @@ use crate::config::Config;
 use crate::ledger::{Share, Tokens};
 use crate::store::{Journal, Record, Tally};
 use crate::telemetry::metrics;
-use crate::words::digest;
+use decision_broker_engine::hash::digest;
 use futures::future::{BoxFuture, FutureExt, Shared};
 use parking_lot::Mutex;
 use std::{collections::HashMap, sync::Arc};
@@ -35,7 +36,9 @@ impl Reuse {
         let mut joins = 0;
         let (found, flown, leads) = loop {
             let (found, flight) = self.look_up(&ask, joins < MAX_JOINS);
-            let Some((flight, leads)) = flight else { break (found, Answers::default(), false) };
+            let Some((flight, leads)) = flight else {
+                break (found, Answers::default(), false);
+            };
             match flight.await {
                 // Another caller's budget and deadline are not ours.
                 Err(UpstreamError::OverBudget(_) | UpstreamError::Busy) if !leads => joins += 1,
@@ -46,43 +49,93 @@ impl Reuse {
         let hits = || found.iter().flatten();
         let saved = hits().map(|hit| hit.cost).sum::<u64>() + if leads { 0 } else { flown.cost };
         if saved > 0 {
-            let share = Share { caller: ask.caller.clone(), tokens: Tokens::default(), cost: 0, saved };
-            let (id, model) = (uuid::Uuid::now_v7().to_string(), ask.subject.model.clone());
+            let share = Share {
+                caller: ask.caller.clone(),
+                tokens: Tokens::default(),
+                cost: 0,
+                saved,
+            };
+            let id = uuid::Uuid::now_v7().to_string();
+            let model = ask.subject.model.clone();
             metrics::spent(&share, &metrics::model_label(&self.config, &model), "cache");
-            self.journal.tally(&ask.caller, Tally { saved: saved as i64, ..Tally::default() });
-            self.journal.note(Record::Saving { id, at: chrono::Utc::now(), model, share });
+            self.journal.tally(
+                &ask.caller,
+                Tally {
+                    saved: saved as i64,
+                    ..Tally::default()
+                },
+            );
+            self.journal.note(Record::Saving {
+                id,
+                at: chrono::Utc::now(),
+                model,
+                share,
+            });
         }
         let mut bought = flown.answers.iter().cloned();
-        let answers = found
-            .iter()
-            .filter_map(|it| it.as_ref().map(|hit| hit.answer.clone()).ok().or_else(|| bought.next()))
-            .collect();
-        let model = hits().next().map_or(flown.model.clone(), |hit| hit.model.clone());
-        let miss = found.iter().find_map(|it| it.as_ref().err().copied());
-        Ok(if leads { Answers { answers, miss, ..flown } } else { Answers { answers, model, ..Answers::default() } })
+        let answer = |found: &Result<Cached, Miss>| match found {
+            Ok(hit) => Some(hit.answer.clone()),
+            Err(_) => bought.next(),
+        };
+        let answers = found.iter().filter_map(answer).collect();
+        if leads {
+            let miss = found.iter().find_map(|found| found.as_ref().err().copied());
+            return Ok(Answers {
+                answers,
+                miss,
+                ..flown
+            });
+        }
+        let model = hits().next().map_or(flown.model, |hit| hit.model.clone());
+        Ok(Answers {
+            answers,
+            model,
+            ..Answers::default()
+        })
     }
 
-    /// What the cache has for each question, and the flight for the rest with whether this caller leads it.
+    /// What the cache has for each question, and the flight for the rest with whether this caller
+    /// leads it.
     fn look_up(self: &Arc<Self>, ask: &Ask, may_join: bool) -> (Found, Option<(Flight, bool)>) {
-        // Held over the look-up, or a flight could land in between and its questions be bought again.
+        // Held over the look-up, or a flight could land in between and its questions be bought
+        // again.
         let mut flights = self.flights.lock();
         let found: Vec<_> = ask
             .questions
             .iter()
-            .map(|it| if ask.fresh { Err(Miss::Bypassed) } else { self.cache.get(&it.key) })
+            .map(|question| {
+                if ask.fresh {
+                    Err(Miss::Bypassed)
+                } else {
+                    self.cache.get(&question.key)
+                }
+            })
             .collect();
-        let missing = ask.questions.iter().zip(&found).filter(|(_, found)| found.is_err());
+        let missing = ask
+            .questions
+            .iter()
+            .zip(&found)
+            .filter(|(_, found)| found.is_err());
         let questions: Vec<_> = missing.map(|(question, _)| question.clone()).collect();
         if questions.is_empty() {
             return (found, None);
         }
-        let key = digest(&questions.iter().map(|question| question.key.as_slice()).collect::<Vec<_>>());
+        let key = digest(
+            &questions
+                .iter()
+                .map(|question| question.key.as_slice())
+                .collect::<Vec<_>>(),
+        );
         let is_shared = may_join && !ask.fresh;
         if let Some(flight) = flights.get(&key).filter(|_| is_shared) {
             return (found, Some((flight.clone(), false)));
         }
 
-        let (this, ask) = (self.clone(), Ask { questions, ..ask.clone() });
+        let this = self.clone();
+        let ask = Ask {
+            questions,
+            ..ask.clone()
+        };
         // A task of its own, so that the call lands and settles whoever hangs up.
         let task = self.tasks.spawn(async move {
             let flown = this.inner.clone().oneshot(ask.clone()).await;
@@ -98,7 +151,9 @@ impl Reuse {
             flown
         });
         let flight = task
-            .map(|joined| joined.unwrap_or_else(|error| Err(UpstreamError::Lost(error.to_string()))))
+            .map(|joined| {
+                joined.unwrap_or_else(|error| Err(UpstreamError::Lost(error.to_string())))
+            })
             .boxed()
             .shared();
         if is_shared {

@@ -1,6 +1,8 @@
-//! Reserve, call, settle. Nothing is bought without a reservation, and nothing bought is missing from the ledger.
+//! Reserve, call, settle. Nothing is bought without a reservation, and nothing bought is missing
+//! from the ledger.
 
-use super::call::{Call, OVERHEAD_TOKENS, Reply, Request, Settled};
+use super::call::{Call, Request, Settled};
+use super::provider::{OVERHEAD_TOKENS, Reply};
 use super::{Stack, UpstreamError};
 use crate::config::Config;
 use crate::ledger::{Price, Reservation, Share, Tokens, split};
@@ -12,7 +14,8 @@ use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
-/// How long, and for how many calls, settling waits out a store that is down. Past that they stay unconfirmed.
+/// How long, and for how many calls, settling waits out a store that is down. Past that they stay
+/// unconfirmed.
 const SETTLE_SECONDS: usize = 600;
 pub const MAX_LATE_SETTLEMENTS: usize = 2000;
 
@@ -27,57 +30,61 @@ pub struct Spend {
 
 impl Spend {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
-        let price = self.config.price(&call.subject.model, call.subject.max_output.is_some());
+        let model = &call.subject.model;
+        let listed = self.config.prices.get(model).copied();
+        let price = listed.unwrap_or_else(|| call.provider.default_price(model, &self.config));
         let (request, reservation) = self.reserve(&call, price).await?;
-        let (model, sent) = (metrics::model_label(&self.config, &call.subject.model), std::time::Instant::now());
+
+        let model = metrics::model_label(&self.config, model);
+        let sent = std::time::Instant::now();
         let result = self.inner.clone().oneshot(request.clone()).await;
-        metrics::tried(
-            &model,
-            request.payers.len(),
-            sent.elapsed(),
-            result.as_ref().map_or_else(UpstreamError::kind, |_| "ok"),
-        );
-        let count = |shares: &[Share]| {
-            for share in shares {
-                metrics::spent(share, &model, "merging");
-                self.journal.tally(
-                    &share.caller,
-                    Tally { cost: share.cost as i64, saved: share.saved as i64, ..Tally::default() },
-                );
-            }
-        };
-        match result {
-            Ok(reply) if reply.is_unmetered => {
-                count(&reservation.shares);
-                Ok(Settled { reply, ids: request.ids.clone(), shares: reservation.shares })
-            }
-            Ok(reply) => {
-                let shares = shares(&request, reply.usage, price);
-                if reply.usage.input > request.most_tokens().input {
+        let kind = result.as_ref().map_or_else(UpstreamError::kind, |_| "ok");
+        metrics::tried(&model, request.payers.len(), sent.elapsed(), kind);
+
+        let shares = match &result {
+            Ok(Reply {
+                usage: Some(usage), ..
+            }) => {
+                if usage.input > request.most_tokens.input {
                     tracing::warn!(
                         call = reservation.id,
-                        billed = reply.usage.input,
+                        billed = usage.input,
                         "a call used more than was reserved for it"
                     );
                 }
+                let shares = shares(&request, *usage, price);
                 self.settle(reservation, Some(shares.clone())).await;
-                count(&shares);
-                Ok(Settled { reply, ids: request.ids.clone(), shares })
+                shares
             }
             // The usage never arrived, so the reservation stands.
-            Err(error @ (UpstreamError::Lost(_) | UpstreamError::Malformed(_))) => {
-                count(&reservation.shares);
-                Err(error)
-            }
-            Err(error) => {
+            Ok(_) | Err(UpstreamError::Lost(_) | UpstreamError::Malformed(_)) => reservation.shares,
+            Err(_) => {
                 self.settle(reservation, None).await;
-                Err(error)
+                Vec::new()
             }
+        };
+        for share in &shares {
+            metrics::spent(share, &model, "merging");
+            let tally = Tally {
+                cost: share.cost as i64,
+                saved: share.saved as i64,
+                ..Tally::default()
+            };
+            self.journal.tally(&share.caller, tally);
         }
+        Ok(Settled {
+            reply: result?,
+            ids: request.ids.clone(),
+            shares,
+        })
     }
 
     /// A caller whose budget is spent leaves the call, and the others go on without it.
-    async fn reserve(&self, call: &Call, price: Price) -> Result<(Arc<Request>, Reservation), UpstreamError> {
+    async fn reserve(
+        &self,
+        call: &Call,
+        price: Price,
+    ) -> Result<(Arc<Request>, Reservation), UpstreamError> {
         let project = &call.leader.access.project;
         loop {
             let request = call.request();
@@ -87,7 +94,7 @@ impl Spend {
                 project: project.clone(),
                 model: call.subject.model.clone(),
                 budget: self.config.budget(project),
-                shares: shares(&request, request.most_tokens(), price)
+                shares: shares(&request, request.most_tokens, price)
                     .into_iter()
                     .map(|share| Share { saved: 0, ..share })
                     .collect(),
@@ -109,18 +116,29 @@ impl Spend {
     }
 
     async fn settle(&self, reservation: Reservation, billed: Option<Vec<Share>>) {
-        if self.store.settle(&reservation, billed.as_deref()).await.is_err() {
+        if self
+            .store
+            .settle(&reservation, billed.as_deref())
+            .await
+            .is_err()
+        {
             self.settle_later(reservation, billed);
         }
     }
 
     fn settle_later(&self, reservation: Reservation, billed: Option<Vec<Share>>) {
-        let Ok(permit) = self.late_settlements.clone().try_acquire_owned() else { return };
+        let Ok(permit) = self.late_settlements.clone().try_acquire_owned() else {
+            return;
+        };
         let store = self.store.clone();
         self.tasks.spawn(async move {
-            let patience = ConstantBuilder::new().with_delay(Duration::from_secs(1)).with_max_times(SETTLE_SECONDS);
-            if let Err(error) = (|| store.settle(&reservation, billed.as_deref())).retry(patience).await {
-                tracing::warn!(call = reservation.id, %error, "a call stays charged at its reservation");
+            let patience = ConstantBuilder::new()
+                .with_delay(Duration::from_secs(1))
+                .with_max_times(SETTLE_SECONDS);
+            let settle = || store.settle(&reservation, billed.as_deref());
+            if let Err(error) = settle.retry(patience).await {
+                let call = reservation.id;
+                tracing::warn!(call, %error, "a call stays charged at its reservation");
             }
             drop(permit);
         });
@@ -130,7 +148,11 @@ impl Spend {
 /// Each caller pays for its own questions, and an equal part of the subject.
 fn shares(request: &Request, tokens: Tokens, price: Price) -> Vec<Share> {
     let common = request.subject.fields.len() + 2 * OVERHEAD_TOKENS;
-    let weights: Vec<usize> = request.payers.iter().map(|(_, own)| common + own * request.payers.len()).collect();
+    let weights: Vec<usize> = request
+        .payers
+        .iter()
+        .map(|(_, own)| common + own * request.payers.len())
+        .collect();
     let cost = price.of(tokens);
     let [inputs, outputs, costs] =
         [tokens.input.into(), tokens.output.into(), cost].map(|total| split(total, &weights));
@@ -138,8 +160,16 @@ fn shares(request: &Request, tokens: Tokens, price: Price) -> Vec<Share> {
     (request.payers.iter().enumerate())
         .map(|(at, (caller, own))| {
             let alone = (u128::from(cost) * (common + own) as u128 / all as u128) as u64;
-            let tokens = Tokens { input: inputs[at] as u32, output: outputs[at] as u32 };
-            Share { caller: caller.clone(), tokens, cost: costs[at], saved: alone.saturating_sub(costs[at]) }
+            let tokens = Tokens {
+                input: inputs[at] as u32,
+                output: outputs[at] as u32,
+            };
+            Share {
+                caller: caller.clone(),
+                tokens,
+                cost: costs[at],
+                saved: alone.saturating_sub(costs[at]),
+            }
         })
         .collect()
 }

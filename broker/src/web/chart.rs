@@ -24,7 +24,12 @@ pub struct Chart {
 
 /// `days` holds each day's date and spend.
 pub fn chart(days: &[(String, u64)], budget: u64) -> Chart {
-    let most = days.iter().map(|(_, spend)| *spend).max().unwrap_or(0).max(1);
+    let most = days
+        .iter()
+        .map(|(_, spend)| *spend)
+        .max()
+        .unwrap_or(0)
+        .max(1);
     // A budget far above the spend would flatten every bar, so it is then only noted at the top.
     let is_to_scale = budget <= most.saturating_mul(10);
     let top = if is_to_scale { most.max(budget) } else { most } as f64 * 1.25;
@@ -49,11 +54,19 @@ pub fn chart(days: &[(String, u64)], budget: u64) -> Chart {
     };
     Chart {
         bars: days.iter().enumerate().map(bar).collect(),
-        budget_y: if is_to_scale { HEIGHT - budget as f64 / top * HEIGHT } else { 18.0 },
+        budget_y: if is_to_scale {
+            HEIGHT - budget as f64 / top * HEIGHT
+        } else {
+            18.0
+        },
         budget: format!(
             "Day budget {}{}",
             usd(budget),
-            if is_to_scale { String::new() } else { format!(", far above the highest day of {}", usd(most)) }
+            if is_to_scale {
+                String::new()
+            } else {
+                format!(", far above the highest day of {}", usd(most))
+            }
         ),
     }
 }

@@ -63,7 +63,9 @@ export class Actor {
     if (action.verb === Verb.WAIT) this.network.clear();
     else this.network.begin(frame);
     if (this.stage.dialog || this.stage.chooser) return this.answerDialog(action);
-    const others = new Set(snapshot.places.map((place) => place.frame).filter((it) => !action.target || it !== frame));
+    const others = new Set(
+      snapshot.places.map((place) => place.frame).filter((other) => !action.target || other !== frame),
+    );
     await Promise.allSettled(Array.from(others, (other) => call(other, 'begin')));
     if (!action.target) return this.withoutTarget(action);
 

@@ -57,7 +57,7 @@ function isCutShort({ typed, before }: Deed, { readBack, nodes }: Snapshot): boo
 
 function hasSuggestions(before: Snapshot, after: Snapshot): boolean {
   const options = ({ nodes }: Snapshot): string =>
-    nodes.flatMap((it) => (it.role === 'option' ? [it.name] : [])).join();
+    nodes.flatMap((node) => (node.role === 'option' ? [node.name] : [])).join();
   return options(before) !== options(after) || Math.abs(after.nodes.length - before.nodes.length) > 3;
 }
 
@@ -116,7 +116,7 @@ export class Driver {
   /** Masked. */
   get troubles(): Trouble[] {
     const firstLine = (subject: string): string => this.mask(subject).split('\n')[0] ?? '';
-    return this.watched.troubles.map((it) => ({ ...it, subject: firstLine(it.subject) }));
+    return this.watched.troubles.map((trouble) => ({ ...trouble, subject: firstLine(trouble.subject) }));
   }
 
   /** The page's address, as observations give it. */
@@ -141,7 +141,7 @@ export class Driver {
     const submitted = Boolean(snapshot?.submitted) || this.network.answer.submitted;
     const maySubmit = [Verb.CLICK, Verb.PRESS, Verb.SHORTCUT].includes(verb);
     const [target, destination] = (this.deed.findings ?? []).map(
-      (it) => it && { ...it, selector: this.masker.markup(it.selector) },
+      (finding) => finding && { ...finding, selector: this.masker.markup(finding.selector) },
     );
     const lastAction = {
       status: snapshot?.intercepted ? ActionStatus.STALE : status,

@@ -37,7 +37,9 @@ export async function fill(field: Found, value: string): Promise<Typed> {
 /** The first key replaces what is selected, so the field is never empty in between. */
 async function typeOver({ frame }: Found, element: ElementHandle<Element>, text: string): Promise<void> {
   await element.focus();
-  await element.evaluate((it) => (it instanceof HTMLInputElement || it instanceof HTMLTextAreaElement) && it.select());
+  await element.evaluate(
+    (field) => (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.select(),
+  );
   await frame.page().keyboard.type(text);
 }
 
@@ -56,9 +58,9 @@ export async function append({ frame, element, node }: Found, text: string): Pro
   const { keyboard } = frame.page();
   await call(frame, 'planTyping', element, '');
   await element.focus();
-  await element.evaluate((it) => {
-    if (it instanceof HTMLInputElement || it instanceof HTMLTextAreaElement) it.select();
-    else getSelection()?.selectAllChildren(it);
+  await element.evaluate((field) => {
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+    else getSelection()?.selectAllChildren(field);
   });
   // An editor follows a key where it may ignore a selection made by a script.
   await keyboard.press('ArrowRight');
@@ -69,7 +71,7 @@ export async function append({ frame, element, node }: Found, text: string): Pro
 export async function select(element: ElementHandle<Element>, option?: ElementHandle<Element>): Promise<void> {
   const indices = await element.evaluate((list, chosen) => {
     if (!(list instanceof HTMLSelectElement && chosen instanceof HTMLOptionElement)) return [];
-    return [...(list.multiple ? Array.from(list.selectedOptions) : []), chosen].map((it) => it.index);
+    return [...(list.multiple ? Array.from(list.selectedOptions) : []), chosen].map((option) => option.index);
   }, option);
   await element.selectOption(
     indices.map((index) => ({ index })),

@@ -37,8 +37,9 @@ export async function findingOf({ frame, element, node }: Found): Promise<Findin
     const { at, count } = await locator.filter({ visible: true }).evaluateAll(
       (found, [target, mayBeInside]) => ({
         at: found.findIndex(
-          (it) =>
-            it === target || (mayBeInside && target.contains(it) && getComputedStyle(it).pointerEvents !== 'none'),
+          (found) =>
+            found === target ||
+            (mayBeInside && target.contains(found) && getComputedStyle(found).pointerEvents !== 'none'),
         ),
         count: found.length,
       }),

@@ -106,11 +106,11 @@ export async function drag(page: Page, source: Found, destination: Found): Promi
   try {
     await sleep(HOLD_MS);
     await glide(start, lifted, 3);
-    await destination.element.evaluate((it) => {
-      const { top, bottom, left, right } = it.getBoundingClientRect();
+    await destination.element.evaluate((zone) => {
+      const { top, bottom, left, right } = zone.getBoundingClientRect();
       const isInWindow = bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
       if (!isInWindow || bottom - top < innerHeight)
-        it.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+        zone.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
     });
     // Measured once: in a sortable list the destination moves aside as the pointer comes near.
     const end = await middleOf(page, destination.element);

@@ -121,7 +121,7 @@ export function emptySnapshot(page: Page): Snapshot {
 
 export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> {
   const onThisPage = (locators: (Locator | undefined)[]): Locator[] =>
-    locators.filter((it): it is Locator => it?.page() === page);
+    locators.filter((locator): locator is Locator => locator?.page() === page);
   const confining = onThisPage([scope.within]);
   const [inside, avoided] = await Promise.all([byFrame(confining), byFrame(onThisPage(scope.avoid))]);
   const top = inside[0]?.frame ?? page.mainFrame();
@@ -129,7 +129,7 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
   const options = { testIdAttribute: scope.testIdAttribute, attempt: scope.attempt };
   const read = (frame: Frame): Promise<Reading> => {
     const own = (found: typeof inside): ElementHandle[] =>
-      found.filter((it) => it.frame === frame).map((it) => it.handle);
+      found.filter((match) => match.frame === frame).map((match) => match.handle);
     return readFrame(frame, options, {
       within: frame === top && confining.length > 0 ? own(inside) : undefined,
       avoid: own(avoided),
@@ -178,6 +178,6 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
     return Object.assign(snapshot, { url: page.url(), title: reading.title });
   } finally {
     // The reader keeps the elements themselves.
-    release(...[...inside, ...avoided].map((it) => it.handle));
+    release(...[...inside, ...avoided].map((match) => match.handle));
   }
 }

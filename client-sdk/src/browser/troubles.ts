@@ -47,8 +47,8 @@ export class TroubleWatch {
   follow(pages: Page[]): { troubles: Trouble[]; stop: () => void } {
     const troubles: Trouble[] = [];
     const add = (trouble: Trouble): void => {
-      const kin = troubles.filter((it) => it.kind === trouble.kind && it.earlier === trouble.earlier);
-      const isKnown = kin.some((it) => it.subject === trouble.subject && it.httpStatus === trouble.httpStatus);
+      const kin = troubles.filter((known) => known.kind === trouble.kind && known.earlier === trouble.earlier);
+      const isKnown = kin.some((known) => known.subject === trouble.subject && known.httpStatus === trouble.httpStatus);
       if (!isKnown && kin.length < MAX_OF_A_KIND) troubles.push(trouble);
     };
     for (const trouble of pages.flatMap((page) => this.unclaimed.get(page) ?? [])) add({ ...trouble, earlier: true });

@@ -51,7 +51,7 @@ export function listensFor(node: Node, kind: keyof typeof EVENTS): boolean {
 
 export function startsCursor(element: Element, style: CSSStyleDeclaration, cursors: string[]): boolean {
   // A cursor set on a list is meant for its items.
-  const isList = (it: Element): boolean => /^(ul|ol|table|tbody|body|html)$/.test(it.localName);
+  const isList = (holder: Element): boolean => /^(ul|ol|table|tbody|body|html)$/.test(holder.localName);
   if (!cursors.includes(style.cursor) || isList(element)) return false;
   const parent = parentOf(element);
   return !parent || isList(parent) || getComputedStyle(parent).cursor !== style.cursor;

@@ -37,9 +37,9 @@ function counterpart(list: Element, column: Element, other: Element): Element {
   if (list === column || !parent) return other;
   const around = counterpart(parent, column, other);
   const place = Array.from(parent.children)
-    .filter((it) => isAlike(it, list))
+    .filter((sibling) => isAlike(sibling, list))
     .indexOf(list);
-  const found = Array.from(around.children).filter((it) => isAlike(it, list))[place];
+  const found = Array.from(around.children).filter((sibling) => isAlike(sibling, list))[place];
   return found && found.clientHeight > 0 ? found : around;
 }
 
@@ -51,7 +51,9 @@ export function noteColumns(allSources: Element[], known: Element[]): boolean {
     let column: Element | null = list;
     for (let depth = 0; column && depth < MAX_DEPTH; depth++, column = parentOf(column)) {
       const own = column;
-      const columns = Array.from(own.parentElement?.children ?? []).filter((it) => it === own || areColumns(own, it));
+      const columns = Array.from(own.parentElement?.children ?? []).filter(
+        (sibling) => sibling === own || areColumns(own, sibling),
+      );
       if (columns.length < 2 || !titleOf(own, sources)) continue;
       for (const other of columns.slice(0, MAX_COLUMNS)) {
         if (known.some((zone) => !zones.has(zone) && isInside(zone, other))) continue;

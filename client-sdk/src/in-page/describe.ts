@@ -53,7 +53,10 @@ function isBehindLabel(input: HTMLInputElement): boolean {
 /** Type, value and abilities, if the element is a field. */
 export function fieldOf(element: Element, role: string): Partial<RawNode> | undefined {
   if (element instanceof HTMLSelectElement) {
-    return { inputType: 'select', value: Array.from(element.selectedOptions, (it) => tidy(it.label)).join(', ') };
+    return {
+      inputType: 'select',
+      value: Array.from(element.selectedOptions, (option) => tidy(option.label)).join(', '),
+    };
   }
   if (element instanceof HTMLInputElement && UNTYPED_INPUTS.test(element.type)) {
     if (element.type !== 'file')
@@ -135,18 +138,18 @@ export function titleHintOf(element: Element, name: string): string {
 
 /** Whatever identifies a control whose name does not. */
 export function hintOf(element: Element, name: string): string {
-  const icon = (it: Element): string | undefined =>
-    it.getAttribute('data-icon') ??
-    ICON_CLASS.exec(it.getAttribute('class') ?? '')?.[1] ??
-    (it.localName === 'use' ? it.getAttribute('href')?.split('#')[1] : undefined) ??
-    (it.localName === 'img' ? /^(?!data:).*?([\w-]+)\.\w+$/.exec(it.getAttribute('src') ?? '')?.[1] : undefined);
+  const icon = (part: Element): string | undefined =>
+    part.getAttribute('data-icon') ??
+    ICON_CLASS.exec(part.getAttribute('class') ?? '')?.[1] ??
+    (part.localName === 'use' ? part.getAttribute('href')?.split('#')[1] : undefined) ??
+    (part.localName === 'img' ? /^(?!data:).*?([\w-]+)\.\w+$/.exec(part.getAttribute('src') ?? '')?.[1] : undefined);
   const inner = [element, ...Array.from(element.querySelectorAll('*')).slice(0, 10)];
   const popup = elementsNamedBy(element, 'aria-controls')[0];
   const steadyClasses = Array.from(element.classList)
-    .filter((it) => !STATES.test(it))
+    .filter((name) => !STATES.test(name))
     .join(' ');
   const telling = {
-    title: inner.map((it) => it.getAttribute('title') ?? it.getAttribute('data-tooltip')).find(Boolean),
+    title: inner.map((part) => part.getAttribute('title') ?? part.getAttribute('data-tooltip')).find(Boolean),
     icon: inner.map(icon).find(Boolean) ?? glyphOf(element),
     controls: popup?.getAttribute('aria-label'),
     name: element.getAttribute('name'),

@@ -204,11 +204,11 @@ class DocumentReader implements Reader {
     // A control with no name goes by the text inside it.
     const saysSame = ({ element }: Entry): boolean => element.textContent === target.element.textContent;
     // Where several twins share the scope, only the texts since the one before belong to this one.
-    const isTwin = (it: Entry): boolean =>
-      (['role', 'name', 'hint'] as const).every((field) => it.node[field] === target.node[field]) &&
-      Boolean(it.node.name || (it.node.clickable && it.node.testId === target.node.testId && saysSame(it)));
+    const isTwin = (other: Entry): boolean =>
+      (['role', 'name', 'hint'] as const).every((field) => other.node[field] === target.node[field]) &&
+      Boolean(other.node.name || (other.node.clickable && other.node.testId === target.node.testId && saysSame(other)));
     const own = now.filter(isTwin).length > 1 ? now.slice(now.slice(0, at).findLastIndex(isTwin) + 1, at) : now;
-    return anchors.every((anchor) => own.some((it) => it.node.name === this.entries[anchor]?.node.name));
+    return anchors.every((anchor) => own.some((inner) => inner.node.name === this.entries[anchor]?.node.name));
   }
 }
 

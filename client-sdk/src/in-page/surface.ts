@@ -44,7 +44,7 @@ function ofInput(input: HTMLInputElement): Found {
   }
   if (isUnderTrack) return { element: cover, manner: 'cover' };
   if (hasSize(input) || !parent) return { element: input, manner: 'plain' };
-  const track = [input.nextElementSibling, input.previousElementSibling].find((it) => it && hasSize(it));
+  const track = [input.nextElementSibling, input.previousElementSibling].find((sibling) => sibling && hasSize(sibling));
   return { element: track ?? parent, manner: 'parent' };
 }
 

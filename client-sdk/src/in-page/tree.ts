@@ -21,11 +21,11 @@ export function readTree(
   const all = Array.from(descend(entries));
   if (within?.length) {
     // A popup that the attempt opened belongs to it, wherever the page puts it.
-    const popups = all.filter((it) => POPUP_ROLES.test(it.node.role)).map((it) => it.element);
+    const popups = all.filter((entry) => POPUP_ROLES.test(entry.node.role)).map((entry) => entry.element);
     const old = (oldPopups.elements ??= new Set(popups));
     const roots = [...within, ...popups.filter((popup) => !old.has(popup))];
     const outermost = roots.filter(
-      (root, at) => !roots.some((it, other) => other !== at && it !== root && isInside(root, it)),
+      (root, at) => !roots.some((outer, other) => other !== at && outer !== root && isInside(root, outer)),
     );
     entries = Array.from(new Set(outermost)).flatMap((root) => walk(root, options));
   }
@@ -47,7 +47,7 @@ export function readTree(
     // Text can be a gesture's target.
     if (!(isTarget || isProse || node.role === 'option')) continue;
     const isAvoided = avoid.some(
-      (it) => isInside(element, it) || (it instanceof HTMLLabelElement && it.control === element),
+      (layer) => isInside(element, layer) || (layer instanceof HTMLLabelElement && layer.control === element),
     );
     const isNative = element instanceof HTMLOptionElement || node.inputType === 'file';
     node.offMenu =
@@ -66,18 +66,20 @@ function walkBody(options: WalkOptions): Entry[] {
   const entries = walkOnce();
   const all = Array.from(descend(entries));
   const having = (ability: 'draggable' | 'droppable'): Element[] =>
-    all.filter((it) => it.node[ability]).map((it) => it.element);
+    all.filter((entry) => entry.node[ability]).map((entry) => entry.element);
   return noteColumns(having('draggable'), having('droppable')) ? walkOnce() : entries;
 }
 
 /** Boards that drag by pointer events mark no drop zones, but their columns look like the one that holds a card. */
 function markDropZones(entries: Entry[]): void {
-  const kind = (it: Element | null): string => (it?.classList[0] ? `${it.localName}.${it.classList[0]}` : '');
-  const sources = entries.filter((it) => it.node.draggable);
-  const isDeclared = (it: Entry): boolean => Boolean(it.node.droppable) && columnTitleOf(it.element) === undefined;
+  const kind = (element: Element | null): string =>
+    element?.classList[0] ? `${element.localName}.${element.classList[0]}` : '';
+  const sources = entries.filter((entry) => entry.node.draggable);
+  const isDeclared = (entry: Entry): boolean =>
+    Boolean(entry.node.droppable) && columnTitleOf(entry.element) === undefined;
   if (sources.length === 0 || entries.some(isDeclared)) return;
-  const kinds = new Set(sources.map((it) => kind(parentOf(it.element))).filter(Boolean));
-  for (const { node, element } of entries.filter((it) => it.node.role !== 'text' && !isControl(it))) {
+  const kinds = new Set(sources.map((source) => kind(parentOf(source.element))).filter(Boolean));
+  for (const { node, element } of entries.filter((entry) => entry.node.role !== 'text' && !isControl(entry))) {
     const isArea = /^(region|list|group)$/.test(node.role) && Boolean(node.name);
     node.droppable ||=
       isArea || kinds.has(kind(element)) || /\bdrop(?!down)/i.test(`${element.id} ${element.getAttribute('class')}`);
@@ -90,10 +92,10 @@ function flatten(root: Entry): Entry[] {
     const { role, ...rest } = entry.node;
     const isWrapper = role === 'generic' && !Object.values(rest).some(Boolean);
     if (isWrapper && (entry.children.length < 2 || depth >= MAX_DEPTH / 2))
-      return entry.children.forEach((it) => add(it, depth));
+      return entry.children.forEach((child) => add(child, depth));
     entry.node.depth = Math.min(depth, MAX_DEPTH);
     flat.push(entry);
-    entry.children.forEach((it) => add(it, depth + 1));
+    entry.children.forEach((child) => add(child, depth + 1));
   };
   add(root, 0);
   return flat;

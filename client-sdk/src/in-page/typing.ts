@@ -38,7 +38,7 @@ function boxesFrom(field: Element): Element[] {
   for (let depth = 0; around && depth < MAX_BOX_DEPTH; depth++, around = parentOf(around)) {
     const fields = Array.from(around.querySelectorAll(FIELDS)).filter(isShown);
     const following = fields.slice(fields.indexOf(field) + 1);
-    const end = following.findIndex((it) => capacityOf(it) === 0);
+    const end = following.findIndex((box) => capacityOf(box) === 0);
     boxes = [field, ...(end < 0 ? following : following.slice(0, end))];
     if (end >= 0) break;
   }

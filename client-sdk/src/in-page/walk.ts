@@ -66,7 +66,7 @@ function holdsControl(entries: Entry[]): boolean {
 
 /** The text of the entries, leaving out that of controls among them. */
 function ownText(entries: Entry[]): string {
-  const texts = entries.filter((entry) => !isControl(entry)).map((it) => it.node.name || ownText(it.children));
+  const texts = entries.filter((entry) => !isControl(entry)).map((entry) => entry.node.name || ownText(entry.children));
   return texts.filter(Boolean).join(' ');
 }
 
@@ -256,12 +256,12 @@ function hasLabel(element: Element): boolean {
 
 /** The trigger of a hover menu is its only visible control, or else the element that holds the menu. */
 function markHover(entry: Entry, options: WalkOptions): void {
-  const visible = Array.from(descend(entry.children)).filter((it) => it.node.name);
+  const visible = Array.from(descend(entry.children)).filter((inner) => inner.node.name);
   const [only] = visible;
   if (only && visible.length === 1 && isControl(only)) {
     // A control that says it expands does so on a click.
     only.node.hoverable ||= !only.node.editable && only.node.expanded === undefined;
-  } else if (visible.length <= 6 && !visible.some((it) => it.node.editable) && (only || entry.node.name)) {
+  } else if (visible.length <= 6 && !visible.some((inner) => inner.node.editable) && (only || entry.node.name)) {
     entry.node.hoverable = true;
     identify(entry, options);
   }

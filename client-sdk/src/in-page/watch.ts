@@ -52,17 +52,17 @@ export class Watch {
   }
 
   isRestless(element: Element, text: string): boolean {
-    const near = (it: Element): boolean => it.contains(element) || element.contains(it);
-    return this.restless.some((it) => it.shape === skeleton(text) && near(it.element));
+    const near = (other: Element): boolean => other.contains(element) || element.contains(other);
+    return this.restless.some((known) => known.shape === skeleton(text) && near(known.element));
   }
 
   private onChange(records: MutationRecord[]): void {
     this.version++;
     this.waiters.splice(0).forEach((wake) => wake());
-    const isSmall = (it: Node | null): it is Element =>
-      it instanceof Element && (it.textContent ?? '').length <= MAX_MESSAGE;
+    const isSmall = (node: Node | null): node is Element =>
+      node instanceof Element && (node.textContent ?? '').length <= MAX_MESSAGE;
     this.happenings.stirred ||= records.some(
-      (it) => it.type === 'attributes' && this.neighbourhood?.contains(it.target),
+      (mutation) => mutation.type === 'attributes' && this.neighbourhood?.contains(mutation.target),
     );
     const touched = new Set<Element>();
     for (const record of records.slice(0, MAX_PER_BATCH)) {
@@ -89,7 +89,7 @@ export class Watch {
         this.restless.push({ element, shape: skeleton(text) });
     }
     const lasting = (text: string): boolean =>
-      !texts.some((it) => skeleton(it) === skeleton(text) && this.isRestless(element, it));
+      !texts.some((other) => skeleton(other) === skeleton(text) && this.isRestless(element, other));
     this.happenings.flashed = Array.from(new Set([...this.happenings.flashed, ...texts]))
       .filter(lasting)
       .slice(0, MAX_FLASHED);

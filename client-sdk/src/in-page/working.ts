@@ -12,10 +12,10 @@ export interface Used {
 
 function hasSpinner(element: Element): boolean {
   const turns = (animation: Animation): boolean => animation.effect?.getTiming().iterations === Infinity;
-  const marked = [element, ...element.querySelectorAll(SPINNERS)].filter((it) => it.matches(SPINNERS));
+  const marked = [element, ...element.querySelectorAll(SPINNERS)].filter((part) => part.matches(SPINNERS));
   const isOff = element.matches(':disabled, [aria-disabled=true]');
   const isTurning = element.getAnimations({ subtree: true }).some(turns);
-  const isMarked = marked.some((it) => it.checkVisibility({ opacityProperty: true }));
+  const isMarked = marked.some((spinner) => spinner.checkVisibility({ opacityProperty: true }));
   return element.matches('[aria-busy=true]') || (isMarked && (isOff || isTurning)) || (isOff && isTurning);
 }
 
@@ -26,7 +26,7 @@ export function noteUse({ element, node }: Entry, index: number): Used | undefin
 
 /** The entry of the control, while it is at work. A page may have redrawn it in the same place. */
 export function atWork(used: Used, entries: Entry[]): Entry | undefined {
-  const isSame = (it: Entry): boolean => it.element === used.element && it.node.role !== 'text';
+  const isSame = (entry: Entry): boolean => entry.element === used.element && entry.node.role !== 'text';
   const entry = used.element.isConnected ? entries.find(isSame) : entries[used.index];
   if (!entry || entry.element.localName !== used.element.localName) return undefined;
   const name = entry.node.name ?? '';

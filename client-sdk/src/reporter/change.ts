@@ -1,4 +1,4 @@
-/** Finds the change that a failure is to be joined with. */
+/** Finds the change that a failure is to be joined with. `tests/cases/git.json` runs against this and the command. */
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
@@ -39,9 +39,9 @@ export class Repository {
 
   /** Where HEAD left `base`. */
   forkPoint(base: string): string {
-    const fork = [`origin/${base}`, base]
-      .map((it) => this.git('merge-base', '--end-of-options', it, 'HEAD'))
-      .find(Boolean);
+    // A local branch may lag behind the remote's.
+    const names = base === 'HEAD' ? [base] : [`origin/${base}`, base];
+    const fork = names.map((name) => this.git('merge-base', '--end-of-options', name, 'HEAD')).find(Boolean);
     if (fork) return fork.trim();
     const isShallow = this.git('rev-parse', '--is-shallow-repository')?.trim() === 'true';
     const cure = isShallow

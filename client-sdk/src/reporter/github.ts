@@ -36,7 +36,7 @@ export async function comment(markdown: string, hasFailures: boolean, shard?: nu
   const body = `${marker}\n${markdown}`;
   for (let page = 1; page <= MAX_PAGES; page++) {
     const comments = await request<Comment[]>('GET', `${number}/comments?per_page=${PER_PAGE}&page=${page}`);
-    const own = comments.find((it) => it.body?.startsWith(marker));
+    const own = comments.find((comment) => comment.body?.startsWith(marker));
     if (own) return request('PATCH', `comments/${own.id}`, { body });
     if (comments.length < PER_PAGE) break;
   }

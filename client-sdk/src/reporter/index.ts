@@ -53,7 +53,7 @@ export default class VerdictReporter implements Reporter {
       const folder = ran[0]?.parent.project()?.outputDir ?? 'test-results';
       const records = ran.map((test) => this.write(test, config, folder));
       await this.judge(
-        records.filter((it) => it.passed || it.failed),
+        records.filter((record) => record.passed || record.failed),
         config,
         folder,
       );
@@ -81,11 +81,11 @@ export default class VerdictReporter implements Reporter {
         );
       }
       const repository = new Repository(config.rootDir);
-      const failures = records.filter((it) => it.failed);
+      const failures = records.filter((record) => record.failed);
       if (failures.length > MAX_FAILURES) warn(`only the first ${MAX_FAILURES} failures are judged`);
       const tests = failures.slice(0, MAX_FAILURES);
       const run = { ...currentRun(), commit: repository.isEdited ? '' : (repository.head ?? currentRun().commit) };
-      const results = [...tests, ...records.filter((it) => !it.failed)].map(({ test, passed, failed }) => ({
+      const results = [...tests, ...records.filter((record) => !record.failed)].map(({ test, passed, failed }) => ({
         test,
         passed,
         failed,

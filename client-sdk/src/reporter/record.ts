@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { TestCase, TestResult } from '@playwright/test/reporter';
 import { APP_ERRORS, VALUES, unseal } from '../attachments.js';
+import { OutcomeKindSchema } from '../gen/decision_broker/v1/attempt_pb.js';
 import type { TestRecordSchema } from '../gen/decision_broker/v1/verdict_pb.js';
 import { HIDDEN, Masker, type Memory } from '../mask.js';
 import { sentence } from '../sentence.js';
@@ -43,18 +44,19 @@ function withoutValues(yaml: string): string[] {
 }
 
 function pageOf(result: TestResult): string[] {
-  const context = result.attachments.find((it) => it.name === 'error-context');
+  const context = result.attachments.find((attachment) => attachment.name === 'error-context');
   const yaml = context && /^```yaml\n([^]*?)\n```/m.exec(bodyOf(context).toString())?.[1];
   return yaml ? withoutValues(yaml).slice(0, MAX_PAGE_LINES) : [];
 }
 
 /** A typed value is masked whole at any length, also in the quotes that Playwright's errors put round it. */
 function masking(known: Memory): (text: string) => string {
-  const quoted = known
-    .filter((it) => it.value.length < 4)
-    .map((it) => ({ value: `"${it.value}"`, mask: `"${it.mask}"`, secret: true }));
+  const short = known.filter(({ value }) => value.length < 4);
+  const quoted = ['"', "'"].flatMap((quote) =>
+    short.map(({ value, mask }) => ({ value: quote + value + quote, mask: quote + mask + quote, secret: true })),
+  );
   const masker = new Masker({}, {}, [...known, ...quoted]);
-  return (text) => known.find((it) => it.value === text)?.mask ?? masker.text(text).slice(0, MAX_TEXT);
+  return (text) => known.find((entry) => entry.value === text)?.mask ?? masker.text(text).slice(0, MAX_TEXT);
 }
 
 function maskStep<T extends Step & { sentence?: string }>(
@@ -62,7 +64,7 @@ function maskStep<T extends Step & { sentence?: string }>(
   mask: (text: string) => string,
 ): T & { sentence: string } {
   const masked: T = { ...step, isPassword: undefined };
-  for (const field of ['name', 'selector', 'expected', 'actual', 'detail', 'error'] as const)
+  for (const field of ['name', 'selector', 'expected', 'actual', 'detail', 'error', 'reason'] as const)
     if (step[field]) masked[field] = mask(step[field]);
   const isHidden = step.isPassword || (/Value/.test(step.action) && PASSWORD_LIKE.test(step.selector));
   if (isHidden) for (const field of ['expected', 'actual'] as const) masked[field] &&= HIDDEN;
@@ -76,22 +78,25 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
   const isFailure = (result: TestResult): boolean =>
     result.status !== test.expectedStatus && /failed|timedOut/.test(result.status);
   const result = test.results.findLast(isFailure) ?? (test.results.at(-1) as TestResult);
-  const named = (name: string): Buffer[] => result.attachments.filter((it) => it.name === name).map(bodyOf);
+  const named = (name: string): Buffer[] =>
+    result.attachments.filter((attachment) => attachment.name === name).map(bodyOf);
   const [steps, typed, sealed] = [stepsOf(result), typedValues(result), named(VALUES).map(unseal)];
   const compared = steps
-    .filter((it) => /Value/.test(it.action) && (it.isPassword || PASSWORD_LIKE.test(it.selector)))
-    .flatMap((it) => [it.expected, it.actual]);
+    .filter((step) => /Value/.test(step.action) && (step.isPassword || PASSWORD_LIKE.test(step.selector)))
+    .flatMap((step) => [step.expected, step.actual]);
   const passwords = [
     ...secrets,
     ...compared,
-    ...typed.filter((it) => PASSWORD_LIKE.test(it.into)).map((it) => it.value),
+    ...typed.filter((entry) => PASSWORD_LIKE.test(entry.into)).map((entry) => entry.value),
   ];
   const hidden = passwords.flatMap((value) =>
     value ? [{ value, mask: HIDDEN, secret: value.length >= 3 || secrets.includes(value) }] : [],
   );
   const mask = masking([
     ...hidden,
-    ...sealed.flatMap((values) => values ?? []).map((it) => ({ ...it, mask: it.mask.replace('{earlier ', '{') })),
+    ...sealed
+      .flatMap((values) => values ?? [])
+      .map((known) => ({ ...known, mask: known.mask.replace('{earlier ', '{') })),
   ]);
 
   // Without an intent's values, nothing that may echo them can be kept.
@@ -119,20 +124,31 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
     durationMs: result.duration,
     error:
       errors.length > 0
-        ? mask((isBlind ? errors.filter((it) => it.startsWith('IntentError')) : errors).join('\n\n'))
+        ? mask((isBlind ? errors.filter((error) => error.startsWith('IntentError')) : errors).join('\n\n'))
         : undefined,
     steps: steps.slice(-MAX_STEPS).map((step) => maskStep(isBlind ? blind(step) : step, mask)),
     page: isBlind ? [] : pageOf(result).map(mask),
     appErrors: named(APP_ERRORS)
       .flatMap((json) => JSON.parse(json.toString()) as string[])
       .map((error) => (isBlind ? 'the app raised an error' : mask(error))),
-    typed: [...new Set(typed.map((it) => mask(it.value)))].filter((value) => value !== HIDDEN),
+    typed: [...new Set(typed.map((entry) => mask(entry.value)))].filter((value) => value !== HIDDEN),
   };
 }
 
-/** A reporter cannot see a field's type, so every typed value is masked. */
+/** How the intent that failed the test ended, if one did. */
+function intentEnding(failing?: Step): Pick<WireRecord, 'intentOutcome' | 'intentReason'> {
+  const name = `OUTCOME_KIND_${failing?.outcome?.toUpperCase()}`;
+  const kind = OutcomeKindSchema.values.find((value) => value.name === name);
+  return { intentOutcome: kind?.number, intentReason: failing?.reason };
+}
+
+/**
+ * A reporter cannot see a field's type, so every typed value is masked. `decision-broker verdict` does the same, so
+ * `tests/cases/masking.json` runs against both.
+ */
 export function forBroker(record: TestRecord): WireRecord {
-  const mask = masking(record.typed.map((value) => ({ value, mask: HIDDEN, secret: value.length >= 4 })));
+  const typed = record.typed.filter((value) => value.trim() !== '');
+  const mask = masking(typed.map((value) => ({ value, mask: HIDDEN, secret: value.length >= 4 })));
   const [passed, failed] = [/passed|flaky/.test(record.status), /failed|timedOut|flaky/.test(record.status)];
   const test = { title: record.test, file: record.file, playwrightProject: record.project };
   if (!failed) return { test, passed };
@@ -145,5 +161,6 @@ export function forBroker(record: TestRecord): WireRecord {
     steps,
     page: record.page.map(mask),
     appErrors: record.appErrors.map(mask),
+    ...intentEnding(steps.find((step) => step.failed)),
   };
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestResult, TestStep } from '@playwright/test/reporter';
 import { CONTROL_STEP, TRACE, type ControlStep } from '../attachments.js';
+import { comparisonIn, controlOf, isOfState, matcherIn } from './playwright-text.js';
 
 export interface Step extends ControlStep {
   status: 'passed' | 'failed' | 'caught';
@@ -12,6 +13,7 @@ export interface Step extends ControlStep {
   error?: string;
   /** For an intent. */
   outcome?: string;
+  reason?: string;
   healed?: string[];
   missing?: string[];
 }
@@ -19,13 +21,6 @@ export interface Step extends ControlStep {
 type Attachment = TestResult['attachments'][number];
 
 const TYPING = /^(Fill|Type|Press sequentially|Insert)\b/;
-const KINDS: Record<string, string> = {
-  Label: 'field',
-  Placeholder: 'field',
-  Text: 'text',
-  AltText: 'image',
-  textbox: 'field',
-};
 
 export function bodyOf({ body, path }: Attachment): Buffer {
   return body ?? (path ? readFileSync(path) : Buffer.alloc(0));
@@ -36,8 +31,8 @@ function descendants(step: TestStep): TestStep[] {
 }
 
 function attached<T>(step: TestStep, name: string): T | undefined {
-  const own = [step, ...step.steps.filter((it) => it.category === 'test.attach')];
-  const attachment = own.flatMap((it) => it.attachments).findLast((it) => it.name === name);
+  const own = [step, ...step.steps.filter((inner) => inner.category === 'test.attach')];
+  const attachment = own.flatMap((holder) => holder.attachments).findLast((attached) => attached.name === name);
   return attachment && (JSON.parse(bodyOf(attachment).toString()) as T);
 }
 
@@ -50,47 +45,20 @@ function typedIn(step: TestStep): string | undefined {
   return step.category === 'pw:api' && TYPING.test(step.title) ? ((value ?? text) as string | undefined) : undefined;
 }
 
-/** The kind and name of what the locator's last call finds. */
-function controlOf(locator: string): { controlType: string; name: string } {
-  const calls = Array.from(
-    locator.matchAll(
-      /(?:getBy(\w+)|locator)\((?:'((?:[^'\\]|\\.)*)'|(\/.*?\/\w*))(?:, \{.*?name: (?:'((?:[^'\\]|\\.)*)'|(\/.*?\/\w*)))?/g,
-    ),
-  );
-  const [, method = '', text, pattern, name, namePattern] = calls.at(-1) ?? [];
-  const [kind, words] =
-    method === 'Role' ? [KINDS[text ?? ''] ?? text, name ?? namePattern] : [KINDS[method], text ?? pattern];
-  return { controlType: kind ?? 'element', name: (words ?? '').replace(/\\(')/g, '$1') };
-}
-
 /** Playwright's parameters hold an expectation unreliably, and never what was found; its error has both. */
-function comparison(step: TestStep): Pick<Step, 'expected' | 'actual'> {
-  const message = stripVTControlCharacters(step.error?.message ?? '');
-  const line = (word: string): string | undefined => {
-    const found = new RegExp(`^${word}(?: \\w+)?: +(?:not )?([^<\\s].*)$`, 'm').exec(message)?.[1];
-    return found?.replace(/^"(.*)"$/, (_, text: string) => text.replace(/\\(["\\])/g, '$1').replaceAll('\\n', ' '));
-  };
-  const side = (sign: string): string | undefined => {
-    const items = Array.from(
-      message.split('Call log:')[0]?.matchAll(new RegExp(`^\\${sign} +(?!Expected|Received)"?(.*?)"?,?$`, 'gm')) ?? [],
-      (it) => it[1],
-    );
-    return items.length > 0 ? JSON.stringify(items) : undefined;
-  };
-  const { expected } = paramsOf(step);
-  const given = typeof expected === 'string' || typeof expected === 'number' ? String(expected) : undefined;
-  if (/toBe(Visible|Hidden|Enabled|Disabled|Attached)/.test(step.title + message)) return { actual: line('Received') };
-  return { expected: given ?? line('Expected') ?? side('-'), actual: line('Received') ?? side('+') };
+function comparison(step: TestStep, matcher: string): Pick<Step, 'expected' | 'actual'> {
+  const { expected, actual } = comparisonIn(stripVTControlCharacters(step.error?.message ?? ''));
+  if (isOfState(matcher)) return { actual };
+  const given = paramsOf(step).expected;
+  return { expected: typeof given === 'string' || typeof given === 'number' ? String(given) : expected, actual };
 }
 
 function plainStep(step: TestStep): (ControlStep & { detail?: string }) | undefined {
   const { locator, url } = paramsOf(step);
   const selector = typeof locator === 'string' ? locator : '';
   if (step.category === 'expect') {
-    const named = /"((?:soft |poll )*(?:not )?to\w+)"|expect\(\w+\)\.((?:not\.)?\w+)/.exec(
-      `${step.title} ${stripVTControlCharacters(step.error?.message ?? '')}`,
-    );
-    const action = (named?.[1] ?? named?.[2] ?? 'toHold').replace(/^(soft |poll )*/, '').replace('not ', 'not.');
+    const inTitle = /"(?:soft |poll )*((?:not )?to\w+)"/.exec(step.title)?.[1]?.replace('not ', 'not.');
+    const action = inTitle ?? matcherIn(stripVTControlCharacters(step.error?.message ?? '')) ?? 'toHold';
     const subject = /toHave(URL|Title)/.test(action) ? 'the page' : 'a value';
     // A bare value may be anything, a secret included, and matters only if it failed.
     if (!selector && subject === 'a value' && !step.error) return undefined;
@@ -98,7 +66,7 @@ function plainStep(step: TestStep): (ControlStep & { detail?: string }) | undefi
       action,
       selector,
       ...(selector ? controlOf(selector) : { controlType: subject, name: '' }),
-      ...comparison(step),
+      ...comparison(step, action),
     };
   }
   if (step.category !== 'pw:api' || (/^(Query|Get|Count|Evaluate|Bounding)/.test(step.title) && !step.error))
@@ -114,7 +82,7 @@ function plainStep(step: TestStep): (ControlStep & { detail?: string }) | undefi
 
 interface Trace {
   aim: string;
-  outcome?: { kind?: string; healed?: string[]; missing?: string[] };
+  outcome?: { kind?: string; reason?: string; healed?: string[]; missing?: string[] };
 }
 
 function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined {
@@ -124,11 +92,11 @@ function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined
       ...control,
       detail: descendants(step)
         .map(typedIn)
-        .find((it) => it !== undefined),
+        .find((found) => found !== undefined),
     };
   const trace = step.category === 'test.step' ? attached<Trace>(step, TRACE) : undefined;
   if (!trace) return plainStep(step);
-  const { kind = '', healed, missing } = trace.outcome ?? {};
+  const { kind = '', reason, healed, missing } = trace.outcome ?? {};
   const outcome = kind.replace('OUTCOME_KIND_', '').toLowerCase();
   return {
     action: 'intent',
@@ -138,6 +106,7 @@ function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined
     healed,
     missing: step.error && missing,
     outcome,
+    reason,
   };
 }
 
@@ -156,7 +125,9 @@ export function stepsOf(result: TestResult): Step[] {
   const collect = (step: TestStep): Step[] => {
     // `expect.toPass` and `expect.poll` hold the steps that say more.
     const own =
-      step.category === 'expect' && step.steps.some((it) => it.category !== 'test.attach') ? undefined : ownStep(step);
+      step.category === 'expect' && step.steps.some((inner) => inner.category !== 'test.attach')
+        ? undefined
+        : ownStep(step);
     if (!own) return step.steps.flatMap(collect);
     const error = step.error && stripVTControlCharacters(step.error.message ?? '');
     const gist = (error ?? '')
@@ -167,7 +138,7 @@ export function stepsOf(result: TestResult): Step[] {
     const isFatal =
       error === undefined
         ? step.duration < 0 && result.status === 'timedOut'
-        : messages.some((it) => it.includes(gist));
+        : messages.some((message) => message.includes(gist));
     return [
       {
         ...own,

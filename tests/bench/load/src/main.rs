@@ -1,4 +1,5 @@
-//! Load and baseline for `make bench`. It is in Rust since a Node client's own time would hide the broker's.
+//! Load and baseline for `make bench`. It is in Rust since a Node client's own time would hide the
+//! broker's.
 
 mod play;
 
@@ -17,10 +18,15 @@ enum Command {
     Play(play::Play),
 }
 
-async fn echo(request: axum::extract::Request) -> Result<axum::http::Response<tonic::body::Body>, Infallible> {
-    let send_back =
-        async |request: Request<Streaming<AttemptRequest>>| Ok::<_, Status>(Response::new(request.into_inner()));
-    Ok(Grpc::new(ProstCodec::default()).streaming(tower::service_fn(send_back), request).await)
+async fn echo(
+    request: axum::extract::Request,
+) -> Result<axum::http::Response<tonic::body::Body>, Infallible> {
+    let send_back = async |request: Request<Streaming<AttemptRequest>>| {
+        Ok::<_, Status>(Response::new(request.into_inner()))
+    };
+    Ok(Grpc::new(ProstCodec::default())
+        .streaming(tower::service_fn(send_back), request)
+        .await)
 }
 
 #[tokio::main]
@@ -30,7 +36,10 @@ async fn main() -> anyhow::Result<()> {
             let incoming = TcpIncoming::bind(([127, 0, 0, 1], 0).into())?.with_nodelay(Some(true));
             writeln!(std::io::stdout(), "{}", incoming.local_addr()?.port())?;
             let routes = axum::Router::new().fallback_service(tower::service_fn(echo));
-            Ok(Server::builder().add_routes(routes.into()).serve_with_incoming(incoming).await?)
+            Ok(Server::builder()
+                .add_routes(routes.into())
+                .serve_with_incoming(incoming)
+                .await?)
         }
         Command::Play(play) => Ok(writeln!(std::io::stdout(), "{}", play.run().await?)?),
     }

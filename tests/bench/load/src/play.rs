@@ -57,19 +57,39 @@ impl Play {
             channels.push(endpoint.connect().await?);
         }
 
-        let (tape, began, pause) = (Arc::new(tape), Instant::now(), Duration::from_millis(self.pause_ms));
+        let (tape, began, pause) = (
+            Arc::new(tape),
+            Instant::now(),
+            Duration::from_millis(self.pause_ms),
+        );
         let until = began + Duration::from_secs(self.seconds);
-        let workers = (0..self.streams).zip(channels.into_iter().cycle()).map(|(number, channel)| {
-            let mut worker = Worker { channel, tape: tape.clone(), pause, until, times: Vec::new() };
-            tokio::spawn(async move {
-                sleep(pause * number / self.streams).await;
-                while Instant::now() < until {
-                    if self.echo { worker.echo().await? } else { worker.attempt().await? }
-                }
-                anyhow::Ok(worker.times)
-            })
-        });
-        let times = futures::future::try_join_all(workers).await?.into_iter().collect::<Result<Vec<_>>>()?;
+        let workers =
+            (0..self.streams)
+                .zip(channels.into_iter().cycle())
+                .map(|(number, channel)| {
+                    let mut worker = Worker {
+                        channel,
+                        tape: tape.clone(),
+                        pause,
+                        until,
+                        times: Vec::new(),
+                    };
+                    tokio::spawn(async move {
+                        sleep(pause * number / self.streams).await;
+                        while Instant::now() < until {
+                            if self.echo {
+                                worker.echo().await?
+                            } else {
+                                worker.attempt().await?
+                            }
+                        }
+                        anyhow::Ok(worker.times)
+                    })
+                });
+        let times = futures::future::try_join_all(workers)
+            .await?
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?;
         let (seconds, mut times) = (began.elapsed().as_secs_f64(), times.concat());
         times.sort_unstable();
         let median = times.get(times.len() / 2).context("nothing was answered")?;
@@ -89,7 +109,10 @@ impl Worker {
         requests.send(self.tape[0].clone()).await?;
         grpc.ready().await?;
         let request = Request::new(ReceiverStream::new(outgoing));
-        let mut replies = grpc.streaming(request, PATH.parse()?, ProstCodec::default()).await?.into_inner();
+        let mut replies = grpc
+            .streaming(request, PATH.parse()?, ProstCodec::default())
+            .await?
+            .into_inner();
         replies.message().await?;
         Ok((requests, replies))
     }
@@ -132,7 +155,10 @@ impl Worker {
             Some(Answer::Outcome(outcome)) if outcome.kind() == OutcomeKind::Completed => {}
             other => bail!("expected completion, and got {other:?}"),
         }
-        ensure!(stream.1.message().await?.is_none(), "a message came after the outcome");
+        ensure!(
+            stream.1.message().await?.is_none(),
+            "a message came after the outcome"
+        );
         Ok(())
     }
 }

@@ -1,0 +1,181 @@
+//! What one decision adds to the history that the worker keeps, in format 1.
+//!
+//! Replicas of neighbouring releases read each other's entries. So a new field has a default, and
+//! only a change that an older replica must not misread raises the format.
+
+use super::event::Breach;
+use crate::course::{Closing, Course, Effect, Form, Step};
+use crate::route::Router;
+use crate::route::stored::ProgressV1;
+use crate::stored::{Stores, VerbName, is_default, same_fields};
+use crate::worker::ActionStatus;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+struct Header {
+    /// The first release wrote none.
+    #[serde(default)]
+    format: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(default)]
+    format: u32,
+    attempt: CourseV1,
+    closing: Option<ClosingV1>,
+    route: Option<ProgressV1>,
+}
+
+impl Entry {
+    pub fn of(
+        course: &Course,
+        took_step: bool,
+        closing: Option<&Closing>,
+        router: Option<&mut Router>,
+    ) -> Entry {
+        let mut latest = course.steps.iter().rev();
+        let step = if took_step { latest.next() } else { None };
+        let effect = latest.next().and_then(|earlier| earlier.effect.as_ref());
+        Entry {
+            format: FORMAT,
+            attempt: CourseV1 {
+                effect: effect.map(EffectV1::store),
+                part: course.part(),
+                step: step.map(StepV1::store),
+            },
+            closing: closing.map(ClosingV1::store),
+            route: router.map(|router| ProgressV1::store(&router.take_progress())),
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).unwrap_or_default()
+    }
+
+    /// `number` is the entry's place in its history, from 1.
+    pub fn read(bytes: &[u8], number: usize) -> Result<Entry, Breach> {
+        let foreign = |_| Breach::ForeignEntry(number);
+        let Header { format } = serde_json::from_slice(bytes).map_err(foreign)?;
+        if format > FORMAT {
+            return Err(Breach::NewerEntry(number));
+        }
+        serde_json::from_slice(bytes).map_err(foreign)
+    }
+
+    /// Returns the closing, if the decision was one.
+    pub fn restore(self, course: &mut Course, router: Option<&mut Router>) -> Option<Closing> {
+        if let Some(last) = course.steps.last_mut() {
+            last.effect = self.attempt.effect.open();
+        }
+        course.advance_to(self.attempt.part);
+        course.steps.extend(self.attempt.step.map(StepV1::open));
+        if let Some((router, progress)) = router.zip(self.route) {
+            router.restore(progress.open());
+        }
+        self.closing.open()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct CourseV1 {
+    /// Of the step before.
+    effect: Option<EffectV1>,
+    part: usize,
+    step: Option<StepV1>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StepV1 {
+    part: usize,
+    verb: VerbName,
+    sentence: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    without_value: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    name: Option<String>,
+    page: u64,
+    form: Option<FormV1>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    field: Option<String>,
+    effect: Option<EffectV1>,
+}
+
+same_fields!(StepV1, Step, {
+    part, verb, sentence, without_value, name, page, form, field, effect,
+});
+
+#[derive(Serialize, Deserialize)]
+struct FormV1 {
+    shape: u64,
+    values: u64,
+}
+
+same_fields!(FormV1, Form, { shape, values });
+
+#[derive(Serialize, Deserialize)]
+struct EffectV1 {
+    changed: bool,
+    #[serde(flatten)]
+    status: StatusV1,
+    blocked: bool,
+    submitted: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    lost_characters: bool,
+    opened: Option<String>,
+    appeared: Vec<String>,
+    flashed: Vec<String>,
+    note: String,
+}
+
+same_fields!(EffectV1, Effect, {
+    changed, status, blocked, submitted, lost_characters, opened, appeared, flashed, note,
+});
+
+#[derive(Serialize, Deserialize)]
+struct StatusV1 {
+    stale: bool,
+    failed: bool,
+}
+
+impl Stores<ActionStatus> for StatusV1 {
+    fn store(status: &ActionStatus) -> Self {
+        StatusV1 {
+            stale: *status == ActionStatus::Stale,
+            failed: *status == ActionStatus::Failed,
+        }
+    }
+
+    fn open(self) -> ActionStatus {
+        match self {
+            StatusV1 { failed: true, .. } => ActionStatus::Failed,
+            StatusV1 { stale: true, .. } => ActionStatus::Stale,
+            StatusV1 { .. } => ActionStatus::Done,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum ClosingV1 {
+    Finish { doubt: Option<String> },
+    Stop { reason: String },
+}
+
+impl Stores<Closing> for ClosingV1 {
+    fn store(closing: &Closing) -> Self {
+        match closing.clone() {
+            Closing::Finish { doubt } => ClosingV1::Finish { doubt },
+            Closing::Stop { reason } => ClosingV1::Stop { reason },
+        }
+    }
+
+    fn open(self) -> Closing {
+        match self {
+            ClosingV1::Finish { doubt } => Closing::Finish { doubt },
+            ClosingV1::Stop { reason } => Closing::Stop { reason },
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What goes into an attempt, and what comes out.
+
+use crate::course::Ending;
+use crate::decider::{Answers, Candidate, Failure, Questions, Source};
+use crate::page::PageError;
+use crate::route::{Departure, Route};
+use crate::worker::{Action, Observation, Verification};
+
+/// How many candidates the worker is told of.
+const LIKELIEST: usize = 5;
+
+#[derive(Debug)]
+pub enum Event {
+    /// The last message, or at first `accepted`, has gone to the worker.
+    Sent,
+    Observed(Box<Observation>),
+    Verified(Verification),
+    /// The worker has run out of time, and says which clock it was.
+    GaveUp(String),
+    Answered(Result<Answers, Failure>),
+    /// The attempt's time limit has passed.
+    OutOfTime,
+}
+
+/// Each event has exactly one, and performing it leads to the next event.
+#[derive(Debug)]
+pub enum Effect {
+    /// Wait for the worker's next message.
+    Listen,
+    Send(Box<Decision>),
+    /// Put the questions to Jev, while still listening to the worker.
+    Ask(Questions),
+    End(Box<Outcome>),
+}
+
+#[derive(Debug)]
+pub struct Decision {
+    pub number: u32,
+    pub action: Action,
+    pub description: String,
+    /// What another replica needs of this decision to go on.
+    pub history_entry: Vec<u8>,
+    /// The next observation need not wait for the page to hold still.
+    pub is_brisk: bool,
+    /// Absent for looking again, which is no step.
+    pub grounds: Option<Grounds>,
+}
+
+/// Who made a decision, and from what.
+#[derive(Debug)]
+pub struct Grounds {
+    pub source: Source,
+    pub probability: f64,
+    /// Likeliest first.
+    pub menu: Vec<Candidate>,
+    pub part: String,
+    pub url: String,
+    /// The page as a model read it; empty if none did.
+    pub page: String,
+    /// The last line of the history.
+    pub previous: String,
+}
+
+impl Grounds {
+    pub fn likeliest(&self) -> &[Candidate] {
+        likeliest(&self.menu)
+    }
+}
+
+pub(super) fn likeliest(menu: &[Candidate]) -> &[Candidate] {
+    &menu[..menu.len().min(LIKELIEST)]
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub part: String,
+    /// One line for each step.
+    pub history: Vec<String>,
+    /// The likeliest options at the last decision.
+    pub candidates: Vec<Candidate>,
+    pub healed: Vec<Departure>,
+    /// To be stored if the whole test then passes.
+    pub learned: Option<Route>,
+    /// What the route last looked for in vain.
+    pub missing: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// What the worker may send next.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Expected {
+    #[strum(to_string = "`start`")]
+    Start,
+    #[strum(to_string = "`observation`")]
+    Observation,
+    #[strum(to_string = "`verification`")]
+    Verification,
+    #[strum(to_string = "no message before the decision")]
+    Nothing,
+}
+
+/// How a worker broke the protocol.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Breach {
+    #[error("messages are out of order: expected {expected}, got `{got}`")]
+    OutOfOrder {
+        expected: Expected,
+        got: &'static str,
+    },
+    #[error(
+        "messages are out of order: the observation follows decision {follows}, \
+         but the last was {last}"
+    )]
+    AfterOtherDecision { follows: u32, last: u32 },
+    #[error("an observation after a decision needs `last_action` with a status")]
+    NoReport,
+    #[error(transparent)]
+    Page(#[from] PageError),
+    #[error(
+        "entry {0} of the history is not one that a broker sent; \
+         pass each `history_entry` back unchanged"
+    )]
+    ForeignEntry(usize),
+    #[error(
+        "entry {0} of the history is from a newer decision-broker; \
+         finish upgrading the replicas, and run the test again"
+    )]
+    NewerEntry(usize),
+    #[error("`resume` needs the `first` and the `previous` observation")]
+    NoPages,
+}

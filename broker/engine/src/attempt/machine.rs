@@ -1,0 +1,404 @@
+//! The attempt's state machine.
+
+use super::entry::Entry;
+use super::event::{Breach, Decision, Effect, Event, Expected, Grounds, Outcome, likeliest};
+use crate::course::{Closing, Course, Ending, Move, Signs};
+use crate::decider::{
+    Answers, Candidate, Decided, Decider, Failure, FailureKind, Inquiry, Source, Turn,
+};
+use crate::page::{Choice, Page, Recap};
+use crate::route::{Departure, Next, Router};
+use crate::text::clip;
+use crate::worker::{Action, Argument, Observation, OutcomeKind, Verb, Verification};
+use std::time::Duration;
+
+/// An attempt is `Observing` until a page arrives. If the route or the decider has a move for it at
+/// once, that is sent and the attempt is `Observing` again; if a model has to be asked first, it is
+/// `Asking` meanwhile. A decision to finish or stop makes it `Closed`, where it stays until the
+/// claim is judged. It may be `Ended` from anywhere.
+pub(super) enum Phase {
+    Observing,
+    Asking(Box<dyn Inquiry>, Box<Question>),
+    Closed(Closing),
+    Ended,
+}
+
+/// The step that has been put to the decider.
+pub(super) struct Question {
+    page: Page,
+    part: usize,
+    /// Why the route could not take it.
+    lost: Option<Departure>,
+}
+
+/// Why the attempt cannot go on.
+enum Halt {
+    Ended(Ending),
+    Breach(Breach),
+}
+
+impl From<Ending> for Halt {
+    fn from(ending: Ending) -> Self {
+        Halt::Ended(ending)
+    }
+}
+
+impl From<Breach> for Halt {
+    fn from(breach: Breach) -> Self {
+        Halt::Breach(breach)
+    }
+}
+
+pub struct Attempt {
+    pub(super) course: Course,
+    decider: Box<dyn Decider>,
+    /// Absent if the test has turned routes off.
+    pub(super) router: Option<Router>,
+    is_strict: bool,
+    pub(super) phase: Phase,
+    pub(super) decisions: u32,
+    /// The page that the last action was chosen on.
+    pub(super) before: Option<Recap>,
+    candidates: Vec<Candidate>,
+}
+
+impl Attempt {
+    pub(super) fn new(
+        course: Course,
+        decider: Box<dyn Decider>,
+        router: Option<Router>,
+        is_strict: bool,
+    ) -> Self {
+        Attempt {
+            course,
+            decider,
+            router,
+            is_strict,
+            phase: Phase::Observing,
+            decisions: 0,
+            before: None,
+            candidates: Vec::new(),
+        }
+    }
+
+    /// `elapsed` is the time since the attempt began, on whichever replica.
+    pub fn handle(&mut self, event: Event, elapsed: Duration) -> Result<Effect, Breach> {
+        match self.step(event, elapsed) {
+            Ok(effect) => Ok(effect),
+            Err(Halt::Ended(ending)) => Ok(Effect::End(Box::new(self.end(ending)))),
+            Err(Halt::Breach(breach)) => Err(breach),
+        }
+    }
+
+    pub fn expects(&self) -> Expected {
+        match self.phase {
+            Phase::Observing => Expected::Observation,
+            Phase::Closed(Closing::Finish { .. }) if self.course.aim.verify => {
+                Expected::Verification
+            }
+            _ => Expected::Nothing,
+        }
+    }
+
+    pub fn aim(&self) -> String {
+        self.course.aim.text()
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.course.limits.time
+    }
+
+    pub fn count_steps(&self) -> usize {
+        self.course.steps.len()
+    }
+
+    /// Whether the worker may observe without waiting for the page to hold still.
+    pub fn is_brisk(&self) -> bool {
+        self.router.as_ref().is_some_and(Router::is_brisk)
+    }
+
+    pub fn departures(&self) -> &[Departure] {
+        self.router.as_ref().map_or(&[], Router::departures)
+    }
+
+    fn step(&mut self, event: Event, elapsed: Duration) -> Result<Effect, Halt> {
+        let expected = self.expects();
+        let out_of_order = |got| Err(Breach::OutOfOrder { expected, got }.into());
+        match event {
+            Event::Sent => Ok(self.go_on()?),
+            Event::Observed(observation) if expected == Expected::Observation => {
+                let page = self.observe(*observation)?;
+                Ok(self.next(page, elapsed)?)
+            }
+            Event::Verified(verification) if expected == Expected::Verification => {
+                Err(self.judge_verification(&verification).into())
+            }
+            Event::Observed(_) => out_of_order("observation"),
+            Event::Verified(_) => out_of_order("verification"),
+            Event::Answered(answers) => {
+                match std::mem::replace(&mut self.phase, Phase::Observing) {
+                    Phase::Asking(inquiry, question) => {
+                        Ok(self.hear(inquiry, *question, answers, elapsed)?)
+                    }
+                    phase => {
+                        self.phase = phase;
+                        out_of_order("answers")
+                    }
+                }
+            }
+            Event::GaveUp(reason) => {
+                Err(Ending::new(OutcomeKind::Timeout, clip(&reason, 300)).into())
+            }
+            Event::OutOfTime => {
+                let limit = humantime::format_duration(self.time_limit());
+                let reason = format!("the aim was not reached within the time limit of {limit}");
+                Err(Ending::new(OutcomeKind::Timeout, reason).into())
+            }
+        }
+    }
+
+    /// A claim is upheld by the test's `verify` if it has one, and otherwise only if nothing puts
+    /// it in doubt.
+    fn go_on(&self) -> Result<Effect, Ending> {
+        match &self.phase {
+            Phase::Closed(Closing::Stop { reason }) => {
+                Err(Ending::new(OutcomeKind::Stopped, reason))
+            }
+            Phase::Closed(Closing::Finish { doubt }) if !self.course.aim.verify => {
+                let doubt = self.course.lost_characters().next().or(doubt.clone());
+                let objection =
+                    doubt.map(|doubt| format!("{doubt}; add `verify` to decide such a claim"));
+                Err(judged(objection))
+            }
+            _ => Ok(Effect::Listen),
+        }
+    }
+
+    fn judge_verification(&mut self, verification: &Verification) -> Ending {
+        self.course.signs.update(&verification.troubles);
+        if let Err(ending) = self.course.check_page_errors() {
+            return ending;
+        }
+        let detail = clip(&verification.detail, 4000);
+        let objection = format!("completion was claimed, but `verify` failed: {detail}");
+        judged((!verification.passed).then_some(objection))
+    }
+
+    fn observe(&mut self, mut observation: Observation) -> Result<Page, Halt> {
+        let follows = observation.after_decision;
+        if follows != self.decisions {
+            return Err(Breach::AfterOtherDecision {
+                follows,
+                last: self.decisions,
+            }
+            .into());
+        }
+        let report = observation.last_action.take();
+        let page = Page::new(observation, &self.aim()).map_err(Breach::Page)?;
+        self.course.signs = Signs::of(&page);
+        if let Some(before) = &self.before {
+            let report = report.ok_or(Breach::NoReport)?;
+            self.course.observe(before, &page, &report)?;
+            if let Some(router) = &mut self.router {
+                router.observe(&self.course, before, &page, &report);
+            }
+        } else if let Some(router) = &mut self.router {
+            router.begin(&page);
+        }
+        self.course.check_page_errors()?;
+        Ok(page)
+    }
+
+    fn next(&mut self, page: Page, elapsed: Duration) -> Result<Effect, Ending> {
+        let next = match &mut self.router {
+            Some(router) => router.next(&mut self.course, &page, elapsed),
+            None => Next::Ask,
+        };
+        match next {
+            Next::LookAgain(time) => Ok(self.look_again(&page, time, Vec::new())),
+            Next::Resolve(names) => Ok(self.look_again(&page, Duration::ZERO, names)),
+            Next::Replay(next) => self.take(page, Decided::certain(*next, Source::Route)),
+            Next::Ask => self.ask(page),
+        }
+    }
+
+    /// Puts the step to the decider, unless the test forbids leaving the route.
+    fn ask(&mut self, page: Page) -> Result<Effect, Ending> {
+        let lost = self
+            .router
+            .as_ref()
+            .and_then(|router| router.lost(&self.course, &page));
+        self.check_strict(lost.as_ref())?;
+        let question = Question {
+            part: self.course.part(),
+            lost,
+            page,
+        };
+        let turn = self.decider.decide(&mut self.course, &question.page);
+        self.follow_turn(turn, question)
+    }
+
+    fn check_strict(&self, lost: Option<&Departure>) -> Result<(), Ending> {
+        let Some(departure) = lost.or(self.departures().last()).filter(|_| self.is_strict) else {
+            return Ok(());
+        };
+        let reason =
+            format!("the page departs from the route, and `routes` is 'strict': {departure}");
+        Err(Ending::new(OutcomeKind::RouteChanged, reason))
+    }
+
+    fn hear(
+        &mut self,
+        inquiry: Box<dyn Inquiry>,
+        question: Question,
+        answers: Result<Answers, Failure>,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
+        let Failure { kind, mut reason } =
+            match inquiry.hear(answers, &mut self.course, &question.page) {
+                Ok(turn) => return self.follow_turn(turn, question),
+                Err(failure) => failure,
+            };
+        let kind = match kind {
+            _ if elapsed >= self.time_limit() => OutcomeKind::Timeout,
+            FailureKind::OverBudget => OutcomeKind::OverBudget,
+            FailureKind::Unavailable => OutcomeKind::Unavailable,
+            FailureKind::TooLarge | FailureKind::Model => OutcomeKind::ModelError,
+        };
+        if let Some(lost) = question.lost {
+            reason += &format!(". The route could not go on, as {lost}");
+        }
+        Err(Ending::new(kind, reason))
+    }
+
+    fn follow_turn(&mut self, turn: Turn, question: Question) -> Result<Effect, Ending> {
+        let decided = match turn {
+            Turn::Decided(decided) => decided,
+            Turn::Asking(questions, inquiry) => {
+                self.phase = Phase::Asking(inquiry, Box::new(question));
+                return Ok(Effect::Ask(questions));
+            }
+        };
+        let Question { page, part, .. } = question;
+        // A decider may not close on a part whose values it could not see, as they were not known.
+        let unknown = match decided.next {
+            Move::Close(_) => self.course.deferred(&page),
+            Move::Act(_) => Vec::new(),
+        };
+        if let Some(router) = &mut self.router {
+            let postponed = Move::Close(Closing::Stop {
+                reason: String::new(),
+            });
+            let next = if unknown.is_empty() {
+                &decided.next
+            } else {
+                &postponed
+            };
+            router.decided(next, part, &mut self.course, &page);
+        }
+        self.check_strict(None)?;
+        if unknown.is_empty() {
+            self.take(page, decided)
+        } else {
+            Ok(self.look_again(&page, Duration::ZERO, unknown))
+        }
+    }
+
+    fn look_again(&mut self, page: &Page, time: Duration, resolve: Vec<String>) -> Effect {
+        if let Some(router) = self.router.as_mut().filter(|_| !resolve.is_empty()) {
+            router.await_values(page);
+        }
+        let time = Argument::WaitMs(time.as_millis() as u32);
+        let choice = Choice::plain(Verb::LookAgain, "Look again").with(time);
+        let action = Action {
+            resolve,
+            ..choice.action(page)
+        };
+        self.send(action, choice.description, None)
+    }
+
+    /// Enters the move in the history, unless a limit forbids it.
+    fn take(&mut self, page: Page, decided: Decided) -> Result<Effect, Ending> {
+        self.candidates = likeliest(&decided.candidates).to_vec();
+        let previous = self.course.steps.last().map(|step| step.line());
+        let choice = match decided.next {
+            Move::Act(choice) => {
+                if let Err(mut ending) = self.course.take(&page, &choice) {
+                    ending.reason += &self.course.whereabouts(&page);
+                    return Err(ending);
+                }
+                choice
+            }
+            Move::Close(closing) => {
+                let choice = match closing {
+                    Closing::Finish { .. } => Choice::plain(Verb::Finish, "Finish"),
+                    Closing::Stop { .. } => Choice::plain(Verb::Stop, "Stop"),
+                };
+                self.phase = Phase::Closed(closing);
+                choice
+            }
+        };
+        let grounds = Grounds {
+            source: decided.source,
+            probability: decided.probability,
+            menu: decided.candidates,
+            part: self.course.part_text().into(),
+            url: clip(&page.url, 300).into(),
+            page: decided.page,
+            previous: previous.unwrap_or_default(),
+        };
+        let action = choice.action(&page);
+        self.before = Some(page.recap);
+        Ok(self.send(action, choice.sentence(), Some(grounds)))
+    }
+
+    fn send(&mut self, action: Action, description: String, grounds: Option<Grounds>) -> Effect {
+        let closing = match &self.phase {
+            Phase::Closed(closing) => Some(closing),
+            _ => None,
+        };
+        let took_step = grounds.is_some() && closing.is_none();
+        let entry = Entry::of(&self.course, took_step, closing, self.router.as_mut());
+        self.decisions += 1;
+        Effect::Send(Box::new(Decision {
+            number: self.decisions,
+            action,
+            description,
+            history_entry: entry.to_bytes(),
+            is_brisk: self.is_brisk(),
+            grounds,
+        }))
+    }
+
+    fn end(&mut self, ending: Ending) -> Outcome {
+        self.phase = Phase::Ended;
+        let ending = self.course.explain(ending);
+        let learner = self
+            .router
+            .as_mut()
+            .filter(|_| ending.kind == OutcomeKind::Completed);
+        Outcome {
+            learned: learner.and_then(|router| router.learned(self.course.aim.verify)),
+            ending,
+            part: self.course.part_text().into(),
+            history: self.course.history(),
+            candidates: self.candidates.clone(),
+            healed: self.departures().to_vec(),
+            missing: self
+                .router
+                .iter()
+                .flat_map(Router::missing)
+                .cloned()
+                .collect(),
+            warnings: self.course.warnings(),
+        }
+    }
+}
+
+/// How a claim of completion ends.
+fn judged(objection: Option<String>) -> Ending {
+    match objection {
+        Some(reason) => Ending::new(OutcomeKind::Unverified, reason),
+        None => Ending::new(OutcomeKind::Completed, ""),
+    }
+}

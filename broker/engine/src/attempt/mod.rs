@@ -1,0 +1,14 @@
+//! One attempt, from its aim to its outcome. It takes an event and the time, and says what to do.
+
+mod entry;
+mod event;
+mod machine;
+mod opening;
+mod resume;
+#[cfg(test)]
+mod tests;
+
+pub use event::{Breach, Decision, Effect, Event, Expected, Grounds, Outcome};
+pub use machine::Attempt;
+pub use opening::{Chooser, Opening};
+pub use resume::Resume;

@@ -1,0 +1,61 @@
+//! An attempt that has been asked for, and waits for its route to be looked up.
+
+use super::machine::Attempt;
+use crate::course::{Aim, AimError, Course, Limits};
+use crate::decider::{Decider, Jev, Literal};
+use crate::route::{Route, Router};
+use crate::worker::{RouteMode, Start};
+use std::sync::Arc;
+
+/// Which decider has the say where no route does.
+#[derive(Clone, Copy, Debug)]
+pub enum Chooser {
+    Literal,
+    Jev { max_options: usize },
+}
+
+pub struct Opening {
+    course: Course,
+    /// Absent if the test has turned routes off.
+    blank: Option<Route>,
+    is_strict: bool,
+}
+
+impl Opening {
+    /// A test may lower the broker's limits, and never raise them.
+    pub fn new(start: &Start, mut limits: Limits) -> Result<Self, AimError> {
+        limits.steps = limits.steps.min(start.max_steps.unwrap_or(limits.steps));
+        limits.time = limits.time.min(start.timeout.unwrap_or(limits.time));
+        let aim = Aim::new(start)?;
+        Ok(Opening {
+            blank: (start.routes != RouteMode::Off).then(|| Route::blank(start, &aim)),
+            course: Course::new(aim, limits),
+            is_strict: start.routes == RouteMode::Strict,
+        })
+    }
+
+    /// The id that this attempt's route has on a branch. `None` if it uses no route.
+    pub fn route_id(&self, project: &str, branch: &str) -> Option<String> {
+        self.blank.as_ref().map(|blank| blank.id(project, branch))
+    }
+
+    /// Without its route, it could not see a departure.
+    pub fn is_strict(&self) -> bool {
+        self.is_strict
+    }
+
+    pub fn begin(self, route: Option<Arc<Route>>, chooser: Chooser) -> Attempt {
+        let decider: Box<dyn Decider> = match chooser {
+            Chooser::Literal => Box::new(Literal),
+            Chooser::Jev { max_options } => Box::new(Jev { max_options }),
+        };
+        let found = route.map(|route| {
+            let hash = route.hash();
+            (route, hash)
+        });
+        let router = self
+            .blank
+            .map(|blank| Router::new(blank, found, &self.course.aim));
+        Attempt::new(self.course, decider, router, self.is_strict)
+    }
+}

@@ -1,0 +1,50 @@
+//! Takes up an attempt that began on another stream.
+
+use super::entry::Entry;
+use super::event::Breach;
+use super::machine::{Attempt, Phase};
+use crate::course::Signs;
+use crate::page::Page;
+use crate::worker::Observation;
+
+/// What the worker has kept of an attempt.
+#[derive(Clone, Debug, Default)]
+pub struct Resume {
+    /// The history entry of each decision, in order.
+    pub history: Vec<Vec<u8>>,
+    /// The observations that the first and the last step answered.
+    pub first: Option<Observation>,
+    pub previous: Option<Observation>,
+}
+
+impl Attempt {
+    pub fn resume(&mut self, resume: Resume) -> Result<(), Breach> {
+        for (number, bytes) in (1..).zip(&resume.history) {
+            let entry = Entry::read(bytes, number)?;
+            if !matches!(self.phase, Phase::Observing) {
+                return Err(Breach::ForeignEntry(number));
+            }
+            if let Some(closing) = entry.restore(&mut self.course, self.router.as_mut()) {
+                self.phase = Phase::Closed(closing);
+            }
+            if self.course.steps.len() > self.course.limits.steps as usize {
+                return Err(Breach::ForeignEntry(number));
+            }
+        }
+        self.decisions = resume.history.len() as u32;
+        if self.course.steps.is_empty() {
+            return Ok(());
+        }
+
+        let aim = self.aim();
+        let first = Page::new(resume.first.ok_or(Breach::NoPages)?, &aim)?;
+        let previous = Page::new(resume.previous.ok_or(Breach::NoPages)?, &aim)?;
+        if let Some(router) = &mut self.router {
+            router.begin(&first);
+            router.take_values(&previous);
+        }
+        self.course.signs = Signs::of(&previous);
+        self.before = Some(previous.recap);
+        Ok(())
+    }
+}

@@ -1,0 +1,7 @@
+//! Attempts from end to end, with a worker and a model that live in memory.
+
+mod asking;
+mod ending;
+mod replaying;
+mod resuming;
+mod world;

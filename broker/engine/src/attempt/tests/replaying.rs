@@ -1,0 +1,183 @@
+//! A route is followed for free as far as the page bears it out, and no further.
+
+use super::world::{JEV, Run, aim, saving};
+use crate::route::{Departure, Fact, Route};
+use crate::worker::{ActionStatus, Observation, OutcomeKind, RouteMode, Start};
+use std::time::Duration;
+
+const CLICK_SAVE: &str = "Click button \"Save\"";
+
+fn after_click() -> Run {
+    let mut run = Run::warm("Save it", &saving());
+    run.sees("button Save").replays(CLICK_SAVE);
+    run
+}
+
+#[test]
+fn the_same_page_is_replayed_briskly_and_teaches_nothing() {
+    let mut run = after_click();
+    assert!(run.decision().is_brisk);
+    run.sees("button Save\ntext Saved").replays("Finish");
+    let outcome = run.outcome();
+    assert_eq!(outcome.ending.kind, OutcomeKind::Completed);
+    assert!(outcome.learned.is_none() && outcome.healed.is_empty());
+}
+
+#[test]
+fn a_late_effect_is_waited_for() {
+    let mut run = after_click();
+    assert_eq!(
+        run.sees("button Save").looks_again(),
+        Some(Duration::from_secs(5))
+    );
+    run.now += Duration::from_secs(2);
+    assert_eq!(
+        run.sees("button Save").looks_again(),
+        Some(Duration::from_secs(3))
+    );
+    run.sees("button Save\ntext Saved").replays("Finish");
+}
+
+#[test]
+fn an_effect_that_never_comes_is_a_departure_and_the_model_is_asked() {
+    let mut run = after_click();
+    let outcome = run.waits_on("button Save").picks("stop").outcome();
+    assert_eq!(run.now, Duration::from_secs(5));
+    assert_eq!(outcome.missing, ["Saved"]);
+    let facts = [Fact::Changed, Fact::Text("Saved".into())];
+    let [Departure::Unmet { facts: unmet, .. }] = &outcome.healed[..] else {
+        panic!("{outcome:?}")
+    };
+    assert!(unmet.len() == 2 && facts.iter().all(|fact| unmet.contains(fact)));
+}
+
+#[test]
+fn an_error_beside_the_effect_is_put_to_the_model_without_waiting() {
+    let mut run = after_click();
+    let outcome = run
+        .waits_on("text Saved\ntext Upload failed")
+        .picks("stop")
+        .outcome();
+    assert_eq!(run.now, Duration::ZERO);
+    assert!(matches!(outcome.healed[..], [Departure::Alarmed { .. }]));
+}
+
+#[test]
+fn an_action_that_fails_is_not_tried_again_by_the_route() {
+    let mut run = after_click();
+    run.report.status = ActionStatus::Failed;
+    assert_eq!(run.sees("button Save").looks_again(), Some(Duration::ZERO));
+    let outcome = run.sees("button Save").picks("stop").outcome();
+    assert!(matches!(outcome.healed[..], [Departure::Failed(_)]));
+}
+
+#[test]
+fn a_renamed_control_costs_one_question_and_is_learned() {
+    let mut run = Run::warm("Save it", &saving());
+    run.waits_on("button Store").picks("Store");
+    run.sees("button Store\ntext Saved").replays("Finish");
+    let outcome = run.outcome();
+    assert_eq!(
+        outcome.healed[0].to_string(),
+        "button \"Save\" is now button \"Store\""
+    );
+
+    let mut run = Run::warm("Save it", &outcome.learned.unwrap());
+    run.sees("button Store").replays("Click button \"Store\"");
+}
+
+#[test]
+fn a_renaming_leaves_out_the_place_that_has_not_changed() {
+    let page = |name| format!("row\n  text Ada\n  button {name}");
+    let mut run = Run::cold("Drop Ada");
+    run.sees(&page("Remove")).picks("Remove");
+    let route = run
+        .sees("text Dropped")
+        .is_done()
+        .outcome()
+        .learned
+        .unwrap();
+
+    let mut run = Run::warm("Drop Ada", &route);
+    run.waits_on(&page("Delete")).picks("Delete");
+    let healed = run.sees("text Dropped").outcome().healed;
+    assert_eq!(
+        healed[0].to_string(),
+        "button \"Remove\" is now button \"Delete\""
+    );
+}
+
+#[test]
+fn after_an_extra_step_the_route_is_rejoined() {
+    let mut run = Run::warm("Save it", &saving());
+    run.waits_on("button Accept cookies").picks("cookies");
+    run.sees("button Save").replays(CLICK_SAVE);
+    let outcome = run.sees("button Save\ntext Saved").outcome();
+    assert_eq!(
+        outcome.healed,
+        [Departure::Extra("Click button \"Accept cookies\"".into())]
+    );
+    assert_eq!(outcome.learned.unwrap().count_actions(), 2);
+}
+
+#[test]
+fn a_strict_attempt_fails_where_another_would_heal() {
+    let start = Start {
+        routes: RouteMode::Strict,
+        ..aim("Save it")
+    };
+    let outcome = Run::new(&start, Some(&saving()), JEV)
+        .waits_on("button Save\nbutton Save")
+        .outcome();
+    assert_eq!(outcome.ending.kind, OutcomeKind::RouteChanged);
+    assert!(
+        outcome
+            .ending
+            .reason
+            .ends_with("2 controls fit button \"Save\"")
+    );
+}
+
+fn sees_titled<'a>(run: &'a mut Run, title: &str) -> &'a mut Run {
+    let page = Observation {
+        title: title.into(),
+        ..run.observation("heading Orders")
+    };
+    run.sees_page(page)
+}
+
+#[test]
+fn a_check_of_the_title_is_replayed_and_not_borne_out_by_a_heading_that_says_the_same() {
+    let start = Start {
+        verify: true,
+        ..aim("Expect the title \"Orders\"")
+    };
+    let mut run = Run::new(&start, None, JEV);
+    let outcome = sees_titled(&mut run, "Orders")
+        .is_done()
+        .verifies(true)
+        .outcome();
+    let route = outcome.learned.unwrap();
+
+    let mut run = Run::new(&start, Some(&route), JEV);
+    sees_titled(&mut run, "Orders").replays("Finish");
+    assert_eq!(
+        run.verifies(true).outcome().ending.kind,
+        OutcomeKind::Completed
+    );
+
+    let mut run = Run::new(&start, Some(&route), JEV);
+    let patience = sees_titled(&mut run, "Not found").looks_again();
+    run.now += patience.unwrap();
+    let outcome = sees_titled(&mut run, "Not found").picks("stop").outcome();
+    assert_eq!(outcome.ending.kind, OutcomeKind::Stopped);
+}
+
+#[test]
+fn a_released_route_is_written_back_as_it_was_read() {
+    let released = include_str!("../../../../../tests/released/c41f75f/routes.jsonl");
+    assert_eq!(released.lines().count(), 7);
+    for json in released.lines() {
+        assert_eq!(Route::parse(json.as_bytes()).unwrap().to_json(), json);
+    }
+}

@@ -1,0 +1,218 @@
+//! A worker that shows outlines for pages, and a model that picks what it is told to.
+
+use crate::attempt::{Attempt, Chooser, Decision, Effect, Event, Opening, Outcome, Resume};
+use crate::course::Limits;
+use crate::decider::{Answers, Questions, Source};
+use crate::page::fixture::observation;
+use crate::route::Route;
+use crate::worker::{ActionReport, Argument, Observation, Start, Verb, Verification};
+use serde_json::{Value, json};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub const JEV: Chooser = Chooser::Jev { max_options: 255 };
+
+pub fn aim(text: &str) -> Start {
+    Start {
+        aim: text.into(),
+        url: "/".into(),
+        ..Start::default()
+    }
+}
+
+pub struct Run {
+    pub attempt: Attempt,
+    pub now: Duration,
+    /// What the last action is reported to have done.
+    pub report: ActionReport,
+    /// What a worker keeps for resuming.
+    pub kept: Resume,
+    last: Option<Observation>,
+    effect: Effect,
+}
+
+impl Run {
+    pub fn new(start: &Start, route: Option<&Route>, chooser: Chooser) -> Run {
+        // As from the store.
+        let route = route.map(|route| Arc::new(Route::parse(route.to_json().as_bytes()).unwrap()));
+        let opening = Opening::new(start, Limits::default()).unwrap();
+        Run {
+            attempt: opening.begin(route, chooser),
+            now: Duration::ZERO,
+            report: ActionReport::default(),
+            kept: Resume::default(),
+            last: None,
+            effect: Effect::Listen,
+        }
+    }
+
+    pub fn cold(text: &str) -> Run {
+        Run::new(&aim(text), None, JEV)
+    }
+
+    pub fn warm(text: &str, route: &Route) -> Run {
+        Run::new(&aim(text), Some(route), JEV)
+    }
+
+    /// Goes on in `other`, as on another replica.
+    pub fn moves_to(self, mut other: Run) -> Run {
+        other.attempt.resume(self.kept.clone()).unwrap();
+        Run {
+            attempt: other.attempt,
+            ..self
+        }
+    }
+
+    pub fn gets(&mut self, event: Event) -> &mut Run {
+        self.effect = self.attempt.handle(event, self.now).unwrap();
+        if let Effect::Send(decision) = &self.effect {
+            self.kept.history.push(decision.history_entry.clone());
+            if decision.action.verb != Verb::LookAgain {
+                self.kept.previous = self.last.clone();
+                self.kept.first = self.kept.first.take().or(self.last.clone());
+            }
+        }
+        self
+    }
+
+    pub fn observation(&self, outline: &str) -> Observation {
+        Observation {
+            after_decision: self.kept.history.len() as u32,
+            last_action: Some(self.report.clone()),
+            ..observation(outline)
+        }
+    }
+
+    pub fn sees_page(&mut self, observation: Observation) -> &mut Run {
+        self.last = Some(observation.clone());
+        self.gets(Event::Observed(Box::new(observation)))
+    }
+
+    pub fn sees(&mut self, outline: &str) -> &mut Run {
+        self.sees_page(self.observation(outline))
+    }
+
+    /// Looks again for as long as it is told to, at a page that does not change.
+    pub fn waits_on(&mut self, outline: &str) -> &mut Run {
+        self.sees(outline);
+        while let Some(time) = self.looks_again() {
+            self.now += time;
+            self.sees(outline);
+        }
+        self
+    }
+
+    pub fn looks_again(&self) -> Option<Duration> {
+        let Effect::Send(decision) = &self.effect else {
+            return None;
+        };
+        match (decision.action.verb, &decision.action.argument) {
+            (Verb::LookAgain, Some(Argument::WaitMs(time))) => {
+                Some(Duration::from_millis((*time).into()))
+            }
+            _ => None,
+        }
+    }
+
+    #[track_caller]
+    pub fn questions(&self) -> &Questions {
+        match &self.effect {
+            Effect::Ask(questions) => questions,
+            other => panic!("no model is asked: {other:?}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn question(&self, id: &str) -> Value {
+        let asked = &self.questions().questions;
+        let (_, json) = asked.iter().find(|(asked, _)| asked == id).unwrap();
+        serde_json::from_str(json).unwrap()
+    }
+
+    /// Each choice takes the first option whose name or description has one of `picks`, and
+    /// otherwise its last. Each completion question gets `complete`.
+    #[track_caller]
+    pub fn answers(&mut self, picks: &[&str], complete: f64) -> &mut Run {
+        let mut answers = Answers::new();
+        for (id, _) in &self.questions().questions {
+            let question = self.question(id);
+            let answer = match question["criteria"].as_object() {
+                None => json!({"noul": complete}),
+                Some(options) => {
+                    let is_picked = |(name, description): &(&String, &Value)| {
+                        let description = description.as_str().unwrap();
+                        picks
+                            .iter()
+                            .any(|pick| name == pick || description.contains(pick))
+                    };
+                    let (name, _) = options
+                        .iter()
+                        .find(is_picked)
+                        .or(options.iter().next_back())
+                        .unwrap();
+                    json!({"choice": name, "probabilities": {name: 0.9}})
+                }
+            };
+            answers.insert(id.clone(), Arc::new(answer));
+        }
+        self.gets(Event::Answered(Ok(answers)))
+    }
+
+    #[track_caller]
+    pub fn picks(&mut self, pick: &str) -> &mut Run {
+        self.answers(&[pick], 0.0)
+    }
+
+    #[track_caller]
+    pub fn is_done(&mut self) -> &mut Run {
+        self.answers(&[], 0.97)
+    }
+
+    #[track_caller]
+    pub fn decision(&self) -> &Decision {
+        match &self.effect {
+            Effect::Send(decision) => decision,
+            other => panic!("nothing is decided: {other:?}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn replays(&self, description: &str) {
+        let decision = self.decision();
+        let source = decision.grounds.as_ref().map(|grounds| grounds.source);
+        assert_eq!(
+            (decision.description.as_str(), source),
+            (description, Some(Source::Route))
+        );
+    }
+
+    pub fn verifies(&mut self, passed: bool) -> &mut Run {
+        self.gets(Event::Sent);
+        self.gets(Event::Verified(Verification {
+            passed,
+            ..Verification::default()
+        }))
+    }
+
+    #[track_caller]
+    pub fn outcome(&mut self) -> Outcome {
+        if matches!(self.effect, Effect::Send(_)) {
+            self.gets(Event::Sent);
+        }
+        match std::mem::replace(&mut self.effect, Effect::Listen) {
+            Effect::End(outcome) => *outcome,
+            other => panic!("it has not ended: {other:?}"),
+        }
+    }
+}
+
+/// The route of "Save it": a click on Save, after which "Saved" shows.
+pub fn saving() -> Route {
+    let mut run = Run::cold("Save it");
+    run.sees("button Save").picks("\"Save\"");
+    run.sees("button Save\ntext Saved")
+        .is_done()
+        .outcome()
+        .learned
+        .unwrap()
+}

@@ -1,0 +1,188 @@
+//! The keyless decider. It follows explicit instructions, acts only when exactly one control fits,
+//! and otherwise stops.
+
+mod expect;
+mod finder;
+mod naming;
+mod stuck;
+#[cfg(test)]
+mod tests;
+
+use super::turn::{Candidate, Decided, Decider, Source, Turn};
+use crate::course::{Closing, Course, Move, Step};
+use crate::language::instruction::{Instruction, parse};
+use crate::page::{Choice, Page};
+use crate::text::quote;
+use crate::worker::{Dialog, DialogKind, Verb};
+use finder::Finder;
+use stuck::{Followed, Stuck, near_matches, only};
+
+/// How often it waits for something that is missing.
+const PATIENCE: u32 = 2;
+const CURE: &str = "The literal decider does not guess: reword the aim, \
+    or give the broker a model key (TYPESAFE_API_KEY)";
+
+pub struct Literal;
+
+impl Decider for Literal {
+    fn decide(&self, course: &mut Course, page: &Page) -> Turn {
+        Turn::Decided(decide(course, page))
+    }
+}
+
+fn decide(course: &mut Course, page: &Page) -> Decided {
+    let next = loop {
+        course.pass_settings();
+        let menu = course.full_menu(page);
+        match follow(course, page, &menu) {
+            Ok(Some(choice)) => break Move::Act(choice),
+            Ok(None) if course.on_last_part() => {
+                break Move::Close(Closing::Finish {
+                    doubt: doubt(course),
+                });
+            }
+            Ok(None) => course.advance_to(course.part() + 1),
+            Err(Stuck::Missing(problem)) => match look_further(course, page, &menu) {
+                Some(choice) => break Move::Act(choice),
+                None => return stop(&problem, near_matches(course, page, &menu)),
+            },
+            Err(Stuck::Final(problem)) => return stop(&problem, near_matches(course, page, &menu)),
+            Err(Stuck::Ambiguous(problem, rivals)) => return stop(&problem, rivals),
+        }
+    };
+    Decided::certain(next, Source::Literal)
+}
+
+fn stop(problem: &str, near: Vec<String>) -> Decided {
+    let listed = if near.is_empty() {
+        String::new()
+    } else {
+        format!(" Near matches: {}.", near.join("; "))
+    };
+    let reason = format!("{problem}.{listed} {CURE}");
+    let candidate = |description| Candidate {
+        description,
+        probability: 0.0,
+    };
+    Decided {
+        candidates: near.into_iter().map(candidate).collect(),
+        ..Decided::certain(Move::Close(Closing::Stop { reason }), Source::Literal)
+    }
+}
+
+/// A list renders only what is near the screen, so the only one there is gets searched, once a
+/// part. Otherwise what is missing may be late.
+fn look_further(course: &Course, page: &Page, menu: &[Choice]) -> Option<Choice> {
+    let has_searched = course
+        .steps_in_part()
+        .any(|step| step.verb == Verb::ScrollDown);
+    let is_search = |choice: &&Choice| {
+        let is_list = choice.control(page).is_some_and(|control| control.node > 0);
+        is_list && choice.verb == Verb::ScrollDown && !choice.seek.is_empty()
+    };
+    let searches: Vec<&Choice> = menu.iter().filter(is_search).collect();
+    match searches[..] {
+        [search] if !has_searched => Some(search.clone()),
+        _ => (course.waits() < PATIENCE && page.dialog.is_none()).then(|| course.wait()),
+    }
+}
+
+fn doubt(course: &Course) -> Option<String> {
+    let last = course
+        .steps
+        .last()
+        .filter(|step| step.part == course.part());
+    match last.and_then(|step| step.effect.as_ref()) {
+        Some(effect) if effect.blocked => Some(effect.note.clone()),
+        _ if course.aim.success.is_empty() => None,
+        _ => Some("the literal decider cannot judge `success` criteria".into()),
+    }
+}
+
+fn answers_dialog(instructions: &[Instruction]) -> bool {
+    matches!(instructions, [instruction] if instruction.answers_dialog())
+}
+
+/// A dialog that the current part says nothing of.
+fn meet_dialog(course: &Course, dialog: &Dialog, menu: &[Choice]) -> Followed {
+    let next_part = course.aim.parts.get(course.part() + 1);
+    let next = next_part.and_then(|part| parse(part, &course.aim.names));
+    if next.as_deref().is_some_and(answers_dialog) {
+        return Ok(None);
+    }
+    if dialog.kind == DialogKind::Alert {
+        return Ok(menu.first().cloned());
+    }
+    let message = quote(&dialog.message);
+    Err(Stuck::Final(format!(
+        "a dialog asks {message}; say \"accept the dialog\" or \"dismiss the dialog\""
+    )))
+}
+
+fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
+    if let Some(step) = course.steps.last().filter(|step| step.failed()) {
+        return Err(Stuck::Final(step.line()));
+    }
+    let part = course.part_text();
+    let Some(instructions) = parse(part, &course.aim.names) else {
+        return Err(Stuck::Final(format!(
+            "{} is no explicit instruction",
+            quote(part)
+        )));
+    };
+    let answers_dialog = answers_dialog(&instructions);
+    if let Some(dialog) = page.dialog.as_ref().filter(|_| !answers_dialog) {
+        return meet_dialog(course, dialog, menu);
+    }
+    let was_instructed = |step: &&Step| match step.verb {
+        Verb::Wait | Verb::ScrollDown => false,
+        Verb::Accept => answers_dialog,
+        _ => true,
+    };
+    let done: Vec<&Step> = course
+        .steps_in_part()
+        .filter(|step| step.ran())
+        .filter(was_instructed)
+        .collect();
+    let finder = Finder { page, menu };
+    match (instructions.as_slice(), instructions.get(done.len())) {
+        ([Instruction::Expect(text)], _) => expect::text(course, page, text),
+        (
+            [
+                Instruction::ExpectOf {
+                    subject,
+                    text,
+                    is_whole,
+                },
+            ],
+            _,
+        ) => expect::of_page(page, *subject, text, *is_whole),
+        ([Instruction::FillForm], _) => finder.next_field(course, &done),
+        ([Instruction::Choose { option, field }], _) => {
+            finder.choose(option, field.as_deref(), &done)
+        }
+        (
+            _,
+            Some(Instruction::Act {
+                verbs,
+                name,
+                argument,
+            }),
+        ) => finder.act(verbs, name, argument.as_ref()),
+        (_, Some(Instruction::Plain { verb, argument })) => {
+            let fits = |choice: &&Choice| {
+                choice.verb == *verb && choice.control.is_none() && choice.argument == *argument
+            };
+            only(menu.iter().filter(fits).collect(), part).map(Some)
+        }
+        (_, Some(Instruction::Press { keys, name })) => finder.press(keys, name),
+        (
+            _,
+            Some(Instruction::Drag {
+                source,
+                destination,
+            }),
+        ) => finder.drag(source, destination),
+        _ => Ok(None),
+    }
+}

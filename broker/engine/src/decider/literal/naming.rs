@@ -1,0 +1,74 @@
+//! Which controls an instruction's words name.
+
+use crate::language::instruction::Naming;
+use crate::language::names::without_aside;
+use crate::language::words::same_words;
+use crate::page::{Choice, Control, Page};
+
+/// Takes from a control's name what an author may leave out.
+type Shorten = fn(&str) -> &str;
+
+/// The options whose control is called so. The first reading that fits any counts, and a name that
+/// fits whole wins over one that has an aside.
+pub fn named<'a>(
+    page: &'a Page,
+    readings: &[Naming],
+    options: &[&'a Choice],
+    control_of: fn(&Choice, &'a Page) -> Option<&'a Control>,
+) -> Vec<&'a Choice> {
+    let controls: Vec<(&Choice, &Control)> = options
+        .iter()
+        .filter_map(|&choice| Some((choice, control_of(choice, page)?)))
+        .collect();
+    let ways: [Shorten; 2] = [|name| name, without_aside];
+    for shorten in ways {
+        for naming in readings {
+            let mut fitting = controls.clone();
+            fitting.retain(|(_, control)| fits(page, control, naming, shorten));
+            // The row "12" wins over a row that has "$12".
+            let is_whole =
+                |(_, control): &(&Choice, &Control)| has_place_as_anchor(page, control, naming);
+            if fitting.iter().any(is_whole) {
+                fitting.retain(is_whole);
+            }
+            if !fitting.is_empty() {
+                return fitting.into_iter().map(|(choice, _)| choice).collect();
+            }
+        }
+    }
+    Vec::new()
+}
+
+/// As the aim has the words, and as the page would, where a short input is not masked.
+fn spellings(page: &Page, words: &str) -> [String; 2] {
+    [words.to_owned(), page.spell_out(words)]
+}
+
+fn fits(page: &Page, control: &Control, naming: &Naming, shorten: Shorten) -> bool {
+    let node = &page.nodes[control.node];
+    let mut known = vec![&control.name, &node.placeholder, &node.column];
+    // An editor often has no name but the heading over it.
+    if node.editable && control.name.is_empty() {
+        known.extend(control.heading.map(|at| &page.nodes[at].name));
+    }
+    let is_known = |name: &String| known.iter().any(|known| same_words(shorten(known), name));
+    let is_in = |place: &str| {
+        spellings(page, place)
+            .iter()
+            .any(|place| control.is_in(page, place))
+    };
+    spellings(page, naming.name).iter().any(is_known)
+        && naming.role.as_ref().is_none_or(|role| node.role == *role)
+        && naming.place.is_none_or(is_in)
+}
+
+fn has_place_as_anchor(page: &Page, control: &Control, naming: &Naming) -> bool {
+    let Some(place) = naming.place else {
+        return false;
+    };
+    let places = spellings(page, place);
+    control
+        .anchors
+        .iter()
+        .any(|&at| places.contains(&page.nodes[at].name))
+}

@@ -1,0 +1,11 @@
+//! Who chooses the next action: Jev, or the built-in `literal` decider.
+
+mod jev;
+mod literal;
+mod turn;
+
+pub use turn::{Answers, Candidate, Failure, FailureKind, Questions, Source};
+
+pub(crate) use jev::Jev;
+pub(crate) use literal::Literal;
+pub(crate) use turn::{Decided, Decider, Inquiry, Turn};

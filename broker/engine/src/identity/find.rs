@@ -1,0 +1,107 @@
+//! Finds a target's control on a page.
+
+use super::setting::Place;
+use super::setting::{heading, hint, looks_personal, places, says, section, surroundings, test_id};
+use super::target::Target;
+use crate::language::pattern;
+use crate::page::{Control, Page};
+use crate::worker::Role;
+
+impl Target {
+    /// The indices of the controls that fit. A step is taken only if there is exactly one.
+    pub fn find(&self, page: &Page, aim: &str) -> Vec<usize> {
+        let fits = |&at: &usize| self.fits(page, &page.controls[at], aim);
+        let mut fitting: Vec<usize> = (0..page.controls.len()).filter(fits).collect();
+        let tie_breakers: [&dyn Fn(usize) -> bool; 4] = [
+            &|at| !self.test_id.is_empty() && test_id(page.node_of(at)) == self.test_id,
+            &|at| places(page, page.controls[at].node, aim) == self.places,
+            &|at| pattern::matches(&self.heading, &heading(page, &page.controls[at], aim)),
+            &|at| !page.node_of(at).hint.is_empty() && hint(page.node_of(at)) == self.hint,
+        ];
+        for agrees in tie_breakers {
+            if fitting.len() > 1 && fitting.iter().any(|&at| agrees(at)) {
+                fitting.retain(|&at| agrees(at));
+            }
+        }
+        match self.position {
+            None => fitting,
+            Some((at, count)) if count == fitting.len() => Vec::from_iter(fitting.get(at).copied()),
+            Some(_) => Vec::new(),
+        }
+    }
+
+    fn fits(&self, page: &Page, control: &Control, aim: &str) -> bool {
+        let node = &page.nodes[control.node];
+        let agrees = |expected: &str, text: &str| expected.is_empty() || says(expected, text, aim);
+        let has_other_id = || {
+            !self.test_id.is_empty() && !node.test_id.is_empty() && test_id(node) != self.test_id
+        };
+        node.role == self.role
+            && agrees(&self.url, &node.url)
+            && agrees(&self.section, section(page, control).unwrap_or_default())
+            && agrees(&self.locator.column, &node.column)
+            && self.is_named_like(page, control, aim)
+            && !has_other_id()
+            && self.is_placed_like(page, control, aim)
+    }
+
+    fn is_named_like(&self, page: &Page, control: &Control, aim: &str) -> bool {
+        let node = &page.nodes[control.node];
+        let has_same_id = || test_id(node) == self.test_id;
+        if let Some(peers) = &self.peers {
+            let is_peer = peers.iter().any(|peer| says(peer, &control.name, aim));
+            let has_same_places = || places(page, control.node, aim) == self.places;
+            return !is_peer && has_same_id() && looks_personal(page, control) && has_same_places();
+        }
+        if !self.column.is_empty() {
+            return self.column == node.column;
+        }
+        if self.name.is_empty() {
+            let is_identified = || !self.test_id.is_empty() || self.hint == hint(node);
+            return control.name.is_empty() && has_same_id() && is_identified();
+        }
+        if says(&self.name, &control.name, aim) {
+            return true;
+        }
+        if node.name.is_empty() {
+            // The text beside a field that has a placeholder may be no label at all.
+            !node.placeholder.is_empty() && node.placeholder == self.locator.placeholder
+        } else {
+            says(&self.name, &node.name, aim)
+        }
+    }
+
+    fn is_placed_like(&self, page: &Page, control: &Control, aim: &str) -> bool {
+        let around = places(page, control.node, aim);
+        let layers = |places: &[Place]| places.iter().filter(|place| place.is_layer()).count();
+        if layers(&around) != layers(&self.places) {
+            return false;
+        }
+        if !self.anchors.is_empty() {
+            let texts = surroundings(page, control, self.scope_size, self.by_neighbours);
+            let is_said = |anchor: &String| texts.iter().any(|text| says(anchor, text, aim));
+            return self.anchors.iter().all(is_said);
+        }
+        let is_in_section = pattern::matches(&self.heading, &heading(page, control, aim));
+        if self.has_twins {
+            return is_in_section && around == self.places;
+        }
+        // Another heading may have come in between, but "Delete" under "Drafts" is not "Delete"
+        // under "Account".
+        let needs_heading = !self.heading.is_empty() && self.role == Role::Button;
+        let is_further_up =
+            || (0..control.node).any(|at| self.is_headed_by(page, at, control, aim));
+        is_in_section || !needs_heading || is_further_up()
+    }
+
+    fn is_headed_by(&self, page: &Page, at: usize, control: &Control, aim: &str) -> bool {
+        let node = &page.nodes[at];
+        if node.role != Role::Heading || !says(&self.heading, &node.name, aim) {
+            return false;
+        }
+        let section = page
+            .ancestors(at)
+            .find(|&above| page.subtree(above).len() > 3);
+        page.subtree(section.unwrap_or(0)).contains(&control.node)
+    }
+}

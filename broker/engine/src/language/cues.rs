@@ -1,0 +1,118 @@
+//! What the wording of a part calls for.
+
+use super::quotes::outside_quotes;
+use lazy_regex::{regex, regex_is_match};
+
+/// The same thing may rightly be done more than once.
+pub fn asks_again(part: &str) -> bool {
+    regex_is_match!(
+        r"(?i)\b(again|twice|thrice|times|until|each|every|all|both|another|second)\b",
+        part
+    )
+}
+
+/// It begins like a check, even if it is not surely one.
+pub fn may_only_check(part: &str) -> bool {
+    regex_is_match!(
+        r"(?i)^(check|verify|expect|see|make sure|ensure|confirm that)\b",
+        part
+    )
+}
+
+pub fn asks_to_clear(part: &str) -> bool {
+    regex_is_match!(
+        r"(?i)\b(clear|empty|blank|erase|remove|delete|without)\b",
+        part
+    )
+}
+
+/// A field that the part names may have to be clicked.
+pub fn asks_to_focus(part: &str) -> bool {
+    regex_is_match!(r"(?i)\b(click|open|focus|pick|choose|select)\b", part)
+}
+
+pub fn asks_to_leave_field(part: &str) -> bool {
+    regex_is_match!(
+        r"(?xi) \bblur | \btab\ (out|away|to|off)\b | \bclick\ (away|outside|elsewhere) | \bfocus\b
+        | \b(leave|leaving|out\ of)\ the\ (\w+\ )*(field|box|input)",
+        part
+    )
+}
+
+/// A check of absence, order or a control's state, which no text on the page bears out.
+pub fn needs_more_than_text(check: &str) -> bool {
+    regex_is_match!(
+        r"(?xi) \b( no|not|never|none|without|gone|hidden|absent|empty|only|exactly
+            | (dis|en)abled | (un)?(checked|ticked) | selected|first|last|sorted )\b
+        | n't",
+        &outside_quotes(check)
+    )
+}
+
+/// The part without its verb, or `None` if it is one word.
+pub fn object(part: &str) -> Option<&str> {
+    part.split_once(' ').map(|(_verb, object)| object)
+}
+
+/// What a part could be looking for: quoted text, inputs, addresses, numbers and proper names.
+pub fn particulars(part: &str) -> impl Iterator<Item = &str> {
+    let particular = regex!(
+        r#"(?x) "([^"]+)"
+        | ( \{[\w.-]+\} | \S+@\S+\w | [\w-]*\d[\w-]* | \p{Lu}\p{L}+(?:\ \p{Lu}\p{L}+)* )"#
+    );
+    particular
+        .captures_iter(object(part).unwrap_or_default())
+        .filter_map(|found| found.get(1).or(found.get(2)))
+        .map(|found| found.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::tells;
+
+    #[test]
+    fn a_cue_is_a_whole_word_in_any_case() {
+        tells(
+            asks_again,
+            &["Order it twice", "Remove ALL rows"],
+            &["Order it", "Call Ada"],
+        );
+        tells(
+            may_only_check,
+            &["Check the total", "make sure of it"],
+            &["Checkout", "Now check"],
+        );
+        tells(
+            asks_to_clear,
+            &["Clear the name", "Save without a title"],
+            &["Open Clearance"],
+        );
+        tells(
+            asks_to_focus,
+            &["Pick a date"],
+            &["Type a date", "Order a pickle"],
+        );
+        tells(
+            asks_to_leave_field,
+            &["Tab out", "Leave the card number field"],
+            &["Leave the team", "Open the tab"],
+        );
+    }
+
+    #[test]
+    fn absence_and_state_need_more_than_text_unless_they_are_quoted() {
+        tells(
+            needs_more_than_text,
+            &["Ada is not listed", "Ada isn't listed", "Save is disabled"],
+            &["Expect \"Not found\"", "The note is there"],
+        );
+    }
+
+    #[test]
+    fn the_particulars_of_a_part_are_what_could_tell_one_row_from_another() {
+        let part = "Find \"blue cup\" for Ada King, {name}, a@b.org or order A-12";
+        assert!(particulars(part).eq(["blue cup", "Ada King", "{name}", "a@b.org", "A-12"]));
+        assert_eq!(particulars("Scroll to the last row").count(), 0);
+    }
+}

@@ -1,0 +1,148 @@
+//! The keys and shortcuts that a text names.
+
+use lazy_regex::{regex, regex_is_match};
+
+const MAX_KEYS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keys {
+    /// As the author wrote it: `Ctrl-S`.
+    pub spelled: String,
+    /// As Playwright takes it: `Control+s`.
+    pub pressed: String,
+}
+
+fn modifier(word: &str) -> Option<&'static str> {
+    match word.to_lowercase().as_str() {
+        "ctrl" | "control" => Some("Control"),
+        // A test written on a Mac runs on Linux.
+        "cmd" | "command" | "meta" | "mod" | "controlormeta" | "⌘" => Some("ControlOrMeta"),
+        "alt" | "option" => Some("Alt"),
+        "shift" => Some("Shift"),
+        _ => None,
+    }
+}
+
+fn key(word: &str) -> Option<String> {
+    let plain = word.to_lowercase().replace("arrow", "").replace(' ', "");
+    let named = match plain.as_str() {
+        "tab" => "Tab",
+        "enter" | "return" => "Enter",
+        "esc" | "escape" => "Escape",
+        "space" | "spacebar" => "Space",
+        "del" | "delete" => "Delete",
+        "backspace" => "Backspace",
+        "insert" => "Insert",
+        "home" => "Home",
+        "end" => "End",
+        "pageup" => "PageUp",
+        "pagedown" => "PageDown",
+        "up" => "ArrowUp",
+        "down" => "ArrowDown",
+        "left" => "ArrowLeft",
+        "right" => "ArrowRight",
+        _ if regex_is_match!(r"^f([1-9]|1[0-2])$", &plain) => return Some(plain.to_uppercase()),
+        _ => return regex_is_match!(r"^[!-~]$", &plain).then_some(plain),
+    };
+    Some(named.into())
+}
+
+impl Keys {
+    pub const SELECT_ALL: &str = "ControlOrMeta+a";
+
+    /// `text` is one key with its modifiers, and nothing else.
+    pub fn parse(text: &str) -> Option<Keys> {
+        let modified = regex!(r"^(?:(\w+) ?[+-] ?|(⌘) ?\+? ?)(.+)$");
+        let mut pressed: Vec<String> = Vec::new();
+        let mut rest = text;
+        while let Some(found) = modified.captures(rest) {
+            let word = found.get(1).or(found.get(2))?;
+            pressed.push(modifier(word.as_str())?.into());
+            rest = found.get(3)?.as_str();
+        }
+        let last = key(rest)?;
+        let is_shifted = last.len() == 1 && pressed.iter().any(|held| held == "Shift");
+        pressed.push(if is_shifted {
+            last.to_uppercase()
+        } else {
+            last
+        });
+        Some(Keys {
+            spelled: text.into(),
+            pressed: pressed.join("+"),
+        })
+    }
+
+    /// A key with a modifier.
+    pub fn is_chord(&self) -> bool {
+        self.pressed.len() > 1 && self.pressed.contains('+')
+    }
+
+    /// A chord counts anywhere. A lone key is also a word, so it counts only where it is said to be
+    /// a key.
+    pub fn named_in(text: &str) -> Vec<Keys> {
+        let speaks_of_keys =
+            regex_is_match!(r"(?i)\b(press\w*|hit\w*|keys?|keyboard|shortcut)\b", text);
+        let candidates = regex!(
+            r#"(?xi) (?<verb> \b(?:press|pressing|hit|hitting)\ (?:the\ )?["'“`]? )?
+            (?<keys>
+                (?: \b(?:ctrl|control|cmd|command|meta|mod|controlormeta|alt|option|shift)\ ?[+-]\ ?
+                    | ⌘\ ?\+?\ ? )*
+                (?: (?:page|arrow)\ (?:up|down|left|right)\b | (?:up|down|left|right)\ arrow\b
+                    | \w+ | [^\s"'“”`] ) )
+            (?<noun> ["'”`]?\ key\b )?"#
+        );
+        let mut named: Vec<Keys> = Vec::new();
+        for found in candidates.captures_iter(text) {
+            let Some(keys) = Keys::parse(&found["keys"]) else {
+                continue;
+            };
+            let is_said = found.name("verb").is_some() || found.name("noun").is_some();
+            let is_proper = regex_is_match!(r"^(F\d+|Arrow\w+)$", &keys.spelled)
+                || (speaks_of_keys && regex_is_match!(r"^[A-Z]\w", &keys.spelled));
+            let is_new = named.iter().all(|known| known.pressed != keys.pressed);
+            if is_new && (keys.is_chord() || is_said || is_proper) {
+                named.push(keys);
+            }
+        }
+        named.truncate(MAX_KEYS);
+        named
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_named_only_where_it_is_meant_as_one() {
+        let cases: &[(&str, &[&str])] = &[
+            ("Save with Ctrl+S", &["Control+s"]),
+            (
+                "Open the palette with cmd-shift-p or ⌘K.",
+                &["ControlOrMeta+Shift+P", "ControlOrMeta+k"],
+            ),
+            ("press the down arrow and Enter", &["ArrowDown", "Enter"]),
+            ("Rename it with F2", &["F2"]),
+            ("Press \"/\" to search, or use the j key", &["/", "j"]),
+            ("Delete the row at the end of the Home tab", &[]),
+            ("Ctrl-click Ada and Shift+click Bob", &[]),
+        ];
+        for (text, keys) in cases {
+            let pressed: Vec<String> = Keys::named_in(text)
+                .into_iter()
+                .map(|keys| keys.pressed)
+                .collect();
+            assert_eq!(pressed, *keys, "{text}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn a_named_key_is_spelled_as_in_the_text(text in "(press |Ctrl|⌘|[+ -]|Tab|é|k| key){0,10}") {
+            let named = Keys::named_in(&text);
+            proptest::prop_assert!(named.iter().all(|keys| text.contains(&keys.spelled)));
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The pieces of source that can reach a page as text: markup text, attribute values, strings and
+//! translations.
+
+use super::files;
+use super::template::{only_tags, rendered};
+use lazy_regex::{Captures, Regex, regex, regex_is_match};
+use std::ops::Range;
+
+const MAX_UNIT: usize = 600;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// Text in markup, with the tag that opens just before it.
+    Markup(String),
+    /// The value of this attribute or property, in lower case.
+    Attribute(String),
+    Translation,
+    Code,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub text: String,
+    pub place: Place,
+    pub span: Range<usize>,
+}
+
+pub fn find(path: &str, text: &str) -> Vec<Unit> {
+    let is_markup_file = files::is_markup(path);
+    let mut units = strings(text, files::is_translation(path));
+    if is_markup_file || text.contains('>') {
+        let tags = only_tags(text);
+        units.extend(markup(&tags, is_markup_file));
+        units.extend(across_inline_tags(&tags, is_markup_file));
+    }
+    if files::has_bare_values(path) {
+        let value = regex!(r#"(?m)^[ \t-]*[\w.-]+[ \t]*[:=][ \t]*([^\s"'|>].*)$"#);
+        units.extend(bare(text, value, Place::Translation));
+    } else if files::has_bare_tags(path) {
+        let content =
+            regex!(r"(?m)^[ \t]*(?:\||[%\w.#-]+(?:\([^)\n]*\)|\{[^}\n]*\})?) +([^=\s].*)$");
+        units.extend(bare(text, content, Place::Markup(String::new())));
+    }
+    units.retain(|unit| unit.text.len() <= MAX_UNIT && unit.text.contains(char::is_alphanumeric));
+    units
+}
+
+fn bare(text: &str, pattern: &Regex, place: Place) -> Vec<Unit> {
+    let values = pattern.captures_iter(text).filter_map(|found| found.get(1));
+    values
+        .map(|value| Unit {
+            text: rendered(value.as_str()),
+            place: place.clone(),
+            span: value.range(),
+        })
+        .collect()
+}
+
+/// `Place <b>order</b>` reads as one text too.
+fn across_inline_tags(text: &str, is_markup_file: bool) -> Vec<Unit> {
+    let inline = regex!(r"</?(?:b|strong|em|i|span|mark|small|code|u)(?:\s[^<>]*)?>");
+    if !inline.is_match(text) {
+        return Vec::new();
+    }
+    let blanked = inline.replace_all(text, |found: &Captures| " ".repeat(found[0].len()));
+    let mut units = markup(&blanked, is_markup_file);
+    units.retain(|unit| inline.is_match(&text[unit.span.clone()]));
+    units
+}
+
+fn markup(text: &str, is_markup_file: bool) -> Vec<Unit> {
+    // A hunk may begin inside a tag, or end inside a text.
+    let tags = regex!(r"<(/?)([A-Za-z][\w.:-]*|)[^<>]*>|\A[^<>]*>|<[^<>]*\z|\z");
+    let mut units = Vec::new();
+    // Where the last tag ended, and its name if it opened an element.
+    let mut last = is_markup_file.then_some((0, ""));
+    for found in tags.captures_iter(text) {
+        let Some(tag) = found.get(0) else { continue };
+        if let Some((start, name)) = last
+            && tag.start() > start
+            && (is_markup_file || !tag.is_empty())
+        {
+            units.extend(between_tags(text, start..tag.start(), name));
+        }
+        let opens = found.get(1).is_some_and(|slash| slash.is_empty());
+        let name = found
+            .get(2)
+            .filter(|_| opens)
+            .map_or("", |name| name.as_str());
+        last = Some((tag.end(), name));
+    }
+    units
+}
+
+fn between_tags(text: &str, between: Range<usize>, tag: &str) -> Vec<Unit> {
+    let source = &text[between.clone()];
+    let start = between.end - source.trim_start().len();
+    let span = start..start + source.trim().len();
+    if span.is_empty() || span.len() > 4 * MAX_UNIT {
+        return Vec::new();
+    }
+    let is_code = |piece: &str| regex_is_match!(r"[=`]|&&|;\s*$|^\s*[()]|[(]\s*$|\w\(", piece);
+    let unit = |piece: &str| Unit {
+        text: piece.trim().into(),
+        place: Place::Markup(tag.into()),
+        span: span.clone(),
+    };
+    rendered(source)
+        .split(['{', '}'])
+        .filter(|piece| !is_code(piece))
+        .map(unit)
+        .collect()
+}
+
+fn strings(text: &str, is_translation: bool) -> Vec<Unit> {
+    // One pass for each kind of quote finds an attribute within a string within a template.
+    let kinds = [
+        ('"', regex!(r#""(?:[^"\\\n]|\\.)*""#)),
+        (
+            '\'',
+            regex!(r"(?:(?-u:\B)|(?-u:\b)[fru])'(?:[^'\\\n]|\\.)*'"),
+        ),
+        ('`', regex!(r"`[^`\n]*`")),
+    ];
+    let mut units = Vec::new();
+    for (quote, literal) in kinds.into_iter().filter(|(quote, _)| text.contains(*quote)) {
+        let spans = literal.find_iter(text).map(|found| found.range());
+        units.extend(spans.filter_map(|span| string(text, span, quote, is_translation)));
+    }
+    units
+}
+
+fn string(text: &str, span: Range<usize>, quote: char, is_translation: bool) -> Option<Unit> {
+    let (_prefix, rest) = text[span.clone()].split_once(quote)?;
+    let inner = rest.strip_suffix(quote)?;
+    let before = text[..span.start].rsplit('\n').next()?;
+    let after = text[span.end..].trim_start_matches(' ');
+
+    let begins_entry = before.trim().is_empty() || before.trim_end().ends_with(['{', ',']);
+    let is_key = begins_entry && after.starts_with(':');
+    let holds_markup = || regex_is_match!(r"<[A-Za-z/]", inner);
+    let is_never_shown = || {
+        regex_is_match!(
+            r"^\s*import |(from|require\()\s*$|(console|log|logger|logging)\.\w+\(",
+            before
+        )
+    };
+    if inner.len() > MAX_UNIT || is_key || holds_markup() || is_never_shown() {
+        return None;
+    }
+    let lead = before.trim_end_matches([' ', '{']);
+    let place = match attribute(lead) {
+        _ if is_translation => Place::Translation,
+        Some(name) => Place::Attribute(name.to_lowercase()),
+        None => Place::Code,
+    };
+    let hole = |is_joined: bool| if is_joined { "{}" } else { "" };
+    let template = [
+        hole(lead.ends_with('+')),
+        inner,
+        hole(after.starts_with('+')),
+    ]
+    .concat();
+    Some(Unit {
+        text: rendered(&template),
+        place,
+        span,
+    })
+}
+
+/// The attribute or property that a value after `lead` is given to.
+fn attribute(lead: &str) -> Option<&str> {
+    let named = lead
+        .strip_suffix(['=', ':'])?
+        .trim_end_matches(['"', '\'', ' ']);
+    let ends_name = |mark: char| !mark.is_alphanumeric() && !matches!(mark, '-' | '_');
+    let name = named
+        .rsplit(ends_name)
+        .next()
+        .filter(|name| !name.is_empty())?;
+    let is_in_tag = lead.ends_with('=') && !lead.ends_with(" =");
+    let is_known = || regex_is_match!(r"(?i)^(test_?id|data-\S+|class(name)?|id|type|role)$", name);
+    (is_in_tag || is_known()).then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(path: &str, text: &str) -> Vec<(String, Place)> {
+        find(path, text)
+            .into_iter()
+            .map(|unit| (unit.text, unit.place))
+            .collect()
+    }
+
+    #[test]
+    fn what_can_reach_a_page_is_found_with_its_place() {
+        for (path, source, text, place) in [
+            ("a.html", "<p>Hello</p>", "Hello", Place::Markup("p".into())),
+            (
+                "a.html",
+                "<input title='Town'>",
+                "Town",
+                Place::Attribute("title".into()),
+            ),
+            ("a.js", "const a = 'Saved'", "Saved", Place::Code),
+            ("en.yml", "buy: Buy now", "Buy now", Place::Translation),
+        ] {
+            assert_eq!(found(path, source), [(text.into(), place)]);
+        }
+    }
+
+    #[test]
+    fn keys_imports_logs_and_code_are_left_out() {
+        for source in [
+            "{ 'Save': 1 }",
+            "import a from 'Save'",
+            "console.log('Save')",
+            "<b>a && b</b>",
+        ] {
+            assert_eq!(found("a.js", source), [], "{source}");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Pages for tests, written as an indented outline: `role name`, with `= value` after a field's
+//! name.
+
+use super::{Page, Supplies, menu};
+use crate::worker::{Argument, InputType, Names, Node, Observation, Role, Toggle};
+
+fn node(line: &str, depth: usize) -> Node {
+    let (kind, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let (name, value) = rest.split_once(" = ").unwrap_or((rest, ""));
+    let is_select = kind == "select";
+    let is_box = matches!(kind, "checkbox" | "radio");
+    Node {
+        depth: depth as u32,
+        role: if is_select {
+            Role::Combobox
+        } else {
+            Role::named(kind)
+        },
+        input_type: if is_select {
+            InputType::Select
+        } else {
+            InputType::Absent
+        },
+        name: name.into(),
+        value: value.into(),
+        clickable: is_box || matches!(kind, "button" | "link"),
+        editable: kind == "textbox",
+        checked: if is_box { Toggle::Off } else { Toggle::Absent },
+        foreign: kind == "iframe",
+        ..Node::default()
+    }
+}
+
+pub fn observation(outline: &str) -> Observation {
+    let lines: Vec<&str> = outline
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let margin = lines.iter().map(|line| indent(line)).min().unwrap_or(0);
+    let mut nodes = vec![node("document", 0)];
+    for line in lines {
+        nodes.push(node(line.trim(), 1 + (indent(line) - margin) / 2));
+    }
+    Observation {
+        url: "/".into(),
+        nodes,
+        ..Observation::default()
+    }
+}
+
+pub fn page(outline: &str) -> Page {
+    Page::new(observation(outline), "").unwrap()
+}
+
+pub fn options(page: &Page) -> Vec<String> {
+    let supplies = Supplies {
+        part: "",
+        values: vec![Argument::Name("email".into())],
+        names: &Names::default(),
+        verbs: &[],
+    };
+    menu(page, &supplies)
+        .into_iter()
+        .map(|choice| choice.description)
+        .collect()
+}

@@ -1,0 +1,96 @@
+//! The small functions that exported code carries where one Playwright call is not enough.
+
+use super::locator::has_exact_anchor;
+use crate::identity::Target;
+use crate::route::action::Action;
+use crate::route::whole::Route;
+use crate::worker::{FoundBy, Manner, Role, Verb};
+
+const DRAG: &str = "// `dragTo` jumps, and most libraries need to see the pointer rest and then travel.
+async function drag(source, destination) {
+  const page = source.page();
+  await source.hover();
+  const from = await source.boundingBox();
+  await page.mouse.down();
+  await page.waitForTimeout(300);
+  await page.mouse.move(from.x + from.width / 2 + 12, from.y + from.height / 2 + 6, { steps: 4 });
+  await destination.scrollIntoViewIfNeeded();
+  const to = await destination.boundingBox();
+  for (const offset of [0, 1]) {
+    await page.mouse.move(to.x + to.width / 2 + offset, to.y + to.height / 2 + offset, { steps: 10 });
+    await page.waitForTimeout(150);
+  }
+  await page.mouse.up();
+}";
+
+const APPEND: &str = "async function append(field, text) {
+  await field.press('ControlOrMeta+a');
+  await field.press('ArrowRight');
+  await field.page().keyboard.insertText(text);
+}";
+
+const TYPE: &str = "// The page listens for keys, or moves on from box to box by itself.
+async function type(field, text) {
+  await field.selectText();
+  await field.focus();
+  await field.page().keyboard.type(text, { delay: 20 });
+}";
+
+const WORDS: &str = r"// A name also has what CSS adds to it, such as an icon or a colon.
+function words(text) {
+  const gap = '[^\\p{L}\\p{N}]*';
+  return new RegExp(`^${gap}${text.match(/[\p{L}\p{N}]+/gu).join(gap)}${gap}$`, 'u');
+}";
+
+const SPACED: &str = r"// The page sets this text in several elements, with or without spaces between them.
+function spaced(text) {
+  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\s*'));
+}";
+
+const SAYING: &str = "// What has this as its text, as its name or as its value.
+function saying(page, text) {
+  const attributes = ['aria-label', 'title', 'alt', 'value'].map((name) => `[${name}=${JSON.stringify(text)}]`);
+  return page.getByText(text, { exact: true }).or(page.locator(attributes.join())).filter({ visible: true });
+}";
+
+const EXACTLY: &str = "// A text may have an element of its own, or stand directly in its row.
+function exactly(page, text) {
+  const own = page.locator(`:scope:text-is(${JSON.stringify(text)})`);
+  return page.getByText(text, { exact: true }).or(own).filter({ visible: true });
+}";
+
+fn is_found_by_words(target: &Target) -> bool {
+    let by = target.locator.finding.as_ref().map(|finding| finding.by);
+    matches!(by, Some(FoundBy::RoleAndWords | FoundBy::SelectorAndWords))
+}
+
+fn types_keys(action: &Action) -> bool {
+    matches!(
+        action.manner,
+        Some(Manner::Keys | Manner::Boxes | Manner::Date(_))
+    )
+}
+
+/// The functions that the route's code calls.
+pub(super) fn of(route: &Route) -> String {
+    let targets = || route.actions().flat_map(Action::ends);
+    let uses = |verb| route.actions().any(|action| action.verb == verb);
+    let mut names = route.steps.iter().flat_map(|step| &step.named);
+    let helpers = [
+        (WORDS, targets().any(is_found_by_words)),
+        (SPACED, names.any(|named| named.role == Role::Text)),
+        (
+            SAYING,
+            targets().any(|target| target.locator.has_named_anchor),
+        ),
+        (EXACTLY, targets().any(has_exact_anchor)),
+        (DRAG, uses(Verb::Drag)),
+        (APPEND, uses(Verb::Append)),
+        (TYPE, route.actions().any(types_keys)),
+    ];
+    helpers
+        .iter()
+        .filter(|(_, is_used)| *is_used)
+        .map(|(code, _)| format!("\n\n{code}"))
+        .collect()
+}

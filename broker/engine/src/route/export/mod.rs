@@ -1,0 +1,125 @@
+//! A route as plain Playwright code.
+
+mod action;
+mod assertion;
+mod helpers;
+mod js;
+mod locator;
+mod writer;
+
+use super::action::Action;
+use super::fact::Fact;
+use super::step::RouteStep;
+use super::whole::Route;
+use crate::language::keys::Keys;
+use crate::language::pattern::untie;
+use crate::masks::mask;
+use crate::worker::{Argument, InputType, Verb};
+use js::comment;
+use std::cmp::Ordering;
+use writer::Writer;
+
+const EDITOR_PAUSE: &str =
+    "await page.waitForTimeout(300); // An editor copies its text into the form a moment later.";
+
+pub fn export(route: &Route) -> String {
+    // Exported code takes its values as arguments.
+    let with_masks = |text: &str| untie(text, |name| Some(mask(name)));
+    let route = route.for_other_values().rewritten(with_masks);
+
+    let mut code = String::from("import { expect } from '@playwright/test';\n\n");
+    code += &comment(&format!("Starts on {}", route.path));
+    if !route.names.is_empty() {
+        code += "\n";
+        code += &comment(&format!("`inputs` holds: {}", route.names.join(", ")));
+    }
+    code += "\nexport default async function route(page, inputs = {}) {\n";
+    for line in body(&route) {
+        let indent = if line.is_empty() { "" } else { "  " };
+        code += &format!("{indent}{line}\n");
+    }
+    code + "}" + &helpers::of(&route)
+}
+
+fn answers_dialog(action: &Action) -> bool {
+    match action.verb {
+        Verb::Accept | Verb::Dismiss => true,
+        Verb::Upload => action.target.is_none(),
+        _ => false,
+    }
+}
+
+fn in_editor(step: &RouteStep) -> Option<&Action> {
+    let is_editor = step.target()?.locator.input_type == InputType::Contenteditable;
+    step.action.as_ref().filter(|_| is_editor)
+}
+
+/// It types in an editor, or applies a command to the text that the step before selected.
+fn edits_rich_text(step: &RouteStep, before: Option<&RouteStep>) -> bool {
+    let selects_all = |action: &Action| action.argument == Some(Argument::text(Keys::SELECT_ALL));
+    let types = in_editor(step).is_some_and(|action| action.verb.types());
+    types || before.and_then(in_editor).is_some_and(selects_all)
+}
+
+fn tabs_after(step: &RouteStep) -> Option<usize> {
+    step.effect.iter().find_map(|fact| match fact {
+        Fact::Tabs(count) => Some(*count),
+        _ => None,
+    })
+}
+
+fn body(route: &Route) -> Vec<String> {
+    let writer = Writer { route };
+    let aim = route.parts.join("; ");
+    let mut lines = Vec::new();
+    if !route.late.is_empty() {
+        lines.push("inputs = { ...inputs };".into());
+    }
+    let mut tabs = 1;
+    let mut part = None;
+    for (at, step) in route.steps.iter().enumerate() {
+        if part != Some(step.part) {
+            lines.extend(part.map(|_| String::new()));
+            lines.push(comment(
+                route.parts.get(step.part).map_or("", String::as_str),
+            ));
+            part = Some(step.part);
+        }
+        if let Some(action) = step
+            .action
+            .as_ref()
+            .filter(|action| !answers_dialog(action))
+        {
+            let later = route.steps[at + 1..]
+                .iter()
+                .map_while(|step| step.action.as_ref());
+            let answers: Vec<&Action> = later.take_while(|action| answers_dialog(action)).collect();
+            lines.extend(writer.handlers(&answers));
+
+            let call = writer.action(action);
+            let tabs_now = tabs_after(step).unwrap_or(tabs);
+            lines.extend(statements(&call, action.verb, tabs_now.cmp(&tabs)));
+            tabs = tabs_now;
+        }
+        if edits_rich_text(step, route.steps[..at].last()) {
+            lines.push(EDITOR_PAUSE.into());
+        }
+        lines.extend(writer.assertions(step, &aim));
+    }
+    lines
+}
+
+/// `tabs` compares the number of tabs after the call with that before.
+fn statements(call: &str, verb: Verb, tabs: Ordering) -> Vec<String> {
+    match tabs {
+        Ordering::Greater => vec![format!(
+            "[page] = await Promise.all([page.waitForEvent('popup'), {call}]);"
+        )],
+        Ordering::Less => vec![
+            format!("await Promise.all([page.waitForEvent('close'), {call}]);"),
+            "page = page.context().pages().at(-1);".into(),
+        ],
+        Ordering::Equal if verb == Verb::SwitchTab => vec![format!("page = {call};")],
+        Ordering::Equal => vec![format!("await {call};")],
+    }
+}

@@ -1,0 +1,26 @@
+//! Routes: the actions of an attempt whose test passed, described by meaning.
+
+mod action;
+mod change;
+mod check;
+mod departure;
+mod draft;
+mod export;
+mod fact;
+mod recorder;
+mod replay;
+mod router;
+mod step;
+pub(crate) mod stored;
+mod tie;
+mod vary;
+mod whole;
+
+pub use departure::Departure;
+pub use export::export;
+pub use fact::Fact;
+pub use step::RouteStep;
+pub use whole::{MAX_ROUTE_BYTES, Route};
+
+pub(crate) use replay::Next;
+pub(crate) use router::Router;

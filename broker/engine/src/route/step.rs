@@ -1,0 +1,80 @@
+//! One step of a route: an action or a check, and what must then be true.
+
+use super::action::Action;
+use super::fact::Fact;
+use crate::identity::Target;
+use crate::masks::mask;
+use crate::worker::{Role, Verb};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RouteStep {
+    pub(super) part: usize,
+    /// For people.
+    pub sentence: String,
+    /// Absent for a part that only checks; its `effect` is then what the page showed.
+    pub(super) action: Option<Action>,
+    pub effect: Vec<Fact>,
+    /// Text that came and went. It may do so again, and need not.
+    pub(super) flashes: Vec<Fact>,
+    /// The facts of `effect` that may belong to whatever an input chose, as a row's price does.
+    /// With other values they are left to `verify`.
+    pub(super) varying: Vec<Fact>,
+    /// The texts of `effect` that are names of elements, which exported code finds by role.
+    pub(super) named: Vec<Named>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Named {
+    pub name: String,
+    pub role: Role,
+}
+
+impl RouteStep {
+    pub(super) fn verb(&self) -> Option<Verb> {
+        self.action.as_ref().map(|action| action.verb)
+    }
+
+    pub(super) fn target(&self) -> Option<&Target> {
+        self.action.as_ref()?.target.as_deref()
+    }
+
+    pub(super) fn ends_mut(&mut self) -> impl Iterator<Item = &mut Target> {
+        let actions = self.action.iter_mut();
+        let ends = actions.flat_map(|action| [&mut action.target, &mut action.destination]);
+        ends.flatten().map(Arc::make_mut)
+    }
+
+    /// Both have the same verb and argument, whatever their controls.
+    pub(super) fn does_same_as(&self, other: &RouteStep) -> bool {
+        match (&self.action, &other.action) {
+            (Some(one), Some(other)) => one.verb == other.verb && one.argument == other.argument,
+            _ => false,
+        }
+    }
+
+    /// Whether it looks for the input's value on the page, and does not only type it.
+    pub(super) fn looks_for(&self, name: &str) -> bool {
+        let mask = mask(name);
+        let mut ends = self.action.iter().flat_map(Action::ends);
+        let mut shown = self.effect.iter().filter_map(Fact::shown_text);
+        ends.any(|target| target.mentions(&mask)) || shown.any(|text| text.contains(&mask))
+    }
+
+    pub(super) fn rewrite(&mut self, rewrite: &impl Fn(&str) -> String) {
+        for target in self.ends_mut() {
+            target.rewrite(rewrite);
+        }
+        for fact in self
+            .effect
+            .iter_mut()
+            .chain(&mut self.flashes)
+            .chain(&mut self.varying)
+        {
+            fact.rewrite(rewrite);
+        }
+        for named in &mut self.named {
+            named.name = rewrite(&named.name);
+        }
+    }
+}

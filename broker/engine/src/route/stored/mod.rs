@@ -1,0 +1,43 @@
+//! Routes as JSON. A change to the format raises its number, and goes on reading the earlier ones.
+
+mod progress;
+mod route;
+mod target;
+
+pub use progress::ProgressV1;
+
+use super::whole::Route;
+use crate::hash::short_hex;
+use crate::stored::Stores;
+use route::RouteV1;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned {
+    format: u32,
+    #[serde(flatten)]
+    route: RouteV1,
+}
+
+impl Route {
+    /// `None` for anything but a route of a known format.
+    pub fn parse(json: &[u8]) -> Option<Self> {
+        let Versioned { format, route } = serde_json::from_slice(json).ok()?;
+        (format == FORMAT).then(|| route.open())
+    }
+
+    pub fn to_json(&self) -> String {
+        let stored = Versioned {
+            format: FORMAT,
+            route: RouteV1::store(self),
+        };
+        serde_json::to_string(&stored).unwrap_or_default()
+    }
+
+    /// Tells this route from another under the same key.
+    pub(crate) fn hash(&self) -> String {
+        short_hex(blake3::hash(self.to_json().as_bytes()))
+    }
+}

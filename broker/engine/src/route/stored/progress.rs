@@ -1,0 +1,192 @@
+//! A replay and its recording, as format 1 of a history entry holds them.
+
+use super::route::{FactV1, StepV1};
+use crate::route::change::{Seen, Weight};
+use crate::route::departure::{Alarm, Departure};
+use crate::route::draft::Draft;
+use crate::route::recorder::{Open, Recorded};
+use crate::route::replay::{Likeness, Position, State, Watch};
+use crate::route::router::Progress;
+use crate::stored::{Stores, is_default, same_fields, same_variants};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProgressV1 {
+    following: Option<String>,
+    cursor: usize,
+    is_astray: bool,
+    has_asked: bool,
+    is_settled: bool,
+    waiting_since: Option<Duration>,
+    is_slow: bool,
+    open: Option<OpenV1>,
+    drafts: Vec<DraftV1>,
+    departures: Vec<String>,
+    missing: Vec<String>,
+}
+
+impl ProgressV1 {
+    fn state(&self) -> State {
+        match (self.is_astray, self.is_settled, self.waiting_since) {
+            (false, false, _) => State::Brisk,
+            (false, true, None) => State::Settled,
+            (false, true, Some(since)) => State::Waiting { since },
+            (true, false, _) => State::Stumbled,
+            (true, true, _) => State::Astray,
+        }
+    }
+}
+
+impl Stores<Progress> for ProgressV1 {
+    fn store(progress: &Progress) -> Self {
+        let Position {
+            state,
+            cursor,
+            watch,
+            departures,
+            missing,
+        } = &progress.position;
+        let Recorded {
+            drafts,
+            open,
+            follows_wait,
+            has_decider_led,
+        } = &progress.recorded;
+        ProgressV1 {
+            following: progress.following.clone(),
+            cursor: *cursor,
+            is_astray: !state.is_on_route(),
+            has_asked: *has_decider_led,
+            is_settled: state.is_settled(),
+            waiting_since: match state {
+                State::Waiting { since } => Some(*since),
+                _ => None,
+            },
+            is_slow: *follows_wait,
+            open: open
+                .as_ref()
+                .map(|open| OpenV1::store(open, watch.as_ref())),
+            drafts: Stores::store(drafts),
+            departures: departures.iter().map(Departure::to_string).collect(),
+            missing: missing.clone(),
+        }
+    }
+
+    fn open(self) -> Progress {
+        let state = self.state();
+        let (open, watch) = self.open.map(OpenV1::open).unzip();
+        Progress {
+            following: self.following,
+            position: Position {
+                state,
+                cursor: self.cursor,
+                watch: watch.flatten(),
+                departures: self
+                    .departures
+                    .into_iter()
+                    .map(Departure::Earlier)
+                    .collect(),
+                missing: self.missing,
+            },
+            recorded: Recorded {
+                drafts: self.drafts.open(),
+                open,
+                follows_wait: self.is_slow,
+                has_decider_led: self.has_asked,
+            },
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct OpenV1 {
+    draft: DraftV1,
+    stands_for: Option<usize>,
+    is_guess: bool,
+    pending: Vec<FactV1>,
+    alarm: Option<String>,
+    edited: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    has_flashed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    place: Option<String>,
+}
+
+impl OpenV1 {
+    fn store(Open { draft, edited }: &Open, watch: Option<&Watch>) -> Self {
+        let guessed_place = match watch.map(|watch| &watch.likeness) {
+            Some(Likeness::Guess { place }) => Some(place.clone()),
+            Some(Likeness::Same) | None => None,
+        };
+        OpenV1 {
+            draft: DraftV1::store(draft),
+            stands_for: watch.map(|watch| watch.step),
+            is_guess: guessed_place.is_some(),
+            pending: watch
+                .map(|watch| Stores::store(&watch.pending))
+                .unwrap_or_default(),
+            alarm: watch
+                .and_then(|watch| watch.alarm.as_ref())
+                .map(Alarm::to_string),
+            edited: edited.clone(),
+            has_flashed: watch.is_some_and(|watch| watch.has_flashed),
+            place: guessed_place.flatten(),
+        }
+    }
+
+    fn open(self) -> (Open, Option<Watch>) {
+        let watch = self.stands_for.map(|step| Watch {
+            step,
+            likeness: if self.is_guess {
+                Likeness::Guess { place: self.place }
+            } else {
+                Likeness::Same
+            },
+            pending: self.pending.open(),
+            alarm: self.alarm.map(Alarm::Reported),
+            has_flashed: self.has_flashed,
+        });
+        (
+            Open {
+                draft: self.draft.open(),
+                edited: self.edited,
+            },
+            watch,
+        )
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct DraftV1 {
+    step: StepV1,
+    seen: Option<Vec<SeenV1>>,
+    page: u64,
+    stirred: bool,
+}
+
+same_fields!(DraftV1, Draft, { step, seen, page, stirred });
+
+#[derive(Serialize, Deserialize)]
+struct SeenV1 {
+    fact: FactV1,
+    weight: WeightV1,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_flash: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    role: Option<String>,
+}
+
+same_fields!(SeenV1, Seen, { fact, weight, is_flash, role });
+
+#[derive(Serialize, Deserialize)]
+enum WeightV1 {
+    Alarm,
+    Notice,
+    Heading,
+    Plain,
+    Label,
+}
+
+same_variants!(WeightV1, Weight, { Alarm, Notice, Heading, Plain, Label });

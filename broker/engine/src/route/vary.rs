@@ -1,0 +1,91 @@
+//! What may differ when a route runs with other values, because it goes with what an input chose.
+
+use super::action::Action;
+use super::fact::Fact;
+use super::whole::Route;
+use crate::identity::Target;
+use crate::language::notices::is_record;
+use crate::language::pattern::{ANY, is_tied};
+use crate::masks::{braced, names_input};
+use crate::worker::{Argument, Role};
+
+fn follows_input(text: &str) -> bool {
+    names_input(text) || is_tied(text)
+}
+
+/// It picks a thing by an input, or searches for one.
+fn chooses_by_input(action: &Action) -> bool {
+    let picks = |target: &Target| {
+        let texts = [&target.name, &target.section, &target.heading];
+        texts
+            .into_iter()
+            .chain(&target.anchors)
+            .any(|text| follows_input(text))
+    };
+    let types_input = matches!(action.argument, Some(Argument::Name(_)));
+    let searches = || types_input && action.target.as_deref().is_some_and(Target::searches);
+    action.ends().any(picks) || searches()
+}
+
+/// An option is known by how it begins. In any other name, only figures are given up:
+/// "{name} settings" is not "{name} billing".
+fn loose_name(target: &Target) -> Option<String> {
+    let (span, _) = braced(&target.name)
+        .next()
+        .filter(|(span, _)| span.start == 0)?;
+    let (input, rest) = target.name.split_at(span.end);
+    let is_figures = is_record(rest) && !rest.contains(char::is_alphabetic);
+    let is_data = !rest.is_empty() && (target.role == Role::Option || is_figures);
+    (is_data && names_input(input) && !names_input(rest)).then(|| format!("{input}{ANY}"))
+}
+
+impl Route {
+    /// Keeps as varying only what an input accounts for, and only with a `verify` to stand in for
+    /// it.
+    pub(super) fn with_varying(mut self, has_verify: bool) -> Route {
+        let mut has_chosen = false;
+        let mut varies = false;
+        for step in &mut self.steps {
+            if !has_verify {
+                step.varying.clear();
+                continue;
+            }
+            has_chosen |= step.action.as_ref().is_some_and(chooses_by_input);
+            let may_vary = |text: &str| {
+                if follows_input(text) {
+                    is_record(text)
+                } else {
+                    has_chosen
+                }
+            };
+            step.varying
+                .retain(|fact| fact.changed_text().is_some_and(may_vary));
+            varies |= !step.varying.is_empty();
+            for target in step.ends_mut() {
+                target.loose_name = loose_name(target).unwrap_or_default();
+                varies |= !target.loose_name.is_empty();
+            }
+        }
+        if !varies {
+            self.values_tag = None;
+        }
+        self
+    }
+
+    /// The route without what held only for the values that it was recorded with.
+    pub(super) fn for_other_values(&self) -> Route {
+        let mut route = self.clone();
+        for step in &mut route.steps {
+            let varying: Vec<Fact> = std::mem::take(&mut step.varying);
+            step.effect.retain(|fact| !varying.contains(fact));
+            for target in step
+                .ends_mut()
+                .filter(|target| !target.loose_name.is_empty())
+            {
+                target.name = std::mem::take(&mut target.loose_name);
+                target.locator.accessible_name.clear();
+            }
+        }
+        route
+    }
+}

@@ -1,0 +1,86 @@
+//! A route as a whole, and the key that it is stored under.
+
+use super::action::Action;
+use super::step::RouteStep;
+use crate::course::Aim;
+use crate::hash::{digest, short_hex};
+use crate::language::pattern;
+use crate::page;
+use crate::worker::{Names, Start};
+use std::collections::BTreeMap;
+
+pub const MAX_ROUTE_BYTES: usize = 512 << 10;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub(super) key: String,
+    pub parts: Vec<String>,
+    pub path: String,
+    /// Of the values and actions that the test supplies.
+    pub(super) names: Vec<String>,
+    pub steps: Vec<RouteStep>,
+    /// Its steps made something show that the starting page did not, and so did the last of them.
+    pub has_evidence: bool,
+    /// Its texts follow the values of short inputs. Without this they hold the recorded values.
+    pub(super) is_tied: bool,
+    /// The names whose values the test gave as functions, for exported code.
+    pub(super) late: Vec<String>,
+    /// Differs for other inputs. Set only if a step has `varying` facts.
+    pub(super) values_tag: Option<u32>,
+    /// The short inputs that it cannot follow. It is good for these values alone.
+    pub(super) pins: BTreeMap<String, String>,
+}
+
+impl Route {
+    /// A route with no steps yet. Its key holds all that could make the same words mean other
+    /// actions, and no value. Stored routes are found by it, so it may never change.
+    pub(crate) fn blank(start: &Start, aim: &Aim) -> Self {
+        let Names {
+            inputs,
+            secrets,
+            files,
+            urls,
+            actions,
+        } = aim.names.clone();
+        let mut names = [inputs, secrets, files, urls, actions];
+        for names in &mut names {
+            names.sort_unstable();
+        }
+        let path = pattern::path(&page::path(&start.url));
+        let confinement = pattern::of(&start.confinement, "");
+        let options = (&aim.success, aim.verify, aim.allow_errors, confinement);
+        let identity = serde_json::json!([aim.parts, names, options, path, start.occurrence]);
+        Route {
+            key: blake3::hash(identity.to_string().as_bytes()).to_string(),
+            parts: aim.parts.clone(),
+            path,
+            names: names.concat(),
+            steps: Vec::new(),
+            has_evidence: false,
+            is_tied: true,
+            values_tag: start.values_tag,
+            late: Vec::new(),
+            pins: BTreeMap::new(),
+        }
+    }
+
+    pub fn id(&self, project: &str, branch: &str) -> String {
+        short_hex(digest(&[project, branch, &self.key].map(str::as_bytes)))
+    }
+
+    pub fn count_actions(&self) -> usize {
+        self.actions().count()
+    }
+
+    pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.steps.iter().filter_map(|step| step.action.as_ref())
+    }
+
+    pub(super) fn rewritten(&self, rewrite: impl Fn(&str) -> String) -> Route {
+        let mut route = self.clone();
+        for step in &mut route.steps {
+            step.rewrite(&rewrite);
+        }
+        route
+    }
+}

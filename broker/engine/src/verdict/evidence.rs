@@ -1,0 +1,141 @@
+//! Things that anyone can check.
+
+use crate::language::source::element::State;
+use crate::text::{label, quote};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum EvidenceKind {
+    Removed,
+    Renamed,
+    Added,
+    Element,
+    AppError,
+    History,
+    Error,
+    Guess,
+}
+
+/// A line of the change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Quote {
+    pub file: String,
+    /// In the old file for a line that was removed, and otherwise in the new. 0 if there is none.
+    pub line: u32,
+    /// With its `-` or `+`.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    pub quote: Option<Quote>,
+    pub(super) detail: Detail,
+}
+
+/// What a piece of evidence shows.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Detail {
+    Removed(String),
+    Replaced {
+        old: String,
+        new: String,
+    },
+    /// The failing page shows the new text.
+    Renamed {
+        old: String,
+        new: String,
+    },
+    OtherElement(String),
+    OneMore(String),
+    OneFewer(String),
+    StateChanged {
+        name: String,
+        old: State,
+        new: State,
+    },
+    ItemsChanged {
+        name: String,
+        old: usize,
+        new: usize,
+    },
+    TextChanged(String),
+    AppError(String),
+    /// The code of a failure that is outside both the app and the test.
+    Outside(String),
+    PassedInThisRun,
+    PassedInRun(String),
+    FailsOnBase(String),
+    Guess,
+}
+
+impl Evidence {
+    pub(super) fn of(detail: Detail) -> Self {
+        Evidence {
+            quote: None,
+            detail,
+        }
+    }
+
+    pub fn kind(&self) -> EvidenceKind {
+        use Detail::*;
+        match self.detail {
+            Removed(_) | Replaced { .. } | OneFewer(_) => EvidenceKind::Removed,
+            Renamed { .. } => EvidenceKind::Renamed,
+            OneMore(_) => EvidenceKind::Added,
+            OtherElement(_) | StateChanged { .. } | ItemsChanged { .. } | TextChanged(_) => {
+                EvidenceKind::Element
+            }
+            AppError(_) => EvidenceKind::AppError,
+            Outside(_) => EvidenceKind::Error,
+            PassedInThisRun | PassedInRun(_) | FailsOnBase(_) => EvidenceKind::History,
+            Guess => EvidenceKind::Guess,
+        }
+    }
+
+    pub(super) fn file(&self) -> Option<&str> {
+        self.quote.as_ref().map(|quote| quote.file.as_str())
+    }
+}
+
+/// What it shows, in words.
+impl fmt::Display for Evidence {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use Detail::*;
+        match &self.detail {
+            Removed(old) => write!(out, "{} was removed", quote(old)),
+            Replaced { old, new } => write!(out, "{} became {}", quote(old), quote(new)),
+            Renamed { old, new } => write!(
+                out,
+                "{} became {}, which the failing page shows",
+                quote(old),
+                quote(new)
+            ),
+            OtherElement(text) => write!(out, "{} is now another kind of element", quote(text)),
+            OneMore(text) => write!(out, "there is now one more {}", quote(text)),
+            OneFewer(text) => write!(out, "there is now one fewer {}", quote(text)),
+            StateChanged { name, old, new } => write!(
+                out,
+                "the element {} changed from {old} to {new}",
+                quote(name)
+            ),
+            ItemsChanged { name, old, new } => write!(
+                out,
+                "the items written inside {} went from {old} to {new}",
+                quote(name)
+            ),
+            TextChanged(name) => write!(out, "the text inside {} changed", quote(name)),
+            AppError(error) | Outside(error) => out.write_str(&label(error, 300)),
+            PassedInThisRun => out.write_str(
+                "it passed and failed on the same code, in this run and Playwright project",
+            ),
+            PassedInRun(run) => write!(out, "this commit passed in run {}", quote(run)),
+            FailsOnBase(commit) => write!(
+                out,
+                "it fails on the base too, at commit {}",
+                label(commit, 12)
+            ),
+            Guess => out.write_str("a guess at what is involved"),
+        }
+    }
+}

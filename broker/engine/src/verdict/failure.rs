@@ -1,0 +1,67 @@
+//! Where and how a test failed.
+
+use super::record::{StepRecord, TestRecord};
+use crate::language::playwright::error;
+use crate::text::{clip, label, quote};
+
+const STORY_STEPS: usize = 8;
+
+pub struct Failure {
+    /// Filled in from Playwright's own error where the record is silent.
+    pub step: StepRecord,
+    /// The last steps, as sentences.
+    pub story: Vec<String>,
+    pub first_line: String,
+    /// The sentence that a summary begins with.
+    pub opening: String,
+}
+
+fn sentence(step: &StepRecord) -> String {
+    match step.sentence.as_str() {
+        "" => label(&format!("{} {}", step.action, quote(&step.name)), 300),
+        sentence => label(sentence, 300),
+    }
+}
+
+impl Failure {
+    pub fn of(record: &TestRecord) -> Self {
+        let failed_at = record.steps.iter().position(|step| step.failed);
+        let recorded = failed_at.map(|at| &record.steps[at]);
+        let step = completed(recorded.cloned().unwrap_or_default(), &record.error);
+        let first_line = error::first_lines(&step.error).next();
+        let first_line = label(first_line.unwrap_or("no error was recorded"), 200);
+        let opening = match recorded {
+            Some(step) => format!("It failed at: {}.", sentence(step)),
+            None => format!("It failed with: {first_line}."),
+        };
+        let end = failed_at.map_or(record.steps.len(), |at| at + 1);
+        let told = |step: &StepRecord| sentence(step) + if step.failed { " (failed)" } else { "" };
+        let last_steps = &record.steps[end.saturating_sub(STORY_STEPS)..end];
+        Failure {
+            step,
+            story: last_steps.iter().map(told).collect(),
+            first_line,
+            opening,
+        }
+    }
+}
+
+fn completed(mut step: StepRecord, test_error: &str) -> StepRecord {
+    if !step.error.contains('\n') {
+        step.error = format!("{}\n{test_error}", step.error);
+    }
+    step.error = error::without_colours(&clip(&step.error, 8000));
+    if step.selector.is_empty() {
+        step.selector = error::locator(&step.error).unwrap_or_default().into();
+    }
+    step.selector = label(&step.selector, 2000);
+    // An intent fails at an assertion in its `verify`.
+    if matches!(step.action.as_str(), "" | "intent")
+        && let Some(comparison) = error::comparison(&step.error)
+    {
+        step.action = comparison.matcher;
+        step.expected = comparison.expected;
+        step.actual = comparison.actual;
+    }
+    step
+}

@@ -1,0 +1,56 @@
+//! What a test's earlier results say about its failure.
+
+use crate::worker::Run;
+
+/// A test's result in one run.
+pub struct Past {
+    pub commit: String,
+    pub run: String,
+    pub branch: String,
+    pub passed: bool,
+    pub failed: bool,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub(super) passed_in_this_run: bool,
+    /// Another run in which this very commit passed.
+    pub(super) green_before: Option<String>,
+    /// The commit on which the base fails.
+    pub(super) red_on_base: Option<String>,
+}
+
+impl History {
+    /// `past` is latest first.
+    pub fn new(past: &[Past], run: &Run, base_commit: &str) -> Self {
+        let is_this_commit = |result: &Past| !run.commit.is_empty() && result.commit == run.commit;
+        let passes = || {
+            past.iter()
+                .filter(|result| result.passed && is_this_commit(result))
+        };
+        let is_base_commit = |result: &&Past| result.commit == base_commit && result.run != run.id;
+        let mut on_base: Vec<&Past> = past.iter().filter(is_base_commit).collect();
+        if on_base.is_empty() && run.branch != run.base_branch {
+            on_base.extend(past.iter().find(|result| result.branch == run.base_branch));
+        }
+        let is_red = on_base.iter().all(|result| result.failed && !result.passed);
+        History {
+            passed_in_this_run: passes().any(|result| result.run == run.id),
+            green_before: passes().next().map(|result| result.run.clone()),
+            red_on_base: on_base
+                .first()
+                .filter(|_| is_red)
+                .map(|result| result.commit.clone()),
+        }
+    }
+}
+
+/// The last commit on which the test passed, on the run's branch or else on its base.
+pub fn last_green<'a>(past: &'a [Past], run: &Run) -> Option<&'a str> {
+    let on = |branch: &str| {
+        past.iter()
+            .find(|result| result.passed && result.branch == branch)
+    };
+    let result = on(&run.branch).or_else(|| on(&run.base_branch))?;
+    Some(&result.commit)
+}

@@ -1,0 +1,49 @@
+//! What a verdict is made from.
+
+use crate::worker::{OutcomeKind, TestId};
+
+/// What one test did, over all its tries. The texts describe a try that failed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TestRecord {
+    pub test: TestId,
+    pub passed: bool,
+    pub failed: bool,
+    pub error: String,
+    pub steps: Vec<StepRecord>,
+    /// The texts of the page on which it failed.
+    pub page: Vec<String>,
+    pub app_errors: Vec<String>,
+    /// Set if an intent failed the test.
+    pub intent: Option<IntentEnding>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct IntentEnding {
+    pub kind: OutcomeKind,
+    pub reason: String,
+}
+
+/// One thing that a test did to one control.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StepRecord {
+    /// Playwright's name for the action or the matcher, or `intent`.
+    pub action: String,
+    pub name: String,
+    pub selector: String,
+    pub sentence: String,
+    pub failed: bool,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub error: String,
+    /// For an intent, what its route looked for in vain.
+    pub missing: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Change {
+    /// As `git diff` prints it.
+    pub diff: String,
+    /// What its author says of it.
+    pub description: String,
+    pub base_commit: String,
+}

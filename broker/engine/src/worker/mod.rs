@@ -1,0 +1,21 @@
+//! What a worker says, and what it can be told to do. The protocol's files document each field.
+
+mod action;
+mod node;
+mod observation;
+mod outcome;
+mod report;
+mod role;
+mod start;
+mod test;
+
+pub use action::{Action, Argument, Spot, Verb};
+pub use node::{InputType, Node, Toggle};
+pub use observation::{
+    Dialog, DialogKind, Observation, ShortInput, Tab, Trouble, TroubleKind, Verification,
+};
+pub use outcome::OutcomeKind;
+pub use report::{ActionReport, ActionStatus, Finding, FoundBy, Manner};
+pub use role::Role;
+pub use start::{Names, RouteMode, Start};
+pub use test::{Run, TestId};

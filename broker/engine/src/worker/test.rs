@@ -1,0 +1,49 @@
+//! Which test, and in which run.
+
+use crate::text::label;
+
+const MAX_NAME: usize = 400;
+
+/// The one identity of a test. Both of its names are keys in the store, so neither may change.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TestId {
+    pub file: String,
+    pub title: String,
+    /// The Playwright project, which is usually a browser.
+    pub project: String,
+}
+
+impl TestId {
+    /// For results and verdicts, since a test may fail in one project alone.
+    pub fn full_name(&self) -> String {
+        let TestId {
+            file,
+            title,
+            project,
+        } = self;
+        let name = match project.as_str() {
+            "" => format!("{file} › {title}"),
+            project => format!("[{project}] {file} › {title}"),
+        };
+        label(&name, MAX_NAME)
+    }
+
+    /// For attempts and spend, which add up over the projects.
+    pub fn name(&self) -> String {
+        let pieces = [self.file.as_str(), self.title.as_str()];
+        let given: Vec<&str> = pieces
+            .into_iter()
+            .filter(|piece| !piece.is_empty())
+            .collect();
+        label(&given.join(" › "), MAX_NAME)
+    }
+}
+
+/// One CI run, over all its shards.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub id: String,
+    pub branch: String,
+    pub base_branch: String,
+    pub commit: String,
+}

@@ -1,0 +1,65 @@
+//! Claims room for a request's body as it arrives.
+
+use crate::service::{Claim, Room};
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::Response;
+use futures::{StreamExt, stream};
+use parking_lot::Mutex;
+use std::{sync::Arc, time::Duration};
+use tokio::time::{Instant, timeout_at};
+use tonic::Status;
+
+/// A body is held as it arrived, as it was decoded, and as it is sent on.
+const COPIES: usize = 3;
+const BODY_TIME: Duration = Duration::from_secs(60);
+
+/// The claim of a request's body.
+#[derive(Clone)]
+pub struct Meter(Arc<Mutex<Claim>>);
+
+impl Meter {
+    /// The next message of a stream reuses the buffer of the last.
+    pub fn rewind(&self) {
+        self.0.lock().rewind();
+    }
+}
+
+fn too_slow() -> Status {
+    let seconds = BODY_TIME.as_secs();
+    Status::deadline_exceeded(format!(
+        "the request did not arrive within {seconds} seconds"
+    ))
+}
+
+/// The body fails with a `Status` if there is no room, or if it is too slow.
+pub async fn meter(State(room): State<Room>, request: Request, next: Next) -> Response {
+    let (mut head, body) = request.into_parts();
+    let meter = Meter(Arc::new(Mutex::new(room.claim())));
+    // An attempt has a clock of its own.
+    let deadline = (!head.uri.path().ends_with("/Attempt")).then(|| Instant::now() + BODY_TIME);
+    let reading = (body.into_data_stream(), meter.clone());
+    let chunks = stream::try_unfold(reading, move |(mut chunks, meter)| async move {
+        let chunk = match deadline {
+            None => chunks.next().await,
+            Some(deadline) => timeout_at(deadline, chunks.next())
+                .await
+                .map_err(|_| too_slow())?,
+        };
+        let Some(chunk) = chunk.transpose()? else {
+            return Ok::<_, tower::BoxError>(None);
+        };
+        meter
+            .0
+            .lock()
+            .grow(COPIES * chunk.len())
+            .map_err(Status::from)?;
+        Ok(Some((chunk, (chunks, meter))))
+    });
+    head.extensions.insert(meter.clone());
+    let request = Request::from_parts(head, Body::from_stream(chunks.fuse()));
+    let response = next.run(request).await;
+    drop(meter);
+    response
+}

@@ -1,0 +1,39 @@
+//! The gRPC status of each error.
+
+use crate::access::ScopeError;
+use crate::service::{JudgeError, NoRoom};
+use crate::store::StoreError;
+use tonic::{Response, Status};
+
+pub type Reply<T> = Result<Response<T>, Status>;
+
+impl From<StoreError> for Status {
+    fn from(error: StoreError) -> Self {
+        Status::unavailable(error.to_string())
+    }
+}
+
+impl From<NoRoom> for Status {
+    fn from(error: NoRoom) -> Self {
+        Status::resource_exhausted(error.to_string())
+    }
+}
+
+impl From<ScopeError> for Status {
+    fn from(error: ScopeError) -> Self {
+        match error {
+            ScopeError::OtherProject(_) => Status::permission_denied(error.to_string()),
+            ScopeError::BadName => Status::invalid_argument(error.to_string()),
+        }
+    }
+}
+
+impl From<JudgeError> for Status {
+    fn from(error: JudgeError) -> Self {
+        match error {
+            JudgeError::Store(_) | JudgeError::Busy => Status::unavailable(error.to_string()),
+            JudgeError::Diff(_) => Status::invalid_argument(error.to_string()),
+            JudgeError::Crashed => Status::internal(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What every request shares, and the work that goes on between requests.
+
+use super::room::Room;
+use crate::config::Config;
+use crate::store::{Journal, Store, Tally};
+use crate::telemetry::metrics;
+use crate::upstream::{Http, Upstream};
+use decision_broker_engine::route::Route;
+use decision_broker_engine::worker::OutcomeKind;
+use moka::sync::Cache;
+use std::{sync::Arc, time::Duration};
+use tokio::time::{Instant, sleep, timeout_at};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+const HEARTBEAT: Duration = Duration::from_secs(1);
+const SWEEP: Duration = Duration::from_secs(60);
+const PARSED_ROUTE_BYTES: u64 = 4 << 20;
+
+pub struct Broker {
+    pub config: Arc<Config>,
+    pub store: Store,
+    pub journal: Journal,
+    /// Absent without a Jev key or base URL.
+    pub jev: Option<Arc<Upstream>>,
+    /// The same stack over the LLM, if one is configured.
+    pub llm: Option<Upstream>,
+    pub room: Room,
+    /// By their stored text, so that attempts which follow one route share one copy, and none can
+    /// be stale.
+    pub routes: Cache<String, Arc<Route>>,
+    pub attempts: TaskTracker,
+    /// No new work is taken.
+    pub draining: CancellationToken,
+    /// Attempts still open are to go on elsewhere.
+    pub handing_over: CancellationToken,
+    calls: TaskTracker,
+    replica: String,
+}
+
+pub fn now_ms() -> i64 {
+    chrono::Utc::now().timestamp_millis()
+}
+
+impl Broker {
+    pub fn new(config: Config, store: Store, jev: Option<Http>, llm: Option<Http>) -> Arc<Self> {
+        let config = Arc::new(config);
+        let journal = Journal::start(store.clone());
+        let calls = TaskTracker::new();
+        let upstream = |http| Upstream::new(http, &config, &store, &journal, &calls);
+        let routes = Cache::builder()
+            .weigher(|text: &String, _| text.len() as u32)
+            .max_capacity(PARSED_ROUTE_BYTES);
+        Arc::new(Broker {
+            jev: jev.map(upstream).map(Arc::new),
+            llm: llm.map(upstream),
+            room: Room::new(config.server.request_bytes),
+            routes: routes.build(),
+            config,
+            store,
+            journal,
+            attempts: TaskTracker::new(),
+            draining: CancellationToken::new(),
+            handing_over: CancellationToken::new(),
+            calls,
+            replica: uuid::Uuid::new_v4().to_string(),
+        })
+    }
+
+    /// Joins the other replicas, and starts the heartbeat and the sweeping of old records.
+    pub async fn start(self: &Arc<Self>) {
+        self.beat().await;
+        let broker = self.clone();
+        tokio::spawn(
+            self.handing_over
+                .clone()
+                .run_until_cancelled_owned(async move {
+                    loop {
+                        sleep(HEARTBEAT).await;
+                        broker.beat().await;
+                    }
+                }),
+        );
+        let broker = self.clone();
+        tokio::spawn(self.draining.clone().run_until_cancelled_owned(async move {
+            loop {
+                if let Err(error) = broker.store.sweep(&broker.config.retention, now_ms()).await {
+                    tracing::warn!(%error, "old records could not be removed");
+                }
+                sleep(broker.config.retention.traces.clamp(HEARTBEAT, SWEEP)).await;
+            }
+        }));
+    }
+
+    async fn beat(&self) {
+        // While the store is down nothing is bought, so the last count will do.
+        if let (Ok(alive), Some(upstream)) = (
+            self.store.heartbeat(&self.replica, now_ms()).await,
+            &self.jev,
+        ) {
+            upstream.set_replicas(alive);
+        }
+        for (project, test, heals) in self.store.end_overdue(now_ms()).await.unwrap_or_default() {
+            self.count_attempt(&project, &test, OutcomeKind::Unavailable, heals);
+        }
+        let _ = self.store.checkpoint().await;
+    }
+
+    /// For an attempt that can no longer be resumed, so that it counts once however many streams it
+    /// took.
+    pub fn count_attempt(&self, project: &str, test: &str, outcome: OutcomeKind, heals: usize) {
+        metrics::ended(project, outcome, heals);
+        let unstable = (outcome != OutcomeKind::Completed || heals > 0).into();
+        self.journal.tally_for(
+            project,
+            test,
+            Tally {
+                attempts: 1,
+                unstable,
+                ..Tally::default()
+            },
+        );
+    }
+
+    /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and
+    /// records to be written.
+    pub async fn drain(&self, listeners: impl Future<Output = ()>) {
+        let began = Instant::now();
+        let time = self.config.server.drain;
+        self.draining.cancel();
+        self.attempts.close();
+        self.calls.close();
+        let _ = timeout_at(began + time / 2, self.attempts.wait()).await;
+        self.handing_over.cancel();
+        let _ = timeout_at(began + time.mul_f64(0.9), async {
+            tokio::join!(self.attempts.wait(), self.calls.wait(), listeners)
+        })
+        .await;
+        let tidy = async {
+            self.journal.flush().await;
+            let _ = self.store.leave(&self.replica, now_ms()).await;
+            self.store.close().await;
+        };
+        let _ = timeout_at(began + time, tidy).await;
+    }
+}

@@ -1,0 +1,12 @@
+//! Performs the engine's effects, and records them.
+
+mod broker;
+mod judging;
+mod pursuit;
+mod questioner;
+mod room;
+
+pub use broker::{Broker, now_ms};
+pub use judging::{JudgeError, judge, record_results};
+pub use pursuit::{BeginError, Pursuit, Request, Resumption};
+pub use room::{Claim, NoRoom, Room};

@@ -1,0 +1,372 @@
+//! One attempt under the broker's own clock: its route from the store, its questions to Jev, and
+//! its decisions in the journal, the metrics and the spans.
+
+use super::broker::{Broker, now_ms};
+use super::questioner::{Bought, Questioner, add_usage};
+use crate::access::Access;
+use crate::ledger::Caller;
+use crate::store::{AttemptRow, Record, Stage, StoreError, Tally};
+use crate::telemetry::{metrics, spans};
+use crate::wire;
+use decision_broker_engine::attempt::{
+    Attempt, Breach, Chooser, Decision, Effect, Event, Expected, Grounds, Opening, Outcome, Resume,
+};
+use decision_broker_engine::course::{AimError, Ending};
+use decision_broker_engine::decider::{Failure, FailureKind, Questions, Source};
+use decision_broker_engine::route::{Departure, MAX_ROUTE_BYTES, Route};
+use decision_broker_engine::text::label;
+use decision_broker_engine::worker::{OutcomeKind, Run, Start, TestId};
+use decision_broker_proto::v1;
+use opentelemetry::{Context, context::FutureExt};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use tokio::time::Instant;
+use uuid::Uuid;
+
+/// What a worker asks for in its first message.
+pub struct Request {
+    pub start: Start,
+    pub test: TestId,
+    pub is_retry: bool,
+    pub run: Run,
+    pub resumption: Option<Resumption>,
+}
+
+pub struct Resumption {
+    pub id: Uuid,
+    pub elapsed: Duration,
+    pub kept: Resume,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BeginError {
+    #[error(transparent)]
+    Aim(#[from] AimError),
+    #[error(transparent)]
+    Resume(#[from] Breach),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub struct Pursuit {
+    broker: Arc<Broker>,
+    attempt: Attempt,
+    row: AttemptRow,
+    pub deadline: Instant,
+    /// Absent if the literal decider decides.
+    questioner: Option<Questioner>,
+    /// What the decisions sent so far cost.
+    usage: v1::Usage,
+    tally: Tally,
+    span: Context,
+    /// From an observation to its decision.
+    step_span: Option<Context>,
+}
+
+/// A branch reads its own route, and then its base's.
+async fn find_route(
+    broker: &Broker,
+    opening: &Opening,
+    project: &str,
+    run: &Run,
+) -> Result<Option<Arc<Route>>, StoreError> {
+    let [Some(own), Some(base)] =
+        [&run.branch, &run.base_branch].map(|branch| opening.route_id(project, branch))
+    else {
+        return Ok(None);
+    };
+    let since_ms = now_ms() - broker.config.retention.routes.as_millis() as i64;
+    let (id, body) = match broker
+        .store
+        .find_route(project, &[own, base], since_ms)
+        .await
+    {
+        Ok(Some(found)) => found,
+        Err(error) if opening.is_strict() => return Err(error),
+        Ok(None) | Err(_) => return Ok(None),
+    };
+    broker.journal.note(Record::RouteUsed {
+        id,
+        at_ms: now_ms(),
+    });
+    let parse = || Route::parse(body.as_bytes()).map(Arc::new);
+    Ok(broker.routes.optionally_get_with_by_ref(&body, parse))
+}
+
+fn in_words(departures: &[Departure]) -> Vec<String> {
+    departures
+        .iter()
+        .map(|departure| label(&departure.to_string(), 600))
+        .collect()
+}
+
+impl Pursuit {
+    pub async fn begin(
+        broker: Arc<Broker>,
+        access: Access,
+        parent: &Context,
+        request: Request,
+    ) -> Result<Self, BeginError> {
+        let arrived = Instant::now();
+        let opening = Opening::new(&request.start, broker.config.limits.into())?;
+        let route = find_route(&broker, &opening, &access.project, &request.run).await?;
+        let chooser = match broker.jev {
+            Some(_) => Chooser::Jev {
+                max_options: broker.config.jev.max_options,
+            },
+            None => Chooser::Literal,
+        };
+        let mut attempt = opening.begin(route, chooser);
+
+        let mut usage = v1::Usage::default();
+        let (id, elapsed) = match request.resumption {
+            None => (Uuid::now_v7().to_string(), Duration::ZERO),
+            Some(Resumption { id, elapsed, kept }) => {
+                attempt.resume(kept)?;
+                let id = id.to_string();
+                // The store holds the budget, so without it only the reported figure is short.
+                let spent = broker.store.attempt_usage(&access.project, &id).await;
+                usage = spent.unwrap_or_default();
+                (id, elapsed)
+            }
+        };
+        let caller = Arc::new(Caller {
+            access,
+            run: request.run.id,
+            test: request.test.name(),
+            attempt: id,
+        });
+        let time_limit = attempt.time_limit();
+        let deadline = arrived + time_limit.saturating_sub(elapsed);
+        let resumed_ms = elapsed.as_millis() as i64;
+        let started_ms = now_ms() - resumed_ms;
+        let row = AttemptRow {
+            caller: caller.clone(),
+            aim: label(&attempt.aim(), 1000),
+            started_ms,
+            deadline_ms: started_ms + time_limit.as_millis() as i64,
+            resumed_ms,
+            stage: Stage::UnderWay,
+            outcome: v1::OutcomeKind::Unspecified,
+            reason: String::new(),
+            healed: Vec::new(),
+        };
+        let span = spans::attempt(parent, &caller);
+        let questioner = broker.jev.clone().map(|upstream| Questioner {
+            upstream,
+            caller,
+            deadline,
+            fresh: request.is_retry,
+            bought: Bought::default(),
+            used: Vec::new(),
+        });
+        broker.journal.keep(row.clone()).await;
+        Ok(Pursuit {
+            broker,
+            attempt,
+            row,
+            deadline,
+            questioner,
+            usage,
+            tally: Tally::default(),
+            span,
+            step_span: None,
+        })
+    }
+
+    pub fn accepted(&self) -> v1::Accepted {
+        let id = &self.row.caller.attempt;
+        v1::Accepted {
+            attempt_id: id.clone(),
+            timeout_ms: self.attempt.time_limit().as_millis() as u32,
+            brisk: self.attempt.is_brisk(),
+            url: self.broker.config.link(&format!("/attempts/{id}")),
+        }
+    }
+
+    pub fn expects(&self) -> Expected {
+        self.attempt.expects()
+    }
+
+    pub fn handle(&mut self, event: Event) -> Result<Effect, Breach> {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        let elapsed = self.attempt.time_limit().saturating_sub(left);
+        let observed_at = matches!(event, Event::Observed(_)).then(SystemTime::now);
+        let effect = self.attempt.handle(event, elapsed)?;
+        if let (Some(began), Effect::Ask(_) | Effect::Send(_)) = (observed_at, &effect) {
+            self.step_span = Some(spans::step(&self.span, began));
+        }
+        Ok(effect)
+    }
+
+    pub async fn ask(&mut self, questions: Questions) -> Event {
+        let Some(questioner) = &mut self.questioner else {
+            let reason = "the broker has no Jev key".into();
+            return Event::Answered(Err(Failure {
+                kind: FailureKind::Unavailable,
+                reason,
+            }));
+        };
+        let span = self.step_span.clone().unwrap_or_default();
+        let asking = questioner.ask(&self.broker.config.jev.model, questions);
+        Event::Answered(asking.with_context(span).await)
+    }
+
+    fn take_bought(&mut self) -> Bought {
+        let questioner = self.questioner.as_mut();
+        let bought = questioner.map(|questioner| std::mem::take(&mut questioner.bought));
+        let bought = bought.unwrap_or_default();
+        add_usage(&mut self.usage, bought.usage);
+        bought
+    }
+
+    /// Returns the decision as the worker gets it.
+    pub fn record(&mut self, decision: Decision) -> v1::Decision {
+        let span = self.step_span.take().unwrap_or_default();
+        let sent = v1::Decision {
+            number: decision.number,
+            action: Some(wire::attempt::action(decision.action)),
+            description: decision.description,
+            source: v1::Source::Route.into(),
+            history_entry: decision.history_entry,
+            brisk: decision.is_brisk,
+            ..v1::Decision::default()
+        };
+        match decision.grounds {
+            Some(grounds) => self.record_step(sent, grounds, &span),
+            None => sent,
+        }
+    }
+
+    fn record_step(
+        &mut self,
+        sent: v1::Decision,
+        grounds: Grounds,
+        span: &Context,
+    ) -> v1::Decision {
+        let Bought { usage, miss } = self.take_bought();
+        let source = match grounds.source {
+            Source::Literal => v1::Source::Literal,
+            Source::Route => v1::Source::Route,
+            Source::Model if miss.is_some() => v1::Source::Jev,
+            Source::Model => v1::Source::Cache,
+        };
+        let sent = v1::Decision {
+            source: source.into(),
+            probability: grounds.probability,
+            usage: Some(usage),
+            candidates: wire::attempt::candidates(grounds.likeliest().to_vec()),
+            part: grounds.part.clone(),
+            cache_miss: miss.map(|miss| miss.name().into()).unwrap_or_default(),
+            ..sent
+        };
+        let step = v1::TraceStep {
+            number: sent.number,
+            description: sent.description.clone(),
+            source: sent.source,
+            usage: sent.usage,
+            url: grounds.url,
+            page: grounds.page,
+            menu: wire::attempt::candidates(grounds.menu),
+            previous: grounds.previous,
+            part: grounds.part,
+        };
+        self.tally.decisions += 1;
+        self.tally.replayed += i64::from(source == v1::Source::Route);
+        let caller = self.row.caller.clone();
+        metrics::decided(&caller.access.project, source);
+        spans::end_step(span, &step, self.broker.config.telemetry.page_content);
+        self.broker.journal.note(Record::Decision {
+            caller,
+            at_ms: now_ms(),
+            step,
+        });
+        sent
+    }
+
+    /// Returns the outcome as the worker gets it.
+    pub async fn end(mut self, outcome: Outcome) -> v1::Outcome {
+        use OutcomeKind::{Completed, OverBudget, Unavailable};
+        let kind = outcome.ending.kind;
+        self.take_bought();
+        self.store(Stage::Ended, &outcome.ending).await;
+        let may_blame_answers = !matches!(kind, Completed | OverBudget | Unavailable);
+        if let Some(questioner) = self.questioner.as_ref().filter(|_| may_blame_answers) {
+            questioner.evict_answers();
+        }
+        let learned = outcome
+            .learned
+            .filter(|_| !self.row.caller.access.is_read_only());
+        let route = learned
+            .map(|route| route.to_json())
+            .filter(|json| json.len() <= MAX_ROUTE_BYTES);
+        v1::Outcome {
+            kind: wire::outcome_to_wire(kind).into(),
+            reason: outcome.ending.reason,
+            steps: outcome.history.len() as u32,
+            usage: Some(self.usage),
+            part: outcome.part,
+            history: outcome.history,
+            candidates: wire::attempt::candidates(outcome.candidates),
+            healed: in_words(&outcome.healed),
+            route: route.unwrap_or_default().into(),
+            missing: outcome.missing,
+            warnings: outcome.warnings,
+        }
+    }
+
+    /// The worker went away, and may resume.
+    pub async fn lose_worker(mut self) {
+        let ending = Ending::new(OutcomeKind::Unavailable, "the worker went away");
+        self.store(Stage::WorkerGone, &ending).await;
+    }
+
+    /// The stream is refused, so the attempt cannot go on.
+    pub async fn abandon(mut self, reason: &str) {
+        let ending = Ending::new(OutcomeKind::Unavailable, reason);
+        self.store(Stage::Ended, &ending).await;
+    }
+
+    /// Another replica will go on with it.
+    pub fn hand_over(mut self) {
+        self.store_tally();
+    }
+
+    fn store_tally(&mut self) {
+        let tally = std::mem::take(&mut self.tally);
+        self.broker.journal.tally(&self.row.caller, tally);
+    }
+
+    async fn store(&mut self, stage: Stage, Ending { kind, reason }: &Ending) {
+        self.store_tally();
+        let Caller {
+            access,
+            test,
+            attempt,
+            ..
+        } = &*self.row.caller;
+        let project = &access.project;
+        let steps = self.attempt.count_steps();
+        tracing::info!(
+            attempt,
+            project,
+            outcome = kind.to_string(),
+            steps,
+            "attempt ended"
+        );
+        spans::end_attempt(&self.span, *kind);
+        let healed = in_words(self.attempt.departures());
+        if stage == Stage::Ended {
+            self.broker
+                .count_attempt(project, test, *kind, healed.len());
+        }
+        let row = AttemptRow {
+            stage,
+            outcome: wire::outcome_to_wire(*kind),
+            reason: label(reason, 2000),
+            healed,
+            ..self.row.clone()
+        };
+        self.broker.journal.keep(row).await;
+    }
+}

@@ -1,0 +1,128 @@
+//! What the LLMs have in common: a prompt is the one question, and the reply's text its answer.
+
+use super::contract::{Facts, Provider, Reply, parse};
+use crate::config::{Config, Llm};
+use crate::ledger::{Caller, Price, Tokens};
+use crate::upstream::UpstreamError;
+use crate::upstream::ask::{Answers, Ask, Question, Subject};
+use decision_broker_engine::text::label;
+use serde_json::{Value, json};
+use std::sync::Arc;
+use tokio::time::Instant;
+
+const CONTEXT_TOKENS: u32 = 262_144;
+
+/// One vendor's way of putting a chat.
+pub trait Dialect: Send + Sync {
+    const FACTS: Facts;
+
+    fn headers(key: Option<&str>) -> Vec<(&'static str, String)>;
+    fn body(brief: &Brief, prompt: Value) -> Value;
+    fn read(body: &Value) -> Result<Said<'_>, UpstreamError>;
+}
+
+/// What is the same in every chat.
+pub struct Brief {
+    pub llm: Llm,
+    pub instructions: &'static str,
+    /// For the reply.
+    pub schema: Value,
+}
+
+pub struct Said<'a> {
+    /// Or why the model stopped before it was complete.
+    pub text: Result<&'a str, Option<&'a str>>,
+    pub usage: Option<Tokens>,
+}
+
+/// A count from the reply's `usage`, small enough for a few to be added up.
+pub fn count(body: &Value, name: &str) -> Option<u32> {
+    let count = body["usage"][name].as_u64()?;
+    Some(count.min(u64::from(u32::MAX / 4)) as u32)
+}
+
+pub struct Chat<D>(pub D, pub Brief);
+
+impl<D: Dialect> Provider for Chat<D> {
+    fn facts(&self) -> &'static Facts {
+        &D::FACTS
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        D::headers(key)
+    }
+
+    fn body(&self, _subject: &Subject, questions: &[(&str, &Question)]) -> String {
+        let prompt = questions
+            .first()
+            .and_then(|(_, question)| serde_json::from_str(&question.json).ok());
+        D::body(&self.1, prompt.unwrap_or_default()).to_string()
+    }
+
+    /// A refusal is billed like any reply, so it is an answer too.
+    fn read(&self, body: &[u8], ids: &[&str]) -> Result<Reply, UpstreamError> {
+        let body: Value = parse(body)?;
+        let Said { text, usage } = D::read(&body)?;
+        let answer = Arc::new(match text {
+            Ok(text) => json!({"text": text}),
+            Err(why) => json!({"stopped": label(why.unwrap_or("no reason"), 40)}),
+        });
+        Ok(Reply {
+            model: body["model"].as_str().unwrap_or_default().into(),
+            answers: ids
+                .iter()
+                .map(|id| (id.to_string(), answer.clone()))
+                .collect(),
+            usage: usage.filter(|usage| *usage != Tokens::default()),
+        })
+    }
+
+    fn ceiling(&self, _subject: &Subject) -> Tokens {
+        Tokens {
+            input: CONTEXT_TOKENS,
+            output: self.1.llm.max_tokens,
+        }
+    }
+
+    fn default_price(&self, model: &str, _config: &Config) -> Price {
+        Price::listed(model)
+    }
+
+    fn is_usable(&self, _question: &Question, answer: &Value) -> bool {
+        answer["text"].is_string()
+    }
+}
+
+pub fn ask(model: &str, caller: Arc<Caller>, prompt: &str, deadline: Instant) -> Ask {
+    let subject = Subject::new(&caller.access.project, model, [], Vec::new());
+    Ask {
+        caller,
+        questions: vec![subject.question("prompt", Value::from(prompt).to_string())],
+        subject: Arc::new(subject),
+        deadline,
+        fresh: false,
+        single_try: false,
+    }
+}
+
+/// The reply's text, or why there is none.
+pub fn text(answered: &Result<Answers, UpstreamError>) -> Result<&str, String> {
+    let answers = &answered.as_ref().map_err(cause)?.answers;
+    let field = |name: &str| answers.first()?[name].as_str();
+    field("text").ok_or_else(|| format!("it stopped with {}", field("stopped").unwrap_or_default()))
+}
+
+/// The error, said of an LLM.
+pub fn cause(error: &UpstreamError) -> String {
+    match error {
+        UpstreamError::OverBudget(_) | UpstreamError::Store(_) => error.to_string(),
+        UpstreamError::Key(status) => format!("its key was refused with {status}"),
+        UpstreamError::Billing => "its account is out of credit".into(),
+        UpstreamError::Rejected {
+            status, message, ..
+        } => format!("it rejected the request with {status}: {message}"),
+        UpstreamError::TooLarge | UpstreamError::Firewall => "it rejected the request".into(),
+        UpstreamError::Malformed(_) => "its reply was malformed".into(),
+        _ => "it is unavailable".into(),
+    }
+}

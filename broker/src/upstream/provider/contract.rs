@@ -1,0 +1,67 @@
+//! The trait that every provider has.
+
+use crate::config::Config;
+use crate::ledger::{Price, Tokens};
+use crate::upstream::UpstreamError;
+use crate::upstream::ask::{Question, Subject};
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::sync::Arc;
+
+pub trait Provider: Send + Sync {
+    fn facts(&self) -> &'static Facts;
+
+    /// The headers of every request, with the key if there is one.
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)>;
+
+    /// `questions` each have the id that their answer must come back under.
+    fn body(&self, subject: &Subject, questions: &[(&str, &Question)]) -> String;
+
+    /// `ids` are those of the body's questions.
+    fn read(&self, body: &[u8], ids: &[&str]) -> Result<Reply, UpstreamError>;
+
+    /// The most tokens that one call can be billed for.
+    fn ceiling(&self, subject: &Subject) -> Tokens;
+
+    /// For a model that the configuration gives no price.
+    fn default_price(&self, model: &str, config: &Config) -> Price;
+
+    /// A refusal, or an answer off the menu, is an error in all but status, and is not cached.
+    fn is_usable(&self, question: &Question, answer: &Value) -> bool;
+}
+
+pub struct Facts {
+    /// As OpenTelemetry names the provider, and what it does.
+    pub name: &'static str,
+    pub operation: &'static str,
+    /// What the names of its environment variables begin with.
+    pub variables: &'static str,
+    pub default_url: &'static str,
+    /// After the base URL.
+    pub ask_path: &'static str,
+    pub models_path: &'static str,
+    /// One call can answer several callers' questions about a subject.
+    pub merges: bool,
+}
+
+pub struct Reply {
+    /// The model that answered.
+    pub model: String,
+    /// By question id.
+    pub answers: IndexMap<String, Arc<Value>>,
+    /// Absent if the server reported none.
+    pub usage: Option<Tokens>,
+}
+
+pub fn bearer(key: Option<&str>) -> Vec<(&'static str, String)> {
+    Vec::from_iter(key.map(|key| ("authorization", format!("Bearer {key}"))))
+}
+
+pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, UpstreamError> {
+    serde_json::from_slice(body).map_err(|error| {
+        // Only the position is reported: serde's message would quote the body.
+        let column = error.column();
+        UpstreamError::Malformed(format!("it is not the documented JSON, at column {column}"))
+    })
+}

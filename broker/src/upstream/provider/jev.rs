@@ -1,0 +1,107 @@
+//! TypeSafe's API for Jev.
+
+use super::contract::{Facts, Provider, Reply, bearer, parse};
+use crate::config::Config;
+use crate::ledger::{Price, Tokens};
+use crate::upstream::UpstreamError;
+use crate::upstream::ask::{Question, Subject};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// What a call is billed for besides its text.
+pub const OVERHEAD_TOKENS: usize = 260;
+const LONG_CONTEXT: &str = "typesafe-danger-zone-long-context";
+/// The headers that change what Jev accepts.
+pub const OPT_INS: [&str; 2] = ["typesafe-danger-zone-images", LONG_CONTEXT];
+const CONTEXT_TOKENS: u32 = 64_000;
+const LONG_CONTEXT_TOKENS: u32 = 262_144;
+
+pub struct Jev;
+
+#[derive(Deserialize)]
+struct Body {
+    #[serde(default)]
+    model: String,
+    #[serde(default)]
+    answers: IndexMap<String, Arc<Value>>,
+    usage: Tokens,
+}
+
+impl Provider for Jev {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            name: "typesafe",
+            operation: "decision",
+            variables: "TYPESAFE",
+            default_url: "https://api.typesafe.ai",
+            ask_path: "v1/systemone",
+            models_path: "v1/models",
+            merges: true,
+        }
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        bearer(key)
+    }
+
+    /// Put together as text, so that a caller's own JSON passes through as it was written.
+    fn body(&self, subject: &Subject, questions: &[(&str, &Question)]) -> String {
+        let entry =
+            |&(id, question): &(&str, &Question)| format!("{}:{}", Value::from(id), question.json);
+        let entries: Vec<String> = questions.iter().map(entry).collect();
+        format!(
+            "{{{},\"questions\":{{{}}}}}",
+            subject.fields,
+            entries.join(",")
+        )
+    }
+
+    fn read(&self, body: &[u8], _ids: &[&str]) -> Result<Reply, UpstreamError> {
+        let Body {
+            model,
+            answers,
+            usage,
+        } = parse(body)?;
+        Ok(Reply {
+            model,
+            answers,
+            usage: Some(usage),
+        })
+    }
+
+    fn ceiling(&self, subject: &Subject) -> Tokens {
+        let is_long = subject.opt_ins.contains(&LONG_CONTEXT);
+        Tokens {
+            input: if is_long {
+                LONG_CONTEXT_TOKENS
+            } else {
+                CONTEXT_TOKENS
+            },
+            output: 0,
+        }
+    }
+
+    /// What `jev.model` costs.
+    fn default_price(&self, _model: &str, config: &Config) -> Price {
+        config
+            .prices
+            .get(&config.jev.model)
+            .copied()
+            .unwrap_or(Price::JEV)
+    }
+
+    fn is_usable(&self, question: &Question, answer: &Value) -> bool {
+        let Ok(question) = serde_json::from_str::<Value>(&question.json) else {
+            return false;
+        };
+        let is_probability = |number: f64| (0.0..=1.0).contains(&number);
+        let is_offered = |name: &str| question["criteria"].get(name).is_some();
+        match question["type"].as_str() {
+            Some("noul") => answer["noul"].as_f64().is_some_and(is_probability),
+            Some("choice") => answer["choice"].as_str().is_some_and(is_offered),
+            _ => answer["type"] == question["type"],
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What differs from one model's API to another's. The stack knows a model only by this.
+
+mod anthropic;
+pub mod chat;
+mod contract;
+mod jev;
+mod openai;
+
+pub use anthropic::Anthropic;
+pub use contract::{Provider, Reply};
+pub use jev::{Jev, OPT_INS, OVERHEAD_TOKENS};
+pub use openai::OpenAi;

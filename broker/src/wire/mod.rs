@@ -1,0 +1,8 @@
+//! Between the protocol's messages and the engine's types.
+
+pub mod attempt;
+mod page;
+pub mod verdict;
+mod words;
+
+pub use words::{branch_name, outcome_to_wire, run, test};

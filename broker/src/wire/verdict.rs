@@ -1,0 +1,158 @@
+//! Test records, changes and verdicts.
+
+use super::words::{outcome, outcome_to_wire, test, test_to_wire};
+use decision_broker_engine::verdict::{
+    Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
+};
+use decision_broker_proto::v1 as wire;
+
+/// How an intent ended, for records that do not say: those of the first release, and of a test that
+/// used `intent` outside any step. Its error begins with a code, as in `intent app_error: …`.
+pub fn intent_ending_in(error: &str) -> Option<IntentEnding> {
+    error.lines().find_map(|line| {
+        let line = line.strip_prefix("IntentError: ").unwrap_or(line);
+        let (code, reason) = line.strip_prefix("intent ")?.split_once(": ")?;
+        Some(IntentEnding {
+            kind: code.parse().ok()?,
+            reason: reason.into(),
+        })
+    })
+}
+
+pub fn record(record: wire::TestRecord) -> TestRecord {
+    let told = outcome(record.intent_outcome()).map(|kind| IntentEnding {
+        kind,
+        reason: record.intent_reason,
+    });
+    let step_errors = record
+        .steps
+        .iter()
+        .filter(|step| step.failed)
+        .map(|step| &step.error);
+    let coded = || {
+        step_errors
+            .chain([&record.error])
+            .find_map(|error| intent_ending_in(error))
+    };
+    TestRecord {
+        intent: told.or_else(coded),
+        test: test(record.test.unwrap_or_default()),
+        passed: record.passed,
+        failed: record.failed,
+        error: record.error,
+        steps: record.steps.into_iter().map(step).collect(),
+        page: record.page,
+        app_errors: record.app_errors,
+    }
+}
+
+fn step(step: wire::StepRecord) -> StepRecord {
+    let wire::StepRecord {
+        action,
+        name,
+        selector,
+        sentence,
+        failed,
+        expected,
+        actual,
+        error,
+        missing,
+    } = step;
+    StepRecord {
+        action,
+        name,
+        selector,
+        sentence,
+        failed,
+        expected,
+        actual,
+        error,
+        missing,
+    }
+}
+
+fn step_to_wire(step: StepRecord) -> wire::StepRecord {
+    let StepRecord {
+        action,
+        name,
+        selector,
+        sentence,
+        failed,
+        expected,
+        actual,
+        error,
+        missing,
+    } = step;
+    wire::StepRecord {
+        action,
+        name,
+        selector,
+        sentence,
+        failed,
+        expected,
+        actual,
+        error,
+        missing,
+    }
+}
+
+/// For a request with one change.
+pub fn record_to_wire(record: TestRecord) -> wire::TestRecord {
+    let intent = record
+        .intent
+        .map(|intent| (outcome_to_wire(intent.kind), intent.reason));
+    let (intent_outcome, intent_reason) = intent.unwrap_or_default();
+    wire::TestRecord {
+        test: Some(test_to_wire(record.test)),
+        passed: record.passed,
+        failed: record.failed,
+        error: record.error,
+        steps: record.steps.into_iter().map(step_to_wire).collect(),
+        page: record.page,
+        app_errors: record.app_errors,
+        change: 0,
+        intent_outcome: intent_outcome.into(),
+        intent_reason,
+    }
+}
+
+pub fn change(change: wire::Change) -> Change {
+    Change {
+        diff: change.diff,
+        description: change.description,
+        base_commit: change.base_commit,
+    }
+}
+
+pub fn change_to_wire(change: Change) -> wire::Change {
+    wire::Change {
+        diff: change.diff,
+        description: change.description,
+        base_commit: change.base_commit,
+    }
+}
+
+fn evidence(evidence: &Evidence) -> wire::Evidence {
+    let quote = evidence.quote.clone().unwrap_or_default();
+    wire::Evidence {
+        kind: evidence.kind().to_string(),
+        file: quote.file,
+        line: quote.line,
+        quote: quote.text,
+        detail: evidence.to_string(),
+    }
+}
+
+pub fn verdict(verdict: &Verdict) -> wire::Verdict {
+    wire::Verdict {
+        tests: verdict.tests.iter().cloned().map(test_to_wire).collect(),
+        category: verdict.category.to_string(),
+        confidence: verdict.confidence.to_string(),
+        summary: verdict.summary.clone(),
+        evidence: verdict.evidence.iter().map(evidence).collect(),
+        next_step: verdict.next_step.to_string(),
+        story: verdict.story.clone(),
+        decided_by: verdict.decided_by().into(),
+        note: verdict.note_text(),
+    }
+}

@@ -1,0 +1,66 @@
+//! The protocol's enums, and the names of tests and runs.
+
+use decision_broker_engine::text::label;
+use decision_broker_engine::worker::{OutcomeKind, Run, TestId, Verb};
+use decision_broker_proto::v1 as wire;
+
+/// Both ways between two enums whose variants have the same names.
+macro_rules! same_variants {
+    ($name:ident, $from_wire:ident, $to_wire:ident, { $($variant:ident),* $(,)? }) => {
+        pub fn $from_wire(value: wire::$name) -> Option<$name> {
+            match value {
+                wire::$name::Unspecified => None,
+                $(wire::$name::$variant => Some($name::$variant)),*
+            }
+        }
+
+        pub fn $to_wire(value: $name) -> wire::$name {
+            match value {
+                $($name::$variant => wire::$name::$variant),*
+            }
+        }
+    };
+}
+
+same_variants!(Verb, verb, verb_to_wire, {
+    Click, Fill, Check, Uncheck, Select, Open, Press, Wait, Finish, Stop, Hover, Drag, Upload,
+    ScrollDown, ScrollUp, Accept, Dismiss, SwitchTab, CloseTab, Run, LookAgain, DoubleClick,
+    RightClick, ControlClick, ShiftClick, Shortcut, Back, Forward, Reload, Append,
+});
+
+same_variants!(OutcomeKind, outcome, outcome_to_wire, {
+    Completed, Stopped, Stalled, StepLimit, Timeout, OverBudget, Unverified, AppError, ModelError,
+    RouteChanged, Unavailable,
+});
+
+pub fn test(test: wire::Test) -> TestId {
+    TestId {
+        file: test.file,
+        title: test.title,
+        project: test.playwright_project,
+    }
+}
+
+pub fn test_to_wire(test: TestId) -> wire::Test {
+    wire::Test {
+        title: test.title,
+        file: test.file,
+        playwright_project: test.project,
+        retry: 0,
+    }
+}
+
+pub fn branch_name(branch: &str) -> String {
+    label(branch, 250)
+}
+
+/// With each text fit to be a key in the store.
+pub fn run(run: Option<wire::Run>) -> Run {
+    let run = run.unwrap_or_default();
+    Run {
+        id: label(&run.id, 200),
+        branch: branch_name(&run.branch),
+        base_branch: branch_name(&run.base_branch),
+        commit: label(&run.commit, 64),
+    }
+}

@@ -1,0 +1,100 @@
+/** The layout that docs/architecture.md describes. */
+import { readFileSync, readdirSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { ROOT, run } from '../support/broker.mjs';
+import { expect, test } from '../support/fixtures.mjs';
+
+const ENGINE = 'broker/engine/src';
+
+/** Each source file's text, by its path below the folder. */
+function sources(folder, ending) {
+  const paths = readdirSync(join(ROOT, folder), { recursive: true }).filter((path) => path.endsWith(ending));
+  return new Map(paths.map((path) => [path, readFileSync(join(ROOT, folder, path), 'utf8')]));
+}
+
+/** `a::{b, c::d}` as `a::b` and `a::c::d`. */
+function expand(tree) {
+  const [, before, inner, after] = /^(.*?)([\w:]*\{[^{}]*\})(.*)$/.exec(tree) ?? [];
+  if (!inner) return tree.split(',').filter(Boolean);
+  const [prefix, list] = inner.slice(0, -1).split('{');
+  const paths = list.split(',').flatMap((item) => (item ? [prefix + item] : []));
+  return expand(before + paths.join() + after);
+}
+
+/** Pairs of a module and one that it uses, each as the segments of its path. */
+function rustImports(folder) {
+  const files = [...sources(folder, '.rs')].filter(([path]) => !/(tests|fixture)(\.rs|\/)/.test(path));
+  const modules = new Map(files.map(([path, text]) => [path.replace(/(^|\/)(mod|lib|main)\.rs$|\.rs$/, ''), text]));
+  const pathsIn = (module) => {
+    const code = modules.get(module).split(/#\[cfg\(test\)\]\s*mod tests \{/)[0];
+    const declared = Array.from(code.matchAll(/\buse ([^;]+);/g), ([, tree]) =>
+      expand(tree.replace(/ as \w+|\s/g, '')),
+    );
+    const inline = code.replace(/\buse [^;]+;/g, '').match(/\b(crate|super)(::\w+)+/g) ?? [];
+    return [...declared.flat(), ...inline].map((path) => path.split('::'));
+  };
+  /** The module that defines the item, through any module that only passes it on. */
+  const resolve = (from, [first, ...rest]) => {
+    if (first === undefined) return from;
+    if (first === 'crate') return resolve('', rest);
+    if (first === 'super') return resolve(from.split('/').slice(0, -1).join('/'), rest);
+    if (modules.has(join(from, first))) return resolve(join(from, first), rest);
+    const passedOn = pathsIn(from).find((path) => path.at(-1) === first && modules.has(join(from, path[0])));
+    return passedOn ? resolve(from, passedOn) : from;
+  };
+  return [...modules.keys()].flatMap((module) =>
+    pathsIn(module).map((path) => [module.split('/'), resolve(module, path).split('/')]),
+  );
+}
+
+function scriptImports(folder) {
+  return [...sources(folder, '.ts')].flatMap(([path, text]) =>
+    Array.from(text.matchAll(/from '(\.[^']+)\.js'/g), ([, imported]) => [
+      [path],
+      [`${relative('.', join(dirname(path), imported))}.ts`],
+    ]),
+  );
+}
+
+/** A module and those inside it are one, so each import counts between the two siblings at which its paths part. */
+function circlesIn(imports) {
+  const edges = new Map();
+  for (const [from, to] of imports) {
+    const fork = from.findIndex((segment, at) => segment !== to[at]);
+    if (fork < 0 || !from[fork] || !to[fork]) continue;
+    const [user, used] = [from, to].map((path) => path.slice(0, fork + 1).join('/'));
+    edges.set(user, new Set(edges.get(user)).add(used));
+  }
+  const reached = (from, seen = new Set()) => {
+    for (const next of edges.get(from) ?? []) if (!seen.has(next)) reached(next, seen.add(next));
+    return seen;
+  };
+  expect(edges.size).toBeGreaterThan(10);
+  return [...edges.keys()].filter((module) => reached(module).has(module));
+}
+
+test('no modules import each other in a circle', () => {
+  expect(circlesIn(rustImports(ENGINE))).toEqual([]);
+  expect(circlesIn(rustImports('broker/src'))).toEqual([]);
+  expect(circlesIn(scriptImports('client-sdk/src'))).toEqual([]);
+});
+
+test('routes, deciders and verdicts know nothing of each other', () => {
+  const apart = ['route', 'decider', 'verdict'];
+  const crosses = ([[user], [used]]) => user !== used && apart.includes(user) && apart.includes(used);
+  expect(rustImports(ENGINE).filter(crosses)).toEqual([]);
+});
+
+test('the engine depends on no runtime, protocol, store or client', async () => {
+  const command = ['tree', '--locked', '--package', 'decision-broker-engine', '--edges', 'normal', '--prefix', 'none'];
+  const { stdout } = await run('cargo', command, { cwd: ROOT });
+  expect(stdout).toContain('serde');
+  expect(stdout).not.toMatch(/^(tokio|tonic|prost|sqlx|reqwest|chrono)\b/m);
+});
+
+test('the only regular expressions outside `language` are those for masks', () => {
+  const matching = [...sources(ENGINE, '.rs'), ...sources('broker/src', '.rs')].filter(([, text]) =>
+    /regex/.test(text),
+  );
+  expect(matching.map(([path]) => path).filter((path) => !path.startsWith('language/'))).toEqual(['masks.rs']);
+});

@@ -1,0 +1,33 @@
+/** What a release's workers and reporter left behind is still understood. `released/make.spec.mjs` made the files. */
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, cli } from '../support/broker.mjs';
+import { expect, test } from '../support/fixtures.mjs';
+import { ACTIONS, START, judge, observationAfter } from '../support/flow.mjs';
+import { openStream } from '../support/stream.mjs';
+
+const golden = (name) => join(ROOT, 'tests/released/c41f75f', name);
+
+test('its step records get the verdicts that they got, in process and through a broker', async ({ broker }) => {
+  const command = ['verdict', golden('records'), '--diff', golden('change.diff'), '--format', 'json'];
+  const released = readFileSync(golden('verdicts.json'), 'utf8');
+  expect((await cli(command)).stdout).toBe(released);
+  expect((await broker.cli(command)).stdout).toBe(released);
+});
+
+test('an attempt that began on one of its replicas goes on here', async ({ broker, jev }) => {
+  const entries = readFileSync(golden('history.jsonl'), 'utf8').split('\n').slice(0, 4);
+  const history = entries.map((entry) => Buffer.from(entry));
+  const resume = { attemptId: randomUUID(), history, first: observationAfter(0), previous: observationAfter(3) };
+  jev.judge = judge;
+  const stream = openStream(broker);
+  stream.send('start', { ...START, resume });
+  for (const done of [4, 5, 6]) {
+    stream.send('observation', observationAfter(done));
+    expect((await stream.next()).description).toContain(ACTIONS[done] ?? 'Finish');
+  }
+  const { outcome, route } = await stream.next();
+  expect(outcome).toBe('COMPLETED');
+  expect(JSON.parse(Buffer.from(route)).steps).toHaveLength(ACTIONS.length);
+});

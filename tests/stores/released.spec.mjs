@@ -1,0 +1,55 @@
+/** A store that a release wrote opens whole. `released/make.spec.mjs` made the dumps. */
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { currentRun } from '../../client-sdk/dist/identity.js';
+import { SCENARIOS } from '../scenarios/scenarios.mjs';
+import { enter, pursue } from '../scenarios/world.mjs';
+import { ROOT } from '../support/broker.mjs';
+import { expect, test as base } from '../support/fixtures.mjs';
+import { LOGIC, call, failed } from '../support/judge.mjs';
+import { findPostgres, sql } from '../support/postgres.mjs';
+
+const golden = (name) => readFileSync(join(ROOT, 'tests/released/c41f75f', name), 'utf8');
+const FOREVER = '[retention]\ntraces = "3650d"\nroutes = "3650d"\nresults = "3650d"';
+
+const test = base.extend({
+  released: async ({ store, storeKind, launch, jev }, use) => {
+    const [program, args] =
+      storeKind === 'sqlite'
+        ? ['sqlite3', ['-bail', store.slice('sqlite://'.length)]]
+        : [join(findPostgres(), 'psql'), ['--no-psqlrc', '--quiet', '--set', 'ON_ERROR_STOP=1', store]];
+    execFileSync(program, args, { input: golden(`${storeKind}.sql`) });
+    // The routes stay young, however old the dump grows.
+    await sql(store, `UPDATE routes SET used_ms = ${Date.now()}`);
+    await use({ ...JSON.parse(golden(`${storeKind}.json`)), broker: await launch({ jev, config: FOREVER }) });
+  },
+});
+
+test('its ledger, tokens, routes, traces and verdicts read as they did', async ({ released }) => {
+  const { broker, printed, attempt } = released;
+  for (const [command, output] of Object.entries(printed))
+    expect((await broker.cli(command.split(' '))).stdout, command).toBe(output);
+  const page = async (path) => (await fetch(broker.httpUrl + path)).text();
+  expect(await page(`/attempts/${attempt}`)).toContain('Make admin');
+  expect(await page('/run?project=default&id=run-1')).toContain('stale_test');
+});
+
+test("a test's history is found under the same key", async ({ released: { broker } }) => {
+  const run = { id: 'run-2', branch: 'topic', baseBranch: 'main', commit: 'c2' };
+  const tests = ['webkit', 'chromium'].map((playwrightProject) => failed('buys', { playwrightProject }));
+  expect(await call(broker, 'recordResults', { run, tests })).toMatchObject({ lastGreen: ['c1', ''] });
+  const again = { run: { ...run, commit: 'c1' }, tests: tests.slice(0, 1), changes: [LOGIC] };
+  expect((await call(broker, 'judge', again)).verdicts[0].evidence[0].detail).toContain('run-1');
+});
+
+for (const title of JSON.parse(golden('sqlite.json')).scenarios) {
+  test(`its route is found under the same key, and replays: ${title}`, async ({ released, page, app, intent }) => {
+    // A worker finds its branch once, so no variable can change it here.
+    const { branch } = currentRun();
+    currentRun().branch = released.branch;
+    const pursuit = pursue(SCENARIOS[title], await enter(SCENARIOS[title], page, app), intent);
+    const result = await pursuit.finally(() => (currentRun().branch = branch));
+    expect(result).toMatchObject({ modelCalls: 0, healed: [] });
+  });
+}
