@@ -107,10 +107,14 @@ test('from packages, with the oldest Playwright that is supported', async ({ fol
       where,
       readdirSync(where).find((name) => pattern.test(name)),
     );
-  for (const crate of [/^decision-broker-\d.*crate$/, /^decision-broker-proto.*crate$/])
-    await must(folder, 'tar', 'xmzf', named(crate, join(folder, 'package')));
+  const crates = join(folder, 'package');
+  for (const crate of readdirSync(crates).filter((name) => name.endsWith('.crate')))
+    await must(folder, 'tar', 'xmzf', join(crates, crate));
 
-  const patch = `patch.crates-io.decision-broker-proto.path=${JSON.stringify(named(/^decision-broker-proto/))}`;
+  const patches = ['decision-broker-proto', 'decision-broker-engine'].flatMap((crate) => [
+    '--config',
+    `patch.crates-io.${crate}.path=${JSON.stringify(named(new RegExp(`^${crate}`)))}`,
+  ]);
   await must(
     folder,
     'cargo',
@@ -118,8 +122,7 @@ test('from packages, with the oldest Playwright that is supported', async ({ fol
     '--locked',
     '--path',
     named(/^decision-broker-\d/),
-    '--config',
-    patch,
+    ...patches,
     '--root',
     folder,
     ...REUSE,
