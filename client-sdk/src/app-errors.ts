@@ -1,7 +1,7 @@
 /** Watches a browser context for uncaught exceptions and 5xx responses, which count against a stale test. */
 import type { BrowserContext, Response, TestInfo, WebError } from '@playwright/test';
 import { APP_ERRORS } from './attachments.js';
-import { isAppRequest } from './browser/network.js';
+import { isAppRequest } from './browser/sites.js';
 
 const MAX_ERRORS = 10;
 

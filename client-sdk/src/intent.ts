@@ -4,6 +4,7 @@ import { watchAppErrors } from './app-errors.js';
 import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { TroubleWatch } from './browser/troubles.js';
+import { WriteWatch } from './browser/writes.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
 import { noteStart } from './test-clock.js';
@@ -29,6 +30,7 @@ function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
   // From here on, so that an attempt knows of requests that the test set off just before it.
   Network.of(surroundings.page.context());
   TroubleWatch.of(surroundings.page.context());
+  WriteWatch.of(surroundings.page.context());
   return async (aim, options = {}) => {
     if (![aim].flat().every((part) => typeof part === 'string'))
       throw new TypeError('intent: the aim must be a string or an array of strings');

@@ -3,6 +3,8 @@
 use decision_broker_engine::worker::*;
 use decision_broker_proto::v1 as wire;
 
+const MAX_WRITES: usize = 32;
+
 pub fn observation(observation: wire::Observation) -> Observation {
     let nodes = observation.tree.unwrap_or_default().nodes;
     let tab = |wire::Tab { title, current }| Tab { title, current };
@@ -120,7 +122,28 @@ fn report(report: wire::ActionReport) -> Option<ActionReport> {
         lost_characters: report.lost_characters,
         target: report.target.and_then(finding),
         destination: report.destination.and_then(finding),
+        sent_form: report.writes.as_ref().is_some_and(|told| told.sent_form),
+        writes: report.writes.map(writes),
     })
+}
+
+fn writes(writes: wire::Writes) -> Vec<Write> {
+    let requests = writes.requests.into_iter();
+    requests.take(MAX_WRITES).map(write).collect()
+}
+
+fn write(write: wire::Write) -> Write {
+    Write {
+        answer: match write.http_status {
+            0 if write.lost => WriteAnswer::Lost,
+            0 => WriteAnswer::Pending,
+            status => WriteAnswer::Status(status),
+        },
+        method: write.method,
+        path: write.path,
+        operation: write.operation,
+        repeats: write.repeats,
+    }
 }
 
 fn finding(finding: wire::Finding) -> Option<Finding> {

@@ -15,6 +15,7 @@ import { emptySnapshot, type Snapshot } from './snapshot.js';
 import { Stage } from './stage.js';
 import { TroubleWatch, type Trouble } from './troubles.js';
 import { unreported } from './unreported.js';
+import { WriteWatch, type Write, type WriteLog } from './writes.js';
 
 /** How long an action that seems to have done nothing gets to show an effect. */
 const LATE_EFFECT_MS = 700;
@@ -73,6 +74,7 @@ export class Driver {
   private snapshot: Snapshot;
   private deed?: Deed;
   private readonly watched: ReturnType<TroubleWatch['follow']>;
+  private readonly log: WriteLog;
 
   constructor(
     settings: Settings,
@@ -93,6 +95,7 @@ export class Driver {
     this.network = Network.of(page.context());
     this.network.follow(this.stage.pages);
     this.watched = TroubleWatch.of(page.context()).follow(this.stage.pages);
+    this.log = WriteWatch.of(page.context()).follow(this.stage.pages);
     const scope = { within, avoid, testIdAttribute, attempt: attempts++, isForeign: this.isForeign };
     this.settler = new Settler(this.stage, this.network, scope);
     this.actor = new Actor(this.stage, this.network, settings, aim, this.isForeign);
@@ -110,6 +113,7 @@ export class Driver {
 
   close(): Promise<void> {
     this.watched.stop();
+    this.log.stop();
     return this.release();
   }
 
@@ -157,6 +161,7 @@ export class Driver {
       dateOrder,
       target,
       destination,
+      writes: { requests: this.writes, sentForm: snapshot?.submitted },
     };
     return { ...seen, lastAction };
   }
@@ -164,6 +169,7 @@ export class Driver {
   private async act(action: Action, before: Snapshot, isNew: boolean): Promise<Deed> {
     const alert = this.stage.dialog?.type() === 'alert' ? [this.stage.dialog.message()] : [];
     const deed = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert, before };
+    if (action.verb !== Verb.WAIT) this.log.begin(action.target && before.places[action.target.node]?.frame);
     try {
       const act = (): Promise<Performed | void> => this.actor.perform(action, before, isNew);
       // The test's own actions are reported as any of its code is.
@@ -176,6 +182,15 @@ export class Driver {
         ? { ...deed, status: ActionStatus.STALE }
         : { ...deed, status: ActionStatus.FAILED, detail: explain(error) };
     }
+  }
+
+  /** Masked. */
+  private get writes(): Write[] {
+    return this.log.writes.map((write) => ({
+      ...write,
+      path: this.mask(write.path),
+      operation: this.mask(write.operation),
+    }));
   }
 
   private address(url: string): string {

@@ -1,6 +1,7 @@
 /** Follows a browser context's requests, to tell those that an action caused from the page's own polling. */
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
+import { frameOf, isAppRequest } from './sites.js';
 
 const AWAITED_TYPES = /^(document|xhr|fetch|script|stylesheet)$/;
 /** A request this recent may be something that the test set off just before the attempt. */
@@ -17,29 +18,6 @@ export interface Answer {
 }
 
 const networks = new WeakMap<BrowserContext, Network>();
-
-export function frameOf(request: Request): Frame | undefined {
-  try {
-    return request.frame();
-  } catch {
-    // A popup's first request, and a service worker's, have no frame.
-    return undefined;
-  }
-}
-
-function site(url: string): string {
-  const host = URL.canParse(url) ? new URL(url).hostname : '';
-  return /^[\d.]+$/.test(host) ? host : host.split('.').slice(-2).join('.');
-}
-
-/** A navigation, or a request to the site of the page or frame that made it. */
-export function isAppRequest(request: Request): boolean {
-  const frame = frameOf(request);
-  return (
-    request.isNavigationRequest() ||
-    [frame?.url(), frame?.page().url()].some((url) => site(url ?? '') === site(request.url()))
-  );
-}
 
 export class Network {
   answer: Answer = { submitted: false, status: 0, request: '' };

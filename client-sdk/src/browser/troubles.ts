@@ -1,7 +1,7 @@
 /** Notices what goes wrong in the app: refused requests, uncaught exceptions, and scripts that do not load. */
 import type { BrowserContext, Page, Request, WebError } from '@playwright/test';
 import { TroubleKind } from '../gen/decision_broker/v1/page_pb.js';
-import { frameOf, isAppRequest } from './network.js';
+import { frameOf, isAppRequest } from './sites.js';
 
 /** Of each kind, so that a failing poll cannot crowd out an exception. */
 const MAX_OF_A_KIND = 8;

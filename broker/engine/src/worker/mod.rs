@@ -15,7 +15,7 @@ pub use observation::{
     Dialog, DialogKind, Observation, ShortInput, Tab, Trouble, TroubleKind, Verification,
 };
 pub use outcome::OutcomeKind;
-pub use report::{ActionReport, ActionStatus, Finding, FoundBy, Manner};
+pub use report::{ActionReport, ActionStatus, Finding, FoundBy, Manner, Write, WriteAnswer};
 pub use role::Role;
 pub use start::{Names, RouteMode, Start};
 pub use test::{Run, TestId};

@@ -53,6 +53,27 @@ pub struct Finding {
     pub nth: Option<usize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WriteAnswer {
+    Pending,
+    Status(u32),
+    /// It failed with no answer.
+    Lost,
+}
+
+/// A request that asks the app to change something.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Write {
+    pub method: String,
+    /// Masked, and with no query. It begins with the host if that is not the page's.
+    pub path: String,
+    /// A GraphQL or JSON-RPC operation's name, or empty.
+    pub operation: String,
+    pub answer: WriteAnswer,
+    /// The last action that wrote sent the same body to the same address, and was not refused.
+    pub repeats: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct ActionReport {
     pub status: ActionStatus,
@@ -68,4 +89,9 @@ pub struct ActionReport {
     pub manner: Option<Manner>,
     pub target: Option<Finding>,
     pub destination: Option<Finding>,
+    /// Absent if the worker does not tell of writes. After a wait, they are still those of the
+    /// action before it.
+    pub writes: Option<Vec<Write>>,
+    /// A form was submitted, whether or not a request came of it. Told only along with `writes`.
+    pub sent_form: bool,
 }

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/page.proto.
  */
 export const file_decision_broker_v1_page: GenFile = /*@__PURE__*/
-  fileDesc("Ch1kZWNpc2lvbl9icm9rZXIvdjEvcGFnZS5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIuoCCgtPYnNlcnZhdGlvbhIWCg5hZnRlcl9kZWNpc2lvbhgBIAEoDRILCgN1cmwYAiABKAkSDQoFdGl0bGUYAyABKAkSJgoEdHJlZRgEIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UcmVlEjUKC2xhc3RfYWN0aW9uGAUgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvblJlcG9ydBIqCgZkaWFsb2cYBiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuRGlhbG9nEiUKBHRhYnMYByADKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuVGFiEjQKDHNob3J0X2lucHV0cxgIIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TaG9ydElucHV0Ei0KCHRyb3VibGVzGAkgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlRyb3VibGUSEAoIZGVmZXJyZWQYCiADKAkiKQoKU2hvcnRJbnB1dBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm8KB1Ryb3VibGUSLQoEa2luZBgBIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5Ucm91YmxlS2luZBIPCgdzdWJqZWN0GAIgASgJEhMKC2h0dHBfc3RhdHVzGAMgASgNEg8KB2VhcmxpZXIYBCABKAgiLwoEVHJlZRInCgVub2RlcxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5Ob2RlItQFCgROb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgV2YWx1ZRgEIAEoCRILCgN1cmwYBSABKAkSEwoLcGxhY2Vob2xkZXIYBiABKAkSDwoHdGVzdF9pZBgHIAEoCRIMCgRoaW50GAggASgJEhIKCmlucHV0X3R5cGUYCSABKAkSDQoFcG9wdXAYCiABKAkSGgoSdmFsaWRhdGlvbl9tZXNzYWdlGAsgASgJEisKB2NoZWNrZWQYDCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuVG9nZ2xlEiwKCGV4cGFuZGVkGA0gASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlRvZ2dsZRIQCghzZWxlY3RlZBgOIAEoCBIQCghkaXNhYmxlZBgPIAEoCBIQCghyZXF1aXJlZBgQIAEoCBIPCgdpbnZhbGlkGBEgASgIEgwKBGJ1c3kYEiABKAgSDwoHZm9jdXNlZBgTIAEoCBIRCgljbGlja2FibGUYFCABKAgSEAoIZWRpdGFibGUYFSABKAgSEQoJaG92ZXJhYmxlGBYgASgIEhEKCWRyYWdnYWJsZRgXIAEoCBIRCglkcm9wcGFibGUYGCABKAgSEgoKbW9yZV9hYm92ZRgZIAEoCBISCgptb3JlX2JlbG93GBogASgIEhAKCG9mZl9tZW51GBsgASgIEhAKCHJlc3RsZXNzGBwgASgIEg8KB2ZvcmVpZ24YHSABKAgSFAoMYmVoaW5kX2xhYmVsGB4gASgIEhgKEGRvdWJsZV9jbGlja2FibGUYHyABKAgSFwoPcmlnaHRfY2xpY2thYmxlGCAgASgIEhQKDHdhdGNoZXNfYmx1chghIAEoCBIXCg9tdWx0aXNlbGVjdGFibGUYIiABKAgSDgoGY29sdW1uGCMgASgJEg4KBnBpZWNlZBgkIAEoCCKHAwoMQWN0aW9uUmVwb3J0EjAKBnN0YXR1cxgBIAEoDjIgLmRlY2lzaW9uX2Jyb2tlci52MS5BY3Rpb25TdGF0dXMSDgoGZGV0YWlsGAIgASgJEg8KB2ZsYXNoZWQYAyADKAkSEQoJc3VibWl0dGVkGAQgASgIEhMKC2h0dHBfc3RhdHVzGAUgASgNEhQKDGh0dHBfcmVxdWVzdBgGIAEoCRIdChVibG9ja2VkX2J5X3ZhbGlkYXRpb24YByABKAgSDwoHc3RpcnJlZBgIIAEoCBIXCg9sb3N0X2NoYXJhY3RlcnMYCSABKAgSKgoGbWFubmVyGAogASgOMhouZGVjaXNpb25fYnJva2VyLnYxLk1hbm5lchISCgpkYXRlX29yZGVyGAsgASgJEisKBnRhcmdldBgMIAEoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kaW5nEjAKC2Rlc3RpbmF0aW9uGA0gASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLkZpbmRpbmciUgoHRmluZGluZxInCgJieRgBIAEoDjIbLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3VuZEJ5EhAKCHNlbGVjdG9yGAIgASgJEgwKBHJhbmsYAyABKA0iOAoGRGlhbG9nEgwKBGtpbmQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIPCgdmb3JlaWduGAMgASgIIiUKA1RhYhINCgV0aXRsZRgBIAEoCRIPCgdjdXJyZW50GAIgASgIKnoKC1Ryb3VibGVLaW5kEhwKGFRST1VCTEVfS0lORF9VTlNQRUNJRklFRBAAEhgKFFRST1VCTEVfS0lORF9SRVFVRVNUEAESGgoWVFJPVUJMRV9LSU5EX0VYQ0VQVElPThACEhcKE1RST1VCTEVfS0lORF9TQ1JJUFQQAypRCgZUb2dnbGUSFgoSVE9HR0xFX1VOU1BFQ0lGSUVEEAASDgoKVE9HR0xFX09GRhABEg0KCVRPR0dMRV9PThACEhAKDFRPR0dMRV9NSVhFRBADKp4BCgdGb3VuZEJ5EhgKFEZPVU5EX0JZX1VOU1BFQ0lGSUVEEAASEQoNRk9VTkRfQllfUk9MRRABEhsKF0ZPVU5EX0JZX1JPTEVfQU5EX1dPUkRTEAISEQoNRk9VTkRfQllfVEVYVBADEh8KG0ZPVU5EX0JZX1NFTEVDVE9SX0FORF9XT1JEUxAEEhUKEUZPVU5EX0JZX1NFTEVDVE9SEAUqaAoGTWFubmVyEhYKEk1BTk5FUl9VTlNQRUNJRklFRBAAEg8KC01BTk5FUl9LRVlTEAESEAoMTUFOTkVSX0JPWEVTEAISEAoMTUFOTkVSX0NPVkVSEAMSEQoNTUFOTkVSX1BBUkVOVBAEKngKDEFjdGlvblN0YXR1cxIdChlBQ1RJT05fU1RBVFVTX1VOU1BFQ0lGSUVEEAASFgoSQUNUSU9OX1NUQVRVU19ET05FEAESGAoUQUNUSU9OX1NUQVRVU19GQUlMRUQQAhIXChNBQ1RJT05fU1RBVFVTX1NUQUxFEANiBnByb3RvMw");
+  fileDesc("Ch1kZWNpc2lvbl9icm9rZXIvdjEvcGFnZS5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIuoCCgtPYnNlcnZhdGlvbhIWCg5hZnRlcl9kZWNpc2lvbhgBIAEoDRILCgN1cmwYAiABKAkSDQoFdGl0bGUYAyABKAkSJgoEdHJlZRgEIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UcmVlEjUKC2xhc3RfYWN0aW9uGAUgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvblJlcG9ydBIqCgZkaWFsb2cYBiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuRGlhbG9nEiUKBHRhYnMYByADKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuVGFiEjQKDHNob3J0X2lucHV0cxgIIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TaG9ydElucHV0Ei0KCHRyb3VibGVzGAkgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlRyb3VibGUSEAoIZGVmZXJyZWQYCiADKAkiKQoKU2hvcnRJbnB1dBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm8KB1Ryb3VibGUSLQoEa2luZBgBIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5Ucm91YmxlS2luZBIPCgdzdWJqZWN0GAIgASgJEhMKC2h0dHBfc3RhdHVzGAMgASgNEg8KB2VhcmxpZXIYBCABKAgiLwoEVHJlZRInCgVub2RlcxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5Ob2RlItQFCgROb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgV2YWx1ZRgEIAEoCRILCgN1cmwYBSABKAkSEwoLcGxhY2Vob2xkZXIYBiABKAkSDwoHdGVzdF9pZBgHIAEoCRIMCgRoaW50GAggASgJEhIKCmlucHV0X3R5cGUYCSABKAkSDQoFcG9wdXAYCiABKAkSGgoSdmFsaWRhdGlvbl9tZXNzYWdlGAsgASgJEisKB2NoZWNrZWQYDCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuVG9nZ2xlEiwKCGV4cGFuZGVkGA0gASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlRvZ2dsZRIQCghzZWxlY3RlZBgOIAEoCBIQCghkaXNhYmxlZBgPIAEoCBIQCghyZXF1aXJlZBgQIAEoCBIPCgdpbnZhbGlkGBEgASgIEgwKBGJ1c3kYEiABKAgSDwoHZm9jdXNlZBgTIAEoCBIRCgljbGlja2FibGUYFCABKAgSEAoIZWRpdGFibGUYFSABKAgSEQoJaG92ZXJhYmxlGBYgASgIEhEKCWRyYWdnYWJsZRgXIAEoCBIRCglkcm9wcGFibGUYGCABKAgSEgoKbW9yZV9hYm92ZRgZIAEoCBISCgptb3JlX2JlbG93GBogASgIEhAKCG9mZl9tZW51GBsgASgIEhAKCHJlc3RsZXNzGBwgASgIEg8KB2ZvcmVpZ24YHSABKAgSFAoMYmVoaW5kX2xhYmVsGB4gASgIEhgKEGRvdWJsZV9jbGlja2FibGUYHyABKAgSFwoPcmlnaHRfY2xpY2thYmxlGCAgASgIEhQKDHdhdGNoZXNfYmx1chghIAEoCBIXCg9tdWx0aXNlbGVjdGFibGUYIiABKAgSDgoGY29sdW1uGCMgASgJEg4KBnBpZWNlZBgkIAEoCCKzAwoMQWN0aW9uUmVwb3J0EjAKBnN0YXR1cxgBIAEoDjIgLmRlY2lzaW9uX2Jyb2tlci52MS5BY3Rpb25TdGF0dXMSDgoGZGV0YWlsGAIgASgJEg8KB2ZsYXNoZWQYAyADKAkSEQoJc3VibWl0dGVkGAQgASgIEhMKC2h0dHBfc3RhdHVzGAUgASgNEhQKDGh0dHBfcmVxdWVzdBgGIAEoCRIdChVibG9ja2VkX2J5X3ZhbGlkYXRpb24YByABKAgSDwoHc3RpcnJlZBgIIAEoCBIXCg9sb3N0X2NoYXJhY3RlcnMYCSABKAgSKgoGbWFubmVyGAogASgOMhouZGVjaXNpb25fYnJva2VyLnYxLk1hbm5lchISCgpkYXRlX29yZGVyGAsgASgJEisKBnRhcmdldBgMIAEoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kaW5nEjAKC2Rlc3RpbmF0aW9uGA0gASgLMhsuZGVjaXNpb25fYnJva2VyLnYxLkZpbmRpbmcSKgoGd3JpdGVzGA4gASgLMhouZGVjaXNpb25fYnJva2VyLnYxLldyaXRlcyJICgZXcml0ZXMSKwoIcmVxdWVzdHMYASADKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuV3JpdGUSEQoJc2VudF9mb3JtGAIgASgIImwKBVdyaXRlEg4KBm1ldGhvZBgBIAEoCRIMCgRwYXRoGAIgASgJEhEKCW9wZXJhdGlvbhgDIAEoCRITCgtodHRwX3N0YXR1cxgEIAEoDRIMCgRsb3N0GAUgASgIEg8KB3JlcGVhdHMYBiABKAgiUgoHRmluZGluZxInCgJieRgBIAEoDjIbLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3VuZEJ5EhAKCHNlbGVjdG9yGAIgASgJEgwKBHJhbmsYAyABKA0iOAoGRGlhbG9nEgwKBGtpbmQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIPCgdmb3JlaWduGAMgASgIIiUKA1RhYhINCgV0aXRsZRgBIAEoCRIPCgdjdXJyZW50GAIgASgIKnoKC1Ryb3VibGVLaW5kEhwKGFRST1VCTEVfS0lORF9VTlNQRUNJRklFRBAAEhgKFFRST1VCTEVfS0lORF9SRVFVRVNUEAESGgoWVFJPVUJMRV9LSU5EX0VYQ0VQVElPThACEhcKE1RST1VCTEVfS0lORF9TQ1JJUFQQAypRCgZUb2dnbGUSFgoSVE9HR0xFX1VOU1BFQ0lGSUVEEAASDgoKVE9HR0xFX09GRhABEg0KCVRPR0dMRV9PThACEhAKDFRPR0dMRV9NSVhFRBADKp4BCgdGb3VuZEJ5EhgKFEZPVU5EX0JZX1VOU1BFQ0lGSUVEEAASEQoNRk9VTkRfQllfUk9MRRABEhsKF0ZPVU5EX0JZX1JPTEVfQU5EX1dPUkRTEAISEQoNRk9VTkRfQllfVEVYVBADEh8KG0ZPVU5EX0JZX1NFTEVDVE9SX0FORF9XT1JEUxAEEhUKEUZPVU5EX0JZX1NFTEVDVE9SEAUqaAoGTWFubmVyEhYKEk1BTk5FUl9VTlNQRUNJRklFRBAAEg8KC01BTk5FUl9LRVlTEAESEAoMTUFOTkVSX0JPWEVTEAISEAoMTUFOTkVSX0NPVkVSEAMSEQoNTUFOTkVSX1BBUkVOVBAEKngKDEFjdGlvblN0YXR1cxIdChlBQ1RJT05fU1RBVFVTX1VOU1BFQ0lGSUVEEAASFgoSQUNUSU9OX1NUQVRVU19ET05FEAESGAoUQUNUSU9OX1NUQVRVU19GQUlMRUQQAhIXChNBQ1RJT05fU1RBVFVTX1NUQUxFEANiBnByb3RvMw");
 
 /**
  * What the worker sees. Every string in it is masked first: an input's value reads `{name}`, an undeclared password
@@ -550,6 +550,13 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
    * @generated from field: decision_broker.v1.Finding destination = 13;
    */
   destination?: Finding | undefined;
+
+  /**
+   * What the action asked the app to change. Absent if the worker does not tell of writes.
+   *
+   * @generated from field: decision_broker.v1.Writes writes = 14;
+   */
+  writes?: Writes | undefined;
 };
 
 /**
@@ -558,6 +565,91 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
  */
 export const ActionReportSchema: GenMessage<ActionReport> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_page, 5);
+
+/**
+ * The app's writing requests since an action began. Waiting and looking again begin no new list, and bring its answers
+ * up to date. Analytics, polling and reads by POST are left out.
+ *
+ * @generated from message decision_broker.v1.Writes
+ */
+export type Writes = Message<"decision_broker.v1.Writes"> & {
+  /**
+   * The first 32, in the order they began. Those of forms and frames are included.
+   *
+   * @generated from field: repeated decision_broker.v1.Write requests = 1;
+   */
+  requests: Write[];
+
+  /**
+   * A form was submitted, whether or not a request came of it.
+   *
+   * @generated from field: bool sent_form = 2;
+   */
+  sentForm: boolean;
+};
+
+/**
+ * Describes the message decision_broker.v1.Writes.
+ * Use `create(WritesSchema)` to create a new message.
+ */
+export const WritesSchema: GenMessage<Writes> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_page, 6);
+
+/**
+ * One writing request. Its query and its body stay on the worker.
+ *
+ * @generated from message decision_broker.v1.Write
+ */
+export type Write = Message<"decision_broker.v1.Write"> & {
+  /**
+   * The HTTP method.
+   *
+   * @generated from field: string method = 1;
+   */
+  method: string;
+
+  /**
+   * The path, after the host's name if that is not the page's.
+   *
+   * @generated from field: string path = 2;
+   */
+  path: string;
+
+  /**
+   * The name of the GraphQL or JSON-RPC operation, if there is one.
+   *
+   * @generated from field: string operation = 3;
+   */
+  operation: string;
+
+  /**
+   * The HTTP status; 0 while there is none.
+   *
+   * @generated from field: uint32 http_status = 4;
+   */
+  httpStatus: number;
+
+  /**
+   * It failed with no answer.
+   *
+   * @generated from field: bool lost = 5;
+   */
+  lost: boolean;
+
+  /**
+   * The last action that wrote sent the same body to the same address, and was not refused.
+   *
+   * @generated from field: bool repeats = 6;
+   */
+  repeats: boolean;
+};
+
+/**
+ * Describes the message decision_broker.v1.Write.
+ * Use `create(WriteSchema)` to create a new message.
+ */
+export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_page, 7);
 
 /**
  * A locator that was seen to find an element.
@@ -592,7 +684,7 @@ export type Finding = Message<"decision_broker.v1.Finding"> & {
  * Use `create(FindingSchema)` to create a new message.
  */
 export const FindingSchema: GenMessage<Finding> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 6);
+  messageDesc(file_decision_broker_v1_page, 8);
 
 /**
  * A native dialog.
@@ -627,7 +719,7 @@ export type Dialog = Message<"decision_broker.v1.Dialog"> & {
  * Use `create(DialogSchema)` to create a new message.
  */
 export const DialogSchema: GenMessage<Dialog> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 7);
+  messageDesc(file_decision_broker_v1_page, 9);
 
 /**
  * A browser tab or popup window.
@@ -655,7 +747,7 @@ export type Tab = Message<"decision_broker.v1.Tab"> & {
  * Use `create(TabSchema)` to create a new message.
  */
 export const TabSchema: GenMessage<Tab> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 8);
+  messageDesc(file_decision_broker_v1_page, 10);
 
 /**
  * The kinds of trouble.

@@ -1,0 +1,25 @@
+/** Whose a request is. */
+import type { Frame, Request } from '@playwright/test';
+
+export function frameOf(request: Request): Frame | undefined {
+  try {
+    return request.frame();
+  } catch {
+    // A popup's first request, and a service worker's, have no frame.
+    return undefined;
+  }
+}
+
+export function site(url: string): string {
+  const host = URL.canParse(url) ? new URL(url).hostname : '';
+  return /^[\d.]+$/.test(host) ? host : host.split('.').slice(-2).join('.');
+}
+
+/** A navigation, or a request to the site of the page or frame that made it. */
+export function isAppRequest(request: Request): boolean {
+  const frame = frameOf(request);
+  return (
+    request.isNavigationRequest() ||
+    [frame?.url(), frame?.page().url()].some((url) => site(url ?? '') === site(request.url()))
+  );
+}

@@ -1,0 +1,155 @@
+/** What the worker reports of an action's writing requests. The tests drive it directly, with no broker. */
+import { Verb } from '@decision-broker/playwright/client';
+import { Driver } from '../../client-sdk/dist/browser/driver.js';
+import { operationOf } from '../../client-sdk/dist/browser/operation.js';
+import { Recurrence } from '../../client-sdk/dist/browser/recurrence.js';
+import { Masker } from '../../client-sdk/dist/mask.js';
+import { resolveOptions } from '../../client-sdk/dist/options.js';
+import { expect, showOn, test as base } from '../support/fixtures.mjs';
+
+const POST = `<script>post = (url, body) => fetch(url, { method: 'POST', body: JSON.stringify(body) })</script>`;
+const line = ({ method, path, operation, httpStatus, lost, repeats }) =>
+  [method, path, operation, httpStatus || (lost ? 'lost' : 'pending'), repeats && 'again'].filter(Boolean).join(' ');
+
+const test = base.extend({
+  /** Opens the markup. Each action returns the writes that are reported after it. */
+  open: async ({ page, site }, use) => {
+    let driver;
+    await use(async (markup, inputs = {}) => {
+      await showOn(page, site, POST + markup);
+      const settings = await resolveOptions({ page, testIdAttribute: 'data-testid' }, {}, { inputs });
+      driver = new Driver(settings, 'Do it', new Masker(inputs, {}));
+      let seen = await driver.observe(false);
+      const perform = async (verb, more) => {
+        seen = await driver.perform({ verb, argument: {}, ...more }, { isBrisk: false, isNew: false });
+        return seen.lastAction.writes.requests.map(line);
+      };
+      return {
+        click(name) {
+          const node = seen.tree.nodes.findIndex((candidate) => candidate.name === name);
+          return perform(Verb.CLICK, { target: { node, scope: node, anchors: [] } });
+        },
+        wait: () => perform(Verb.WAIT, { argument: { case: 'waitMs', value: 50 } }),
+        lookAgain: () => perform(Verb.LOOK_AGAIN, { argument: { case: 'waitMs', value: 50 } }),
+      };
+    });
+    await driver?.close();
+  },
+});
+
+test('writes come in order, masked, and without analytics or reads', async ({ open, site }) => {
+  site.pages['/graphql'] = site.pages['/users/lovelace'] = '';
+  site.pages['/broken'] = (request) => void request.socket.destroy();
+  const { click } = await open(
+    `<button onclick="go()">Save</button><script>async function go() {
+      navigator.sendBeacon('/seen', 'x');
+      await fetch('${site.otherOrigin}/e', { method: 'POST', mode: 'no-cors' });
+      await post('/graphql', { query: 'query Me { me { id } }' });
+      await post('/graphql', { query: 'mutation Rename { rename { id } }' });
+      await post('/users/lovelace?token=1');
+      await fetch('/missing', { method: 'DELETE' });
+      await post('/broken').catch(() => say('Done'));
+    }</script>`,
+    { name: 'lovelace' },
+  );
+  expect(await click('Save')).toEqual([
+    'POST /graphql Rename 200',
+    'POST /users/{name} 200',
+    'DELETE /missing 404',
+    'POST /broken lost',
+  ]);
+});
+
+test('a wait keeps a pending write and brings its answer, and the next action starts anew', async ({ open, site }) => {
+  let answer;
+  site.pages['/order'] = () => new Promise((resolve) => (answer = resolve));
+  const { click, wait, lookAgain } = await open(
+    `<button onclick="say('Sent'); post('/order')">Order</button><button onclick="say('Hi')">Greet</button>`,
+  );
+  expect(await click('Order')).toEqual(['POST /order pending']);
+  const waited = wait();
+  answer('');
+  expect(await waited).toEqual(['POST /order 200']);
+  expect(await lookAgain()).toEqual(['POST /order 200']);
+  expect(await click('Greet')).toEqual([]);
+});
+
+test('the form of a frame in use writes, and an advert does not', async ({ open, site }) => {
+  site.pages['/card'] = '<form method="post" action="/charge"><button>Pay</button></form>';
+  site.pages['/charge'] = (_, response) => void response.writeHead(307, { location: '/charged' }).end();
+  site.pages['/charged'] = `Paid<script>parent.frames[1].postMessage('', '*')</script>`;
+  site.pages['/advert'] = `${POST}<script>onmessage = () => post('/shown')</script>`;
+  const { click, wait } = await open(
+    `<iframe src="${site.otherOrigin}/card"></iframe><iframe src="${site.otherOrigin}/advert"></iframe>`,
+  );
+  await click('Pay');
+  await expect.poll(() => site.hits).toContain('POST /shown');
+  expect(await wait()).toEqual(['POST localhost/charge 200']);
+});
+
+test('bodies tell a repeat from another write to the same address', async ({ open, site }) => {
+  site.pages['/graphql'] = '';
+  const button = (id) =>
+    `<button onclick="say('.'); post('/graphql', { query: 'mutation Add { add(id: ${id}) }' })">Add ${id}</button>`;
+  const { click } = await open(button(1) + button(2));
+  expect(await click('Add 1')).toEqual(['POST /graphql Add 200']);
+  expect(await click('Add 2')).toEqual(['POST /graphql Add 200']);
+  expect(await click('Add 2')).toEqual(['POST /graphql Add 200 again']);
+});
+
+test('a poll is no write', async ({ open, site }) => {
+  site.pages['/sync'] = site.pages['/save'] = '';
+  const polls = () => site.hits.filter((hit) => hit === 'POST /sync').length;
+  const { click, wait } = await open(`<button onclick="say('Saved'); post('/save')">Save</button>
+    <script>setInterval(() => post('/sync', { at: Date.now() }), 150)</script>`);
+  await click('Save');
+  const enough = polls() + 6;
+  await expect.poll(polls).toBeGreaterThan(enough);
+  expect(await wait()).toEqual(['POST /save 200']);
+});
+
+test('a request recurs only if no action, retry or loop explains it', () => {
+  /** A request is its time and body, and `act` an action. */
+  const recurring = (events, outcome) => {
+    const recurrence = new Recurrence();
+    const note = ([at, body = '']) =>
+      Object.assign(recurrence.note('POST /a', body, at), { answeredAt: at + 5 }, outcome);
+    const beats = events.flatMap((event) => (event === 'act' ? (recurrence.nextTurn(), []) : [note(event)]));
+    return beats.map((beat) => Number(beat.recurs)).join('');
+  };
+  expect(recurring([[0], [300], [1000], 'act', [1300]])).toBe('1111');
+  expect(recurring([[0, 'n=1'], [500, 'n=2'], 'act', [1000, 'n=3']])).toBe('111');
+  expect(recurring([[0], [100], [200], 'act', [9000]])).toBe('1110');
+  expect(recurring([[0], 'act', [500], 'act', [1000], 'act', [1500]])).toBe('0000');
+  expect(recurring([0, 10, 20, 30].map((at) => [at, `id=${at}`]))).toBe('0000');
+  expect(recurring([[0], [500], [1000]], { isRefused: true })).toBe('000');
+});
+
+test('a body, or else a name, tells a read from a write', () => {
+  const writes = ([path, body]) =>
+    operationOf({ method: 'POST', path, contentType: '', body: JSON.stringify(body) ?? '' }).writes;
+  const both = 'query A { a } mutation B { b }';
+  const reads = [
+    ['/api', { query: '{ me { id } }' }],
+    ['/api', { query: '# mutation\nfragment F on U { id } query Q($a: In = {b: "}"}) { mutation { ...F } }' }],
+    ['/api', { query: both, operationName: 'A' }],
+    ['/api', { operationName: 'GetCart', extensions: {} }],
+    ['/rpc', { jsonrpc: '2.0', method: 'orders.list' }],
+    ['/shop.v1.Orders/ListOrders'],
+    ['/api/v2/search', { query: 'shoes' }],
+    ['/analytics/events'],
+  ];
+  const others = [
+    ['/query', { query: 'mutation { pay }' }],
+    ['/api', { query: both, operationName: 'B' }],
+    ['/api', [{ query: '{ me }' }, { query: 'mutation { pay }' }]],
+    ['/rpc', { jsonrpc: '2.0', method: 'getOrCreateCart' }],
+    ['/rpc', { jsonrpc: '2.0', method: 'listing.create' }],
+    ['/saved-searches', { query: 'shoes' }],
+    ['/invoices/12/collect'],
+    ['/analytics/reports'],
+    ['/events'],
+  ];
+  expect(reads.filter(writes)).toEqual([]);
+  expect(others.filter(writes)).toEqual(others);
+});
