@@ -144,7 +144,7 @@ pub fn join_paths(old: &str, new: &str) -> Option<String> {
 
 /// The longest run of fixed text in a pattern.
 pub fn fixed_part(pattern: &str) -> &str {
-    regex!(r"<(?:any|id|time|email)>|\{earlier [^}]*\}|…$")
+    regex!(r"<(?:any|id|time|email)>|\{(?:earlier|part of) [^}]*\}|…$")
         .split(pattern)
         .map(str::trim)
         .max_by_key(|part| part.len())
