@@ -74,6 +74,7 @@ export class Attempt {
     earlier.set(owner, { memory, aims });
     this.memory = memory;
     this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, [aim, success].flat().join('\n'));
+    for (const [name, url] of Object.entries(settings.urls)) this.masker.addUrl(name, url);
     const mask = (text: string): string => this.masker.wording(text);
     const parts = [aim].flat().map(mask);
     this.title = parts.join('; ');
@@ -174,7 +175,8 @@ export class Attempt {
       const value = await find();
       deferred.delete(name);
       this.settings[kind][name] = value;
-      if (kind !== 'urls') this.masker.add(name, value, kind === 'secrets');
+      if (kind === 'urls') this.masker.addUrl(name, value);
+      else this.masker.add(name, value, kind === 'secrets');
     }
   }
 

@@ -1,68 +1,75 @@
 /** Keeps values on the worker: wherever a value shows, its name is sent in its place. */
+import { Echoes } from './masking/echoes.js';
+import { Exact, type Place, type Sought } from './masking/exact.js';
+import { HIDDEN, partMask, replaceSpans, type Span } from './masking/spans.js';
+import { escapeRegExp } from './masking/spellings.js';
+import { tokensIn } from './masking/url-tokens.js';
+import { WORD, isPlainWord, isStock } from './masking/words.js';
 
-export const HIDDEN = '••••';
 const MIN_WORD_LENGTH = 4;
 const MAX_REMEMBERED = 200;
-/** A letter or digit, in a script that puts spaces between its words. */
-const WORD = '[[\\p{L}\\p{N}]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]]';
-/** Where a page has joined two texts with nothing between them. */
-const RUN_TOGETHER = '(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu}\\p{Ll})';
+const MAX_TOKENS = 20;
+/** A shorter token is masked as an input is. */
+const MIN_TOKEN_IN_WORDS = 8;
 const PLACEHOLDER = /(\{[\p{L}_][\p{L}\p{N}_.-]*\})/u;
-const isWordCharacter = new RegExp(WORD, 'v');
 
 interface Known {
   value: string;
   /** What is sent in its place. */
   mask: string;
   secret: boolean;
+  /** Nobody declared it: it is a part of a URL that looks like a token. */
+  isToken?: boolean;
+  /** A secret that is looked for in its exact spellings only. */
+  isVerbatim?: boolean;
+  /** Only its beginning is known. */
+  isCut?: boolean;
+}
+
+interface Field {
+  /** The name of the input last typed into it. */
+  typed?: string;
+  password?: boolean;
+  isBox?: boolean;
+  /** It is an option, whose label is the page's own wording. */
+  isChoice?: boolean;
 }
 
 /** The values of a test's earlier attempts, which its pages may go on showing. */
 export type Memory = Known[];
 
-function escape(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
-function spellings({ value, secret }: Known): string[] {
-  const plain = [value, value.replace(/\s+/g, ' ').trim()];
-  const query = new URLSearchParams({ value }).toString().slice('value='.length);
-  // Going through bytes mends lone surrogates, which the encoders refuse.
-  const whole = Buffer.from(value).toString();
-  const urls = [query, encodeURIComponent(whole), encodeURI(whole)];
-  const lowerHex = urls.map((url) => url.replace(/%[\dA-F]{2}/g, (code) => code.toLowerCase()));
-  const json = JSON.stringify(value).slice(1, -1);
-  const ascii = json.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const encoded = secret ? [json, ascii, json.replaceAll('/', '\\/'), JSON.stringify(json).slice(1, -1)] : [json];
-  return [...plain, ...urls, ...lowerHex, ...encoded].filter((text) => text.trim() !== '');
-}
-
-function essence(value: string): string {
+function ungrouped(value: string): string {
   return value.replace(/[\s\-()/]/g, '').toLowerCase();
+}
+
+/** A secret that is one of a page's own words. So may a token be, as in `?sortKey=name`. */
+function isPageWord({ value, secret, isToken, isVerbatim }: Known): boolean {
+  return secret && !isVerbatim && (isToken ? isPlainWord(value) : isStock(value));
 }
 
 export class Masker {
   private readonly known: Known[];
   private readonly names: string[];
-  private masks = new Map<string, string>();
-  private pattern = /(?!)/g;
-  private markupPattern = /(?!)/g;
+  private exact = new Exact([], []);
+  /** Finds the secrets where they are split over several texts. The methods here take what it finds as `shares`. */
+  echoes = new Echoes([]);
   /** The inputs that are too short to be masked in running text. */
   private readonly short = new Map<string, { value: string; word: RegExp; isShown: boolean }>();
 
-  /** `wording` is the aim and its criteria: an earlier input that the author spells out there is no longer masked. */
+  /** `authored` is the aim and its criteria: an earlier input or token that the author spells out there is no longer masked. */
   constructor(
     inputs: Record<string, string>,
     secrets: Record<string, string>,
     private readonly memory: Memory = [],
-    wording = '',
+    private readonly authored = '',
   ) {
     const declare = (values: Record<string, string>, secret: boolean): Known[] =>
       Object.entries(values).map(([name, value]) => ({ value, mask: `{${name}}`, secret }));
     const declared = [...declare(secrets, true), ...declare(inputs, false)];
     this.names = declared.map(({ mask }) => mask);
-    this.known = [...declared, ...memory.filter((entry) => entry.secret || !wording.includes(entry.value))];
-    for (const it of declared) this.remember({ ...it, mask: `{earlier ${it.mask.slice(1)}` });
+    const staysMasked = (entry: Known): boolean => (entry.secret && !entry.isToken) || !authored.includes(entry.value);
+    this.known = [...declared, ...memory.filter(staysMasked)];
+    for (const known of declared) this.remember({ ...known, mask: `{earlier ${known.mask.slice(1)}` });
     this.compile();
   }
 
@@ -72,6 +79,19 @@ export class Masker {
     this.names.push(`{${name}}`);
     this.remember({ value, mask: `{earlier ${name}}`, secret });
     this.compile();
+  }
+
+  /** The tokens in a supplied URL are secrets, unless the test has declared them or the author spells them out. */
+  addUrl(name: string, url: string): void {
+    const isDeclared = (value: string): boolean =>
+      this.known.some((entry) => entry.value === value && this.names.includes(entry.mask));
+    const tokens = tokensIn(url).filter((value) => !isDeclared(value) && !this.authored.includes(value));
+    for (const value of tokens.slice(0, MAX_TOKENS)) {
+      const token = { value, secret: value.length >= MIN_TOKEN_IN_WORDS || isPlainWord(value), isToken: true };
+      this.known.unshift({ ...token, mask: partMask(`{${name}}`) });
+      this.remember({ ...token, mask: partMask(`{earlier ${name}}`) });
+    }
+    if (tokens.length > 0) this.compile();
   }
 
   /** Each short input, with its value once one of the texts has shown it. Until then the value stays here. */
@@ -94,21 +114,26 @@ export class Masker {
     }
   }
 
-  /** Masks text from the page. A page that really prints `{name}` must not pass for an echo, so that is escaped. */
-  text(text: string): string {
-    return text.replace(this.pattern, (found) => this.masks.get(found) ?? `\\${found.slice(0, -1)}\\}`);
+  /** Masks text from the page. */
+  text(text: string, shares: Span[] = []): string {
+    return this.masked(text, 'text', shares);
   }
 
-  /** Like `text`, but inside words too: an id or a class runs them together. */
+  /** Like `text`, for the name of a control. */
+  label(text: string, shares: Span[] = []): string {
+    return this.masked(text, 'label', shares);
+  }
+
+  /** Like `label`, but inside words too: an id or a class runs them together. */
   markup(text: string): string {
-    return text.replace(this.markupPattern, (found) => this.masks.get(found) ?? `\\${found.slice(0, -1)}\\}`);
+    return this.masked(text, 'markup', []);
   }
 
   /** Masks the test's own words, in which every `{name}` is meant. */
   wording(text: string): string {
     return text
       .split(PLACEHOLDER)
-      .map((piece, at) => (at % 2 === 1 ? piece : this.text(piece)))
+      .map((piece, at) => (at % 2 === 1 ? piece : this.spelled(piece)))
       .join('');
   }
 
@@ -117,28 +142,49 @@ export class Masker {
     const areSpelled = parts.flatMap((part) =>
       part.split(PLACEHOLDER).flatMap((piece, at) => {
         if (at % 2 === 1) return [false];
-        return Array.from(this.text(piece).matchAll(/\{[^{}]+\}/g), () => true);
+        return Array.from(this.spelled(piece).matchAll(/\{[^{}]+\}/g), () => true);
       }),
     );
     return areSpelled.flatMap((isSpelled, at) => (isSpelled ? [at] : []));
   }
 
   /** Masks a field's value or an option's label, which is matched whole at any length. */
-  value(value: string, { typed = '', password = false, isBox = false } = {}): string {
+  value(value: string, field: Field = {}, shares: Span[] = []): string {
+    const { typed = '', password = false, isBox = false, isChoice = false } = field;
     if (value === '') return '';
     if (isBox && typed) return `{${typed}} (a part of it)`;
     const exact = (entry: Known): boolean => entry.value === value || entry.value.trim() === value.trim();
     // Fields regroup card and phone numbers as they are typed.
-    const regrouped = (entry: Known): boolean =>
-      essence(value).length >= MIN_WORD_LENGTH && essence(entry.value) === essence(value);
+    const bare = ungrouped(value);
+    const regrouped = (entry: Known): boolean => bare.length >= MIN_WORD_LENGTH && ungrouped(entry.value) === bare;
     const own = this.known.find((entry) => entry.mask === `{${typed}}`);
-    const candidates = this.known.filter(
-      (entry) => this.names.includes(entry.mask) || entry.value.length >= MIN_WORD_LENGTH,
-    );
-    const match = own && (exact(own) || regrouped(own)) ? own : (candidates.find(exact) ?? candidates.find(regrouped));
+    const candidates = this.known
+      .filter((entry) => this.names.includes(entry.mask) || entry.value.length >= MIN_WORD_LENGTH)
+      .filter((entry) => password || !isPageWord(entry) || !(isChoice || this.isCommonplace(entry)));
+    const mayBeRegrouped = (entry: Known): boolean =>
+      regrouped(entry) && (!entry.secret || password || !(isChoice || isPageWord(entry) || this.echoes.isTold(value)));
+    const isOwn = own && (exact(own) || regrouped(own));
+    const match = isOwn ? own : (candidates.find(exact) ?? candidates.find(mayBeRegrouped));
     if (match) return match.mask;
     if (own?.value.startsWith(value)) return `${own.mask} (cut short)`;
-    return password || (own?.secret && !value.includes(own.value)) ? HIDDEN : this.text(value);
+    if (password || (own?.secret && !value.includes(own.value))) return HIDDEN;
+    return this.masked(value, isChoice ? 'label' : 'text', shares);
+  }
+
+  private masked(text: string, place: Place, shares: Span[]): string {
+    return replaceSpans(text, [...this.exact.within(text, place), ...shares, ...this.echoes.within(text)]);
+  }
+
+  /** A mask in the aim may be typed, so it stands for the very value, and never for one that is like it. */
+  private spelled(text: string): string {
+    return replaceSpans(text, this.exact.within(text, 'wording'));
+  }
+
+  /** A stock password that is also a word of the aim, a value's name or an input says nothing of the secret. */
+  private isCommonplace({ value }: Known): boolean {
+    const told = [this.authored, ...this.names].join(' ').toLowerCase();
+    const isInput = this.known.some((entry) => !entry.secret && entry.value === value);
+    return isInput || told.split(/\P{L}+/u).includes(value.toLowerCase());
   }
 
   private remember(known: Known): void {
@@ -147,24 +193,15 @@ export class Masker {
     this.memory.splice(MAX_REMEMBERED);
   }
 
-  /** One pattern for everything, longest first, so that no mask is ever masked again. */
   private compile(): void {
-    const sources = new Map<string, string>();
-    this.masks = new Map();
-    for (const known of this.known.filter((entry) => entry.secret || entry.value.trim().length >= MIN_WORD_LENGTH)) {
-      for (const text of spellings(known)) {
-        if (!this.masks.has(text)) this.masks.set(text, known.mask);
-        const edge = (char: string | undefined): boolean => !known.secret && isWordCharacter.test(char ?? '');
-        // In a URL, a word may begin right after an escape such as %20.
-        const before = edge(text[0]) ? `(?:(?<!${WORD})|(?<=%[\\dA-Fa-f]{2})|${RUN_TOGETHER})` : '';
-        if (known.secret || !sources.has(text))
-          sources.set(text, before + escape(text) + (edge(text.at(-1)) ? `(?:(?!${WORD})|${RUN_TOGETHER})` : ''));
-      }
-    }
-    for (const name of this.names) if (!sources.has(name)) sources.set(name, escape(name));
-    const longestFirst = Array.from(sources).sort(([a], [b]) => b.length - a.length);
-    this.pattern = new RegExp(longestFirst.map(([, source]) => source).join('|') || '(?!)', 'gv');
-    this.markupPattern = new RegExp(longestFirst.map(([text]) => escape(text)).join('|') || '(?!)', 'gv');
+    const isLoose = (known: Known): boolean => known.secret && !known.isVerbatim && !isPageWord(known);
+    const sought = this.known.flatMap((known): Sought[] => {
+      if (isPageWord(known)) return this.isCommonplace(known) ? [] : [{ ...known, reach: 'alone' }];
+      if (known.secret) return [{ ...known, reach: 'anywhere', hasGiveaways: isLoose(known) }];
+      return known.value.trim().length >= MIN_WORD_LENGTH ? [{ ...known, reach: 'words' }] : [];
+    });
+    this.exact = new Exact(sought, this.names);
+    this.echoes = new Echoes(this.known.filter(isLoose), this.wording(this.authored));
     this.noteShortInputs();
   }
 
@@ -172,7 +209,11 @@ export class Masker {
     for (const { mask, secret, value: whole } of this.known.filter((entry) => this.names.includes(entry.mask))) {
       const [name, value] = [mask.slice(1, -1), whole.trim()];
       if (secret || value === '' || value.length >= MIN_WORD_LENGTH || this.short.has(name)) continue;
-      this.short.set(name, { value, word: new RegExp(`(?<!${WORD})${escape(value)}(?!${WORD})`, 'v'), isShown: false });
+      this.short.set(name, {
+        value,
+        word: new RegExp(`(?<!${WORD})${escapeRegExp(value)}(?!${WORD})`, 'v'),
+        isShown: false,
+      });
     }
   }
 }

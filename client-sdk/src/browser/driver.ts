@@ -8,7 +8,7 @@ import type { Masker } from '../mask.js';
 import type { Settings } from '../options.js';
 import { Actor, Stale, type Performed } from './act.js';
 import { Network } from './network.js';
-import { maskNode, maskText } from './observation.js';
+import { maskFlashed, maskNodes, maskText } from './observation.js';
 import { hasLostCharacters } from './read-back.js';
 import { Settler } from './settle.js';
 import { emptySnapshot, type Snapshot } from './snapshot.js';
@@ -150,7 +150,7 @@ export class Driver {
     const lastAction = {
       status: snapshot?.intercepted ? ActionStatus.STALE : status,
       detail: this.mask(detail),
-      flashed: [...alert, ...(snapshot?.flashed ?? [])].map((text) => this.mask(text)),
+      flashed: maskFlashed(this.masker, [...alert, ...(snapshot?.flashed ?? [])]),
       submitted,
       stirred: snapshot?.stirred,
       httpStatus: this.network.answer.status,
@@ -223,7 +223,7 @@ export class Driver {
     const { dialog, chooser, pages, current } = this.stage;
 
     const foreign = current.frames().some(this.isForeign);
-    const masked = nodes.map((node) => maskNode(this.masker, node));
+    const masked = maskNodes(this.masker, nodes);
     const texts = [title, dialog?.message(), ...masked.flatMap((node) => [node.name, node.value])];
     return {
       url: this.mask(this.address(url)),

@@ -3,9 +3,12 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { NodeSchema } from '../gen/decision_broker/v1/page_pb.js';
 import type { RawNode } from '../in-page/types.js';
 import type { Masker } from '../mask.js';
+import type { Span } from '../masking/spans.js';
 
 const MAX_TEXT = 4000;
-const TEXT_FIELDS = ['url', 'placeholder', 'testId', 'popup', 'column'] as const;
+const LABEL_FIELDS = ['placeholder', 'testId', 'popup', 'column'] as const;
+
+type MaskedNode = MessageInitShape<typeof NodeSchema>;
 
 /** Text is cut only after masking, so that no part of a value survives. */
 function cut(masked: string): string {
@@ -16,18 +19,52 @@ export function maskText(masker: Masker, text: string): string {
   return cut(masker.text(text));
 }
 
-export function maskNode(
+function isField({ inputType, editable, role }: RawNode): boolean {
+  return Boolean(inputType || editable) || role === 'combobox';
+}
+
+/** A secret may be spread over neighbouring texts, or over neighbouring fields, so each kind is also read as one. */
+export function maskNodes(masker: Masker, nodes: RawNode[]): MaskedNode[] {
+  const isContent = (node: RawNode, at: number): boolean => !isField(node) && (nodes[at + 1]?.depth ?? 0) <= node.depth;
+  const names = masker.echoes.across(
+    nodes.map((node, at) => ({
+      text: isContent(node, at) ? (node.name ?? '') : '',
+      isControl: node.clickable && node.role !== 'generic',
+    })),
+  );
+  const values = masker.echoes.across(nodes.map((node) => ({ text: node.value ?? '' })));
+  return nodes.map((node, at) => maskNode(masker, node, { name: names[at], value: values[at] }));
+}
+
+/** The texts that came and went. The page reports each only once, so a code's digits may not all be there. */
+export function maskFlashed(masker: Masker, texts: string[]): string[] {
+  const inOrder = masker.echoes.across(texts.map((text) => ({ text })));
+  const inAnyOrder = masker.echoes.among(texts);
+  return texts.map((text, at) => cut(masker.text(text, [...(inOrder[at] ?? []), ...(inAnyOrder[at] ?? [])])));
+}
+
+function maskName(masker: Masker, node: RawNode, shares?: Span[]): string {
+  const { name = '', role, clickable } = node;
+  if (/^(option|radio|menuitemradio)$/.test(role)) return masker.value(name, { isChoice: true }, shares);
+  return clickable || isField(node) ? masker.label(name, shares) : masker.text(name, shares);
+}
+
+function maskNode(
   masker: Masker,
   { password, typed, isBox, ...raw }: RawNode,
-): MessageInitShape<typeof NodeSchema> {
+  shares: { name?: Span[]; value?: Span[] },
+): MaskedNode {
   const node = { ...raw };
-  for (const field of TEXT_FIELDS) if (raw[field]) node[field] = maskText(masker, raw[field]);
+  for (const field of LABEL_FIELDS) if (raw[field]) node[field] = cut(masker.label(raw[field]));
+  if (raw.url) node.url = maskText(masker, raw.url);
   if (raw.hint) node.hint = cut(masker.markup(raw.hint));
-  const isChoice = /^(option|radio|menuitemradio)$/.test(raw.role);
-  if (raw.name) node.name = isChoice ? masker.value(raw.name) : maskText(masker, raw.name);
-  const isField = Boolean(raw.inputType || raw.editable) || raw.role === 'combobox';
-  if (raw.value)
-    node.value = isField ? cut(masker.value(raw.value, { typed, password, isBox })) : maskText(masker, raw.value);
+  if (raw.name) node.name = cut(maskName(masker, raw, shares.name));
+  if (raw.value) {
+    const field = { typed, password, isBox, isChoice: raw.inputType === 'select' };
+    node.value = cut(
+      isField(raw) ? masker.value(raw.value, field, shares.value) : masker.text(raw.value, shares.value),
+    );
+  }
   if (raw.validationMessage) {
     // The browser quotes the value, or a part of it, in its message.
     const isMasked = (quoted: string): boolean =>

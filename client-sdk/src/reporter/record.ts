@@ -5,14 +5,15 @@ import type { TestCase, TestResult } from '@playwright/test/reporter';
 import { APP_ERRORS, VALUES, unseal } from '../attachments.js';
 import { OutcomeKindSchema } from '../gen/decision_broker/v1/attempt_pb.js';
 import type { TestRecordSchema } from '../gen/decision_broker/v1/verdict_pb.js';
-import { HIDDEN, Masker, type Memory } from '../mask.js';
+import { HIDDEN } from '../masking/spans.js';
 import { sentence } from '../sentence.js';
+import { PASSWORD_LIKE, holdsSecret } from './fields.js';
+import { echoesOfTyped, masking, maskingTyped } from './masking.js';
 import { bodyOf, stepsOf, typedValues, type Step } from './steps.js';
 
-const PASSWORD_LIKE = /pass|pwd|secret|token|credential|api.?key|\bpin\b|otp|cv[cv]|security.?code|card.?n|ssn/i;
 const MAX_STEPS = 500;
 const MAX_PAGE_LINES = 2000;
-const MAX_TEXT = 4000;
+const STEP_TEXTS = ['name', 'selector', 'expected', 'actual', 'detail', 'error', 'reason'] as const;
 
 export interface TestRecord {
   format: 1;
@@ -49,14 +50,9 @@ function pageOf(result: TestResult): string[] {
   return yaml ? withoutValues(yaml).slice(0, MAX_PAGE_LINES) : [];
 }
 
-/** A typed value is masked whole at any length, also in the quotes that Playwright's errors put round it. */
-function masking(known: Memory): (text: string) => string {
-  const short = known.filter(({ value }) => value.length < 4);
-  const quoted = ['"', "'"].flatMap((quote) =>
-    short.map(({ value, mask }) => ({ value: quote + value + quote, mask: quote + mask + quote, secret: true })),
-  );
-  const masker = new Masker({}, {}, [...known, ...quoted]);
-  return (text) => known.find((entry) => entry.value === text)?.mask ?? masker.text(text).slice(0, MAX_TEXT);
+/** It compares the value of a field that may hold a secret. */
+function comparesSecret(step: Step): boolean {
+  return /Value/.test(step.action) && holdsSecret(step);
 }
 
 function maskStep<T extends Step & { sentence?: string }>(
@@ -64,8 +60,8 @@ function maskStep<T extends Step & { sentence?: string }>(
   mask: (text: string) => string,
 ): T & { sentence: string } {
   const masked: T = { ...step, isPassword: undefined };
-  for (const field of ['name', 'selector', 'expected', 'actual', 'detail', 'error', 'reason'] as const)
-    if (step[field]) masked[field] = mask(step[field]);
+  for (const field of STEP_TEXTS) if (step[field]) masked[field] = mask(step[field]);
+  if (step.missing) masked.missing = step.missing.map(mask);
   const isHidden = step.isPassword || (/Value/.test(step.action) && PASSWORD_LIKE.test(step.selector));
   if (isHidden) for (const field of ['expected', 'actual'] as const) masked[field] &&= HIDDEN;
   return {
@@ -80,19 +76,14 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
   const result = test.results.findLast(isFailure) ?? (test.results.at(-1) as TestResult);
   const named = (name: string): Buffer[] =>
     result.attachments.filter((attachment) => attachment.name === name).map(bodyOf);
-  const [steps, typed, sealed] = [stepsOf(result), typedValues(result), named(VALUES).map(unseal)];
-  const compared = steps
-    .filter((step) => /Value/.test(step.action) && (step.isPassword || PASSWORD_LIKE.test(step.selector)))
-    .flatMap((step) => [step.expected, step.actual]);
-  const passwords = [
-    ...secrets,
-    ...compared,
-    ...typed.filter((entry) => PASSWORD_LIKE.test(entry.into)).map((entry) => entry.value),
-  ];
+  const steps = stepsOf(result).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
+  const [typed, sealed] = [typedValues(result), named(VALUES).map(unseal)];
+  const compared = steps.filter(comparesSecret).flatMap((step) => [step.expected, step.actual]);
+  const passwords = [...secrets, ...compared, ...typed.filter((entry) => entry.isSecret).map((entry) => entry.value)];
   const hidden = passwords.flatMap((value) =>
     value ? [{ value, mask: HIDDEN, secret: value.length >= 3 || secrets.includes(value) }] : [],
   );
-  const mask = masking([
+  const { text: mask, page: maskPage } = masking([
     ...hidden,
     ...sealed
       .flatMap((values) => values ?? [])
@@ -108,7 +99,7 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
   const [project = '', , ...titles] = test.titlePath().slice(1);
   const errors = result.errors.map((error) => stripVTControlCharacters(error.message ?? error.value ?? ''));
   const outcome = test.outcome();
-  return {
+  const record: TestRecord = {
     format: 1,
     test: titles.filter(Boolean).join(' › '),
     file,
@@ -127,12 +118,17 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
         ? mask((isBlind ? errors.filter((error) => error.startsWith('IntentError')) : errors).join('\n\n'))
         : undefined,
     steps: steps.slice(-MAX_STEPS).map((step) => maskStep(isBlind ? blind(step) : step, mask)),
-    page: isBlind ? [] : pageOf(result).map(mask),
+    page: isBlind ? [] : maskPage(pageOf(result)),
     appErrors: named(APP_ERRORS)
       .flatMap((json) => JSON.parse(json.toString()) as string[])
       .map((error) => (isBlind ? 'the app raised an error' : mask(error))),
     typed: [...new Set(typed.map((entry) => mask(entry.value)))].filter((value) => value !== HIDDEN),
   };
+  return { ...record, typed: [...record.typed, ...echoesOfTyped(record.typed, textsOf(record), record.page)] };
+}
+
+function textsOf({ error = '', appErrors, steps }: TestRecord): string[] {
+  return [error, ...appErrors, ...steps.flatMap((step) => STEP_TEXTS.map((field) => step[field] ?? ''))];
 }
 
 /** How the intent that failed the test ended, if one did. */
@@ -142,13 +138,9 @@ function intentEnding(failing?: Step): Pick<WireRecord, 'intentOutcome' | 'inten
   return { intentOutcome: kind?.number, intentReason: failing?.reason };
 }
 
-/**
- * A reporter cannot see a field's type, so every typed value is masked. `decision-broker verdict` does the same, so
- * `tests/cases/masking.json` runs against both.
- */
+/** A reporter cannot see a field's type, so every typed value is masked. */
 export function forBroker(record: TestRecord): WireRecord {
-  const typed = record.typed.filter((value) => value.trim() !== '');
-  const mask = masking(typed.map((value) => ({ value, mask: HIDDEN, secret: value.length >= 4 })));
+  const mask = maskingTyped(record.typed).text;
   const [passed, failed] = [/passed|flaky/.test(record.status), /failed|timedOut|flaky/.test(record.status)];
   const test = { title: record.test, file: record.file, playwrightProject: record.project };
   if (!failed) return { test, passed };

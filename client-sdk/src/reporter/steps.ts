@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestResult, TestStep } from '@playwright/test/reporter';
 import { CONTROL_STEP, TRACE, type ControlStep } from '../attachments.js';
+import { holdsSecret } from './fields.js';
 import { comparisonIn, controlOf, isOfState, matcherIn } from './playwright-text.js';
 
 export interface Step extends ControlStep {
@@ -21,6 +22,8 @@ export interface Step extends ControlStep {
 type Attachment = TestResult['attachments'][number];
 
 const TYPING = /^(Fill|Type|Press sequentially|Insert)\b/;
+/** Playwright cuts a step's parameters to this length, and adds an ellipsis. */
+const MAX_PARAMETER = 200;
 
 export function bodyOf({ body, path }: Attachment): Buffer {
   return body ?? (path ? readFileSync(path) : Buffer.alloc(0));
@@ -42,7 +45,14 @@ function paramsOf(step: TestStep): Record<string, unknown> {
 
 function typedIn(step: TestStep): string | undefined {
   const { value, text } = paramsOf(step);
-  return step.category === 'pw:api' && TYPING.test(step.title) ? ((value ?? text) as string | undefined) : undefined;
+  const given = value ?? text;
+  if (step.category !== 'pw:api' || !TYPING.test(step.title) || typeof given !== 'string') return undefined;
+  if (given.length <= MAX_PARAMETER) return given;
+  // Most titles have all of the value, with its line breaks escaped.
+  const head = given.slice(0, MAX_PARAMETER);
+  const [, titled = ''] = /^[\w ]+"(.*)"$/s.exec(step.title) ?? [];
+  const rest = titled.slice(head.replaceAll('\n', '\\n').length);
+  return rest ? head + (head.includes('\\n') ? rest : rest.replaceAll('\\n', '\n')) : given;
 }
 
 /** Playwright's parameters hold an expectation unreliably, and never what was found; its error has both. */
@@ -110,12 +120,14 @@ function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined
   };
 }
 
-/** Everything that the test typed, wherever in its steps, with the locator that it went into. */
-export function typedValues(result: TestResult): { value: string; into: string }[] {
-  const typed = (step: TestStep): { value: string; into: string }[] => {
-    const [value, control] = [typedIn(step), step.parent && attached<ControlStep>(step.parent, CONTROL_STEP)];
-    const into = `${String(paramsOf(step).locator ?? 'password')} ${control?.name ?? ''} ${control?.isPassword ? 'password' : ''}`;
-    return value ? [{ value, into }] : [];
+/** Everything that the test typed, wherever in its steps, and whether that may have been into a field for secrets. */
+export function typedValues(result: TestResult): { value: string; isSecret: boolean }[] {
+  const typed = (step: TestStep): { value: string; isSecret: boolean }[] => {
+    const value = typedIn(step);
+    if (!value) return [];
+    const control = step.parent && attached<ControlStep>(step.parent, CONTROL_STEP);
+    const selector = String(paramsOf(step).locator ?? '');
+    return [{ value, isSecret: holdsSecret({ ...control, selector, error: step.error?.message }) }];
   };
   return result.steps.flatMap(descendants).flatMap(typed);
 }

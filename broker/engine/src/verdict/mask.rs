@@ -11,6 +11,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 const HIDDEN: &str = "••••";
 /// A shorter value is masked only alone or in quotes, or it would blot out every number.
 const MIN_LENGTH: usize = 4;
+/// Playwright cuts a step's parameters to this length, and adds an ellipsis.
+const MAX_PARAMETER: usize = 200;
 
 /// What JavaScript's `encodeURIComponent` escapes, and what its `encodeURI` does.
 const COMPONENT: &AsciiSet = &unescaping(NON_ALPHANUMERIC, b"-_.!~*'()");
@@ -58,6 +60,9 @@ fn spellings(value: &str) -> Vec<String> {
     spellings.extend(urls.iter().map(|url| with_lower_hex(url)));
     spellings.extend(urls);
     spellings.extend([
+        // As a locator has it, and as a failed assertion does.
+        json.replace("\\\"", "\"").replace('\'', "\\'"),
+        value.replace('\\', "\\\\").replace('"', "\\\""),
         in_ascii(&json),
         json.replace('/', "\\/"),
         in_json(&json),
@@ -66,28 +71,56 @@ fn spellings(value: &str) -> Vec<String> {
     spellings
 }
 
-struct Masker<'a> {
-    typed: Vec<&'a str>,
-    search: AhoCorasick,
-    /// For each of the search's patterns.
-    masks: Vec<String>,
+fn length(value: &str) -> usize {
+    value.encode_utf16().count()
 }
 
-impl<'a> Masker<'a> {
-    fn new(typed: &'a [String]) -> Result<Self, BuildError> {
-        let typed: Vec<&str> = typed
+/// Plain words in another case are more likely the page's own, which a verdict needs.
+fn in_each_case(value: &str) -> Vec<String> {
+    let is_plain = |letter: char| letter.is_alphabetic() || letter.is_whitespace();
+    if length(value) < MIN_LENGTH || value.chars().all(is_plain) {
+        return vec![value.into()];
+    }
+    vec![value.into(), value.to_lowercase(), value.to_uppercase()]
+}
+
+#[derive(Clone)]
+struct Replacement {
+    mask: String,
+    /// Only the value's beginning is known, so it is taken to go on to the next space or quote.
+    is_cut: bool,
+}
+
+struct Masker {
+    typed: Vec<String>,
+    search: AhoCorasick,
+    /// For each of the search's patterns.
+    replacements: Vec<Replacement>,
+}
+
+impl Masker {
+    fn new(typed: &[String]) -> Result<Self, BuildError> {
+        let typed: Vec<String> = typed
             .iter()
-            .map(String::as_str)
             .filter(|value| !value.trim().is_empty())
+            .flat_map(|value| in_each_case(value))
             .collect();
         let mut patterns = Vec::new();
-        let mut masks = Vec::new();
+        let mut replacements = Vec::new();
         for value in &typed {
-            let is_short = value.encode_utf16().count() < MIN_LENGTH;
+            let head = value
+                .strip_suffix('…')
+                .filter(|head| length(head) == MAX_PARAMETER);
+            let known = head.unwrap_or(value);
+            let is_short = length(known) < MIN_LENGTH;
             let quotes: &[&str] = if is_short { &["\"", "'"] } else { &[""] };
             for quote in quotes {
-                patterns.extend(spellings(&format!("{quote}{value}{quote}")));
-                masks.resize(patterns.len(), format!("{quote}{HIDDEN}{quote}"));
+                patterns.extend(spellings(&format!("{quote}{known}{quote}")));
+                let replacement = Replacement {
+                    mask: format!("{quote}{HIDDEN}{quote}"),
+                    is_cut: head.is_some(),
+                };
+                replacements.resize(patterns.len(), replacement);
             }
         }
         let mut builder = AhoCorasick::builder();
@@ -97,17 +130,27 @@ impl<'a> Masker<'a> {
         Ok(Masker {
             typed,
             search,
-            masks,
+            replacements,
         })
     }
 
-    fn mask(&self, text: &mut String) {
-        let is_typed = self.typed.contains(&text.as_str());
-        *text = if is_typed {
-            HIDDEN.into()
-        } else {
-            self.search.replace_all(text, &self.masks)
-        };
+    fn masked(&self, text: &str) -> String {
+        if self.typed.iter().any(|value| value == text) {
+            return HIDDEN.into();
+        }
+        let ends_value = |letter: char| letter.is_whitespace() || matches!(letter, '"' | '\'');
+        let mut masked = String::new();
+        let mut rest = text;
+        while let Some(found) = self.search.find(rest) {
+            let replacement = &self.replacements[found.pattern()];
+            masked += &rest[..found.start()];
+            masked += &replacement.mask;
+            rest = &rest[found.end()..];
+            if replacement.is_cut {
+                rest = rest.trim_start_matches(|letter| !ends_value(letter));
+            }
+        }
+        masked + rest
     }
 }
 
@@ -135,7 +178,7 @@ impl TestRecord {
             texts.extend(&mut step.missing);
         }
         for text in texts {
-            masker.mask(text);
+            *text = masker.masked(text);
         }
         Ok(self)
     }
