@@ -193,7 +193,7 @@ fn key_press(part: &str) -> Option<Instruction> {
 /// Splits "{a} into A, {b} into B and {c} into C".
 fn pairs(list: &str) -> Vec<&str> {
     let outside = outside_quotes(list);
-    let joints = regex!(r#"(,? and |, )[{"“'‘]"#).captures_iter(&outside);
+    let joints = regex!(r"(,? and |, )(?:\{|\W_)").captures_iter(&outside);
     let mut pairs = Vec::new();
     let mut from = 0;
     for joint in joints.filter_map(|found| found.get(1)) {

@@ -72,7 +72,9 @@ fn is_check(words: &str) -> bool {
         words
     );
     let describes_object = regex_is_match!(r"^\S+ .+ (that|which|who|whose|where|if) ", words);
-    asks_whether || asks_for_text || says_should || (may_check && states && !describes_object)
+    let states_ability = regex_is_match!(r"^(verify|confirm) .+ (can|cannot|can['’]t) \w", words);
+    let is_statement = (may_check && states) || states_ability;
+    asks_whether || asks_for_text || says_should || (is_statement && !describes_object)
 }
 
 #[cfg(test)]
@@ -101,6 +103,8 @@ mod tests {
             ("Check that the order is paid", Check),
             ("Verify the name is {name}", Check),
             ("The list should show \"Ada\"", Check),
+            ("Verify a viewer cannot delete the file", Check),
+            ("Check Guests can post", Task),
             ("Check the box that says I agree", Task),
             ("Check \"This is a gift\"", Task),
             ("Verify your email", Task),

@@ -3,9 +3,17 @@
 use lazy_regex::{Regex, regex};
 use std::ops::Range;
 
-/// The spans between quotation marks. An apostrophe inside a word opens and closes nothing.
+/// The spans between quotation marks. An apostrophe inside a word opens and closes nothing, nor
+/// does an inch mark open anything. With a space on its inner side, `»` or `›` is an arrow.
 fn quoted_spans(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
-    regex!(r#"(?s)"([^"]*)"|“([^”]*)”|«([^»]*)»|`([^`]*)`|\B['‘](.+?)['’]\B"#)
+    let quotation = regex!(
+        r#"(?sx) \d"
+        | "([^"]*)" | “([^”]*)” | «([^»]*)» | `([^`]*)` | \B['‘](.+?)['’]\B
+        | „([^“”"]*)[“”"] | \B‚([^‘’]+)[‘’] | \B”([^”]*)”
+        | 「([^」]*)」 | 『([^』]*)』 | ＂([^＂]*)＂
+        | \B»([^\s«»](?:[^«»]*[^\s«»])?)« | \B[‹›]([^\s‹›](?:[^‹›]*[^\s‹›])?)[‹›]"#
+    );
+    quotation
         .captures_iter(text)
         .filter_map(|found| found.iter().skip(1).flatten().next())
         .map(|inner| inner.range())
@@ -62,5 +70,20 @@ mod tests {
             [unquote("\"Save\""), unquote("\"Save\" now")],
             ["Save", "\"Save\" now"]
         );
+    }
+
+    #[test]
+    fn other_languages_quote_with_other_marks() {
+        assert_eq!(
+            quotations("„a, b“ “c” „d” ‚e‘ 「f。」を『g』 »h« »i j« ‹k› ”l”"),
+            ["a, b", "c", "d", "e", "f。", "g", "h", "i j", "k", "l"]
+        );
+        assert_eq!(unquote("「保存」"), "保存");
+    }
+
+    #[test]
+    fn inches_and_arrows_quote_nothing() {
+        assert_eq!(quotations("Choose 15\" in Size, type \"A4\""), ["A4"]);
+        assert!(quotations("Click Next » and then « Back, or Home › Shop › Cups").is_empty());
     }
 }
