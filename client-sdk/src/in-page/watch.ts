@@ -21,6 +21,8 @@ export class Watch {
   private readonly observer = new MutationObserver((records) => this.onChange(records));
   private readonly restless: { element: Element; shape: string }[] = [];
   private recent = new WeakMap<Element, { texts: string[]; ticks: number }>();
+  /** The element that shows each flashed text, until the text goes. */
+  private readonly showing = new Map<string, Element>();
   private hasActed = false;
   private waiters: (() => void)[] = [];
 
@@ -41,6 +43,7 @@ export class Watch {
   begin(): void {
     [this.happenings, this.neighbourhood] = [nothingYet(), null];
     this.recent = new WeakMap();
+    this.showing.clear();
     this.hasActed = true;
   }
 
@@ -72,7 +75,18 @@ export class Watch {
       const elements = isSmall(block) ? [block] : Array.from(record.addedNodes).slice(0, 3).filter(isSmall);
       elements.forEach((element) => touched.add(element));
     }
+    this.noteGone((_, element) => !element.isConnected || !isShown(element));
     for (const element of touched) if (isShown(element) && !element.closest('[contenteditable]')) this.note(element);
+  }
+
+  /** A text that has gone moves to the end, so that all after it in the list came later. */
+  private noteGone(hasGone: (text: string, element: Element) => boolean): void {
+    const gone = this.happenings.flashed.filter((text) => {
+      const element = this.showing.get(text);
+      return element !== undefined && hasGone(text, element);
+    });
+    for (const text of gone) this.showing.delete(text);
+    this.happenings.flashed = [...this.happenings.flashed.filter((text) => !gone.includes(text)), ...gone];
   }
 
   private note(element: Element): void {
@@ -88,10 +102,15 @@ export class Watch {
       if (!this.isRestless(element, text) && this.restless.length < MAX_RESTLESS)
         this.restless.push({ element, shape: skeleton(text) });
     }
+    this.noteGone((text, shower) => element.contains(shower) && !texts.includes(text));
     const lasting = (text: string): boolean =>
       !texts.some((other) => skeleton(other) === skeleton(text) && this.isRestless(element, other));
     this.happenings.flashed = Array.from(new Set([...this.happenings.flashed, ...texts]))
       .filter(lasting)
       .slice(0, MAX_FLASHED);
+    for (const text of this.showing.keys()) if (!this.happenings.flashed.includes(text)) this.showing.delete(text);
+    for (const { node, element: shower } of entries) {
+      if (node.name && this.happenings.flashed.includes(node.name)) this.showing.set(node.name, shower);
+    }
   }
 }

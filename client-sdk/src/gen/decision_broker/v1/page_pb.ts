@@ -475,7 +475,7 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
   detail: string;
 
   /**
-   * Text that appeared after the action, including text that has gone again.
+   * Text that appeared after the action, in order. A text that has gone again is listed where it went.
    *
    * @generated from field: repeated string flashed = 3;
    */
