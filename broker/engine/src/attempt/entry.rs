@@ -100,11 +100,13 @@ struct StepV1 {
     form: Option<FormV1>,
     #[serde(default, skip_serializing_if = "is_default")]
     field: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    shown: Vec<u64>,
     effect: Option<EffectV1>,
 }
 
 same_fields!(StepV1, Step, {
-    part, verb, sentence, without_value, name, page, form, field, effect,
+    part, verb, sentence, without_value, name, page, form, field, shown, effect,
 });
 
 #[derive(Serialize, Deserialize)]
@@ -127,11 +129,13 @@ struct EffectV1 {
     opened: Option<String>,
     appeared: Vec<String>,
     flashed: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    faded: Vec<String>,
     note: String,
 }
 
 same_fields!(EffectV1, Effect, {
-    changed, status, blocked, submitted, lost_characters, opened, appeared, flashed, note,
+    changed, status, blocked, submitted, lost_characters, opened, appeared, flashed, faded, note,
 });
 
 #[derive(Serialize, Deserialize)]

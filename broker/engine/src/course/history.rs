@@ -1,15 +1,17 @@
 //! What an attempt has done, and what each action did to the page.
 
+use super::{earlier, faded};
 use crate::language::notices::{is_progress, timeless};
-use crate::page::{Page, Recap, Standing};
+use crate::page::{Control, Page, Recap, Standing};
 use crate::text::{clip, quote};
-use crate::worker::{ActionReport, ActionStatus, Verb};
+use crate::worker::{ActionReport, ActionStatus, Node, Verb};
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// The most text that one action's entry quotes.
 const MAX_APPEARED: usize = 220;
 const MAX_FLASHED: usize = 20;
+pub(super) const MAX_NAME: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -27,6 +29,8 @@ pub struct Step {
     pub form: Option<Form>,
     /// The field that it typed into.
     pub field: Option<String>,
+    /// Hashes of the texts that a later part expects, and that its page showed already.
+    pub shown: Vec<u64>,
     /// Unknown until the next observation.
     pub effect: Option<Effect>,
 }
@@ -55,6 +59,8 @@ pub struct Effect {
     pub appeared: Vec<String>,
     /// Texts that appeared and went again.
     pub flashed: Vec<String>,
+    /// The messages that went with no other in their place.
+    pub faded: Vec<String>,
     pub note: String,
 }
 
@@ -93,6 +99,7 @@ impl Effect {
             opened: has_moved.then(|| clip(&after.url, 120).into_owned()),
             appeared,
             flashed,
+            faded: faded::messages(before, after, report),
             note: notes(after, report).join("; "),
         }
     }
@@ -157,6 +164,16 @@ impl Step {
     /// The option on the menu that it took.
     pub fn option(&self) -> &str {
         self.without_value.as_ref().unwrap_or(&self.sentence)
+    }
+
+    /// Whether the control has the name of the one that it acted on.
+    pub fn is_on(&self, control: &Control) -> bool {
+        self.name.as_deref() == Some(&clip(&control.name, MAX_NAME))
+    }
+
+    /// Whether the page that it was taken on showed this node of a later page.
+    pub fn had_shown(&self, page: &Page, node: &Node) -> bool {
+        earlier::was_there(&self.shown, page, node)
     }
 
     fn status(&self) -> Option<ActionStatus> {

@@ -2,7 +2,9 @@
 //! routes both work from this.
 
 mod aim;
+mod earlier;
 mod ending;
+mod faded;
 mod history;
 mod limits;
 mod looking;
@@ -192,12 +194,13 @@ impl Course {
             verb: choice.verb,
             sentence: choice.sentence(),
             without_value: choice.value().map(|_| choice.description.clone()),
-            name: control.map(|control| clip(&control.name, 100).into()),
+            name: control.map(|control| clip(&control.name, history::MAX_NAME).into()),
             page: page.fingerprint,
             form: repeats::form(page, choice),
             field: control
                 .filter(|_| choice.verb.types())
                 .map(|control| control.describe()),
+            shown: earlier::marks(page, &self.aim.parts[self.part + 1..]),
             effect: None,
         };
         if let Some(reason) = repeats::stall(&self.steps, &step, &self.limits) {

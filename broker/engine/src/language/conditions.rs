@@ -3,6 +3,42 @@
 
 use lazy_regex::{regex, regex_is_match};
 
+/// What keeps an instruction from being a plain order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hedge {
+    Condition,
+    Negation,
+}
+
+impl Hedge {
+    /// A capital after the verb begins a name: "Click Not now", "Check Do not disturb".
+    pub fn find(part: &str) -> Option<Hedge> {
+        let unnamed = regex!(r" (Do not|Don['’]t|Can['’]t|Won['’]t|Not|Never|If|When|Until)\b")
+            .replace_all(part, " _");
+        let is_conditional = regex_is_match!(
+            r"(?xi) (^|[\s(,])( if | unless | when(ever)? | until | otherwise | or\ else | in\ case
+                | assuming | provided\ that | as\ (long|soon)\ as | once\ (it|the) )([\s,]|$)",
+            &unnamed
+        );
+        let is_negated = regex_is_match!(
+            r"(?xi) (^|[\s(,])( not | never | cannot | \w+n['’]t | neither | nor | no\ longer | except
+                | (anything|everything|all)\ but | instead\ of | (rather|other)\ than )([\s,]|$)",
+            &unnamed
+        );
+        let condition = is_conditional.then_some(Hedge::Condition);
+        condition.or(is_negated.then_some(Hedge::Negation))
+    }
+}
+
+/// A setting that takes more for granted than who the user is, and where.
+pub fn presumes(setting: &str) -> bool {
+    regex_is_match!(r"(?i)^(given|assuming)\b", setting)
+        && !regex_is_match!(
+            r"(?i)\b(am|are|is|'m|'re) (on|at)\b|(signed|logged)[ -]in\b",
+            setting
+        )
+}
+
 /// A condition, an alternative or a loop begins in the clause, and holds to the sentence's end.
 pub fn opens_condition(clause: &str) -> bool {
     regex_is_match!(
@@ -46,6 +82,33 @@ pub fn leans_back(sentence: &str) -> bool {
 mod tests {
     use super::*;
     use crate::language::tells;
+
+    #[test]
+    fn a_hedge_is_a_word_of_the_instruction_and_not_of_a_name() {
+        tells(
+            |part| Hedge::find(part) == Some(Hedge::Condition),
+            &[
+                "Click Pay if it is due",
+                "If due, pay",
+                "Click Pay (IF due)",
+            ],
+            &["Click If statements", "Click what-if", "Click Allow once"],
+        );
+        tells(
+            |part| Hedge::find(part) == Some(Hedge::Negation),
+            &[
+                "Don’t click Pay",
+                "Click Save, not Pay",
+                "Check all but Gift",
+            ],
+            &["Click Not now", "Check Do not disturb", "Click Notes"],
+        );
+        tells(
+            presumes,
+            &["Assuming the cart is empty", "Given an unpaid order"],
+            &["Given I am on the dashboard", "Starting on the dashboard"],
+        );
+    }
 
     #[test]
     fn a_condition_governs_what_follows_it_only_if_it_opens_a_clause() {

@@ -40,11 +40,27 @@ pub enum Instruction {
     ExpectOf {
         subject: Subject,
         text: String,
-        is_whole: bool,
+        extent: Extent,
     },
 }
 
+/// How much of the title or the address an expectation gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Whole,
+    Piece,
+    Unsaid,
+}
+
 impl Instruction {
+    pub fn clears(&self) -> bool {
+        matches!(
+            self,
+            Instruction::Act { verbs: [Verb::Fill], argument: Some(Argument::Text(text)), .. }
+                if text.is_empty()
+        )
+    }
+
     pub fn answers_dialog(&self) -> bool {
         matches!(
             self,
@@ -99,11 +115,16 @@ pub fn parse(part: &str, names: &Names) -> Option<Vec<Instruction>> {
     Some(vec![instruction])
 }
 
+/// The text that the part expects the page to show.
+pub fn expected_text(part: &str) -> Option<&str> {
+    let form = regex!(r"(?i)^(?:expect|see|verify)(?: to see)? (\W_+\W|\{[\w.-]+\})[.!]*$");
+    read(form, part).map(|[text]| unquote(text))
+}
+
 /// "Expect "Saved"", "Expect the title "Home"", or "Check that the URL contains "/cart"".
 fn expectation(part: &str) -> Option<Instruction> {
-    let of_text = regex!(r"(?i)^(?:expect|see|verify)(?: to see)? (\W_+\W|\{[\w.-]+\})$");
-    if let Some([text]) = read(of_text, part) {
-        return Some(Instruction::Expect(unquote(text).into()));
+    if let Some(text) = expected_text(part) {
+        return Some(Instruction::Expect(text.into()));
     }
     let of_page = regex!(
         r"(?xi) ^(?:(?:expect|see|verify|check|confirm)\ (?:that\ )?)?
@@ -120,7 +141,11 @@ fn expectation(part: &str) -> Option<Instruction> {
             Subject::Url
         },
         text: unquote(text).into(),
-        is_whole: regex_is_match!(r"(?i)^(be|is|equal|read)", relation),
+        extent: match relation {
+            "" => Extent::Unsaid,
+            _ if regex_is_match!(r"(?i)^(contain|include)", relation) => Extent::Piece,
+            _ => Extent::Whole,
+        },
     })
 }
 
@@ -251,6 +276,12 @@ fn click(part: &str, names: &Names) -> Option<Instruction> {
             | hover(?:\ over)? )\ (.+)$"
     );
     let [verb, name] = read(form, part)?;
+    // "Check that it is saved" ticks nothing.
+    if regex_is_match!(r"(?i)^check (that|whether|if) ", part)
+        && !name.starts_with(char::is_uppercase)
+    {
+        return None;
+    }
     let url = supplied(&names.urls, name);
     let verbs: &[Verb] = match verb.to_lowercase().as_str() {
         "open" | "go to" | "visit" if url.is_some() => return Some(plain(Verb::Open, url)),
@@ -361,6 +392,7 @@ mod tests {
             "Type my name into Name",
             "Upload {x} to Files",
             "Expect a receipt",
+            "Check that it is saved",
         ] {
             assert_eq!(parsed(part), None, "{part}");
         }

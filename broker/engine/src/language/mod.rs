@@ -5,6 +5,7 @@
 
 pub mod conditions;
 pub mod cues;
+pub mod exact;
 pub mod gestures;
 pub mod instruction;
 pub mod keys;

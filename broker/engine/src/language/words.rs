@@ -51,15 +51,6 @@ pub fn share_a_term(one: &str, other: &str) -> bool {
     terms(one).any(|term| terms(other).any(|said| said == term))
 }
 
-/// Equal but for case and marks. The input `{product}` is not the heading "Product".
-pub fn same_words(one: &str, other: &str) -> bool {
-    if one == other {
-        return true;
-    }
-    let has_words = words(one).next().is_some();
-    has_words && words(one).eq(words(other)) && one.matches('{').eq(other.matches('{'))
-}
-
 /// Whether `phrase` occurs in `text` other than as part of a longer word or number.
 pub fn contains_phrase(text: &str, phrase: &str) -> bool {
     // From this character on, scripts put no spaces between their words.
@@ -111,15 +102,6 @@ mod tests {
             |text| share_a_term(text, "Open the orders"),
             &["Order 7"],
             &["The basket"],
-        );
-    }
-
-    #[test]
-    fn the_same_words_may_differ_in_case_and_marks_only() {
-        tells(
-            |text| same_words(text, "First name"),
-            &["first  name:", "FIRST-NAME"],
-            &["Name", "{first name}", ""],
         );
     }
 

@@ -2,8 +2,8 @@
 
 use super::Page;
 use super::clause::Clause;
+use crate::language::exact::names_place;
 use crate::language::names::says_little;
-use crate::language::words::contains_phrase;
 use crate::worker::Spot;
 
 #[derive(Debug, Default)]
@@ -87,15 +87,18 @@ impl Control {
         texts
     }
 
-    /// Whether a clause of its context has this phrase, in any case.
+    /// Whether a clause of its context names this place.
     pub fn is_in(&self, page: &Page, place: &str) -> bool {
         let place = place.to_lowercase();
         self.clauses.iter().any(|clause| {
-            let said = match clause {
-                Clause::Number { position, count } => format!("{position} of {count}"),
-                _ => clause.texts(page).join(" "),
-            };
-            clause.kind(page) == Some(&place) || contains_phrase(&said.to_lowercase(), &place)
+            if let Clause::Number { position, count } = clause {
+                return place == format!("{position} of {count}");
+            }
+            let texts = clause.texts(page);
+            let spans_texts = || place.contains(' ') && names_place(&texts.join(" "), &place);
+            clause.kind(page) == Some(&place)
+                || texts.iter().any(|text| names_place(text, &place))
+                || spans_texts()
         })
     }
 }

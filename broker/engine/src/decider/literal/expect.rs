@@ -1,41 +1,175 @@
 //! Instructions that only check.
 
 use super::stuck::{Followed, Stuck};
-use crate::course::{Course, Step};
+use crate::course::{Course, Effect, Step};
+use crate::language::exact::{
+    fits_somehow, is_in_address, is_piece_of_caption, says, stands_apart,
+};
+use crate::language::instruction::Extent;
+use crate::language::notices::reads_like_error;
 use crate::language::purpose::Subject;
-use crate::language::words::contains_phrase;
+use crate::masks::names_input;
 use crate::page::Page;
 use crate::text::quote;
-use crate::worker::Verb;
+use crate::worker::{InputType, Role, Verb};
+
+/// How many texts that hold the phrase are weighed.
+const MAX_HOLDERS: usize = 200;
 
 pub fn text(course: &Course, page: &Page, text: &str) -> Followed {
-    // What came and went since the last real action counts: a toast, or an accepted alert.
-    let is_real = |step: &Step| !matches!(step.verb, Verb::Wait | Verb::Accept);
-    let since = course.steps.iter().rposition(is_real).unwrap_or(0);
-    let effects = course.steps[since..]
-        .iter()
-        .filter_map(|step| step.effect.as_ref());
-    let flashed = effects
-        .flat_map(|effect| &effect.flashed)
-        .map(String::as_str);
-    let mut texts = page.recap.shown().map(|shown| shown.text).chain(flashed);
-
     let spelled = page.spell_out(text);
-    if texts.any(|shown| contains_phrase(shown, text) || contains_phrase(shown, &spelled)) {
+    let expectation = Expectation {
+        page,
+        phrases: [text, &spelled],
+        steps: &course.steps,
+    };
+    let holders: Vec<usize> = (1..page.nodes.len())
+        .filter(|&at| expectation.is_in(&page.nodes[at].name) && !is_folded_away(page, at))
+        .take(MAX_HOLDERS)
+        .collect();
+    if holders.iter().any(|&at| expectation.is_met_by(at)) || expectation.has_faded() {
         return Ok(None);
     }
-    Err(Stuck::Missing(format!(
-        "the page does not show {}",
-        quote(text)
-    )))
+    let text = quote(text);
+    let has_flashed = (expectation.effects())
+        .flat_map(|effect| &effect.flashed)
+        .any(|flash| expectation.is_in(flash));
+    let problem = match holders.first().map(|&at| quote(&page.nodes[at].name)) {
+        _ if has_flashed => format!("{text} showed, and another message took its place"),
+        Some(holder) => format!(
+            "the page has {text} only in {holder}, which names something else or was there before"
+        ),
+        None => format!("the page does not show {text}"),
+    };
+    Err(Stuck::Missing(problem))
 }
 
-pub fn of_page(page: &Page, subject: Subject, text: &str, is_whole: bool) -> Followed {
+/// An option of a native select.
+fn is_folded_away(page: &Page, at: usize) -> bool {
+    page.ancestors(at)
+        .any(|above| page.nodes[above].input_type == InputType::Select)
+}
+
+/// What a text is on its page.
+enum Kind {
+    /// In an alert or status region.
+    Announcement,
+    /// In a navigation, a menu or a table's head.
+    Signpost,
+    /// The name of a control or of a part of the page.
+    Label,
+    Content,
+}
+
+impl Kind {
+    fn of(page: &Page, at: usize) -> Kind {
+        use Role::*;
+        let role = &page.nodes[at].role;
+        let mut roles = page.ancestors(at).map(|above| &page.nodes[above].role);
+        let region = [role]
+            .into_iter()
+            .chain(&mut roles)
+            .find(|role| matches!(role, Alert | Status | Navigation | TabList | ColumnHeader));
+        let is_content =
+            matches!(role, Text | Heading | RowHeader) || role.is_cell() || role.is_item();
+        let names_field = || (page.controls.iter()).any(|field| field.labelled_by == Some(at));
+        match region {
+            Some(Alert | Status) => Kind::Announcement,
+            Some(_) => Kind::Signpost,
+            None if is_content && !names_field() => Kind::Content,
+            None => Kind::Label,
+        }
+    }
+}
+
+struct Expectation<'a> {
+    page: &'a Page,
+    /// As the aim has it, and as the page would, where a short input is not masked.
+    phrases: [&'a str; 2],
+    steps: &'a [Step],
+}
+
+/// Waiting, searching and answering a dialog belong to the action before them.
+fn is_action(step: &Step) -> bool {
+    step.ran() && !matches!(step.verb, Verb::Wait | Verb::ScrollDown | Verb::Accept)
+}
+
+impl Expectation<'_> {
+    fn is_in(&self, text: &str) -> bool {
+        self.phrases.iter().any(|phrase| says(text, phrase))
+    }
+
+    /// What has happened since the last action began.
+    fn effects(&self) -> impl DoubleEndedIterator<Item = &Effect> {
+        let since = self.steps.iter().rposition(is_action).unwrap_or(0);
+        self.steps[since..]
+            .iter()
+            .filter_map(|step| step.effect.as_ref())
+    }
+
+    /// A toast or an accepted alert said it, and no error has come since.
+    fn has_faded(&self) -> bool {
+        for effect in self.effects().rev() {
+            if effect.faded.iter().any(|message| self.is_in(message)) {
+                return true;
+            }
+            if self.brought_error(effect) {
+                return false;
+            }
+        }
+        false
+    }
+
+    fn brought_error(&self, effect: &Effect) -> bool {
+        let mut messages = effect.appeared.iter().chain(&effect.faded);
+        messages.any(|message| reads_like_error(message) && !self.is_in(message))
+    }
+
+    fn is_met_by(&self, at: usize) -> bool {
+        let node = &self.page.nodes[at];
+        // A reload is there to show that what an earlier action did has lasted.
+        let is_cause = |step: &&Step| is_action(step) && step.verb != Verb::Reload;
+        let cause = self.steps.iter().rfind(is_cause);
+        let is_old = cause.is_some_and(|step| step.had_shown(self.page, node));
+        let holds = |test: fn(&str, &str) -> bool| {
+            let mut found = self
+                .phrases
+                .iter()
+                .filter(|phrase| says(&node.name, phrase));
+            found.any(|phrase| test(&node.name, phrase))
+        };
+        match (Kind::of(self.page, at), is_old) {
+            (Kind::Announcement | Kind::Content, false) => true,
+            (Kind::Announcement, true) => !self.effects().any(|effect| self.brought_error(effect)),
+            (Kind::Content, true) => holds(stands_apart),
+            (Kind::Signpost, false) => holds(fits_somehow) || names_input(self.phrases[0]),
+            // A toast that closes on a click is a control too.
+            (Kind::Label, false) => node.role == Role::Generic || !holds(is_piece_of_caption),
+            (Kind::Label, true) => self.is_record(at) && holds(stands_apart),
+            (Kind::Signpost, true) => false,
+        }
+    }
+
+    /// A link that is named after a row's data, or after an input, is content rather than a label.
+    fn is_record(&self, at: usize) -> bool {
+        let nodes = &self.page.nodes;
+        let is_in_row = (self.page.ancestors(at)).any(|above| nodes[above].role == Role::Row);
+        nodes[at].role == Role::Link && (is_in_row || names_input(self.phrases[0]))
+    }
+}
+
+pub fn of_page(page: &Page, subject: Subject, text: &str, extent: Extent) -> Followed {
     let actual = page.subject(subject);
     let expected = page.spell_out(text);
-    let is_path = subject == Subject::Url && page.path() == expected;
-    let is_contained = !is_whole && contains_phrase(actual, &expected);
-    if actual == expected || is_path || is_contained {
+    let is_whole = actual == expected || (subject == Subject::Url && page.path() == expected);
+    let holds = match (subject, extent) {
+        _ if is_whole => true,
+        (_, Extent::Whole) => false,
+        (Subject::Title, _) => says(actual, &expected),
+        (Subject::Url, Extent::Unsaid) if expected.contains('/') => is_at(page, &expected),
+        (Subject::Url, _) => is_in_address(actual, &expected),
+    };
+    if holds {
         return Ok(None);
     }
     let what = match subject {
@@ -47,4 +181,13 @@ pub fn of_page(page: &Page, subject: Subject, text: &str, is_whole: bool) -> Fol
         quote(actual),
         quote(&expected)
     )))
+}
+
+/// The address is the page's path, or the route in its fragment, but for slashes at the ends.
+fn is_at(page: &Page, address: &str) -> bool {
+    let path = page.path();
+    let route = path.rsplit('#').next().unwrap_or_default();
+    [&page.url, &path, route]
+        .iter()
+        .any(|own| own.trim_matches('/') == address.trim_start_matches('#').trim_matches('/'))
 }

@@ -3,11 +3,11 @@
 use super::naming::named;
 use super::stuck::{Followed, Stuck, only};
 use crate::course::{Course, Step};
+use crate::language::exact::{Fit, fits_somehow, same_name};
 use crate::language::instruction::{CLICKS, Naming};
 use crate::language::keys::Keys;
 use crate::language::names::{mentions_input, spells_input};
 use crate::language::quotes::unquote;
-use crate::language::words::same_words;
 use crate::masks::mask;
 use crate::page::{Choice, Page};
 use crate::text::quote;
@@ -16,6 +16,8 @@ use crate::worker::{Argument, Node, Role, Toggle, Verb};
 pub struct Finder<'a> {
     pub page: &'a Page,
     pub menu: &'a [Choice],
+    /// The next part does something, and does not only check.
+    pub acts_next: bool,
 }
 
 impl<'a> Finder<'a> {
@@ -90,7 +92,7 @@ impl<'a> Finder<'a> {
                 .drop_zone(page)
                 .filter(|zone| page.nodes[zone.node].droppable);
             let heading = zone.and_then(|zone| zone.heading);
-            heading.is_some_and(|at| same_words(&page.nodes[at].name, unquote(destination)))
+            heading.is_some_and(|at| same_name(&page.nodes[at].name, unquote(destination)))
         };
         if fitting.iter().any(is_zone) {
             fitting.retain(is_zone);
@@ -106,53 +108,78 @@ impl<'a> Finder<'a> {
     }
 
     pub fn act(&self, verbs: &[Verb], name: &str, argument: Option<&Argument>) -> Followed {
-        let sought: &[Verb] = match verbs {
-            [Verb::Check | Verb::Uncheck] => &[Verb::Check, Verb::Uncheck],
-            _ => verbs,
-        };
-        let mut fitting = self.called(name, sought);
+        let mut fitting = self.called(name, verbs);
         if let Some(argument) = argument {
             fitting.retain(|choice| {
                 choice.values.contains(argument) || choice.argument.as_ref() == Some(argument)
             });
         }
         let mut choice = only(fitting, name)?;
-        if verbs == [Verb::Uncheck] && self.node_is(&choice, |node| node.role == Role::Radio) {
-            let problem = format!(
-                "{} is a radio button, which cannot be unchecked",
-                quote(name)
-            );
-            return Err(Stuck::Final(problem));
-        }
         choice.argument = argument.cloned().or(choice.argument);
-        // A box that is already as asked needs no action.
-        Ok(verbs.contains(&choice.verb).then_some(choice))
+        Ok(Some(choice))
+    }
+
+    /// Checks or unchecks a box, and sees that it stays so.
+    pub fn toggle(&self, verb: Verb, name: &str, done: &[&Step]) -> Followed {
+        if let Some(step) = done.iter().find(|step| step.verb == verb) {
+            return self.confirm_toggle(step, Some(name));
+        }
+        let choice = only(self.called(name, &[Verb::Check, Verb::Uncheck]), name)?;
+        let is_radio = self.node_is(&choice, |node| node.role == Role::Radio);
+        let is_mixed = self.node_is(&choice, |node| node.checked == Toggle::Mixed);
+        let refuse = |why| Err(Stuck::Final(format!("{} {why}", quote(name))));
+        match verb {
+            Verb::Uncheck if is_radio => refuse("is a radio button, which cannot be unchecked"),
+            // The way from partly checked to unchecked leads through checked.
+            Verb::Uncheck if is_mixed && done.is_empty() => Ok(Some(choice)),
+            Verb::Uncheck if is_mixed => refuse("stays partly checked"),
+            // A box that is already as asked needs no action.
+            _ => Ok((choice.verb == verb).then_some(choice)),
+        }
+    }
+
+    /// The options of native selects that are called so.
+    fn selections(&self, option: &str, field: Option<&str>) -> Vec<&'a Choice> {
+        let is_selection = |choice: &&Choice| choice.verb == Verb::Select;
+        let offered = match field {
+            Some(field) => self.called(field, &[Verb::Select]),
+            None => self.menu.iter().filter(is_selection).collect(),
+        };
+        let spelled = self.page.spell_out(option);
+        for fit in Fit::ALL {
+            let is_called =
+                |node: &Node| fit.holds(&node.name, option) || fit.holds(&node.name, &spelled);
+            let mut fitting = offered.clone();
+            fitting.retain(|choice| choice.destination_node(self.page).is_some_and(is_called));
+            let is_ruled_out =
+                |node: &Node| node.role == Role::Option && node.disabled && is_called(node);
+            let has_rival = self.page.nodes.iter().any(is_ruled_out);
+            if has_rival && fit != Fit::Whole {
+                break;
+            }
+            if !fitting.is_empty() {
+                return fitting;
+            }
+        }
+        Vec::new()
     }
 
     /// A native select, a radio button, or a dropdown that has to be opened first.
     pub fn choose(&self, option: &str, field: Option<&str>, done: &[&Step]) -> Followed {
-        let is_option =
-            |name: &str| same_words(name, option) || same_words(name, &self.page.spell_out(option));
+        let is_option = |name: &str| {
+            fits_somehow(name, option) || fits_somehow(name, &self.page.spell_out(option))
+        };
+        let mut fitting = self.selections(option, field);
         let is_open = match done {
             [] => false,
-            [step] if step.verb == Verb::Click && !step.name.as_deref().is_some_and(is_option) => {
-                true
+            [.., step] if step.verb == Verb::Select => {
+                return self.confirm_selection(step, &fitting);
             }
-            _ => return Ok(None),
+            [.., step] if step.verb == Verb::Check => return self.confirm_toggle(step, None),
+            [step] if step.name.as_deref().is_some_and(is_option) => return Ok(None),
+            [_opener] => true,
+            [.., step] => return self.confirm_pick(step),
         };
-        let mut fitting = match field {
-            Some(field) => self.called(field, &[Verb::Select]),
-            None => self
-                .menu
-                .iter()
-                .filter(|choice| choice.verb == Verb::Select)
-                .collect(),
-        };
-        fitting.retain(|choice| {
-            choice
-                .destination_node(self.page)
-                .is_some_and(|node| same_words(&node.name, option))
-        });
 
         let closed_field = field.filter(|_| !is_open);
         let naming = Naming {

@@ -1,9 +1,11 @@
 //! The keyless decider. It follows explicit instructions, acts only when exactly one control fits,
 //! and otherwise stops.
 
+mod effect;
 mod expect;
 mod finder;
 mod naming;
+mod refusal;
 mod stuck;
 #[cfg(test)]
 mod tests;
@@ -11,6 +13,7 @@ mod tests;
 use super::turn::{Candidate, Decided, Decider, Source, Turn};
 use crate::course::{Closing, Course, Move, Step};
 use crate::language::instruction::{Instruction, parse};
+use crate::language::purpose::Purpose;
 use crate::page::{Choice, Page};
 use crate::text::quote;
 use crate::worker::{Dialog, DialogKind, Verb};
@@ -31,6 +34,11 @@ impl Decider for Literal {
 }
 
 fn decide(course: &mut Course, page: &Page) -> Decided {
+    let has_acted = course.steps.iter().any(|step| step.verb != Verb::Wait);
+    if !has_acted && let Some(problem) = refusal::of_aim(course, page) {
+        let near = near_matches(course, page, &course.full_menu(page));
+        return stop(&problem, near);
+    }
     let next = loop {
         course.pass_settings();
         let menu = course.full_menu(page);
@@ -88,6 +96,14 @@ fn look_further(course: &Course, page: &Page, menu: &[Choice]) -> Option<Choice>
 }
 
 fn doubt(course: &Course) -> Option<String> {
+    // On a canvas, a drag may move something without changing what the page says.
+    let is_idle_drag = |step: &&Step| {
+        let has_changed = step.effect.iter().any(|effect| effect.changed);
+        step.verb == Verb::Drag && step.ran() && !has_changed && !step.submitted()
+    };
+    if let Some(drag) = course.steps.iter().find(is_idle_drag) {
+        return Some(drag.line());
+    }
     let last = course
         .steps
         .last()
@@ -125,10 +141,7 @@ fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
     }
     let part = course.part_text();
     let Some(instructions) = parse(part, &course.aim.names) else {
-        return Err(Stuck::Final(format!(
-            "{} is no explicit instruction",
-            quote(part)
-        )));
+        return Err(Stuck::Final(refusal::inexplicit(part)));
     };
     let answers_dialog = answers_dialog(&instructions);
     if let Some(dialog) = page.dialog.as_ref().filter(|_| !answers_dialog) {
@@ -144,7 +157,13 @@ fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
         .filter(|step| step.ran())
         .filter(was_instructed)
         .collect();
-    let finder = Finder { page, menu };
+    let acts_next =
+        !course.on_last_part() && course.aim.purpose(course.part() + 1) == Purpose::Task;
+    let finder = Finder {
+        page,
+        menu,
+        acts_next,
+    };
     match (instructions.as_slice(), instructions.get(done.len())) {
         ([Instruction::Expect(text)], _) => expect::text(course, page, text),
         (
@@ -152,15 +171,28 @@ fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
                 Instruction::ExpectOf {
                     subject,
                     text,
-                    is_whole,
+                    extent,
                 },
             ],
             _,
-        ) => expect::of_page(page, *subject, text, *is_whole),
+        ) => expect::of_page(page, *subject, text, *extent),
         ([Instruction::FillForm], _) => finder.next_field(course, &done),
         ([Instruction::Choose { option, field }], _) => {
             finder.choose(option, field.as_deref(), &done)
         }
+        (
+            [
+                Instruction::Act {
+                    verbs: [verb],
+                    name,
+                    ..
+                },
+            ],
+            _,
+        ) if verb.toggles() => finder.toggle(*verb, name, &done),
+        ([instruction], None) if instruction.clears() => done
+            .last()
+            .map_or(Ok(None), |step| finder.confirm_clearing(step)),
         (
             _,
             Some(Instruction::Act {

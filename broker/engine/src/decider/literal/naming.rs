@@ -1,15 +1,11 @@
 //! Which controls an instruction's words name.
 
+use crate::language::exact::Fit;
 use crate::language::instruction::Naming;
-use crate::language::names::without_aside;
-use crate::language::words::same_words;
 use crate::page::{Choice, Control, Page};
 
-/// Takes from a control's name what an author may leave out.
-type Shorten = fn(&str) -> &str;
-
 /// The options whose control is called so. The first reading that fits any counts, and a name that
-/// fits whole wins over one that has an aside.
+/// fits whole wins over one that has a hint, even if its control is disabled.
 pub fn named<'a>(
     page: &'a Page,
     readings: &[Naming],
@@ -20,16 +16,21 @@ pub fn named<'a>(
         .iter()
         .filter_map(|&choice| Some((choice, control_of(choice, page)?)))
         .collect();
-    let ways: [Shorten; 2] = [|name| name, without_aside];
-    for shorten in ways {
+    for fit in Fit::ALL {
         for naming in readings {
             let mut fitting = controls.clone();
-            fitting.retain(|(_, control)| fits(page, control, naming, shorten));
+            fitting.retain(|(_, control)| fits(page, control, naming, fit));
             // The row "12" wins over a row that has "$12".
             let is_whole =
                 |(_, control): &(&Choice, &Control)| has_place_as_anchor(page, control, naming);
             if fitting.iter().any(is_whole) {
                 fitting.retain(is_whole);
+            }
+            let is_outdone = |(_, control): &(&Choice, &Control)| {
+                fit != Fit::Whole && has_disabled_rival(page, control, naming, fit)
+            };
+            if fitting.first().is_some_and(is_outdone) {
+                return Vec::new();
             }
             if !fitting.is_empty() {
                 return fitting.into_iter().map(|(choice, _)| choice).collect();
@@ -39,19 +40,28 @@ pub fn named<'a>(
     Vec::new()
 }
 
+/// With "Delete" disabled, "Delete (all)" is not the only one of its kind that fits.
+fn has_disabled_rival(page: &Page, control: &Control, naming: &Naming, fit: Fit) -> bool {
+    let role = &page.nodes[control.node].role;
+    page.controls.iter().any(|other| {
+        let node = &page.nodes[other.node];
+        node.disabled && node.role == *role && fits(page, other, naming, fit)
+    })
+}
+
 /// As the aim has the words, and as the page would, where a short input is not masked.
 fn spellings(page: &Page, words: &str) -> [String; 2] {
     [words.to_owned(), page.spell_out(words)]
 }
 
-fn fits(page: &Page, control: &Control, naming: &Naming, shorten: Shorten) -> bool {
+fn fits(page: &Page, control: &Control, naming: &Naming, fit: Fit) -> bool {
     let node = &page.nodes[control.node];
     let mut known = vec![&control.name, &node.placeholder, &node.column];
     // An editor often has no name but the heading over it.
     if node.editable && control.name.is_empty() {
         known.extend(control.heading.map(|at| &page.nodes[at].name));
     }
-    let is_known = |name: &String| known.iter().any(|known| same_words(shorten(known), name));
+    let is_known = |name: &String| known.iter().any(|known| fit.holds(known, name));
     let is_in = |place: &str| {
         spellings(page, place)
             .iter()

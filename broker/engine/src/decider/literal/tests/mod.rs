@@ -1,3 +1,9 @@
+mod effects;
+mod expecting;
+mod naming;
+mod play;
+mod refusing;
+
 use super::*;
 use crate::course::{Aim, Limits};
 use crate::page::fixture::page;
@@ -39,8 +45,7 @@ fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
 fn explicit_instructions_are_followed_in_order() {
     let aim = "Open General, type {name} into Name and \"a, b\" into the Bio field, \
         choose Dark in Roast, then click Save Changes";
-    let outline =
-        "link General\ntextbox Name\ntextbox Bio\nselect Roast\n  option Dark\nbutton Save Changes";
+    let outline = "link General\ntextbox Name\ntextbox Bio\nselect Roast = Dark\n  option Dark\nbutton Save Changes";
     let expected = [
         r#"Click link "General""#,
         r#"Fill textbox "Name" with {name}"#,
