@@ -3,6 +3,7 @@ import { Verb } from '@decision-broker/playwright/client';
 import { Driver } from '../../client-sdk/dist/browser/driver.js';
 import { operationOf } from '../../client-sdk/dist/browser/operation.js';
 import { Recurrence } from '../../client-sdk/dist/browser/recurrence.js';
+import { site as siteOf } from '../../client-sdk/dist/browser/sites.js';
 import { Masker } from '../../client-sdk/dist/mask.js';
 import { resolveOptions } from '../../client-sdk/dist/options.js';
 import { expect, showOn, test as base } from '../support/fixtures.mjs';
@@ -152,4 +153,19 @@ test('a body, or else a name, tells a read from a write', () => {
   ];
   expect(reads.filter(writes)).toEqual([]);
   expect(others.filter(writes)).toEqual(others);
+});
+
+test('sites are told apart by the public suffix list', () => {
+  const areOne = (hosts) => new Set(hosts.map((host) => siteOf(`https://${host}/`))).size === 1;
+  const same = [
+    ['www.shop.co.uk', 'api.shop.co.uk'],
+    ['shop.test', 'api.shop.test'],
+    ['localhost:3000', 'localhost:8000'],
+  ];
+  const different = [
+    ['shop.co.uk', 'tracker.co.uk'],
+    ['ada.github.io', 'bob.github.io'],
+    ['127.0.0.1', '127.1.0.1'],
+  ];
+  expect([...same, ...different].filter(areOne)).toEqual(same);
 });

@@ -1,5 +1,6 @@
 /** Whose a request is. */
 import type { Frame, Request } from '@playwright/test';
+import { getDomain } from 'tldts';
 
 export function frameOf(request: Request): Frame | undefined {
   try {
@@ -10,9 +11,10 @@ export function frameOf(request: Request): Frame | undefined {
   }
 }
 
+/** By the public suffix list. An IP address, or a host such as `localhost`, is a site of its own. */
 export function site(url: string): string {
   const host = URL.canParse(url) ? new URL(url).hostname : '';
-  return /^[\d.]+$/.test(host) ? host : host.split('.').slice(-2).join('.');
+  return getDomain(host, { allowPrivateDomains: true }) ?? host;
 }
 
 /** A navigation, or a request to the site of the page or frame that made it. */
