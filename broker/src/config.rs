@@ -185,6 +185,7 @@ pub struct Limits {
     #[serde(with = "humantime_serde")]
     pub time: Duration,
     pub completion: f64,
+    pub part_completion: f64,
     pub repeats: u32,
     pub cycles: u32,
 }
@@ -195,6 +196,7 @@ impl Default for Limits {
             steps,
             time,
             completion,
+            part_completion,
             repeats,
             cycles,
         } = course::Limits::default();
@@ -202,6 +204,7 @@ impl Default for Limits {
             steps,
             time,
             completion,
+            part_completion,
             repeats,
             cycles,
         }
@@ -214,6 +217,7 @@ impl From<Limits> for course::Limits {
             steps,
             time,
             completion,
+            part_completion,
             repeats,
             cycles,
         } = limits;
@@ -221,6 +225,7 @@ impl From<Limits> for course::Limits {
             steps,
             time,
             completion,
+            part_completion,
             repeats,
             cycles,
         }
@@ -288,6 +293,10 @@ impl Config {
         ensure!(
             limits.completion > 0.0 && limits.completion <= 1.0,
             "limits.completion must be above 0 and at most 1"
+        );
+        ensure!(
+            (0.0..=1.0).contains(&limits.part_completion),
+            "limits.part_completion must be from 0 to 1"
         );
         ensure!(limits.repeats >= 1, "limits.repeats must be at least 1");
         ensure!(limits.cycles >= 2, "limits.cycles must be at least 2");
@@ -391,6 +400,7 @@ mod tests {
         for (text, named) in [
             ("[limits]\nstep = 5", "unknown field `step`"),
             ("[limits]\ncompletion = nan", "limits.completion"),
+            ("[limits]\npart_completion = 1.5", "limits.part_completion"),
         ] {
             assert!(Config::parse(text).unwrap_err().to_string().contains(named));
         }

@@ -2,6 +2,7 @@
 
 mod asking;
 mod ending;
+mod gating;
 mod replaying;
 mod resuming;
 mod world;

@@ -2,6 +2,7 @@
 //! menu needs narrowing.
 
 mod answers;
+mod gate;
 mod narrow;
 mod options;
 mod questions;

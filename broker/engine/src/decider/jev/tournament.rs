@@ -5,6 +5,7 @@
 //! the field fits. If Jev finds nothing in the final, the next tranche has its turn.
 
 use super::answers;
+use super::gate;
 use super::narrow::{self, Room};
 use super::options::{self, FINISH, Options, RESERVED, WAIT};
 use super::questions::{self, State};
@@ -224,15 +225,11 @@ impl Tournament {
         let options = self.options(field, page);
         let picked = answers::choice(answers, NEXT, &asked[NEXT])?;
         let complete = answers::noul(answers, &questions::completion_id(course))?;
-        let threshold = course.limits.completion;
-        let is_complete = complete >= threshold && page.dialog.is_none();
+        let is_complete = gate::is_passed(course, complete) && page.dialog.is_none();
         let next = if is_complete {
             Move::Close(Closing::Finish { doubt: None })
         } else if picked.name == FINISH {
-            let doubt = format!(
-                "Jev chose to finish, but put completion at {complete:.2}, below {threshold:.2}"
-            );
-            Move::Close(Closing::Finish { doubt: Some(doubt) })
+            Move::Close(gate::claim(course, complete))
         } else if picked.name == WAIT {
             Move::Act(course.wait())
         } else if let Some(option) = options.get(&picked.name) {
@@ -280,7 +277,8 @@ impl Tournament {
                 course.advance_to(course.part() + 1);
                 Tournament::begin(self.max_options, self.halvings, course, page)
             }
-            Move::Close(Closing::Stop { .. }) => {
+            // Jev found nothing here. A stop with a reason is the gate's, and is final.
+            Move::Close(Closing::Stop { reason }) if reason.is_empty() => {
                 self.stop = Some(decided);
                 self.next_tranche(course, page)
             }
