@@ -70,6 +70,8 @@ fn node(node: wire::Node) -> Node {
         watches_blur: node.watches_blur,
         multiselectable: node.multiselectable,
         pieced: node.pieced,
+        form: node.form,
+        submission: node.submission,
     }
 }
 

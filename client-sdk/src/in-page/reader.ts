@@ -2,6 +2,7 @@
 import { noteListeners } from './abilities.js';
 import { isPassword } from './describe.js';
 import { isInside, skeleton } from './dom.js';
+import { markForms } from './forms.js';
 import { scroll } from './scroll.js';
 import { selectorOf } from './selector.js';
 import { surfaceOf, type Found } from './surface.js';
@@ -71,6 +72,7 @@ class DocumentReader implements Reader {
       false,
     ];
     this.entries = readTree(this.options, confinement, this.attempt);
+    markForms(this.entries, testIdAttribute);
     this.readAt = this.watch.version;
     for (const { node, element } of this.entries) {
       if (node.name && this.watch.isRestless(element, node.name)) node.restless = true;

@@ -40,6 +40,8 @@ export interface RawNode {
   multiselectable?: boolean;
   column?: string;
   pieced?: boolean;
+  form?: number;
+  submission?: number;
   password?: boolean;
   /** The name of the input last typed into the field. */
   typed?: string;

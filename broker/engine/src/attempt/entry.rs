@@ -4,10 +4,10 @@
 //! only a change that an older replica must not misread raises the format.
 
 use super::event::Breach;
-use crate::course::{Closing, Course, Effect, Form, Step};
+use crate::course::{Answer, Closing, Course, Effect, Form, Sent, Step, Submit};
 use crate::route::Router;
 use crate::route::stored::ProgressV1;
-use crate::stored::{Stores, VerbName, is_default, same_fields};
+use crate::stored::{Stores, VerbName, is_default, same_fields, same_variants};
 use crate::worker::ActionStatus;
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,8 @@ struct StepV1 {
     name: Option<String>,
     page: u64,
     form: Option<FormV1>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    submit: Option<SubmitV1>,
     #[serde(default, skip_serializing_if = "is_default")]
     field: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -106,7 +108,7 @@ struct StepV1 {
 }
 
 same_fields!(StepV1, Step, {
-    part, verb, sentence, without_value, name, page, form, field, shown, effect,
+    part, verb, sentence, without_value, name, page, form, submit, field, shown, effect,
 });
 
 #[derive(Serialize, Deserialize)]
@@ -118,12 +120,53 @@ struct FormV1 {
 same_fields!(FormV1, Form, { shape, values });
 
 #[derive(Serialize, Deserialize)]
+struct SubmitV1 {
+    own: Vec<u64>,
+    form_peers: Vec<u64>,
+    script_peers: Vec<u64>,
+    place: u64,
+    fields: Vec<u64>,
+    headings: Vec<u64>,
+    values: u64,
+    is_in_layer: bool,
+}
+
+same_fields!(SubmitV1, Submit, {
+    own, form_peers, script_peers, place, fields, headings, values, is_in_layer,
+});
+
+#[derive(Serialize, Deserialize)]
+struct SentV1 {
+    answer: AnswerV1,
+    by_form: bool,
+    repeats: bool,
+    place: u64,
+}
+
+same_fields!(SentV1, Sent, { answer, by_form, repeats, place });
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum AnswerV1 {
+    Unasked,
+    Pending,
+    Taken,
+    Refused,
+}
+
+same_variants!(AnswerV1, Answer, { Unasked, Pending, Taken, Refused });
+
+#[derive(Serialize, Deserialize)]
 struct EffectV1 {
     changed: bool,
     #[serde(flatten)]
     status: StatusV1,
     blocked: bool,
     submitted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sent: Option<SentV1>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    replaced: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     lost_characters: bool,
     opened: Option<String>,
@@ -135,7 +178,8 @@ struct EffectV1 {
 }
 
 same_fields!(EffectV1, Effect, {
-    changed, status, blocked, submitted, lost_characters, opened, appeared, flashed, faded, note,
+    changed, status, blocked, submitted, sent, replaced, lost_characters, opened, appeared,
+    flashed, faded, note,
 });
 
 #[derive(Serialize, Deserialize)]

@@ -1,12 +1,14 @@
 //! What an attempt has done, and what each action did to the page.
 
+use super::sent::{Sent, pending_note};
+use super::submit::Submit;
 use super::{earlier, faded};
 use crate::language::notices::{is_progress, timeless};
 use crate::page::{Control, Page, Recap, Standing};
 use crate::text::{clip, quote};
 use crate::worker::{ActionReport, ActionStatus, Node, Verb};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The most text that one action's entry quotes.
 const MAX_APPEARED: usize = 220;
@@ -25,8 +27,10 @@ pub struct Step {
     pub name: Option<String>,
     /// The fingerprint of the page that it was chosen on.
     pub page: u64,
-    /// Set for an action that might submit something.
+    /// Set for an action that might submit something. It serves where the worker does not tell of
+    /// writes, and `submit` where it does.
     pub form: Option<Form>,
+    pub submit: Option<Submit>,
     /// The field that it typed into.
     pub field: Option<String>,
     /// Hashes of the texts that a later part expects, and that its page showed already.
@@ -52,6 +56,10 @@ pub struct Effect {
     pub blocked: bool,
     /// A submit went out, and the app did not refuse it.
     pub submitted: bool,
+    /// Absent if the worker does not tell of writes.
+    pub sent: Option<Sent>,
+    /// Text that the page showed has gone, other than a notice.
+    pub replaced: bool,
     /// The field kept less than was typed.
     pub lost_characters: bool,
     pub opened: Option<String>,
@@ -95,6 +103,8 @@ impl Effect {
             submitted: report.submitted
                 && report.http_status < 400
                 && !report.blocked_by_validation,
+            sent: Sent::of(report, after),
+            replaced: has_lost_text(before, &after.recap),
             lost_characters: report.lost_characters,
             opened: has_moved.then(|| clip(&after.url, 120).into_owned()),
             appeared,
@@ -103,6 +113,14 @@ impl Effect {
             note: notes(after, report).join("; "),
         }
     }
+}
+
+fn has_lost_text(before: &Recap, after: &Recap) -> bool {
+    let now: HashSet<&str> = after.shown().map(|shown| shown.text).collect();
+    before
+        .shown()
+        .filter(|shown| matches!(shown.standing, Standing::Heading | Standing::Text))
+        .any(|shown| !shown.restless && !now.contains(shown.text))
 }
 
 /// The most prominent first.
@@ -145,6 +163,7 @@ fn notes(after: &Page, report: &ActionReport) -> Vec<String> {
     if report.http_status >= 400 {
         notes.push(format!("the app answered {}", report.http_status));
     }
+    notes.extend(pending_note(report));
     if let Some(dialog) = &after.dialog {
         let message = quote(&dialog.message);
         notes.push(format!("opened a {} dialog {message}", dialog.kind.name()));
@@ -190,6 +209,10 @@ impl Step {
 
     pub fn submitted(&self) -> bool {
         self.effect.as_ref().is_some_and(|effect| effect.submitted)
+    }
+
+    pub fn sent(&self) -> Option<&Sent> {
+        self.effect.as_ref()?.sent.as_ref()
     }
 
     /// The action and its effect, in one line.

@@ -5,11 +5,15 @@ mod aim;
 mod earlier;
 mod ending;
 mod faded;
+mod guard;
 mod history;
 mod limits;
 mod looking;
+mod peers;
 mod repeats;
+mod sent;
 mod signs;
+mod submit;
 #[cfg(test)]
 mod tests;
 mod why;
@@ -21,13 +25,16 @@ pub use limits::Limits;
 pub(crate) use aim::Aim;
 pub(crate) use ending::{Closing, Move};
 pub(crate) use history::{Effect, Form, Step};
+pub(crate) use sent::{Answer, Sent};
 pub(crate) use signs::Signs;
+pub(crate) use submit::Submit;
 
 use crate::language::purpose::Purpose;
 use crate::masks::mask;
 use crate::page::{self, Choice, Page, Recap};
 use crate::text::clip;
 use crate::worker::{ActionReport, Argument, OutcomeKind, Verb};
+use guard::{Guard, Ruling};
 
 const FIRST_WAIT_MS: u32 = 1500;
 
@@ -126,8 +133,8 @@ impl Course {
         page::menu(page, &self.aim.supplies(self.part))
     }
 
-    /// The menu for a model: without what adds nothing or did nothing, without submits that have
-    /// succeeded, and for a part that only checks, without anything that could make it come true.
+    /// The menu for a model: without what adds nothing or did nothing, without what would send a
+    /// write again, and for a part that only checks, without anything that could make it come true.
     pub fn menu(&self, page: &Page) -> Vec<Choice> {
         let mut menu = self.full_menu(page);
         if page.dialog.is_some() {
@@ -138,7 +145,12 @@ impl Course {
             menu.retain(|choice| looking::only_looks(page, choice));
         }
         if !self.steps.is_empty() {
-            menu.retain_mut(|choice| self.trim_repeats(page, choice));
+            let guard = Guard::new(self, page);
+            menu.retain_mut(|choice| match guard.rule_on(choice) {
+                Ruling::Unrelated => self.trim_repeats(page, choice),
+                Ruling::Allowed => true,
+                Ruling::Withheld => false,
+            });
         }
         menu
     }
@@ -197,6 +209,7 @@ impl Course {
             name: control.map(|control| clip(&control.name, history::MAX_NAME).into()),
             page: page.fingerprint,
             form: repeats::form(page, choice),
+            submit: Submit::of(page, choice),
             field: control
                 .filter(|_| choice.verb.types())
                 .map(|control| control.describe()),

@@ -77,6 +77,10 @@ pub fn withheld(steps: &[Step], part: usize, text: &str, page: &Page, choice: &C
         return true;
     }
 
+    // A worker that tells of writes has `Guard` for the rest.
+    if taken.iter().any(|&at| steps[at].sent().is_some()) {
+        return false;
+    }
     let Some(now) = form(page, choice) else {
         return false;
     };

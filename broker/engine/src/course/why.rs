@@ -37,6 +37,7 @@ impl Course {
         self.signs
             .page_errors()
             .chain(self.lost_characters())
+            .chain(self.double_writes())
             .collect()
     }
 

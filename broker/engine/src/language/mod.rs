@@ -16,6 +16,7 @@ pub mod pattern;
 pub mod playwright;
 pub mod purpose;
 pub mod quotes;
+pub mod repetition;
 pub mod source;
 pub mod words;
 

@@ -109,6 +109,8 @@ pub struct Node {
     pub watches_blur: bool,
     pub multiselectable: bool,
     pub pieced: bool,
+    pub form: u32,
+    pub submission: u32,
 }
 
 impl Node {

@@ -5,4 +5,5 @@ mod ending;
 mod gating;
 mod replaying;
 mod resuming;
+mod submitting;
 mod world;
