@@ -116,7 +116,7 @@ impl Pursuit {
             },
             None => Chooser::Literal,
         };
-        let mut attempt = opening.begin(route, chooser);
+        let mut attempt = opening.begin(route, chooser, now_ms() / 1000);
 
         let mut usage = v1::Usage::default();
         let (id, elapsed) = match request.resumption {

@@ -10,6 +10,7 @@ use crate::page::{Choice, Page, Recap};
 use crate::route::{Departure, Next, Router};
 use crate::text::clip;
 use crate::worker::{Action, Argument, Observation, OutcomeKind, Verb, Verification};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// An attempt is `Observing` until a page arrives. If the route or the decider has a move for it at
@@ -29,6 +30,8 @@ pub(super) struct Question {
     part: usize,
     /// Why the route could not take it.
     lost: Option<Departure>,
+    /// The route could, and only wants the page judged.
+    is_confirmation: bool,
 }
 
 /// Why the attempt cannot go on.
@@ -58,7 +61,7 @@ pub struct Attempt {
     pub(super) phase: Phase,
     pub(super) decisions: u32,
     /// The page that the last action was chosen on.
-    pub(super) before: Option<Recap>,
+    pub(super) before: Option<Arc<Recap>>,
     candidates: Vec<Candidate>,
 }
 
@@ -218,20 +221,20 @@ impl Attempt {
             Next::LookAgain(time) => Ok(self.look_again(&page, time, Vec::new())),
             Next::Resolve(names) => Ok(self.look_again(&page, Duration::ZERO, names)),
             Next::Replay(next) => self.take(page, Decided::certain(*next, Source::Route)),
-            Next::Ask => self.ask(page),
+            Next::Ask => self.ask(page, false),
+            Next::Confirm => self.ask(page, true),
         }
     }
 
     /// Puts the step to the decider, unless the test forbids leaving the route.
-    fn ask(&mut self, page: Page) -> Result<Effect, Ending> {
-        let lost = self
-            .router
-            .as_ref()
-            .and_then(|router| router.lost(&self.course, &page));
+    fn ask(&mut self, page: Page, is_confirmation: bool) -> Result<Effect, Ending> {
+        let router = self.router.as_mut();
+        let lost = router.and_then(|router| router.lost(&mut self.course, &page));
         self.check_strict(lost.as_ref())?;
         let question = Question {
             part: self.course.part(),
             lost,
+            is_confirmation,
             page,
         };
         let turn = self.decider.decide(&mut self.course, &question.page);
@@ -265,6 +268,14 @@ impl Attempt {
             FailureKind::Unavailable => OutcomeKind::Unavailable,
             FailureKind::TooLarge | FailureKind::Model => OutcomeKind::ModelError,
         };
+        let is_in_time = kind != OutcomeKind::Timeout;
+        if let Some(router) = &mut self.router
+            && question.is_confirmation
+            && is_in_time
+            && router.waive(self.course.aim.verify)
+        {
+            return self.next(question.page, elapsed);
+        }
         if let Some(lost) = question.lost {
             reason += &format!(". The route could not go on, as {lost}");
         }
@@ -373,24 +384,32 @@ impl Attempt {
     fn end(&mut self, ending: Ending) -> Outcome {
         self.phase = Phase::Ended;
         let ending = self.course.explain(ending);
-        let learner = self
-            .router
-            .as_mut()
-            .filter(|_| ending.kind == OutcomeKind::Completed);
+        let is_completed = ending.kind == OutcomeKind::Completed;
+        let mut healed = self.departures().to_vec();
+        let mut warnings = self.course.warnings();
+        let mut learned = None;
+        match &mut self.router {
+            Some(router) if is_completed => {
+                learned = router.learned(self.course.aim.verify);
+                warnings.extend(router.notes());
+            }
+            Some(router) => healed.extend_from_slice(router.unexplained()),
+            None => {}
+        }
         Outcome {
-            learned: learner.and_then(|router| router.learned(self.course.aim.verify)),
+            learned,
             ending,
             part: self.course.part_text().into(),
             history: self.course.history(),
             candidates: self.candidates.clone(),
-            healed: self.departures().to_vec(),
+            healed,
             missing: self
                 .router
                 .iter()
                 .flat_map(Router::missing)
                 .cloned()
                 .collect(),
-            warnings: self.course.warnings(),
+            warnings,
         }
     }
 }

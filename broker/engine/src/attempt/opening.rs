@@ -3,7 +3,8 @@
 use super::machine::Attempt;
 use crate::course::{Aim, AimError, Course, Limits};
 use crate::decider::{Decider, Jev, Literal};
-use crate::route::{Route, Router};
+use crate::language::moment::Moment;
+use crate::route::{Route, Router, Terms};
 use crate::worker::{RouteMode, Start};
 use std::sync::Arc;
 
@@ -44,7 +45,8 @@ impl Opening {
         self.is_strict
     }
 
-    pub fn begin(self, route: Option<Arc<Route>>, chooser: Chooser) -> Attempt {
+    /// `unix_time` is in seconds. It tells a page's clock and calendar from its other figures.
+    pub fn begin(self, route: Option<Arc<Route>>, chooser: Chooser, unix_time: i64) -> Attempt {
         let decider: Box<dyn Decider> = match chooser {
             Chooser::Literal => Box::new(Literal),
             Chooser::Jev { max_options } => Box::new(Jev { max_options }),
@@ -53,9 +55,13 @@ impl Opening {
             let hash = route.hash();
             (route, hash)
         });
+        let terms = Terms {
+            now: Moment(unix_time),
+            may_renew: matches!(chooser, Chooser::Jev { .. }) && !self.is_strict,
+        };
         let router = self
             .blank
-            .map(|blank| Router::new(blank, found, &self.course.aim));
+            .map(|blank| Router::new(blank, found, &self.course.aim, terms));
         Attempt::new(self.course, decider, router, self.is_strict)
     }
 }

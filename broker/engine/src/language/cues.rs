@@ -1,6 +1,5 @@
 //! What the wording of a part calls for.
 
-use super::quotes::outside_quotes;
 use lazy_regex::{regex, regex_is_match};
 
 /// The same thing may rightly be done more than once.
@@ -36,16 +35,6 @@ pub fn asks_to_leave_field(part: &str) -> bool {
         r"(?xi) \bblur | \btab\ (out|away|to|off)\b | \bclick\ (away|outside|elsewhere) | \bfocus\b
         | \b(leave|leaving|out\ of)\ the\ (\w+\ )*(field|box|input)",
         part
-    )
-}
-
-/// A check of absence, order or a control's state, which no text on the page bears out.
-pub fn needs_more_than_text(check: &str) -> bool {
-    regex_is_match!(
-        r"(?xi) \b( no|not|never|none|without|gone|hidden|absent|empty|only|exactly
-            | (dis|en)abled | (un)?(checked|ticked) | selected|first|last|sorted )\b
-        | n't",
-        &outside_quotes(check)
     )
 }
 
@@ -97,15 +86,6 @@ mod tests {
             asks_to_leave_field,
             &["Tab out", "Leave the card number field"],
             &["Leave the team", "Open the tab"],
-        );
-    }
-
-    #[test]
-    fn absence_and_state_need_more_than_text_unless_they_are_quoted() {
-        tells(
-            needs_more_than_text,
-            &["Ada is not listed", "Ada isn't listed", "Save is disabled"],
-            &["Expect \"Not found\"", "The note is there"],
         );
     }
 

@@ -4,11 +4,13 @@
 //! module holds a word list or matches text by its wording.
 
 pub mod conditions;
+pub mod checks;
 pub mod cues;
 pub mod exact;
 pub mod gestures;
 pub mod instruction;
 pub mod keys;
+pub mod moment;
 pub mod names;
 pub mod notices;
 pub mod parts;
@@ -17,7 +19,9 @@ pub mod playwright;
 pub mod purpose;
 pub mod quotes;
 pub mod repetition;
+pub mod shape;
 pub mod source;
+pub mod token;
 pub mod words;
 
 /// Asserts that the guess holds for each example, and for no counter-example.

@@ -56,6 +56,13 @@ pub fn steps_through(name: &str) -> bool {
     )
 }
 
+/// Two names such as a list gives its entries: "Buy sofa" and "Buy lamp", or two prices.
+pub fn are_alternatives(one: &str, other: &str) -> bool {
+    let has_digit = |name: &str| name.contains(char::is_numeric);
+    let lead = |name| str::split_once(name, ' ').map(|(lead, _)| lead);
+    (has_digit(one) && has_digit(other)) || (lead(one).is_some() && lead(one) == lead(other))
+}
+
 /// A link can write too, by its address or by a script.
 pub fn may_write(name: &str) -> bool {
     regex_is_match!(r"(?i)\b(delete|remove|cancel|log ?out|sign ?out)\b", name)
@@ -128,6 +135,11 @@ mod tests {
             may_write,
             &["Sign out", "Delete all"],
             &["Deleted items", "Orders"],
+        );
+        tells(
+            |name| are_alternatives(name, "Book BA 12"),
+            &["Book the ferry", "LH 4, $90"],
+            &["Book", "Cancel it"],
         );
         tells(is_search, &["Search users", "Quick filter"], &["Name"]);
         tells(

@@ -37,6 +37,14 @@ pub fn reads_like_error(text: &str) -> bool {
     )
 }
 
+/// What a program prints where it has no value.
+pub fn reads_like_no_value(text: &str) -> bool {
+    regex_is_match!(
+        r"(?-u)\b(NaN|undefined|null|None|Infinity)\b|\[object ",
+        text
+    )
+}
+
 pub fn has_amount(text: &str) -> bool {
     regex_is_match!(r"\p{Sc}", text)
 }
@@ -70,6 +78,11 @@ mod tests {
             reads_like_error,
             &["Card declined", "Couldn’t save", "Not found"],
             &["Saved", "Terror stories"],
+        );
+        tells(
+            reads_like_no_value,
+            &["NaN USD", "Hi undefined"],
+            &["Nan", "annulled"],
         );
         tells(has_amount, &["Total €5"], &["Total 5"]);
         tells(

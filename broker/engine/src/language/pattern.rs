@@ -4,6 +4,7 @@ use super::notices::timeless;
 use super::words::contains_phrase;
 use crate::text::label;
 use lazy_regex::{Captures, regex, regex_is_match};
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// Stands for what a second run showed to differ.
@@ -73,6 +74,11 @@ pub fn path(path: &str) -> String {
     };
     let segments: Vec<&str> = path.split('/').map(generalise).collect();
     label(&format!("{origin}{}", segments.join("/")), 300)
+}
+
+/// Ports are picked afresh for each run.
+pub fn without_port(address: &str) -> Cow<'_, str> {
+    regex!(r"^(\w+://[^/:]*):\d+").replace(address, "$1")
 }
 
 /// Whether `text`, itself a pattern, is what `pattern` describes.

@@ -23,7 +23,7 @@ pub use clause::Clue;
 pub use control::Control;
 pub use menu::{dialog_choice, menu};
 pub use rank::{Relevance, best_first};
-pub use recap::{Recap, Standing};
+pub use recap::{Item, Recap, Standing, States};
 pub use supplies::Supplies;
 
 use crate::hash::Fingerprint;
@@ -32,6 +32,7 @@ use crate::language::purpose::Subject;
 use crate::masks::mask;
 use crate::worker::{Dialog, Node, Observation, Role, ShortInput, Tab, Trouble};
 use std::ops::Range;
+use std::sync::Arc;
 
 pub const MAX_NODES: usize = 200_000;
 pub const MAX_DEPTH: u32 = 256;
@@ -76,7 +77,7 @@ pub struct Page {
     pub deferred: Vec<String>,
     /// Equal for pages that differ only in focus and in what changes by itself.
     pub fingerprint: u64,
-    pub recap: Recap,
+    pub recap: Arc<Recap>,
     parents: Vec<usize>,
     ends: Vec<usize>,
 }
@@ -103,13 +104,13 @@ impl Page {
             troubles: observation.troubles,
             deferred: observation.deferred,
             fingerprint: 0,
-            recap: Recap::default(),
+            recap: Arc::default(),
             parents,
             ends,
         };
         page.controls = find::controls(&page, aim);
         page.fingerprint = page.hash();
-        page.recap = Recap::of(&page);
+        page.recap = Arc::new(Recap::of(&page));
         Ok(page)
     }
 

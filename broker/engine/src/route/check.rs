@@ -1,13 +1,14 @@
-//! Records a part that took no action: what it found on the page.
+//! Records what a check, or a criterion of success, found on the page.
 
 use super::change::{Roles, shown};
 use super::draft::MAX_TEXTS;
 use super::fact::Fact;
 use super::step::{Named, RouteStep};
+use crate::course::{Aim, Course};
 use crate::identity::pattern_of;
-use crate::language::cues::needs_more_than_text;
+use crate::language::checks::{asks_only_for_text, holds_a_check};
 use crate::language::names::is_initial;
-use crate::language::purpose::Subject;
+use crate::language::purpose::{Purpose, Subject};
 use crate::language::quotes::quotations;
 use crate::language::words::contains_phrase;
 use crate::page::{Page, Relevance, best_first};
@@ -18,8 +19,49 @@ pub fn texts<'a>(page: &'a Page, flashed: &'a [String]) -> Vec<&'a str> {
     lasting.chain(flashed.iter().map(String::as_str)).collect()
 }
 
-pub fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &str) -> RouteStep {
-    let needs_more = needs_more_than_text(wording);
+fn criteria(aim: &Aim, part: usize) -> &[String] {
+    if part + 1 == aim.parts.len() {
+        &aim.success
+    } else {
+        &[]
+    }
+}
+
+fn is_checking(aim: &Aim, part: usize) -> bool {
+    match aim.purpose(part) {
+        Purpose::Setting => false,
+        Purpose::Check => true,
+        Purpose::Task => holds_a_check(&aim.parts[part]),
+    }
+}
+
+/// The part ends in a judgement of the page, whatever was done in it.
+pub fn is_due(aim: &Aim, part: usize) -> bool {
+    is_checking(aim, part) || !criteria(aim, part).is_empty()
+}
+
+pub fn of_part(part: usize, has_acted: bool, course: &Course, page: &Page, aim: &str) -> RouteStep {
+    let own = course
+        .aim
+        .parts
+        .get(part)
+        .filter(|_| !has_acted || is_checking(&course.aim, part));
+    let wording: Vec<&str> = own
+        .into_iter()
+        .chain(criteria(&course.aim, part))
+        .map(String::as_str)
+        .collect();
+    let mut step = check(part, &wording.join(" "), page, course.flashed(), aim);
+    // The actions have their own facts for exported code to assert.
+    if has_acted && step.rests_on_page() {
+        step.effect.retain(|fact| !fact.is_text());
+        step.named.clear();
+    }
+    step
+}
+
+fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &str) -> RouteStep {
+    let needs_more = !asks_only_for_text(wording);
     let texts = texts(page, flashed);
     let quoted = quotations(wording);
     let mut step = RouteStep {

@@ -1,5 +1,6 @@
 //! The ways in which a page departs from its route.
 
+use super::account::Gap;
 use super::fact::Fact;
 use crate::text::quote;
 use std::fmt;
@@ -33,6 +34,18 @@ pub enum Departure {
         step: String,
         alarm: Alarm,
     },
+    /// The step changed or wrote something else than it has before.
+    Differs {
+        step: String,
+        gap: Gap,
+    },
+    /// What the step rested on has changed.
+    Unfounded {
+        step: String,
+        gap: Gap,
+    },
+    /// An exception that no passing run has had.
+    Threw(String),
     /// A check's texts.
     NoLongerShown(Vec<String>),
     /// The next step's control.
@@ -87,6 +100,9 @@ impl fmt::Display for Departure {
                 )
             }
             Alarmed { step, alarm } => write!(out, "after {step}, {alarm}, which is new"),
+            Differs { step, gap } => write!(out, "after {step}, {gap}"),
+            Unfounded { step, gap } => write!(out, "before {step}, {gap}"),
+            Threw(exception) => write!(out, "the page threw {}, which is new", quote(exception)),
             NoLongerShown(texts) => {
                 let texts = listed(texts.iter().map(|text| quote(text)));
                 write!(out, "{texts} no longer shows")

@@ -1,5 +1,6 @@
 //! A step on its way into a route: all that was seen of it, and which of that to expect next time.
 
+use super::account::{Account, Standing};
 use super::change::{Seen, Weight};
 use super::fact::Fact;
 use super::step::{Named, RouteStep};
@@ -7,6 +8,7 @@ use crate::identity::is_meant;
 use crate::language::notices::has_amount;
 use crate::language::pattern;
 use crate::language::words::share_a_number;
+use crate::page::Page;
 use crate::worker::Verb;
 use std::mem::discriminant;
 
@@ -18,6 +20,11 @@ const MAX_SEEN: usize = 60;
 pub struct Draft {
     /// Its `effect` is the earlier route's, if it stands for a step of that.
     pub step: RouteStep,
+    /// The index of that step.
+    pub stands_for: Option<usize>,
+    /// This run's, with nothing learned or assumed.
+    pub account: Account,
+    pub standing: Standing,
     /// What was seen this time, most telling first. Absent if all that the route expected was.
     pub seen: Option<Vec<Seen>>,
     /// The fingerprint of the page that it was taken on.
@@ -35,6 +42,21 @@ fn is_telling(seen: &Seen, aim: &str) -> bool {
 }
 
 impl Draft {
+    pub fn new(step: RouteStep, stands_for: Option<usize>, account: Account, page: &Page) -> Self {
+        Draft {
+            seen: step.action.is_some().then(Vec::new),
+            step: RouteStep {
+                account: None,
+                ..step
+            },
+            stands_for,
+            account,
+            standing: Standing::Alone,
+            page: page.fingerprint,
+            stirred: false,
+        }
+    }
+
     pub fn add(&mut self, more: Vec<Seen>, aim: &str) {
         let seen = self.seen.get_or_insert_default();
         for new in more {
@@ -89,7 +111,8 @@ impl Draft {
             self.step.verb(),
             Some(Click | Press | Hover | ScrollDown | ScrollUp | SwitchTab)
         );
-        !shows_all_it_does || self.saw(|seen| seen.fact == Fact::Submitted || seen.is_notice())
+        let is_told = || self.saw(|seen| seen.fact == Fact::Submitted || seen.is_notice());
+        !shows_all_it_does || self.account.has_writes() || is_told()
     }
 
     /// The step as the route will hold it.

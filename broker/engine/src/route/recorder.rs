@@ -1,11 +1,14 @@
 //! Drafts whatever is done, by the route or by the decider, into the route that will replace it.
 
+use super::account::Account;
 use super::action::Action;
 use super::change::{Beginning, Change, Seen, shown};
+use super::detour::{Detour, detours};
 use super::draft::Draft;
 use super::fact::Fact;
+use super::late::{self, Unmasked};
 use super::step::RouteStep;
-use super::whole::Route;
+use super::whole::{Route, beginning_of, exceptions_on};
 use crate::identity::pattern_of;
 use crate::language::pattern;
 use crate::language::words::contains_phrase;
@@ -28,6 +31,14 @@ pub struct Recorded {
     pub open: Option<Open>,
     pub follows_wait: bool,
     pub has_decider_led: bool,
+}
+
+/// A finished recording. Its accounts are still this run's own.
+pub struct Recording {
+    pub route: Route,
+    /// For each step, the index of the followed route's.
+    pub stands_for: Vec<Option<usize>>,
+    pub detours: Vec<Detour>,
 }
 
 pub struct Recorder {
@@ -68,12 +79,39 @@ impl Recorder {
                 .filter(|name| page.deferred.contains(name));
             self.blank.late = late.cloned().collect();
         }
+        self.blank.beginning = beginning_of(page);
         let texts = shown(&page.recap).map(|(text, _)| text);
         let values = page.nodes.iter().map(|node| node.value.as_str());
         self.beginning = texts
             .chain(values)
             .map(|text| pattern_of(text, aim).into())
             .collect();
+    }
+
+    pub fn note_exceptions(&mut self, page: &Page) {
+        self.blank.exceptions = exceptions_on(page).collect();
+    }
+
+    pub fn taken(&self) -> impl Iterator<Item = &Draft> {
+        self.drafts
+            .iter()
+            .chain(self.open.iter().map(|open| &open.draft))
+    }
+
+    fn taken_mut(&mut self) -> impl Iterator<Item = &mut Draft> {
+        let open = self.open.iter_mut().map(|open| &mut open.draft);
+        self.drafts.iter_mut().chain(open)
+    }
+
+    /// What has been done so far went just as this route expects.
+    pub fn take_as(&mut self, route: &Route) {
+        for (draft, step) in self.taken_mut().zip(&route.steps) {
+            draft.step = RouteStep {
+                account: None,
+                ..step.clone()
+            };
+            draft.seen = None;
+        }
     }
 
     /// What has been recorded since this was last called.
@@ -120,17 +158,12 @@ impl Recorder {
         }
     }
 
-    pub fn open(&mut self, step: RouteStep, choice: &Choice, page: &Page) {
+    pub fn open(&mut self, draft: Draft, choice: &Choice, page: &Page) {
         self.close();
         self.follows_wait = false;
         let edited = choice.control(page).filter(|_| choice.verb.edits());
         self.open = Some(Open {
-            draft: Draft {
-                step,
-                seen: Some(Vec::new()),
-                page: page.fingerprint,
-                stirred: false,
-            },
+            draft,
             edited: edited.map(|control| control.describe()),
         });
     }
@@ -145,6 +178,7 @@ impl Recorder {
             return;
         };
         draft.step.effect.clear();
+        draft.stands_for = None;
         let target = draft
             .step
             .action
@@ -155,14 +189,16 @@ impl Recorder {
         }
     }
 
-    pub fn add_check(&mut self, step: RouteStep, page: &Page) {
+    pub fn add_check(&mut self, step: RouteStep, stands_for: Option<usize>, page: &Page) {
         self.close();
-        self.drafts.push(Draft {
-            step,
-            seen: None,
-            page: page.fingerprint,
-            stirred: false,
-        });
+        let account = Account::of_check(step.rests_on_page(), page);
+        self.drafts
+            .push(Draft::new(step, stands_for, account, page));
+    }
+
+    pub fn has_check_in(&self, part: usize) -> bool {
+        let is_check = |draft: &Draft| draft.step.part == part && draft.step.action.is_none();
+        self.drafts.iter().any(is_check)
     }
 
     /// The actions on both sides of a wait are slow ones.
@@ -190,42 +226,58 @@ impl Recorder {
     }
 
     /// The worker is about to find values, and to mask them on this page.
-    pub fn await_values(&mut self, page: &Page, aim: &str) {
-        self.unmasked = shown(&page.recap)
-            .map(|(text, _)| pattern_of(text, aim))
-            .collect();
+    pub fn await_values(&mut self, page: &Page) {
+        self.unmasked = late::texts_of(page);
     }
 
     /// A text that has turned into a mask held a value, and must not go into the route.
     pub fn forget_unmasked(&mut self, page: &Page, aim: &str) {
-        let mut values = std::mem::take(&mut self.unmasked);
-        if values.is_empty() {
+        let before = std::mem::take(&mut self.unmasked);
+        if before.is_empty() {
             return;
         }
-        for (text, _) in shown(&page.recap) {
-            values.remove(&pattern_of(text, aim));
-        }
-        let open = self.open.iter_mut().map(|open| &mut open.draft);
-        let drafts = self.drafts.iter_mut().chain(open);
-        for seen in drafts.filter_map(|draft| draft.seen.as_mut()) {
-            seen.retain(|seen| !matches!(&seen.fact, Fact::Text(text) if values.contains(text)));
+        let Unmasked { texts, values } = Unmasked::between(&before, &late::texts_of(page));
+        let facts: Vec<Fact> = texts
+            .iter()
+            .map(|text| Fact::Text(pattern_of(text, aim)))
+            .collect();
+        for draft in self.taken_mut() {
+            if let Some(seen) = &mut draft.seen {
+                seen.retain(|seen| !facts.contains(&seen.fact));
+            }
+            for lines in draft.account.all_mut() {
+                for line in &mut lines.lines {
+                    values
+                        .iter()
+                        .for_each(|(value, mask)| line.hide(value, mask));
+                }
+                let is_clean = |shown: String| !texts.iter().any(|text| shown.contains(text));
+                lines.lines.retain(|line| is_clean(line.text()));
+            }
         }
     }
 
-    pub fn finish(&mut self, aim: &str) -> Route {
+    pub fn finish(&mut self, aim: &str) -> Recording {
         self.close();
         let kept = self.without_detours();
         let mut steps = Vec::new();
         for (at, draft) in kept.iter().enumerate() {
-            let ends_part = kept
-                .get(at + 1)
-                .is_none_or(|next| next.step.part != draft.step.part);
-            steps.push(draft.finish(ends_part, aim));
+            let acts_on =
+                |next: &&Draft| next.step.part == draft.step.part && next.step.action.is_some();
+            let ends_part = !kept.get(at + 1).is_some_and(acts_on);
+            steps.push(RouteStep {
+                account: Some(Arc::new(draft.account.clone())),
+                ..draft.finish(ends_part, aim)
+            });
         }
-        Route {
-            has_evidence: self.has_evidence(&steps),
-            steps,
-            ..self.blank.clone()
+        Recording {
+            stands_for: kept.iter().map(|draft| draft.stands_for).collect(),
+            detours: detours(&kept, aim),
+            route: Route {
+                has_evidence: self.has_evidence(&steps),
+                steps,
+                ..self.blank.clone()
+            },
         }
     }
 
@@ -239,9 +291,10 @@ impl Recorder {
                     && earlier.changed_page()
             };
             let lap_start = kept.len() - kept.iter().rev().take_while(is_harmless).count();
+            let is_action = draft.step.action.is_some();
             if let Some(at) = kept[lap_start..]
                 .iter()
-                .position(|earlier| earlier.page == draft.page)
+                .position(|earlier| is_action && earlier.page == draft.page)
             {
                 kept.truncate(lap_start + at);
             }

@@ -1,11 +1,17 @@
 //! One step of a route: an action or a check, and what must then be true.
 
+use super::account::Account;
 use super::action::Action;
 use super::fact::Fact;
 use crate::identity::Target;
 use crate::masks::mask;
 use crate::worker::{Role, Verb};
 use std::sync::Arc;
+use std::time::Duration;
+
+/// How long a late target or effect is waited for, and how long where the recording waited too.
+const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE_WHEN_SLOW: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RouteStep {
@@ -22,6 +28,8 @@ pub struct RouteStep {
     pub(super) varying: Vec<Fact>,
     /// The texts of `effect` that are names of elements, which exported code finds by role.
     pub(super) named: Vec<Named>,
+    /// Absent in a route of format 1.
+    pub(super) account: Option<Arc<Account>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +45,44 @@ impl RouteStep {
 
     pub(super) fn target(&self) -> Option<&Target> {
         self.action.as_ref()?.target.as_deref()
+    }
+
+    pub(super) fn is_slow(&self) -> bool {
+        self.action.as_ref().is_some_and(|action| action.slow)
+    }
+
+    pub(super) fn patience(&self) -> Duration {
+        if self.is_slow() {
+            PATIENCE_WHEN_SLOW
+        } else {
+            PATIENCE
+        }
+    }
+
+    /// It is a check that no quoted text bears out.
+    pub(super) fn rests_on_page(&self) -> bool {
+        self.effect.iter().any(|fact| matches!(fact, Fact::Page(_)))
+    }
+
+    pub(super) fn is_irreversible(&self) -> bool {
+        let writes = self
+            .account
+            .as_ref()
+            .is_some_and(|account| account.has_writes());
+        writes || self.effect.contains(&Fact::Submitted) || self.verb() == Some(Verb::Accept)
+    }
+
+    /// It only puts text into a field.
+    pub(super) fn is_quiet(&self) -> bool {
+        let changes_nothing =
+            |account: &Arc<Account>| account.change.lines.is_empty() && !account.has_writes();
+        self.verb() == Some(Verb::Fill) && self.account.as_ref().is_some_and(changes_nothing)
+    }
+
+    pub(super) fn rewrite_account(&mut self, rewrite: &impl Fn(&str) -> String) {
+        if let Some(account) = &mut self.account {
+            Arc::make_mut(account).rewrite(rewrite);
+        }
     }
 
     pub(super) fn ends_mut(&mut self) -> impl Iterator<Item = &mut Target> {
@@ -61,6 +107,7 @@ impl RouteStep {
         ends.any(|target| target.mentions(&mask)) || shown.any(|text| text.contains(&mask))
     }
 
+    /// All but its account.
     pub(super) fn rewrite(&mut self, rewrite: &impl Fn(&str) -> String) {
         for target in self.ends_mut() {
             target.rewrite(rewrite);

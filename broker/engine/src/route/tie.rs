@@ -89,6 +89,9 @@ impl Route {
                 self.pins.insert(input.name.clone(), input.value.clone());
             } else {
                 self = route;
+                if !is_ambiguous {
+                    self.tie_accounts(input);
+                }
             }
         }
         self
@@ -112,6 +115,33 @@ impl Route {
             .take(first_use.unwrap_or(0));
         for (tied, plain) in before.filter(|(_, plain)| plain.action.is_some()) {
             *tied = plain.clone();
+        }
+        route
+    }
+
+    /// An account holds all of a page, so a value in it may be there by chance, and proves no use.
+    fn tie_accounts(&mut self, input: &ShortInput) {
+        let token = input_token(&input.name);
+        let uses_it = |action: &Action| {
+            types(action, &input.name) || action.ends().any(|target| target.mentions(&token))
+        };
+        let first_use = self
+            .steps
+            .iter()
+            .position(|step| step.action.as_ref().is_some_and(uses_it));
+        for (at, step) in self.steps.iter_mut().enumerate() {
+            if at >= first_use.unwrap_or(0) || step.action.is_none() {
+                step.rewrite_account(&|text| tied(text, input));
+            }
+        }
+    }
+
+    /// With this run's values in it.
+    pub(super) fn spelled(&self, inputs: &[ShortInput]) -> Route {
+        let spell = |text: &str| spelled(text, inputs);
+        let mut route = self.rewritten(spell);
+        for step in &mut route.steps {
+            step.rewrite_account(&spell);
         }
         route
     }

@@ -3,13 +3,15 @@
 use super::action::Action;
 use super::step::RouteStep;
 use crate::course::Aim;
-use crate::hash::{digest, short_hex};
+use crate::hash::{Fingerprint, digest, short_hex};
+use crate::identity::pattern_of;
 use crate::language::pattern;
-use crate::page;
-use crate::worker::{Names, Start};
+use crate::page::{self, Page};
+use crate::worker::{Names, Start, TroubleKind};
 use std::collections::BTreeMap;
 
 pub const MAX_ROUTE_BYTES: usize = 512 << 10;
+const MAX_BEGINNING: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
@@ -29,6 +31,29 @@ pub struct Route {
     pub(super) values_tag: Option<u32>,
     /// The short inputs that it cannot follow. It is good for these values alone.
     pub(super) pins: BTreeMap<String, String>,
+    /// Its steps have accounts. Those of format 1 have only their facts.
+    pub(super) is_complete: bool,
+    /// Hashes of what the starting page said.
+    pub(super) beginning: Vec<u32>,
+    /// The patterns of what the page has thrown in passing runs.
+    pub(super) exceptions: Vec<String>,
+    /// Earlier routes for the same aim. They have no others of their own.
+    pub(super) others: Vec<Route>,
+}
+
+pub(super) fn line_hash(text: &str) -> u32 {
+    Fingerprint::default().text(text).finish() as u32
+}
+
+pub(super) fn beginning_of(page: &Page) -> Vec<u32> {
+    let texts = page.recap.shown().map(|shown| line_hash(shown.text));
+    texts.take(MAX_BEGINNING).collect()
+}
+
+pub(super) fn exceptions_on(page: &Page) -> impl Iterator<Item = String> {
+    let during = page.troubles.iter().filter(|trouble| !trouble.earlier);
+    let thrown = during.filter(|trouble| trouble.kind == TroubleKind::Exception);
+    thrown.map(|trouble| pattern_of(&trouble.subject, ""))
 }
 
 impl Route {
@@ -61,6 +86,10 @@ impl Route {
             values_tag: start.values_tag,
             late: Vec::new(),
             pins: BTreeMap::new(),
+            is_complete: true,
+            beginning: Vec::new(),
+            exceptions: Vec::new(),
+            others: Vec::new(),
         }
     }
 
@@ -76,6 +105,16 @@ impl Route {
         self.steps.iter().filter_map(|step| step.action.as_ref())
     }
 
+    /// At least half of what its starting page said is there.
+    pub(super) fn begins_like(&self, beginning: &[u32]) -> bool {
+        let shared = self
+            .beginning
+            .iter()
+            .filter(|hash| beginning.contains(hash));
+        shared.count() * 2 >= self.beginning.len()
+    }
+
+    /// All but its accounts.
     pub(super) fn rewritten(&self, rewrite: impl Fn(&str) -> String) -> Route {
         let mut route = self.clone();
         for step in &mut route.steps {

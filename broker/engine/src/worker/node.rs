@@ -4,7 +4,7 @@ use super::Role;
 use strum::{AsRefStr, EnumString};
 
 /// A state that an element may lack altogether. Stored routes hash these numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Toggle {
     #[default]
     Absent = 0,

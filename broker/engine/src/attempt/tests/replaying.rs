@@ -14,13 +14,28 @@ fn after_click() -> Run {
 }
 
 #[test]
-fn the_same_page_is_replayed_briskly_and_teaches_nothing() {
+fn the_same_page_is_replayed_once_it_has_settled_and_teaches_nothing() {
     let mut run = after_click();
-    assert!(run.decision().is_brisk);
+    assert!(!run.decision().is_brisk);
     run.sees("button Save\ntext Saved").replays("Finish");
     let outcome = run.outcome();
     assert_eq!(outcome.ending.kind, OutcomeKind::Completed);
     assert!(outcome.learned.is_none() && outcome.healed.is_empty());
+}
+
+#[test]
+fn a_step_that_only_fills_a_field_is_not_waited_on() {
+    let text = "Say \"hi\"";
+    let filled = "textbox Note = hi\nbutton Send";
+    let mut run = Run::cold(text);
+    run.sees("textbox Note\nbutton Send")
+        .answers(&["Fill", "hi"], 0.0);
+    run.sees(filled).picks("Send");
+    let route = run.sees("text Sent").passes().learned.unwrap();
+
+    let mut run = Run::warm(text, &route);
+    assert!(run.sees("textbox Note\nbutton Send").decision().is_brisk);
+    assert!(!run.sees(filled).decision().is_brisk);
 }
 
 #[test]
@@ -59,14 +74,13 @@ fn an_error_beside_the_effect_is_put_to_the_model_without_waiting() {
         .picks("stop")
         .outcome();
     assert_eq!(run.now, Duration::ZERO);
-    assert!(matches!(outcome.healed[..], [Departure::Alarmed { .. }]));
+    assert!(matches!(outcome.healed[..], [Departure::Differs { .. }]));
 }
 
 #[test]
 fn an_action_that_fails_is_not_tried_again_by_the_route() {
     let mut run = after_click();
     run.report.status = ActionStatus::Failed;
-    assert_eq!(run.sees("button Save").looks_again(), Some(Duration::ZERO));
     let outcome = run.sees("button Save").picks("stop").outcome();
     assert!(matches!(outcome.healed[..], [Departure::Failed(_)]));
 }

@@ -1,16 +1,21 @@
 //! A worker that shows outlines for pages, and a model that picks what it is told to.
 
-use crate::attempt::{Attempt, Chooser, Decision, Effect, Event, Opening, Outcome, Resume};
+use crate::attempt::{
+    Attempt, Chooser, Decision, Effect, Event, Expected, Opening, Outcome, Resume,
+};
 use crate::course::Limits;
 use crate::decider::{Answers, Questions, Source};
 use crate::page::fixture::observation;
 use crate::route::Route;
-use crate::worker::{ActionReport, Argument, Observation, Start, Verb, Verification};
+use crate::worker::{ActionReport, Argument, Observation, OutcomeKind, Start, Verb, Verification};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub const JEV: Chooser = Chooser::Jev { max_options: 255 };
+
+/// 3 December 2026, 21:15.
+const NOW: i64 = 1_796_332_500;
 
 pub fn aim(text: &str) -> Start {
     Start {
@@ -37,7 +42,7 @@ impl Run {
         let route = route.map(|route| Arc::new(Route::parse(route.to_json().as_bytes()).unwrap()));
         let opening = Opening::new(start, Limits::default()).unwrap();
         Run {
-            attempt: opening.begin(route, chooser),
+            attempt: opening.begin(route, chooser, NOW),
             now: Duration::ZERO,
             report: ActionReport::default(),
             kept: Resume::default(),
@@ -112,6 +117,24 @@ impl Run {
             }
             _ => None,
         }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        matches!(self.effect, Effect::Ask(_))
+    }
+
+    /// The model, if it is asked, and `verify`, if there is one, are both satisfied.
+    #[track_caller]
+    pub fn passes(&mut self) -> Outcome {
+        while self.is_asking() {
+            self.is_done();
+        }
+        if self.attempt.expects() == Expected::Verification {
+            self.verifies(true);
+        }
+        let outcome = self.outcome();
+        assert_eq!(outcome.ending.kind, OutcomeKind::Completed, "{outcome:?}");
+        outcome
     }
 
     #[track_caller]
@@ -203,6 +226,51 @@ impl Run {
             Effect::End(outcome) => *outcome,
             other => panic!("it has not ended: {other:?}"),
         }
+    }
+}
+
+/// A click on the first page, after which the second shows and the model is satisfied.
+pub struct Story<'a> {
+    pub start: Start,
+    pub before: &'a str,
+    pub click: &'a str,
+}
+
+impl<'a> Story<'a> {
+    pub fn new(text: &str, before: &'a str, click: &'a str) -> Self {
+        Story {
+            start: aim(text),
+            before,
+            click,
+        }
+    }
+
+    /// The run as it stands once the page after the click has been waited on.
+    pub fn run(&self, route: Option<&Route>, after: &str, report: ActionReport) -> Run {
+        let mut run = Run::new(&self.start, route, JEV);
+        run.waits_on(self.before);
+        if run.is_asking() {
+            run.picks(self.click);
+        }
+        run.report = report;
+        run.waits_on(after);
+        run
+    }
+
+    /// The route after a passing run to each of the pages.
+    pub fn learn(&self, afters: &[&str]) -> Route {
+        let mut route = None;
+        for after in afters {
+            let mut run = self.run(route.as_ref(), after, ActionReport::default());
+            route = run.passes().learned.or(route);
+        }
+        route.unwrap()
+    }
+
+    pub fn is_free(&self, route: &Route, after: &str) -> bool {
+        !self
+            .run(Some(route), after, ActionReport::default())
+            .is_asking()
     }
 }
 

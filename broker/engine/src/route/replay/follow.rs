@@ -1,11 +1,13 @@
 //! Accounts for the last action, and takes the route's next step.
 
-use super::state::{Likeness, State, Watch};
+use super::doubt::Doubt;
+use super::state::{Likeness, Position, State, Watch};
 use super::{Next, Replay, Scene};
 use crate::course::{Closing, Move, Step};
 use crate::identity::pattern_of;
 use crate::language::purpose::Subject;
-use crate::route::action::{Action, Found};
+use crate::route::account::{Account, Footing};
+use crate::route::action::Found;
 use crate::route::check;
 use crate::route::departure::Departure;
 use crate::route::fact::Fact;
@@ -13,10 +15,6 @@ use crate::route::step::RouteStep;
 use crate::route::whole::Route;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
-
-/// How long a late target or effect is waited for, and how long where the recording waited too.
-const PATIENCE: Duration = Duration::from_secs(5);
-const PATIENCE_WHEN_SLOW: Duration = Duration::from_secs(20);
 
 fn shown_texts<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Vec<String> {
     facts
@@ -31,14 +29,16 @@ impl Replay {
         if let Break(next) = self.judge_last(route, scene, elapsed) {
             return next;
         }
+        self.note_exceptions(route, scene);
         while let Some(step) = route.steps.get(self.position.cursor) {
             if step.part < scene.course.part() {
                 self.position.cursor += 1;
                 continue;
             }
-            // Only the decider can say that a part which it took over is finished.
-            if step.part > scene.course.part() && !self.position.state.is_on_route() {
-                return Next::Ask;
+            if step.part > scene.course.part()
+                && let Break(next) = self.end_part(route, scene)
+            {
+                return next;
             }
             scene.course.advance_to(step.part);
             let deferred = scene
@@ -50,8 +50,8 @@ impl Replay {
             if !deferred.is_empty() {
                 return Next::Resolve(deferred);
             }
-            if let Some(action) = &step.action {
-                return self.act(step, action, scene, elapsed);
+            if step.action.is_some() {
+                return self.act(route, step, scene, elapsed);
             }
             let is_last = self.position.cursor + 1 == route.steps.len();
             if let Break(next) = self.judge_check(step, is_last, scene, elapsed) {
@@ -61,24 +61,42 @@ impl Replay {
         self.finish(route, scene)
     }
 
-    fn finish(&self, route: &Route, scene: &Scene) -> Next {
-        let has_flashed = self
-            .position
-            .watch
-            .as_ref()
-            .is_some_and(|watch| watch.has_flashed);
-        let can_be_proven = route.has_evidence || has_flashed || scene.course.aim.verify;
-        if can_be_proven && self.position.state.is_on_route() && scene.page.dialog.is_none() {
-            Next::Replay(Box::new(Move::Close(Closing::Finish { doubt: None })))
+    /// Only the decider can say that a part is finished which it took over, or which is in doubt.
+    fn end_part(&self, route: &Route, scene: &Scene) -> ControlFlow<Next> {
+        let part = scene.course.part();
+        let is_unjudged = route.is_complete
+            && check::is_due(&scene.course.aim, part)
+            && !scene.recorder.has_check_in(part);
+        if !self.position.state.is_on_route() || is_unjudged {
+            Break(Next::Ask)
+        } else if self.position.doubt.is_unshown() {
+            Break(Next::Confirm)
         } else {
-            Next::Ask
+            Continue(())
         }
+    }
+
+    fn finish(&self, route: &Route, scene: &Scene) -> Next {
+        let Position { watch, doubt, .. } = &self.position;
+        let has_flashed = watch.as_ref().is_some_and(|watch| watch.has_flashed);
+        let can_be_proven = route.has_evidence || has_flashed || scene.course.aim.verify;
+        if !can_be_proven || scene.page.dialog.is_some() {
+            return Next::Ask;
+        }
+        if let Break(next) = self.end_part(route, scene) {
+            return next;
+        }
+        let is_to_be_renewed = !route.is_complete && self.may_renew && *doubt != Doubt::Waived;
+        if doubt.bars_finishing() || is_to_be_renewed {
+            return Next::Confirm;
+        }
+        Next::Replay(Box::new(Move::Close(Closing::Finish { doubt: None })))
     }
 
     fn act(
         &mut self,
+        route: &Route,
         step: &RouteStep,
-        action: &Action,
         scene: &mut Scene,
         elapsed: Duration,
     ) -> Next {
@@ -86,12 +104,24 @@ impl Replay {
             return Next::Ask;
         }
         let Found::Once(choice) = scene.find(step) else {
-            self.position.missing = Vec::from_iter(step.target().map(|target| target.name.clone()));
-            return self.wait(action.slow, elapsed).unwrap_or(Next::Ask);
+            self.position
+                .missing
+                .extend(step.target().map(|target| target.name.clone()));
+            self.position.missing.dedup();
+            return self.wait(step.patience(), elapsed).unwrap_or(Next::Ask);
         };
+        let account = scene.account_before(step, &choice);
+        if scene.footing(step, &account) != Footing::Same {
+            return Next::Ask;
+        }
+        if self.position.doubt.bars_action(step.is_irreversible()) {
+            return Next::Confirm;
+        }
+        self.explain_extra(route, scene);
         self.reject_guess(scene.recorder);
-        scene.recorder.open(step.clone(), &choice, scene.page);
-        self.position.watch = Some(Watch::new(self.position.cursor, step, Likeness::Same));
+        let at = self.position.cursor;
+        scene.open(step.clone(), Some(at), account, &choice);
+        self.position.watch = Some(Watch::new(at, step, Likeness::Same));
         Next::Replay(Box::new(Move::Act(*choice)))
     }
 
@@ -113,17 +143,20 @@ impl Replay {
         if watch.is_guess() {
             return self.judge_guess(route, at, watch.is_borne_out(), scene);
         }
-        if watch.is_borne_out() {
+        let watch = watch.clone();
+        self.position.missing = shown_texts(&watch.pending);
+        if route.is_complete {
+            self.explain(step, &watch, scene, elapsed)?;
+        }
+        if route.is_complete || watch.is_borne_out() {
             self.position.cursor = at + 1;
             self.position.state.pass_action();
             return Continue(());
         }
 
-        let Watch { pending, alarm, .. } = watch.clone();
-        self.position.missing = shown_texts(&pending);
-        let is_slow = step.action.as_ref().is_some_and(|action| action.slow);
+        let Watch { pending, alarm, .. } = watch;
         if alarm.is_none()
-            && let Some(wait) = self.wait(is_slow, elapsed)
+            && let Some(wait) = self.wait(step.patience(), elapsed)
         {
             return Break(wait);
         }
@@ -167,6 +200,7 @@ impl Replay {
             self.position.state.leave_route();
             return Break(Next::Ask);
         }
+        self.explain_guess(step, scene);
         self.position.state.pass_action();
         Continue(())
     }
@@ -179,25 +213,46 @@ impl Replay {
         scene: &mut Scene,
         elapsed: Duration,
     ) -> ControlFlow<Next> {
+        let is_loose = step.rests_on_page();
+        let may_be_left_to_verify = is_last && scene.course.aim.verify;
         let unmet = unmet(step, scene);
-        let is_whole_page = |fact: &Fact| matches!(fact, Fact::Page(_));
-        let is_loose = step.effect.iter().any(is_whole_page);
-        // With `verify` to follow, a last check needs only its texts; the rest may differ.
-        let is_left_to_verify =
-            is_last && scene.course.aim.verify && unmet.iter().copied().all(is_whole_page);
-        let may_still_change = is_loose && !self.position.state.is_settled();
-        if is_left_to_verify || (unmet.is_empty() && !may_still_change) {
-            scene.recorder.add_check(step.clone(), scene.page);
-            self.position.watch = None;
+        let is_unsettled = is_loose && !self.position.state.is_settled();
+        let holds = match step.account {
+            Some(_) if is_loose => {
+                let is_same =
+                    scene.footing(step, &Account::of_check(true, scene.page)) == Footing::Same;
+                let is_waived = may_be_left_to_verify && self.position.doubt == Doubt::Waived;
+                (is_same && !is_unsettled) || is_waived
+            }
+            // In format 1, a last check with `verify` to follow needs only its texts.
+            None if may_be_left_to_verify => unmet.iter().all(|fact| matches!(fact, Fact::Page(_))),
+            _ => unmet.is_empty() && !is_unsettled,
+        };
+        if holds {
+            let checked = match step.account {
+                Some(_) => step.clone(),
+                None => check::of_part(step.part, false, scene.course, scene.page, scene.aim),
+            };
+            scene
+                .recorder
+                .add_check(checked, Some(self.position.cursor), scene.page);
+            self.position.watch.take_if(|watch| watch.is_guess());
             self.position.cursor += 1;
             self.position.state.pass_check();
             return Continue(());
         }
         // A loose check is put to the decider whenever the page differs, which is no departure.
         if is_loose {
-            return Break(Next::Ask);
+            let may_be_waived = may_be_left_to_verify
+                && step.account.is_some()
+                && self.position.state.is_on_route();
+            return Break(if may_be_waived {
+                Next::Confirm
+            } else {
+                Next::Ask
+            });
         }
-        if let Some(wait) = self.wait(false, elapsed) {
+        if let Some(wait) = self.wait(step.patience(), elapsed) {
             return Break(wait);
         }
         self.position.missing = shown_texts(unmet);
@@ -206,18 +261,13 @@ impl Replay {
     }
 
     /// `None` once patience has run out. The decider needs none of it, as it can wait by itself.
-    fn wait(&mut self, is_slow: bool, elapsed: Duration) -> Option<Next> {
+    pub(super) fn wait(&mut self, patience: Duration, elapsed: Duration) -> Option<Next> {
         let since = match self.position.state {
             State::Brisk | State::Settled => elapsed,
             State::Waiting { since } => since,
             State::Stumbled | State::Astray => return None,
         };
         self.position.state = State::Waiting { since };
-        let patience = if is_slow {
-            PATIENCE_WHEN_SLOW
-        } else {
-            PATIENCE
-        };
         let left = since.saturating_add(patience).saturating_sub(elapsed);
         (!left.is_zero()).then_some(Next::LookAgain(left))
     }

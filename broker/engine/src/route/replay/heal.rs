@@ -2,12 +2,12 @@
 //! extra one.
 
 use super::state::{Likeness, Watch};
-use super::{Replay, Scene};
+use super::{Replay, Scene, unfounded};
 use crate::course::{Closing, Move};
 use crate::language::purpose::Purpose;
 use crate::page::Choice;
 use crate::route::action::Found;
-use crate::route::check::check;
+use crate::route::check;
 use crate::route::departure::Departure;
 use crate::route::recorder::Recorder;
 use crate::route::step::RouteStep;
@@ -18,6 +18,7 @@ impl Replay {
     /// Notes what the decider chose. `from_part` is the part that it was asked about.
     pub fn decided(&mut self, next: &Move, from_part: usize, scene: &mut Scene) {
         scene.recorder.has_decider_led = true;
+        self.position.doubt.show();
         let finishes = matches!(next, Move::Close(Closing::Finish { .. }));
         let to_part = scene.course.part() + usize::from(finishes);
         let waits = matches!(next, Move::Act(choice) if choice.verb == Verb::Wait);
@@ -33,7 +34,7 @@ impl Replay {
         self.reject_guess(scene.recorder);
         self.position.watch = None;
         scene.recorder.close();
-        record_checks(from_part..to_part, scene);
+        record_checks(from_part..to_part, steps, scene);
 
         let passed = steps.iter().take_while(|step| step.part < to_part).count();
         self.skip_to(passed, steps);
@@ -53,7 +54,11 @@ impl Replay {
         };
         if let Some((at, step)) = ahead.clone().find(|(_, step)| is_chosen(step)) {
             self.skip_to(at, steps);
-            scene.recorder.open(step.clone(), choice, scene.page);
+            let account = scene.account_before(step, choice);
+            if let Some(departure) = unfounded(step, &account, scene) {
+                self.depart(departure);
+            }
+            scene.open(step.clone(), Some(at), account, choice);
             self.position.watch = Some(Watch::new(at, step, Likeness::Same));
             return;
         }
@@ -63,7 +68,8 @@ impl Replay {
         let step = scene
             .recorder
             .describe(choice, old, part, scene.page, scene.aim);
-        scene.recorder.open(step, choice, scene.page);
+        let account = scene.account_before(&step, choice);
+        scene.open(step, stands_for.map(|(at, _)| at), account, choice);
         if let Some((at, old)) = stands_for {
             let place = choice
                 .control(scene.page)
@@ -146,24 +152,21 @@ fn renaming(old: &str, new: &str, place: &str) -> Departure {
     }
 }
 
-/// Each finished part in which nothing was done is recorded as a check.
-fn record_checks(parts: Range<usize>, scene: &mut Scene) {
+/// Records what each finished part was judged on, unless its actions say all there is to say.
+fn record_checks(parts: Range<usize>, steps: &[RouteStep], scene: &mut Scene) {
     let aim = &scene.course.aim;
     for part in parts {
-        if aim.purpose(part) == Purpose::Setting || scene.recorder.has_effect_in(part) {
+        if aim.purpose(part) == Purpose::Setting || scene.recorder.has_check_in(part) {
             continue;
         }
-        let mut wording = vec![aim.parts[part].as_str()];
-        if part + 1 == aim.parts.len() {
-            wording.extend(aim.success.iter().map(String::as_str));
+        let has_acted = scene.recorder.has_effect_in(part);
+        if has_acted && !check::is_due(aim, part) {
+            continue;
         }
-        let step = check(
-            part,
-            &wording.join(" "),
-            scene.page,
-            scene.course.flashed(),
-            scene.aim,
-        );
-        scene.recorder.add_check(step, scene.page);
+        let step = check::of_part(part, has_acted, scene.course, scene.page, scene.aim);
+        let is_its_check = |old: &RouteStep| old.part == part && old.action.is_none();
+        scene
+            .recorder
+            .add_check(step, steps.iter().position(is_its_check), scene.page);
     }
 }

@@ -1,25 +1,33 @@
 //! Follows a route as far as the page allows, says where the page departs from it, and rejoins it
 //! when it fits again.
 
+mod doubt;
+mod explain;
 mod follow;
 mod heal;
 mod state;
 
+pub use doubt::Doubt;
 pub use state::{Likeness, Position, State, Watch};
 
+use super::account::{Account, Footing, Gap, standing};
 use super::action::Found;
 use super::change::Change;
 use super::departure::Departure;
+use super::draft::Draft;
 use super::recorder::Recorder;
 use super::step::RouteStep;
 use super::whole::Route;
 use crate::course::{Course, Move, Step};
-use crate::page::Page;
+use crate::language::moment::Moment;
+use crate::language::shape::Occasion;
+use crate::page::{Choice, Page};
 use crate::worker::Verb;
 use std::sync::Arc;
 use std::time::Duration;
 
 const MAX_DEPARTURES: usize = 50;
+const MAX_UNEXPLAINED: usize = 5;
 
 pub enum Next {
     Replay(Box<Move>),
@@ -29,19 +37,56 @@ pub enum Next {
     Resolve(Vec<String>),
     /// The decider takes over for this step.
     Ask,
+    /// The route could go on, but the decider should judge the page first.
+    Confirm,
 }
 
 /// What a replay works with while it takes one turn.
 pub struct Scene<'a> {
     pub course: &'a mut Course,
     pub page: &'a Page,
+    /// The aim as its author wrote it.
+    pub wording: &'a str,
+    /// That, and the values of the short inputs.
     pub aim: &'a str,
+    pub now: Moment,
     pub recorder: &'a mut Recorder,
 }
 
 impl Scene<'_> {
+    pub fn occasion(&self) -> Occasion<'_> {
+        Occasion {
+            now: self.now,
+            aim: self.aim,
+        }
+    }
+
+    pub fn account_before(&self, step: &RouteStep, choice: &Choice) -> Account {
+        Account::before(self.page, choice, step.target(), self.wording, self.aim)
+    }
+
+    fn footing(&self, step: &RouteStep, now: &Account) -> Footing {
+        let footing = |recorded: &Arc<Account>| recorded.footing(now, self.occasion());
+        step.account.as_ref().map_or(Footing::Same, footing)
+    }
+
+    /// Begins to record the choice as this step.
+    fn open(
+        &mut self,
+        step: RouteStep,
+        stands_for: Option<usize>,
+        account: Account,
+        choice: &Choice,
+    ) {
+        let draft = Draft {
+            standing: standing(self.page, choice, self.aim),
+            ..Draft::new(step, stands_for, account, self.page)
+        };
+        self.recorder.open(draft, choice, self.page);
+    }
+
     /// A check has no action, and is found nowhere.
-    fn find(&self, step: &RouteStep) -> Found {
+    pub fn find(&self, step: &RouteStep) -> Found {
         let found = step
             .action
             .as_ref()
@@ -54,22 +99,45 @@ pub struct Replay {
     /// With this run's values in it.
     pub route: Option<Arc<Route>>,
     pub position: Position,
+    /// A route of format 1 is to be confirmed by Jev, and stored anew.
+    may_renew: bool,
 }
 
 impl Replay {
-    pub fn new(route: Option<Arc<Route>>) -> Self {
+    pub fn new(route: Option<Arc<Route>>, may_renew: bool) -> Self {
+        let state = match &route {
+            None => State::Astray,
+            Some(route) if route.is_complete || may_renew => State::Settled,
+            Some(_) => State::Brisk,
+        };
         let position = Position {
-            state: if route.is_some() {
-                State::Brisk
-            } else {
-                State::Astray
-            },
+            state,
             cursor: 0,
             watch: None,
             departures: Vec::new(),
+            doubt: Doubt::Clear,
+            unexplained: Vec::new(),
             missing: Vec::new(),
         };
-        Replay { route, position }
+        Replay {
+            route,
+            position,
+            may_renew,
+        }
+    }
+
+    /// Goes on with another route, which explains the first `taken` steps.
+    pub fn change_to(&mut self, route: Arc<Route>, taken: usize) {
+        self.route = Some(route);
+        self.position.cursor = taken;
+        self.position.missing.clear();
+        self.position.state.pass_action();
+    }
+
+    /// Goes back to the route, though no decider has judged the page.
+    pub fn waive(&mut self) {
+        self.position.doubt = Doubt::Waived;
+        self.position.state = State::Settled;
     }
 
     /// Notes what the last action did, or has done by now.
@@ -117,36 +185,58 @@ impl Replay {
             Some(route) => self.follow(&route, scene, elapsed),
             None => Next::Ask,
         };
-        let position = &mut self.position;
-        if matches!(next, Next::Ask) && !position.state.is_settled() {
+        if matches!(next, Next::Ask | Next::Confirm) && !self.position.state.is_settled() {
             next = Next::LookAgain(Duration::ZERO);
         }
         match next {
-            Next::Ask => position.state.leave_route(),
-            Next::LookAgain(_) | Next::Resolve(_) => position.state.look_again(),
+            Next::Ask | Next::Confirm => self.position.state.leave_route(),
+            Next::LookAgain(_) | Next::Resolve(_) => self.position.state.look_again(),
             Next::Replay(_) => {
-                position.state = State::Brisk;
-                position.missing.clear();
+                self.position.state = if self.may_hurry() {
+                    State::Brisk
+                } else {
+                    State::Settled
+                };
+                self.position.missing.clear();
             }
         }
         next
     }
 
-    /// What the route cannot find at this step.
-    pub fn lost(&self, course: &Course, page: &Page, aim: &str) -> Option<Departure> {
+    /// Whatever comes late after a quiet step is counted with the next one.
+    fn may_hurry(&self) -> bool {
+        let Some(route) = &self.route else {
+            return false;
+        };
+        match route.steps.get(self.position.cursor..) {
+            _ if !route.is_complete => !self.may_renew,
+            Some([step, next, ..]) => step.is_quiet() && next.action.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Why the route cannot take its step.
+    pub fn lost(&self, scene: &Scene) -> Option<Departure> {
         let step = self.route.as_ref()?.steps.get(self.position.cursor)?;
-        let action = step
-            .action
-            .as_ref()
-            .filter(|_| step.part == course.part())?;
+        if step.action.is_none() || step.part != scene.course.part() {
+            return None;
+        }
         let control = step
             .target()
             .map_or(&step.sentence, |target| &target.label)
             .clone();
-        match action.find(course, page, aim) {
-            Found::Once(_) => None,
+        match scene.find(step) {
+            Found::Once(choice) => unfounded(step, &scene.account_before(step, &choice), scene),
             Found::Nowhere => Some(Departure::NotThere(control)),
             Found::Often(count) => Some(Departure::Ambiguous { control, count }),
+        }
+    }
+
+    fn leave_unexplained(&mut self, step: String, gap: Gap) {
+        if self.position.unexplained.len() < MAX_UNEXPLAINED {
+            self.position
+                .unexplained
+                .push(Departure::Differs { step, gap });
         }
     }
 
@@ -155,4 +245,12 @@ impl Replay {
             self.position.departures.push(departure);
         }
     }
+}
+
+fn unfounded(step: &RouteStep, now: &Account, scene: &Scene) -> Option<Departure> {
+    let Footing::Other(gap) = scene.footing(step, now) else {
+        return None;
+    };
+    let step = step.sentence.clone();
+    Some(Departure::Unfounded { step, gap })
 }

@@ -1,13 +1,15 @@
 //! Where a replay stands.
 
+use super::doubt::Doubt;
 use crate::route::change::{Change, Seen, Weight};
 use crate::route::departure::{Alarm, Departure};
 use crate::route::fact::Fact;
 use crate::route::step::RouteStep;
 use std::time::Duration;
 
-/// A replay begins `Brisk`: the worker observes at once, because the route knows what to wait for.
-/// Each action that the route takes makes it `Brisk` again.
+/// A replay is `Settled` as a rule: the worker lets the page hold still, as it did for the
+/// recording. After a step that only fills a field it is `Brisk`, and the worker observes at once.
+/// A route of format 1 is `Brisk` after every step, unless it is being recorded anew.
 ///
 /// If a control or an effect is not there yet, the replay is `Waiting`, and has the worker look
 /// again until it comes or patience runs out. Once it has come, the replay is `Settled`.
@@ -144,6 +146,9 @@ pub struct Position {
     /// Absent if the last action stands for no step.
     pub watch: Option<Watch>,
     pub departures: Vec<Departure>,
+    pub doubt: Doubt,
+    /// The changes behind the doubt. They are told only if the attempt fails or goes unjudged.
+    pub unexplained: Vec<Departure>,
     /// What the route last looked for in vain.
     pub missing: Vec<String>,
 }

@@ -1,11 +1,13 @@
 //! A replay and its recording, as format 1 of a history entry holds them.
 
+use super::account::AccountV2;
 use super::route::{FactV1, StepV1};
+use crate::route::account::Standing;
 use crate::route::change::{Seen, Weight};
 use crate::route::departure::{Alarm, Departure};
 use crate::route::draft::Draft;
 use crate::route::recorder::{Open, Recorded};
-use crate::route::replay::{Likeness, Position, State, Watch};
+use crate::route::replay::{Doubt, Likeness, Position, State, Watch};
 use crate::route::router::Progress;
 use crate::stored::{Stores, is_default, same_fields, same_variants};
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,32 @@ pub struct ProgressV1 {
     drafts: Vec<DraftV1>,
     departures: Vec<String>,
     missing: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    variant: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    doubt: DoubtV1,
+    #[serde(skip_serializing_if = "is_default")]
+    unexplained: Vec<String>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+enum DoubtV1 {
+    #[default]
+    Clear,
+    Held,
+    Pressing,
+    Shown,
+    Waived,
+}
+
+same_variants!(DoubtV1, Doubt, { Clear, Held, Pressing, Shown, Waived });
+
+fn in_words(departures: &[Departure]) -> Vec<String> {
+    departures.iter().map(Departure::to_string).collect()
+}
+
+fn from_words(departures: Vec<String>) -> Vec<Departure> {
+    departures.into_iter().map(Departure::Earlier).collect()
 }
 
 impl ProgressV1 {
@@ -46,6 +74,8 @@ impl Stores<Progress> for ProgressV1 {
             cursor,
             watch,
             departures,
+            doubt,
+            unexplained,
             missing,
         } = &progress.position;
         let Recorded {
@@ -69,7 +99,10 @@ impl Stores<Progress> for ProgressV1 {
                 .as_ref()
                 .map(|open| OpenV1::store(open, watch.as_ref())),
             drafts: Stores::store(drafts),
-            departures: departures.iter().map(Departure::to_string).collect(),
+            departures: in_words(departures),
+            variant: progress.variant,
+            doubt: Stores::store(doubt),
+            unexplained: in_words(unexplained),
             missing: missing.clone(),
         }
     }
@@ -79,15 +112,14 @@ impl Stores<Progress> for ProgressV1 {
         let (open, watch) = self.open.map(OpenV1::open).unzip();
         Progress {
             following: self.following,
+            variant: self.variant,
             position: Position {
                 state,
                 cursor: self.cursor,
                 watch: watch.flatten(),
-                departures: self
-                    .departures
-                    .into_iter()
-                    .map(Departure::Earlier)
-                    .collect(),
+                departures: from_words(self.departures),
+                doubt: self.doubt.open(),
+                unexplained: from_words(self.unexplained),
                 missing: self.missing,
             },
             recorded: Recorded {
@@ -107,6 +139,9 @@ struct OpenV1 {
     is_guess: bool,
     pending: Vec<FactV1>,
     alarm: Option<String>,
+    /// Set beside `alarm` where that is a text on the page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    alarming: Option<FactV1>,
     edited: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     has_flashed: bool,
@@ -130,6 +165,10 @@ impl OpenV1 {
             alarm: watch
                 .and_then(|watch| watch.alarm.as_ref())
                 .map(Alarm::to_string),
+            alarming: match watch.and_then(|watch| watch.alarm.as_ref()) {
+                Some(Alarm::Shown(fact)) => Some(FactV1::store(fact)),
+                _ => None,
+            },
             edited: edited.clone(),
             has_flashed: watch.is_some_and(|watch| watch.has_flashed),
             place: guessed_place.flatten(),
@@ -145,7 +184,7 @@ impl OpenV1 {
                 Likeness::Same
             },
             pending: self.pending.open(),
-            alarm: self.alarm.map(Alarm::Reported),
+            alarm: (self.alarming.open().map(Alarm::Shown)).or(self.alarm.map(Alarm::Reported)),
             has_flashed: self.has_flashed,
         });
         (
@@ -164,9 +203,26 @@ struct DraftV1 {
     seen: Option<Vec<SeenV1>>,
     page: u64,
     stirred: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    stands_for: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    account: AccountV2,
+    #[serde(default, skip_serializing_if = "is_default")]
+    standing: StandingV1,
 }
 
-same_fields!(DraftV1, Draft, { step, seen, page, stirred });
+same_fields!(DraftV1, Draft, { step, seen, page, stirred, stands_for, account, standing });
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+enum StandingV1 {
+    #[default]
+    Alone,
+    Named,
+    Judged,
+    Overlooked,
+}
+
+same_variants!(StandingV1, Standing, { Alone, Named, Judged, Overlooked });
 
 #[derive(Serialize, Deserialize)]
 struct SeenV1 {

@@ -1,5 +1,6 @@
-//! Format 1 of a route. A field that came after the first release has a default.
+//! A route. A field that came after the first release of format 1 has a default.
 
+use super::account::AccountV2;
 use super::target::TargetV1;
 use crate::route::action::Action;
 use crate::route::fact::Fact;
@@ -26,10 +27,19 @@ pub struct RouteV1 {
     values_tag: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pins: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_complete: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    beginning: Vec<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    exceptions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<RouteV1>,
 }
 
 same_fields!(RouteV1, Route, {
-    key, parts, path, names, steps, has_evidence, is_tied, late, values_tag, pins,
+    key, parts, path, names, steps, has_evidence, is_tied, late, values_tag, pins, is_complete,
+    beginning, exceptions, others,
 });
 
 #[derive(Serialize, Deserialize)]
@@ -44,9 +54,13 @@ pub struct StepV1 {
     varying: Vec<FactV1>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     named: Vec<NamedV1>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    account: Option<Box<AccountV2>>,
 }
 
-same_fields!(StepV1, RouteStep, { part, sentence, action, effect, flashes, varying, named });
+same_fields!(StepV1, RouteStep, {
+    part, sentence, action, effect, flashes, varying, named, account,
+});
 
 #[derive(Serialize, Deserialize)]
 struct NamedV1 {
