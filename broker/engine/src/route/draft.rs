@@ -155,9 +155,16 @@ impl Draft {
             let is_met_by_data = |seen: &&Seen| fact.is_met_by(&seen.fact) && is_data(seen);
             fact.changed_text().is_some() && lasting.iter().any(is_met_by_data)
         };
+        let besides = if ends_part {
+            besides(&lasting, &effect)
+        } else {
+            Vec::new()
+        };
+        let texts = || effect.iter().chain(&besides);
         RouteStep {
-            named: effect.iter().filter_map(named).collect(),
-            varying: effect.iter().filter(may_vary).cloned().collect(),
+            named: texts().filter_map(named).collect(),
+            varying: texts().filter(may_vary).cloned().collect(),
+            besides,
             flashes: passing
                 .iter()
                 .take(MAX_TEXTS)
@@ -202,6 +209,20 @@ impl Draft {
         };
         effect.into_iter().filter_map(learned).collect()
     }
+}
+
+/// The plain texts that came on the same page, if they are few enough to belong to the step.
+fn besides(seen: &[&Seen], effect: &[Fact]) -> Vec<Fact> {
+    let has_moved = seen.iter().any(|seen| matches!(seen.fact, Fact::Path(_)));
+    let plain = seen
+        .iter()
+        .filter(|seen| seen.fact.is_text() && seen.weight == Weight::Plain);
+    let mut plain: Vec<Fact> = plain.map(|seen| seen.fact.clone()).collect();
+    if has_moved || plain.len() > MAX_TEXTS {
+        return Vec::new();
+    }
+    plain.retain(|fact| !effect.iter().any(|expected| expected.is_met_by(fact)));
+    plain
 }
 
 /// The facts to expect next time. A step that ends a part, or submits, must show much more than

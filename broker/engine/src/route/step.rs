@@ -26,6 +26,8 @@ pub struct RouteStep {
     /// The facts of `effect` that may belong to whatever an input chose, as a row's price does.
     /// With other values they are left to `verify`.
     pub(super) varying: Vec<Fact>,
+    /// The few other texts that came with `effect`. Only exported code needs them as facts.
+    pub(super) besides: Vec<Fact>,
     /// The texts of `effect` that are names of elements, which exported code finds by role.
     pub(super) named: Vec<Named>,
     /// Absent in a route of format 1.
@@ -117,6 +119,7 @@ impl RouteStep {
             .iter_mut()
             .chain(&mut self.flashes)
             .chain(&mut self.varying)
+            .chain(&mut self.besides)
         {
             fact.rewrite(rewrite);
         }

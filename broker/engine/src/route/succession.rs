@@ -118,7 +118,13 @@ fn loosen_facts(step: &mut RouteStep, old: &RouteStep, account: &Account, aim: &
         _ => Some(fact.clone()),
     };
     step.effect = step.effect.iter().filter_map(loosened).collect();
-    step.varying.retain(|fact| step.effect.contains(fact));
+    let is_fixed = |fact: &Fact| {
+        let line = fact.shown_text().and_then(line_of);
+        line.is_some_and(|line| line.slots().next().is_none())
+    };
+    step.besides.retain(is_fixed);
+    step.varying
+        .retain(|fact| step.effect.contains(fact) || step.besides.contains(fact));
 }
 
 /// The line as a pattern with one stand-in, unless that would leave no word.

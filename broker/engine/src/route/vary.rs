@@ -78,6 +78,7 @@ impl Route {
         for step in &mut route.steps {
             let varying: Vec<Fact> = std::mem::take(&mut step.varying);
             step.effect.retain(|fact| !varying.contains(fact));
+            step.besides.retain(|fact| !varying.contains(fact));
             for target in step
                 .ends_mut()
                 .filter(|target| !target.loose_name.is_empty())

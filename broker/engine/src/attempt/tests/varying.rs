@@ -105,7 +105,12 @@ fn a_slot_keeps_the_shape_of_what_was_seen() {
         &["Ticket k3j9"],
         &["Ticket closed"],
     );
-    tells(notice, &["1 row", "2 rows"], &["5 rows"], &["5 errors"]);
+    tells(
+        notice,
+        &["Read 1 row", "Read 2 rows"],
+        &["Read 5 rows"],
+        &["Read 5 cows"],
+    );
 }
 
 #[test]

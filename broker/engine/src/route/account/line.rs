@@ -1,6 +1,7 @@
 //! One thing that a step changed or rested on, and what may differ in it from run to run.
 
 use crate::hash::short_hex;
+use crate::language::pattern::ANY;
 use crate::language::shape::{Occasion, Shape};
 use crate::language::token::{Token, tokens};
 use crate::language::words::contains_phrase;
@@ -143,6 +144,16 @@ impl Line {
     /// As it was last seen.
     pub fn text(&self) -> String {
         self.pieces.iter().map(Piece::text).collect()
+    }
+
+    /// As facts have it, with a stand-in for each slot and for the end of a long text.
+    pub fn pattern(&self) -> String {
+        let piece = |piece: &Piece| match piece {
+            Piece::Fixed(text) => text.clone(),
+            Piece::Slot(_) => ANY.into(),
+        };
+        let pattern: String = self.pieces.iter().map(piece).collect();
+        clip(&pattern, MAX_LETTERS / 2).into_owned()
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {

@@ -284,3 +284,13 @@ pub fn write_lines(writes: &[Write]) -> Lines {
         ..writes.iter().flat_map(lines).collect()
     }
 }
+
+impl Line {
+    /// The method and the path's pattern, from a line of `write_lines`. The host is left out.
+    pub fn request(&self) -> Option<(String, String)> {
+        let pattern = self.pattern();
+        let mut fields = pattern.split(' ');
+        let (method, address) = (fields.next()?, fields.next()?);
+        Some((method.into(), address[address.find('/')?..].into()))
+    }
+}

@@ -4,6 +4,7 @@ use super::writer::Writer;
 use crate::identity::{Label, Target};
 use crate::masks::mask;
 use crate::route::action::Action;
+use crate::route::step::RouteStep;
 use crate::worker::{Argument, InputType, Manner, Role, Verb};
 
 /// An ISO date, with its digits in the order of the field's segments.
@@ -121,17 +122,22 @@ impl Writer<'_> {
     }
 
     /// Playwright wants dialogs answered by handlers that are in place beforehand.
-    pub(super) fn handlers(&self, answers: &[&Action]) -> Option<String> {
-        let (first, rest) = answers.split_first()?;
+    pub(super) fn handlers(&self, answers: &[&RouteStep]) -> Option<String> {
+        let (step, rest) = answers.split_first()?;
+        let first = step.action.as_ref()?;
         let argument = self.argument(first);
         let (event, subject, call) = match first.verb {
             Verb::Upload => ("filechooser", "chooser", format!("setFiles({argument})")),
             Verb::Accept => ("dialog", "dialog", format!("accept({argument})")),
             _ => ("dialog", "dialog", "dismiss()".into()),
         };
-        let body = match self.handlers(rest) {
-            Some(next) => format!("{{ {next} return {subject}.{call}; }}"),
+        let answer = match self.question(step).filter(|_| event == "dialog") {
+            Some(test) => format!("(seen.asks(dialog, {test}) ? dialog.{call} : dialog.dismiss())"),
             None => format!("{subject}.{call}"),
+        };
+        let body = match self.handlers(rest) {
+            Some(next) => format!("{{ {next} return {answer}; }}"),
+            None => answer,
         };
         let is_late = |name: &String| match &first.argument {
             Some(Argument::Name(given)) => given == name,

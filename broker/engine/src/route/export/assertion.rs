@@ -16,7 +16,11 @@ fn is_alerts_message(step: &RouteStep, text: &str) -> bool {
 
 impl Writer<'_> {
     pub(super) fn assertions(&self, step: &RouteStep, aim: &str) -> Vec<String> {
-        let facts = step.effect.iter().filter(|fact| !fact.is_initials(aim));
+        let facts = step
+            .effect
+            .iter()
+            .chain(&step.besides)
+            .filter(|fact| !fact.is_initials(aim));
         facts
             .filter_map(|fact| self.assertion(fact, step))
             .map(|assertion| format!("await {assertion};"))

@@ -1,8 +1,10 @@
 //! The small functions that exported code carries where one Playwright call is not enough.
 
 use super::locator::has_exact_anchor;
+use super::watching::{WATCH, premises};
 use crate::identity::Target;
 use crate::route::action::Action;
+use crate::route::step::RouteStep;
 use crate::route::whole::Route;
 use crate::worker::{FoundBy, Manner, Role, Verb};
 
@@ -76,9 +78,16 @@ pub(super) fn of(route: &Route) -> String {
     let targets = || route.actions().flat_map(Action::ends);
     let uses = |verb| route.actions().any(|action| action.verb == verb);
     let mut names = route.steps.iter().flat_map(|step| &step.named);
+    let has_premise =
+        |step: &RouteStep| step.target().is_some() && !premises(route, step).is_empty();
+    let has_premises = route.steps.iter().any(has_premise);
     let helpers = [
         (WORDS, targets().any(is_found_by_words)),
-        (SPACED, names.any(|named| named.role == Role::Text)),
+        (WATCH, route.is_complete),
+        (
+            SPACED,
+            has_premises || names.any(|named| named.role == Role::Text),
+        ),
         (
             SAYING,
             targets().any(|target| target.locator.has_named_anchor),

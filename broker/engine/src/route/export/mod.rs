@@ -5,6 +5,7 @@ mod assertion;
 mod helpers;
 mod js;
 mod locator;
+mod watching;
 mod writer;
 
 use super::action::Action;
@@ -25,7 +26,10 @@ const EDITOR_PAUSE: &str =
 pub fn export(route: &Route) -> String {
     // Exported code takes its values as arguments.
     let with_masks = |text: &str| untie(text, |name| Some(mask(name)));
-    let route = route.for_other_values().rewritten(with_masks);
+    let mut route = route.alone().for_other_values().rewritten(with_masks);
+    for step in &mut route.steps {
+        step.rewrite_account(&with_masks);
+    }
 
     let mut code = String::from("import { expect } from '@playwright/test';\n\n");
     code += &comment(&format!("Starts on {}", route.path));
@@ -75,6 +79,12 @@ fn body(route: &Route) -> Vec<String> {
     if !route.late.is_empty() {
         lines.push("inputs = { ...inputs };".into());
     }
+    if route.is_complete {
+        let exceptions = route.exceptions.is_empty();
+        lines.push(format!(
+            "const seen = watch(page, {{ exceptions: {exceptions} }});"
+        ));
+    }
     let mut tabs = 1;
     let mut part = None;
     for (at, step) in route.steps.iter().enumerate() {
@@ -90,11 +100,17 @@ fn body(route: &Route) -> Vec<String> {
             .as_ref()
             .filter(|action| !answers_dialog(action))
         {
-            let later = route.steps[at + 1..]
+            let answers_it = |step: &&RouteStep| step.action.as_ref().is_some_and(answers_dialog);
+            let answers: Vec<&RouteStep> = route.steps[at + 1..]
                 .iter()
-                .map_while(|step| step.action.as_ref());
-            let answers: Vec<&Action> = later.take_while(|action| answers_dialog(action)).collect();
+                .take_while(answers_it)
+                .collect();
+            lines.extend(writer.preconditions(step));
             lines.extend(writer.handlers(&answers));
+            let will_write = |step: &&RouteStep| !watching::writes(step).is_empty();
+            if answers.iter().chain([&step]).any(will_write) {
+                lines.push("seen.writes.length = 0;".into());
+            }
 
             let call = writer.action(action);
             let tabs_now = tabs_after(step).unwrap_or(tabs);
@@ -104,8 +120,14 @@ fn body(route: &Route) -> Vec<String> {
         if edits_rich_text(step, route.steps[..at].last()) {
             lines.push(EDITOR_PAUSE.into());
         }
+        lines.extend(
+            watching::writes(step)
+                .into_iter()
+                .filter_map(watching::write_assertion),
+        );
         lines.extend(writer.assertions(step, &aim));
     }
+    lines.extend(route.is_complete.then(|| "seen.end();".into()));
     lines
 }
 

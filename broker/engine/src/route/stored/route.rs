@@ -53,13 +53,15 @@ pub struct StepV1 {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     varying: Vec<FactV1>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    besides: Vec<FactV1>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     named: Vec<NamedV1>,
     #[serde(default, skip_serializing_if = "is_default")]
     account: Option<Box<AccountV2>>,
 }
 
 same_fields!(StepV1, RouteStep, {
-    part, sentence, action, effect, flashes, varying, named, account,
+    part, sentence, action, effect, flashes, varying, besides, named, account,
 });
 
 #[derive(Serialize, Deserialize)]

@@ -1,0 +1,118 @@
+//! What exported code asserts beyond the page's texts: preconditions, writes and exceptions.
+
+use super::js::{address_expression, literal};
+use super::locator::document;
+use super::writer::Writer;
+use crate::language::pattern::{fixed_part, is_fixed};
+use crate::route::account::{Kind, Line};
+use crate::route::step::RouteStep;
+use crate::route::whole::Route;
+use crate::text::single_spaced;
+use crate::worker::{Role, Toggle, Verb};
+
+pub(super) const WATCH: &str = r"// Notes the writes that the app accepts, and what must not happen.
+function watch(page, { exceptions }) {
+  const seen = { writes: [], faults: [] };
+  const onResponse = (response) =>
+    response.status() < 400 && seen.writes.push(`${response.request().method()} ${new URL(response.url()).pathname}`);
+  const onError = (thrown) => exceptions && seen.faults.push(`the page threw: ${thrown.error().message}`);
+  page.context().on('response', onResponse).on('weberror', onError);
+  seen.asks = (dialog, test) => {
+    if (test(dialog.message().replace(/\s+/g, ' ').trim())) return true;
+    seen.faults.push(`a dialog asks: ${dialog.message()}`);
+    return false;
+  };
+  seen.end = () => {
+    page.context().off('response', onResponse).off('weberror', onError);
+    expect(seen.faults).toEqual([]);
+  };
+  return seen;
+}";
+
+fn setting(step: &RouteStep, kind: Kind) -> impl Iterator<Item = &Line> {
+    let lines = step
+        .account
+        .iter()
+        .flat_map(|account| account.setting.required());
+    lines.filter(move |line| line.kind == kind)
+}
+
+/// The texts that must show before the step. With other values they may be others.
+pub(super) fn premises(route: &Route, step: &RouteStep) -> Vec<String> {
+    let lines = setting(step, Kind::Question).chain(setting(step, Kind::Named));
+    let patterns = lines
+        .map(Line::pattern)
+        .filter(|_| route.values_tag.is_none());
+    patterns
+        .filter(|pattern| fixed_part(pattern).contains(char::is_alphanumeric))
+        .collect()
+}
+
+/// Typing may be sent at any time, or not at all where it is quick.
+pub(super) fn writes(step: &RouteStep) -> Vec<&Line> {
+    let writes = step.account.iter().flat_map(|account| &account.writes);
+    let accepted = writes
+        .flat_map(|writes| writes.required())
+        .filter(|line| line.kind == Kind::Accepted);
+    accepted
+        .filter(|_| !step.verb().is_some_and(Verb::types))
+        .collect()
+}
+
+pub(super) fn write_assertion(write: &Line) -> Option<String> {
+    let (method, path) = write.request()?;
+    let expression = format!(
+        "/^{} .*{}$/",
+        address_expression(&method),
+        address_expression(&path)
+    );
+    Some(format!(
+        "await expect.poll(() => seen.writes).toContainEqual(expect.stringMatching({expression}));"
+    ))
+}
+
+impl Writer<'_> {
+    pub(super) fn preconditions(&self, step: &RouteStep) -> Vec<String> {
+        let Some(target) = step.target() else {
+            return Vec::new();
+        };
+        let shows = |pattern: &String| {
+            let text = self.text(fixed_part(pattern));
+            format!(
+                "await expect({}.locator('body')).toContainText(spaced({text}));",
+                document(target)
+            )
+        };
+        let is_other =
+            |pattern: &&String| **pattern != target.name && !target.locator.has_named_anchor;
+        let mut lines: Vec<String> = premises(self.route, step)
+            .iter()
+            .filter(is_other)
+            .map(shows)
+            .collect();
+
+        let pressed = setting(step, Kind::Own).find_map(|own| match own.states.checked {
+            Toggle::On => Some("true"),
+            Toggle::Off => Some("false"),
+            Toggle::Absent | Toggle::Mixed => None,
+        });
+        if let Some(pressed) = pressed.filter(|_| target.role == Role::Button) {
+            let (button, pressed) = (self.locator(target), literal(pressed));
+            lines.push(format!(
+                "await expect({button}).toHaveAttribute('aria-pressed', {pressed});"
+            ));
+        }
+        lines
+    }
+
+    /// A test of a native dialog's message.
+    pub(super) fn question(&self, step: &RouteStep) -> Option<String> {
+        let pattern = single_spaced(premises(self.route, step).first()?);
+        let text = self.text(fixed_part(&pattern));
+        Some(if is_fixed(&pattern) {
+            format!("(message) => message === {text}")
+        } else {
+            format!("(message) => message.includes({text})")
+        })
+    }
+}
