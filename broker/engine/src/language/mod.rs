@@ -3,8 +3,8 @@
 //! Each guess is a function, with a test of examples and counter-examples in its file. No other
 //! module holds a word list or matches text by its wording.
 
-pub mod conditions;
 pub mod checks;
+pub mod conditions;
 pub mod cues;
 pub mod exact;
 pub mod gestures;
