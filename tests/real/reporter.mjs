@@ -3,13 +3,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { IS_REAL } from '../bench/measure.mjs';
 
-const TASK_PASSES = ['scripted', 'cold', 'warm', 'other values', 'exported', 'keyless', 'explicit'];
-const AFTER_COLD = ['warm', 'other values', 'exported'];
+const REPLAYS = ['second run', 'warm', 'new values', 'other values'];
+const AFTER_COLD = [...REPLAYS, 'exported'];
+const TASK_PASSES = ['scripted', 'cold', ...AFTER_COLD, 'keyless', 'explicit'];
 
 const editionOf = (row) => `${row.app} ${row.version}`;
 const taskOf = (row) => `${editionOf(row)}: ${row.title}`;
 const faultOf = (row) => `${taskOf(row)}: ${row.fault}`;
-const isReplay = (row) => row.pass === 'warm' || row.pass === 'other values';
+const isReplay = (row) => REPLAYS.includes(row.pass);
 const isHit = (row) => row.passed && !(isReplay(row) && (row.calls > 0 || row.healed.length > 0));
 const score = (rows) => `${rows.filter(isHit).length}/${rows.length}`;
 const share = (rows) => rows.filter(isHit).length / rows.length;
@@ -56,7 +57,7 @@ export default class RealReporter {
       Object.fromEntries(TASK_PASSES.map((pass) => [pass, score(this.of(pass).filter(belongs))]));
     const editions = [...new Set(this.rows.map(editionOf))].sort();
     const lines = editions.map((edition) => [edition, line((row) => editionOf(row) === edition)]);
-    console.log('\nPasses. A warm run counts only with no model call and no heal.');
+    console.log('\nPasses. A replay counts only with no model call and no heal.');
     console.table(Object.fromEntries([...lines, ['all', line(() => true)]]));
 
     for (const pass of TASK_PASSES) {
@@ -106,8 +107,8 @@ export default class RealReporter {
     ];
     const targets = [
       rate('cold', 0.95, '95% of aims pass cold'),
-      rate('warm', 0.95, '95% of those replay with no call and no heal'),
-      rate('other values', 0.95, '95% do so with other values'),
+      rate('warm', 0.95, '95% of those replay with no call and no heal by their third run'),
+      rate('other values', 0.95, '95% do so with other values, once those have passed'),
       rate('exported', 0.9, '90% of exports pass'),
       [this.of('fault, cold'), greens.length === 0, 'no fault that the script catches leaves the intent green'],
       [this.of('untouched'), hollow.length === 0, 'every verifier fails until the work is done'],

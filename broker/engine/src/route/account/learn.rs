@@ -1,15 +1,15 @@
 //! What a recording learns from another passing run: slots where the two differed, and lines that
 //! only one of them had.
 
-use super::align::align;
 use super::join::{Bearing, join};
 use super::line::{Kind, Line, Slot, Times};
 use super::lines::{Lines, MAX_LINES};
 use crate::language::shape::Occasion;
 use crate::language::words::share_a_term;
+use std::ops::Range;
 
-/// How many lines without a counterpart are searched for their like.
-const MAX_SEARCHED: usize = 60;
+/// How many lines near it are searched for a line's like.
+const REACH: usize = 8;
 
 /// What a difference between two runs may be taken for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +61,7 @@ impl Lines {
             has_steady_evidence: unordered.explained_by.iter().flatten().any(is_steady),
             heirs: unordered.explained_by.iter().map(heir).collect(),
         };
-        let lost = lesson.join_in_order(&unordered.missing);
+        let lost = lesson.join_missing(unordered.missing);
         let gained = (0..seen.lines.len()).filter(|&new| lesson.heirs[new].is_none());
         let gained: Vec<Line> = gained.map(|new| seen.lines[new].clone()).collect();
         let is_free = licence == Licence::Variation;
@@ -136,43 +136,48 @@ impl Lesson<'_> {
 
     /// Joins the missing lines with the unexplained ones, the closest likenesses first. Returns
     /// those that have no likeness.
-    fn join_in_order(&mut self, missing: &[usize]) -> Vec<usize> {
-        let mut missing = missing.to_vec();
-        for bearing in [Bearing::Evidence, Bearing::Aside] {
-            let extra: Vec<usize> = (0..self.new.len())
-                .filter(|&new| self.heirs[new].is_none())
-                .collect();
-            let is_near = |old: usize, new: usize| old.abs_diff(new) < MAX_SEARCHED;
-            let are_alike = |old: usize, new: usize| {
-                let is_in_place =
-                    bearing == Bearing::Evidence || self.share_a_place(missing[old], extra[new]);
-                is_near(old, new)
-                    && is_in_place
-                    && self
-                        .joined(&self.old[missing[old]], extra[new], bearing)
-                        .is_some()
-            };
-            let pairs = align(missing.len(), extra.len(), &are_alike).pairs;
-            for &(old, new) in pairs.iter().rev() {
-                let (old, new) = (missing.remove(old), extra[new]);
-                let joined = self.joined(&self.old[old], new, Bearing::Aside);
-                let allowed = joined.filter(|joined| self.is_allowed(joined));
-                let fresh = || first_seen(&self.new[new], self.occasion);
-                self.heirs[new] = Some((old, allowed.unwrap_or_else(fresh)));
-            }
+    fn join_missing(&mut self, mut missing: Vec<usize>) -> Vec<usize> {
+        let places = self.places();
+        let rounds = [
+            (true, Bearing::Evidence),
+            (false, Bearing::Evidence),
+            (true, Bearing::Aside),
+        ];
+        for (is_in_place, bearing) in rounds {
+            missing.retain(|&old| {
+                let is_candidate = |&new: &usize| {
+                    let is_free =
+                        self.heirs[new].is_none() && self.old[old].is_kin_of(&self.new[new]);
+                    is_free && places[new].contains(&old) == is_in_place
+                };
+                let mut candidates = (0..self.new.len()).filter(is_candidate).take(REACH);
+                let like =
+                    candidates.find(|&new| self.joined(&self.old[old], new, bearing).is_some());
+                like.inspect(|&new| self.inherit(old, new)).is_none()
+            });
         }
         missing
     }
 
-    /// No line that both runs have stands before one of them and after the other.
-    fn share_a_place(&self, old: usize, new: usize) -> bool {
+    fn inherit(&mut self, old: usize, new: usize) {
+        let joined = self.joined(&self.old[old], new, Bearing::Aside);
+        let allowed = joined.filter(|joined| self.is_allowed(joined));
+        let fresh = || first_seen(&self.new[new], self.occasion);
+        self.heirs[new] = Some((old, allowed.unwrap_or_else(fresh)));
+    }
+
+    /// For each new line, the old ones that stand between the same lines of both runs.
+    fn places(&self) -> Vec<Range<usize>> {
         let stands_for = |heir: &Option<(usize, Line)>| match heir {
             Some((old, line)) if line.times == Times::Once => Some(*old),
             _ => None,
         };
-        let before = self.heirs[..new].iter().rev().find_map(stands_for);
-        let after = self.heirs[new..].iter().find_map(stands_for);
-        before.is_none_or(|before| before < old) && after.is_none_or(|after| old < after)
+        let place = |new: usize| {
+            let before = self.heirs[..new].iter().rev().find_map(stands_for);
+            let after = self.heirs[new..].iter().find_map(stands_for);
+            before.unwrap_or(0)..after.unwrap_or(self.old.len())
+        };
+        (0..self.new.len()).map(place).collect()
     }
 
     fn into_lines(self) -> Vec<Line> {
@@ -186,7 +191,7 @@ impl Lesson<'_> {
                     is_kept[*old] = true;
                     lines.push(line.clone());
                 }
-                None if self.licence == Licence::Variation => gained.push(new),
+                None if self.licence == Licence::Variation => gained.push((new, lines.len())),
                 None => lines.push(first_seen(&self.new[new], self.occasion)),
             }
         }
@@ -202,8 +207,8 @@ impl Lesson<'_> {
                 _ => lines.push(line.clone()),
             }
         }
-        for (number, new) in gained.into_iter().enumerate() {
-            if number >= MAX_SEARCHED || !self.add_to_its_like(new, &mut lines) {
+        for (new, place) in gained {
+            if !self.add_to_its_like(new, place, &mut lines) {
                 let line = first_seen(&self.new[new], self.occasion);
                 lines.push(Line {
                     times: Times::Maybe,
@@ -217,7 +222,7 @@ impl Lesson<'_> {
     }
 
     /// A list that has grown. What goes is never taken to be of any number.
-    fn add_to_its_like(&self, new: usize, lines: &mut Vec<Line>) -> bool {
+    fn add_to_its_like(&self, new: usize, place: usize, lines: &mut Vec<Line>) -> bool {
         let seen = &self.new[new];
         if !matches!(seen.kind, Kind::Came | Kind::Shown | Kind::Flashed) {
             return false;
@@ -230,8 +235,11 @@ impl Lesson<'_> {
             let is_open = joined.slots().all(|slot| slot.shape.is_some());
             (is_of_figures(&joined) || (is_open && line.times != Times::Once)).then_some(joined)
         };
-        let mut latest_first = lines.iter().enumerate().rev().take(MAX_LINES);
-        let Some((at, like)) = latest_first.find_map(|(at, line)| Some((at, widened(line)?)))
+        let latest = (0..lines.len()).rev().take(2 * REACH);
+        let near = place.saturating_sub(REACH)..(place + REACH).min(lines.len());
+        let Some((at, like)) = latest
+            .chain(near)
+            .find_map(|at| Some((at, widened(&lines[at])?)))
         else {
             return false;
         };
