@@ -20,6 +20,7 @@ testPages({
   },
   'grid rows whose cells have listeners': {
     markup: grid(['Ada', 'Bob', 'Cyd']),
+    aim: 'Take Bob off the list',
     steps: ['Click button "Remove" in row "Bob"'],
     said: 'Bob',
     later: { markup: grid(['Bob', 'Cyd', 'Ada']) },
@@ -140,14 +141,16 @@ series('what an input chose', (shared) => {
     await open({ page, site, intent }, 'Lamp', { Lamp: 20, Sofa: 900 });
   });
 
-  test('may have another text for another value', async ({ page, site, intent }) => {
-    const result = await open({ page, site, intent }, 'Sofa', { Lamp: 20, Sofa: 900 });
-    expect(result).toMatchObject({ modelCalls: 0, healed: [] });
-  });
+  for (const [product, modelCalls] of Object.entries({ Sofa: 1, Desk: 0 })) {
+    test(`has another text for another value, which is learned: ${product}`, async ({ page, site, intent }) => {
+      const result = await open({ page, site, intent }, product, { Lamp: 20, Sofa: 900, Desk: 140 });
+      expect(result).toMatchObject({ modelCalls, healed: [] });
+    });
+  }
 
-  test('may not have another text for the same value', async ({ page, site, intent }) => {
-    const { healed } = await open({ page, site, intent }, 'Lamp', { Lamp: 21, Sofa: 900 });
-    expect(healed).toEqual([expect.stringContaining('"$20" shows')]);
+  test('may not have a text of another shape', async ({ page, site, intent }) => {
+    const { modelCalls } = await open({ page, site, intent }, 'Lamp', { Lamp: NaN, Sofa: 900 });
+    expect(modelCalls).toBe(1);
   });
 });
 

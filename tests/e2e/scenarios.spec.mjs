@@ -37,6 +37,10 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
       expect(steps === 0).toBe(Boolean(scenario.onlyChecks));
     });
 
+    test('a second user shows what varies, which is no heal', async ({ page, intent, app }) => {
+      expect(await pursue(scenario, await enter(scenario, page, app), intent)).toMatchObject({ healed: [] });
+    });
+
     test('warm, it passes for another user with no model call', async ({ page, intent, app }) => {
       expect(await pursue(scenario, await enter(scenario, page, app), intent)).toMatchObject({
         modelCalls: 0,

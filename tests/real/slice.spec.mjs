@@ -26,10 +26,17 @@ for (const { title, fault, says } of SLICE) {
       expect(result.modelCalls).toBeGreaterThan(0);
     });
 
-    test('replays for free with other values', async ({ enter, intent }) => {
+    test('replays with other values, and needs no heal', async ({ enter, intent }) => {
       const result = await pursue(task, await enter(edition, task, { run: 1 }), intent);
-      expect(result).toMatchObject({ modelCalls: 0, healed: [] });
+      expect(result.healed).toEqual([]);
     });
+
+    for (const run of [0, 1]) {
+      test(`then replays for free with values ${run + 1}`, async ({ enter, intent }) => {
+        const result = await pursue(task, await enter(edition, task, { run }), intent);
+        expect(result).toMatchObject({ modelCalls: 0, healed: [] });
+      });
+    }
 
     test('passes as exported code', async ({ enter }) => {
       await runExport(task, await enter(edition, task, { run: 1 }), shared.broker);

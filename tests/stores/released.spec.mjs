@@ -4,7 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { currentRun } from '../../client-sdk/dist/identity.js';
 import { SCENARIOS } from '../scenarios/scenarios.mjs';
+import { solutionFor } from '../scenarios/solutions.mjs';
 import { enter, pursue } from '../scenarios/world.mjs';
+import { exact } from '../stand-ins/solver.mjs';
 import { ROOT } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
 import { LOGIC, call, failed } from '../support/judge.mjs';
@@ -48,8 +50,18 @@ for (const title of JSON.parse(golden('sqlite.json')).scenarios) {
     // A worker finds its branch once, so no variable can change it here.
     const { branch } = currentRun();
     currentRun().branch = released.branch;
-    const pursuit = pursue(SCENARIOS[title], await enter(SCENARIOS[title], page, app), intent);
+    // Where routes are strict, Jev is not asked to confirm one of format 1.
+    const pursuit = pursue(SCENARIOS[title], await enter(SCENARIOS[title], page, app), intent, { routes: 'strict' });
     const result = await pursuit.finally(() => (currentRun().branch = branch));
     expect(result).toMatchObject({ modelCalls: 0, healed: [] });
+  });
+
+  test(`its route is confirmed by one question: ${title}`, async ({ released, page, app, jev, intent }) => {
+    jev.judge = exact(solutionFor);
+    const { branch } = currentRun();
+    currentRun().branch = released.branch;
+    const pursuit = pursue(SCENARIOS[title], await enter(SCENARIOS[title], page, app), intent);
+    const result = await pursuit.finally(() => (currentRun().branch = branch));
+    expect(result).toMatchObject({ modelCalls: 1, healed: [] });
   });
 }

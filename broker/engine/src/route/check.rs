@@ -7,10 +7,10 @@ use super::step::{Named, RouteStep};
 use crate::course::{Aim, Course};
 use crate::identity::pattern_of;
 use crate::language::checks::{asks_only_for_text, holds_a_check};
+use crate::language::exact::says;
 use crate::language::names::is_initial;
 use crate::language::purpose::{Purpose, Subject};
 use crate::language::quotes::quotations;
-use crate::language::words::contains_phrase;
 use crate::page::{Page, Relevance, best_first};
 
 /// All that a check can rest on.
@@ -74,14 +74,14 @@ fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &str)
         let actual = page.subject(*subject);
         quoted
             .iter()
-            .all(|phrase| contains_phrase(actual, &page.spell_out(phrase)))
+            .all(|phrase| says(actual, &page.spell_out(phrase)))
     };
     let subjects = Subject::all_in(wording).into_iter().filter(has_all_quoted);
     let of_subjects: Vec<Fact> = subjects
         .map(|subject| Fact::of_subject(subject, page, aim))
         .collect();
     let is_off_the_page =
-        matches!(quoted[..], [phrase] if !texts.iter().any(|text| contains_phrase(text, phrase)));
+        matches!(quoted[..], [phrase] if !texts.iter().any(|text| says(text, phrase)));
     if is_off_the_page && !of_subjects.is_empty() && !needs_more {
         step.effect = of_subjects;
         return step;
@@ -92,7 +92,7 @@ fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &str)
         texts
             .iter()
             .copied()
-            .find(|text| contains_phrase(text, phrase) || contains_phrase(text, &spelled))
+            .find(|text| says(text, phrase) || says(text, &spelled))
     };
     let mut bearing: Vec<&str> = quoted.iter().filter_map(holding).collect();
     let is_all_quoted = !quoted.is_empty() && bearing.len() == quoted.len();

@@ -2,13 +2,11 @@
 
 mod asking;
 mod ending;
-mod gating;
-mod replaying;
-mod resuming;
-mod submitting;
 mod explaining;
+mod gating;
 mod preconditions;
 mod replaying;
 mod resuming;
+mod submitting;
 mod varying;
 mod world;
