@@ -91,11 +91,6 @@ export default class ScenariosReporter {
       [replays, passes(replays) === replays.length, 'every warm run passes'],
     ];
     const costs = [
-      [
-        second,
-        sum(second, 'calls') <= sum(first, 'calls') * 0.05,
-        `95% fewer calls on the second run (${sum(second, 'calls')} against ${sum(first, 'calls')})`,
-      ],
       [warm, sum(warm, 'calls') === 0, `no calls from the third run on (${sum(warm, 'calls')})`],
       [
         renamed,

@@ -259,6 +259,9 @@ impl Attempt {
     ) -> Result<Effect, Ending> {
         let Failure { kind, mut reason } =
             match inquiry.hear(answers, &mut self.course, &question.page) {
+                Ok(Turn::Asking(..)) if self.may_rejoin(&question) => {
+                    return self.rejoin(question, elapsed);
+                }
                 Ok(turn) => return self.follow_turn(turn, question),
                 Err(failure) => failure,
             };
@@ -282,6 +285,20 @@ impl Attempt {
         Err(Ending::new(kind, reason))
     }
 
+    /// The decider has finished a part, and the route may have the next.
+    fn may_rejoin(&self, question: &Question) -> bool {
+        let has_route = self.router.as_ref().is_some_and(Router::has_route);
+        has_route && self.course.part() > question.part
+    }
+
+    fn rejoin(&mut self, question: Question, elapsed: Duration) -> Result<Effect, Ending> {
+        if let Some(router) = &mut self.router {
+            router.decided(None, question.part, &mut self.course, &question.page);
+        }
+        self.check_strict(None)?;
+        self.next(question.page, elapsed)
+    }
+
     fn follow_turn(&mut self, turn: Turn, question: Question) -> Result<Effect, Ending> {
         let decided = match turn {
             Turn::Decided(decided) => decided,
@@ -297,14 +314,7 @@ impl Attempt {
             Move::Act(_) => Vec::new(),
         };
         if let Some(router) = &mut self.router {
-            let postponed = Move::Close(Closing::Stop {
-                reason: String::new(),
-            });
-            let next = if unknown.is_empty() {
-                &decided.next
-            } else {
-                &postponed
-            };
+            let next = unknown.is_empty().then_some(&decided.next);
             router.decided(next, part, &mut self.course, &page);
         }
         self.check_strict(None)?;

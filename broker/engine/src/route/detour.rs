@@ -70,7 +70,9 @@ fn is_unasked_write(draft: &Draft, earlier: &[&Draft], later: &[&Draft], aim: &s
     let is_in_dialog = target.places.iter().any(|place| place.role == Role::Dialog);
     let is_accounted_for = sends_form || is_in_dialog || is_meant(&target.label, aim);
     let has_moved = draft.account.leads_elsewhere();
-    let is_on_the_way = later.iter().any(|later| writes(later));
+    let is_on_the_way = later
+        .iter()
+        .any(|later| writes(later) && later.account.writes != draft.account.writes);
     draft.account.has_writes() && is_on_the_way && !has_moved && !is_accounted_for
 }
 

@@ -75,6 +75,10 @@ impl Router {
         router
     }
 
+    pub fn has_route(&self) -> bool {
+        self.replay.route.is_some()
+    }
+
     pub fn departures(&self) -> &[Departure] {
         &self.replay.position.departures
     }
@@ -288,8 +292,14 @@ impl Router {
         replay.lost(&scene)
     }
 
-    /// Notes what the decider chose. `from_part` is the part that it was asked about.
-    pub fn decided(&mut self, next: &Move, from_part: usize, course: &mut Course, page: &Page) {
+    /// Notes what the decider chose, if anything. `from_part` is the part that it was asked about.
+    pub fn decided(
+        &mut self,
+        next: Option<&Move>,
+        from_part: usize,
+        course: &mut Course,
+        page: &Page,
+    ) {
         let (replay, mut scene) = self.scene(course, page);
         replay.decided(next, from_part, &mut scene);
     }

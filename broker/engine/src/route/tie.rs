@@ -10,6 +10,7 @@ use crate::language::words::contains_phrase;
 use crate::masks::{mask, masks};
 use crate::page::Page;
 use crate::worker::{Argument, ShortInput};
+use std::sync::Arc;
 
 /// The worker masks any longer value.
 const MAX_SHORT_LENGTH: usize = 3;
@@ -130,8 +131,9 @@ impl Route {
             .iter()
             .position(|step| step.action.as_ref().is_some_and(uses_it));
         for (at, step) in self.steps.iter_mut().enumerate() {
-            if at >= first_use.unwrap_or(0) || step.action.is_none() {
-                step.rewrite_account(&|text| tied(text, input));
+            let may_follow = at >= first_use.unwrap_or(0) || step.action.is_none();
+            if let Some(account) = step.account.as_mut().filter(|_| may_follow) {
+                Arc::make_mut(account).tie(&input.value, &|text| tied(text, input));
             }
         }
     }

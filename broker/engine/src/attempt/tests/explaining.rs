@@ -202,26 +202,55 @@ fn an_exception_is_a_heal_only_while_it_is_new() {
     assert!(throws(&outcome.learned.unwrap()).healed.is_empty());
 }
 
+fn ordering(first: &str) -> Route {
+    let mut run = Run::cold("Order it");
+    run.sees(first).picks("Next");
+    run.sees("button Pay").picks("Pay");
+    run.sees("text Paid").passes().learned.unwrap()
+}
+
 #[test]
 fn on_the_way_an_alert_is_shown_at_once_and_other_text_at_the_end() {
-    let mut run = Run::cold("Order it");
-    run.sees("button Next").picks("Next");
-    run.sees("button Pay").picks("Pay");
-    let route = run.sees("text Paid").passes().learned.unwrap();
-
+    let first = "button Next\nbutton Pay";
+    let route = ordering(first);
     let mut run = Run::warm("Order it", &route);
     assert!(
-        run.sees("button Next")
+        run.sees(first)
             .waits_on("button Pay\nalert\n  text Ausverkauft")
             .is_asking()
     );
 
     let mut run = Run::warm("Order it", &route);
-    run.sees("button Next")
+    run.sees(first)
         .waits_on("button Pay\ntext Try our tea")
         .replays("Click button \"Pay\"");
     let mut run = run.moves_to(Run::warm("Order it", &route));
     assert!(run.waits_on("text Paid\ntext Try our tea").is_asking());
+}
+
+#[test]
+fn a_control_that_came_with_other_words_is_not_used_unasked() {
+    let mut run = Run::warm("Order it", &ordering("button Next"));
+    assert!(
+        run.sees("button Next")
+            .waits_on("text This closes the account\nbutton Pay")
+            .is_asking()
+    );
+}
+
+#[test]
+fn once_a_check_has_been_judged_anew_the_route_goes_on() {
+    let text = "Check that the total is low, then click Pay";
+    let mut run = Run::cold(text);
+    run.sees("text Total $5\nbutton Pay")
+        .is_done()
+        .picks("\"Pay\"");
+    let route = run.sees("text Paid").passes().learned.unwrap();
+
+    let mut run = Run::warm(text, &route);
+    run.sees("text Total $6\nbutton Pay")
+        .is_done()
+        .replays("Click button \"Pay\"");
 }
 
 #[test]

@@ -177,6 +177,11 @@ fn a_write_that_the_aim_does_not_account_for_is_stored_aloud() {
         answer: WriteAnswer::Status(200),
     }]);
     run.sees("text Subscribed\nbutton Buy").picks("\"Buy\"");
+    run.report
+        .writes
+        .iter_mut()
+        .flatten()
+        .for_each(|write| write.path = "/buy".into());
     let outcome = run.sees("text Bought").passes();
     assert!(outcome.learned.is_some() && outcome.warnings[0].contains("Subscribe"));
 }

@@ -162,6 +162,18 @@ fn a_list_that_grows_may_grow_further() {
 }
 
 #[test]
+fn a_mask_may_cover_another_entry_of_a_list() {
+    let list = |entries: &str| notice("Done") + "\ntext " + &entries.replace(", ", "\ntext ");
+    let free = ["Chile, {land}, Peru", "Chile, Norway, {land}"];
+    let asked = [
+        "Norway, {land}, Peru",
+        "{land}, Rejected, Peru",
+        "Chile, {land}, Rejected",
+    ];
+    tells(list, &["{land}, Norway, Peru"], &free, &asked);
+}
+
+#[test]
 fn a_variation_is_no_heal() {
     let route = go().learn(&[&notice("Saved in 0.42 s")]);
     let mut run = go().run(

@@ -5,6 +5,7 @@
 //! line that the recording always had must be there again.
 
 mod align;
+mod displace;
 mod gap;
 mod join;
 mod learn;

@@ -6,7 +6,12 @@ use super::line::{Kind, Line, Slot};
 use super::lines::Lines;
 use super::observed::page_lines;
 use crate::language::shape::{Occasion, Shape};
+use crate::language::token::single;
 use crate::page::Page;
+use std::borrow::Cow;
+
+/// With fewer like it, a line that holds an input's value is taken to follow that.
+const LEAST_SIBLINGS: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Account {
@@ -74,7 +79,13 @@ impl Account {
     }
 
     pub fn gap_in_change(&self, seen: &Account, occasion: Occasion) -> Gap {
-        Gap::between(&self.change, &seen.change, occasion).and(self.gap_in_writes(seen, occasion))
+        let change = self.comparable(&seen.change, occasion);
+        Gap::between(&self.change, &change, occasion).and(self.gap_in_writes(seen, occasion))
+    }
+
+    fn comparable<'a>(&self, change: &'a Lines, occasion: Occasion) -> Cow<'a, Lines> {
+        let restored = self.change.with_masks_in_place(change, occasion);
+        restored.map_or(Cow::Borrowed(change), Cow::Owned)
     }
 
     fn gap_in_writes(&self, seen: &Account, occasion: Occasion) -> Gap {
@@ -119,6 +130,9 @@ impl Account {
         } else {
             Licence::Identities
         };
+        let change = old.map_or(Cow::Borrowed(&self.change), |old| {
+            old.comparable(&self.change, occasion)
+        });
         let old_writes = old.and_then(|old| old.writes.as_ref());
         let writes = self
             .writes
@@ -127,7 +141,7 @@ impl Account {
         Account {
             setting: learn(old.map(|old| &old.setting), &self.setting, licence),
             judged: learn(old.map(|old| &old.judged), &self.judged, for_judged),
-            change: learn(old.map(|old| &old.change), &self.change, licence),
+            change: learn(old.map(|old| &old.change), &change, licence),
             writes: writes.or_else(|| old_writes.cloned()),
         }
     }
@@ -152,6 +166,31 @@ impl Account {
         [&mut self.setting, &mut self.judged, &mut self.change]
             .into_iter()
             .chain(&mut self.writes)
+    }
+
+    /// Ties a short input into the lines, except where it is only one entry of a list that came or
+    /// went whole, as a day of a calendar is.
+    pub fn tie(&mut self, value: &str, tie: &impl Fn(&str) -> String) {
+        let is_sibling = |line: &Line, other: &Line| {
+            let (text, other_text) = (line.text(), other.text());
+            let ends = text.split_once(value).filter(|_| other.is_kin_of(line));
+            let other_value =
+                ends.and_then(|(start, end)| other_text.strip_prefix(start)?.strip_suffix(end));
+            let class = |text: &str| single(text).map(|token| token.class);
+            other_value.is_some_and(|other| other != value && class(other) == class(value))
+        };
+        let untied = self.change.clone();
+        self.rewrite(tie);
+        for (line, plain) in self.change.lines.iter_mut().zip(&untied.lines) {
+            let is_entry = matches!(plain.kind, Kind::Came | Kind::Went) && line != plain;
+            let siblings = untied
+                .lines
+                .iter()
+                .filter(|other| is_entry && is_sibling(plain, other));
+            if siblings.count() >= LEAST_SIBLINGS {
+                *line = plain.clone();
+            }
+        }
     }
 
     pub fn rewrite(&mut self, rewrite: &impl Fn(&str) -> String) {

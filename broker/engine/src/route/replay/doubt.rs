@@ -3,8 +3,10 @@
 /// A replay is `Clear` while its route explains every change. After one that it does not, the
 /// attempt cannot end without a decider having judged the page.
 ///
-/// A slight change is `Held` until the part ends or something is about to be written. A grave one
-/// is `Pressing`, and nothing more is done before the decider has seen it. Either is then `Shown`.
+/// A slight change is `Held` until the part ends, or the next action writes or uses a control that
+/// came with the change. A grave one is `Pressing`, and nothing more is done before the decider has
+/// seen it. Either is then `Shown`.
+///
 /// If Jev cannot be asked, the doubt is `Waived` and left to the test's `verify`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Doubt {
@@ -36,8 +38,8 @@ impl Doubt {
         matches!(self, Doubt::Held | Doubt::Pressing)
     }
 
-    pub(super) fn bars_action(self, is_irreversible: bool) -> bool {
-        self == Doubt::Pressing || (self == Doubt::Held && is_irreversible)
+    pub(super) fn bars_action(self, is_at_stake: bool) -> bool {
+        self == Doubt::Pressing || (self == Doubt::Held && is_at_stake)
     }
 
     pub(super) fn bars_finishing(self) -> bool {

@@ -2,8 +2,10 @@
 
 use super::state::Watch;
 use super::{Next, Replay, Scene};
+use crate::page::Choice;
 use crate::route::account::{Gap, Kind, Line};
 use crate::route::departure::{Alarm, Departure};
+use crate::route::fact::Fact;
 use crate::route::step::RouteStep;
 use crate::route::whole::{Route, exceptions_on, line_hash};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -11,6 +13,16 @@ use std::time::Duration;
 
 /// How long the rest of a change is waited for, once the step's facts are there.
 const PATIENCE_FOR_THE_REST: Duration = Duration::from_secs(1);
+
+/// One text of several that stays away is only a change.
+fn has_failed_to_act(step: &RouteStep, pending: &[Fact]) -> bool {
+    let is_text = |fact: &Fact| fact.changed_text().is_some();
+    let has_shown_any = step
+        .effect
+        .iter()
+        .any(|fact| is_text(fact) && !pending.contains(fact));
+    !pending.is_empty() && !(has_shown_any && pending.iter().all(is_text))
+}
 
 impl Scene<'_> {
     fn gap_to(&self, step: &RouteStep) -> Gap {
@@ -20,6 +32,15 @@ impl Scene<'_> {
             }
             _ => Gap::default(),
         }
+    }
+
+    /// The control came with the last change, so what came beside it may say what it does.
+    pub(super) fn has_just_come(&self, choice: &Choice) -> bool {
+        let (Some(control), Some(open)) = (choice.control(self.page), &self.recorder.open) else {
+            return false;
+        };
+        let mut came = open.draft.account.change.of_kind(Kind::Came);
+        !choice.verb.types() && came.any(|line| line.text() == control.name)
     }
 
     fn lost_writes(&self, step: &RouteStep) -> Option<Gap> {
@@ -75,7 +96,7 @@ impl Replay {
                 step: sentence(),
                 gap,
             }),
-            _ if !watch.pending.is_empty() && !gap.shows_something_else() => {
+            _ if has_failed_to_act(step, &watch.pending) && !gap.shows_something_else() => {
                 Some(Departure::Unmet {
                     step: sentence(),
                     facts: watch.pending.clone(),

@@ -114,7 +114,8 @@ impl Replay {
         if scene.footing(step, &account) != Footing::Same {
             return Next::Ask;
         }
-        if self.position.doubt.bars_action(step.is_irreversible()) {
+        let is_at_stake = step.is_irreversible() || scene.has_just_come(&choice);
+        if self.position.doubt.bars_action(is_at_stake) {
             return Next::Confirm;
         }
         self.explain_extra(route, scene);

@@ -15,13 +15,13 @@ use crate::worker::Verb;
 use std::ops::Range;
 
 impl Replay {
-    /// Notes what the decider chose. `from_part` is the part that it was asked about.
-    pub fn decided(&mut self, next: &Move, from_part: usize, scene: &mut Scene) {
+    /// Notes what the decider chose, if anything. `from_part` is the part that it was asked about.
+    pub fn decided(&mut self, next: Option<&Move>, from_part: usize, scene: &mut Scene) {
         scene.recorder.has_decider_led = true;
         self.position.doubt.show();
-        let finishes = matches!(next, Move::Close(Closing::Finish { .. }));
+        let finishes = matches!(next, Some(Move::Close(Closing::Finish { .. })));
         let to_part = scene.course.part() + usize::from(finishes);
-        let waits = matches!(next, Move::Act(choice) if choice.verb == Verb::Wait);
+        let waits = matches!(next, Some(Move::Act(choice)) if choice.verb == Verb::Wait);
         if waits && to_part == from_part {
             scene.recorder.note_wait();
             return;
@@ -39,7 +39,7 @@ impl Replay {
         let passed = steps.iter().take_while(|step| step.part < to_part).count();
         self.skip_to(passed, steps);
         match next {
-            Move::Act(choice) if !waits => self.line_up(choice, steps, scene),
+            Some(Move::Act(choice)) if !waits => self.line_up(choice, steps, scene),
             _ => {}
         }
     }
