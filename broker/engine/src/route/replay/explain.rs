@@ -21,7 +21,8 @@ fn has_failed_to_act(step: &RouteStep, pending: &[Fact]) -> bool {
         .effect
         .iter()
         .any(|fact| is_text(fact) && !pending.contains(fact));
-    !pending.is_empty() && !(has_shown_any && pending.iter().all(is_text))
+    let lacks_only_some_text = has_shown_any && pending.iter().all(is_text);
+    !pending.is_empty() && !lacks_only_some_text
 }
 
 impl Scene<'_> {
