@@ -1,7 +1,7 @@
 //! Which controls would send the same as one another: Enter and its button, the buttons of one
 //! form, and twins. No request can be seen before it is sent, so this goes by the page's structure.
 
-use crate::language::names::says_little;
+use crate::language::names::{backs_out, says_little};
 use crate::page::{Control, Page, REACH};
 use crate::worker::{Node, Role, Toggle};
 
@@ -119,7 +119,8 @@ pub fn of<'a>(page: &'a Page, control: &'a Control) -> Peers<'a> {
     } else {
         peers.by_script = with_twins(control);
         peers.by_form = with_twins(control);
-        let is_no_twin = |other: &&Control| likeness(other) != likeness(control);
+        let is_no_twin =
+            |other: &&Control| likeness(other) != likeness(control) && !backs_out(&other.name);
         peers
             .by_form
             .extend(buttons.into_iter().filter(is_no_twin).take(MAX_PEERS));

@@ -63,6 +63,11 @@ pub fn are_alternatives(one: &str, other: &str) -> bool {
     (has_digit(one) && has_digit(other)) || (lead(one).is_some() && lead(one) == lead(other))
 }
 
+/// Such a button often counts as its form's submit only because it was given no type.
+pub fn backs_out(name: &str) -> bool {
+    regex_is_match!(r"(?i)^(close|cancel|back|dismiss|[×✕x])$", name)
+}
+
 /// A link can write too, by its address or by a script.
 pub fn may_write(name: &str) -> bool {
     regex_is_match!(r"(?i)\b(delete|remove|cancel|log ?out|sign ?out)\b", name)
@@ -141,6 +146,7 @@ mod tests {
             &["Book the ferry", "LH 4, $90"],
             &["Book", "Cancel it"],
         );
+        tells(backs_out, &["Close", "×"], &["Close account", "Save"]);
         tells(is_search, &["Search users", "Quick filter"], &["Name"]);
         tells(
             holds_secret,

@@ -114,6 +114,12 @@ fn enter_and_its_button_are_one_submit() {
 }
 
 #[test]
+fn a_form_that_has_been_sent_can_still_be_closed() {
+    let form = "textbox Name! = Ada\nbutton Order!\nbutton Close!";
+    assert!(offers_after("Order it", form, [ORDER, "Close"], by_form()));
+}
+
+#[test]
 fn no_role_label_or_stray_word_lets_a_write_go_twice() {
     for (text, control) in [
         ("Order it", "link Order"),
