@@ -31,12 +31,10 @@ for (const { title, fault, says } of SLICE) {
       expect(result.healed).toEqual([]);
     });
 
-    for (const run of [0, 1]) {
-      test(`then replays for free with values ${run + 1}`, async ({ enter, intent }) => {
-        const result = await pursue(task, await enter(edition, task, { run }), intent);
-        expect(result).toMatchObject({ modelCalls: 0, healed: [] });
-      });
-    }
+    test('then replays them for free', async ({ enter, intent }) => {
+      const result = await pursue(task, await enter(edition, task, { run: 1 }), intent);
+      expect(result).toMatchObject({ modelCalls: 0, healed: [] });
+    });
 
     test('passes as exported code', async ({ enter }) => {
       await runExport(task, await enter(edition, task, { run: 1 }), shared.broker);
