@@ -287,6 +287,30 @@ fn a_figure_that_a_check_was_made_on_is_never_learned_to_vary() {
     assert!(is_asked("text Balance\ntext 1200"));
 }
 
+#[test]
+fn an_aim_that_only_checks_is_free_on_the_page_that_was_judged() {
+    let text = "Check that the total is low";
+    let route = Run::cold(text).sees("text $5").passes().learned.unwrap();
+    Run::warm(text, &route).sees("text $5").replays("Finish");
+    assert!(Run::warm(text, &route).sees("text $500").is_asking());
+}
+
+#[test]
+fn a_part_that_is_judged_finished_does_not_vouch_for_the_next_action() {
+    let text = "Click Delete, then confirm";
+    let mut run = Run::cold(text);
+    run.sees("button Delete").picks("Delete");
+    run.sees("text Delete it?\nbutton Yes")
+        .is_done()
+        .picks("Yes");
+    let route = run.sees("text Gone").passes().learned.unwrap();
+
+    let mut run = Run::warm(text, &route);
+    run.sees("button Delete")
+        .waits_on("text Delete everything?\nbutton Yes");
+    assert!(run.is_done().is_asking());
+}
+
 fn in_format_1(route: &Route) -> Route {
     let mut json: serde_json::Value = serde_json::from_str(&route.to_json()).unwrap();
     json["format"] = 1.into();

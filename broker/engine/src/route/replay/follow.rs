@@ -79,7 +79,10 @@ impl Replay {
     fn finish(&self, route: &Route, scene: &Scene) -> Next {
         let Position { watch, doubt, .. } = &self.position;
         let has_flashed = watch.as_ref().is_some_and(|watch| watch.has_flashed);
-        let can_be_proven = route.has_evidence || has_flashed || scene.course.aim.verify;
+        let was_judged =
+            route.is_complete && route.steps.last().is_some_and(RouteStep::rests_on_page);
+        let has_evidence = route.has_evidence || has_flashed || was_judged;
+        let can_be_proven = has_evidence || scene.course.aim.verify;
         if !can_be_proven || scene.page.dialog.is_some() {
             return Next::Ask;
         }

@@ -18,7 +18,12 @@ impl Replay {
     /// Notes what the decider chose, if anything. `from_part` is the part that it was asked about.
     pub fn decided(&mut self, next: Option<&Move>, from_part: usize, scene: &mut Scene) {
         scene.recorder.has_decider_led = true;
-        self.position.doubt.show();
+        // To call a part finished says nothing of whether the next action is still right.
+        let doubt = &mut self.position.doubt;
+        match next {
+            None if doubt.is_unshown() => doubt.raise(true),
+            _ => doubt.show(),
+        }
         let finishes = matches!(next, Some(Move::Close(Closing::Finish { .. })));
         let to_part = scene.course.part() + usize::from(finishes);
         let waits = matches!(next, Some(Move::Act(choice)) if choice.verb == Verb::Wait);
