@@ -29,7 +29,8 @@ pub use supplies::Supplies;
 use crate::hash::Fingerprint;
 use crate::language::notices::timeless;
 use crate::language::purpose::Subject;
-use crate::masks::mask;
+use crate::language::words::contains_phrase;
+use crate::masks::{mask, names_input};
 use crate::worker::{Dialog, Node, Observation, Role, ShortInput, Tab, Trouble};
 use std::ops::Range;
 use std::sync::Arc;
@@ -149,6 +150,12 @@ impl Page {
         self.short_inputs
             .iter()
             .filter(|input| !input.value.is_empty())
+    }
+
+    /// Whether the text holds an input, masked or short.
+    pub fn has_input_in(&self, text: &str) -> bool {
+        let is_shown = |input: &ShortInput| contains_phrase(text, &input.value);
+        names_input(text) || self.shown_inputs().any(is_shown)
     }
 
     /// The aim's words as this page would have them: a short input is not masked there.

@@ -155,6 +155,23 @@ fn a_toggle_that_began_in_the_other_state_is_not_clicked() {
 }
 
 #[test]
+fn a_field_is_not_filled_under_another_label_for_its_placeholder_alone() {
+    let sees = |route: Option<&Route>, label: &str| {
+        let mut run = Run::new(&aim("Look for \"tea\""), route, JEV);
+        let mut page = run.observation(&format!("text {label}\ntextbox"));
+        page.nodes[2].placeholder = "Type here".into();
+        run.sees_page(page);
+        run
+    };
+    let mut run = sees(None, "Search");
+    run.answers(&["Fill", "tea"], 0.0);
+    let route = run.sees("text 1 found").passes().learned.unwrap();
+
+    assert!(!sees(Some(&route), "Search").is_asking());
+    assert!(sees(Some(&route), "Delete all named").is_asking());
+}
+
+#[test]
 fn a_misclick_that_left_a_mark_is_never_stored() {
     let shop = rows("Buy", &["Sofa", "Lamp"]);
     let mut run = Run::cold("Buy the lamp");

@@ -7,8 +7,6 @@ use crate::language::moment::Moment;
 use crate::language::notices::is_progress;
 use crate::language::pattern;
 use crate::language::token::{Class, Token, tokens};
-use crate::language::words::contains_phrase;
-use crate::masks::names_input;
 use crate::page::{self, Item, Page, Recap};
 use crate::text::clip;
 use crate::worker::{ActionReport, Write, WriteAnswer};
@@ -211,14 +209,7 @@ impl<'a> Passage<'a> {
         let altered: HashSet<(&str, &str)> =
             came.iter().map(|item| (item.row, item.name)).collect();
         let kept_rows: HashSet<&str> = after.iter().map(|item| item.row).collect();
-        let has_input = |item: &Item| {
-            let is_shown = |value| contains_phrase(item.name, value);
-            names_input(item.name)
-                || self
-                    .after
-                    .shown_inputs()
-                    .any(|input| is_shown(&input.value))
-        };
+        let has_input = |item: &Item| self.after.has_input_in(item.name);
         let is_in_lost_row = |item: &&Item| !item.row.is_empty() && !kept_rows.contains(item.row);
         let with_input = went
             .iter()

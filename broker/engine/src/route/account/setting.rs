@@ -7,7 +7,6 @@ use crate::identity::Target;
 use crate::language::names::are_alternatives;
 use crate::language::token::references;
 use crate::language::words::{contains_phrase, terms};
-use crate::masks::names_input;
 use crate::page::{Choice, Control, Page, REACH, States};
 use crate::worker::{Role, Toggle, Verb};
 use std::collections::BTreeSet;
@@ -148,18 +147,18 @@ pub fn standing(page: &Page, choice: &Choice, aim: &str) -> Standing {
     field.map_or(Standing::Alone, |field| field.standing(aim))
 }
 
-fn has_input(page: &Page, text: &str) -> bool {
-    names_input(text)
-        || page
-            .shown_inputs()
-            .any(|input| contains_phrase(text, &input.value))
+/// A field is also found by its placeholder alone, so the text that stands for its label counts.
+fn borrowed_label(page: &Page, control: &Control) -> Option<Line> {
+    let is_borrowed = control.labelled_by.is_some() && !page.has_input_in(&control.name);
+    let has_placeholder = !page.nodes[control.node].placeholder.is_empty();
+    (is_borrowed && has_placeholder).then(|| Line::new(Kind::Shown, &control.name))
 }
 
 /// A click turns a toggle the other way, so the state that it began in matters.
 fn own_line(page: &Page, control: &Control, verb: Verb, target: Option<&Target>) -> Line {
     let node = &page.nodes[control.node];
     let is_known_otherwise = |target: &Target| target.peers.is_some() || !target.column.is_empty();
-    let is_name_free = has_input(page, &control.name) || target.is_some_and(is_known_otherwise);
+    let is_name_free = page.has_input_in(&control.name) || target.is_some_and(is_known_otherwise);
     let states = States {
         checked: if verb.toggles() {
             Toggle::Absent
@@ -234,16 +233,22 @@ impl Account {
                 ..Account::default()
             };
         }
-        let Some(control) = choice.control(page).filter(|_| commits(choice.verb)) else {
+        let Some(control) = choice.control(page) else {
             return Account::default();
         };
+        if !commits(choice.verb) {
+            return Account {
+                setting: Lines::from_iter(borrowed_label(page, control)),
+                ..Account::default()
+            };
+        }
         let field = Field::of(page, choice);
         let standing = field
             .as_ref()
             .map_or(Standing::Alone, |field| field.standing(aim));
         let own_texts = texts(page, control);
         let is_in_row = !control.anchors.is_empty();
-        let is_inputs_row = own_texts.iter().any(|text| has_input(page, text));
+        let is_inputs_row = own_texts.iter().any(|text| page.has_input_in(text));
 
         let mut setting = vec![own_line(page, control, choice.verb, target)];
         setting.extend(modal_lines(page, control));

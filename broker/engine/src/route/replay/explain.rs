@@ -44,9 +44,11 @@ impl Scene<'_> {
         !choice.verb.types() && came.any(|line| line.text() == control.name)
     }
 
-    fn lost_writes(&self, step: &RouteStep) -> Option<Gap> {
+    fn lost_writes(&self, step: &RouteStep) -> Option<Departure> {
         let seen = &self.recorder.open.as_ref()?.draft.account;
-        step.account.as_ref()?.lost_writes(seen, self.occasion())
+        let gap = step.account.as_ref()?.lost_writes(seen, self.occasion())?;
+        let step = step.sentence.clone();
+        Some(Departure::Differs { step, gap })
     }
 }
 
@@ -93,10 +95,7 @@ impl Replay {
                 step: sentence(),
                 alarm: alarm.clone(),
             }),
-            (_, Some(gap)) => Some(Departure::Differs {
-                step: sentence(),
-                gap,
-            }),
+            (_, Some(lost)) => Some(lost),
             _ if has_failed_to_act(step, &watch.pending) && !gap.shows_something_else() => {
                 Some(Departure::Unmet {
                     step: sentence(),
@@ -116,10 +115,9 @@ impl Replay {
 
     /// For an action that stood in for the route's step.
     pub(super) fn explain_guess(&mut self, step: &RouteStep, scene: &Scene) {
-        if let Some(gap) = scene.lost_writes(step) {
+        if let Some(lost) = scene.lost_writes(step) {
             self.position.doubt.raise(true);
-            let step = step.sentence.clone();
-            return self.depart(Departure::Differs { step, gap });
+            return self.depart(lost);
         }
         // The control's own name is known to differ.
         let mut gap = scene.gap_to(step);

@@ -219,7 +219,6 @@ impl Replay {
     ) -> ControlFlow<Next> {
         let is_loose = step.rests_on_page();
         let may_be_left_to_verify = is_last && scene.course.aim.verify;
-        let unmet = unmet(step, scene);
         let is_unsettled = is_loose && !self.position.state.is_settled();
         let holds = match step.account {
             Some(_) if is_loose => {
@@ -229,8 +228,10 @@ impl Replay {
                 (is_same && !is_unsettled) || is_waived
             }
             // In format 1, a last check with `verify` to follow needs only its texts.
-            None if may_be_left_to_verify => unmet.iter().all(|fact| matches!(fact, Fact::Page(_))),
-            _ => unmet.is_empty() && !is_unsettled,
+            None if may_be_left_to_verify => unmet(step, scene)
+                .iter()
+                .all(|fact| matches!(fact, Fact::Page(_))),
+            _ => unmet(step, scene).is_empty() && !is_unsettled,
         };
         if holds {
             let checked = match step.account {
@@ -259,7 +260,7 @@ impl Replay {
         if let Some(wait) = self.wait(step.patience(), elapsed) {
             return Break(wait);
         }
-        self.position.missing = shown_texts(unmet);
+        self.position.missing = shown_texts(unmet(step, scene));
         self.depart(Departure::NoLongerShown(self.position.missing.clone()));
         Break(Next::Ask)
     }
