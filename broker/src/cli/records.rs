@@ -101,6 +101,7 @@ impl StepV1 {
             actual: self.actual.map(text),
             error: self.error.unwrap_or_default(),
             missing: self.missing.unwrap_or_default(),
+            ..StepRecord::default()
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod attempt;
 mod page;
+pub mod sighting;
 pub mod verdict;
 mod words;
 

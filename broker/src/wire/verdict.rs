@@ -1,5 +1,6 @@
 //! Test records, changes and verdicts.
 
+use super::sighting;
 use super::words::{outcome, outcome_to_wire, test, test_to_wire};
 use decision_broker_engine::verdict::{
     Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
@@ -57,6 +58,8 @@ fn step(step: wire::StepRecord) -> StepRecord {
         actual,
         error,
         missing,
+        sighting,
+        failing_page,
     } = step;
     StepRecord {
         action,
@@ -68,6 +71,8 @@ fn step(step: wire::StepRecord) -> StepRecord {
         actual,
         error,
         missing,
+        sighting: sighting.and_then(sighting::sighting).map(Box::new),
+        failing_page: failing_page.map(sighting::failing_page),
     }
 }
 
@@ -82,6 +87,8 @@ fn step_to_wire(step: StepRecord) -> wire::StepRecord {
         actual,
         error,
         missing,
+        sighting,
+        failing_page,
     } = step;
     wire::StepRecord {
         action,
@@ -93,6 +100,8 @@ fn step_to_wire(step: StepRecord) -> wire::StepRecord {
         actual,
         error,
         missing,
+        sighting: sighting.map(|sighting| sighting::sighting_to_wire(*sighting)),
+        failing_page: failing_page.map(sighting::failing_page_to_wire),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Whether the app broke or the test went stale.
 
+mod by_change;
 mod diff;
 mod evidence;
 pub mod explain;

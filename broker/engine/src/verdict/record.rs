@@ -1,6 +1,6 @@
 //! What a verdict is made from.
 
-use crate::worker::{OutcomeKind, TestId};
+use crate::worker::{FailingPage, OutcomeKind, Sighting, TestId};
 
 /// What one test did, over all its tries. The texts describe a try that failed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +37,9 @@ pub struct StepRecord {
     pub error: String,
     /// For an intent, what its route looked for in vain.
     pub missing: Vec<String>,
+    /// What a failed step touched when its test was last green.
+    pub sighting: Option<Box<Sighting>>,
+    pub failing_page: Option<FailingPage>,
 }
 
 #[derive(Clone, Debug, Default)]

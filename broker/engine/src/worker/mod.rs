@@ -6,6 +6,7 @@ mod observation;
 mod outcome;
 mod report;
 mod role;
+mod sighting;
 mod start;
 mod test;
 
@@ -17,5 +18,6 @@ pub use observation::{
 pub use outcome::OutcomeKind;
 pub use report::{ActionReport, ActionStatus, Finding, FoundBy, Manner, Write, WriteAnswer};
 pub use role::Role;
+pub use sighting::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 pub use start::{Names, RouteMode, Start};
 pub use test::{Run, TestId};
