@@ -1,0 +1,115 @@
+/** One element, as a locator or a person might know it. */
+import { nameOf, roleOf } from '../describe.js';
+import { elementsNamedBy, isShown, parentOf, tidy } from '../dom.js';
+import { FIELDS, MAX_TEXT, rowOf, textBefore, textOf } from './text.js';
+import type { SeenAncestor, SeenElement } from './types.js';
+
+export const CONTROLS = `a, button, summary, ${FIELDS}, [onclick], [role=button], [role=link], [role=tab], [role^=menuitem], [role=option], [role=checkbox], [role=radio], [role=switch], [role=combobox], [role=textbox], [role=slider], [role=treeitem]`;
+
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
+const IDENTIFYING =
+  /^(name|type|href|placeholder|title|alt|for|aria-label|aria-controls|data-(?!v-|value|state)[\w-]+)$/;
+const MAX_ATTRIBUTES = 8;
+const MAX_CLASSES = 8;
+const MAX_NAMED_NODES = 30;
+
+export function classesOf(element: Element): string[] {
+  return Array.from(element.classList).slice(0, MAX_CLASSES);
+}
+
+function ownLabel(element: Element): string {
+  const labels = elementsNamedBy(element, 'aria-labelledby').map(textOf);
+  return tidy(labels.join(' ') || element.getAttribute('aria-label')).slice(0, MAX_TEXT);
+}
+
+/** The full computation is slow on a large element, and takes in the values of the fields inside it. */
+function boundedName(element: Element): string {
+  const isPlain = element.getElementsByTagName('*').length <= MAX_NAMED_NODES && !element.querySelector(FIELDS);
+  return isPlain || element.matches(FIELDS) ? nameOf(element).slice(0, MAX_TEXT) : ownLabel(element);
+}
+
+function attributesOf(element: Element, testIdAttribute: string): Record<string, string> {
+  const identifying = Array.from(element.attributes).filter(
+    ({ name, value }) => IDENTIFYING.test(name) && name !== testIdAttribute && value.length <= MAX_TEXT,
+  );
+  // A query may hold a token, and seldom says which link this is.
+  const plain = ({ name, value }: Attr): [string, string] => [
+    name,
+    name === 'href' ? value.replace(/\?.*/s, '?') : value,
+  ];
+  return Object.fromEntries(identifying.slice(0, MAX_ATTRIBUTES).map(plain));
+}
+
+/** As Playwright sees it: an element with no box is hidden too. */
+function isHidden(element: Element): boolean {
+  if (element instanceof HTMLOptionElement) return false;
+  if (!isShown(element)) return getComputedStyle(element).display !== 'contents';
+  const { width, height } = element.getBoundingClientRect();
+  return width === 0 || height === 0;
+}
+
+function outsideShadows(element: Element): Element {
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot ? outsideShadows(root.host) : element;
+}
+
+/** Describes elements of one document at one moment, so that what they share is worked out once. */
+export class Describer {
+  private readonly headings = Array.from(document.querySelectorAll(HEADINGS));
+  private readonly outlines = new Map<Element, SeenAncestor>();
+
+  constructor(private readonly testIdAttribute: string) {}
+
+  describe(element: Element, depth: number, order: number): SeenElement {
+    return {
+      ...this.outline(element),
+      name: boundedName(element),
+      text: textOf(element),
+      attributes: attributesOf(element, this.testIdAttribute),
+      textBefore: element.matches(FIELDS) ? textBefore(element) : '',
+      heading: this.headingBefore(element),
+      row: rowOf(element),
+      ancestors: this.ancestorsOf(element, depth),
+      disabled: element.matches(':disabled, [readonly]') || element.closest('[aria-disabled=true]') !== null,
+      hidden: isHidden(element),
+      covered: false,
+      isFound: false,
+      order,
+    };
+  }
+
+  private outline(element: Element): SeenAncestor {
+    const known = this.outlines.get(element);
+    if (known) return known;
+    const role = roleOf(element);
+    const outline = {
+      tag: element.localName,
+      role: role === 'generic' ? '' : role,
+      name: ownLabel(element),
+      testId: element.getAttribute(this.testIdAttribute) ?? '',
+      id: element.getAttribute('id') ?? '',
+      classes: classesOf(element),
+    };
+    this.outlines.set(element, outline);
+    return outline;
+  }
+
+  /** The nearest three, and beyond those the ones that a locator is likely to name. */
+  private ancestorsOf(element: Element, depth: number): SeenAncestor[] {
+    const ancestors: SeenAncestor[] = [];
+    for (let at = parentOf(element); at && at !== document.body && ancestors.length < depth; at = parentOf(at)) {
+      const outline = this.outline(at);
+      const isBare = !outline.role && !outline.id && !outline.testId && outline.classes.length === 0;
+      if (ancestors.length < 3 || !isBare || outline.tag === 'form') ancestors.push(outline);
+    }
+    return ancestors;
+  }
+
+  private headingBefore(element: Element): string {
+    const place = outsideShadows(element);
+    const precedes = (heading: Element): boolean =>
+      heading.compareDocumentPosition(place) === Node.DOCUMENT_POSITION_FOLLOWING && isShown(heading);
+    const heading = this.headings.findLast(precedes);
+    return heading ? textOf(heading) : '';
+  }
+}

@@ -1,0 +1,21 @@
+/** A cheap guess at which elements are worth describing. The broker does the real comparing. */
+import { FIELDS, textOf } from './text.js';
+
+export function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+}
+
+/** From 0 to 1. */
+export function overlap(one: Set<string>, other: Set<string>): number {
+  let shared = 0;
+  for (const word of one) if (other.has(word)) shared++;
+  return shared && (2 * shared) / (one.size + other.size);
+}
+
+/** Most of what its name would be made from. */
+export function wordingOf(element: Element): Set<string> {
+  const labels = element.matches(FIELDS) ? Array.from((element as HTMLInputElement).labels ?? [], textOf) : [];
+  const isButton = element instanceof HTMLInputElement && /^(submit|button|reset)$/.test(element.type);
+  const attributes = ['aria-label', 'title', 'placeholder', ...(isButton ? ['value'] : [])];
+  return wordsOf([textOf(element), ...labels, ...attributes.map((name) => element.getAttribute(name))].join(' '));
+}

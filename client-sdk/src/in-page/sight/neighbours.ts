@@ -1,0 +1,58 @@
+/** A step's element, and those that could later be mistaken for it. */
+import { CONTROLS, Describer } from './element.js';
+import { overlap, wordingOf } from './likeness.js';
+import type { SeenElement } from './types.js';
+
+export const DEPTH = 10;
+const NEIGHBOUR_DEPTH = 2;
+const EACH_SIDE = 3;
+const MAX_LOOK_ALIKES = 5;
+/** How many of its kin on each side are searched for look-alikes. */
+const REACH = 150;
+
+/** The elements of its sort, in document order. */
+function kinOf(element: Element): Element[] {
+  const tag = CSS.escape(element.localName);
+  const [firstClass] = element.classList;
+  const isPlain = /^(div|span)$/.test(tag);
+  const sort = element.matches(CONTROLS)
+    ? `:is(${CONTROLS}):not([type=hidden])`
+    : isPlain && firstClass
+      ? `.${CSS.escape(firstClass)}`
+      : tag;
+  const root = element.getRootNode() as ParentNode;
+  const isApart = (other: Element): boolean => !other.contains(element) && !element.contains(other);
+  const all = Array.from(root.querySelectorAll(sort)).filter(isApart);
+  const next = all.findIndex((other) => element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const at = next < 0 ? all.length : next;
+  return [...all.slice(Math.max(0, at - REACH), at), element, ...all.slice(at, at + REACH)];
+}
+
+function inDocumentOrder(one: Element, other: Element): number {
+  return one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+}
+
+export function sight(element: Element, testIdAttribute: string): { control: SeenElement; neighbours: SeenElement[] } {
+  const kin = kinOf(element);
+  const own = kin.indexOf(element);
+  const beside = kin.slice(Math.max(0, own - EACH_SIDE), own + EACH_SIDE + 1);
+  const siblings = [element.previousElementSibling, element.nextElementSibling].flatMap((sibling) => sibling ?? []);
+
+  const wording = wordingOf(element);
+  const lookAlikes = kin
+    .map((other, at) => ({ other, likeness: overlap(wording, wordingOf(other)), distance: Math.abs(at - own) }))
+    .filter(({ likeness, distance }) => likeness > 0 && distance > EACH_SIDE)
+    .sort((one, other) => other.likeness - one.likeness || one.distance - other.distance)
+    .slice(0, MAX_LOOK_ALIKES)
+    .map(({ other }) => other);
+
+  const describer = new Describer(testIdAttribute);
+  const chosen = [...new Set([...beside, ...siblings, ...lookAlikes])].sort(inDocumentOrder);
+  const isNeighbour = (other: Element): boolean => other !== element && !other.matches('script, style, br');
+  return {
+    control: describer.describe(element, DEPTH, chosen.indexOf(element)),
+    neighbours: chosen.flatMap((other, at) =>
+      isNeighbour(other) ? describer.describe(other, NEIGHBOUR_DEPTH, at) : [],
+    ),
+  };
+}

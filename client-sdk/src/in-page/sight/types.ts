@@ -1,0 +1,24 @@
+/** The plain forms of the protocol's `Ancestor` and `Element`, which document each field. Nothing here is masked yet. */
+
+export interface SeenAncestor {
+  tag: string;
+  role: string;
+  name: string;
+  testId: string;
+  id: string;
+  classes: string[];
+}
+
+export interface SeenElement extends SeenAncestor {
+  text: string;
+  attributes: Record<string, string>;
+  textBefore: string;
+  heading: string;
+  row: string[];
+  ancestors: SeenAncestor[];
+  disabled: boolean;
+  hidden: boolean;
+  covered: boolean;
+  isFound: boolean;
+  order: number;
+}
