@@ -7,6 +7,8 @@ export const TRACE = 'intent-trace';
 export const CONTROL_STEP = '_decision-broker-step';
 export const APP_ERRORS = '_decision-broker-app-errors';
 export const VALUES = '_decision-broker-values';
+/** One for each step that failed the test: `{ step, sighting?, failingPage? }`, each masked and in protobuf's JSON form. */
+export const FAILED_STEP = '_decision-broker-failed-step';
 export const KEY_VARIABLE = 'DECISION_BROKER_REPORT_KEY';
 
 const [IV_BYTES, TAG_BYTES] = [12, 16];
