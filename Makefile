@@ -59,6 +59,7 @@ bench-scenarios: build browser
 
 bench-verdicts: build browser
 	@node tests/bench/verdicts.mjs
+	@node tests/bench/commits.mjs
 
 lint: node_modules/.package-lock.json
 	cargo fmt --all --check
