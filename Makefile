@@ -57,9 +57,10 @@ bench-mutants: build browser python
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
 
-bench-verdicts: build browser
+bench-verdicts: build browser python
 	@node tests/bench/verdicts.mjs
 	@node tests/bench/commits.mjs
+	@node tests/upgrades/bench.mjs
 
 lint: node_modules/.package-lock.json
 	cargo fmt --all --check

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { must, serve } from '../../install.mjs';
 
 export const PASSWORD = 'correct-horse-battery';
-const SESSION = 'seededsessionoftheadministrator0';
+export const SESSION = 'seededsessionoftheadministrator0';
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 const MANAGE = join(HERE, 'manage.py');
 

@@ -1,0 +1,60 @@
+/** A scratch git repository that holds a copy of the suites, so that a run has a branch and a commit of its own. */
+import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { ROOT, run } from '../../support/broker.mjs';
+import { createRepository, REPORTER } from '../../support/repository.mjs';
+import { cleanEnvironment } from '../../support/suite.mjs';
+
+const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
+const RUN_MS = 900_000;
+
+const specsOf = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specsOf)];
+
+function outcomeOf({ title, tests }) {
+  const { status, errors, annotations } = tests[0].results.at(-1);
+  const error = stripVTControlCharacters(errors[0]?.message ?? '');
+  return { title, passed: status === 'passed', error, annotations };
+}
+
+export function createWorkspace(app, folder) {
+  const repository = createRepository(folder);
+  cpSync(join(ROOT, 'tests/upgrades'), join(folder, 'tests/upgrades'), { recursive: true });
+  for (const shared of ['tests/real', 'tests/support']) symlinkSync(join(ROOT, shared), join(folder, shared));
+  repository.commit('Add the suite');
+  const suite = join('tests/upgrades/suites', app);
+  const output = join(folder, 'test-results/upgrades', app);
+  const reportFile = join(folder, 'test-results/report.json');
+
+  return {
+    ...repository,
+    suite,
+    output,
+
+    /** The apps come from registries, so the branch's commit is empty. */
+    branch(name) {
+      repository.git('checkout', '--quiet', '-B', name, 'main');
+      repository.commit(name);
+    },
+
+    /** Runs the suite, with our reporter if there is a broker, and returns each test's outcome. */
+    async run({ host, broker, env, args = [] }) {
+      rmSync(reportFile, { force: true });
+      const reporters = broker ? `json,${REPORTER}` : 'json';
+      const command = [PLAYWRIGHT, 'test', '--config', suite, '--reporter', reporters, ...args];
+      const variables = {
+        ...cleanEnvironment,
+        APP_HOST: host.url,
+        APP_WAIT_MS: process.env.APP_WAIT_MS,
+        DECISION_BROKER_URL: broker?.url,
+        PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
+        ...env,
+      };
+      const result = await run(process.execPath, command, { cwd: folder, env: variables, timeout: RUN_MS });
+      if (![0, 1].includes(result.code)) throw new Error(`Playwright ended with ${result.code}:\n${result.output}`);
+      const report = JSON.parse(readFileSync(reportFile, 'utf8'));
+      if (report.errors.length > 0) throw new Error(`${app}'s suite did not run: ${report.errors[0].message}`);
+      return specsOf(report).map(outcomeOf);
+    },
+  };
+}

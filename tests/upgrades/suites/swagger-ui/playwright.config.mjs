@@ -1,0 +1,3 @@
+import { configFor } from '../../harness/config.mjs';
+
+export default await configFor('swagger-ui');
