@@ -25,6 +25,7 @@ const STATES = {
   toBeFocused: ['focused', 'inactive'],
   toBeInViewport: ['in viewport', 'outside viewport'],
 };
+const BOUNDS = { toBeLessThanOrEqual: '<= ', toBeGreaterThanOrEqual: '>= ' };
 
 const isAssertion = ({ action }) => /^(not\.)?to[A-Z]/.test(action);
 const isOfPage = ({ action }) => /toHave(URL|Title)/.test(action);
@@ -50,13 +51,30 @@ function actionError(step) {
   return [`Error: locator.${method}: ${TEST_TIMEOUT}`, ...waiting, ...attempt];
 }
 
+/** Playwright prints two lists as a difference. */
+function differenceLines(expected, actual) {
+  const lines = (sign, items, others) =>
+    items.filter((item, place) => item !== others[place]).map((item) => `${sign}   ${printed(item)},`);
+  const [removed, added] = [lines('-', expected, actual), lines('+', actual, expected)];
+  return [
+    `- Expected  - ${removed.length}`,
+    `+ Received  + ${added.length}`,
+    '',
+    '  Array [',
+    ...removed,
+    ...added,
+    '  ]',
+  ];
+}
+
 function comparisonLines({ action, failure, expected, actual }) {
+  if (Array.isArray(expected) && actual) return differenceLines(expected, actual);
   const matcher = action.replace('not.', '');
   const not = matcher === action ? '' : 'not ';
   const state = STATES[matcher];
   const isSubstring = /^toContain(Text)?$/.test(matcher) && typeof expected === 'string';
   const sort = expected?.pattern ? ' pattern' : isSubstring ? ' substring' : '';
-  const expectation = `Expected${sort}: ${not}${state ? state[0] : printed(expected)}`;
+  const expectation = `Expected${sort}: ${not}${BOUNDS[matcher] ?? ''}${state ? state[0] : printed(expected)}`;
   if (failure === 'missing' || failure === 'ambiguous') return [expectation];
   if (state) return [expectation, `Received: ${state[not ? 0 : 1]}`];
   return actual === undefined ? [expectation] : [expectation, `Received${sort && ' string'}: ${printed(actual)}`];
