@@ -1,7 +1,7 @@
 /** A scratch repository that borrows a clone's objects and never writes to it. It has an index, and no files. */
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -23,11 +23,19 @@ export function findObjects(clones, repository) {
 export function createStage(objects, tests) {
   const home = mkdtempSync(join(tmpdir(), 'decision-broker-commits-'));
   const folder = join(home, 'repository');
+  const trees = join(home, 'trees');
   const options = { env: ENVIRONMENT, encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' };
   const git = (args, input) => execFileSync('git', ['-C', folder, ...args], { ...options, input });
   const commitTree = (args, message) => git([...AUTHOR, 'commit-tree', ...args], message).trim();
   execFileSync('git', ['init', '--quiet', '--template=', folder], options);
-  writeFileSync(join(folder, '.git/objects/info/alternates'), `${objects}\n`);
+  mkdirSync(trees);
+  writeFileSync(join(folder, '.git/objects/info/alternates'), `${trees}\n${objects}\n`);
+
+  /** Out of the clone's sight, since git touches a borrowed pack that already has an object being written. */
+  function writeTree() {
+    const env = { ...ENVIRONMENT, GIT_OBJECT_DIRECTORY: trees };
+    return execFileSync('git', ['-C', folder, 'write-tree', '--missing-ok'], { ...options, env }).trim();
+  }
 
   return {
     folder,
@@ -49,8 +57,7 @@ export function createStage(objects, tests) {
       // Git now takes each file's content from the index, which saves a checkout.
       git(['update-index', '--assume-unchanged', '-z', '--stdin'], git(['ls-files', '-z']));
       const base = commitTree([`${before}^{tree}`], '');
-      const tree = git(['write-tree', '--missing-ok']).trim();
-      git(['update-ref', 'HEAD', commitTree([tree, '-p', base], message)]);
+      git(['update-ref', 'HEAD', commitTree([writeTree(), '-p', base], message)]);
       return base;
     },
 
