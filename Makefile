@@ -58,9 +58,8 @@ bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
 
 bench-verdicts: build browser python
-	@node tests/bench/verdicts.mjs
-	@node tests/bench/commits.mjs
-	@node tests/upgrades/bench.mjs
+	@status=0; for set in tests/bench/verdicts.mjs tests/bench/commits.mjs tests/upgrades/bench.mjs; do \
+	  node $$set || status=1; done; exit $$status
 
 lint: node_modules/.package-lock.json
 	cargo fmt --all --check
