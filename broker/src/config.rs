@@ -27,7 +27,20 @@ pub struct Config {
     pub server: Server,
     pub tls: Option<Tls>,
     pub retention: Retention,
+    pub sightings: Sightings,
     pub telemetry: Telemetry,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sightings {
+    pub enabled: bool,
+}
+
+impl Default for Sightings {
+    fn default() -> Self {
+        Sightings { enabled: true }
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -140,6 +153,8 @@ pub struct Retention {
     pub routes: Duration,
     #[serde(with = "humantime_serde")]
     pub results: Duration,
+    #[serde(with = "humantime_serde")]
+    pub sightings: Duration,
 }
 
 impl Default for Retention {
@@ -148,6 +163,7 @@ impl Default for Retention {
             traces: 14 * DAY,
             routes: 30 * DAY,
             results: 90 * DAY,
+            sightings: 30 * DAY,
         }
     }
 }
@@ -263,6 +279,7 @@ impl Config {
             ("retention.traces", config.retention.traces),
             ("retention.routes", config.retention.routes),
             ("retention.results", config.retention.results),
+            ("retention.sightings", config.retention.sightings),
         ] {
             ensure!(time <= 3650 * DAY, "{key} must be at most 3650 days");
         }

@@ -3,5 +3,6 @@ export * from './gen/decision_broker/v1/admin_pb.js';
 export * from './gen/decision_broker/v1/attempt_pb.js';
 export * from './gen/decision_broker/v1/page_pb.js';
 export * from './gen/decision_broker/v1/route_pb.js';
+export * from './gen/decision_broker/v1/sighting_pb.js';
 export * from './gen/decision_broker/v1/verdict_pb.js';
 export { BrokerClient, type BrokerClientOptions, type AttemptStream } from './connection.js';

@@ -7,6 +7,7 @@ mod gate;
 mod link;
 mod meter;
 mod routes;
+mod sightings;
 mod status;
 mod systemone;
 mod verdicts;
@@ -19,6 +20,7 @@ use axum::{Extension, Router, extract::State, http::StatusCode, middleware, rout
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
+use decision_broker_proto::v1::sighting_service_server::SightingServiceServer;
 use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
 use metrics_exporter_prometheus::PrometheusHandle;
 use std::sync::Arc;
@@ -38,6 +40,10 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
     )
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
     .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
+    .add_service(
+        SightingServiceServer::new(sightings::Sightings(broker.clone()))
+            .max_decoding_message_size(MAX_MESSAGE_BYTES),
+    )
     .add_service(
         VerdictServiceServer::new(verdicts::Verdicts(broker.clone()))
             .max_decoding_message_size(MAX_JUDGE_BYTES),

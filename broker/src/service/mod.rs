@@ -5,8 +5,10 @@ mod judging;
 mod pursuit;
 mod questioner;
 mod room;
+mod sightings;
 
 pub use broker::{Broker, now_ms};
 pub use judging::{JudgeError, judge, record_results};
 pub use pursuit::{BeginError, Pursuit, Request, Resumption};
 pub use room::{Claim, NoRoom, Room};
+pub use sightings::{find_sightings, keep_sightings};

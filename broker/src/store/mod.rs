@@ -6,6 +6,7 @@ mod overview;
 mod replicas;
 mod results;
 mod routes;
+mod sightings;
 mod tokens;
 mod traces;
 
@@ -35,6 +36,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("routes", include_str!("migrations/0002_routes.sql")),
     ("results", include_str!("migrations/0003_results.sql")),
     ("overview", include_str!("migrations/0004_overview.sql")),
+    ("sightings", include_str!("migrations/0005_sightings.sql")),
 ];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

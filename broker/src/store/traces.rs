@@ -183,6 +183,10 @@ impl Store {
                 now_ms - retention.routes.as_millis() as i64,
             ),
             (
+                "DELETE FROM sightings WHERE used_ms < $1",
+                now_ms - retention.sightings.as_millis() as i64,
+            ),
+            (
                 "DELETE FROM accounts WHERE touched_ms < $1",
                 now_ms - ACCOUNT_MS,
             ),

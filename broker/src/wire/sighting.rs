@@ -3,6 +3,9 @@
 use decision_broker_engine::worker::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 use decision_broker_proto::v1 as wire;
 
+/// What an element or an ancestor takes in memory, in both of its forms, without its texts.
+pub const ELEMENT_BYTES: usize = 600;
+
 /// Both ways between two structs whose fields have the same names and types.
 macro_rules! same_fields {
     ($name:ident, $from_wire:ident, $to_wire:ident, { $($field:ident),* $(,)? }) => {
@@ -103,4 +106,18 @@ pub fn failing_page_to_wire(page: FailingPage) -> wire::FailingPage {
         elements: page.elements.into_iter().map(element_to_wire).collect(),
         path: page.path,
     }
+}
+
+/// An ancestor counts as an element, as do a map of attributes and two dozen texts in lists.
+pub fn count_elements<'a>(elements: impl IntoIterator<Item = &'a wire::Element>) -> usize {
+    let count = |element: &wire::Element| {
+        let texts = element.classes.len() + element.row.len();
+        let classes: usize = element.ancestors.iter().map(|above| above.classes.len()).sum();
+        1 + element.ancestors.len() + element.attributes.len().min(1) + (texts + classes) / 24
+    };
+    elements.into_iter().map(count).sum()
+}
+
+pub fn count_sighted(sighting: &wire::Sighting) -> usize {
+    count_elements(sighting.control.iter().chain(&sighting.neighbours))
 }

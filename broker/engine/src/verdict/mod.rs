@@ -15,6 +15,7 @@ mod record;
 pub mod render;
 mod rules;
 mod ruling;
+pub mod sighted;
 #[cfg(test)]
 mod tests;
 

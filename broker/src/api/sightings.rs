@@ -1,0 +1,89 @@
+//! Keeping and finding sightings over gRPC.
+
+use super::gate::access_of;
+use super::status::Reply;
+use crate::service::{self, Broker};
+use crate::wire::{self, sighting::ELEMENT_BYTES};
+use decision_broker_engine::worker::TestId;
+use decision_broker_proto::v1::{sighting_service_server::SightingService, *};
+use prost::Message;
+use std::sync::Arc;
+use tonic::{Request, Response, Status};
+
+const MAX_SIGHTINGS: usize = 1000;
+const MAX_SIGHTING_KIB: usize = 64;
+const MAX_TEST_MIB: usize = 4;
+const MAX_ELEMENTS: usize = 100_000;
+/// So many of the largest sightings fit the 4 MiB that gRPC clients accept.
+const MAX_STEPS: usize = 60;
+
+pub struct Sightings(pub Arc<Broker>);
+
+fn named(test: Option<Test>) -> Result<TestId, Status> {
+    let test = test.filter(|test| !test.title.is_empty() || !test.file.is_empty());
+    test.map(wire::test)
+        .ok_or_else(|| Status::invalid_argument("sightings belong to a test; send its file and title"))
+}
+
+/// Returns how many elements they describe.
+fn admit(sightings: &[Sighting]) -> Result<usize, Status> {
+    let sizes = || sightings.iter().map(Message::encoded_len);
+    let elements = sightings.iter().map(wire::sighting::count_sighted).sum();
+    let is_whole = |sighting: &Sighting| sighting.step.is_some() && sighting.control.is_some();
+    let problem = if sightings.len() > MAX_SIGHTINGS {
+        format!("send at most {MAX_SIGHTINGS} sightings for a test")
+    } else if sizes().any(|size| size > MAX_SIGHTING_KIB << 10) {
+        format!("a sighting may take at most {MAX_SIGHTING_KIB} KiB; send fewer neighbours")
+    } else if sizes().sum::<usize>() > MAX_TEST_MIB << 20 || elements > MAX_ELEMENTS {
+        format!(
+            "a test's sightings may take at most {MAX_TEST_MIB} MiB, and describe {MAX_ELEMENTS} elements; send fewer"
+        )
+    } else if !sightings.iter().all(is_whole) {
+        "each sighting needs its `step` and its `control`".into()
+    } else {
+        return Ok(elements);
+    };
+    Err(Status::invalid_argument(problem))
+}
+
+#[tonic::async_trait]
+impl SightingService for Sightings {
+    async fn keep_sightings(
+        &self,
+        request: Request<KeepSightingsRequest>,
+    ) -> Reply<KeepSightingsResponse> {
+        let access = access_of(&request)?;
+        let KeepSightingsRequest {
+            run,
+            test,
+            sightings,
+        } = request.into_inner();
+        let test = named(test)?;
+        let mut claim = self.0.room.claim();
+        claim.grow(ELEMENT_BYTES * admit(&sightings)?)?;
+        let sightings = sightings.into_iter().filter_map(wire::sighting::sighting);
+        service::keep_sightings(&self.0, &access, &wire::run(run), &test, sightings.collect()).await?;
+        Ok(Response::new(KeepSightingsResponse {}))
+    }
+
+    async fn find_sightings(
+        &self,
+        request: Request<FindSightingsRequest>,
+    ) -> Reply<FindSightingsResponse> {
+        let access = access_of(&request)?;
+        let FindSightingsRequest { run, test, steps } = request.into_inner();
+        let test = named(test)?;
+        if steps.len() > MAX_STEPS {
+            let limit = format!("ask about at most {MAX_STEPS} steps at a time");
+            return Err(Status::invalid_argument(limit));
+        }
+        let steps: Vec<_> = steps.into_iter().map(wire::sighting::step).collect();
+        let found = service::find_sightings(&self.0, &access, &wire::run(run), &test, &steps).await?;
+        let sightings = found.sightings.into_iter();
+        let sightings = sightings.map(|found| found.map(wire::sighting::sighting_to_wire));
+        Ok(Response::new(FindSightingsResponse {
+            sightings: sightings.map(Option::unwrap_or_default).collect(),
+            is_wanted: found.is_wanted,
+        }))
+    }
+}

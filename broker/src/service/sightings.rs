@@ -1,0 +1,74 @@
+//! Keeps the sightings of tests that passed, and finds those of steps that fail.
+
+use super::broker::{Broker, now_ms};
+use crate::access::Access;
+use crate::store::StoreError;
+use decision_broker_engine::verdict::sighted;
+use decision_broker_engine::worker::{Run, ScriptedStep, Sighting, TestId};
+
+/// A use is noted once in each such part of the retention, so that most lookups write nothing.
+const TOUCHES_PER_RETENTION: i64 = 100;
+
+pub struct Remembered {
+    /// One for each step in turn.
+    pub sightings: Vec<Option<Sighting>>,
+    pub is_wanted: bool,
+}
+
+fn may_keep(broker: &Broker, access: &Access) -> bool {
+    broker.config.sightings.enabled && !access.is_read_only()
+}
+
+pub async fn keep_sightings(
+    broker: &Broker,
+    access: &Access,
+    run: &Run,
+    test: &TestId,
+    sightings: Vec<Sighting>,
+) -> Result<(), StoreError> {
+    if !may_keep(broker, access) {
+        return Ok(());
+    }
+    let body = sighted::to_json(&sightings);
+    let store = &broker.store;
+    store
+        .put_sightings(&access.project, run, test, &body, now_ms())
+        .await
+}
+
+pub async fn find_sightings(
+    broker: &Broker,
+    access: &Access,
+    run: &Run,
+    test: &TestId,
+    steps: &[ScriptedStep],
+) -> Result<Remembered, StoreError> {
+    let store = &broker.store;
+    let now = now_ms();
+    let retention = broker.config.retention.sightings.as_millis() as i64;
+    let mut kept = Vec::new();
+    if broker.config.sightings.enabled {
+        let (since, with_bodies) = (now - retention, !steps.is_empty());
+        kept = store
+            .sightings(&access.project, run, test, since, with_bodies)
+            .await?;
+    }
+
+    let due = now - retention / TOUCHES_PER_RETENTION;
+    for row in kept.iter().filter(|row| row.used_ms < due) {
+        if let Err(error) = store.touch_sightings(&row.id, now).await {
+            tracing::warn!(%error, "the use of sightings was not noted");
+        }
+    }
+
+    let is_current = !run.commit.is_empty() && kept.first().is_some_and(|row| row.commit == run.commit);
+    let by_branch: Vec<Vec<Sighting>> = kept
+        .iter()
+        .filter_map(|row| sighted::parse(&row.body, &row.commit))
+        .collect();
+    let last = |step| sighted::last_sighting(&by_branch, step).cloned();
+    Ok(Remembered {
+        sightings: steps.iter().map(last).collect(),
+        is_wanted: may_keep(broker, access) && !is_current,
+    })
+}
