@@ -36,7 +36,10 @@ static FIELDS: LazyLock<HashMap<String, Vec<FieldDescriptorProto>>> = LazyLock::
 
 /// Adds up the message's lists, in texts. It stops where the bytes are malformed, as decoding will.
 fn weigh(name: &str, mut bytes: &[u8], texts: &mut usize) -> Option<()> {
-    let fields = FIELDS.get(name)?;
+    // A map's entry is a nested type, and holds no list.
+    let Some(fields) = FIELDS.get(name) else {
+        return Some(());
+    };
     while !bytes.is_empty() && *texts <= MAX_ITEMS * TEXTS_PER_ITEM {
         let (number, wire_type) = decode_key(&mut bytes).ok()?;
         let field = fields.iter().find(|field| field.number() as u32 == number);

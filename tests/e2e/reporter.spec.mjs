@@ -1,9 +1,13 @@
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { forBroker } from '../../client-sdk/dist/reporter/record.js';
+import { addPages } from '../../client-sdk/dist/reporter/request.js';
+import { sentence } from '../../client-sdk/dist/sentence.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
+import { call } from '../support/judge.mjs';
 import { freePort } from '../support/ports.mjs';
 import { REPORTER, createRepository } from '../support/repository.mjs';
 import { cleanEnvironment } from '../support/suite.mjs';
@@ -85,6 +89,8 @@ test('a plain test gets step records and a verdict, and nothing that it typed le
   });
   expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining('stale_test (high confidence)') });
   expect(offline.stdout).not.toContain('private note');
+  for (const report of [result.stdout, offline.stdout]) expect(report).toContain('Test     shop.spec.mjs:5 › buys');
+  expect(result.verdicts()).toMatchObject([{ file: 'shop.spec.mjs', line: 5, tests: [{ line: 5 }] }]);
 });
 
 test('named controls narrate, and record what was expected and found', async ({ renamed, broker }) => {
@@ -226,4 +232,131 @@ test('a shallow clone is told the cure, and neither that nor an absent broker ch
     { args: ['--grep', 'retry'], config: { retries: 1 } },
   );
   expect(alone).toMatchObject({ code: 0, stderr: expect.stringContaining('cannot be reached') });
+});
+
+test('each failed step is recorded with its place, its true locator, and what its worker attached', async ({
+  renamed,
+  broker,
+}) => {
+  const repository = renamed(
+    suiteOf(
+      '@playwright/test',
+      `const brief = { timeout: 1 };
+    const attach = (step, name) => test.info().attach('_decision-broker-failed-step', { body: JSON.stringify({
+      step: { file: 'shop.spec.mjs', ...step },
+      sighting: { step, control: { role: 'button', name, attributes: { role: 'extra-secret' } } },
+      failingPage: { elements: [{ name: 'private note', ancestors: [{ name: 'extra-secret' }] }] } }) });
+    test('soft', async ({ page }) => {
+      await page.getByLabel('Note').fill('private note');
+      for (const id of ['a', 'b']) await expect.soft(page.getByTestId(id).describe('Part ' + id)).toBeVisible({ timeout: 300 });
+      await attach({ action: 'toBeVisible', locator: "getByTestId('b')", line: 12 }, 'B');
+      await attach({ action: 'toBeVisible', locator: "getByTestId('a')", line: 12 }, 'A');
+      throw new Error('no stock'); });
+    test('waits', async ({ page }) => {
+      await page.waitForURL('about:blank');
+      await page.waitForURL(/do[/n]e$/i, brief).catch(() => {});
+      await page.waitForResponse('**/' + 'api', brief).catch(() => {});
+      for (let tries = 0; tries < 2; tries++) await page.waitForURL('**/' + 'done', brief).catch((error) => { if (tries) throw error; }); });`,
+    ),
+  );
+  await repository.run(broker, { options: { base: 'main', mask: ['extra-secret'] } });
+  const [soft, waits] = repository.records();
+  const sighted = (name) => ({
+    sentence: `Expect element "Part ${name.toLowerCase()}" to be visible`,
+    selector: `getByTestId('${name.toLowerCase()}')`,
+    status: 'failed',
+    file: 'shop.spec.mjs',
+    line: 12,
+    sighting: { control: { name } },
+    failingPage: { elements: [{ name: 'private note' }] },
+  });
+  expect(soft.steps.slice(1)).toMatchObject([
+    sighted('A'),
+    sighted('B'),
+    { sentence: 'Fail with "Error: no stock"', status: 'failed', line: 15 },
+  ]);
+  expect(JSON.stringify(soft)).not.toContain('extra-secret');
+  expect(forBroker(soft).steps[1]).toMatchObject({ line: 12, failingPage: { elements: [{ name: '••••' }] } });
+  expect(waits.steps.map((step) => `${step.status}: ${step.sentence}`)).toEqual([
+    'passed: Wait for URL "about:blank"',
+    'caught: Wait for URL "/do[/n]e$/i"',
+    'caught: Wait for response "**/api"',
+    'caught: Wait for URL "**/done"',
+    'failed: Wait for URL "**/done"',
+  ]);
+  const offline = await run(BINARY, ['verdict', 'test-results'], { cwd: repository.folder, env: cleanEnvironment });
+  expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining('shop.spec.mjs:10 › soft') });
+});
+
+test('an acronym in a matcher stays a word', () => {
+  const matchers = ['toBeOK', 'not.toHaveCSS', 'toHaveJSProperty', 'toBeNaN', 'toBeAList', 'toHaveIDs'];
+  expect(matchers.map((matcher) => sentence(matcher, 'it', '').replace('Expect it ', ''))).toEqual([
+    'to be OK',
+    'not to have CSS',
+    'to have JS property',
+    'to be NaN',
+    'to be a list',
+    'to have IDs',
+  ]);
+});
+
+test('a run that fails outside its tests gets a verdict, which is `environment` only for a server or a set-up', async ({
+  renamed,
+  broker,
+  site,
+}, info) => {
+  const repository = renamed(`import { test } from '@playwright/test'; test('passes', () => {});`);
+  const comment = { id: 2, body: '<!-- decision-broker verdicts -->\nNo test failed.' };
+  site.pages['/repos/acme/shop/issues/7/comments'] = (_, response) => response.end(JSON.stringify([comment]));
+  site.pages['/repos/acme/shop/issues/comments/2'] = async (request, response) =>
+    response.end(JSON.stringify(Object.assign(comment, await json(request))));
+  writeFileSync(info.outputPath('event.json'), JSON.stringify({ pull_request: { number: 7 } }));
+  const env = {
+    GITHUB_API_URL: site.url,
+    GITHUB_REPOSITORY: 'acme/shop',
+    GITHUB_TOKEN: 'gh-token',
+    GITHUB_EVENT_PATH: info.outputPath('event.json'),
+  };
+  const write = (file, text) => writeFileSync(join(repository.folder, file), text);
+  write('fine.mjs', 'export default () => {};');
+  write('broken.mjs', `export default () => { throw 'no seed for extra-secret'; };`);
+  const expectVerdict = async (config, verdict) => {
+    const result = await repository.run(broker, { config, env, options: { comment: true, mask: ['extra-secret'] } });
+    expect(result.verdicts()).toMatchObject([verdict]);
+    for (const report of [result.stdout, comment.body, repository.read('test-results/verdicts.md')])
+      expect(report).toContain(`${verdict.category} (`);
+  };
+
+  const webServer = { command: 'exit 3', port: await freePort() };
+  await expectVerdict({ webServer, globalSetup: './fine.mjs' }, { category: 'environment', test: 'webServer' });
+  await expectVerdict(
+    { globalSetup: './broken.mjs' },
+    { category: 'environment', file: 'broken.mjs', summary: expect.stringContaining('no seed for ••••') },
+  );
+  const offline = await run(BINARY, ['verdict', 'test-results'], { cwd: repository.folder, env: cleanEnvironment });
+  expect(offline.stdout).toMatch(/^environment .*The global set-up failed/s);
+  await expectVerdict({ globalTeardown: './broken.mjs' }, { category: 'undetermined', test: 'the run' });
+  write('other.spec.mjs', '\nmissing();');
+  await expectVerdict({ globalSetup: './fine.mjs' }, { category: 'undetermined', file: 'other.spec.mjs', line: 2 });
+});
+
+test('thousands of failing pages are cut down to one request, with a page for each distinct step', async ({
+  broker,
+}) => {
+  const element = { tag: 'a', name: 'Help', attributes: { href: '/' }, ancestors: [{ tag: 'p' }, { tag: 'nav' }] };
+  const failingPage = { elements: Array(300).fill(element) };
+  const failures = Array.from({ length: 3000 }, (_, at) => {
+    const step = { action: 'click', selector: `locator('.part-${Math.floor(at / 300)}')`, failed: true };
+    return {
+      record: { test: { title: `test ${at}` }, failed: true, steps: [step] },
+      stepsWithPages: () => [{ ...step, failingPage }],
+    };
+  });
+  const pageless = addPages(failures, []);
+  const tests = failures.map(({ record }) => record);
+  const paged = tests.flatMap(({ steps }) => steps).filter((step) => step.failingPage);
+  expect(paged).toHaveLength(3000 - pageless);
+  expect(new Set(paged.map((step) => step.selector)).size).toBe(10);
+  const { verdicts } = await call(broker, 'judge', { tests });
+  expect(verdicts.flatMap((verdict) => verdict.tests)).toHaveLength(3000);
 });

@@ -30,6 +30,23 @@ test('a test that already fails on the base is reported as such', async ({ broke
   });
 });
 
+test('a failure on the base excuses only the same failure, unless the result does not say how it failed', async ({
+  broker,
+}) => {
+  const isExcusedBy = async (commit, record) => {
+    await call(broker, 'recordResults', { run: on('main', commit), tests: [{ ...failed(), ...record }] });
+    const { summary } = await verdictOn(broker, on('topic', 'c9'), { ...LOGIC, baseCommit: commit });
+    return summary.includes('already fails on the base');
+  };
+  const [step] = failed().steps;
+  const other = { ...step, selector: "locator('.cart')" };
+  expect(await isExcusedBy('c1', { steps: [], error: 'Test timeout of 30000ms exceeded.' })).toBe(false);
+  expect(await isExcusedBy('c2', { steps: [other] })).toBe(false);
+  expect(await isExcusedBy('c3', { steps: [{ ...step, error: 'strict mode violation' }] })).toBe(false);
+  expect(await isExcusedBy('c4', { steps: [other, step] })).toBe(true);
+  expect(await isExcusedBy('c5', { steps: [] })).toBe(true);
+});
+
 test("neither a read-only token nor another project writes a project's history", async ({ broker }) => {
   for (const flags of [['--read-only'], ['--project', 'other']]) {
     await call(

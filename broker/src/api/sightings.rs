@@ -21,14 +21,15 @@ pub struct Sightings(pub Arc<Broker>);
 
 fn named(test: Option<Test>) -> Result<TestId, Status> {
     let test = test.filter(|test| !test.title.is_empty() || !test.file.is_empty());
-    test.map(wire::test)
-        .ok_or_else(|| Status::invalid_argument("sightings belong to a test; send its file and title"))
+    test.map(wire::test).ok_or_else(|| {
+        Status::invalid_argument("sightings belong to a test; send its file and title")
+    })
 }
 
 /// Returns how many elements they describe.
 fn admit(sightings: &[Sighting]) -> Result<usize, Status> {
     let sizes = || sightings.iter().map(Message::encoded_len);
-    let elements = sightings.iter().map(wire::sighting::count_sighted).sum();
+    let elements: usize = sightings.iter().map(wire::sighting::count_sighted).sum();
     let is_whole = |sighting: &Sighting| sighting.step.is_some() && sighting.control.is_some();
     let problem = if sightings.len() > MAX_SIGHTINGS {
         format!("send at most {MAX_SIGHTINGS} sightings for a test")
@@ -62,7 +63,14 @@ impl SightingService for Sightings {
         let mut claim = self.0.room.claim();
         claim.grow(ELEMENT_BYTES * admit(&sightings)?)?;
         let sightings = sightings.into_iter().filter_map(wire::sighting::sighting);
-        service::keep_sightings(&self.0, &access, &wire::run(run), &test, sightings.collect()).await?;
+        service::keep_sightings(
+            &self.0,
+            &access,
+            &wire::run(run),
+            &test,
+            sightings.collect(),
+        )
+        .await?;
         Ok(Response::new(KeepSightingsResponse {}))
     }
 
@@ -78,7 +86,8 @@ impl SightingService for Sightings {
             return Err(Status::invalid_argument(limit));
         }
         let steps: Vec<_> = steps.into_iter().map(wire::sighting::step).collect();
-        let found = service::find_sightings(&self.0, &access, &wire::run(run), &test, &steps).await?;
+        let found =
+            service::find_sightings(&self.0, &access, &wire::run(run), &test, &steps).await?;
         let sightings = found.sightings.into_iter();
         let sightings = sightings.map(|found| found.map(wire::sighting::sighting_to_wire));
         Ok(Response::new(FindSightingsResponse {

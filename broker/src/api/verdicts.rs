@@ -4,7 +4,7 @@ use super::gate::access_of;
 use super::status::Reply;
 use crate::links::run_path;
 use crate::service::{self, Broker, Claim};
-use crate::wire;
+use crate::wire::{self, sighting::ELEMENT_BYTES};
 use decision_broker_engine::verdict::render;
 use decision_broker_proto::v1::{verdict_service_server::VerdictService, *};
 use std::sync::Arc;
@@ -30,6 +30,8 @@ impl Verdicts {
         let items = |record: &TestRecord| 1 + record.steps.len() + record.page.len() / 4;
         let mut claim = self.0.room.claim();
         claim.grow(ITEM_BYTES * tests.iter().map(items).sum::<usize>())?;
+        let steps = tests.iter().flat_map(|record| &record.steps);
+        claim.grow(ELEMENT_BYTES * steps.map(wire::verdict::count_elements).sum::<usize>())?;
         Ok(claim)
     }
 }

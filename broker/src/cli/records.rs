@@ -2,7 +2,7 @@
 
 use crate::wire::verdict::intent_ending_in;
 use anyhow::{Context, Result, bail, ensure};
-use decision_broker_engine::verdict::{IntentEnding, StepRecord, TestRecord};
+use decision_broker_engine::verdict::{IntentEnding, Phase, StepRecord, TestRecord, sighted};
 use decision_broker_engine::worker::TestId;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
@@ -21,7 +21,10 @@ struct RecordV1 {
     format: Option<u32>,
     test: String,
     file: Option<String>,
+    line: Option<u32>,
     project: Option<String>,
+    /// For an error outside the tests.
+    phase: Option<String>,
     status: String,
     error: Option<String>,
     steps: Vec<StepV1>,
@@ -32,6 +35,7 @@ struct RecordV1 {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct StepV1 {
     action: String,
     status: String,
@@ -42,6 +46,10 @@ struct StepV1 {
     expected: Option<Value>,
     actual: Option<Value>,
     error: Option<String>,
+    file: Option<String>,
+    line: Option<u32>,
+    sighting: Option<Value>,
+    failing_page: Option<Value>,
     /// These three are an intent's.
     missing: Option<Vec<String>>,
     outcome: Option<String>,
@@ -90,9 +98,15 @@ impl StepV1 {
         }
     }
 
-    fn open(self) -> StepRecord {
-        StepRecord {
-            failed: self.has_failed(),
+    fn open(self) -> Result<StepRecord> {
+        let failed = self.has_failed();
+        let sighting = self.sighting.map(sighted::read_sighting).transpose();
+        let failing_page = self
+            .failing_page
+            .map(sighted::read_failing_page)
+            .transpose();
+        Ok(StepRecord {
+            failed,
             action: self.action,
             name: self.name.unwrap_or_default(),
             selector: self.selector.unwrap_or_default(),
@@ -101,8 +115,14 @@ impl StepV1 {
             actual: self.actual.map(text),
             error: self.error.unwrap_or_default(),
             missing: self.missing.unwrap_or_default(),
-            ..StepRecord::default()
-        }
+            sighting: sighting
+                .context("a step's `sighting` is malformed")?
+                .flatten()
+                .map(Box::new),
+            failing_page: failing_page.context("a step's `failingPage` is malformed")?,
+            file: self.file.unwrap_or_default(),
+            line: self.line.unwrap_or_default(),
+        })
     }
 }
 
@@ -131,14 +151,22 @@ impl RecordV1 {
                 title: self.test,
                 file: self.file.unwrap_or_default(),
                 project: self.project.unwrap_or_default(),
+                line: self.line.unwrap_or_default(),
             },
+            phase: self
+                .phase
+                .map(|name| name.parse().unwrap_or(Phase::Elsewhere)),
             passed,
             failed,
             intent: failing
                 .and_then(StepV1::intent_ending)
                 .or_else(|| intent_ending_in(&error)),
             error,
-            steps: self.steps.into_iter().map(StepV1::open).collect(),
+            steps: self
+                .steps
+                .into_iter()
+                .map(StepV1::open)
+                .collect::<Result<_>>()?,
             page: self.page.unwrap_or_default(),
             app_errors: self.app_errors.unwrap_or_default(),
         };

@@ -65,15 +65,21 @@ impl Verdict {
         let mut client =
             VerdictServiceClient::new(remote().await?).max_decoding_message_size(MAX_REPLY_BYTES);
         let id = variable("DECISION_BROKER_RUN").unwrap_or_default();
+        let mut tests: Vec<_> = failures
+            .into_iter()
+            .map(wire::verdict::record_to_wire)
+            .collect();
+        if let dropped @ 1.. = wire::verdict::fit_pages(&mut tests) {
+            eprintln!(
+                "decision-broker: {dropped} failed steps are judged without their pages, which do not fit one request"
+            );
+        }
         let request = JudgeRequest {
             run: Some(Run {
                 id,
                 ..Run::default()
             }),
-            tests: failures
-                .into_iter()
-                .map(wire::verdict::record_to_wire)
-                .collect(),
+            tests,
             changes: vec![wire::verdict::change_to_wire(change)],
         };
         let judged = reply(client.judge(request).await)?;

@@ -47,10 +47,13 @@ pub async fn record_results(
     let store = &broker.store;
     if !access.is_read_only() && !run.commit.is_empty() {
         let mut results: BTreeMap<String, TestResult> = BTreeMap::new();
-        for record in tests {
+        for record in tests.iter().filter(|record| record.phase.is_none()) {
             let result = results.entry(record.test.full_name()).or_default();
             result.passed |= record.passed;
             result.failed |= record.failed;
+            if result.manners.is_empty() {
+                result.manners = verdict::manners(record);
+            }
         }
         store
             .put_results(&access.project, run, &results, now_ms())
@@ -85,7 +88,7 @@ pub async fn judge(
                 .past(&access.project, &record.test, run, &base)
                 .await?;
         }
-        histories.push(History::new(&past, run, &base));
+        histories.push(History::new(&past, run, &base, &verdict::manners(record)));
     }
 
     let permit = timeout(DEADLINE, JOINS.acquire())

@@ -61,7 +61,8 @@ pub async fn find_sightings(
         }
     }
 
-    let is_current = !run.commit.is_empty() && kept.first().is_some_and(|row| row.commit == run.commit);
+    let is_current =
+        !run.commit.is_empty() && kept.first().is_some_and(|row| row.commit == run.commit);
     let by_branch: Vec<Vec<Sighting>> = kept
         .iter()
         .filter_map(|row| sighted::parse(&row.body, &row.commit))

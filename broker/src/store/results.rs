@@ -15,6 +15,7 @@ const PER_STATEMENT: usize = 500;
 pub struct TestResult {
     pub passed: bool,
     pub failed: bool,
+    pub manners: Vec<String>,
 }
 
 impl Store {
@@ -28,12 +29,21 @@ impl Store {
     ) -> Result<()> {
         for chunk in results.iter().collect::<Vec<_>>().chunks(PER_STATEMENT) {
             let mut query = sqlx::query(AssertSqlSafe(format!(
-                "INSERT INTO results (project, test, commit_id, run, branch, passed, failed, at_ms) VALUES {}
+                "INSERT INTO results (project, test, commit_id, run, branch, passed, failed, manners, at_ms) VALUES {}
                  ON CONFLICT (project, test, commit_id, run)
-                 DO UPDATE SET passed = results.passed | excluded.passed, failed = results.failed | excluded.failed, at_ms = excluded.at_ms",
-                placeholders(chunk.len(), 8)
+                 DO UPDATE SET passed = results.passed | excluded.passed, failed = results.failed | excluded.failed, at_ms = excluded.at_ms,
+                     manners = COALESCE(NULLIF(excluded.manners, ''), results.manners)",
+                placeholders(chunk.len(), 9)
             )));
-            for (test, TestResult { passed, failed }) in chunk {
+            for (
+                test,
+                TestResult {
+                    passed,
+                    failed,
+                    manners,
+                },
+            ) in chunk
+            {
                 query = query
                     .bind(project)
                     .bind(*test)
@@ -43,6 +53,7 @@ impl Store {
                 query = query
                     .bind(i64::from(*passed))
                     .bind(i64::from(*failed))
+                    .bind(manners.join(" "))
                     .bind(at_ms);
             }
             bounded(REPORT_TIMEOUT, query.execute(&self.writer)).await?;
@@ -58,8 +69,8 @@ impl Store {
         run: &Run,
         base_commit: &str,
     ) -> Result<Vec<Past>> {
-        let query = sqlx::query_as::<_, (String, String, String, i64, i64)>(
-            "SELECT commit_id, run, branch, passed, failed FROM results
+        let query = sqlx::query_as::<_, (String, String, String, i64, i64, String)>(
+            "SELECT commit_id, run, branch, passed, failed, manners FROM results
              WHERE project = $1 AND test = $2 AND (branch IN ($3, $4) OR commit_id IN ($5, $6)) ORDER BY at_ms DESC LIMIT 500",
         );
         let query = query
@@ -72,12 +83,13 @@ impl Store {
         let rows = bounded(TIMEOUT, query.fetch_all(&self.reader)).await?;
         Ok(rows
             .into_iter()
-            .map(|(commit, run, branch, passed, failed)| Past {
+            .map(|(commit, run, branch, passed, failed, manners)| Past {
                 commit,
                 run,
                 branch,
                 passed: passed > 0,
                 failed: failed > 0,
+                manners: manners.split_whitespace().map(str::to_owned).collect(),
             })
             .collect())
     }

@@ -37,8 +37,8 @@ pub fn routes() -> Router<Arc<Broker>> {
         .route("/routes/{id}", get(route))
 }
 
-fn full_name(test: &Test) -> String {
-    crate::wire::test(test.clone()).full_name()
+fn placed_name(test: &Test) -> String {
+    crate::wire::test(test.clone()).placed_name()
 }
 
 /// Cents where there are any, and otherwise enough decimals to show a single call.

@@ -6,4 +6,4 @@ pub mod sighting;
 pub mod verdict;
 mod words;
 
-pub use words::{branch_name, outcome_to_wire, run, test, test};
+pub use words::{branch_name, outcome_to_wire, run, test};

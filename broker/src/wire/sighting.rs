@@ -112,7 +112,11 @@ pub fn failing_page_to_wire(page: FailingPage) -> wire::FailingPage {
 pub fn count_elements<'a>(elements: impl IntoIterator<Item = &'a wire::Element>) -> usize {
     let count = |element: &wire::Element| {
         let texts = element.classes.len() + element.row.len();
-        let classes: usize = element.ancestors.iter().map(|above| above.classes.len()).sum();
+        let classes: usize = element
+            .ancestors
+            .iter()
+            .map(|above| above.classes.len())
+            .sum();
         1 + element.ancestors.len() + element.attributes.len().min(1) + (texts + classes) / 24
     };
     elements.into_iter().map(count).sum()

@@ -1,11 +1,17 @@
 //! Test records, changes and verdicts.
 
 use super::sighting;
-use super::words::{outcome, outcome_to_wire, test, test_to_wire};
+use super::words::{outcome, outcome_to_wire, phase, phase_to_wire, test, test_to_wire};
 use decision_broker_engine::verdict::{
     Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
 };
 use decision_broker_proto::v1 as wire;
+use prost::Message;
+use std::collections::HashSet;
+
+/// The share of a request for verdicts that sightings and failing pages may take.
+const MAX_PAGE_ELEMENTS: usize = 100_000;
+const MAX_PAGE_BYTES: usize = 24 << 20;
 
 /// How an intent ended, for records that do not say: those of the first release, and of a test that
 /// used `intent` outside any step. Its error begins with a code, as in `intent app_error: …`.
@@ -21,6 +27,7 @@ pub fn intent_ending_in(error: &str) -> Option<IntentEnding> {
 }
 
 pub fn record(record: wire::TestRecord) -> TestRecord {
+    let phase = phase(record.phase());
     let told = outcome(record.intent_outcome()).map(|kind| IntentEnding {
         kind,
         reason: record.intent_reason,
@@ -37,6 +44,7 @@ pub fn record(record: wire::TestRecord) -> TestRecord {
     };
     TestRecord {
         intent: told.or_else(coded),
+        phase,
         test: test(record.test.unwrap_or_default()),
         passed: record.passed,
         failed: record.failed,
@@ -60,6 +68,8 @@ fn step(step: wire::StepRecord) -> StepRecord {
         missing,
         sighting,
         failing_page,
+        file,
+        line,
     } = step;
     StepRecord {
         action,
@@ -71,6 +81,8 @@ fn step(step: wire::StepRecord) -> StepRecord {
         actual,
         error,
         missing,
+        file,
+        line,
         sighting: sighting.and_then(sighting::sighting).map(Box::new),
         failing_page: failing_page.map(sighting::failing_page),
     }
@@ -89,6 +101,8 @@ fn step_to_wire(step: StepRecord) -> wire::StepRecord {
         missing,
         sighting,
         failing_page,
+        file,
+        line,
     } = step;
     wire::StepRecord {
         action,
@@ -100,6 +114,8 @@ fn step_to_wire(step: StepRecord) -> wire::StepRecord {
         actual,
         error,
         missing,
+        file,
+        line,
         sighting: sighting.map(|sighting| sighting::sighting_to_wire(*sighting)),
         failing_page: failing_page.map(sighting::failing_page_to_wire),
     }
@@ -122,7 +138,35 @@ pub fn record_to_wire(record: TestRecord) -> wire::TestRecord {
         change: 0,
         intent_outcome: intent_outcome.into(),
         intent_reason,
+        phase: record.phase.map(phase_to_wire).unwrap_or_default().into(),
     }
+}
+
+/// The elements of a step's sighting and failing page.
+pub fn count_elements(step: &wire::StepRecord) -> usize {
+    let on_page = step.failing_page.iter().flat_map(|page| &page.elements);
+    sighting::count_elements(on_page) + step.sighting.as_ref().map_or(0, sighting::count_sighted)
+}
+
+/// Drops the sightings and failing pages for which one request has no room. A step that has failed
+/// in an earlier test too is the first to go without. Returns how many steps did.
+pub fn fit_pages(tests: &mut [wire::TestRecord]) -> usize {
+    let steps = tests.iter_mut().flat_map(|record| &mut record.steps);
+    let mut seen = HashSet::new();
+    let (distinct, repeated): (Vec<_>, Vec<_>) = steps
+        .filter(|step| count_elements(step) > 0)
+        .partition(|step| seen.insert((step.action.clone(), step.selector.clone())));
+    let (mut elements, mut bytes, mut dropped) = (0, 0, 0);
+    for step in distinct.into_iter().chain(repeated) {
+        let with_it = (elements + count_elements(step), bytes + step.encoded_len());
+        if with_it.0 <= MAX_PAGE_ELEMENTS && with_it.1 <= MAX_PAGE_BYTES {
+            (elements, bytes) = with_it;
+        } else {
+            (step.sighting, step.failing_page) = (None, None);
+            dropped += 1;
+        }
+    }
+    dropped
 }
 
 pub fn change(change: wire::Change) -> Change {

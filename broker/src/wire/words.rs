@@ -1,6 +1,7 @@
 //! The protocol's enums, and the names of tests and runs.
 
 use decision_broker_engine::text::label;
+use decision_broker_engine::verdict::Phase;
 use decision_broker_engine::worker::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_proto::v1 as wire;
 
@@ -33,11 +34,14 @@ same_variants!(OutcomeKind, outcome, outcome_to_wire, {
     RouteChanged, Unavailable,
 });
 
+same_variants!(Phase, phase, phase_to_wire, { WebServer, GlobalSetup, Loading, Elsewhere });
+
 pub fn test(test: wire::Test) -> TestId {
     TestId {
         file: test.file,
         title: test.title,
         project: test.playwright_project,
+        line: test.line,
     }
 }
 
@@ -47,6 +51,7 @@ pub fn test_to_wire(test: TestId) -> wire::Test {
         file: test.file,
         playwright_project: test.project,
         retry: 0,
+        line: test.line,
     }
 }
 

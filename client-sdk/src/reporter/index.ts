@@ -1,20 +1,23 @@
 /** Writes step records, and has the broker say whose fault each failure is. It never changes the run's result. */
 import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
-import type { FullConfig, Reporter, Suite, TestCase } from '@playwright/test/reporter';
+import { join, relative } from 'node:path';
+import type { FullConfig, FullResult, Reporter, Suite, TestCase, TestError } from '@playwright/test/reporter';
 import { KEY_VARIABLE, reportKey } from '../attachments.js';
 import { BrokerClient } from '../connection.js';
 import { VerdictService } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun, pullRequestBase } from '../identity.js';
 import { Repository, type Change } from './change.js';
 import { comment } from './github.js';
-import { forBroker, recordOf, type WireRecord } from './record.js';
+import { forBroker, hasSights, recordOf, withoutSights, type TestRecord, type WireRecord } from './record.js';
+import { addPages, resultOf, type Sendable } from './request.js';
+import { runRecords } from './run-errors.js';
 
 const CONNECT_MS = 2000;
 const JUDGE_MS = 200_000;
 const MAX_CHANGES = 20;
 const MAX_FAILURES = 5000;
+const MAX_RUN_ERRORS = 100;
 
 export interface ReporterOptions {
   /** The branch or commit to compare with. Default: the pull request's base, or else each test's last green commit. */
@@ -29,8 +32,17 @@ function warn(problem: unknown): void {
   console.warn(`decision-broker: ${problem instanceof Error ? problem.message : String(problem)}`);
 }
 
+function write(record: TestRecord, key: string, folder: string): void {
+  const id = createHash('sha256').update(key).digest('hex').slice(0, 8);
+  const own = join(folder, `steps-${record.test.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 50)}-${id}`);
+  mkdirSync(own, { recursive: true });
+  writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, null, 2));
+}
+
 export default class VerdictReporter implements Reporter {
   private begun?: { config: FullConfig; suite: Suite };
+  private readonly errors: TestError[] = [];
+  private hasLoaded = process.argv.includes('merge-reports') ? undefined : false;
 
   constructor(private readonly options: ReporterOptions = {}) {
     // Workers start later, and inherit it.
@@ -45,34 +57,54 @@ export default class VerdictReporter implements Reporter {
     this.begun = { config, suite };
   }
 
-  async onEnd(): Promise<void> {
-    const ran = this.begun?.suite.allTests().filter((test) => test.results.length > 0) ?? [];
-    if (!this.begun || ran.length === 0) return;
-    const { config } = this.begun;
+  /** Playwright calls this once it has read the test files, even if some did not load. */
+  async preprocess(): Promise<void> {
+    this.hasLoaded = true;
+  }
+
+  onError(error: TestError): void {
+    if (this.errors.length < MAX_RUN_ERRORS) this.errors.push(error);
+  }
+
+  async onEnd({ status }: FullResult): Promise<void> {
+    if (!this.begun) return;
+    const { config, suite } = this.begun;
+    const ran = suite.allTests().filter((test) => test.results.length > 0);
+    if (ran.length === 0 && status === 'passed') return;
     try {
-      const folder = ran[0]?.parent.project()?.outputDir ?? 'test-results';
-      const records = ran.map((test) => this.write(test, config, folder));
-      await this.judge(
-        records.filter((record) => record.passed || record.failed),
+      const folder = (ran[0]?.parent.project() ?? config.projects[0])?.outputDir ?? 'test-results';
+      const tests = ran.map((test) => this.recordTest(test, config, folder));
+      const ending = {
         config,
-        folder,
-      );
+        status,
+        errors: this.errors,
+        hasLoaded: this.hasLoaded,
+        hasTests: suite.allTests().length > 0,
+      };
+      const outside = runRecords(ending, new Set(tests.map((test) => test.status)), this.secrets);
+      outside.forEach((record, at) => write(record, `run ${at}`, folder));
+      await this.judge([...outside.map((record) => ({ record: forBroker(record) })), ...tests], config, folder);
     } catch (error) {
       warn(error);
     }
   }
 
-  private write(test: TestCase, config: FullConfig, folder: string): WireRecord {
-    const secrets = [this.options.mask ?? []].flat().flatMap((value) => (value ? [String(value)] : []));
-    const record = recordOf(test, relative(config.rootDir, test.location.file).replaceAll(sep, '/'), secrets);
-    const id = createHash('sha256').update(test.id).digest('hex').slice(0, 8);
-    const own = join(folder, `steps-${record.test.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 50)}-${id}`);
-    mkdirSync(own, { recursive: true });
-    writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, null, 2));
-    return forBroker(record);
+  private get secrets(): string[] {
+    return [this.options.mask ?? []].flat().flatMap((value) => (value ? [String(value)] : []));
   }
 
-  private async judge(records: WireRecord[], config: FullConfig, folder: string): Promise<void> {
+  private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { status: string } {
+    const read = (): TestRecord => recordOf(test, config.rootDir, this.secrets);
+    const record = read();
+    write(record, test.id, folder);
+    return {
+      status: record.status,
+      record: forBroker(withoutSights(record)),
+      stepsWithPages: hasSights(record) ? () => forBroker(read()).steps : undefined,
+    };
+  }
+
+  private async judge(records: Sendable[], config: FullConfig, folder: string): Promise<void> {
     const client = new BrokerClient();
     try {
       if (!(await client.ready(CONNECT_MS))) {
@@ -81,17 +113,17 @@ export default class VerdictReporter implements Reporter {
         );
       }
       const repository = new Repository(config.rootDir);
-      const failures = records.filter((record) => record.failed);
+      const failures = records.filter(({ record }) => record.failed);
       if (failures.length > MAX_FAILURES) warn(`only the first ${MAX_FAILURES} failures are judged`);
-      const tests = failures.slice(0, MAX_FAILURES);
+      const judged = failures.slice(0, MAX_FAILURES);
+      const tests = judged.map(({ record }) => record);
       const run = { ...currentRun(), commit: repository.isEdited ? '' : (repository.head ?? currentRun().commit) };
-      const results = [...tests, ...records.filter((record) => !record.failed)].map(({ test, passed, failed }) => ({
-        test,
-        passed,
-        failed,
-      }));
+      const passes = records.flatMap(({ record }) => (record.passed && !record.failed ? [record] : []));
+      const results = [...tests, ...passes].map(resultOf);
       const { lastGreen } = await client.call(VerdictService.method.recordResults, { run, tests: results });
       const changes = this.assignChanges(tests, lastGreen, repository);
+      const pageless = addPages(judged, changes);
+      if (pageless > 0) warn(`${pageless} failures are judged without their pages, which do not fit one request`);
       const { text, markdown, json, url } = await client.call(
         VerdictService.method.judge,
         { run, tests, changes },

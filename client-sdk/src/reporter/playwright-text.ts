@@ -24,6 +24,17 @@ export function controlOf(locator: string): { controlType: string; name: string 
   return { controlType: KINDS[role] ?? role, name: valueOf(name) };
 }
 
+/** A description from `describe()` replaces the locator in a step, and a long locator loses its end. */
+export function isWholeLocator(text: string): boolean {
+  return /^(getBy\w+|locator|frameLocator)\(.*\)$/s.test(text);
+}
+
+/** The locator in an error's call log, which neither of those affects. */
+export function locatorIn(error: string): string | undefined {
+  const logged = /waiting for (.*?)(?: to be \w+)?$/m.exec(error)?.[1];
+  return logged && isWholeLocator(logged) ? logged : undefined;
+}
+
 /** Such as `not.toHaveText`. */
 export function matcherIn(error: string): string | undefined {
   return /expect\(\w+\)\.((?:not\.)?\w+)/.exec(error)?.[1];

@@ -1,25 +1,41 @@
 /** One test's record: on disk with its secrets masked, and on the wire with everything that it typed masked too. */
 import { stripVTControlCharacters } from 'node:util';
-import type { MessageInitShape } from '@bufbuild/protobuf';
+import { fromJson, type MessageInitShape } from '@bufbuild/protobuf';
 import type { TestCase, TestResult } from '@playwright/test/reporter';
 import { APP_ERRORS, VALUES, unseal } from '../attachments.js';
 import { OutcomeKindSchema } from '../gen/decision_broker/v1/attempt_pb.js';
-import type { TestRecordSchema } from '../gen/decision_broker/v1/verdict_pb.js';
+import { FailingPageSchema, SightingSchema } from '../gen/decision_broker/v1/sighting_pb.js';
+import { Phase, type TestRecordSchema } from '../gen/decision_broker/v1/verdict_pb.js';
 import { HIDDEN } from '../masking/spans.js';
 import { sentence } from '../sentence.js';
+import { maskSight, textsOfSight } from './failed-steps.js';
 import { PASSWORD_LIKE, holdsSecret } from './fields.js';
 import { echoesOfTyped, masking, maskingTyped } from './masking.js';
-import { bodyOf, stepsOf, typedValues, type Step } from './steps.js';
+import { inSuite } from './place.js';
+import { bodiesNamed, bodyOf, stepsOf, typedValues, type Step } from './steps.js';
 
 const MAX_STEPS = 500;
 const MAX_PAGE_LINES = 2000;
 const STEP_TEXTS = ['name', 'selector', 'expected', 'actual', 'detail', 'error', 'reason'] as const;
 
+const NO_SIGHT = { sighting: undefined, failingPage: undefined };
+const PHASES = {
+  webServer: Phase.WEB_SERVER,
+  globalSetup: Phase.GLOBAL_SETUP,
+  loading: Phase.LOADING,
+  elsewhere: Phase.ELSEWHERE,
+};
+
+export type RunPhase = keyof typeof PHASES;
+
 export interface TestRecord {
   format: 1;
   test: string;
   file: string;
+  line?: number;
   project: string;
+  /** Set if this is no test, but an error that failed the run outside its tests. */
+  phase?: RunPhase;
   status: string;
   durationMs: number;
   error?: string;
@@ -59,7 +75,7 @@ function maskStep<T extends Step & { sentence?: string }>(
   step: T,
   mask: (text: string) => string,
 ): T & { sentence: string } {
-  const masked: T = { ...step, isPassword: undefined };
+  const masked: T = { ...step, ...maskSight(step, mask), isPassword: undefined };
   for (const field of STEP_TEXTS) if (step[field]) masked[field] = mask(step[field]);
   if (step.missing) masked.missing = step.missing.map(mask);
   const isHidden = step.isPassword || (/Value/.test(step.action) && PASSWORD_LIKE.test(step.selector));
@@ -70,14 +86,20 @@ function maskStep<T extends Step & { sentence?: string }>(
   };
 }
 
-export function recordOf(test: TestCase, file: string, secrets: string[]): TestRecord {
+/** The last steps, and before those any that failed softly. */
+function bounded(steps: Step[]): Step[] {
+  const failed = steps.filter((step) => step.status === 'failed');
+  const others = steps.filter((step) => step.status !== 'failed');
+  const kept = new Set([...others, ...failed].slice(-MAX_STEPS));
+  return steps.filter((step) => kept.has(step));
+}
+
+export function recordOf(test: TestCase, rootDir: string, secrets: string[]): TestRecord {
   const isFailure = (result: TestResult): boolean =>
     result.status !== test.expectedStatus && /failed|timedOut/.test(result.status);
   const result = test.results.findLast(isFailure) ?? (test.results.at(-1) as TestResult);
-  const named = (name: string): Buffer[] =>
-    result.attachments.filter((attachment) => attachment.name === name).map(bodyOf);
-  const steps = stepsOf(result).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
-  const [typed, sealed] = [typedValues(result), named(VALUES).map(unseal)];
+  const steps = stepsOf(result, rootDir).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
+  const [typed, sealed] = [typedValues(result), bodiesNamed(result, VALUES).map(unseal)];
   const compared = steps.filter(comparesSecret).flatMap((step) => [step.expected, step.actual]);
   const passwords = [...secrets, ...compared, ...typed.filter((entry) => entry.isSecret).map((entry) => entry.value)];
   const hidden = passwords.flatMap((value) =>
@@ -95,14 +117,15 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
   const blind = (step: Step): Step =>
     step.action === 'intent'
       ? step
-      : { ...step, name: '', selector: '', expected: undefined, actual: undefined, error: undefined };
+      : { ...step, name: '', selector: '', expected: undefined, actual: undefined, error: undefined, ...NO_SIGHT };
   const [project = '', , ...titles] = test.titlePath().slice(1);
   const errors = result.errors.map((error) => stripVTControlCharacters(error.message ?? error.value ?? ''));
   const outcome = test.outcome();
   const record: TestRecord = {
     format: 1,
     test: titles.filter(Boolean).join(' › '),
-    file,
+    file: inSuite(rootDir, test.location.file),
+    line: test.location.line,
     project,
     status:
       outcome === 'flaky'
@@ -117,9 +140,9 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
       errors.length > 0
         ? mask((isBlind ? errors.filter((error) => error.startsWith('IntentError')) : errors).join('\n\n'))
         : undefined,
-    steps: steps.slice(-MAX_STEPS).map((step) => maskStep(isBlind ? blind(step) : step, mask)),
+    steps: bounded(steps).map((step) => maskStep(isBlind ? blind(step) : step, mask)),
     page: isBlind ? [] : maskPage(pageOf(result)),
-    appErrors: named(APP_ERRORS)
+    appErrors: bodiesNamed(result, APP_ERRORS)
       .flatMap((json) => JSON.parse(json.toString()) as string[])
       .map((error) => (isBlind ? 'the app raised an error' : mask(error))),
     typed: [...new Set(typed.map((entry) => mask(entry.value)))].filter((value) => value !== HIDDEN),
@@ -128,7 +151,8 @@ export function recordOf(test: TestCase, file: string, secrets: string[]): TestR
 }
 
 function textsOf({ error = '', appErrors, steps }: TestRecord): string[] {
-  return [error, ...appErrors, ...steps.flatMap((step) => STEP_TEXTS.map((field) => step[field] ?? ''))];
+  const ofStep = (step: Step): string[] => [...STEP_TEXTS.map((field) => step[field] ?? ''), ...textsOfSight(step)];
+  return [error, ...appErrors, ...steps.flatMap(ofStep)];
 }
 
 /** How the intent that failed the test ended, if one did. */
@@ -138,13 +162,27 @@ function intentEnding(failing?: Step): Pick<WireRecord, 'intentOutcome' | 'inten
   return { intentOutcome: kind?.number, intentReason: failing?.reason };
 }
 
+export function hasSights(record: TestRecord): boolean {
+  return record.steps.some((step) => step.sighting ?? step.failingPage);
+}
+
+export function withoutSights(record: TestRecord): TestRecord {
+  return { ...record, steps: record.steps.map((step) => ({ ...step, ...NO_SIGHT })) };
+}
+
 /** A reporter cannot see a field's type, so every typed value is masked. */
 export function forBroker(record: TestRecord): WireRecord {
   const mask = maskingTyped(record.typed).text;
   const [passed, failed] = [/passed|flaky/.test(record.status), /failed|timedOut|flaky/.test(record.status)];
-  const test = { title: record.test, file: record.file, playwrightProject: record.project };
+  const test = { title: record.test, file: record.file, line: record.line, playwrightProject: record.project };
   if (!failed) return { test, passed };
-  const steps = record.steps.map((step) => ({ ...maskStep(step, mask), failed: step.status === 'failed' }));
+  const masked = record.steps.map((step) => maskStep(step, mask));
+  const steps = masked.map(({ sighting, failingPage, ...step }) => ({
+    ...step,
+    failed: step.status === 'failed',
+    sighting: sighting ? fromJson(SightingSchema, sighting) : undefined,
+    failingPage: failingPage ? fromJson(FailingPageSchema, failingPage) : undefined,
+  }));
   return {
     test,
     passed,
@@ -153,6 +191,7 @@ export function forBroker(record: TestRecord): WireRecord {
     steps,
     page: record.page.map(mask),
     appErrors: record.appErrors.map(mask),
-    ...intentEnding(steps.find((step) => step.failed)),
+    phase: record.phase && PHASES[record.phase],
+    ...intentEnding(masked.find((step) => step.status === 'failed' && step.action === 'intent')),
   };
 }

@@ -1,14 +1,20 @@
 /** Turns Playwright's own steps, named controls and intents into step records. Nothing here is masked yet. */
 import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import type { TestResult, TestStep } from '@playwright/test/reporter';
-import { CONTROL_STEP, TRACE, type ControlStep } from '../attachments.js';
+import type { Location, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { CONTROL_STEP, FAILED_STEP, TRACE, type ControlStep } from '../attachments.js';
+import { pair, readFailedSteps, type Sight } from './failed-steps.js';
 import { holdsSecret } from './fields.js';
-import { comparisonIn, controlOf, isOfState, matcherIn } from './playwright-text.js';
+import { inSuite } from './place.js';
+import { comparisonIn, controlOf, isOfState, isWholeLocator, locatorIn, matcherIn } from './playwright-text.js';
+import { waitOf } from './waits.js';
 
-export interface Step extends ControlStep {
+export interface Step extends ControlStep, Sight {
   status: 'passed' | 'failed' | 'caught';
   timestamp: string;
+  /** Where the call is made, from the suite's root. */
+  file?: string;
+  line?: number;
   /** What was typed. */
   detail?: string;
   error?: string;
@@ -22,11 +28,16 @@ export interface Step extends ControlStep {
 type Attachment = TestResult['attachments'][number];
 
 const TYPING = /^(Fill|Type|Press sequentially|Insert)\b/;
+const ENDED = /timeout of|has been closed|Test ended/;
 /** Playwright cuts a step's parameters to this length, and adds an ellipsis. */
 const MAX_PARAMETER = 200;
 
 export function bodyOf({ body, path }: Attachment): Buffer {
   return body ?? (path ? readFileSync(path) : Buffer.alloc(0));
+}
+
+export function bodiesNamed(result: TestResult, name: string): Buffer[] {
+  return result.attachments.filter((attachment) => attachment.name === name).map(bodyOf);
 }
 
 function descendants(step: TestStep): TestStep[] {
@@ -63,6 +74,12 @@ function comparison(step: TestStep, matcher: string): Pick<Step, 'expected' | 'a
   return { expected: typeof given === 'string' || typeof given === 'number' ? String(given) : expected, actual };
 }
 
+/** A description is the name that its author gave the control. */
+function named(selector: string): Pick<Step, 'controlType' | 'name'> {
+  const isDescribed = selector !== '' && !isWholeLocator(selector) && !selector.endsWith('…');
+  return isDescribed ? { controlType: 'element', name: selector } : controlOf(selector);
+}
+
 function plainStep(step: TestStep): (ControlStep & { detail?: string }) | undefined {
   const { locator, url } = paramsOf(step);
   const selector = typeof locator === 'string' ? locator : '';
@@ -75,7 +92,7 @@ function plainStep(step: TestStep): (ControlStep & { detail?: string }) | undefi
     return {
       action,
       selector,
-      ...(selector ? controlOf(selector) : { controlType: subject, name: '' }),
+      ...(selector ? named(selector) : { controlType: subject, name: '' }),
       ...comparison(step, action),
     };
   }
@@ -84,10 +101,10 @@ function plainStep(step: TestStep): (ControlStep & { detail?: string }) | undefi
   const detail = typedIn(step);
   const verb = (/^[A-Za-z ]*/.exec(step.title)?.[0] ?? '').trim().toLowerCase();
   const action = detail === undefined ? verb.replace(/ (\w)/g, (_, letter: string) => letter.toUpperCase()) : 'fill';
-  if (selector || detail !== undefined) return { action, selector, detail, ...controlOf(selector) };
+  if (selector || detail !== undefined) return { action, selector, detail, ...named(selector) };
   return /^navigate/.test(action) && typeof url === 'string'
     ? { action: 'open', controlType: 'page', name: url.split('?')[0] ?? '', selector }
-    : undefined;
+    : waitOf(step);
 }
 
 interface Trace {
@@ -132,40 +149,102 @@ export function typedValues(result: TestResult): { value: string; isSecret: bool
   return result.steps.flatMap(descendants).flatMap(typed);
 }
 
-export function stepsOf(result: TestResult): Step[] {
-  const messages = result.errors.map((error) => stripVTControlCharacters(error.message ?? ''));
-  const collect = (step: TestStep): Step[] => {
-    // `expect.toPass` and `expect.poll` hold the steps that say more.
-    const own =
-      step.category === 'expect' && step.steps.some((inner) => inner.category !== 'test.attach')
-        ? undefined
-        : ownStep(step);
-    if (!own) return step.steps.flatMap(collect);
-    const error = step.error && stripVTControlCharacters(step.error.message ?? '');
-    const gist = (error ?? '')
-      .replace(/^\w*Error: /, '')
-      .split('\n')
-      .slice(0, 4)
-      .join('\n');
-    const isFatal =
-      error === undefined
-        ? step.duration < 0 && result.status === 'timedOut'
-        : messages.some((message) => message.includes(gist));
-    return [
-      {
-        ...own,
-        status: isFatal ? 'failed' : error ? 'caught' : 'passed',
-        error,
-        timestamp: step.startTime.toISOString(),
-      },
-    ];
+/** Every step, with those that had an error as `caught`. */
+function collect(step: TestStep, result: TestResult, rootDir: string): Step[] {
+  // `expect.toPass` and `expect.poll` hold the steps that say more.
+  const isHolder = step.category === 'expect' && step.steps.some((inner) => inner.category !== 'test.attach');
+  const own = isHolder ? undefined : ownStep(step);
+  if (!own) return step.steps.flatMap((inner) => collect(inner, result, rootDir));
+  const error = step.error && stripVTControlCharacters(step.error.message ?? '');
+  const isCutOff = error === undefined && step.duration < 0 && result.status === 'timedOut';
+  const recorded: Step = {
+    ...own,
+    status: isCutOff ? 'failed' : error === undefined ? 'passed' : 'caught',
+    error,
+    timestamp: step.startTime.toISOString(),
+    ...placeOf(step.location, rootDir),
   };
-  const steps = result.steps.flatMap(collect);
+  return [recorded];
+}
+
+function placeOf(location: Location | undefined, rootDir: string): Pick<Step, 'file' | 'line'> {
+  return location ? { file: inSuite(rootDir, location.file), line: location.line } : {};
+}
+
+function gistOf(error: string): string {
+  const lines = error.replace(/^\w*Error: /, '').split('\n');
+  return lines.slice(0, 4).join('\n');
+}
+
+/** Each of the test's errors fails the last step that had it, so earlier tries stay caught. Returns the errors of no step. */
+function blame(steps: Step[], result: TestResult): TestError[] {
+  const caught = (): Step[] => steps.filter((step) => step.status === 'caught');
+  const isCutOff = steps.some((step) => step.status === 'failed');
+  const stepless = result.errors.filter((error) => {
+    const message = stripVTControlCharacters(error.message ?? '');
+    const hasGist = (step: Step): boolean => Boolean(step.error) && message.includes(gistOf(step.error ?? ''));
+    const step = caught().findLast((step) => step.error === message) ?? caught().findLast(hasGist);
+    if (step) step.status = 'failed';
+    return !step && !steps.some(hasGist);
+  });
+  if (result.status !== 'timedOut') return stepless;
+
   // A test that times out fails its pending step with another error than its own.
-  const pending = steps.findLast(
-    (step) => step.status === 'caught' && /timeout of|has been closed|Test ended/.test(step.error ?? ''),
-  );
-  if (pending && result.status === 'timedOut' && !steps.some((step) => step.status === 'failed'))
-    pending.status = 'failed';
+  const wasPending = (step: Step): boolean => ENDED.test(step.error ?? '');
+  const lastFailed = steps.findLastIndex((step) => step.status === 'failed');
+  const isExplained = isCutOff || steps.some((step) => step.status === 'failed' && wasPending(step));
+  const pending = isExplained ? undefined : steps.slice(lastFailed + 1).findLast(wasPending);
+  if (pending) pending.status = 'failed';
+  const isOfTimeout = (error: TestError): boolean => ENDED.test(error.message ?? '');
+  return isExplained || pending ? stepless.filter((error) => !isOfTimeout(error)) : stepless;
+}
+
+/** Stands for an error that no step had, such as one that the test threw. */
+function errorStep(error: TestError, result: TestResult, rootDir: string): Step {
+  const message = stripVTControlCharacters(error.message ?? error.value ?? '');
+  return {
+    action: 'failWith',
+    controlType: '',
+    name: message.split('\n')[0] ?? '',
+    selector: '',
+    status: 'failed',
+    error: message,
+    timestamp: new Date(result.startTime.getTime() + result.duration).toISOString(),
+    ...placeOf(error.location, rootDir),
+  };
+}
+
+/** Where a step shows a description or a part of its locator, this puts the whole locator there. */
+function locate(step: Step, locator: string | undefined): void {
+  if (!locator || step.selector === '' || isWholeLocator(step.selector)) return;
+  if (step.controlType === 'element') step.controlType = controlOf(locator).controlType;
+  if (step.name === controlOf(step.selector).name) Object.assign(step, controlOf(locator));
+  step.selector = locator;
+}
+
+/** Gives each failed step what its worker attached for it. */
+function addSights(steps: Step[], result: TestResult): void {
+  const failed = steps.filter((step) => step.status === 'failed');
+  // An intent has no locator, but the assertion in its `verify` has.
+  const calls = failed.map((step) => ({
+    ...step,
+    selector: step.selector || (locatorIn(step.error ?? '') ?? ''),
+    step,
+  }));
+  for (const [{ step }, attachment] of pair(calls, readFailedSteps(bodiesNamed(result, FAILED_STEP)))) {
+    locate(step, attachment.step.locator);
+    step.sighting = attachment.sighting;
+    step.failingPage = attachment.failingPage;
+  }
+}
+
+export function stepsOf(result: TestResult, rootDir: string): Step[] {
+  const steps = result.steps.flatMap((step) => collect(step, result, rootDir));
+  const stepless = blame(steps, result);
+  for (const step of steps) locate(step, locatorIn(step.error ?? ''));
+  addSights(steps, result);
+  // Alone, the test's own error says as much. After a soft assertion it would go unjudged.
+  if (steps.some((step) => step.status === 'failed'))
+    steps.push(...stepless.map((error) => errorStep(error, result, rootDir)));
   return steps;
 }

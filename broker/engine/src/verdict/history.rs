@@ -9,6 +9,8 @@ pub struct Past {
     pub branch: String,
     pub passed: bool,
     pub failed: bool,
+    /// How it failed. Empty for a result from a client or a release that did not say.
+    pub manners: Vec<String>,
 }
 
 #[derive(Default)]
@@ -16,13 +18,13 @@ pub struct History {
     pub(super) passed_in_this_run: bool,
     /// Another run in which this very commit passed.
     pub(super) green_before: Option<String>,
-    /// The commit on which the base fails.
+    /// The commit on which the base fails in the same way.
     pub(super) red_on_base: Option<String>,
 }
 
 impl History {
-    /// `past` is latest first.
-    pub fn new(past: &[Past], run: &Run, base_commit: &str) -> Self {
+    /// `past` is latest first, and `manners` says how the test fails now.
+    pub fn new(past: &[Past], run: &Run, base_commit: &str, manners: &[String]) -> Self {
         let is_this_commit = |result: &Past| !run.commit.is_empty() && result.commit == run.commit;
         let passes = || {
             past.iter()
@@ -39,10 +41,17 @@ impl History {
             green_before: passes().next().map(|result| result.run.clone()),
             red_on_base: on_base
                 .first()
-                .filter(|_| is_red)
+                .filter(|_| is_red && fails_alike(&on_base, manners))
                 .map(|result| result.commit.clone()),
         }
     }
+}
+
+/// Every failure of now is one of the base's. Where no result says how the base failed, nothing
+/// shows a difference, and the next run of the base will say.
+fn fails_alike(on_base: &[&Past], manners: &[String]) -> bool {
+    let known: Vec<&String> = on_base.iter().flat_map(|result| &result.manners).collect();
+    known.is_empty() || manners.iter().all(|manner| known.contains(&manner))
 }
 
 /// The last commit on which the test passed, on the run's branch or else on its base.

@@ -5,6 +5,7 @@ use super::record::TestRecord;
 use crate::language::names::holds_secret;
 use crate::language::playwright::action::reads_value;
 use crate::text::single_spaced;
+use crate::worker::Element;
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -154,6 +155,25 @@ impl Masker {
     }
 }
 
+/// All but tags and roles, which are the platform's words.
+fn texts_of(element: &mut Element) -> Vec<&mut String> {
+    let mut texts = vec![
+        &mut element.name,
+        &mut element.text,
+        &mut element.test_id,
+        &mut element.id,
+        &mut element.text_before,
+        &mut element.heading,
+    ];
+    texts.extend(element.classes.iter_mut().chain(&mut element.row));
+    texts.extend(element.attributes.values_mut());
+    for ancestor in &mut element.ancestors {
+        texts.extend([&mut ancestor.name, &mut ancestor.test_id, &mut ancestor.id]);
+        texts.extend(&mut ancestor.classes);
+    }
+    texts
+}
+
 impl TestRecord {
     /// Fails only if the values are too many to search for.
     pub fn masked(mut self, typed: &[String]) -> Result<Self, BuildError> {
@@ -176,6 +196,15 @@ impl TestRecord {
                 &mut step.error,
             ]);
             texts.extend(&mut step.missing);
+            if let Some(sighting) = step.sighting.as_deref_mut() {
+                texts.extend([&mut sighting.step.locator, &mut sighting.path]);
+                texts.extend(texts_of(&mut sighting.control));
+                texts.extend(sighting.neighbours.iter_mut().flat_map(texts_of));
+            }
+            if let Some(page) = &mut step.failing_page {
+                texts.push(&mut page.path);
+                texts.extend(page.elements.iter_mut().flat_map(texts_of));
+            }
         }
         for text in texts {
             *text = masker.masked(text);
@@ -187,7 +216,7 @@ impl TestRecord {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verdict::StepRecord;
+    use crate::verdict::{StepRecord, sighted};
     use serde_json::Value;
 
     fn cases(kind: &str) -> Vec<Value> {
@@ -208,6 +237,31 @@ mod tests {
             };
             assert_eq!(record.masked(&typed).unwrap().error, case["masked"]);
         }
+    }
+
+    #[test]
+    fn a_sighting_and_a_failing_page_are_masked_in_every_text() {
+        let element = serde_json::json!({
+            "name": "s3cret", "text": "s3cret", "testId": "s3cret", "id": "s3cret",
+            "classes": ["s3cret"], "attributes": {"href": "/s3cret"}, "row": ["s3cret"],
+            "textBefore": "s3cret", "heading": "s3cret",
+            "ancestors": [{"name": "s3cret", "testId": "s3cret", "id": "s3cret", "classes": ["s3cret"]}],
+        });
+        let sighting = serde_json::json!({
+            "step": {"locator": "s3cret"}, "control": element, "neighbours": [element], "path": "s3cret",
+        });
+        let page = serde_json::json!({"elements": [element], "path": "s3cret"});
+        let step = StepRecord {
+            sighting: sighted::read_sighting(sighting).unwrap().map(Box::new),
+            failing_page: sighted::read_failing_page(page).ok(),
+            ..StepRecord::default()
+        };
+        let record = TestRecord {
+            steps: vec![step],
+            ..TestRecord::default()
+        };
+        let masked = format!("{:?}", record.masked(&["s3cret".into()]).unwrap());
+        assert_eq!(masked.matches(HIDDEN).count(), 3 * 13 + 3, "{masked}");
     }
 
     #[test]

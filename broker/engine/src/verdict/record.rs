@@ -15,6 +15,17 @@ pub struct TestRecord {
     pub app_errors: Vec<String>,
     /// Set if an intent failed the test.
     pub intent: Option<IntentEnding>,
+    /// Set if this is no test, but an error that failed the run outside its tests.
+    pub phase: Option<Phase>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum Phase {
+    WebServer,
+    GlobalSetup,
+    Loading,
+    Elsewhere,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +51,9 @@ pub struct StepRecord {
     /// What a failed step touched when its test was last green.
     pub sighting: Option<Box<Sighting>>,
     pub failing_page: Option<FailingPage>,
+    /// The file that makes the call, relative to the suite's root. Empty if that is not known.
+    pub file: String,
+    pub line: u32,
 }
 
 #[derive(Clone, Debug, Default)]

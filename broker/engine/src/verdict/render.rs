@@ -20,13 +20,17 @@ pub(super) fn evidence_json(evidence: &Evidence) -> Value {
     json
 }
 
+fn line_of(test: &TestId) -> Option<u32> {
+    Some(test.line).filter(|line| *line > 0)
+}
+
 fn verdict_json(verdict: &Verdict) -> Value {
     let first = verdict.tests.first().cloned().unwrap_or_default();
-    let test_json =
-        |test: &TestId| json!({"test": test.title, "file": test.file, "project": test.project});
+    let test_json = |test: &TestId| json!({"test": test.title, "file": test.file, "line": line_of(test), "project": test.project});
     json!({
         "test": first.title,
         "file": first.file,
+        "line": line_of(&first),
         "category": verdict.category.to_string(),
         "confidence": verdict.confidence.to_string(),
         "summary": verdict.summary,
@@ -62,7 +66,7 @@ fn evidence_line(evidence: &Evidence) -> (&'static str, String) {
 /// Labelled lines, none of which is trusted.
 fn lines(verdict: &Verdict) -> Vec<(&'static str, String)> {
     let listed = verdict.tests.iter().take(LISTED_TESTS);
-    let mut lines: Vec<_> = listed.map(|test| ("Test", test.full_name())).collect();
+    let mut lines: Vec<_> = listed.map(|test| ("Test", test.placed_name())).collect();
     if let more @ 1.. = verdict.tests.len().saturating_sub(LISTED_TESTS) {
         lines.push(("Test", format!("and {more} more")));
     }

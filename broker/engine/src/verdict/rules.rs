@@ -100,7 +100,8 @@ pub(super) struct Case<'a> {
 impl Case<'_> {
     fn find(self, history: &History) -> (Cause, Finding) {
         let ruling = self
-            .by_circumstances(history)
+            .by_phase()
+            .or_else(|| self.by_circumstances(history))
             .unwrap_or_else(|| self.by_change());
         let mut allowed = vec![ruling.category];
         allowed.extend(

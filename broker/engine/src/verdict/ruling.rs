@@ -69,6 +69,8 @@ pub enum NextStep {
     LookOutside,
     #[strum(to_string = "Fix it on the base branch first.")]
     FixBase,
+    #[strum(to_string = "Mend what Playwright's output names, then run the tests again.")]
+    MendRun,
     #[strum(to_string = "Give the change: the reporter's `base` option, or --diff or --base.")]
     GiveChange,
     #[strum(

@@ -11,16 +11,26 @@ pub struct TestId {
     pub title: String,
     /// The Playwright project, which is usually a browser.
     pub project: String,
+    /// Where it is declared, or 0 if that is not known. Lines move, so no key holds it.
+    pub line: u32,
 }
 
 impl TestId {
     /// For results and verdicts, since a test may fail in one project alone.
     pub fn full_name(&self) -> String {
-        let TestId {
-            file,
-            title,
-            project,
-        } = self;
+        self.name_at(&self.file)
+    }
+
+    /// The full name with the line, for people.
+    pub fn placed_name(&self) -> String {
+        match self.line {
+            0 => self.full_name(),
+            line => self.name_at(&format!("{}:{line}", self.file)),
+        }
+    }
+
+    fn name_at(&self, file: &str) -> String {
+        let TestId { title, project, .. } = self;
         let name = match project.as_str() {
             "" => format!("{file} › {title}"),
             project => format!("[{project}] {file} › {title}"),

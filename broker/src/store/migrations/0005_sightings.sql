@@ -14,4 +14,4 @@ CREATE TABLE sightings (
 CREATE INDEX sightings_by_use ON sightings (used_ms);
 
 -- how the test failed: a hash for each failure, with spaces between; empty if that is not known
-ALTER TABLE results ADD COLUMN failures TEXT NOT NULL DEFAULT '';
+ALTER TABLE results ADD COLUMN manners TEXT NOT NULL DEFAULT '';

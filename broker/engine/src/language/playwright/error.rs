@@ -95,6 +95,10 @@ pub fn found_nothing(error: &str) -> bool {
     regex_is_match!(r"not found|waiting for", error)
 }
 
+pub fn found_one(error: &str) -> bool {
+    error.contains("locator resolved to <")
+}
+
 pub fn found_several(error: &str) -> bool {
     error.contains("strict mode violation")
 }

@@ -4,4 +4,4 @@ mod pick;
 mod stored;
 
 pub use pick::last_sighting;
-pub use stored::{id, parse, to_json};
+pub use stored::{id, parse, read_failing_page, read_sighting, to_json};

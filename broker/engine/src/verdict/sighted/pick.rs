@@ -43,7 +43,10 @@ fn unchanged<'a>(seen: &'a [Sighting], step: &ScriptedStep) -> Option<&'a Sighti
 }
 
 /// Another line has begun or ceased to use the locator, which shifts the count.
-fn after_another_use_was_added<'a>(seen: &'a [Sighting], step: &ScriptedStep) -> Option<&'a Sighting> {
+fn after_another_use_was_added<'a>(
+    seen: &'a [Sighting],
+    step: &ScriptedStep,
+) -> Option<&'a Sighting> {
     seen.iter()
         .find(|seen| has_both(seen, step) && seen.step.statement_use == step.statement_use)
 }
@@ -78,7 +81,7 @@ fn is_one_control(one: &Element, other: &Element) -> bool {
             row,
             ..
         } = element;
-        ([tag, role, name, test_id, id, heading], row)
+        ([tag, role, name, test_id, id, heading], row.as_slice())
     }
     marks(one) == marks(other)
 }
@@ -118,7 +121,10 @@ mod tests {
             locator: locator.into(),
             locator_use: calls[..at].iter().filter(|call| call.1 == locator).count() as u32,
             statement: statement.into(),
-            statement_use: calls[..at].iter().filter(|call| call.0 == statement).count() as u32,
+            statement_use: calls[..at]
+                .iter()
+                .filter(|call| call.0 == statement)
+                .count() as u32,
             line: at as u32,
             ..ScriptedStep::default()
         };
@@ -146,7 +152,12 @@ mod tests {
 
     #[test]
     fn each_use_of_a_loop_or_a_method_has_its_own() {
-        let calls = [("a", "first()"), ("a", "first()"), ("b", "Save"), ("b", "Send")];
+        let calls = [
+            ("a", "first()"),
+            ("a", "first()"),
+            ("b", "Save"),
+            ("b", "Send"),
+        ];
         for at in 0..calls.len() {
             assert_eq!(picked(green(&calls), &calls[..=at]), Some(at as u32));
         }
@@ -156,7 +167,10 @@ mod tests {
     fn edits_around_a_step_do_not_lose_it() {
         let seen = || green(&[("a", "Next"), ("b", "Next"), ("m", "Save"), ("m", "Send")]);
         assert_eq!(picked(seen(), &[("new", "Next"), ("a", "Next")]), Some(0));
-        assert_eq!(picked(seen(), &[("a", "Next"), ("edited", "Next")]), Some(1));
+        assert_eq!(
+            picked(seen(), &[("a", "Next"), ("edited", "Next")]),
+            Some(1)
+        );
         assert_eq!(picked(seen(), &[("m", "Send")]), Some(3));
     }
 
@@ -173,9 +187,18 @@ mod tests {
     #[test]
     fn a_new_use_of_a_method_gets_no_other_controls_sighting() {
         let seen = || green(&[("m", "button Save"), ("m", "button Save draft")]);
-        assert_eq!(picked(seen(), &[("m", "button Save"), ("m", "button Publish")]), None);
+        assert_eq!(
+            picked(seen(), &[("m", "button Save"), ("m", "button Publish")]),
+            None
+        );
         assert_eq!(picked(seen(), &[("m", "button Keep draft")]), None);
-        assert_eq!(picked(green(&[("m", "nth(0)"), ("m", "nth(1)")]), &[("m", "nth(4)")]), None);
+        assert_eq!(
+            picked(
+                green(&[("m", "nth(0)"), ("m", "nth(1)")]),
+                &[("m", "nth(4)")]
+            ),
+            None
+        );
         assert_eq!(picked(seen(), &[("new", "button Publish")]), None);
     }
 
@@ -191,7 +214,10 @@ mod tests {
 
     #[test]
     fn the_base_stands_behind_the_branch() {
-        let by_branch = [green(&[("a", "Save")]), green(&[("b", "Send"), ("a", "Save")])];
+        let by_branch = [
+            green(&[("a", "Save")]),
+            green(&[("b", "Send"), ("a", "Save")]),
+        ];
         let line = |call| last_sighting(&by_branch, &steps(&[call])[0]).map(|seen| seen.step.line);
         assert_eq!(line(("a", "Save")), Some(0));
         assert_eq!(line(("b", "Send")), Some(0));

@@ -1,9 +1,11 @@
-//! Sightings as JSON. A change to the format raises its number, and goes on reading the earlier ones.
+//! Sightings as JSON, in the store and in step records. The fields are named as in protobuf's JSON
+//! form. A change to the format raises its number, and goes on reading the earlier ones.
 
 use crate::hash::digest;
 use crate::stored::{Stores, is_default, same_fields};
-use crate::worker::{Ancestor, Element, ScriptedStep, Sighting, TestId};
+use crate::worker::{Ancestor, Element, FailingPage, ScriptedStep, Sighting, TestId};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 const FORMAT: u32 = 1;
@@ -12,7 +14,7 @@ const FORMAT: u32 = 1;
 macro_rules! sparse {
     ($stored:ident, $working:ty, { $($field:ident: $kind:ty),* $(,)? }) => {
         #[derive(Default, PartialEq, Serialize, Deserialize)]
-        #[serde(default)]
+        #[serde(default, rename_all = "camelCase")]
         struct $stored {
             $(#[serde(skip_serializing_if = "is_default")] $field: $kind),*
         }
@@ -69,6 +71,8 @@ sparse!(SightingV1, Sighting, {
     commit: String,
 });
 
+sparse!(FailingPageV1, FailingPage, { elements: Vec<ElementV1>, path: String });
+
 #[derive(Serialize, Deserialize)]
 struct Versioned {
     format: u32,
@@ -100,13 +104,24 @@ pub fn parse(json: &str, commit: &str) -> Option<Vec<Sighting>> {
     (format == FORMAT).then(|| sightings.into_iter().map(open).collect())
 }
 
+/// As a step record has it. One without a control is none.
+pub fn read_sighting(json: Value) -> serde_json::Result<Option<Sighting>> {
+    let stored: SightingV1 = serde_json::from_value(json)?;
+    Ok((!is_default(&stored.control)).then(|| stored.open()))
+}
+
+/// As a step record has it.
+pub fn read_failing_page(json: Value) -> serde_json::Result<FailingPage> {
+    serde_json::from_value(json).map(FailingPageV1::open)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn format_1_is_read_and_written_and_a_later_one_is_not_read() {
-        let json = r#"{"format":1,"sightings":[{"step":{"action":"click","locator_use":2},"control":{"name":"Save","ancestors":[{"tag":"form"}]},"commit":"c1"}]}"#;
+        let json = r#"{"format":1,"sightings":[{"step":{"action":"click","locatorUse":2},"control":{"name":"Save","ancestors":[{"tag":"form"}]},"commit":"c1"}]}"#;
         let sightings = parse(json, "c1").unwrap();
         assert_eq!(sightings[0].control.ancestors[0].tag, "form");
         assert_eq!(to_json(&sightings), json);

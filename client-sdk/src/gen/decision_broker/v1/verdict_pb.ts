@@ -2,8 +2,8 @@
 // @generated from file decision_broker/v1/verdict.proto (package decision_broker.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { OutcomeKind, Run, Test } from "./attempt_pb.js";
 import { file_decision_broker_v1_attempt } from "./attempt_pb.js";
 import type { FailingPage, Sighting } from "./sighting_pb.js";
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/verdict.proto.
  */
 export const file_decision_broker_v1_verdict: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxImsKFFJlY29yZFJlc3VsdHNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SLQoFdGVzdHMYAiADKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuVGVzdFJlY29yZCIrChVSZWNvcmRSZXN1bHRzUmVzcG9uc2USEgoKbGFzdF9ncmVlbhgBIAMoCSKUAgoKVGVzdFJlY29yZBImCgR0ZXN0GAEgASgLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSDgoGcGFzc2VkGAIgASgIEg4KBmZhaWxlZBgDIAEoCBINCgVlcnJvchgEIAEoCRItCgVzdGVwcxgFIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TdGVwUmVjb3JkEgwKBHBhZ2UYBiADKAkSEgoKYXBwX2Vycm9ycxgHIAMoCRIOCgZjaGFuZ2UYCCABKA0SNwoOaW50ZW50X291dGNvbWUYCSABKA4yHy5kZWNpc2lvbl9icm9rZXIudjEuT3V0Y29tZUtpbmQSFQoNaW50ZW50X3JlYXNvbhgKIAEoCSKpAgoKU3RlcFJlY29yZBIOCgZhY3Rpb24YASABKAkSDAoEbmFtZRgCIAEoCRIQCghzZWxlY3RvchgDIAEoCRIQCghzZW50ZW5jZRgEIAEoCRIOCgZmYWlsZWQYBSABKAgSFQoIZXhwZWN0ZWQYBiABKAlIAIgBARITCgZhY3R1YWwYByABKAlIAYgBARINCgVlcnJvchgIIAEoCRIPCgdtaXNzaW5nGAkgAygJEi4KCHNpZ2h0aW5nGAogASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLlNpZ2h0aW5nEjUKDGZhaWxpbmdfcGFnZRgLIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5GYWlsaW5nUGFnZUILCglfZXhwZWN0ZWRCCQoHX2FjdHVhbCJACgZDaGFuZ2USDAoEZGlmZhgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRITCgtiYXNlX2NvbW1pdBgDIAEoCSKQAQoMSnVkZ2VSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SLQoFdGVzdHMYAiADKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuVGVzdFJlY29yZBIrCgdjaGFuZ2VzGAMgAygLMhouZGVjaXNpb25fYnJva2VyLnYxLkNoYW5nZSJ5Cg1KdWRnZVJlc3BvbnNlEi0KCHZlcmRpY3RzGAEgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlZlcmRpY3QSDAoEdGV4dBgCIAEoCRIQCghtYXJrZG93bhgDIAEoCRIMCgRqc29uGAQgASgJEgsKA3VybBgFIAEoCSLdAQoHVmVyZGljdBInCgV0ZXN0cxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EhAKCGNhdGVnb3J5GAIgASgJEhIKCmNvbmZpZGVuY2UYAyABKAkSDwoHc3VtbWFyeRgEIAEoCRIuCghldmlkZW5jZRgFIAMoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5FdmlkZW5jZRIRCgluZXh0X3N0ZXAYBiABKAkSDQoFc3RvcnkYByADKAkSEgoKZGVjaWRlZF9ieRgIIAEoCRIMCgRub3RlGAkgASgJIlMKCEV2aWRlbmNlEgwKBGtpbmQYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRsaW5lGAMgASgNEg0KBXF1b3RlGAQgASgJEg4KBmRldGFpbBgFIAEoCTLEAQoOVmVyZGljdFNlcnZpY2USZAoNUmVjb3JkUmVzdWx0cxIoLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVzcG9uc2USTAoFSnVkZ2USIC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXF1ZXN0GiEuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVzcG9uc2ViBnByb3RvMw", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxImsKFFJlY29yZFJlc3VsdHNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SLQoFdGVzdHMYAiADKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuVGVzdFJlY29yZCIrChVSZWNvcmRSZXN1bHRzUmVzcG9uc2USEgoKbGFzdF9ncmVlbhgBIAMoCSK+AgoKVGVzdFJlY29yZBImCgR0ZXN0GAEgASgLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSDgoGcGFzc2VkGAIgASgIEg4KBmZhaWxlZBgDIAEoCBINCgVlcnJvchgEIAEoCRItCgVzdGVwcxgFIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TdGVwUmVjb3JkEgwKBHBhZ2UYBiADKAkSEgoKYXBwX2Vycm9ycxgHIAMoCRIOCgZjaGFuZ2UYCCABKA0SNwoOaW50ZW50X291dGNvbWUYCSABKA4yHy5kZWNpc2lvbl9icm9rZXIudjEuT3V0Y29tZUtpbmQSFQoNaW50ZW50X3JlYXNvbhgKIAEoCRIoCgVwaGFzZRgLIAEoDjIZLmRlY2lzaW9uX2Jyb2tlci52MS5QaGFzZSLFAgoKU3RlcFJlY29yZBIOCgZhY3Rpb24YASABKAkSDAoEbmFtZRgCIAEoCRIQCghzZWxlY3RvchgDIAEoCRIQCghzZW50ZW5jZRgEIAEoCRIOCgZmYWlsZWQYBSABKAgSFQoIZXhwZWN0ZWQYBiABKAlIAIgBARITCgZhY3R1YWwYByABKAlIAYgBARINCgVlcnJvchgIIAEoCRIPCgdtaXNzaW5nGAkgAygJEi4KCHNpZ2h0aW5nGAogASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLlNpZ2h0aW5nEjUKDGZhaWxpbmdfcGFnZRgLIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5GYWlsaW5nUGFnZRIMCgRmaWxlGAwgASgJEgwKBGxpbmUYDSABKA1CCwoJX2V4cGVjdGVkQgkKB19hY3R1YWwiQAoGQ2hhbmdlEgwKBGRpZmYYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSEwoLYmFzZV9jb21taXQYAyABKAkikAEKDEp1ZGdlUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSKwoHY2hhbmdlcxgDIAMoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5DaGFuZ2UieQoNSnVkZ2VSZXNwb25zZRItCgh2ZXJkaWN0cxgBIAMoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5WZXJkaWN0EgwKBHRleHQYAiABKAkSEAoIbWFya2Rvd24YAyABKAkSDAoEanNvbhgEIAEoCRILCgN1cmwYBSABKAki3QEKB1ZlcmRpY3QSJwoFdGVzdHMYASADKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIQCghjYXRlZ29yeRgCIAEoCRISCgpjb25maWRlbmNlGAMgASgJEg8KB3N1bW1hcnkYBCABKAkSLgoIZXZpZGVuY2UYBSADKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRXZpZGVuY2USEQoJbmV4dF9zdGVwGAYgASgJEg0KBXN0b3J5GAcgAygJEhIKCmRlY2lkZWRfYnkYCCABKAkSDAoEbm90ZRgJIAEoCSJTCghFdmlkZW5jZRIMCgRraW5kGAEgASgJEgwKBGZpbGUYAiABKAkSDAoEbGluZRgDIAEoDRINCgVxdW90ZRgEIAEoCRIOCgZkZXRhaWwYBSABKAkqdAoFUGhhc2USFQoRUEhBU0VfVU5TUEVDSUZJRUQQABIUChBQSEFTRV9XRUJfU0VSVkVSEAESFgoSUEhBU0VfR0xPQkFMX1NFVFVQEAISEQoNUEhBU0VfTE9BRElORxADEhMKD1BIQVNFX0VMU0VXSEVSRRAEMsQBCg5WZXJkaWN0U2VydmljZRJkCg1SZWNvcmRSZXN1bHRzEiguZGVjaXNpb25fYnJva2VyLnYxLlJlY29yZFJlc3VsdHNSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLlJlY29yZFJlc3VsdHNSZXNwb25zZRJMCgVKdWRnZRIgLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZVJlcXVlc3QaIS5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
 
 /**
  * The tests that a run, or one shard of it, has run.
@@ -30,7 +30,8 @@ export type RecordResultsRequest = Message<"decision_broker.v1.RecordResultsRequ
   run?: Run | undefined;
 
   /**
-   * Only `test`, `passed` and `failed` are read.
+   * Only `test`, `passed` and `failed` are needed. Where a failure has its errors and failed steps too, a hash of how it
+   * failed is kept, so that it excuses no other failure on a branch.
    *
    * @generated from field: repeated decision_broker.v1.TestRecord tests = 2;
    */
@@ -140,6 +141,13 @@ export type TestRecord = Message<"decision_broker.v1.TestRecord"> & {
    * @generated from field: string intent_reason = 10;
    */
   intentReason: string;
+
+  /**
+   * Set if the record is of no test, but of an error that failed the run outside its tests.
+   *
+   * @generated from field: decision_broker.v1.Phase phase = 11;
+   */
+  phase: Phase;
 };
 
 /**
@@ -231,6 +239,20 @@ export type StepRecord = Message<"decision_broker.v1.StepRecord"> & {
    * @generated from field: decision_broker.v1.FailingPage failing_page = 11;
    */
   failingPage?: FailingPage | undefined;
+
+  /**
+   * The file that makes the call, relative to the suite's root.
+   *
+   * @generated from field: string file = 12;
+   */
+  file: string;
+
+  /**
+   * Its line there, or 0 if that is not known.
+   *
+   * @generated from field: uint32 line = 13;
+   */
+  line: number;
 };
 
 /**
@@ -484,6 +506,54 @@ export type Evidence = Message<"decision_broker.v1.Evidence"> & {
  */
 export const EvidenceSchema: GenMessage<Evidence> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_verdict, 8);
+
+/**
+ * The part of a run, other than a test, in which an error came.
+ *
+ * @generated from enum decision_broker.v1.Phase
+ */
+export enum Phase {
+  /**
+   * It came in a test.
+   *
+   * @generated from enum value: PHASE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Starting a `webServer`.
+   *
+   * @generated from enum value: PHASE_WEB_SERVER = 1;
+   */
+  WEB_SERVER = 1,
+
+  /**
+   * A `globalSetup`.
+   *
+   * @generated from enum value: PHASE_GLOBAL_SETUP = 2;
+   */
+  GLOBAL_SETUP = 2,
+
+  /**
+   * Loading the tests.
+   *
+   * @generated from enum value: PHASE_LOADING = 3;
+   */
+  LOADING = 3,
+
+  /**
+   * Any other, such as a teardown. Also for a run that was interrupted or ran out of time.
+   *
+   * @generated from enum value: PHASE_ELSEWHERE = 4;
+   */
+  ELSEWHERE = 4,
+}
+
+/**
+ * Describes the enum decision_broker.v1.Phase.
+ */
+export const PhaseSchema: GenEnum<Phase> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_verdict, 0);
 
 /**
  * Says whose fault a red test is.

@@ -1,0 +1,100 @@
+/** What workers attach for a step that failed: its true locator, its last sighting, and the page that it failed on. */
+import { fromJson, toJson, type JsonObject, type JsonValue } from '@bufbuild/protobuf';
+import { FailingPageSchema, SightingSchema } from '../gen/decision_broker/v1/sighting_pb.js';
+
+/** Indented, a record with this much stays under the 16 MiB that `decision-broker verdict` reads. */
+const MAX_BYTES = 3 << 20;
+/** These are the platform's words and our own, and hold no value of the test's. */
+const UNMASKED = new Set(['tag', 'role', 'action', 'file', 'statement', 'commit']);
+
+/** Both in protobuf's JSON form. */
+export interface Sight {
+  sighting?: JsonValue;
+  failingPage?: JsonValue;
+}
+
+export interface FailedStep extends Sight {
+  step: { action?: string; locator?: string; file?: string; line?: number };
+}
+
+interface Recorded {
+  action: string;
+  selector: string;
+  file?: string;
+  line?: number;
+}
+
+/** Past the bound, only the steps themselves are kept. Fields of a newer worker are dropped, since none could be masked. */
+export function readFailedSteps(bodies: Buffer[]): FailedStep[] {
+  const lenient = { ignoreUnknownFields: true };
+  let bytes = 0;
+  return bodies.map((body) => {
+    const { step = {}, sighting, failingPage } = JSON.parse(body.toString()) as Partial<FailedStep>;
+    if ((bytes += body.length) > MAX_BYTES) return { step };
+    return {
+      step,
+      sighting: sighting ? toJson(SightingSchema, fromJson(SightingSchema, sighting, lenient)) : undefined,
+      failingPage: failingPage
+        ? toJson(FailingPageSchema, fromJson(FailingPageSchema, failingPage, lenient))
+        : undefined,
+    };
+  });
+}
+
+type Likeness = (recorded: Recorded, attached: FailedStep['step']) => boolean;
+
+const inPlace: Likeness = ({ file, line }, attached) =>
+  Boolean(line) && line === attached.line && file === attached.file;
+const inAction: Likeness = ({ action }, attached) =>
+  action.replace('not.', '') === attached.action?.replace('not.', '');
+const inLocator: Likeness = ({ selector }, attached) => selector !== '' && selector === attached.locator;
+
+/** The surest first. A named control has an action of its own, and a boxed step the place of its caller. */
+const LIKENESSES = [[inPlace, inAction, inLocator], [inPlace, inAction], [inAction, inLocator], [inPlace], [inLocator]];
+
+/** Each attachment goes to one step at most. Both lists are matched from their ends, as a retried step fails last. */
+export function pair<T extends Recorded>(failed: T[], attachments: FailedStep[]): Map<T, FailedStep> {
+  const pairs = new Map<T, FailedStep>();
+  const left = [...attachments];
+  for (const likenesses of LIKENESSES) {
+    for (const recorded of failed.filter((step) => !pairs.has(step)).reverse()) {
+      const at = left.findLastIndex(({ step }) => likenesses.every((isAlike) => isAlike(recorded, step)));
+      for (const attachment of at < 0 ? [] : left.splice(at, 1)) pairs.set(recorded, attachment);
+    }
+  }
+  return pairs;
+}
+
+function mapTexts(value: JsonValue, change: (text: string) => string, isAttributes = false): JsonValue {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).map(([key, held]) => [
+    key,
+    UNMASKED.has(key) && !isAttributes ? held : mapTexts(held, change, key === 'attributes'),
+  ]);
+  return Object.fromEntries(entries) as JsonObject;
+}
+
+export function maskSight({ sighting, failingPage }: Sight, mask: (text: string) => string): Sight {
+  // Neighbours share most of their texts.
+  const known = new Map<string, string>();
+  const once = (text: string): string => {
+    const masked = known.get(text) ?? mask(text);
+    known.set(text, masked);
+    return masked;
+  };
+  return {
+    sighting: sighting && mapTexts(sighting, once),
+    failingPage: failingPage && mapTexts(failingPage, once),
+  };
+}
+
+export function textsOfSight(sight: Sight): string[] {
+  const texts: string[] = [];
+  maskSight(sight, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return texts;
+}

@@ -1,0 +1,74 @@
+/** Records for what fails a run outside its tests, so that such a run never reads as green. */
+import { stripVTControlCharacters } from 'node:util';
+import type { FullConfig, FullResult, TestError } from '@playwright/test/reporter';
+import { HIDDEN } from '../masking/spans.js';
+import { masking } from './masking.js';
+import { inSuite } from './place.js';
+import type { RunPhase, TestRecord } from './record.js';
+
+const MAX_LINES = 3;
+const TITLES: Record<RunPhase, string> = {
+  webServer: 'webServer',
+  globalSetup: 'globalSetup',
+  loading: 'loading the tests',
+  elsewhere: 'the run',
+};
+
+export interface RunEnding {
+  config: FullConfig;
+  status: FullResult['status'];
+  errors: TestError[];
+  /** Playwright got as far as reading the test files. Merged reports do not say. */
+  hasLoaded?: boolean;
+  hasTests: boolean;
+}
+
+function phaseOf(error: TestError, { config, hasLoaded, hasTests }: RunEnding): RunPhase {
+  if (hasLoaded) return hasTests ? 'elsewhere' : 'loading';
+  const { globalSetup } = config;
+  // Playwright starts servers as plugins, and names the option in each error of theirs.
+  if (/\.webServer\b|for the (plugin|project web server) setup/.test(error.message ?? '')) return 'webServer';
+  const isNamed =
+    /for the global setup/.test(error.message ?? '') || (globalSetup && error.stack?.includes(globalSetup));
+  return isNamed || (globalSetup && hasLoaded === false) ? 'globalSetup' : 'elsewhere';
+}
+
+/** What follows may be an excerpt of source, or a call log with a password that nothing here knows of. */
+function openingOf({ message, value }: TestError): string {
+  const [opening = ''] = stripVTControlCharacters(message ?? value ?? '').split(/\n\s*\n|\nCall log:/);
+  return opening.split('\n').slice(0, MAX_LINES).join('\n');
+}
+
+function placeOf(error: TestError, phase: RunPhase, config: FullConfig): Pick<TestRecord, 'file' | 'line'> {
+  const { file, line } = error.location ?? {};
+  if (file) return { file: inSuite(config.rootDir, file), line };
+  const declared = (phase === 'globalSetup' && config.globalSetup) || config.configFile;
+  return { file: declared ? inSuite(config.rootDir, declared) : '' };
+}
+
+/** `statuses` are those of the tests' records. */
+export function runRecords(ending: RunEnding, statuses: Set<string>, secrets: string[]): TestRecord[] {
+  if (ending.status === 'passed') return [];
+  const mask = masking(secrets.map((value) => ({ value, mask: HIDDEN, secret: true }))).text;
+  const recordOf = (error: TestError, phase: RunPhase): TestRecord => ({
+    format: 1,
+    test: TITLES[phase],
+    ...placeOf(error, phase, ending.config),
+    project: '',
+    phase,
+    status: 'failed',
+    durationMs: 0,
+    error: mask(openingOf(error)),
+    steps: [],
+    page: [],
+    appErrors: [],
+    typed: [],
+  });
+  // After a failed test, what else Playwright reports is mostly its consequence, such as stopping early.
+  const hasFailedTest = statuses.has('failed') || statuses.has('timedOut');
+  const records = ending.errors
+    .map((error) => recordOf(error, phaseOf(error, ending)))
+    .filter(({ phase }) => phase !== 'elsewhere' || !hasFailedTest);
+  if (records.length > 0 || hasFailedTest || (statuses.has('flaky') && ending.status === 'failed')) return records;
+  return [recordOf({ message: `Playwright gives its status as "${ending.status}", and names no error` }, 'elsewhere')];
+}
