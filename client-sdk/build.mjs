@@ -10,11 +10,16 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 rmSync(here('dist'), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', here('.')], { stdio: 'inherit' });
-buildSync({
-  entryPoints: [here('src/in-page/reader.ts')],
-  outfile: here('dist/in-page/bundle.js'),
+const inPage = {
   bundle: true,
   minify: true,
   format: 'iife',
   banner: { js: '/* Includes dom-accessibility-api, MIT licence, copyright (c) 2020 Sebastian Silbermann. */' },
+};
+buildSync({ ...inPage, entryPoints: [here('src/in-page/reader.ts')], outfile: here('dist/in-page/bundle.js') });
+buildSync({
+  ...inPage,
+  entryPoints: [here('src/sightings/in-page/look.ts')],
+  outfile: here('dist/sightings/in-page/bundle.js'),
+  globalName: 'look',
 });

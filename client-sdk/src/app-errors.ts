@@ -1,24 +1,37 @@
-/** Watches a browser context for uncaught exceptions and 5xx responses, which count against a stale test. */
+/** Watches a test's browser contexts for uncaught exceptions and 5xx responses, which count against a stale test. */
 import type { BrowserContext, Response, TestInfo, WebError } from '@playwright/test';
 import { APP_ERRORS } from './attachments.js';
 import { isAppRequest } from './browser/sites.js';
 
 const MAX_ERRORS = 10;
 
-/** Returns the function that stops watching, and attaches what was seen to a test that failed. */
-export function watchAppErrors(context: BrowserContext, info: TestInfo): () => Promise<void> {
-  const errors = new Set<string>();
-  const note = (error: string): unknown => errors.size < MAX_ERRORS && errors.add(error);
-  const onError = (error: WebError): unknown => note(`the page threw: ${error.error().message.split('\n')[0]}`);
-  const onResponse = (response: Response): void => {
+export class AppErrors {
+  private readonly errors = new Set<string>();
+  private readonly contexts = new Set<BrowserContext>();
+
+  watch(context: BrowserContext | undefined): void {
+    if (!context || this.contexts.has(context)) return;
+    this.contexts.add(context);
+    context.on('weberror', this.onError).on('response', this.onResponse);
+  }
+
+  /** Stops watching, and attaches what was seen to a test that failed. */
+  async close(info: TestInfo): Promise<void> {
+    for (const context of this.contexts) context.off('weberror', this.onError).off('response', this.onResponse);
+    if (this.errors.size > 0 && info.status !== info.expectedStatus)
+      await info.attach(APP_ERRORS, { contentType: 'application/json', body: JSON.stringify([...this.errors]) });
+  }
+
+  private note(error: string): void {
+    if (this.errors.size < MAX_ERRORS) this.errors.add(error);
+  }
+
+  private readonly onError = (error: WebError): void =>
+    this.note(`the page threw: ${error.error().message.split('\n')[0]}`);
+
+  private readonly onResponse = (response: Response): void => {
     const request = response.request();
     if (response.status() >= 500 && isAppRequest(request))
-      note(`${request.method()} ${new URL(request.url()).pathname} answered ${response.status()}`);
-  };
-  context.on('weberror', onError).on('response', onResponse);
-  return async () => {
-    context.off('weberror', onError).off('response', onResponse);
-    if (errors.size > 0 && info.status !== info.expectedStatus)
-      await info.attach(APP_ERRORS, { contentType: 'application/json', body: JSON.stringify([...errors]) });
+      this.note(`${request.method()} ${new URL(request.url()).pathname} answered ${response.status()}`);
   };
 }

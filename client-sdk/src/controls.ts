@@ -2,6 +2,7 @@
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { CONTROL_STEP, type ControlStep } from './attachments.js';
 import { sentence } from './sentence.js';
+import { onBehalfOfCaller } from './sightings/steps.js';
 
 export interface WaitOptions {
   /** In milliseconds. */
@@ -82,13 +83,14 @@ export class Control {
     };
     // A step's title shows in every report, so a field's value stays out of it.
     const title = sentence(action, controlType, name, action === 'toHaveValue' ? undefined : record.expected);
+    const asScripted = onBehalfOfCaller(locator.page());
     const perform = async (step: Parameters<Parameters<typeof test.step>[1]>[0]): Promise<void> => {
       const attach = (): Promise<void> =>
         step.attach(CONTROL_STEP, { contentType: 'application/json', body: JSON.stringify(record) });
       // Also beforehand, since a test that times out never comes back from its step.
       await attach();
       try {
-        await body();
+        await asScripted(body);
       } finally {
         if (controlType === 'field')
           record.isPassword = (await locator.getAttribute('type', GLANCE).catch(() => null)) === 'password';

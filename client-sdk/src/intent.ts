@@ -1,12 +1,13 @@
 /** The `intent` function, as a fixture and on its own. */
 import { test as base, type Page, type TestInfo } from '@playwright/test';
-import { watchAppErrors } from './app-errors.js';
 import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { TroubleWatch } from './browser/troubles.js';
 import { WriteWatch } from './browser/writes.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
+import { test as withSightings } from './sightings/fixtures.js';
+import { noteIntentValues } from './sightings/typed.js';
 import { noteStart } from './test-clock.js';
 
 /** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
@@ -35,8 +36,12 @@ function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
     if (![aim].flat().every((part) => typeof part === 'string'))
       throw new TypeError('intent: the aim must be a string or an array of strings');
     const info = runningTest();
-    const attempt = new Attempt(aim, await resolveOptions(surroundings, defaults, options), info);
-    return info ? base.step(`Intent: ${attempt.title}`, () => attempt.run(), { box: true }) : attempt.run();
+    const settings = await resolveOptions(surroundings, defaults, options);
+    const attempt = new Attempt(aim, settings, info);
+    noteIntentValues(settings);
+    // Again, for the values that functions gave on the way.
+    const run = (): Promise<IntentResult> => attempt.run().finally(() => noteIntentValues(settings));
+    return info ? base.step(`Intent: ${attempt.title}`, run, { box: true }) : run();
   };
 }
 
@@ -50,7 +55,7 @@ export function createIntent(page: Page, defaults: IntentOptions = {}): Intent {
   return bind({ page, baseURL, testIdAttribute }, { ...intentOptions, ...defaults });
 }
 
-const withHooks = base.extend<{ _intentClock: void }, { _intentRoutes: void }>({
+const withHooks = withSightings.extend<{ _intentClock: void }, { _intentRoutes: void }>({
   _intentRoutes: [
     async ({}, use) => {
       await use();
@@ -68,15 +73,7 @@ const withHooks = base.extend<{ _intentClock: void }, { _intentRoutes: void }>({
   ],
 });
 
-export const test = (withHooks as unknown as typeof base).extend<IntentFixtures>({
-  context: [
-    async ({ context }, use, info) => {
-      const stopWatching = watchAppErrors(context, info);
-      await use(context);
-      await stopWatching();
-    },
-    { scope: 'test', box: true },
-  ],
+export const test = (withHooks as unknown as typeof withSightings).extend<IntentFixtures>({
   intentOptions: [{}, { option: true }],
   intent: [
     async ({ page, baseURL, testIdAttribute, intentOptions }, use) =>

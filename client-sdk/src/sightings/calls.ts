@@ -1,0 +1,90 @@
+/**
+ * Every call that Playwright's client sends to its server. Playwright has no public hook for this. The private one used
+ * here lies below the place where it names steps and captures stacks, so its reports and errors do not change.
+ */
+import type { BrowserContext, Frame, Page } from '@playwright/test';
+import { unreported } from '../browser/unreported.js';
+
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Call {
+  /** The object that is called, such as a frame. */
+  target: object;
+  /** Playwright's name for that object's class. */
+  type: string;
+  method: string;
+  params: Record<string, unknown>;
+  /** The test made it, and Playwright reports it. */
+  isReported: boolean;
+  /** As the test wrote it, such as `locator.clear`. */
+  apiName: string;
+  /** Without Playwright's own frames, innermost first. */
+  stack: Location[];
+}
+
+/** Sends the call by `send`, and returns or throws what that does. */
+export type Interceptor = (call: Call, send: () => Promise<unknown>) => Promise<unknown>;
+
+interface Owner {
+  _type: string;
+  _connection?: { _objects: Map<string, object> };
+  _wrapApiCall(work: (zone: { frames: Location[] }) => Promise<void>, options: { internal: boolean }): Promise<void>;
+}
+
+interface Connection {
+  sendMessageToServer(
+    target: Owner,
+    method: string,
+    params: Call['params'] | undefined,
+    options: { internal?: boolean; apiName?: string; frames?: Location[] },
+  ): Promise<unknown>;
+}
+
+let isSendingOwn = false;
+
+/** For the rest of the process, and also for browsers that are connected to later. */
+export function interceptCalls(playwright: object, interceptor: Interceptor): void {
+  const connection = Object.getPrototypeOf((playwright as Owner)._connection ?? {}) as Partial<Connection>;
+  const original = connection.sendMessageToServer;
+  if (!original) return console.warn('decision-broker: sightings cannot be taken with this version of Playwright');
+  connection.sendMessageToServer = function (...args) {
+    const send = (): Promise<unknown> => original.apply(this, args);
+    if (isSendingOwn) return send();
+    const [target, method, params = {}, { internal, apiName = '', frames = [] }] = args;
+    const call = { target, type: target._type, method, params, isReported: !internal, apiName, stack: frames };
+    return interceptor(call, send);
+  };
+}
+
+/** Makes one call that neither Playwright's reports nor the interceptor see. `call` must not wait before it does so. */
+export async function unseen<T>(page: Page, call: () => Promise<T>): Promise<T> {
+  isSendingOwn = true;
+  try {
+    return unreported(page, call);
+  } finally {
+    isSendingOwn = false;
+  }
+}
+
+/** The browser context that a call is about, if any. */
+export function contextOf({ target, type }: Call): BrowserContext | undefined {
+  if (type === 'Frame') return (target as Frame).page()?.context();
+  if (type === 'Page') return (target as Page).context();
+  return type === 'BrowserContext' ? (target as BrowserContext) : undefined;
+}
+
+/** The object that one of a call's parameters stands for. */
+export function objectIn(call: Call, { guid }: { guid: string }): object | undefined {
+  return (call.target as Owner)._connection?._objects.get(guid);
+}
+
+/** The present stack, as Playwright would report it. */
+export function currentStack(page: Page): Location[] {
+  let stack: Location[] = [];
+  void (page as unknown as Owner)._wrapApiCall(async ({ frames }) => void (stack = frames), { internal: true });
+  return stack;
+}

@@ -1,0 +1,86 @@
+/** The fixtures that watch a test's scripted steps and its app's errors. None of them needs a browser. */
+import { test as base, type TestInfo } from '@playwright/test';
+import { AppErrors } from '../app-errors.js';
+import { contextOf } from './calls.js';
+import { Recording } from './recording.js';
+import { listenToSteps } from './steps.js';
+import { configuredSecrets, noteTyping } from './typed.js';
+
+export interface SightingFixtures {
+  /** Whether scripted steps leave sightings, and failed ones a description of their page. Default: true. */
+  sightings: boolean;
+}
+
+/** A fixture with a timeout of its own takes nothing of the test's. Every wait in it has a shorter bound. */
+const FIXTURE_MS = 60_000;
+/** Playwright's value for an automatic fixture that `beforeAll` and `afterAll` hooks get too. Its types lack it. */
+const IN_ALL_HOOKS = 'all-hooks-included' as unknown as true;
+
+/** Hooks and other fixtures can fail a test to the very end, so its sightings are held until the worker has moved on. */
+let held: Recording[] = [];
+const sending = new Set<Promise<unknown>>();
+
+function warn(error: unknown): void {
+  console.warn(`decision-broker: a test's sightings were lost (${String(error)})`);
+}
+
+/** No test waits for the broker's answer. */
+function sendHeld(running?: TestInfo): void {
+  for (const recording of held.filter(({ info }) => info !== running)) {
+    const sent: Promise<unknown> = recording
+      .keep()
+      .catch(warn)
+      .then(() => sending.delete(sent));
+    sending.add(sent);
+  }
+  held = held.filter(({ info }) => info === running);
+}
+
+function isOn(option: unknown): boolean {
+  const variable = process.env.DECISION_BROKER_SIGHTINGS?.trim().toLowerCase() || 'on';
+  if (variable !== 'on' && variable !== 'off') throw new Error('DECISION_BROKER_SIGHTINGS must be `on` or `off`');
+  if (typeof option !== 'boolean') throw new TypeError('decision-broker: the option `sightings` must be true or false');
+  return option && variable === 'on';
+}
+
+const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
+  sightings: [true, { option: true, box: true }],
+  // Every browser comes from this fixture, so not even a worker's own sign-in is typed unseen.
+  playwright: [
+    async ({ playwright }, use) => {
+      const stop = listenToSteps(playwright, { onCall: noteTyping });
+      await use(playwright);
+      stop();
+      sendHeld();
+      await Promise.all(sending);
+    },
+    { scope: 'worker', box: true, timeout: FIXTURE_MS },
+  ],
+  _scriptedSteps: [
+    async ({ playwright, sightings, testIdAttribute }, use, info) => {
+      sendHeld(info);
+      const appErrors = new AppErrors();
+      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, await configuredSecrets(info)) : undefined;
+      const stops = [
+        listenToSteps(playwright, { onCall: (call) => appErrors.watch(call.isReported ? contextOf(call) : undefined) }),
+        listenToSteps(playwright, recording ?? {}),
+      ];
+      await use(appErrors);
+      for (const stop of stops) stop();
+      await appErrors.close(info);
+      await recording?.close().catch(warn);
+      if (recording) held.push(recording);
+    },
+    { auto: IN_ALL_HOOKS, box: true, timeout: FIXTURE_MS },
+  ],
+  // This also puts the fixture above before every other that uses the page, in whichever order tests are merged.
+  context: [
+    async ({ _scriptedSteps: appErrors, context }, use) => {
+      appErrors.watch(context);
+      await use(context);
+    },
+    { scope: 'test', box: true },
+  ],
+});
+
+export const test = watching as unknown as ReturnType<typeof base.extend<SightingFixtures>>;

@@ -1,0 +1,71 @@
+/** Gives steps the identity by which the broker finds them again. */
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { relative, sep } from 'node:path';
+import type { ScriptedStep } from '../gen/decision_broker/v1/sighting_pb.js';
+import type { Location } from './calls.js';
+import { cut, type Mask } from './masking.js';
+import type { Step } from './steps.js';
+
+export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;
+
+const MAX_FILES = 200;
+const MAX_LOCATOR = 1000;
+const DESCRIPTIONS = /( >> internal:describe="(?:[^"\\]|\\.)*")+$/;
+
+const sources = new Map<string, string[]>();
+const spelled = new WeakMap<Step, Pick<StepName, 'locator' | 'file' | 'line' | 'statement'>>();
+
+function linesOf(file: string): string[] {
+  try {
+    return readFileSync(file, 'utf8').split('\n');
+  } catch {
+    // A bundled helper's source map may name a file that is not there.
+    return [];
+  }
+}
+
+function pathOf(file: string, root: string): string {
+  return relative(root, file).replaceAll(sep, '/');
+}
+
+export function statementAt({ file, line }: Location, root: string): string {
+  if (sources.size >= MAX_FILES) sources.clear();
+  const lines = sources.get(file) ?? linesOf(file);
+  sources.set(file, lines);
+  const text = lines[line - 1]?.trim() ?? line;
+  return createHash('sha256')
+    .update(`${pathOf(file, root)}\n${text}`)
+    .digest('hex')
+    .slice(0, 16);
+}
+
+function spell(step: Step, root: string): Pick<StepName, 'locator' | 'file' | 'line' | 'statement'> {
+  const [site] = step.stack;
+  const known = spelled.get(step) ?? {
+    locator: step.frame.locator(step.selector.replace(DESCRIPTIONS, '')).toString(),
+    file: pathOf(site.file, root),
+    line: site.line,
+    statement: statementAt(site, root),
+  };
+  spelled.set(step, known);
+  return known;
+}
+
+/** `steps` are all of a test's that count, in order. */
+export function nameSteps(steps: Step[], root: string, mask: Mask): Map<Step, StepName> {
+  const uses = new Map<string, number>();
+  const nextUse = (key: string): number => {
+    const earlier = uses.get(key) ?? 0;
+    uses.set(key, earlier + 1);
+    return earlier;
+  };
+  const name = (step: Step): StepName => {
+    const { action } = step;
+    const written = spell(step, root);
+    const locator = cut(mask(written.locator), MAX_LOCATOR);
+    const locatorUse = nextUse(`${action} ${locator}`);
+    return { ...written, action, locator, locatorUse, statementUse: nextUse(written.statement) };
+  };
+  return new Map(steps.map((step) => [step, name(step)]));
+}

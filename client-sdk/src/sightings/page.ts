@@ -1,0 +1,85 @@
+/** Runs the in-page code. A page that is closed, frozen or navigating gives nothing, and never fails a test. */
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BrowserContext, Frame, Page } from '@playwright/test';
+import type { SeenElement } from '../in-page/sight/types.js';
+import { within } from '../time.js';
+import { unseen } from './calls.js';
+import type { Survey } from './in-page/types.js';
+import { watchScript } from './in-page/watch.js';
+import type { Step } from './steps.js';
+
+const LOOK_MS = 1000;
+const SURVEY_MS = 3000;
+const MARK_MS = 250;
+
+/** A `Sight` in JSON, or empty if the locator found nothing. Most are never parsed. */
+export type SightJson = string;
+
+let bundle: string | undefined;
+const watched = new WeakSet<BrowserContext>();
+
+/** An expression for the exports of `in-page/look.ts`. */
+function lookSource(): string {
+  bundle ??= readFileSync(join(__dirname, 'in-page/bundle.js'), 'utf8');
+  return `(() => { ${bundle}; return look; })()`;
+}
+
+function attempt<T>(page: Page, ms: number, call: () => Promise<T>): Promise<T | undefined> {
+  return within(ms, unseen(page, call)).catch(() => undefined);
+}
+
+function callOnFound(frame: Frame, selector: string, ms: number, name: string, args: unknown[]) {
+  const call = new Function('found', 'json', `return ${lookSource()}.${name}(found, ...JSON.parse(json))`);
+  return attempt(frame.page(), ms, () => frame.$$eval(selector, call as () => string, JSON.stringify(args)));
+}
+
+/** From now on, every page of this one's context tells of the elements that Playwright marks. Nothing if they do already. */
+export function watchMarks(
+  page: Page,
+  testIdAttribute: string,
+  onMark: (page: Page, sight: SightJson) => void,
+): Promise<unknown> | undefined {
+  const context = page.context();
+  if (watched.has(context)) return undefined;
+  watched.add(context);
+  const name = `__${randomUUID().replaceAll('-', '')}`;
+  // The bundle is run only in documents that have a step.
+  const describe = `((look) => (element) => (look ??= ${lookSource()}).sightOf(element, ${JSON.stringify(testIdAttribute)}))()`;
+  const script = watchScript(name, describe);
+  const receive = (source: { page: Page }, sight: unknown): Promise<never> => {
+    if (typeof sight === 'string') onMark(source.page, sight);
+    // An answer would cost a round trip, and the page awaits none.
+    return new Promise(() => undefined);
+  };
+  const install = async (): Promise<unknown> => {
+    await unseen(page, () => context.exposeBinding(name, receive));
+    const forLater = unseen(page, () => context.addInitScript(script));
+    // A frame that has no document yet, such as a lazy one, would keep its caller waiting.
+    const frames = context.pages().flatMap((open) => open.frames().filter((frame) => frame.url() !== ''));
+    return Promise.allSettled([forLater, ...frames.map((frame) => unseen(page, () => frame.evaluate(script)))]);
+  };
+  return within(LOOK_MS, install()).catch(() => undefined);
+}
+
+/** Has Playwright mark the element of a step that does not do so itself. */
+export function provokeMark({ frame, selector }: Step): Promise<unknown> {
+  return attempt(frame.page(), LOOK_MS, () => frame.getAttribute(selector, 'id', { timeout: MARK_MS }));
+}
+
+/** What the step's locator finds now. It is slower than a mark, but cannot be taken for another step's. */
+export async function lookAt({ frame, selector }: Step, testIdAttribute: string): Promise<SightJson> {
+  return (await callOnFound(frame, selector, LOOK_MS, 'sightFirst', [testIdAttribute])) ?? '';
+}
+
+/** Describes the document that the step's locator searches. */
+export async function surveyFor(
+  { frame, selector }: Step,
+  testIdAttribute: string,
+  sighted: SeenElement | undefined,
+): Promise<Survey | undefined> {
+  const args = sighted ? [testIdAttribute, sighted] : [testIdAttribute];
+  const json = await callOnFound(frame, selector, SURVEY_MS, 'surveyPage', args);
+  return json ? (JSON.parse(json) as Survey) : undefined;
+}

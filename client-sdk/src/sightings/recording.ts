@@ -1,0 +1,171 @@
+/** The scripted steps of one test, or of one `beforeAll` or `afterAll` hook: their sightings, and those that failed it. */
+import { create, toJson } from '@bufbuild/protobuf';
+import type { TestInfo } from '@playwright/test';
+import { FAILED_STEP } from '../attachments.js';
+import {
+  FailingPageSchema,
+  ScriptedStepSchema,
+  SightingSchema,
+  type Sighting,
+} from '../gen/decision_broker/v1/sighting_pb.js';
+import { testOf } from '../identity.js';
+import { contextOf, type Call } from './calls.js';
+import { Failures } from './failures.js';
+import type { Sight, Survey } from './in-page/types.js';
+import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown, type TestName } from './keeper.js';
+import { maskOfSecrets, masked, type Mask } from './masking.js';
+import { failingPageOf, maskSight, sightingOf } from './messages.js';
+import { nameSteps, statementAt, type StepName } from './naming.js';
+import { surveyFor, type SightJson } from './page.js';
+import { abandonSpotting, beginSpotting, endSpotting } from './spotter.js';
+import type { Step, StepListener } from './steps.js';
+
+const MAX_SIGHTINGS = 200;
+/** Later steps are not counted, so a failure among them is reported with too low a use. */
+const MAX_STEPS = 5000;
+
+interface Look {
+  sighting?: Sighting;
+  survey?: Survey;
+}
+
+/** Playwright gives a `beforeAll` or `afterAll` hook the `TestInfo` of whichever test is next to it. */
+function sharedHookOf(info: TestInfo): string | undefined {
+  const type = (info as { _currentHookType?: () => string | undefined })._currentHookType?.();
+  return type === 'beforeAll' || type === 'afterAll' ? type : undefined;
+}
+
+export class Recording implements StepListener {
+  private readonly root: string;
+  private readonly hook: string | undefined;
+  private readonly steps = new Set<Step>();
+  private readonly failed = new WeakSet<Step>();
+  private readonly sights = new Map<Step, SightJson>();
+  private readonly failures: Failures<Look>;
+  private wanted?: Promise<boolean>;
+  /** Until the broker has answered, sightings are taken. Once they are not, those of the test would be incomplete. */
+  private isTaking = !isBrokerDown();
+
+  constructor(
+    readonly info: TestInfo,
+    private readonly testIdAttribute: string,
+    private readonly secrets: string[],
+  ) {
+    this.root = info.config.rootDir;
+    this.hook = sharedHookOf(info);
+    this.failures = new Failures(info, (step) => this.lookAtFailure(step));
+  }
+
+  onCall(call: Call): Promise<unknown> | undefined {
+    // Early, so that the answer is there by the first step.
+    if (!this.hook && call.isReported && contextOf(call)) this.askIfWanted();
+    return this.failures.onCall(call);
+  }
+
+  onBegin(step: Step): Promise<unknown> | undefined {
+    if (this.steps.size < MAX_STEPS) this.steps.add(step);
+    this.askIfWanted();
+    this.failures.onBegin(step);
+    return this.hasRoom() ? beginSpotting(step, this.testIdAttribute) : undefined;
+  }
+
+  async onPassed(step: Step): Promise<void> {
+    this.failures.onPassed(step);
+    if (!this.hasRoom() || !this.steps.has(step)) return abandonSpotting(step);
+    const sight = await endSpotting(step, this.testIdAttribute);
+    if (sight && this.hasRoom()) this.sights.set(step, sight);
+  }
+
+  onFailed(step: Step, quotes: string[]): void {
+    abandonSpotting(step);
+    this.failed.add(step);
+    this.failures.onFailed(step, quotes);
+  }
+
+  /** Attaches the steps that failed the test. */
+  async close(): Promise<void> {
+    this.failures.close();
+    for (const step of this.steps) abandonSpotting(step);
+    if (this.info.status === this.info.expectedStatus) return;
+    const looks = await Promise.all(
+      Array.from(this.failures.blamed, async ([step, look]) => ({
+        step,
+        ...((await look) ?? { sighting: await this.lastSightingOf(step) }),
+      })),
+    );
+    const finds = ({ survey }: Look): number => survey?.elements.filter(({ isFound }) => isFound).length ?? 0;
+    for (const look of looks) {
+      // Of a drag's two ends, the one that is not found, or else its source.
+      const ends = looks.filter(({ step }) => step.call === look.step.call);
+      if (look === (ends.find((end) => finds(end) !== 1) ?? ends[0])) await this.attach(look.step, look);
+    }
+  }
+
+  /** Sends the sightings, if the test has passed. Call it once no hook or fixture can fail the test any more. */
+  async keep(): Promise<void> {
+    const hasPassed = this.info.status === 'passed' && this.info.expectedStatus === 'passed';
+    if (this.steps.size === 0) return;
+    // A broker that is down is not waited for again.
+    if (this.isTaking && (await this.wanted) && hasPassed && this.sights.size > 0)
+      await keepSightings(this.root, this.testName(), this.sightings());
+    warnIfDown();
+  }
+
+  private hasRoom(): boolean {
+    return this.isTaking && this.sights.size < MAX_SIGHTINGS;
+  }
+
+  private askIfWanted(): void {
+    this.wanted ??= isWanted(this.root, this.testName()).then((wanted) => (this.isTaking &&= wanted));
+  }
+
+  /** A shared hook has a name of its own, so that it does not matter which test a worker starts with. */
+  private testName(): TestName {
+    const test = testOf(this.info, this.secrets.length > 0 ? maskOfSecrets(this.secrets) : String);
+    const [first] = this.steps;
+    const place = first?.stack.findLast(({ file }) => file === this.info.file) ?? first?.stack[0];
+    return this.hook && place ? { ...test, title: `${this.hook} hook ${statementAt(place, this.root)}` } : test;
+  }
+
+  /** A failure that the test caught or retried is not counted, since another run may not have it. */
+  private names(mask: Mask, last?: Step): Map<Step, StepName> {
+    const counts = (step: Step): boolean => !this.failed.has(step) || this.failures.blamed.has(step) || step === last;
+    const steps = last && !this.steps.has(last) ? [...this.steps, last] : [...this.steps];
+    return nameSteps(steps.filter(counts), this.root, mask);
+  }
+
+  private sightings(): Sighting[] {
+    const sights = [...this.steps].flatMap((step) => {
+      const json = this.sights.get(step);
+      return json ? [{ step, sight: JSON.parse(json) as Sight }] : [];
+    });
+    const parts = masked(this.secrets, (mask) => {
+      const names = this.names(mask);
+      return sights.map(({ step, sight }) => ({ name: names.get(step), sight: maskSight(sight, mask) }));
+    });
+    return parts.flatMap(({ name, sight }) => sightingOf(name, sight) ?? []);
+  }
+
+  private async lastSightingOf(step: Step): Promise<Sighting | undefined> {
+    const name = masked(this.secrets, (mask) => this.names(mask, step).get(step));
+    return name && findSighting(this.root, this.testName(), name);
+  }
+
+  private async lookAtFailure(step: Step): Promise<Look> {
+    const sighting = await this.lastSightingOf(step);
+    return { sighting, survey: await surveyFor(step, this.testIdAttribute, sighting?.control) };
+  }
+
+  private async attach(step: Step, { sighting, survey }: Look): Promise<void> {
+    const { name, page } = masked(this.secrets, (mask) => ({
+      name: this.names(mask, step).get(step),
+      page: survey && failingPageOf(survey, mask),
+    }));
+    const body = {
+      step: toJson(ScriptedStepSchema, create(ScriptedStepSchema, name)),
+      sighting: sighting && toJson(SightingSchema, sighting),
+      failingPage: page && toJson(FailingPageSchema, page),
+    };
+    await this.info.attach(FAILED_STEP, { contentType: 'application/json', body: JSON.stringify(body) });
+  }
+}

@@ -1,0 +1,63 @@
+/** Finds out what each passing step resolved to. A mark does not name its step, so it counts only while a page has just one. */
+import type { Page } from '@playwright/test';
+import { lookAt, provokeMark, watchMarks, type SightJson } from './page.js';
+import type { Step } from './steps.js';
+
+interface Spotting {
+  marked?: SightJson;
+  /** Another step ran beside it, so some of its marks may have been dropped. */
+  isCrowded: boolean;
+  /** For a crowded action, whose element may be gone afterwards. */
+  early?: Promise<SightJson>;
+}
+
+const running = new WeakMap<Page, Map<Step, Spotting>>();
+const installing = new WeakMap<object, Promise<unknown>>();
+
+function runningOn(page: Page): Map<Step, Spotting> {
+  const steps = running.get(page) ?? new Map<Step, Spotting>();
+  running.set(page, steps);
+  return steps;
+}
+
+function onMark(page: Page, sight: SightJson): void {
+  const [only, other] = runningOn(page).values();
+  if (only && !other) only.marked = sight;
+}
+
+/** The step waits for the result. */
+export function beginSpotting(step: Step, testIdAttribute: string): Promise<unknown> | undefined {
+  const page = step.frame.page();
+  const context = page.context();
+  const installed = watchMarks(page, testIdAttribute, onMark)?.then(() => installing.delete(context));
+  if (installed) installing.set(context, installed);
+  if (step.kind === 'wait') return installing.get(context);
+
+  const steps = runningOn(page).set(step, { isCrowded: false });
+  if (steps.size === 1) return installing.get(context);
+  for (const [other, spotting] of steps) {
+    spotting.isCrowded = true;
+    if (other.kind === 'action') spotting.early ??= lookAt(other, testIdAttribute);
+  }
+  return Promise.all([installing.get(context), ...Array.from(steps.values(), ({ early }) => early)]);
+}
+
+export function abandonSpotting(step: Step): void {
+  runningOn(step.frame.page()).delete(step);
+}
+
+/** For a step that has passed. */
+export async function endSpotting(step: Step, testIdAttribute: string): Promise<SightJson> {
+  const steps = runningOn(step.frame.page());
+  if (step.kind === 'wait') {
+    const { state } = step.call.params;
+    if (state === 'hidden' || state === 'detached') return '';
+    if (steps.size > 0) return lookAt(step, testIdAttribute);
+    steps.set(step, { isCrowded: false });
+    await provokeMark(step);
+  }
+  const { marked = '', isCrowded, early } = steps.get(step) ?? {};
+  steps.delete(step);
+  if (!isCrowded) return marked;
+  return early ? marked || early : lookAt(step, testIdAttribute);
+}
