@@ -8,7 +8,8 @@ export default defineConfig({
   workers: 2,
   timeout: 90_000,
   reporter: process.env.CI ? 'list' : 'dot',
-  use: { launchOptions },
+  // The tests' own steps are of no interest to the brokers that they start.
+  use: { launchOptions, sightings: false },
   projects: [
     { name: 'e2e', testDir: 'e2e' },
     ...['sqlite', 'postgres'].map((storeKind) => ({ name: storeKind, testDir: 'stores', use: { storeKind } })),

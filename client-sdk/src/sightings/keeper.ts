@@ -11,7 +11,7 @@ import type { StepName } from './naming.js';
 type Run = MessageInitShape<typeof RunSchema>;
 export type TestName = MessageInitShape<typeof TestSchema>;
 
-const FIND_MS = 2000;
+const FIND_MS = 3000;
 const KEEP_MS = 5000;
 const GIT_MS = 10_000;
 

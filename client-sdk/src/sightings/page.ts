@@ -10,9 +10,9 @@ import type { Survey } from './in-page/types.js';
 import { watchScript } from './in-page/watch.js';
 import type { Step } from './steps.js';
 
-const LOOK_MS = 1000;
-const SURVEY_MS = 3000;
-const MARK_MS = 250;
+const LOOK_MS = 3000;
+const SURVEY_MS = 5000;
+const MARK_MS = 500;
 
 /** A `Sight` in JSON, or empty if the locator found nothing. Most are never parsed. */
 export type SightJson = string;

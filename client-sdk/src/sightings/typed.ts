@@ -1,4 +1,5 @@
 /** What a worker's tests have typed or declared secret. An app may show it to any later test, so it outlives its own. */
+import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { TestInfo } from '@playwright/test';
 import { tokensIn } from '../masking/url-tokens.js';
@@ -52,7 +53,8 @@ export function noteIntentValues({ inputs, secrets, urls }: Partial<Settings>): 
 /** `--reporter`, which shards are run with, replaces the file's reporters. Playwright has loaded the file already. */
 async function reportersInFile(file: string | undefined): Promise<unknown> {
   if (!file) return [];
-  const loaded = require.cache[file]?.exports ?? (await import(pathToFileURL(file).href).catch(() => undefined));
+  const required = createRequire(file).cache[file];
+  const loaded = required?.exports ?? (await import(pathToFileURL(file).href).catch(() => undefined));
   return (loaded?.default ?? loaded)?.reporter;
 }
 
