@@ -4,7 +4,7 @@ HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => proc
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client browser programs python demo demo-real test lint format generate bench soak bench-real bench-mutants bench-scenarios bench-verdicts check-deploy
+.PHONY: build client browser programs python demo demo-real test lint format generate bench soak bench-real bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -53,6 +53,10 @@ bench-real: build browser python
 # MUTANTS (1020), SEED (1) and APPS (example, django, gallery) choose the mutants, or ONLY names some as task/seed.
 bench-mutants: build browser python
 	@npx playwright test --config tests/mutants/bench.config.mjs
+
+# ROUNDS (7) and COPIES (4) set how often the suites run, and how long they are.
+bench-sightings: build browser
+	@node tests/bench/sightings.mjs
 
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
