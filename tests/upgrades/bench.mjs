@@ -24,18 +24,18 @@ const keptOf = (app) => resolve(options.records, app);
 
 async function recordAll() {
   const broker = await startBroker();
-  // From the end of the alphabet, so that Wagtail, the slowest, starts first.
-  const queue = apps.toSorted();
+  const queue = [...apps];
+  const errors = [];
   const work = async () => {
-    for (let app = queue.pop(); app; app = queue.pop()) {
+    for (let app = queue.shift(); app; app = queue.shift()) {
       const start = Date.now();
-      await recordApp(app, broker, keptOf(app));
+      await recordApp(app, broker, keptOf(app)).catch((error) => errors.push(error));
       console.error(`${app} took ${Math.round((Date.now() - start) / 1000)} s`);
     }
   };
-  const lanes = await Promise.allSettled(Array.from({ length: LANES }, work));
+  await Promise.all(Array.from({ length: LANES }, work));
   await broker.stop();
-  for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason;
+  if (errors.length > 0) throw new AggregateError(errors, 'Not every app was recorded');
 }
 
 if (!options.again) await recordAll();

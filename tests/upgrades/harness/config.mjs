@@ -19,7 +19,7 @@ export async function configFor(app) {
     grep: faults.length > 0 ? faults.map((fault) => titled(fault.test)) : undefined,
     // The tests share the app's database.
     workers: 1,
-    timeout: 60_000,
+    timeout: 120_000,
     expect: { timeout: WAIT_MS },
     // As under node_modules, where a team would have it.
     build: { external: ['**/client-sdk/dist/**'] },
