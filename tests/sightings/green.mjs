@@ -105,7 +105,11 @@ test('typing', async ({ page, intent }) => {
   await page.getByLabel('Note').fill('long '.repeat(100));
   page.once('dialog', (dialog) => dialog.accept('prompted-6'));
   await page.evaluate(() => globalThis.prompt());
-  await intent('Type {note} into "Note"', { inputs: { note: 'an-input-7' }, secrets: { unused: 'a-secret-8' } });
+  await intent('Type {note} into "Note"', {
+    inputs: { note: 'an-input-7' },
+    secrets: { unused: 'a-secret-8' },
+    routes: 'off',
+  });
   for (const link of await page.getByRole('link').all()) await expect(link).toBeVisible();
   await page.goto('/notes/typed-later');
   await page.getByRole('button').click();
@@ -114,7 +118,7 @@ test('typing', async ({ page, intent }) => {
 test('caught failures', async ({ page }) => {
   await page.getByText('Accept cookies').click({ timeout: 50 }).catch(String);
   let tries = 0;
-  const isThird = () => expect(page.locator('li')).toHaveCount(++tries, { timeout: 50 });
+  const isThird = () => expect(page.locator('li')).toHaveCount(Math.min(++tries, 3), { timeout: 50 });
   await expect(isThird).toPass({ intervals: [1] });
 });
 

@@ -37,7 +37,7 @@ test('a twin, in a context of its own', async ({ browser }) => {
 
 test('a timeout', async ({ page }) => {
   await page.getByRole('heading').hover();
-  test.setTimeout(SHORT.timeout * 10);
+  test.setTimeout(SHORT.timeout * 6);
   await page.getByText('Save').click();
 });
 

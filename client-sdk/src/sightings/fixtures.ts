@@ -60,7 +60,9 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
     async ({ playwright, sightings, testIdAttribute }, use, info) => {
       sendHeld(info);
       const appErrors = new AppErrors();
-      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, await configuredSecrets(info)) : undefined;
+      const recording = isOn(sightings)
+        ? new Recording(info, testIdAttribute, await configuredSecrets(info))
+        : undefined;
       const stops = [
         listenToSteps(playwright, { onCall: (call) => appErrors.watch(call.isReported ? contextOf(call) : undefined) }),
         listenToSteps(playwright, recording ?? {}),

@@ -1,7 +1,7 @@
 /** Masks sightings and failing pages alike, and then cuts their texts. */
 import type { SeenAncestor, SeenElement } from '../in-page/sight/types.js';
 import { HIDDEN } from '../masking/spans.js';
-import { escapeRegExp } from '../masking/spellings.js';
+import { escapeRegExp, spellings } from '../masking/spellings.js';
 import { tokensIn } from '../masking/url-tokens.js';
 import { echoesOfTyped, masking, maskingTyped } from '../reporter/masking.js';
 import { typedSoFar } from './typed.js';
@@ -14,6 +14,10 @@ const MAX_PATH = 200;
 const CUT_IN_PAGE = 400;
 const MIN_CUT_VALUE = 4;
 const MIN_SECRET = 3;
+const MAX_SPELLED = 10_000;
+
+const spelled = new Map<string, string[]>();
+let latest: { key: string; mask: Mask } | undefined;
 
 /** A value as a page may lay it out, as an id or a path has it, and as a locator's pattern does. */
 function formsOf(value: string): string[] {
@@ -22,10 +26,23 @@ function formsOf(value: string): string[] {
   return [...new Set([value, words.join(' '), ...value.split(/\s*\n\s*/), ...slugs, escapeRegExp(value)])];
 }
 
+/** A pattern for all that a worker has typed takes long to compile, and few of those values are on any one page. */
+function mayBeIn(upperCaseText: string, value: string): boolean {
+  if (spelled.size >= MAX_SPELLED) spelled.clear();
+  let known = spelled.get(value);
+  if (!known) {
+    const cases = formsOf(value).flatMap((form) => [form, form.toLowerCase(), form.toUpperCase()]);
+    const all = [...new Set(cases)].flatMap((form) => spellings(form, true));
+    known = [...new Set(all.map((spelling) => spelling.toUpperCase()))];
+    spelled.set(value, known);
+  }
+  return known.some((spelling) => upperCaseText.includes(spelling));
+}
+
 function withoutCutValue(text: string, values: string[]): string {
   if (text.length < CUT_IN_PAGE) return text;
   let cut = text.length;
-  for (const value of values) {
+  for (const value of values.flatMap(formsOf)) {
     const head = value.slice(0, MIN_CUT_VALUE);
     for (let at = text.indexOf(head); head && at >= 0 && at < cut; at = text.indexOf(head, at + 1))
       if (value.length > text.length - at && value.startsWith(text.slice(at))) cut = at;
@@ -34,7 +51,10 @@ function withoutCutValue(text: string, values: string[]): string {
 }
 
 export function maskOfSecrets(secrets: string[]): Mask {
-  return masking(secrets.map((value) => ({ value, mask: HIDDEN, secret: value.length >= MIN_SECRET }))).text;
+  const key = JSON.stringify(secrets);
+  const known = secrets.map((value) => ({ value, mask: HIDDEN, secret: value.length >= MIN_SECRET }));
+  if (latest?.key !== key) latest = { key, mask: masking(known).text };
+  return latest.mask;
 }
 
 /**
@@ -45,9 +65,11 @@ export function masked<T>(configured: string[], build: (mask: Mask) => T): T {
   const texts = new Set<string>();
   build((text) => (texts.add(text), text));
   const { typed, secrets } = typedSoFar();
-  const values = [...configured, ...typed].flatMap(formsOf);
+  const values = [...configured, ...typed];
+  const everything = [...texts].join('\n').toUpperCase();
+  const present = values.filter((value) => mayBeIn(everything, value)).flatMap(formsOf);
   const maskSecrets = maskOfSecrets([...configured, ...secrets]);
-  const maskTyped = maskingTyped([...values, ...echoesOfTyped(typed, [...texts], [])]).text;
+  const maskTyped = maskingTyped([...present, ...echoesOfTyped(typed, [...texts], [])]).text;
   const mask: Mask = (text) => text && maskTyped(maskSecrets(withoutCutValue(text, values)));
   const results = new Map(Array.from(texts, (text) => [text, mask(text)]));
   return build((text) => results.get(text) ?? mask(text));
@@ -55,7 +77,7 @@ export function masked<T>(configured: string[], build: (mask: Mask) => T): T {
 
 /** Never in the middle of a character, which protobuf would refuse. */
 export function cut(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 }
 
 /** A link may sign its holder in, so what looks like a token goes too. */

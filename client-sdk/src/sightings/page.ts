@@ -13,6 +13,7 @@ import type { Step } from './steps.js';
 const LOOK_MS = 3000;
 const SURVEY_MS = 5000;
 const MARK_MS = 500;
+const ENTER_FRAME = ' >> internal:control=enter-frame';
 
 /** A `Sight` in JSON, or empty if the locator found nothing. Most are never parsed. */
 export type SightJson = string;
@@ -30,7 +31,13 @@ function attempt<T>(page: Page, ms: number, call: () => Promise<T>): Promise<T |
   return within(ms, unseen(page, call)).catch(() => undefined);
 }
 
-function callOnFound(frame: Frame, selector: string, ms: number, name: string, args: unknown[]) {
+function callOnFound(
+  frame: Frame,
+  selector: string,
+  ms: number,
+  name: string,
+  args: unknown[],
+): Promise<string | undefined> {
   const call = new Function('found', 'json', `return ${lookSource()}.${name}(found, ...JSON.parse(json))`);
   return attempt(frame.page(), ms, () => frame.$$eval(selector, call as () => string, JSON.stringify(args)));
 }
@@ -79,7 +86,13 @@ export async function surveyFor(
   testIdAttribute: string,
   sighted: SeenElement | undefined,
 ): Promise<Survey | undefined> {
-  const args = sighted ? [testIdAttribute, sighted] : [testIdAttribute];
-  const json = await callOnFound(frame, selector, SURVEY_MS, 'surveyPage', args);
-  return json ? (JSON.parse(json) as Survey) : undefined;
+  const surveyAt = async (target: string, name: string): Promise<Survey | undefined> => {
+    const json = await callOnFound(frame, target, SURVEY_MS, name, [testIdAttribute, ...(sighted ? [sighted] : [])]);
+    return json ? (JSON.parse(json) as Survey) : undefined;
+  };
+  const survey = await surveyAt(selector, 'surveyPage');
+  const entered = selector.lastIndexOf(ENTER_FRAME);
+  if (entered < 0 || survey?.elements.some(({ isFound }) => isFound)) return survey;
+  // Where a locator finds nothing, Playwright calls in the frame that it starts from, not the one that it leads to.
+  return (await surveyAt(`${selector.slice(0, entered)}${ENTER_FRAME} >> :root`, 'surveyDocument')) ?? survey;
 }

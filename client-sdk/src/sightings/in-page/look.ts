@@ -18,3 +18,8 @@ export function sightFirst(found: Element[], testIdAttribute: string): string {
 export function surveyPage(found: Element[], testIdAttribute: string, sighted?: SeenElement): string {
   return JSON.stringify({ elements: survey(sighted, found, testIdAttribute), path: path() } satisfies Survey);
 }
+
+/** For a locator that finds nothing. */
+export function surveyDocument(_roots: Element[], testIdAttribute: string, sighted?: SeenElement): string {
+  return surveyPage([], testIdAttribute, sighted);
+}
