@@ -1,5 +1,5 @@
 /** `make bench-sightings`: the example app's scripted tests with sightings, against the same tests without. */
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { startRelay } from '../sightings/relay.mjs';
@@ -32,6 +32,11 @@ function createSuite(folder) {
     const ours = source.replace(plain, plain.replace('@playwright/test', '@decision-broker/playwright'));
     writeFileSync(join(folder, `ours/${copy}.spec.mjs`), ours);
   }
+  // A copy, as users have. Playwright would compile a linked package as if it were the suite's own code.
+  const installed = join(folder, 'node_modules/@decision-broker/playwright');
+  rmSync(installed);
+  for (const path of ['package.json', 'client-sdk/dist'])
+    cpSync(join(ROOT, path), join(installed, path), { recursive: true });
   repository.commit('Copy the tests');
   return repository;
 }
