@@ -1,6 +1,7 @@
 //! Gives failures their history, has the rules and the LLM judge them, and keeps the verdicts.
 
 use super::broker::{Broker, now_ms};
+use super::close_calls;
 use crate::access::Access;
 use crate::ledger::Caller;
 use crate::store::{StoreError, TestResult};
@@ -75,7 +76,7 @@ pub async fn judge(
     broker: &Broker,
     access: &Access,
     run: &Run,
-    failures: Vec<(TestRecord, usize)>,
+    mut failures: Vec<(TestRecord, usize)>,
     changes: Vec<Change>,
 ) -> Result<Vec<Verdict>, JudgeError> {
     let mut histories = Vec::new();
@@ -90,6 +91,9 @@ pub async fn judge(
         }
         histories.push(History::new(&past, run, &base, &verdict::manners(record)));
     }
+
+    let records = failures.iter_mut().map(|(record, _)| record);
+    close_calls::settle(broker, access, run, records).await;
 
     let permit = timeout(DEADLINE, JOINS.acquire())
         .await

@@ -1,6 +1,7 @@
 //! Performs the engine's effects, and records them.
 
 mod broker;
+mod close_calls;
 mod judging;
 mod pursuit;
 mod questioner;

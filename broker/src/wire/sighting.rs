@@ -98,6 +98,7 @@ pub fn failing_page(page: wire::FailingPage) -> FailingPage {
     FailingPage {
         elements: page.elements.into_iter().map(element).collect(),
         path: page.path,
+        pick: None,
     }
 }
 

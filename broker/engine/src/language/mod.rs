@@ -10,6 +10,7 @@ pub mod exact;
 pub mod gestures;
 pub mod instruction;
 pub mod keys;
+pub mod likeness;
 pub mod moment;
 pub mod names;
 pub mod notices;

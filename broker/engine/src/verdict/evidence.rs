@@ -1,5 +1,7 @@
 //! Things that anyone can check.
 
+use super::ruling::Category;
+use super::witness::Witness;
 use crate::language::source::element::State;
 use crate::text::{label, quote};
 use std::fmt;
@@ -15,6 +17,8 @@ pub enum EvidenceKind {
     History,
     Error,
     Guess,
+    Successor,
+    Sighting,
 }
 
 /// A line of the change.
@@ -66,6 +70,9 @@ pub(super) enum Detail {
     PassedInThisRun,
     PassedInRun(String),
     FailsOnBase(String),
+    Sighted(Box<Witness>),
+    /// The summary of another step that failed in the same test.
+    AlsoFailed(Category, String),
     Guess,
 }
 
@@ -89,6 +96,9 @@ impl Evidence {
             AppError(_) => EvidenceKind::AppError,
             Outside(_) => EvidenceKind::Error,
             PassedInThisRun | PassedInRun(_) | FailsOnBase(_) => EvidenceKind::History,
+            Sighted(ref witness) if witness.has_successor() => EvidenceKind::Successor,
+            Sighted(_) => EvidenceKind::Sighting,
+            AlsoFailed(..) => EvidenceKind::Error,
             Guess => EvidenceKind::Guess,
         }
     }
@@ -135,6 +145,10 @@ impl fmt::Display for Evidence {
                 "it fails on the base too, at commit {}",
                 label(commit, 12)
             ),
+            Sighted(witness) => witness.fmt(out),
+            AlsoFailed(category, summary) => {
+                write!(out, "another step, {category} by itself: {summary}")
+            }
             Guess => out.write_str("a guess at what is involved"),
         }
     }

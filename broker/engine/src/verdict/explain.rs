@@ -193,7 +193,10 @@ pub fn conclude(finding: Finding, model: &str, reply: Result<&str, String>) -> V
     };
     let agrees = category == verdict.category;
     // The question to the author is the rules' to ask.
-    let asks_author = matches!(verdict.next_step, NextStep::AskAuthor { .. });
+    let asks_author = matches!(
+        verdict.next_step,
+        NextStep::AskAuthor { .. } | NextStep::FollowSuccessor
+    );
     let keeps_next_step = agrees && (asks_author || answer.next_step.trim().is_empty());
     if !keeps_next_step {
         verdict.next_step = NextStep::Advised {

@@ -5,8 +5,11 @@ use crate::language::playwright::error;
 use crate::text::{clip, label, quote};
 
 const STORY_STEPS: usize = 8;
+const MAX_FAILED_STEPS: usize = 10;
 
 pub struct Failure {
+    /// The step's place in the record. Absent if the test failed outside any step.
+    pub at: Option<usize>,
     /// Filled in from Playwright's own error where the record is silent.
     pub step: StepRecord,
     /// The last steps, as sentences.
@@ -24,8 +27,21 @@ fn sentence(step: &StepRecord) -> String {
 }
 
 impl Failure {
-    pub fn of(record: &TestRecord) -> Self {
-        let failed_at = record.steps.iter().position(|step| step.failed);
+    /// One for each failed step, and at least one. The last is the one that ended the test.
+    pub fn all_in(record: &TestRecord) -> Vec<Failure> {
+        let is_failed = |at: &usize| record.steps[*at].failed;
+        let mut failed = Vec::from_iter((0..record.steps.len()).filter(is_failed));
+        if failed.len() > MAX_FAILED_STEPS {
+            failed.drain(MAX_FAILED_STEPS - 1..failed.len() - 1);
+        }
+        if failed.is_empty() {
+            return vec![Failure::at(record, None)];
+        }
+        let failure = |at| Failure::at(record, Some(at));
+        failed.into_iter().map(failure).collect()
+    }
+
+    fn at(record: &TestRecord, failed_at: Option<usize>) -> Self {
         let recorded = failed_at.map(|at| &record.steps[at]);
         let step = completed(recorded.cloned().unwrap_or_default(), &record.error);
         let first_line = error::first_lines(&step.error).next();
@@ -38,6 +54,7 @@ impl Failure {
         let told = |step: &StepRecord| sentence(step) + if step.failed { " (failed)" } else { "" };
         let last_steps = &record.steps[end.saturating_sub(STORY_STEPS)..end];
         Failure {
+            at: failed_at,
             step,
             story: last_steps.iter().map(told).collect(),
             first_line,

@@ -1,10 +1,13 @@
 //! Whether the app broke or the test went stale.
 
 mod by_change;
+mod by_sighting;
+mod close_call;
 mod diff;
 mod evidence;
 pub mod explain;
 mod failure;
+mod fate;
 mod guess;
 mod history;
 mod index;
@@ -19,8 +22,13 @@ mod rules;
 mod ruling;
 pub mod sighted;
 #[cfg(test)]
+mod sighting_tests;
+#[cfg(test)]
 mod tests;
+mod wanted;
+mod witness;
 
+pub use close_call::CloseCall;
 pub use diff::{DiffError, MAX_DIFF_BYTES};
 pub use evidence::{Evidence, EvidenceKind, Quote};
 pub use history::{History, Past, last_green};

@@ -1,6 +1,6 @@
 //! Verdicts as text, Markdown and JSON.
 
-use super::evidence::{Evidence, EvidenceKind, Quote};
+use super::evidence::{Detail, Evidence, EvidenceKind, Quote};
 use super::ruling::Verdict;
 use crate::text::label;
 use crate::worker::TestId;
@@ -16,6 +16,10 @@ pub(super) fn evidence_json(evidence: &Evidence) -> Value {
         json["file"] = json!(file);
         json["line"] = json!(line);
         json["quote"] = json!(text);
+    }
+    if let Detail::Sighted(witness) = &evidence.detail {
+        json["before"] = json!(witness.before);
+        json["after"] = json!(witness.after);
     }
     json
 }

@@ -5,14 +5,16 @@ use super::failure::Failure;
 use super::history::History;
 use super::index::Index;
 use super::record::{IntentEnding, TestRecord};
-use super::ruling::Category::{self, Environment, Flaky, Regression, Undetermined};
-use super::ruling::Confidence::{self, High, Medium};
+use super::ruling::Category::{self, Environment, Flaky, Regression, StaleTest, Undetermined};
+use super::ruling::Confidence::{self, High, Low, Medium};
 use super::ruling::{NextStep, Verdict};
 use crate::language::playwright::error::outside_cause;
 use crate::text::clip;
 use crate::worker::OutcomeKind;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
+
+const MAX_OTHER_STEPS: usize = 3;
 
 /// The rules' verdict, and what a model may be shown and may choose.
 #[derive(Clone, Debug)]
@@ -75,12 +77,9 @@ pub fn judge<'a>(
 ) -> Vec<Finding> {
     let mut groups: IndexMap<(Category, Cause), Finding> = IndexMap::new();
     for (record, index, history) in failures {
-        let case = Case {
-            record,
-            index,
-            failure: Failure::of(record),
+        let Some((cause, finding)) = judge_test(record, index, &history) else {
+            continue;
         };
-        let (cause, finding) = case.find(&history);
         match groups.entry((finding.verdict.category, cause)) {
             Entry::Occupied(first) => first.into_mut().verdict.tests.push(record.test.clone()),
             Entry::Vacant(place) => drop(place.insert(finding)),
@@ -91,6 +90,49 @@ pub fn judge<'a>(
     findings
 }
 
+/// The gravest ruling on any of the test's failed steps, so that a stale one hides nothing.
+fn judge_test(record: &TestRecord, index: &Index, history: &History) -> Option<(Cause, Finding)> {
+    let rule_on = |failure| {
+        let case = Case {
+            record,
+            index,
+            failure,
+        };
+        let ruling = case.by_phase().or_else(|| case.by_circumstances(history));
+        let ruling = ruling.unwrap_or_else(|| case.with_sighting(case.by_change()));
+        (case, ruling)
+    };
+    let mut ruled = Vec::from_iter(Failure::all_in(record).into_iter().map(rule_on));
+    ruled.sort_by_key(|(_, ruling)| ruling.precedence());
+    let mut ruled = ruled.into_iter();
+    let (case, mut ruling) = ruled.next()?;
+
+    let others = ruled.map(|(_, other)| other);
+    let others = others.filter(|other| other.summary != ruling.summary);
+    let others = others.map(|other| Detail::AlsoFailed(other.category, other.summary));
+    let others = Vec::from_iter(others.take(MAX_OTHER_STEPS).map(Evidence::of));
+    ruling.evidence.extend(others);
+    Some(case.into_finding(ruling))
+}
+
+impl Ruling {
+    /// The surest regression comes first, and the least sure of stale steps.
+    fn precedence(&self) -> (u8, u8) {
+        let doubt = match self.confidence {
+            High => 0,
+            Medium => 1,
+            Low => 2,
+        };
+        match self.category {
+            Flaky | Environment => (0, doubt),
+            Regression => (1, doubt),
+            Undetermined => (2, doubt),
+            StaleTest => (3, 2 - doubt),
+        }
+    }
+}
+
+/// One failed step.
 pub(super) struct Case<'a> {
     pub record: &'a TestRecord,
     pub index: &'a Index,
@@ -98,11 +140,7 @@ pub(super) struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn find(self, history: &History) -> (Cause, Finding) {
-        let ruling = self
-            .by_phase()
-            .or_else(|| self.by_circumstances(history))
-            .unwrap_or_else(|| self.by_change());
+    fn into_finding(self, ruling: Ruling) -> (Cause, Finding) {
         let mut allowed = vec![ruling.category];
         allowed.extend(
             ruling

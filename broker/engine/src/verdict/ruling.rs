@@ -93,6 +93,12 @@ pub enum NextStep {
     AskAuthor { file: String },
     #[strum(to_string = "Look for the fault in the app; a guess is {guess}.")]
     FindFault { guess: String },
+    #[strum(
+        to_string = "Was that change meant? If so, update the locator; if not, undo the change."
+    )]
+    FollowSuccessor,
+    #[strum(to_string = "Find what did that to the control. Change the test only if it was meant.")]
+    RestoreControl,
     /// A model's words.
     #[strum(to_string = "{advice}")]
     Advised { advice: String },

@@ -1,12 +1,15 @@
 /** A step's element, and those that could later be mistaken for it. */
 import { CONTROLS, Describer } from './element.js';
 import { overlap, wordingOf } from './likeness.js';
+import { textOf } from './text.js';
 import type { SeenElement } from './types.js';
 
 export const DEPTH = 10;
 const NEIGHBOUR_DEPTH = 2;
 const EACH_SIDE = 3;
 const MAX_LOOK_ALIKES = 5;
+const MAX_NAMESAKES = 3;
+const MAX_TEXTS = 5000;
 /** How many of its kin on each side are searched for look-alikes. */
 const REACH = 150;
 
@@ -28,6 +31,21 @@ function kinOf(element: Element): Element[] {
   return [...all.slice(Math.max(0, at - REACH), at), element, ...all.slice(at, at + REACH)];
 }
 
+/** Elements of any sort that say the same, as a link and the heading that it leads to do. */
+function namesakesOf(element: Element): Element[] {
+  const text = textOf(element);
+  const namesakes: Element[] = [];
+  const walker = document.createTreeWalker(element.getRootNode(), NodeFilter.SHOW_TEXT);
+  for (let searched = 0; text && searched < MAX_TEXTS && namesakes.length < MAX_NAMESAKES; searched++) {
+    const node = walker.nextNode() as Text | null;
+    if (!node) break;
+    if (!node.parentElement || !node.data.includes(text) || element.contains(node)) continue;
+    const holder = node.parentElement.closest(CONTROLS) ?? node.parentElement;
+    if (!holder.contains(element) && holder.checkVisibility()) namesakes.push(holder);
+  }
+  return namesakes;
+}
+
 function inDocumentOrder(one: Element, other: Element): number {
   return one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
@@ -47,7 +65,7 @@ export function sight(element: Element, testIdAttribute: string): { control: See
     .map(({ other }) => other);
 
   const describer = new Describer(testIdAttribute);
-  const chosen = [...new Set([...beside, ...siblings, ...lookAlikes])].sort(inDocumentOrder);
+  const chosen = [...new Set([...beside, ...siblings, ...lookAlikes, ...namesakesOf(element)])].sort(inDocumentOrder);
   const isNeighbour = (other: Element): boolean => other !== element && !other.matches('script, style, br');
   return {
     control: describer.describe(element, DEPTH, chosen.indexOf(element)),

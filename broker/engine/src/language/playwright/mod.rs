@@ -2,6 +2,7 @@
 //! `tests/cases/playwright.json` run against both.
 
 pub mod action;
+pub mod asking;
 pub mod error;
 pub mod locator;
 

@@ -1,0 +1,207 @@
+//! What became of the control that a failed step touched when it was green.
+
+use super::record::StepRecord;
+use super::wanted::Wanted;
+use crate::identity::{Difference, Likeness, Search, Sort, Whereabouts, called};
+use crate::language::likeness::looks_broken;
+use crate::language::playwright::{action, asking, error};
+use crate::worker::{Element, FailingPage, Pick, Sighting};
+
+/// Below this, what a locator finds is some other element.
+const SAME_ELEMENT: f64 = 0.5;
+
+/// Each number is a place in the failing page's elements.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fate {
+    /// The same control, located otherwise.
+    Succeeded {
+        at: usize,
+        differences: Vec<Difference>,
+        is_picked: bool,
+    },
+    Harmed {
+        at: usize,
+        harm: Harm,
+    },
+    /// It is there, and does not say or show what the step expects.
+    Altered {
+        at: usize,
+        how: Alteration,
+    },
+    /// These may be it, the likeliest first.
+    Unclear(Vec<usize>),
+    Gone,
+}
+
+/// What no change that was meant is likely to do to a control.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Harm {
+    #[strum(to_string = "is disabled")]
+    Disabled,
+    #[strum(to_string = "is hidden")]
+    Hidden,
+    #[strum(to_string = "is covered by another element")]
+    Covered,
+    #[strum(to_string = "has lost its name")]
+    LostName,
+    #[strum(to_string = "has a name that is no text for people")]
+    BrokenName,
+    #[strum(to_string = "has lost its role")]
+    LostRole,
+    #[strum(to_string = "is there twice")]
+    Doubled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alteration {
+    Text,
+    State,
+}
+
+/// A failed step's sighting beside its failing page.
+pub struct Comparison<'a> {
+    pub step: &'a StepRecord,
+    pub sighting: &'a Sighting,
+    pub page: &'a FailingPage,
+}
+
+impl<'a> Comparison<'a> {
+    /// A check that something is absent has no control to follow.
+    pub fn of(step: &'a StepRecord) -> Option<Self> {
+        let sighting = step.sighting.as_deref()?;
+        let page = step.failing_page.as_ref()?;
+        let is_followed = !action::wants_absence(&sighting.step.action);
+        is_followed.then_some(Comparison {
+            step,
+            sighting,
+            page,
+        })
+    }
+
+    pub fn fate(&self) -> Fate {
+        let elements = self.page.elements.iter().enumerate();
+        let found = Vec::from_iter(elements.filter(|(_, element)| element.is_found));
+        match found[..] {
+            [] => self.relocated(|_| true),
+            [_, _, ..] if error::found_several(&self.step.error) => self.among_twins(&found),
+            [(at, element), ..] => self.as_found(at, element),
+        }
+    }
+
+    fn before(&self) -> &Element {
+        &self.sighting.control
+    }
+
+    fn asserts(&self) -> bool {
+        asking::asserts(&self.sighting.step.action)
+    }
+
+    fn relocated(&self, may_be: impl Fn(&Element) -> bool) -> Fate {
+        match Search::new(self.sighting, self.page).among(may_be) {
+            Whereabouts::Clear(at) => self.as_relocated(at, false),
+            Whereabouts::Close(close) => self.among_close(close),
+            Whereabouts::Nowhere => Fate::Gone,
+        }
+    }
+
+    /// Only what could be a successor is worth a question, and only that may be picked.
+    fn among_close(&self, mut close: Vec<usize>) -> Fate {
+        close.retain(|&at| matches!(self.as_relocated(at, true), Fate::Succeeded { .. }));
+        match self.page.pick {
+            Some(Pick::Element(at)) if close.contains(&at) => self.as_relocated(at, true),
+            None if !close.is_empty() => Fate::Unclear(close),
+            _ => Fate::Gone,
+        }
+    }
+
+    fn among_twins(&self, found: &[(usize, &Element)]) -> Fate {
+        let is_copy = |one: &Element, other: &Element| {
+            let is_shown = !one.hidden && !other.hidden;
+            let is_as_placed = one.row == other.row && one.heading == other.heading;
+            is_shown && is_as_placed && Difference::between(one, other).is_empty()
+        };
+        let copies = found.windows(2).find(|pair| is_copy(pair[0].1, pair[1].1));
+        match copies {
+            Some(pair) => Fate::Harmed {
+                at: pair[0].0,
+                harm: Harm::Doubled,
+            },
+            None => self.relocated(|element| element.is_found),
+        }
+    }
+
+    /// The locator still finds something, so a control like the old one elsewhere proves nothing,
+    /// unless what it finds is another element, which the action cannot use.
+    fn as_found(&self, at: usize, after: &Element) -> Fate {
+        let likeness = Likeness::of(self.before()).in_full(&Likeness::of(after));
+        if !self.asserts()
+            && likeness < SAME_ELEMENT
+            && let fate @ Fate::Succeeded { .. } = self.relocated(|element| !element.is_found)
+        {
+            return fate;
+        }
+        let is_covered = after.covered && asking::was_intercepted(&self.step.error);
+        let harm = self.harm_to_state(after);
+        let harm = harm.or(is_covered.then_some(Harm::Covered));
+        if let Some(harm) = harm.or(self.has_broken_name(after).then_some(Harm::BrokenName)) {
+            return Fate::Harmed { at, harm };
+        }
+        let how = match called(self.before()) == called(after) {
+            true => Alteration::State,
+            false => Alteration::Text,
+        };
+        Fate::Altered { at, how }
+    }
+
+    fn as_relocated(&self, at: usize, is_picked: bool) -> Fate {
+        let Some(after) = self.page.elements.get(at) else {
+            return Fate::Gone;
+        };
+        if let Some(harm) = self.harm_to_state(after).or(self.harm_to_meaning(after)) {
+            return Fate::Harmed { at, harm };
+        }
+        if let Some(how) = Wanted::by(self).unmet_by(after) {
+            return Fate::Altered { at, how };
+        }
+        let differences = Difference::between(self.before(), after);
+        if differences.is_empty() && !after.is_found && self.asserts() {
+            let how = Alteration::State;
+            return Fate::Altered { at, how };
+        }
+        Fate::Succeeded {
+            at,
+            differences,
+            is_picked,
+        }
+    }
+
+    fn harm_to_state(&self, after: &Element) -> Option<Harm> {
+        let before = self.before();
+        if after.hidden && !before.hidden {
+            Some(Harm::Hidden)
+        } else {
+            (after.disabled && !before.disabled).then_some(Harm::Disabled)
+        }
+    }
+
+    fn has_broken_name(&self, after: &Element) -> bool {
+        looks_broken(called(after)) && !looks_broken(called(self.before()))
+    }
+
+    fn harm_to_meaning(&self, after: &Element) -> Option<Harm> {
+        let before = self.before();
+        let is_control = |element| Sort::of(element) != Sort::Read;
+        let had_meaning = is_control(before) || before.role == "heading";
+        let is_roleless = !before.role.is_empty() && after.role.is_empty();
+        let has_lost_role =
+            (had_meaning && is_roleless) || (is_control(before) && !is_control(after));
+        if self.has_broken_name(after) {
+            Some(Harm::BrokenName)
+        } else if has_lost_role {
+            Some(Harm::LostRole)
+        } else {
+            let is_nameless = !before.name.is_empty() && after.name.is_empty();
+            (had_meaning && is_nameless).then_some(Harm::LostName)
+        }
+    }
+}
