@@ -25,6 +25,14 @@ impl Case<'_> {
             Fate::Altered { .. } | Fate::Gone => self.without_successor(by_change, summary),
             Fate::Unclear(_) => unsure(by_change),
         };
+        // The same locator may fail on several pages, each for a reason of its own.
+        if !matches!(ruling.cause, Cause::Line { .. }) {
+            ruling.cause = Cause::Control {
+                before: witness.before.clone(),
+                finding: witness.finding(),
+                after: witness.after.clone(),
+            };
+        }
         let evidence = Evidence::of(Detail::Sighted(Box::new(witness)));
         let quoted = ruling
             .evidence
@@ -104,7 +112,6 @@ impl Case<'_> {
                 NextStep::RestoreControl
             },
             alternatives: &[Undetermined],
-            cause: Cause::step(&self.failure, None),
             ..by_change
         }
     }

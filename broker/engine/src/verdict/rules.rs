@@ -36,6 +36,12 @@ pub(super) enum Cause {
         line: u32,
     },
     Outside(String),
+    /// The same thing became of the same control.
+    Control {
+        before: String,
+        finding: String,
+        after: Option<String>,
+    },
     /// The same step failed in the same way, with the same history if that decided.
     Step {
         what: String,
