@@ -122,6 +122,7 @@ impl StepV1 {
             failing_page: failing_page.context("a step's `failingPage` is malformed")?,
             file: self.file.unwrap_or_default(),
             line: self.line.unwrap_or_default(),
+            pick: None,
         })
     }
 }

@@ -98,7 +98,6 @@ pub fn failing_page(page: wire::FailingPage) -> FailingPage {
     FailingPage {
         elements: page.elements.into_iter().map(element).collect(),
         path: page.path,
-        pick: None,
     }
 }
 

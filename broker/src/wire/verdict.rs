@@ -85,6 +85,7 @@ fn step(step: wire::StepRecord) -> StepRecord {
         line,
         sighting: sighting.and_then(sighting::sighting).map(Box::new),
         failing_page: failing_page.map(sighting::failing_page),
+        pick: None,
     }
 }
 
@@ -103,6 +104,7 @@ fn step_to_wire(step: StepRecord) -> wire::StepRecord {
         failing_page,
         file,
         line,
+        pick: _,
     } = step;
     wire::StepRecord {
         action,

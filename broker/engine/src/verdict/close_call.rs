@@ -2,10 +2,10 @@
 
 use super::failure::Failure;
 use super::fate::{Comparison, Fate};
-use super::record::TestRecord;
+use super::record::{Pick, TestRecord};
 use crate::identity::portrait;
 use crate::text::{clip, quote};
-use crate::worker::{Element, Pick};
+use crate::worker::Element;
 use serde_json::{Map, Value, json};
 
 const NONE: &str = "none";
@@ -88,9 +88,8 @@ impl CloseCall {
     }
 
     pub fn settle(&self, record: &mut TestRecord, answer: &Value) {
-        let step = record.steps.get_mut(self.step);
-        if let Some(page) = step.and_then(|step| step.failing_page.as_mut()) {
-            page.pick = self.pick(answer);
+        if let Some(step) = record.steps.get_mut(self.step) {
+            step.pick = self.pick(answer);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What became of the control that a failed step touched when it was green.
 
-use super::record::StepRecord;
+use super::record::{Pick, StepRecord};
 use super::wanted::Wanted;
 use crate::identity::{Difference, Likeness, Search, Sort, Whereabouts, called};
 use crate::language::likeness::looks_broken;
 use crate::language::playwright::{action, asking, error};
-use crate::worker::{Element, FailingPage, Pick, Sighting};
+use crate::worker::{Element, FailingPage, Sighting};
 
 /// Below this, what a locator finds is some other element.
 const SAME_ELEMENT: f64 = 0.5;
@@ -107,7 +107,7 @@ impl<'a> Comparison<'a> {
     /// Only what could be a successor is worth a question, and only that may be picked.
     fn among_close(&self, mut close: Vec<usize>) -> Fate {
         close.retain(|&at| matches!(self.as_relocated(at, true), Fate::Succeeded { .. }));
-        match self.page.pick {
+        match self.step.pick {
             Some(Pick::Element(at)) if close.contains(&at) => self.as_relocated(at, true),
             None if !close.is_empty() => Fate::Unclear(close),
             _ => Fate::Gone,

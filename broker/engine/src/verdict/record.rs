@@ -51,6 +51,8 @@ pub struct StepRecord {
     /// What a failed step touched when its test was last green.
     pub sighting: Option<Box<Sighting>>,
     pub failing_page: Option<FailingPage>,
+    /// Set once Jev has been asked for the control's successor. No worker sets it.
+    pub pick: Option<Pick>,
     /// The file that makes the call, relative to the suite's root. Empty if that is not known.
     pub file: String,
     pub line: u32,
@@ -63,4 +65,11 @@ pub struct Change {
     /// What its author says of it.
     pub description: String,
     pub base_commit: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pick {
+    /// Its place in the failing page's elements.
+    Element(usize),
+    Nothing,
 }

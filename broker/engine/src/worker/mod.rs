@@ -18,6 +18,6 @@ pub use observation::{
 pub use outcome::OutcomeKind;
 pub use report::{ActionReport, ActionStatus, Finding, FoundBy, Manner, Write, WriteAnswer};
 pub use role::Role;
-pub use sighting::{Ancestor, Element, FailingPage, Pick, ScriptedStep, Sighting};
+pub use sighting::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 pub use start::{Names, RouteMode, Start};
 pub use test::{Run, TestId};

@@ -33,15 +33,6 @@ pub struct Sighting {
 pub struct FailingPage {
     pub elements: Vec<Element>,
     pub path: String,
-    /// Set once Jev has been asked for the control's successor. No worker sets it.
-    pub pick: Option<Pick>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pick {
-    /// Its place in the page's elements.
-    Element(usize),
-    Nothing,
 }
 
 /// An element of the DOM, as a locator or a person might know it.
