@@ -13,7 +13,9 @@ const SURVIVES: f64 = 0.6;
 /// Below this, an element is not worth asking about.
 const PLAUSIBLE: f64 = 0.3;
 const SLOT_BONUS: f64 = 0.12;
-const HIDDEN_PENALTY: f64 = 0.15;
+const KEY_BONUS: f64 = 0.15;
+/// For one that could not be used as the control was.
+const PENALTY: f64 = 0.15;
 /// How far the best must be ahead of the next.
 const MARGIN: f64 = 0.1;
 /// Twins differ only in where they stand.
@@ -66,15 +68,18 @@ impl<'a> Search<'a> {
         search
     }
 
+    fn has_only_name_of(&self, element: &Likeness, neighbour: &Likeness) -> bool {
+        let name = &element.name;
+        !name.is_empty() && *name == neighbour.name && *name != self.control.name
+    }
+
     /// The elements most like a neighbour, unless they are more like the control.
     fn seats_of(&self, neighbour: &Likeness) -> (Vec<usize>, f64) {
         let scores = Vec::from_iter(self.elements.iter().map(|other| neighbour.nearby(other)));
         let best = scores.iter().copied().fold(0.0, f64::max);
         let is_seat = |&at: &usize| {
             let element = &self.elements[at];
-            let has_only_its_name = element.name == neighbour.name
-                && !element.name.is_empty()
-                && element.name != self.control.name;
+            let has_only_its_name = self.has_only_name_of(element, neighbour);
             scores[at] == best && (has_only_its_name || best >= self.control.nearby(element))
         };
         ((0..scores.len()).filter(is_seat).collect(), best)
@@ -95,7 +100,9 @@ impl<'a> Search<'a> {
             let is_part = |&seat: &usize| {
                 element.sort == Sort::Read && self.elements[seat].is_nested_with(element)
             };
-            self.is_taken[at] = taken.contains(&at) || taken.iter().any(is_part);
+            let mut neighbours = self.neighbours.iter();
+            let is_namesake = neighbours.any(|other| self.has_only_name_of(element, other));
+            self.is_taken[at] = taken.contains(&at) || taken.iter().any(is_part) || is_namesake;
         }
         let before = survivors.iter().filter(|(then, _)| *then < own_order).max();
         let after = survivors.iter().filter(|(then, _)| *then > own_order).min();
@@ -172,8 +179,9 @@ impl<'a> Search<'a> {
         let has_like_markup = control.of_markup(element) >= 0.6;
         let likeness = control.in_full(element);
         let is_newly_hidden = element.element.hidden && !control.element.hidden;
-        let score = likeness + SLOT_BONUS * f64::from(is_in_slot)
-            - HIDDEN_PENALTY * f64::from(is_newly_hidden);
+        let is_inert = element.sort == Sort::Read && control.sort != Sort::Read;
+        let bonus = SLOT_BONUS * f64::from(is_in_slot) + KEY_BONUS * f64::from(shares_key);
+        let score = likeness + bonus - PENALTY * f64::from(is_newly_hidden || is_inert);
         let is_alike = names >= 0.5 || has_like_markup;
         let is_founded = shares_key
             || has_taken_its_place

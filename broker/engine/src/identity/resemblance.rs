@@ -60,6 +60,7 @@ pub struct Likeness<'a> {
     pub name: Words,
     pub row: Words,
     pub heading: Words,
+    text: Words,
     test_id: Words,
     id: Words,
     classes: Words,
@@ -104,6 +105,7 @@ impl<'a> Likeness<'a> {
             element,
             sort: Sort::of(element),
             name: wording(called(element)),
+            text: wording(&element.text),
             row: wording(&element.row.join(" ")),
             heading: wording(&element.heading),
             test_id: markup_words(&element.test_id),
@@ -119,7 +121,10 @@ impl<'a> Likeness<'a> {
     fn mean(&self, other: &Likeness) -> Mean {
         let (one, two) = (self.element, other.element);
         let mut mean = Mean::default();
-        mean.compare(4.0, &self.name, &other.name);
+        if !self.name.is_empty() || !other.name.is_empty() {
+            mean.add(4.0, self.of_names(other));
+        }
+        mean.compare(1.0, &self.text, &other.text);
         mean.compare(2.5, &self.test_id, &other.test_id);
         mean.compare(2.0, &self.id, &other.id);
         mean.compare(2.0, &self.attributes, &other.attributes);
@@ -146,8 +151,9 @@ impl<'a> Likeness<'a> {
         mean.value()
     }
 
+    /// By name or by text, since a label may come or go while the text stays.
     pub fn of_names(&self, other: &Likeness) -> f64 {
-        overlap(&self.name, &other.name)
+        overlap(&self.name, &other.name).max(overlap(&self.text, &other.text))
     }
 
     /// By ids and classes alone.

@@ -23,7 +23,7 @@ impl Case<'_> {
             Fate::Succeeded { is_picked, .. } => self.by_successor(by_change, summary, is_picked),
             Fate::Harmed { .. } => self.by_harm(by_change, summary),
             Fate::Altered { .. } | Fate::Gone => self.without_successor(by_change, summary),
-            Fate::Unclear(_) => unsure(by_change),
+            Fate::Unclear(_) => self.without_successor(unsure(by_change), summary),
         };
         // The same locator may fail on several pages, each for a reason of its own.
         if !matches!(ruling.cause, Cause::Line { .. }) {

@@ -3,7 +3,7 @@
 use super::record::{Pick, StepRecord};
 use super::wanted::Wanted;
 use crate::identity::{Difference, Likeness, Search, Sort, Whereabouts, called};
-use crate::language::likeness::looks_broken;
+use crate::language::likeness::{looks_broken, wording};
 use crate::language::playwright::{action, asking, error};
 use crate::worker::{Element, FailingPage, Sighting};
 
@@ -200,8 +200,15 @@ impl<'a> Comparison<'a> {
         } else if has_lost_role {
             Some(Harm::LostRole)
         } else {
-            let is_nameless = !before.name.is_empty() && after.name.is_empty();
-            (had_meaning && is_nameless).then_some(Harm::LostName)
+            (had_meaning && self.has_lost_name(after)).then_some(Harm::LostName)
         }
+    }
+
+    /// What is left of a name may be only a shortcut or a count, which the locator never sought.
+    fn has_lost_name(&self, after: &Element) -> bool {
+        let (was, is) = (wording(&self.before().name), wording(&after.name));
+        let sought = wording(&self.step.selector);
+        let is_remnant = is.is_subset(&was) && is.is_disjoint(&sought) && !was.is_disjoint(&sought);
+        is_remnant || (!self.before().name.is_empty() && after.name.is_empty())
     }
 }

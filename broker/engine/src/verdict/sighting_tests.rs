@@ -299,7 +299,7 @@ fn jev_picks_among_close_ones_and_nothing_else() {
     let close = record(vec![saving(
         "textbox Name; button Store; button Keep; button Save and continue",
     )]);
-    assert_eq!(finding(&close, "").verdict.category, Undetermined);
+    assert_eq!(finding(&close, "").verdict.category, Regression);
     let answered = |choice: &str, probability: f64| {
         let mut record = close.clone();
         let call = CloseCall::all_in(&record).remove(0);

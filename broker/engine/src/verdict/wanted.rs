@@ -12,6 +12,8 @@ use crate::worker::{Element, FailingPage};
 /// A container with more words than this is not expected to say exactly what it said.
 const MAX_MESSAGE_WORDS: usize = 12;
 const LIKE_CONTENT: f64 = 0.6;
+/// In described elements.
+const MAX_GAP: u32 = 12;
 
 pub struct Wanted<'a> {
     before: &'a Element,
@@ -94,11 +96,20 @@ impl<'a> Wanted<'a> {
             return stands_in(after, part) || !self.asserts;
         }
         if stands_beside(before, part) {
-            return stands_beside(after, part) || says(after, part);
+            return stands_beside(after, part) || says(after, part) || self.follows(part, after);
         }
         // The text is in some part of the row that was not described.
         let row = |element: &Element| wording(&element.row.join(" "));
         row(before) == row(after)
+    }
+
+    /// The heading that it stood under is still just before it, as some other kind of element.
+    fn follows(&self, part: &Part, after: &Element) -> bool {
+        let is_just_before =
+            |other: &&Element| (1..=MAX_GAP).contains(&after.order.saturating_sub(other.order));
+        let mut preceding = self.page.elements.iter().filter(is_just_before);
+        let is_in_row = has_text(&self.before.row.join(" "), part);
+        !is_in_row && preceding.any(|other| other.role != "heading" && says(other, part))
     }
 
     /// An assertion on an element is about what that says, also where its locator has no text.
