@@ -31,6 +31,7 @@ test('adds a user', async ({ page }) => {
   await page.getByLabel('First Name').fill('Maya');
   await page.getByLabel('Last Name').fill('Patel');
   for (const field of ['#id_password1', '#id_password2']) await page.fill(field, 'seven-green-anchors');
+  await page.click('#tab-label-roles');
   await page.getByRole('button', { name: 'Add user' }).click();
   await expect(page.locator('.messages')).toContainText("User 'mpatel' created");
 });
