@@ -39,7 +39,7 @@ const test = base.extend({
       repository.commit('Add the shop');
       repository.git('checkout', '--quiet', '-b', 'topic');
       repository.edit('page.html', ...edit);
-      repository.commit('Say order');
+      repository.commit('Say order, not buy');
       const records = () =>
         readdirSync(join(repository.folder, 'test-results'))
           .filter((it) => it.startsWith('steps-'))

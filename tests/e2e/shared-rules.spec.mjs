@@ -1,13 +1,14 @@
 /** The rules that both the reporter and the broker must have. The engine's own tests read the same files. */
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { Repository } from '../../client-sdk/dist/reporter/change.js';
+import { Repository, searchTerms } from '../../client-sdk/dist/reporter/change.js';
 import { comparisonIn, controlOf, matcherIn } from '../../client-sdk/dist/reporter/playwright-text.js';
 import { forBroker } from '../../client-sdk/dist/reporter/record.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
+import { call } from '../support/judge.mjs';
 import { createRepository } from '../support/repository.mjs';
 import { cleanEnvironment } from '../support/suite.mjs';
 
@@ -24,13 +25,14 @@ test('masking', () => {
 });
 
 test("reading Playwright's errors and locators", () => {
-  const { errors, locators } = cases('playwright');
+  const { errors, locators, searches } = cases('playwright');
   for (const { error, ...read } of errors) {
     const message = stripVTControlCharacters(error);
     expect({ matcher: matcherIn(message), ...comparisonIn(message) }).toEqual(read);
   }
   for (const { locator, name, role } of locators)
     expect(controlOf(locator)).toMatchObject({ name, ...(role && { controlType: role }) });
+  for (const { terms, ...step } of searches) expect(searchTerms(step)).toEqual(terms);
 });
 
 for (const { title, commands, base, has, lacks } of cases('git')) {
@@ -57,3 +59,38 @@ for (const { title, commands, base, has, lacks } of cases('git')) {
     }
   });
 }
+
+test('searching the tree: a swapped key and the owner of a file under tests/', async ({ broker }, info) => {
+  const step = { action: 'click', selector: "getByText('Place hold')" };
+  const repository = createRepository(info.outputPath('repository'), {
+    'record.json': JSON.stringify({ ...FAILED, steps: [{ ...step, status: 'failed' }] }),
+    'en.json': '{\n  "cta": "Place hold",\n  "next": "Reserve"\n}\n',
+  });
+  mkdirSync(join(repository.folder, 'tests'));
+  const files = {
+    'a.spec.js': "import './helper.js';\nimport './shared.js';\n",
+    'helper.js': "export const text = 'Place hold';\n",
+    'main.js': "import './shared.js';\n",
+    'shared.js': "export const text = t('cta');\n",
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(repository.folder, 'tests', name), text);
+  repository.commit('Begin');
+  repository.edit('tests/helper.js', 'Place hold', 'Other');
+  repository.edit('tests/shared.js', 'cta', 'next');
+
+  const reporters = new Repository(join(repository.folder, 'tests'));
+  const tree = reporters.tree([step], [join(repository.folder, 'tests/a.spec.js')]);
+  expect(tree.testFiles).toEqual(['tests/a.spec.js']);
+  const tests = [{ test: { title: 'buys' }, failed: true, steps: [{ ...step, failed: true }] }];
+  const { json } = await call(broker, 'judge', { run: {}, tests, changes: [{ ...reporters.since('HEAD'), ...tree }] });
+  const command = async (...flags) => {
+    const args = ['verdict', 'record.json', '--base', 'HEAD', '--format', 'json', ...flags];
+    return (await run(BINARY, args, { cwd: repository.folder, env: cleanEnvironment })).stdout;
+  };
+
+  for (const judged of [json, await command()])
+    expect(JSON.parse(judged).verdicts).toMatchObject([
+      { category: 'stale_test', evidence: [{ file: 'tests/shared.js', line: 1 }] },
+    ]);
+  expect(JSON.parse(await command('--test-path', 'tests')).verdicts).toMatchObject([{ category: 'undetermined' }]);
+});

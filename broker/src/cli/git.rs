@@ -2,19 +2,45 @@
 //! against both.
 
 use anyhow::{Context, Result, ensure};
-use decision_broker_engine::verdict::Change;
-use std::process::Command;
+use decision_broker_engine::verdict::{Change, MAX_SEARCH_BYTES};
+use std::io::Read;
+use std::process::{Command, Stdio};
 
-/// Wide context, so that the opening tag of an element with a change inside it is in the hunk.
+/// Wide context, so that a hunk has the elements around its change, and its file's constants.
 const DIFF: &[&str] = &[
     "diff",
     "--no-color",
     "--no-ext-diff",
     "--src-prefix=a/",
     "--dst-prefix=b/",
-    "--unified=40",
+    "--unified=200",
 ];
 const LOG: &[&str] = &["log", "--format=%B", "--no-merges", "--max-count=50"];
+const GREP: &[&str] = &[
+    "grep",
+    "--no-color",
+    "--no-column",
+    "--full-name",
+    "--null",
+    "--line-number",
+    "-I",
+];
+const IMPORT: &str = r#"(from|import|require)[ (]*['"][.@~#$][^'"]*['"]"#;
+const SCRIPTS: &[&str] = &[
+    ":/*.[jt]s",
+    ":/*.[cm][jt]s",
+    ":/*.[jt]sx",
+    ":/*.vue",
+    ":/*.svelte",
+];
+const SOURCES: &[&str] = &[
+    ":/",
+    ":/!*.min.*",
+    ":/!*.map",
+    ":/!*.svg",
+    ":/!*.md",
+    ":/!*[.-]lock*",
+];
 
 /// `revisions` are never taken for options.
 fn git(command: &[&str], revisions: &[&str]) -> Result<String> {
@@ -44,12 +70,56 @@ fn fork_point(base: &str) -> Result<String> {
     Ok(fork.trim().into())
 }
 
-/// All that came since `base`, the working tree's edits included.
-pub fn change_since(base: &str) -> Result<Change> {
+/// Searches the working tree. It stops at the bound, so what it gives may be only the beginning.
+fn grep(options: &[&str], paths: &[&str]) -> Result<Vec<u8>> {
+    let mut git = Command::new("git");
+    git.args(GREP).args(options).arg("--").args(paths);
+    let mut search = git
+        .stdout(Stdio::piped())
+        .spawn()
+        .context("cannot run git")?;
+    let mut found = Vec::new();
+    if let Some(output) = search.stdout.take() {
+        output
+            .take(MAX_SEARCH_BYTES as u64)
+            .read_to_end(&mut found)?;
+    }
+    search.wait()?;
+    Ok(found)
+}
+
+fn mentions(terms: &[String]) -> Result<String> {
+    if terms.is_empty() {
+        return Ok(String::new());
+    }
+    let mut options = vec!["--fixed-strings", "--ignore-case"];
+    options.extend(terms.iter().flat_map(|term| ["-e", term]));
+    Ok(String::from_utf8_lossy(&grep(&options, SOURCES)?).into())
+}
+
+/// All of them or none, since some would give a file to the wrong owner.
+fn imports() -> Result<String> {
+    let found = grep(
+        &["--extended-regexp", "--only-matching", "-e", IMPORT],
+        SCRIPTS,
+    )?;
+    let whole = if found.len() < MAX_SEARCH_BYTES {
+        found.as_slice()
+    } else {
+        &[]
+    };
+    Ok(String::from_utf8_lossy(whole).into())
+}
+
+/// All that came since `base`, the working tree's edits included, and the lines that hold `terms`.
+pub fn change_since(base: &str, terms: &[String]) -> Result<Change> {
     let fork = fork_point(base)?;
     Ok(Change {
         diff: git(DIFF, &[&fork, "--"])?,
         description: git(LOG, &[&format!("{fork}..HEAD")])?,
         base_commit: fork,
+        mentions: mentions(terms)?,
+        imports: imports()?,
+        ..Change::default()
     })
 }

@@ -32,6 +32,10 @@ pub struct Verdict {
     /// What the change's author says of it. Default with --base: the commit messages.
     #[arg(long, value_name = "FILE")]
     description: Option<PathBuf>,
+    /// Files or folders that are test code, as a pattern from the repository's root. With a leading
+    /// `!` they are the app's. May be repeated.
+    #[arg(long = "test-path", value_name = "PATTERN")]
+    test_paths: Vec<String>,
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: Format,
 }
@@ -40,18 +44,19 @@ impl Verdict {
     pub async fn run(self) -> Result<()> {
         let mut failures = records::read_all(&self.paths)?;
         failures.retain(|record| record.failed);
-        let change = self.change()?;
+        let change = self.change(&failures)?;
         print(match variable("DECISION_BROKER_URL") {
             Some(_) => self.by_broker(failures, change).await?,
             None => self.by_rules(&failures, &change)?,
         })
     }
 
-    fn change(&self) -> Result<Change> {
+    fn change(&self, failures: &[TestRecord]) -> Result<Change> {
         let mut change = match &self.base {
-            Some(base) => git::change_since(base)?,
+            Some(base) => git::change_since(base, &verdict::search_terms(failures))?,
             None => Change::default(),
         };
+        change.test_paths = self.test_paths.clone();
         if let Some(file) = &self.diff {
             change.diff = records::read_text(file, MAX_DIFF_BYTES as u64)?;
         }

@@ -176,6 +176,10 @@ pub fn change(change: wire::Change) -> Change {
         diff: change.diff,
         description: change.description,
         base_commit: change.base_commit,
+        mentions: change.mentions,
+        imports: change.imports,
+        test_files: change.test_files,
+        test_paths: change.test_paths,
     }
 }
 
@@ -184,6 +188,10 @@ pub fn change_to_wire(change: Change) -> wire::Change {
         diff: change.diff,
         description: change.description,
         base_commit: change.base_commit,
+        mentions: change.mentions,
+        imports: change.imports,
+        test_files: change.test_files,
+        test_paths: change.test_paths,
     }
 }
 

@@ -1,15 +1,45 @@
 /** Finds the change that a failure is to be joined with. `tests/cases/git.json` runs against this and the command. */
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { posix, relative, sep } from 'node:path';
 
 const MAX_DIFF_BYTES = 32 << 20;
-/** Wide context, so that the opening tag of an element with a change inside it is in the hunk. */
-const DIFF = ['diff', '--no-color', '--no-ext-diff', '--src-prefix=a/', '--dst-prefix=b/', '--unified=40'];
+/** Wide context, so that a hunk has the elements around its change, and its file's constants. */
+const DIFF = ['diff', '--no-color', '--no-ext-diff', '--src-prefix=a/', '--dst-prefix=b/', '--unified=200'];
+const MAX_SEARCH_BYTES = 4 << 20;
+const MAX_TERMS = 100;
+const GREP = ['grep', '--no-color', '--no-column', '--full-name', '--null', '--line-number', '-I'];
+const IMPORT = `(from|import|require)[ (]*['"][.@~#$][^'"]*['"]`;
+const SCRIPTS = [':/*.[jt]s', ':/*.[cm][jt]s', ':/*.[jt]sx', ':/*.vue', ':/*.svelte'];
+const SOURCES = [':/', ':/!*.min.*', ':/!*.map', ':/!*.svg', ':/!*.md', ':/!*[.-]lock*'];
 
 export interface Change {
   diff: string;
   description: string;
   baseCommit: string;
+}
+
+/** What the working tree adds to a change. */
+export interface Tree {
+  mentions: string;
+  imports: string;
+  testFiles: string[];
+}
+
+interface Sought {
+  selector?: string;
+  expected?: string;
+}
+
+/** What to search a repository for: a locator's innermost quoted texts, its ids and classes, and what was expected. */
+export function searchTerms({ selector = '', expected = '' }: Sought): string[] {
+  const found = selector.matchAll(/["']([^"'\\=#.[(/][^"'\\=[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?/g);
+  const terms = Array.from(found, ({ 1: quoted, 2: name, 3: call, index }) =>
+    call || selector.slice(0, index).endsWith('getByRole(') ? '' : (quoted ?? name ?? ''),
+  );
+  return [...terms, expected]
+    .map((term) => term.trim())
+    .filter((term) => /^\P{Cc}{3,200}$/u.test(term) && /\p{L}/u.test(term));
 }
 
 export interface PullRequest {
@@ -67,6 +97,28 @@ export class Repository {
       `${commit}..HEAD`,
     );
     return { diff, description: [title, body, messages].filter(Boolean).join('\n'), baseCommit: commit };
+  }
+
+  /** `loaded` are the specs and the configuration, by their full paths. */
+  tree(failedSteps: Sought[], loaded: string[]): Tree {
+    const terms = [...new Set(failedSteps.flatMap(searchTerms))].slice(0, MAX_TERMS);
+    const patterns = terms.flatMap((term) => ['-e', term]);
+    const mentions = terms.length > 0 ? this.grep(['--fixed-strings', '--ignore-case', ...patterns], SOURCES) : '';
+    const imports = this.grep(['--extended-regexp', '--only-matching', '-e', IMPORT], SCRIPTS);
+    const prefix = this.git('rev-parse', '--show-prefix')?.trim() ?? '';
+    return {
+      mentions: mentions.toString(),
+      // All of them or none, since some would give a file to the wrong owner.
+      imports: imports.length < MAX_SEARCH_BYTES ? imports.toString() : '',
+      testFiles: loaded.map((file) => posix.join(prefix, relative(this.folder, file).replaceAll(sep, '/'))),
+    };
+  }
+
+  /** It stops at the bound, so what it gives may be only the beginning. */
+  private grep(options: string[], paths: string[]): Buffer {
+    const settings = { cwd: this.folder, timeout: 60_000, maxBuffer: MAX_SEARCH_BYTES };
+    const found = spawnSync('git', [...GREP, ...options, '--', ...paths], settings).stdout as Buffer | null;
+    return found?.subarray(0, MAX_SEARCH_BYTES) ?? Buffer.alloc(0);
   }
 
   private git(...args: string[]): string | undefined {

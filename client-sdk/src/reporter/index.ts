@@ -16,6 +16,8 @@ import { runRecords } from './run-errors.js';
 const CONNECT_MS = 2000;
 const JUDGE_MS = 200_000;
 const MAX_CHANGES = 20;
+/** How many of them carry the search of the tree, so that the request stays within the broker's limit. */
+const MAX_TREES = 3;
 const MAX_FAILURES = 5000;
 const MAX_RUN_ERRORS = 100;
 
@@ -26,6 +28,8 @@ export interface ReporterOptions {
   comment?: boolean;
   /** Further values to mask. */
   mask?: (string | undefined)[];
+  /** Files or folders that are test code, as patterns from the repository's root. With a leading `!` they are the app's. */
+  testPaths?: string[];
 }
 
 function warn(problem: unknown): void {
@@ -121,7 +125,7 @@ export default class VerdictReporter implements Reporter {
       const passes = records.flatMap(({ record }) => (record.passed && !record.failed ? [record] : []));
       const results = [...tests, ...passes].map(resultOf);
       const { lastGreen } = await client.call(VerdictService.method.recordResults, { run, tests: results });
-      const changes = this.assignChanges(tests, lastGreen, repository);
+      const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
       const pageless = addPages(judged, changes);
       if (pageless > 0) warn(`${pageless} failures are judged without their pages, which do not fit one request`);
       const { text, markdown, json, url } = await client.call(
@@ -139,6 +143,16 @@ export default class VerdictReporter implements Reporter {
     } finally {
       client.close();
     }
+  }
+
+  private withTree(changes: Change[], tests: WireRecord[], repository: Repository): Change[] {
+    if (!this.begun || !changes.some((change) => change.diff)) return changes;
+    const { config, suite } = this.begun;
+    const loaded = new Set([...suite.allTests().map((test) => test.location.file), config.configFile ?? []].flat());
+    const failedSteps = tests.flatMap((test) => test.steps?.filter((step) => step.failed) ?? []);
+    const { testFiles, ...found } = repository.tree(failedSteps, [...loaded]);
+    const testPaths = [this.options.testPaths ?? []].flat();
+    return changes.map((change, at) => ({ ...change, ...(at < MAX_TREES && found), testFiles, testPaths }));
   }
 
   /** Gives each test its change: since the base, since its last green commit, or the working tree's edits. */

@@ -1,36 +1,47 @@
 //! What the change alone says of a failure.
 
-use super::evidence::EvidenceKind;
+use super::evidence::Evidence;
 use super::failure::Failure;
-use super::join::{Join, Overlap};
+use super::join::own_code::Edit;
+use super::join::{Join, Overlap, Standing};
 use super::rules::{Case, Cause, Ruling};
 use super::ruling::Category::{Regression, StaleTest, Undetermined};
 use super::ruling::Confidence::{High, Low, Medium};
 use super::ruling::NextStep;
-use crate::language::words::stems;
+use crate::language::playwright::action;
+use crate::language::source::description::{announces, announces_coming_or_going, speaks_of};
+use crate::language::words::contains_phrase;
 use crate::text::label;
 
 impl Case<'_> {
     pub fn by_change(&self) -> Ruling {
+        let join = Join::new(self.index, self.record, &self.failure.step);
+        let own_edit = join.own_edit();
         if !self.index.changes_app() {
-            return self.without_change();
+            return match own_edit {
+                Some((overlap, edit)) => self.by_own_edit(overlap, edit),
+                None => self.without_change(),
+            };
         }
-        let join = Join {
-            index: self.index,
-            record: self.record,
-            step: &self.failure.step,
-        };
         let overlaps = join.overlaps();
-        let Some(first) = overlaps.first() else {
-            return self.without_overlap();
+        let own_edit = own_edit.filter(|(_, edit)| *edit != Edit::Elsewhere);
+        let (mut ruling, own_edit) = match (overlaps.first(), own_edit) {
+            (Some(first), own_edit) => (self.by_overlap(first), own_edit),
+            (None, Some((overlap, Edit::Rewritten)))
+                if !join.follows_app() && self.app_errors().is_empty() =>
+            {
+                return self.by_own_edit(overlap, Edit::Rewritten);
+            }
+            (None, own_edit) => (self.without_overlap(), own_edit),
         };
-        let mut ruling = self.by_overlap(first);
         let (touched, hunks): (Vec<_>, Vec<_>) = overlaps
             .into_iter()
+            .chain(own_edit.map(|(overlap, _)| overlap))
             .map(|overlap| (overlap.evidence, overlap.hunk))
             .unzip();
         ruling.evidence.splice(..0, touched);
-        Ruling { hunks, ..ruling }
+        ruling.hunks.splice(..0, hunks);
+        ruling
     }
 
     fn without_change(&self) -> Ruling {
@@ -54,32 +65,109 @@ impl Case<'_> {
         }
     }
 
+    /// A new step may have found an old fault, so only a rewritten one is the test's to answer for.
+    fn by_own_edit(&self, overlap: Overlap, edit: Edit) -> Ruling {
+        let quote = overlap.evidence.quote.clone().unwrap_or_default();
+        let app_errors = self.app_errors();
+        let is_tests_fault = edit == Edit::Rewritten && app_errors.is_empty();
+        let is_sole_cause = edit != Edit::Elsewhere && !self.index.changes_app();
+        Ruling {
+            category: if is_tests_fault {
+                StaleTest
+            } else {
+                Undetermined
+            },
+            confidence: if is_sole_cause { Medium } else { Low },
+            summary: format!(
+                "{} In this change, {}, at {}:{}.",
+                self.failure.opening, overlap.evidence, quote.file, quote.line
+            ),
+            next_step: NextStep::CheckOwnLine {
+                file: quote.file.clone(),
+                line: quote.line,
+            },
+            evidence: [overlap.evidence].into_iter().chain(app_errors).collect(),
+            alternatives: if self.index.changes_app() {
+                &[Regression, Undetermined]
+            } else {
+                &[]
+            },
+            hunks: vec![overlap.hunk],
+            cause: Cause::Line {
+                file: quote.file,
+                line: quote.line,
+            },
+        }
+    }
+
     fn by_overlap(&self, overlap: &Overlap) -> Ruling {
         let opening = &self.failure.opening;
         let touched = &overlap.evidence;
-        let quote = touched.quote.clone().unwrap_or_default();
         let app_errors = self.app_errors();
         let has_app_errors = !app_errors.is_empty();
-        let is_involved = |said: String| stems(&overlap.texts).any(|stem| stem == said);
-        let is_stated = stems(&self.index.description).any(is_involved);
+        let stale = self.as_stale(overlap, app_errors);
+        if has_app_errors && overlap.standing != Standing::Proven {
+            return Ruling {
+                category: Regression,
+                confidence: Medium,
+                summary: format!(
+                    "{opening} The change touches that ({touched}), but the app also raised errors."
+                ),
+                next_step: NextStep::FixAppErrors,
+                ..stale
+            };
+        }
+        let texts = format!("{} {}", overlap.old, overlap.new);
+        let is_meant = announces_coming_or_going(&self.index.description, &texts);
+        let was_on_the_way = !action::asserts(&self.failure.step.action);
+        let is_stale = match overlap.standing {
+            Standing::Bare => is_meant || was_on_the_way,
+            Standing::Unnamed => false,
+            Standing::Proven | Standing::Likely | Standing::Doubtful => true,
+        };
+        if is_stale {
+            return stale;
+        }
+        Ruling {
+            category: Regression,
+            confidence: Low,
+            summary: format!(
+                "{opening} In this change, {touched}. Nothing shows that this was meant, or that the test could follow it."
+            ),
+            next_step: NextStep::AskAuthor {
+                file: touched.file().unwrap_or_default().into(),
+            },
+            alternatives: &[StaleTest, Undetermined],
+            ..stale
+        }
+    }
 
-        let confidence = match (is_stated, overlap.is_proven()) {
-            _ if has_app_errors || overlap.is_doubtful => Low,
-            (true, _) if touched.kind() != EvidenceKind::Element => High,
-            (true, _) | (_, true) => Medium,
-            (false, false) => Low,
+    fn as_stale(&self, overlap: &Overlap, app_errors: Vec<Evidence>) -> Ruling {
+        let Overlap { old, new, .. } = overlap;
+        let description = &self.index.description;
+        let is_spoken_of = speaks_of(description, &format!("{old} {new}"));
+        let is_announced = announces(description, old, new);
+        let confidence = match overlap.standing {
+            _ if !app_errors.is_empty() => Low,
+            Standing::Proven if is_announced => High,
+            Standing::Proven => Medium,
+            Standing::Likely if is_spoken_of => Medium,
+            _ => Low,
         };
+        let quote = overlap.evidence.quote.clone().unwrap_or_default();
         let file = quote.file.clone();
-        let next_step = match is_stated {
-            _ if overlap.is_doubtful => NextStep::UpdateAndRun,
-            true => NextStep::Update { file },
-            false => NextStep::AskAuthor { file },
-        };
-        let stale = Ruling {
+        Ruling {
             category: StaleTest,
             confidence,
-            summary: format!("{opening} In this change, {touched}."),
-            next_step,
+            summary: format!(
+                "{} In this change, {}.",
+                self.failure.opening, overlap.evidence
+            ),
+            next_step: match overlap.standing {
+                Standing::Doubtful => NextStep::UpdateAndRun,
+                _ if is_spoken_of || is_announced => NextStep::Update { file },
+                _ => NextStep::AskAuthor { file },
+            },
             evidence: app_errors,
             alternatives: &[Regression, Undetermined],
             hunks: Vec::new(),
@@ -87,19 +175,6 @@ impl Case<'_> {
                 file: quote.file,
                 line: quote.line,
             },
-        };
-        if !has_app_errors || overlap.is_proven() {
-            return stale;
-        }
-        let summary = format!(
-            "{opening} The change touches that ({touched}), but the app also raised errors."
-        );
-        Ruling {
-            category: Regression,
-            confidence: Medium,
-            summary,
-            next_step: NextStep::FixAppErrors,
-            ..stale
         }
     }
 
@@ -126,17 +201,17 @@ impl Case<'_> {
         };
 
         let mut evidence = self.app_errors();
-        let (confidence, errors) = if evidence.is_empty() {
-            (Medium, "")
-        } else {
-            (High, ", and the app raised errors")
+        let (confidence, ending) = match evidence.is_empty() {
+            true => (Low, ", so this is only the likelier cause"),
+            false if self.errors_name_the_change() => (High, ", and the app raised errors"),
+            false => (Medium, ", and the app raised errors"),
         };
         evidence.extend(guesses.iter().map(|guess| guess.evidence.clone()));
         Ruling {
             category: Regression,
             confidence,
             summary: format!(
-                "{opening} The change does not touch what that step looks for{errors}."
+                "{opening} Nothing was found in the change that touches what that step looks for{ending}."
             ),
             next_step,
             evidence,
@@ -144,5 +219,13 @@ impl Case<'_> {
             hunks: guesses.into_iter().map(|guess| guess.hunk).collect(),
             cause: Cause::step(&self.failure, None),
         }
+    }
+
+    /// Many apps raise errors on a good day too, but not about a name that the change brought in.
+    fn errors_name_the_change(&self) -> bool {
+        self.record.app_errors.iter().take(3).any(|error| {
+            let mut uses = self.index.uses().like(error);
+            uses.any(|used| contains_phrase(error, &used.name))
+        })
     }
 }

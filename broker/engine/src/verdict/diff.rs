@@ -2,11 +2,16 @@
 //! made from.
 
 use super::evidence::Quote;
-use crate::language::source::files::{Kind, kind_of, substance, without_comments};
+use super::ownership::Ownership;
+use crate::language::source::element::Tree;
+use crate::language::source::files::{Kind, substance, without_comments};
+use crate::language::source::template::closing;
+use crate::language::source::units::Unit;
 use crate::text::label;
 use diffy::Line;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub const MAX_DIFF_BYTES: usize = 32 << 20;
 /// A longer line is minified or data.
@@ -21,10 +26,13 @@ pub enum DiffError {
     TooLarge,
     #[error("the diff cannot be read ({0}); give it as `git diff --no-color` prints it")]
     Unreadable(String),
+    #[error("a test path is no pattern ({0}); write it as `e2e/**` or `!e2e/app`")]
+    BadPath(&'static str),
 }
 
 pub struct File {
     pub path: String,
+    pub moved_from: Option<String>,
     pub kind: Kind,
     pub hunks: Vec<Hunk>,
     /// Something other than comments and white space changed.
@@ -35,6 +43,35 @@ pub struct File {
 pub enum Age {
     Old,
     New,
+}
+
+impl Age {
+    pub fn other(self) -> Age {
+        match self {
+            Age::Old => Age::New,
+            Age::New => Age::Old,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct HunkId {
+    pub file: usize,
+    pub hunk: usize,
+}
+
+pub fn hunks_of(
+    files: &[File],
+    is_wanted: impl Fn(&File) -> bool,
+) -> impl Iterator<Item = (HunkId, &Hunk)> {
+    let files = files
+        .iter()
+        .enumerate()
+        .filter(move |(_, file)| is_wanted(file));
+    files.flat_map(|(file, File { hunks, .. })| {
+        let hunks = hunks.iter().enumerate();
+        hunks.map(move |(hunk, own)| (HunkId { file, hunk }, own))
+    })
 }
 
 pub struct Hunk {
@@ -48,17 +85,23 @@ pub struct Side {
     /// With comments blanked out, byte for byte.
     pub text: String,
     lines: Vec<Start>,
+    tree: OnceLock<Tree>,
 }
 
 /// Where a line starts.
 struct Start {
     offset: usize,
     is_changed: bool,
+    /// How many unchanged lines come before it. Changed lines that took each other's place, a run,
+    /// have the same number on both sides.
+    run: usize,
 }
 
 impl Side {
     fn push(&mut self, line: &str, is_changed: bool) {
+        let last = self.lines.last();
         self.lines.push(Start {
+            run: last.map_or(0, |last| last.run + usize::from(!last.is_changed)),
             offset: self.text.len(),
             is_changed,
         });
@@ -72,6 +115,83 @@ impl Side {
         self.lines
             .partition_point(|line| line.offset <= offset)
             .saturating_sub(1)
+    }
+
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::of(&self.text))
+    }
+
+    /// Each with its offset.
+    pub fn changed_lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let changed = self.lines.iter().filter(|line| line.is_changed);
+        changed.filter_map(|line| Some((line.offset, self.text[line.offset..].lines().next()?)))
+    }
+
+    /// With its offset, if the line of that number is a changed one.
+    pub fn changed_line_numbered(&self, number: u32) -> Option<(usize, &str)> {
+        let line = self
+            .lines
+            .get((number as usize).checked_sub(self.first_line)?)?;
+        let text = self.text[line.offset..].lines().next()?;
+        line.is_changed.then_some((line.offset, text))
+    }
+
+    /// Where the unit changed: in itself, or in a constant that it is built from.
+    pub fn changed_part(&self, unit: &Unit) -> Option<Range<usize>> {
+        let mut spans = [unit.span.clone()].into_iter().chain(unit.constant.clone());
+        spans.find(|span| self.changed_line(span.clone()).is_some())
+    }
+
+    pub fn run_at(&self, offset: usize) -> usize {
+        self.lines
+            .get(self.index_at(offset))
+            .map_or(0, |line| line.run)
+    }
+
+    /// That of the unit's first changed line, or else of its first.
+    pub fn run_of(&self, unit: &Unit) -> usize {
+        match self.changed_line(unit.span.clone()) {
+            Some((number, _)) => self
+                .lines
+                .get(number as usize - self.first_line)
+                .map_or(0, |line| line.run),
+            None => self.run_at(unit.span.start),
+        }
+    }
+
+    pub fn run_span(&self, run: usize) -> Range<usize> {
+        let offset = |at: usize| {
+            self.lines
+                .get(at)
+                .map_or(self.text.len(), |line| line.offset)
+        };
+        let first = self.lines.partition_point(|line| line.run < run);
+        let end = self
+            .lines
+            .partition_point(|line| (line.run, !line.is_changed) <= (run, false));
+        offset(first)..offset(end)
+    }
+
+    /// The changed lines of a run, as far as is worth reading.
+    pub fn run(&self, run: usize) -> &str {
+        let text = &self.text[self.run_span(run)];
+        &text[..text.floor_char_boundary(MAX_LINE)]
+    }
+
+    /// What stands before and after the span on its lines.
+    pub fn around(&self, span: &Range<usize>) -> (&str, &str) {
+        let before = self.text[..span.start].rsplit('\n').next();
+        let after = self.text[span.end..].split('\n').next();
+        (
+            before.unwrap_or_default().trim(),
+            after.unwrap_or_default().trim(),
+        )
+    }
+
+    /// From the offset to the end of the next pair of braces, or of the hunk.
+    pub fn block_after(&self, offset: usize) -> Option<Range<usize>> {
+        let opening = offset + self.text[offset..].find('{')?;
+        Some(offset..closing(&self.text, opening).unwrap_or(self.text.len()))
     }
 
     /// The number and text of the first changed line in the span.
@@ -88,7 +208,7 @@ impl Side {
 impl Hunk {
     fn read(hunk: &diffy::Hunk<str>, path: &str) -> Hunk {
         let side = |range: diffy::HunkRange| Side {
-            first_line: range.start(),
+            first_line: range.start().min(MAX_DIFF_BYTES),
             ..Side::default()
         };
         let mut old = side(hunk.old_range());
@@ -126,46 +246,55 @@ impl Hunk {
         })
     }
 
-    /// For a model: the same piece of both sides.
-    pub fn show(&self, path: &str, piece: impl Fn(&str) -> String) -> String {
-        let before = piece(&self.old.text);
-        let after = piece(&self.new.text);
+    /// For a model: both sides, around an offset.
+    pub fn show(&self, path: &str, offset: usize) -> String {
+        let [before, after] = [&self.old.text, &self.new.text].map(|text| {
+            let from = text.floor_char_boundary(offset.saturating_sub(700));
+            &text[from..text.floor_char_boundary(offset + 900)]
+        });
         format!("{path}, before:\n{before}\nafter:\n{after}")
     }
 }
 
 impl File {
-    fn read(patch: &FilePatch<str>) -> File {
+    fn read(patch: &FilePatch<str>, ownership: &Ownership) -> File {
         use FileOperation::{Copy, Create, Delete, Modify, Rename};
-        let (path, is_moved) = match patch.operation() {
-            Rename { to, .. } | Copy { to, .. } => (to.as_ref(), true),
+        let (path, moved_from) = match patch.operation() {
+            Rename { from, to } | Copy { from, to } => (to.as_ref(), Some(label(from, 400))),
             Delete(path) | Create(path) | Modify { modified: path, .. } => {
                 let bare = path.strip_prefix("a/").or(path.strip_prefix("b/"));
-                (bare.unwrap_or(path), false)
+                (bare.unwrap_or(path), None)
             }
         };
         let path = path.trim_end();
-        let kind = kind_of(path);
         let hunks: Vec<Hunk> = match patch.patch().as_text() {
-            Some(text) if kind != Kind::Aside => text
+            Some(text) if ownership.kind_of(path, "") != Kind::Aside => text
                 .hunks()
                 .iter()
                 .map(|hunk| Hunk::read(hunk, path))
                 .collect(),
             _ => Vec::new(),
         };
+        let sides = hunks
+            .iter()
+            .take(10)
+            .flat_map(|hunk| [hunk.old.text.as_str(), &hunk.new.text]);
         let differs = |hunk: &Hunk| !substance(&hunk.old.text).eq(substance(&hunk.new.text));
-        let has_substance = is_moved || hunks.is_empty() || hunks.iter().any(differs);
         File {
             path: label(path, 400),
-            kind,
-            is_changed: has_substance && kind != Kind::Aside,
+            kind: ownership.kind_of(path, &sides.collect::<String>()),
+            is_changed: moved_from.is_some() || hunks.is_empty() || hunks.iter().any(differs),
+            moved_from,
             hunks,
         }
     }
+
+    pub fn changes_app(&self) -> bool {
+        self.is_changed && !matches!(self.kind, Kind::Aside | Kind::Test)
+    }
 }
 
-pub fn parse(diff: &str) -> Result<Vec<File>, DiffError> {
+pub fn parse(diff: &str, ownership: &Ownership) -> Result<Vec<File>, DiffError> {
     if diff.len() > MAX_DIFF_BYTES {
         return Err(DiffError::TooLarge);
     }
@@ -182,7 +311,7 @@ pub fn parse(diff: &str) -> Result<Vec<File>, DiffError> {
     let mut files = Vec::new();
     for patch in PatchSet::parse(&diff, options) {
         let patch = patch.map_err(|error| DiffError::Unreadable(label(&error.to_string(), 200)))?;
-        files.push(File::read(&patch));
+        files.push(File::read(&patch, ownership));
     }
     Ok(files)
 }

@@ -2,7 +2,9 @@
 
 use super::ruling::Category;
 use super::witness::Witness;
+use crate::language::playwright::part::Sought;
 use crate::language::source::element::State;
+use crate::language::source::markup::is_test_id;
 use crate::text::{label, quote};
 use std::fmt;
 
@@ -13,6 +15,7 @@ pub enum EvidenceKind {
     Renamed,
     Added,
     Element,
+    TestCode,
     AppError,
     History,
     Error,
@@ -37,6 +40,40 @@ pub struct Evidence {
     pub(super) detail: Detail,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RenameKind {
+    Text,
+    TestId,
+    Class,
+    Id,
+    /// The value of some other attribute.
+    Attribute,
+    Path,
+}
+
+impl RenameKind {
+    pub(super) fn of(sought: &Sought) -> Self {
+        match sought {
+            Sought::Text => RenameKind::Text,
+            Sought::TestId => RenameKind::TestId,
+            Sought::Class => RenameKind::Class,
+            Sought::Attribute(name) if name == "id" => RenameKind::Id,
+            Sought::Attribute(name) if is_test_id(name) => RenameKind::TestId,
+            Sought::Attribute(_) | Sought::AttributeName | Sought::Tag => RenameKind::Attribute,
+            Sought::Path => RenameKind::Path,
+        }
+    }
+}
+
+/// A rename that the diff and the failing page prove together. Where the page does not show what
+/// fills a template, both have `…` for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rename {
+    pub kind: RenameKind,
+    pub old: String,
+    pub new: String,
+}
+
 /// What a piece of evidence shows.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Detail {
@@ -45,12 +82,30 @@ pub(super) enum Detail {
         old: String,
         new: String,
     },
-    /// The failing page shows the new text.
-    Renamed {
+    Renamed(Rename),
+    NewBranch {
         old: String,
         new: String,
     },
+    /// A translation's key, a constant or a component, and what it gives.
+    Unused {
+        key: String,
+        text: String,
+    },
+    /// The path that a file had before.
+    Moved(String),
     OtherElement(String),
+    OtherPlace {
+        inner: String,
+        outer: String,
+    },
+    Enclosed {
+        name: String,
+        outer: State,
+    },
+    Restyled,
+    StepEdited,
+    TestEdited,
     OneMore(String),
     OneFewer(String),
     StateChanged {
@@ -87,12 +142,16 @@ impl Evidence {
     pub fn kind(&self) -> EvidenceKind {
         use Detail::*;
         match self.detail {
-            Removed(_) | Replaced { .. } | OneFewer(_) => EvidenceKind::Removed,
-            Renamed { .. } => EvidenceKind::Renamed,
-            OneMore(_) => EvidenceKind::Added,
-            OtherElement(_) | StateChanged { .. } | ItemsChanged { .. } | TextChanged(_) => {
+            Removed(_) | Replaced { .. } | OneFewer(_) | Unused { .. } | Moved(_) => {
+                EvidenceKind::Removed
+            }
+            Renamed(_) => EvidenceKind::Renamed,
+            OneMore(_) | NewBranch { .. } => EvidenceKind::Added,
+            OtherElement(_) | OtherPlace { .. } | Enclosed { .. } | Restyled => {
                 EvidenceKind::Element
             }
+            StateChanged { .. } | ItemsChanged { .. } | TextChanged(_) => EvidenceKind::Element,
+            StepEdited | TestEdited => EvidenceKind::TestCode,
             AppError(_) => EvidenceKind::AppError,
             Outside(_) => EvidenceKind::Error,
             PassedInThisRun | PassedInRun(_) | FailsOnBase(_) => EvidenceKind::History,
@@ -100,6 +159,13 @@ impl Evidence {
             Sighted(_) => EvidenceKind::Sighting,
             AlsoFailed(..) => EvidenceKind::Error,
             Guess => EvidenceKind::Guess,
+        }
+    }
+
+    pub fn rename(&self) -> Option<&Rename> {
+        match &self.detail {
+            Detail::Renamed(rename) => Some(rename),
+            _ => None,
         }
     }
 
@@ -115,12 +181,35 @@ impl fmt::Display for Evidence {
         match &self.detail {
             Removed(old) => write!(out, "{} was removed", quote(old)),
             Replaced { old, new } => write!(out, "{} became {}", quote(old), quote(new)),
-            Renamed { old, new } => write!(
+            Renamed(Rename { old, new, .. }) => write!(
                 out,
                 "{} became {}, which the failing page shows",
                 quote(old),
                 quote(new)
             ),
+            NewBranch { old, new } => write!(
+                out,
+                "a new branch gives {} beside {}",
+                quote(new),
+                quote(old)
+            ),
+            Unused { key, text } => write!(
+                out,
+                "a use of {}, which gives {}, was removed",
+                quote(key),
+                quote(text)
+            ),
+            Moved(from) => write!(out, "the file was moved from {}", quote(from)),
+            OtherPlace { inner, outer } => write!(
+                out,
+                "{} no longer stands to {} as the locator says",
+                quote(inner),
+                quote(outer)
+            ),
+            Enclosed { name, outer } => write!(out, "{} is now inside {outer}", quote(name)),
+            Restyled => out.write_str("the page's looks changed"),
+            StepEdited => out.write_str("the failing step was written in the test's own code"),
+            TestEdited => out.write_str("the test's own code was edited"),
             OtherElement(text) => write!(out, "{} is now another kind of element", quote(text)),
             OneMore(text) => write!(out, "there is now one more {}", quote(text)),
             OneFewer(text) => write!(out, "there is now one fewer {}", quote(text)),

@@ -1,6 +1,6 @@
 //! The changed files that may be involved, where nothing shows which is.
 
-use super::diff::{Age, File};
+use super::diff::{Age, File, Side};
 use super::evidence::{Detail, Evidence, Quote};
 use crate::language::source::files::Kind;
 use crate::language::words::stems;
@@ -22,13 +22,19 @@ pub struct Guess {
 impl FileTerms {
     pub fn of(files: &[File]) -> Self {
         let mut terms: HashMap<String, Vec<usize>> = HashMap::new();
-        for (at, file) in files.iter().enumerate().filter(|(_, file)| file.is_changed) {
+        for (at, file) in files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| file.changes_app())
+        {
             let sides = file
                 .hunks
                 .iter()
                 .take(4)
                 .flat_map(|hunk| [&hunk.old, &hunk.new]);
-            let samples: Vec<_> = sides.map(|side| clip(&side.text, 1500)).collect();
+            let samples: Vec<_> = sides
+                .map(|side| clip(from_first_change(side), 1500))
+                .collect();
             let in_text: HashSet<String> = stems(&samples.join(" ")).collect();
             let in_path = || stems(&file.path);
             for stem in in_text.into_iter().chain(in_path()).chain(in_path()) {
@@ -51,15 +57,28 @@ impl FileTerms {
         best_first(&scores)
             .into_iter()
             .map(|at| &files[at])
-            .filter(|file| file.is_changed)
+            .filter(|file| file.changes_app())
             .take(MAX_GUESSES)
             .map(guess)
             .collect()
     }
 }
 
+/// A hunk's context may be long.
+fn first_change_of(side: &Side) -> usize {
+    side.changed_lines()
+        .next()
+        .map_or(side.text.len(), |(offset, _)| offset)
+}
+
+fn from_first_change(side: &Side) -> &str {
+    &side.text[side
+        .text
+        .floor_char_boundary(first_change_of(side).saturating_sub(300))..]
+}
+
 fn guess(file: &File) -> Guess {
-    let hunk = file.hunks.first().filter(|_| file.kind == Kind::Source);
+    let hunk = file.hunks.first().filter(|_| file.kind != Kind::Opaque);
     let first_change = hunk.and_then(|hunk| {
         let anywhere = |age| hunk.quote(&file.path, age, 0..hunk.side(age).text.len());
         anywhere(Age::New).or_else(|| anywhere(Age::Old))
@@ -68,7 +87,12 @@ fn guess(file: &File) -> Guess {
         file: file.path.clone(),
         ..Quote::default()
     });
-    let shown = hunk.map(|hunk| hunk.show(&file.path, |text| clip(text, 3000).into()));
+    let shown = hunk.map(|hunk| {
+        hunk.show(
+            &file.path,
+            first_change_of(&hunk.new).min(first_change_of(&hunk.old)),
+        )
+    });
     Guess {
         evidence: Evidence {
             quote: Some(quote),

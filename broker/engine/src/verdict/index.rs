@@ -1,25 +1,19 @@
 //! A change, ready to be asked about any number of failures.
 
-use super::diff::{self, Age, DiffError, File, Hunk};
+use super::diff::{self, Age, DiffError, File, Hunk, HunkId, Side, hunks_of};
 use super::guess::FileTerms;
-use super::needle::Needle;
+use super::lookup::{Lookup, MAX_CANDIDATES};
+use super::needle::{Fit, Needle};
+use super::ownership::Ownership;
 use super::record::Change;
-use crate::language::playwright::locator::Sought;
+use super::search::{self, Mention};
+use super::shapes::Shapes;
+use super::uses::Uses;
 use crate::language::source::files::Kind;
-use crate::language::source::template::HOLE;
 use crate::language::source::units::{self, Unit};
-use crate::language::words::tokens;
-use crate::text::label;
-use std::collections::{HashMap, HashSet};
-
-/// How many pieces of source one needle is tried against.
-const MAX_CANDIDATES: usize = 2000;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct HunkId {
-    file: usize,
-    hunk: usize,
-}
+use crate::text::clip;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 pub(super) struct Located {
     pub unit: Unit,
@@ -29,58 +23,34 @@ pub(super) struct Located {
     pub is_net: bool,
 }
 
-/// The units that have each word.
-type Postings = HashMap<String, Vec<usize>>;
-
 pub struct Index {
     pub(super) description: String,
     pub(super) files: Vec<File>,
     pub(super) file_terms: FileTerms,
-    /// By hunk, the old side first.
+    /// By hunk, the old side first, and then in the order of the source.
     units: Vec<Located>,
-    by_word: Postings,
-    /// Each unit under its rarest word alone, for finding those that a needle holds or fills.
-    by_rarest: Postings,
-    /// All net units, one a line, so that a regular expression makes one pass.
-    net_text: String,
-    /// Where each of those lines starts, and its unit.
-    net_starts: Vec<(usize, usize)>,
-}
-
-fn words_of(text: &str) -> HashSet<String> {
-    tokens(text)
-        .filter(|token| token.starts_with(char::is_alphanumeric))
-        .map(str::to_lowercase)
-        .collect()
-}
-
-fn rarest<'a>(words: &'a HashSet<String>, by_word: &Postings) -> Option<&'a String> {
-    words
-        .iter()
-        .min_by_key(|word| (by_word.get(*word).map(Vec::len), *word))
+    /// The numbers of the net units on new sides.
+    added: Vec<usize>,
+    lookup: Lookup,
+    mentions: Vec<Mention>,
+    mention_lookup: Lookup,
+    uses: OnceLock<Uses>,
+    shapes: OnceLock<Shapes>,
 }
 
 fn locate(files: &[File]) -> Vec<Located> {
     let mut located = Vec::new();
-    for (file_at, file) in files
-        .iter()
-        .enumerate()
-        .filter(|(_, file)| file.kind == Kind::Source)
-    {
-        for (hunk_at, hunk) in file.hunks.iter().enumerate() {
-            let id = HunkId {
-                file: file_at,
-                hunk: hunk_at,
-            };
-            for age in [Age::Old, Age::New] {
-                let units = units::find(&file.path, &hunk.side(age).text);
-                located.extend(units.into_iter().map(|unit| Located {
-                    unit,
-                    hunk: id,
-                    age,
-                    is_net: true,
-                }));
-            }
+    for (id, hunk) in hunks_of(files, |file| {
+        matches!(file.kind, Kind::Source | Kind::Style)
+    }) {
+        for age in [Age::Old, Age::New] {
+            let units = units::find(&files[id.file].path, &hunk.side(age).text);
+            located.extend(units.into_iter().map(|unit| Located {
+                unit,
+                hunk: id,
+                age,
+                is_net: true,
+            }));
         }
     }
     located
@@ -88,86 +58,66 @@ fn locate(files: &[File]) -> Vec<Located> {
 
 /// Leaves as net only what the other side has no match for, within one hunk or across the change.
 fn cancel_out(units: &mut [Located], files: &[File], is_within_hunk: bool) {
-    let key = |located: &Located| {
-        let Unit { text, place, .. } = located.unit.clone();
-        (text, place, is_within_hunk.then_some(located.hunk))
-    };
     let sign = |located: &Located| if located.age == Age::Old { 1 } else { -1 };
-    let mut surplus: HashMap<_, i64> = HashMap::new();
-    for located in units.iter().filter(|located| located.is_net) {
-        *surplus.entry(key(located)).or_default() += sign(located);
-    }
-    for located in units.iter_mut().filter(|located| located.is_net) {
-        let side = files[located.hunk.file].hunks[located.hunk.hunk].side(located.age);
-        let is_touched = side.changed_line(located.unit.span.clone()).is_some();
-        match surplus.get_mut(&key(located)) {
-            Some(left) if is_touched && *left * sign(located) > 0 => *left -= sign(located),
-            _ => located.is_net = false,
-        }
-    }
-}
-
-fn postings(units: &[Located]) -> [Postings; 2] {
-    let words: Vec<HashSet<String>> = units
+    let mut groups = HashMap::new();
+    let mut surpluses: Vec<i64> = Vec::new();
+    let mut members = Vec::new();
+    for (at, located) in units
         .iter()
-        .map(|located| words_of(&located.unit.text))
-        .collect();
-    let mut by_word = Postings::new();
-    for (at, words) in words.iter().enumerate() {
-        for word in words {
-            by_word.entry(word.clone()).or_default().push(at);
+        .enumerate()
+        .filter(|(_, located)| located.is_net)
+    {
+        let Unit { text, place, .. } = &located.unit;
+        let key = (text, place, is_within_hunk.then_some(located.hunk));
+        let group = *groups.entry(key).or_insert(surpluses.len());
+        surpluses.resize(groups.len(), 0);
+        surpluses[group] += sign(located);
+        members.push((at, group));
+    }
+    for (at, group) in members {
+        let located = &mut units[at];
+        let side = files[located.hunk.file].hunks[located.hunk.hunk].side(located.age);
+        located.is_net =
+            surpluses[group] * sign(located) > 0 && side.changed_part(&located.unit).is_some();
+        if located.is_net {
+            surpluses[group] -= sign(located);
         }
     }
-    let mut by_rarest = Postings::new();
-    for (at, words) in words.iter().enumerate() {
-        let rarest = rarest(words, &by_word);
-        // A needle may fill only a stretch of a template, so any of its words may be the one.
-        let is_template = units[at].unit.text.contains(HOLE);
-        for word in words
-            .iter()
-            .filter(|word| is_template || Some(*word) == rarest)
-        {
-            by_rarest.entry(word.clone()).or_default().push(at);
-        }
-    }
-    [by_word, by_rarest]
 }
 
 impl Index {
     pub fn new(change: &Change) -> Result<Self, DiffError> {
-        let files = diff::parse(&change.diff)?;
+        let ownership = Ownership::of(change).map_err(|error| DiffError::BadPath(error.msg))?;
+        let files = diff::parse(&change.diff, &ownership)?;
         let mut units = locate(&files);
         // First within each hunk, so that what is left over lies where the change is.
         cancel_out(&mut units, &files, true);
         cancel_out(&mut units, &files, false);
 
-        let [by_word, by_rarest] = postings(&units);
-        let mut net_text = String::new();
-        let mut net_starts = Vec::new();
-        for (at, located) in units
-            .iter()
-            .enumerate()
-            .filter(|(_, located)| located.is_net)
-        {
-            net_starts.push((net_text.len(), at));
-            net_text += &located.unit.text.replace(HOLE, "0");
-            net_text.push('\n');
-        }
+        let (net, others): (Vec<usize>, Vec<usize>) =
+            (0..units.len()).partition(|at| units[*at].is_net);
+        let net_first = net.iter().chain(&others).map(|at| (*at, &units[*at].unit));
+        let mentions = search::mentions(&change.mentions, &ownership);
         Ok(Index {
-            description: label(&change.description, 4000),
+            description: clip(&change.description, 4000).into(),
             file_terms: FileTerms::of(&files),
             files,
+            lookup: Lookup::of(net_first),
+            added: net
+                .into_iter()
+                .filter(|at| units[*at].age == Age::New)
+                .collect(),
             units,
-            by_word,
-            by_rarest,
-            net_text,
-            net_starts,
+            mention_lookup: Lookup::of(mentions.iter().map(|mention| &mention.unit).enumerate()),
+            mentions,
+            uses: OnceLock::new(),
+            shapes: OnceLock::new(),
         })
     }
 
     /// Something changed besides docs, tests, comments and formatting.
     pub(super) fn changes_app(&self) -> bool {
-        self.files.iter().any(|file| file.is_changed)
+        self.files.iter().any(File::changes_app)
     }
 
     /// The hunk, and its file's path.
@@ -176,53 +126,77 @@ impl Index {
         (&file.hunks[id.hunk], &file.path)
     }
 
-    /// The net units on the new side of a hunk.
-    pub(super) fn added_in(&self, hunk: HunkId) -> impl Iterator<Item = &Located> {
-        let first = self
-            .units
-            .partition_point(|located| (located.hunk, located.age) < (hunk, Age::New));
-        self.units[first..]
+    pub(super) fn side(&self, located: &Located) -> &Side {
+        self.hunk(located.hunk).0.side(located.age)
+    }
+
+    pub(super) fn uses(&self) -> &Uses {
+        self.uses.get_or_init(|| Uses::of(&self.files))
+    }
+
+    pub(super) fn shapes(&self) -> &Shapes {
+        self.shapes.get_or_init(|| Shapes::of(&self.files))
+    }
+
+    /// The net units on new sides, the first of them.
+    pub(super) fn added(&self) -> impl Iterator<Item = &Located> {
+        self.added
             .iter()
             .take(MAX_CANDIDATES)
-            .take_while(move |located| located.hunk == hunk)
-            .filter(|located| located.is_net)
+            .map(|at| &self.units[*at])
     }
 
-    pub(super) fn matching(&self, needle: &Needle) -> Vec<&Located> {
-        let mut candidates = match &needle.part.sought {
-            Sought::Pattern(pattern) => {
-                let found = pattern.find_iter(&self.net_text).take(MAX_CANDIDATES);
-                found
-                    .filter_map(|found| self.net_unit_at(found.start()))
-                    .collect()
-            }
-            _ => self.sharing_words(&needle.part.text),
-        };
-        candidates.sort_unstable();
-        candidates.dedup();
-        candidates
-            .into_iter()
-            .map(|at| &self.units[at])
-            .filter(|located| needle.matches(&located.unit))
+    /// The net units that the hunk added within `reach` unchanged lines of this unit.
+    pub(super) fn added_near(&self, to: &Located, reach: usize) -> impl Iterator<Item = &Located> {
+        let place = |located: &Located| (located.hunk, self.side(located).run_of(&located.unit));
+        let (hunk, run) = place(to);
+        let from = (hunk, run.saturating_sub(reach));
+        let first = self.added.partition_point(|at| {
+            let located = &self.units[*at];
+            (
+                located.hunk,
+                self.side(located)
+                    .run_at(located.unit.span.end.saturating_sub(1)),
+            ) < from
+        });
+        let later = self.added[first..].iter().take(MAX_CANDIDATES / 10);
+        later
+            .map(|at| &self.units[*at])
+            .filter(move |located| located.hunk == hunk && place(located).1.abs_diff(run) <= reach)
+    }
+
+    /// The net units that were removed along with this one, itself among them.
+    pub(super) fn removed_beside(&self, old: &Located) -> impl Iterator<Item = &Located> {
+        let side = self.side(old);
+        let (hunk, run) = (old.hunk, side.run_of(&old.unit));
+        let from = (
+            hunk,
+            Age::Old,
+            side.run_span(run).start.min(old.unit.span.start),
+        );
+        let first = self
+            .units
+            .partition_point(|located| (located.hunk, located.age, located.unit.span.start) < from);
+        let later = self.units[first..].iter().take(MAX_CANDIDATES / 10);
+        later.filter(move |located| {
+            located.is_net
+                && (located.hunk, located.age) == (hunk, Age::Old)
+                && side.run_of(&located.unit) == run
+        })
+    }
+
+    pub(super) fn matching(&self, needle: &Needle) -> Vec<(&Located, Fit)> {
+        let candidates = self.lookup.candidates(&needle.part).into_iter();
+        let fitting = |at: usize| Some((&self.units[at], needle.fit(&self.units[at].unit)?));
+        candidates.filter_map(fitting).collect()
+    }
+
+    /// Where the app's source holds all of the needle, as it is now.
+    pub(super) fn mentions_of(&self, needle: &Needle) -> Vec<&Mention> {
+        let candidates = self.mention_lookup.candidates(&needle.part).into_iter();
+        let mentions = candidates.map(|at| &self.mentions[at]);
+        mentions
+            .filter(|mention| needle.fit(&mention.unit) == Some(Fit::Whole))
             .collect()
-    }
-
-    fn net_unit_at(&self, offset: usize) -> Option<usize> {
-        let after = self
-            .net_starts
-            .partition_point(|(start, _)| *start <= offset);
-        self.net_starts
-            .get(after.checked_sub(1)?)
-            .map(|(_, unit)| *unit)
-    }
-
-    /// The units that may hold the text, and those that the text may hold.
-    fn sharing_words(&self, text: &str) -> Vec<usize> {
-        let words = words_of(text);
-        let holders = rarest(&words, &self.by_word).and_then(|word| self.by_word.get(word));
-        let holders = holders.into_iter().flatten().take(MAX_CANDIDATES);
-        let held = words.iter().filter_map(|word| self.by_rarest.get(word));
-        let held = held.filter(|units| units.len() <= MAX_CANDIDATES).flatten();
-        holders.chain(held).copied().collect()
     }
 }

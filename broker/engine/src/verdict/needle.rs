@@ -2,12 +2,28 @@
 //! match it.
 
 use super::record::StepRecord;
-use crate::language::playwright::locator::{self, MAX_PARTS, Part, Sought};
-use crate::language::source::markup::{is_generic, is_shown, is_test_id, reads_like_prose, suits};
+use crate::language::playwright::part::{MAX_PARTS, Part, Sought, Wanted};
+use crate::language::playwright::{action, error, expectation};
+use crate::language::source::markup::{
+    is_address, is_generic, is_shown, is_technical, is_test_id, reads_like_prose, suits,
+};
+use crate::language::source::names::{
+    builds, is_class_of, is_compound, is_piece, is_utility, name_words, sample_path, segments,
+};
 use crate::language::source::template::{HOLE, Strictness, fills};
 use crate::language::source::units::{Place, Unit};
 use crate::language::words::{contains_phrase, tokens};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Whole,
+    /// It holds the needle among more, or may give it.
+    Partial,
+    /// It is only a piece of the needle, to which code may add the rest.
+    Piece,
+}
+
+#[derive(Clone)]
 pub struct Needle {
     pub part: Part,
     /// It is what an assertion expected, and not a part of the locator.
@@ -15,26 +31,24 @@ pub struct Needle {
 }
 
 impl Needle {
-    pub fn from_locator(locator: &str) -> Vec<Needle> {
-        let needle = |part| Needle {
-            part,
+    pub fn located(part: &Part) -> Needle {
+        Needle {
+            part: part.clone(),
             is_expected: false,
-        };
-        locator::parse(locator).into_iter().map(needle).collect()
+        }
     }
 
     /// From what an assertion expected, and from what an intent's route looked for.
     pub fn from_expectation(step: &StepRecord) -> Vec<Needle> {
-        let expected = step
-            .expected
-            .iter()
-            .flat_map(|expected| locator::expectation(&step.action, expected));
-        let missing = step
-            .missing
-            .iter()
-            .filter_map(|text| Part::new(text, Sought::Text(Strictness::EXACT)));
+        let expected = step.expected.as_deref().or(error::awaited_url(&step.error));
+        let expected = expected
+            .filter(|_| !action::is_negated(&step.action))
+            .into_iter()
+            .flat_map(|expected| expectation::parse(&step.action, expected));
+        let exactly =
+            |text: &String| Part::new(text, Sought::Text, Wanted::Words(Strictness::EXACT));
         expected
-            .chain(missing)
+            .chain(step.missing.iter().filter_map(exactly))
             .take(MAX_PARTS)
             .map(|part| Needle {
                 part,
@@ -44,58 +58,150 @@ impl Needle {
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.part.sought, Sought::Text(_) | Sought::Pattern(_))
+        self.part.sought == Sought::Text
     }
 
-    pub fn is_same_as(&self, other: &Needle) -> bool {
-        self.part.text == other.part.text && self.part.role == other.part.role
-    }
-
-    pub fn matches(&self, unit: &Unit) -> bool {
+    /// Few things in an app have it, so that losing one of them means something.
+    pub fn is_telling(&self) -> bool {
         let text = &self.part.text;
-        let attribute = match &unit.place {
-            Place::Attribute(name) => name.as_str(),
-            _ => "",
-        };
-        let is_template = unit.text.contains(HOLE);
-        let is_same =
-            || unit.text == *text || (is_template && fills(&unit.text, text, Strictness::EXACT));
         match &self.part.sought {
-            Sought::TestId => {
-                let is_id_in_code = unit.place == Place::Code && text.contains(['-', '_']);
-                (is_id_in_code || is_test_id(attribute)) && is_same()
-            }
-            Sought::Class => {
-                let has_class = || unit.text.split(' ').any(|class| class == text);
-                attribute.starts_with("class") && !is_generic(text) && has_class()
-            }
-            Sought::Attribute(name) => attribute == name && is_same(),
-            Sought::Path => text.len() > 1 && is_same(),
-            Sought::Pattern(pattern) => {
-                let may_be_meant = unit.text.starts_with('/') || self.may_show(unit);
-                may_be_meant && pattern.is_match(&unit.text.replace(HOLE, "0"))
-            }
-            Sought::Text(strictness) => self.may_show(unit) && self.is_text_of(unit, *strictness),
+            Sought::Text | Sought::TestId | Sought::Path | Sought::Tag => true,
+            Sought::Class => !is_generic(text) && !is_utility(text),
+            Sought::AttributeName => text.contains('-') && !text.starts_with("aria-"),
+            Sought::Attribute(name) => name != "type" && !is_generic(text),
         }
     }
 
-    fn may_show(&self, unit: &Unit) -> bool {
-        match &unit.place {
-            Place::Markup(tag) => self.part.role.as_ref().is_none_or(|role| suits(role, tag)),
-            Place::Attribute(name) => is_shown(name),
-            Place::Translation => true,
-            Place::Code => reads_like_prose(&unit.text),
+    /// Whether such a unit could hold what the needle looks for, whatever its text.
+    pub fn may_lie_in(&self, unit: &Unit) -> bool {
+        let is_one_word = !unit.text.contains(' ');
+        match (&self.part.sought, &unit.place) {
+            (Sought::Text, Place::Markup(_) | Place::Translation) => true,
+            (Sought::Text, Place::Attribute(name)) => {
+                is_shown(name) || (!is_technical(name) && reads_like_prose(&unit.text))
+            }
+            (Sought::Text, Place::Code) => reads_like_prose(&unit.text),
+            (Sought::TestId, Place::Attribute(name)) => is_test_id(name),
+            (Sought::Class, Place::Attribute(name)) => name == "class",
+            (Sought::Attribute(wanted), Place::Attribute(name)) => passes_to(name, wanted),
+            (Sought::Path, Place::Attribute(name)) if is_address(name) => is_one_word,
+            (Sought::Path, Place::Attribute(_) | Place::Code | Place::Translation) => {
+                is_one_word
+                    && unit
+                        .text
+                        .trim_start_matches([HOLE, '#'])
+                        .starts_with(['/', '?'])
+            }
+            (Sought::AttributeName, Place::AttributeName) | (Sought::Tag, Place::Tag) => true,
+            _ => false,
         }
     }
 
-    fn is_text_of(&self, unit: &Unit, mut strictness: Strictness) -> bool {
+    pub fn fit(&self, unit: &Unit) -> Option<Fit> {
+        let is_in_place = self.may_lie_in(unit);
+        match &self.part.sought {
+            Sought::Text if is_in_place => self.text_fit(unit),
+            Sought::Path if is_in_place => self.path_fit(unit),
+            Sought::Text | Sought::Path => None,
+            Sought::Tag => (is_in_place && name_words(&unit.text) == name_words(&self.part.text))
+                .then_some(Fit::Whole),
+            Sought::Class if unit.place == Place::Tag => {
+                is_class_of(&unit.text, &self.part.text).then_some(Fit::Partial)
+            }
+            Sought::Class if unit.place == Place::Rule => {
+                self.is_name(&unit.text).then_some(Fit::Partial)
+            }
+            _ if is_in_place && self.is_name(&unit.text) => Some(Fit::Whole),
+            _ => self.indirect_fit(unit),
+        }
+    }
+
+    /// False where text in that place is plainly not the name of something with the role.
+    pub fn suits(&self, unit: &Unit) -> bool {
+        match (&self.part.role, &unit.place) {
+            (Some(role), Place::Markup(tag)) => suits(role, tag),
+            _ => true,
+        }
+    }
+
+    fn is_name(&self, template: &str) -> bool {
+        let wanted = &self.part.text;
+        match self.part.wanted {
+            Wanted::Whole => builds(template, wanted),
+            _ => self.part.accepts(&template.replace(HOLE, "0")) || builds(template, wanted),
+        }
+    }
+
+    /// A name may reach its attribute through a constant or a property of any other name.
+    fn indirect_fit(&self, unit: &Unit) -> Option<Fit> {
+        let wanted = &self.part.text;
+        let is_free = match &unit.place {
+            Place::Code | Place::Translation => true,
+            Place::Attribute(name) => !is_technical(name) && !is_shown(name),
+            _ => false,
+        };
+        let is_a_stem = self.part.sought != Sought::Class && self.may_lie_in(unit);
+        let is_listed = self.part.sought == Sought::Class && !reads_like_prose(&unit.text);
+        let mut names = unit.text.split(|mark| is_listed && mark == ' ');
+        if is_free && self.is_telling() && names.any(|name| self.is_name(name)) {
+            let is_plain = is_compound(wanted) && !unit.text.contains(HOLE);
+            return Some(if is_plain { Fit::Whole } else { Fit::Partial });
+        }
+        ((is_free || is_a_stem) && is_piece(&unit.text, wanted)).then_some(Fit::Piece)
+    }
+
+    fn path_fit(&self, unit: &Unit) -> Option<Fit> {
+        let wanted = segments(&self.part.text);
+        let own = segments(&unit.text);
+        let is_stretch = !own.is_empty() && wanted.windows(own.len()).any(|stretch| stretch == own);
+        match () {
+            _ if !own.is_empty() && own == wanted => Some(Fit::Whole),
+            _ if self.part.accepts(&sample_path(&unit.text)) => Some(Fit::Partial),
+            _ if is_stretch => Some(Fit::Piece),
+            _ => None,
+        }
+    }
+
+    fn text_fit(&self, unit: &Unit) -> Option<Fit> {
         let text = &self.part.text;
+        let mut strictness = match &self.part.wanted {
+            Wanted::Words(strictness) => *strictness,
+            Wanted::Pattern(pattern) => {
+                let sample = unit.text.replace(HOLE, "0");
+                let is_most = 2 * pattern.find(&sample)?.len() > sample.len();
+                return Some(if is_most { Fit::Whole } else { Fit::Partial });
+            }
+            _ => Strictness::LOOSE,
+        };
+        let whole = Strictness {
+            whole: true,
+            ..strictness
+        };
+        let bare = unit.text.trim_matches(|mark: char| !mark.is_alphanumeric());
+        let is_bare = !strictness.whole && bare.to_lowercase() == text.to_lowercase();
+        if unit.text == *text || is_bare || fills(&unit.text, text, whole) {
+            return Some(Fit::Whole);
+        }
         let unit_words = unit.text.split(' ').count();
         // One word is found in many a sentence that is no control.
         let is_lone = tokens(text).nth(1).is_none();
         strictness.whole |= is_generic(&text.to_lowercase()) || (is_lone && unit_words > 4);
         // An element's text may be made of several pieces of source.
-        let is_piece = self.is_expected && unit_words > 1 && contains_phrase(text, &unit.text);
-        unit.text == *text || is_piece || fills(&unit.text, text, strictness)
+        let is_much = 2 * bare.len() > text.len() || (self.is_expected && unit_words > 1);
+        if !strictness.whole && fills(&unit.text, text, strictness) {
+            return Some(Fit::Partial);
+        }
+        (is_much && contains_phrase(text, bare)).then_some(Fit::Piece)
     }
+}
+
+/// Whether a value given as `name` may end up in the attribute: `inputId` in `id`, `to` in `href`.
+fn passes_to(name: &str, attribute: &str) -> bool {
+    let plain = |name: &str| name.replace('-', "");
+    let is_property = !name.starts_with("data-");
+    attribute.is_empty()
+        || plain(name) == plain(attribute)
+        || (is_property && is_test_id(name) && is_test_id(attribute))
+        || (is_address(name) && is_address(attribute))
+        || (is_property && attribute == "id" && name.ends_with("id") && !is_test_id(name))
 }

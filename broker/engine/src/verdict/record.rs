@@ -65,6 +65,15 @@ pub struct Change {
     /// What its author says of it.
     pub description: String,
     pub base_commit: String,
+    /// The lines of the repository that hold what the failing steps look for, as
+    /// `git grep --null --line-number` prints them.
+    pub mentions: String,
+    /// The imports of the repository's scripts, in the same form.
+    pub imports: String,
+    /// The specs and the configuration that Playwright loaded.
+    pub test_files: Vec<String>,
+    /// Patterns for test code, or with `!` for the app's.
+    pub test_paths: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -77,6 +77,8 @@ pub enum NextStep {
         to_string = "If the test was edited, check that edit; otherwise look outside the diff."
     )]
     CheckTestEdit,
+    #[strum(to_string = "Check the edit to the test at {file}:{line}.")]
+    CheckOwnLine { file: String, line: u32 },
     #[strum(to_string = "Fix the app's errors first, then see whether the test needs updating.")]
     FixAppErrors,
     #[strum(

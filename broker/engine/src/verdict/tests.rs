@@ -2,6 +2,8 @@ use super::Category::{Regression, StaleTest, Undetermined};
 use super::*;
 use proptest::prelude::*;
 
+mod kinds;
+
 /// A path, with its old and its new text.
 type Edit<'a> = (&'a str, &'a str, &'a str);
 
@@ -307,8 +309,12 @@ fn confidence_follows_the_proof_the_stated_intent_and_the_apps_errors() {
         )
     };
     assert_eq!(
-        rule("button Reserve", &[], "Say reserve"),
+        rule("button Reserve", &[], "Say reserve, not buy"),
         "stale_test high renamed"
+    );
+    assert_eq!(
+        rule("button Reserve", &[], "Reserve more memory"),
+        "stale_test medium renamed"
     );
     assert_eq!(
         rule("button Reserve", &[], "Tidy up"),
@@ -324,7 +330,7 @@ fn confidence_follows_the_proof_the_stated_intent_and_the_apps_errors() {
     );
     assert_eq!(
         rule("button Buy now", &[], "Say reserve"),
-        "regression medium guess"
+        "regression low guess"
     );
 }
 

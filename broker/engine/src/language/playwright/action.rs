@@ -16,20 +16,60 @@ pub fn wants_absence(action: &str) -> bool {
     regex_is_match!(r"(?i)^not\b|hidden", action)
 }
 
-/// What it expected is text of the app's, and no state or number.
-pub fn expects_text(action: &str) -> bool {
-    !regex_is_match!(
-        r"(?i)count|visible|hidden|enabled|disabled|checked|css|attached",
-        action
-    )
+/// What a matcher compares.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    Text,
+    /// Roles and names, as an ARIA snapshot lists them.
+    Outline,
+    Url,
+    Class,
+    Attribute,
+    Count,
+    Looks,
+    State,
+}
+
+pub fn subject(action: &str) -> Subject {
+    let says = |word| action.to_lowercase().contains(word);
+    match action {
+        _ if counts(action) => Subject::Count,
+        _ if says("url") => Subject::Url,
+        _ if says("class") => Subject::Class,
+        _ if says("ariasnapshot") => Subject::Outline,
+        _ if says("screenshot") || says("snapshot") => Subject::Looks,
+        _ if regex_is_match!(r"(?i)attribute|href|HaveId", action) => Subject::Attribute,
+        _ if regex_is_match!(
+            r"(?i)visible|hidden|enabled|disabled|checked|css|attached|focused|editable|viewport",
+            action
+        ) =>
+        {
+            Subject::State
+        }
+        _ => Subject::Text,
+    }
+}
+
+/// It checks something, and does nothing to the page.
+pub fn asserts(action: &str) -> bool {
+    regex_is_match!(r"^(not\.)?(to[A-Z]|assert|expect|waitFor)", action)
+}
+
+pub fn is_negated(action: &str) -> bool {
+    action.starts_with("not.")
+}
+
+/// It works only on some kinds of element.
+pub fn needs_a_field(action: &str) -> bool {
+    regex_is_match!(r"(?i)fill|select|check|value", action)
+}
+
+pub fn counts_rows(action: &str) -> bool {
+    regex_is_match!(r"(?i)row.?count", action)
 }
 
 pub fn expects_whole_text(action: &str) -> bool {
     regex_is_match!(r"(?i)have(text|title|value)", action)
-}
-
-pub fn expects_url(action: &str) -> bool {
-    regex_is_match!(r"(?i)url", action)
 }
 
 /// It is about what the element holds, and not about its state.
@@ -59,13 +99,23 @@ mod tests {
             &["not.toBeVisible", "toBeHidden"],
             &["toBeVisible", "notify"],
         );
+        let is = |wanted| move |action: &str| subject(action) == wanted;
+        tells(is(Subject::Text), &["toContainText"], &["toHaveCSS"]);
+        tells(is(Subject::Url), &["waitForURL"], &["toHaveTitle"]);
         tells(
-            expects_text,
-            &["toContainText", "toHaveURL"],
-            &["toBeChecked", "toHaveCSS"],
+            is(Subject::Looks),
+            &["toHaveScreenshot"],
+            &["toMatchAriaSnapshot"],
         );
+        tells(
+            asserts,
+            &["not.toBeVisible", "assert-text"],
+            &["click", "toggle"],
+        );
+        tells(is_negated, &["not.toHaveText"], &["notify"]);
+        tells(needs_a_field, &["selectOption"], &["click"]);
+        tells(counts_rows, &["assert-row-count"], &["toHaveCount"]);
         tells(expects_whole_text, &["toHaveText"], &["toContainText"]);
-        tells(expects_url, &["toHaveURL"], &["toHaveTitle"]);
         tells(reads_content, &["toHaveValue"], &["toBeEnabled"]);
         tells(reads_value, &["toHaveValue"], &["evaluate"]);
     }

@@ -95,8 +95,19 @@ pub fn found_nothing(error: &str) -> bool {
     regex_is_match!(r"not found|waiting for", error)
 }
 
+/// It says so, where `found_nothing` may only have been waiting.
+pub fn found_none(error: &str) -> bool {
+    error.contains("element(s) not found")
+}
+
+/// The call log shows the element that the locator found.
 pub fn found_one(error: &str) -> bool {
-    error.contains("locator resolved to <")
+    regex_is_match!(r"locator resolved to (\w+ )?<", error)
+}
+
+/// The address that `waitForURL` waited for.
+pub fn awaited_url(error: &str) -> Option<&str> {
+    first_group(regex!(r#"waiting for navigation to "([^"\n]+)""#), error)
 }
 
 pub fn found_several(error: &str) -> bool {
@@ -147,6 +158,16 @@ mod tests {
             found_nothing,
             &["element(s) not found"],
             &["Received: \"A\""],
+        );
+        tells(found_none, &["element(s) not found"], &["Page not found"]);
+        tells(
+            found_one,
+            &["locator resolved to <a>"],
+            &["locator resolved to 0 elements"],
+        );
+        assert_eq!(
+            awaited_url("waiting for navigation to \"**/a\" until"),
+            Some("**/a")
         );
         tells(found_several, &["strict mode violation: a"], &["Timeout"]);
     }

@@ -1,184 +1,172 @@
-//! What a locator, or an assertion's expectation, looks for.
+//! What a locator looks for.
 
-use super::action::{expects_text, expects_url, expects_whole_text};
-use crate::language::source::markup::is_test_id;
+use super::part::{MAX_PARTS, Part, Sought, Wanted, unquoted};
+use super::selector::{Chain, Link};
 use crate::language::source::template::Strictness;
-use crate::text::single_spaced;
 use crate::worker::Role;
-use lazy_regex::{Regex, RegexBuilder, regex, regex_captures, regex_is_match};
+use lazy_regex::{regex, regex_captures, regex_is_match};
 
-pub const MAX_PARTS: usize = 16;
+const MAX_NESTING: usize = 4;
 
-#[derive(Clone, Debug)]
-pub enum Sought {
-    Text(Strictness),
-    Pattern(Regex),
-    TestId,
-    Class,
-    Attribute(String),
-    Path,
-}
-
-/// One thing that a locator asks of an element.
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub text: String,
-    pub sought: Sought,
-    pub role: Option<Role>,
-}
-
-impl Part {
-    pub fn new(text: &str, sought: Sought) -> Option<Part> {
-        let text = single_spaced(text);
-        (!text.is_empty()).then_some(Part {
-            text,
-            sought,
-            role: None,
-        })
-    }
-
-    /// From a string or a regular expression, as JavaScript writes it.
-    fn of_literal(literal: &str, sought: Sought) -> Option<Part> {
-        match regex_captures!(r"^/(.+)/([a-z]*)$", literal) {
-            Some((_, source, flags)) => Part::of_pattern(literal, source, flags),
-            None => Part::new(&string_value(literal)?, sought),
-        }
-    }
-
-    fn of_pattern(literal: &str, source: &str, flags: &str) -> Option<Part> {
-        // One that matches anything says nothing.
-        if !regex_is_match!(r"(^|[^\\])\p{L}{2}", source) {
-            return None;
-        }
-        let mut builder = RegexBuilder::new(source);
-        builder
-            .case_insensitive(flags.contains('i'))
-            .multi_line(true)
-            .size_limit(1 << 20);
-        Some(Part {
-            text: literal.into(),
-            sought: Sought::Pattern(builder.build().ok()?),
-            role: None,
-        })
-    }
-
-    fn with(self, role: &Option<Role>) -> Part {
-        Part {
-            role: role.clone(),
-            ..self
-        }
-    }
-}
-
-fn string_value(literal: &str) -> Option<String> {
-    let inner = literal.get(1..literal.len().checked_sub(1)?)?;
-    Some(regex!(r"\\(.)").replace_all(inner, "$1").into_owned())
-}
-
-/// From a locator as code, or from a selector.
-pub fn parse(locator: &str) -> Vec<Part> {
-    let calls = regex!(
-        r#"(?x) (?: (?<method>getBy\w+|locator|frameLocator)\( | (?<option>name|hasText):\s* )
-        (?<literal> '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" | /(?:[^/\\]|\\.)+/[a-z]* )
-        (?<exact> ,\s*\{?\s*exact:\s*true )?"#
-    );
-    if !calls.is_match(locator) {
-        return parse_selector(locator);
-    }
-    let mut parts = Vec::new();
-    let mut role = None;
-    for found in calls.captures_iter(locator).take(MAX_PARTS) {
-        let literal = &found["literal"];
-        let is_exact = found.name("exact").is_some();
-        let text = Sought::Text(if is_exact {
-            Strictness::EXACT
-        } else {
-            Strictness::LOOSE
-        });
-        let taker = found.name("method").or(found.name("option"));
-        match taker.map_or("", |taker| taker.as_str()) {
-            "getByRole" => role = Some(Role::named(literal.trim_matches(['\'', '"']))),
-            "getByTestId" => parts.extend(Part::of_literal(literal, Sought::TestId)),
-            "locator" | "frameLocator" => {
-                parts.extend(parse_selector(&string_value(literal).unwrap_or_default()))
-            }
-            "name" => parts.extend(Part::of_literal(literal, text).map(|part| part.with(&role))),
-            _ => parts.extend(Part::of_literal(literal, text)),
-        }
-    }
-    parts
-}
-
-fn parse_selector(selector: &str) -> Vec<Part> {
-    let pieces = regex!(
-        r#"(?x) role=(?<role>\w+)
-        | (?<key>[\w:-]+) \s* [*^$~]? [=(] \s*
-          (?<value> "(?:[^"\\]|\\.)*" | '[^']*' | /[^/]+/[a-z]* | [^\]\)"'>=\[\#.\s][^\]\)>]* )
-        | \#(?<id>[\w-]+)
-        | \.(?<class>[A-Za-z_][\w-]*)"#
-    );
-    let mut parts = Vec::new();
-    let mut role = None;
-    for found in pieces.captures_iter(selector.trim_start_matches("css=")) {
-        let group = |name| found.name(name).map(|group| group.as_str().trim());
-        if let Some(name) = group("role") {
-            role = Some(Role::named(name));
-        } else if let Some(id) = group("id") {
-            parts.extend(Part::new(id, Sought::Attribute("id".into())));
-        } else if let Some(class) = group("class") {
-            parts.extend(Part::new(class, Sought::Class));
-        } else if let Some((key, value)) = group("key").zip(group("value")) {
-            parts.extend(condition(key, value, &role));
-        }
-    }
-    parts.truncate(MAX_PARTS);
-    parts
-}
-
-/// `[key=value]`, `key=value` or `:key(value)`.
-fn condition(key: &str, value: &str, role: &Option<Role>) -> Vec<Part> {
-    let is_literal = value.starts_with(['"', '\'', '/']);
-    let literal = if is_literal {
-        value.to_owned()
+/// From a locator as code, from a selector, or from the words given to `describe()`.
+pub fn parse(locator: &str) -> Chain {
+    let mut chain = Chain::default();
+    if is_code(locator) {
+        add_calls(&mut chain, locator, 0);
+    } else if is_description(locator) {
+        chain.ask(Part::new(
+            locator,
+            Sought::Text,
+            Wanted::Words(Strictness::LOOSE),
+        ));
     } else {
-        format!("'{value}'")
-    };
-    let part = |sought| Part::of_literal(&literal, sought);
-    let key = key.rsplit(':').next().unwrap_or(key);
-    let is_text = matches!(key, "text" | "label" | "has-text" | "text-is")
-        || (key == "name" && role.is_some());
-    match key {
-        _ if is_test_id(key) => Vec::from_iter(part(Sought::TestId)),
-        // Clients differ on whether these match whole, so both are tried.
-        _ if is_text => [Strictness::EXACT, Strictness::LOOSE]
-            .into_iter()
-            .filter_map(|strictness| part(Sought::Text(strictness)))
-            .map(|part| part.with(role))
-            .collect(),
-        "nth" | "nth-child" | "nth-of-type" | "not" | "has" | "xpath" | "visible" => Vec::new(),
-        _ => Vec::from_iter(part(Sought::Attribute(key.to_lowercase()))),
+        chain.add_selector(locator);
+    }
+    chain
+}
+
+fn is_code(locator: &str) -> bool {
+    regex_is_match!(r"(^|\.)(getBy\w+|locator|frameLocator)\(", locator)
+}
+
+pub fn is_description(locator: &str) -> bool {
+    regex_is_match!(r"^\p{Lu}[\w ',-]*$", locator)
+}
+
+/// Splits code at each `separator` that is outside all brackets and literals.
+fn split(code: &str, separator: &str) -> Vec<String> {
+    let token = regex!(
+        r#"(?sx) '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" | `[^`]*`
+        | /(?:\[[^\]]*\]|[^/\\]|\\.)+/ | ."#
+    );
+    let mut pieces = Vec::new();
+    let mut piece = String::new();
+    let mut depth = 0;
+    for token in token.find_iter(code).map(|found| found.as_str()) {
+        match token {
+            "(" | "{" => depth += 1,
+            ")" | "}" => depth -= 1,
+            _ => {}
+        }
+        if token == separator && depth == 0 {
+            pieces.push(std::mem::take(&mut piece));
+        } else {
+            piece += token;
+        }
+    }
+    pieces.push(piece);
+    pieces.truncate(MAX_PARTS);
+    pieces
+}
+
+struct Arguments {
+    first: String,
+    options: Vec<(String, String)>,
+}
+
+impl Arguments {
+    fn of(code: &str) -> Self {
+        let arguments = split(code, ",");
+        let arguments = || arguments.iter().map(|argument| argument.trim());
+        let object = arguments().find_map(|argument| argument.strip_prefix('{')?.strip_suffix('}'));
+        let option = |entry: &String| {
+            let (name, value) = entry.split_once(':')?;
+            Some((name.trim().to_owned(), value.trim().to_owned()))
+        };
+        let entries = split(object.unwrap_or_default(), ",");
+        Arguments {
+            first: arguments().next().unwrap_or_default().into(),
+            options: entries.iter().filter_map(option).collect(),
+        }
+    }
+
+    fn option(&self, name: &str) -> Option<&str> {
+        let found = self.options.iter().find(|(given, _)| given == name);
+        found.map(|(_, value)| value.as_str())
+    }
+
+    fn text(&self, literal: &str) -> Option<Part> {
+        let strictness = match self.option("exact") {
+            Some("true") => Strictness::EXACT,
+            _ => Strictness::LOOSE,
+        };
+        Part::of_literal(literal, Sought::Text, Wanted::Words(strictness))
     }
 }
 
-/// What a matcher looks for. `expected` is one text, `/…/`, or a JSON list of those.
-pub fn expectation(matcher: &str, expected: &str) -> Vec<Part> {
-    if !expects_text(matcher) {
-        return Vec::new();
+fn add_calls(chain: &mut Chain, code: &str, nesting: usize) {
+    if nesting > MAX_NESTING {
+        return;
     }
-    let texts: Vec<String> =
-        serde_json::from_str(expected).unwrap_or_else(|_| vec![expected.into()]);
-    let strictness = Strictness {
-        whole: expects_whole_text(matcher),
-        cased: true,
-    };
-    let part = |text: &String| match regex_captures!(r"^/(.+)/([imsu]*)$", text) {
-        Some((_, source, flags)) => Part::of_pattern(text, source, flags),
-        None if expects_url(matcher) => {
-            Part::new(&regex!(r"^\w+://[^/]+").replace(text, ""), Sought::Path)
+    for call in split(code, ".") {
+        let Some((_, method, code)) = regex_captures!(r"(?s)^\s*(\w+)\((.*)\)\s*$", &call) else {
+            continue;
+        };
+        let arguments = Arguments::of(code);
+        add_call(chain, method, &arguments, nesting);
+        if let Some(literal) = arguments.option("hasText") {
+            chain.ask(arguments.text(literal));
         }
-        None => Part::new(text, Sought::Text(strictness)),
-    };
-    texts.iter().filter_map(part).take(MAX_PARTS).collect()
+        if let Some(code) = arguments.option("has") {
+            let mut inner = Chain::default();
+            add_calls(&mut inner, code, nesting + 1);
+            chain.narrow_by(inner);
+        }
+    }
+}
+
+fn add_call(chain: &mut Chain, method: &str, arguments: &Arguments, nesting: usize) {
+    let first = arguments.first.as_str();
+    match method {
+        "locator" | "and" | "or" if is_code(first) => {
+            if method != "locator" {
+                chain.begin(Link::Unrelated);
+            }
+            add_calls(chain, first, nesting + 1);
+        }
+        "locator" | "frameLocator" => chain.add_selector(&unquoted(first)),
+        "nth" | "first" | "last" => chain.edit(|compound| compound.is_positional = true),
+        "getByRole" => {
+            let role = Some(Role::named(&unquoted(first)));
+            let level = arguments.option("level");
+            let name = arguments.option("name");
+            chain.begin(Link::Inside);
+            chain.edit(|compound| {
+                compound.role = role.clone();
+                compound.tag = level.map(|level| format!("h{level}"));
+            });
+            let part = name.and_then(|name| arguments.text(name));
+            chain.ask(part.map(|part| Part { role, ..part }));
+        }
+        "getByTestId" => {
+            chain.begin(Link::Inside);
+            chain.ask(Part::of_literal(first, Sought::TestId, Wanted::Whole));
+        }
+        _ if method.starts_with("getBy") => {
+            chain.begin(Link::Inside);
+            chain.ask(arguments.text(first));
+        }
+        _ => {}
+    }
+}
+
+/// What to search a repository for, given a step's locator and what it expected: the innermost
+/// quoted texts, and each id and class.
+pub fn search_terms(selector: &str, expected: &str) -> Vec<String> {
+    let term = regex!(r#"["']([^"'\\=#.\[(/][^"'\\=\[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?"#);
+    let terms = term.captures_iter(selector).filter_map(|found| {
+        let is_call = found.get(3).is_some();
+        found.get(1).or(found.get(2).filter(|_| !is_call))
+    });
+    let without_roles = terms.filter(|term| !selector[..term.start()].ends_with("getByRole('"));
+    without_roles
+        .map(|term| term.as_str())
+        .chain([expected])
+        .map(str::trim)
+        .filter(|term| regex_is_match!(r"^[^\x00-\x1f]{3,200}$", term))
+        .filter(|term| term.contains(char::is_alphabetic))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[cfg(test)]
@@ -190,7 +178,7 @@ mod tests {
     fn a_locator_names_the_control_that_the_reporter_says_it_does() {
         for case in cases("locators") {
             let locator = case["locator"].as_str().unwrap();
-            let last = parse(locator).pop().unwrap();
+            let last = parse(locator).parts().last().unwrap().clone();
             assert_eq!(last.text, case["name"], "{locator}");
             assert_eq!(
                 last.role,
@@ -201,22 +189,63 @@ mod tests {
     }
 
     #[test]
-    fn a_selector_gives_its_ids_classes_and_attributes_but_not_its_positions() {
-        let texts: Vec<String> = parse("#cart .pay[name=card] >> nth=2")
-            .into_iter()
-            .map(|part| part.text)
-            .collect();
-        assert_eq!(texts, ["cart", "pay", "card"]);
+    fn the_repository_is_searched_for_what_the_reporter_searches_it_for() {
+        for case in cases("searches") {
+            let text = |key: &str| case[key].as_str().unwrap_or_default();
+            let terms = search_terms(text("selector"), text("expected"));
+            assert_eq!(serde_json::Value::from(terms), case["terms"]);
+        }
+    }
+
+    /// Each element as its link, tag, role and texts.
+    fn outline(locator: &str) -> String {
+        let compounds = parse(locator).compounds.into_iter().map(|compound| {
+            let mut words = vec![format!("{:?}", compound.link)];
+            words.extend(compound.tag);
+            words.extend(compound.role.map(|role| role.name().to_owned()));
+            words.extend(compound.parts.into_iter().map(|part| part.text));
+            words.dedup();
+            words.join(" ")
+        });
+        compounds.collect::<Vec<_>>().join("; ")
     }
 
     #[test]
-    fn an_expectation_is_text_unless_it_is_a_count_or_matches_anything() {
-        assert_eq!(expectation("toHaveText", r#"["A b", "/paid/i"]"#).len(), 2);
-        assert_eq!(
-            expectation("toHaveURL", "http://shop/cart")[0].text,
-            "/cart"
-        );
-        assert!(expectation("toHaveCount", "2").is_empty());
-        assert!(expectation("toHaveText", r"/\d+/").is_empty());
+    fn a_locator_is_a_chain_of_elements() {
+        for (locator, expected) in [
+            (
+                "#cart .pay[name=card] >> nth=2",
+                "Inside cart; Inside pay card",
+            ),
+            (
+                "nav.top>a:not(.off) + b",
+                "Inside nav top; Child a; Sibling b",
+            ),
+            (r".md\:wide, x-card", "Inside md:wide; Unrelated x-card"),
+            (
+                r#"li:has(.tick):has-text("A > b")"#,
+                "Inside li A > b; Inside tick",
+            ),
+            ("text=Don't go >> css=b", "Inside Don't go; Inside b"),
+            (
+                r#"label="Town" role=link[name="Map"]"#,
+                "Inside Town; Inside link Map",
+            ),
+            (
+                r#"//ul[contains(@class, "menu")]/li[text()='Tea']"#,
+                "Inside ul menu; Child li Tea",
+            ),
+            (
+                "getByRole('row').filter({ has: getByText('A.b'), hasNotText: 'C' }).locator('td')",
+                "Inside row; Inside A.b; Unrelated td",
+            ),
+            (
+                r#"locator('[data-a^=\'b\']', { hasText: /c\)d e+fg/ }).first()"#,
+                r"Inside b /c\)d e+fg/",
+            ),
+            ("Pay now", "Inside Pay now"),
+        ] {
+            assert_eq!(outline(locator), expected);
+        }
     }
 }

@@ -4,7 +4,11 @@
 pub mod action;
 pub mod asking;
 pub mod error;
+pub mod expectation;
 pub mod locator;
+pub mod page;
+pub mod part;
+pub mod selector;
 
 #[cfg(test)]
 fn cases(kind: &str) -> Vec<serde_json::Value> {

@@ -1,42 +1,95 @@
 //! What kind of file a path names, and what in it is a comment.
 
-use lazy_regex::{Captures, regex, regex_is_match};
+use super::names::name_words;
+use lazy_regex::{Captures, regex, regex_captures, regex_is_match};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     /// Text that may reach a page.
     Source,
-    /// Lock files, binaries and styles: they can break the app, but never hold a control's name.
+    Style,
+    /// Lock files and binaries: they can break the app, but never hold a control's name.
     Opaque,
-    /// Docs and tests.
+    /// The tests' own code.
+    Test,
+    /// Docs, and whatever else no page is made from.
     Aside,
 }
 
+/// By its name alone. Where it lies says little: an app may live under `tests/`.
 pub fn kind_of(path: &str) -> Kind {
     let is_aside = regex_is_match!(
         r"(?ix) \.(md|markdown|rst|adoc|snap)$
         | (^|/)(changelog|readme|license|news|notice)(\.txt)?$
-        | ^docs?/ | (^|/)\.(github|changeset)/
-        | (^|/)(tests?|e2e|specs?|__tests__|__mocks__|cypress|playwright)/
-        | [._-](spec|test|stories|cy)\.\w+$ | (^|/)test_[^/]*$",
+        | ^docs?/ | (^|/)\.(github|changeset)/ | -snapshots/ | \.stories\.\w+$",
         path
     );
     let is_opaque = regex_is_match!(
         r"(?ix) ( \.lock | -lock\.(json|ya?ml) | \.lockb | go\.sum | shrinkwrap\.json
-            | \.min\.js | \.map | \.s?css | \.less | \.svg )$",
+            | \.min\.(js|css) | \.map | \.svg )$",
         path
     );
-    match (is_aside, is_opaque) {
-        (true, _) => Kind::Aside,
-        (false, true) => Kind::Opaque,
-        (false, false) => Kind::Source,
+    match path {
+        _ if is_aside => Kind::Aside,
+        _ if is_named_as_test(path) => Kind::Test,
+        _ if is_opaque => Kind::Opaque,
+        _ if is_style(path) => Kind::Style,
+        _ => Kind::Source,
     }
 }
 
-pub(super) fn is_translation(path: &str) -> bool {
+fn is_named_as_test(path: &str) -> bool {
+    let is_named = regex_is_match!(
+        r"(?x) [._-](spec|test|cy|e2e)\.\w+$ | (^|/)test_[^/]*$ | Tests?\.(java|kt|cs|php)$
+        | (^|/)(__tests__|__mocks__)/ | (^|/)playwright[\w.-]*\.config\.\w+$",
+        path
+    );
+    is_named && !path.ends_with(".html")
+}
+
+pub fn is_in_test_folder(path: &str) -> bool {
     regex_is_match!(
-        r"(?ix) \.(properties|ftl|po|arb|strings|ya?ml|json|toml|ini)$
-        | (^|/)(locales?|i18n|lang|translations?)/",
+        r"(?i)(^|/)(([\w-]+[_-])?(tests?|e2e)|e2e[_-][\w-]+|specs?|cypress|playwright)/",
+        path
+    )
+}
+
+/// The tag of the component that a file of markup is named for, as `loan-card`.
+pub fn component_of(path: &str) -> Option<String> {
+    let (_, name) = regex_captures!(r"([\w-]+)(?:/index|\.component)?\.\w+$", path)?;
+    is_markup(path).then(|| name_words(name).join("-"))
+}
+
+pub fn is_script(path: &str) -> bool {
+    regex_is_match!(r"\.[cm]?[jt]sx?$", path)
+}
+
+pub(super) fn is_style(path: &str) -> bool {
+    regex_is_match!(r"(?i)\.(s?css|less|pcss|sass|styl)$", path)
+}
+
+/// It drives a browser.
+pub fn reads_like_a_test(code: &str) -> bool {
+    regex_is_match!(
+        r#"["']@playwright/|\.getBy[A-Z][A-Za-z]+\(|page\.locator\("#,
+        code
+    )
+}
+
+/// It makes a page, or is one.
+pub fn makes_a_page(path: &str, code: &str) -> bool {
+    is_markup(path)
+        || is_style(path)
+        || regex_is_match!(
+            r"</[a-z][a-z0-9]*>|document\.[a-z]|\.(innerHTML|textContent) =",
+            code
+        )
+}
+
+pub fn is_translation(path: &str) -> bool {
+    regex_is_match!(
+        r"(?ix) \.(properties|ftl|po|arb|strings|ya?ml|json5?|toml|ini|xlf|resx)$
+        | (^|/)(locales?|i18n|l10n|langs?|translations?)/.*\.([cm]?[jt]s|php|xml)$",
         path
     )
 }
@@ -112,12 +165,34 @@ mod tests {
         let is = |kind| move |path: &str| kind_of(path) == kind;
         tells(
             is(Kind::Aside),
-            &["README.md", "e2e/a.ts", "a.spec.js"],
+            &["README.md", "a.stories.tsx"],
+            &["tests/site/a.js"],
+        );
+        tells(
+            is(Kind::Test),
+            &["a.spec.js", "playwright.config.ts"],
+            &["latest.js"],
+        );
+        tells(
+            is_in_test_folder,
+            &["e2e/a.ts", "ui-tests/a.ts"],
             &["src/latest/a.js"],
+        );
+        assert_eq!(component_of("ui/LoanCard/index.tsx").unwrap(), "loan-card");
+        tells(is_script, &["a.mjs", "a.tsx"], &["a.json"]);
+        tells(
+            reads_like_a_test,
+            &["page.getByText('A')"],
+            &["geo.locator(a)"],
+        );
+        tells(
+            |code| makes_a_page("a.js", code),
+            &["`<p>A</p>`"],
+            &["a < b"],
         );
         tells(
             is(Kind::Opaque),
-            &["yarn.lock", "a.min.js", "a.scss"],
+            &["yarn.lock", "a.min.js"],
             &["src/clock.js"],
         );
         tells(

@@ -1,5 +1,6 @@
 //! What tags and attributes mean for a page.
 
+use super::names::name_words;
 use crate::worker::Role;
 use lazy_regex::regex_is_match;
 
@@ -14,38 +15,94 @@ pub fn is_generic(text: &str) -> bool {
 }
 
 pub fn is_test_id(attribute: &str) -> bool {
-    regex_is_match!(r"(?i)test[-_]?id$|^data-(test|cy|qa|pw|e2e)$", attribute)
+    regex_is_match!(
+        r"(?i)test[-_]?(id|subj|selector)$|^data-?(test|cy|qa|pw|e2e|automation)(-?id)?$",
+        attribute
+    )
 }
 
-/// Its value may be shown, or be a control's name.
+/// Its value is shown, or is a control's name.
 pub fn is_shown(attribute: &str) -> bool {
-    let is_technical = regex_is_match!(
-        r"(?x) ^( class(name)? | id|type|href|to|src|key | (html)?for | role|name|style|variant
-            | action|method | data-.* | on.* )$",
+    regex_is_match!(
+        r"(label|title|text|placeholder|tooltip|caption|message|content)$|^alt$",
+        attribute
+    )
+}
+
+/// Its value is for the program, whatever it reads like.
+pub fn is_technical(attribute: &str) -> bool {
+    let is_listed = regex_is_match!(
+        r"^(class|id|type|src|key|(html)?for|role|style|variant|method|icon|d|viewbox|on.*)$",
         attribute
     );
-    !is_technical && !is_test_id(attribute)
+    is_listed || is_test_id(attribute) || is_address(attribute)
+}
+
+pub fn is_address(attribute: &str) -> bool {
+    regex_is_match!(r"^(href|to|action|path|url|routerlink|route)$", attribute)
 }
 
 /// A string in code that is more likely for people than for the program.
 pub fn reads_like_prose(string: &str) -> bool {
-    string.contains(' ')
-        || string.starts_with(|letter: char| letter.is_uppercase() || !letter.is_ascii())
+    let is_constant = regex_is_match!(r"^[A-Za-z]+([_.][A-Za-z]|[a-z][A-Z])[^ ]*$", string);
+    let is_a_list_of_names = regex_is_match!(r"^[a-z0-9 :/-]*[a-z]-[a-z0-9 :/-]*$", string);
+    let is_worded = string.contains(' ')
+        || string.starts_with(|letter: char| letter.is_uppercase() || !letter.is_ascii());
+    is_worded && !is_constant && !is_a_list_of_names && !string.starts_with('/')
 }
 
-/// False where the tag is plainly not that of the role.
+/// False where text just inside the tag is plainly not the name of something with the role.
 pub fn suits(role: &Role, tag: &str) -> bool {
     use Role::*;
+    let holds_much = role.is_dialog() || role.is_item() || role.is_cell();
     match tag {
-        "button" => matches!(role, Button | Tab | MenuItem | Option | Switch | Combobox),
-        "a" => matches!(role, Link | Tab | MenuItem),
-        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => matches!(role, Heading | Link | Region | Dialog),
-        "p" | "title" | "td" | "th" => matches!(
-            role,
-            Cell | Row | ColumnHeader | RowHeader | Alert | Status | ListItem
-        ),
+        _ if holds_much => true,
+        "button" => !matches!(role, Link | Heading | Textbox),
+        "a" => !matches!(role, Button | Textbox | Checkbox),
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => matches!(role, Heading | Link | Region),
+        "p" | "title" | "td" | "th" => matches!(role, ColumnHeader | RowHeader | Alert | Status),
         _ => true,
     }
+}
+
+/// The role of an HTML tag, or the one that a component's name ends in. Empty if there is none.
+pub fn role_of(tag: &str, input_type: &str) -> &'static str {
+    let last_word = name_words(tag).pop().unwrap_or_default();
+    match (last_word.as_str(), input_type) {
+        ("button" | "btn", _) | ("input", "submit" | "button" | "reset") => "button",
+        ("a" | "link" | "anchor", _) => "link",
+        ("h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "heading", _) => "heading",
+        ("checkbox", _) | ("input", "checkbox") => "checkbox",
+        ("radio", _) | ("input", "radio") => "radio",
+        ("input", "number") => "spinbutton",
+        ("input", "search") => "searchbox",
+        ("input", "range") | ("slider", _) => "slider",
+        ("input" | "textarea" | "field", _) => "textbox",
+        ("select" | "combobox", _) => "combobox",
+        ("dialog" | "modal", _) => "dialog",
+        ("item", _) if tag.to_lowercase().contains("menu") => "menuitem",
+        ("li", _) => "listitem",
+        ("ul" | "ol", _) => "list",
+        ("tr" | "row", _) => "row",
+        ("td" | "cell", _) => "cell",
+        ("th", _) => "columnheader",
+        ("nav", _) => "navigation",
+        ("aside", _) => "complementary",
+        ("img", _) => "img",
+        ("table", _) => "table",
+        ("option", _) => "option",
+        ("switch", _) => "switch",
+        ("tab", _) => "tab",
+        ("menu", _) => "menu",
+        ("main", _) => "main",
+        ("article", _) => "article",
+        _ => "",
+    }
+}
+
+/// A component, which may render any tag.
+pub fn is_component(tag: &str) -> bool {
+    tag.contains(['-', '.', ':']) || tag.contains(char::is_uppercase)
 }
 
 #[cfg(test)]
@@ -64,9 +121,25 @@ mod tests {
         tells(
             is_shown,
             &["placeholder", "aria-label"],
-            &["classname", "onclick", "testid"],
+            &["class", "onclick", "testid"],
         );
-        tells(reads_like_prose, &["Save", "buy now", "保存"], &["save"]);
+        tells(
+            is_technical,
+            &["class", "href", "testid"],
+            &["name", "header"],
+        );
+        tells(is_address, &["href", "to"], &["title"]);
+        tells(is_component, &["Menu.Item", "x-card"], &["div"]);
+        tells(
+            |tag| role_of(tag, "") == "button",
+            &["button", "IconButton", "v-btn"],
+            &["ButtonGroup"],
+        );
+        tells(
+            reads_like_prose,
+            &["Save", "buy now", "保存"],
+            &["save", "SAVE_ALL", "flex gap-2"],
+        );
     }
 
     #[test]

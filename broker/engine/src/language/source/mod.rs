@@ -1,8 +1,14 @@
 //! Guesses about source code. A hunk is only a fragment of a file in any language, so its pieces
 //! are found by their delimiters and not by parsing.
 
+mod attributes;
+pub mod description;
 pub mod element;
 pub mod files;
+pub mod imports;
 pub mod markup;
+pub mod names;
+pub mod references;
+mod styles;
 pub mod template;
 pub mod units;

@@ -7,6 +7,7 @@ use lazy_regex::{Captures, regex};
 /// Stands for an interpolated expression.
 pub const HOLE: char = '\u{1}';
 const MAX_TOKENS: usize = 80;
+const MAX_EXPRESSION: usize = 4000;
 
 pub fn rendered(source: &str) -> String {
     let mut text = source.to_owned();
@@ -38,6 +39,26 @@ pub fn only_tags(text: &str) -> String {
     regex!(r"(?s)<[%?].*?[%?]>|[=-]>| [<>]=+ | < |[\w)] > [\w(]")
         .replace_all(text, blank)
         .into_owned()
+}
+
+/// Where the bracket or the quote at `at` is closed, if that is near.
+pub fn closing(text: &str, at: usize) -> Option<usize> {
+    let mut marks = (at..).zip(text.get(at..)?.bytes()).take(MAX_EXPRESSION);
+    let (_, opener) = marks.next()?;
+    let (deeper, shallower) = if opener == b'(' {
+        (b'(', b')')
+    } else {
+        (b'{', b'}')
+    };
+    let is_quote = opener != deeper;
+    let mut depth = i32::from(!is_quote);
+    for (at, mark) in marks {
+        depth += i32::from(mark == deeper) - i32::from(mark == shallower);
+        if depth <= 0 && mark == if is_quote { opener } else { shallower } {
+            return Some(at);
+        }
+    }
+    None
 }
 
 /// The runs of words between a template's holes.

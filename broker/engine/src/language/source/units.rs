@@ -1,9 +1,10 @@
 //! The pieces of source that can reach a page as text: markup text, attribute values, strings and
 //! translations.
 
-use super::files;
 use super::template::{only_tags, rendered};
+use super::{attributes, files, styles};
 use lazy_regex::{Captures, Regex, regex, regex_is_match};
+use std::collections::HashMap;
 use std::ops::Range;
 
 const MAX_UNIT: usize = 600;
@@ -12,8 +13,14 @@ const MAX_UNIT: usize = 600;
 pub enum Place {
     /// Text in markup, with the tag that opens just before it.
     Markup(String),
-    /// The value of this attribute or property, in lower case.
+    /// The value of this attribute or property, in lower case. Each class is a unit.
     Attribute(String),
+    /// The name of an attribute that has a hyphen, and so is the app's own.
+    AttributeName,
+    /// The name of a component or a custom element.
+    Tag,
+    /// A class that a style sheet has a rule for.
+    Rule,
     Translation,
     Code,
 }
@@ -23,11 +30,39 @@ pub struct Unit {
     pub text: String,
     pub place: Place,
     pub span: Range<usize>,
+    /// Where a constant is defined that the text is built from.
+    pub constant: Option<Range<usize>>,
 }
 
+impl Unit {
+    pub(super) fn new(text: &str, place: Place, span: Range<usize>) -> Unit {
+        Unit {
+            text: text.into(),
+            place,
+            span,
+            constant: None,
+        }
+    }
+}
+
+/// In the order of the source.
 pub fn find(path: &str, text: &str) -> Vec<Unit> {
+    let mut units = match files::is_style(path) {
+        true => styles::classes(text),
+        false => in_code(path, text),
+    };
+    units.retain(|unit| unit.text.len() <= MAX_UNIT && unit.text.contains(char::is_alphanumeric));
+    units.sort_by_key(|unit| unit.span.start);
+    units
+}
+
+fn in_code(path: &str, text: &str) -> Vec<Unit> {
     let is_markup_file = files::is_markup(path);
-    let mut units = strings(text, files::is_translation(path));
+    let is_translation = files::is_translation(path);
+    let mut units = strings(text, is_translation);
+    if !is_translation {
+        units = attributes::refine(text, units);
+    }
     if is_markup_file || text.contains('>') {
         let tags = only_tags(text);
         units.extend(markup(&tags, is_markup_file));
@@ -40,19 +75,49 @@ pub fn find(path: &str, text: &str) -> Vec<Unit> {
         let content =
             regex!(r"(?m)^[ \t]*(?:\||[%\w.#-]+(?:\([^)\n]*\)|\{[^}\n]*\})?) +([^=\s].*)$");
         units.extend(bare(text, content, Place::Markup(String::new())));
+        units.extend(attributes::shorthands(text));
     }
-    units.retain(|unit| unit.text.len() <= MAX_UNIT && unit.text.contains(char::is_alphanumeric));
     units
+}
+
+/// The strings that have a name, each with where it stands.
+struct Constants<'a>(HashMap<&'a str, (&'a str, Range<usize>)>);
+
+impl<'a> Constants<'a> {
+    fn of(text: &'a str) -> Self {
+        let definition = regex!(
+            r#"(?:const|let|var|readonly|final|set) +([A-Za-z_$][A-Za-z0-9_]*)(?: *: *string)? *= *["'`]([^"'`$\n]+)["'`]"#
+        );
+        let definitions = definition.captures_iter(text).filter_map(|found| {
+            let value = found.get(2)?;
+            Some((found.get(1)?.as_str(), (value.as_str(), value.range())))
+        });
+        Constants(definitions.collect())
+    }
+
+    /// With the constants' values in the place of their names, and where the first is defined.
+    fn fill(&self, template: &str) -> (String, Option<Range<usize>>) {
+        if self.0.is_empty() || !template.contains('{') {
+            return (template.into(), None);
+        }
+        let mut defined = None;
+        let hole = regex!(r"\{\{ *([A-Za-z0-9_]+) *\}\}|[$#]?\{ *([A-Za-z0-9_]+) *\}");
+        let filled = hole.replace_all(template, |found: &Captures| {
+            let name = found.get(1).or(found.get(2));
+            let Some((value, span)) = name.and_then(|name| self.0.get(name.as_str())) else {
+                return found[0].to_owned();
+            };
+            defined.get_or_insert(span.clone());
+            (*value).to_owned()
+        });
+        (filled.into_owned(), defined)
+    }
 }
 
 fn bare(text: &str, pattern: &Regex, place: Place) -> Vec<Unit> {
     let values = pattern.captures_iter(text).filter_map(|found| found.get(1));
     values
-        .map(|value| Unit {
-            text: rendered(value.as_str()),
-            place: place.clone(),
-            span: value.range(),
-        })
+        .map(|value| Unit::new(&rendered(value.as_str()), place.clone(), value.range()))
         .collect()
 }
 
@@ -85,7 +150,7 @@ fn markup(text: &str, is_markup_file: bool) -> Vec<Unit> {
         let opens = found.get(1).is_some_and(|slash| slash.is_empty());
         let name = found
             .get(2)
-            .filter(|_| opens)
+            .filter(|_| opens && !tag.as_str().contains("role="))
             .map_or("", |name| name.as_str());
         last = Some((tag.end(), name));
     }
@@ -100,11 +165,7 @@ fn between_tags(text: &str, between: Range<usize>, tag: &str) -> Vec<Unit> {
         return Vec::new();
     }
     let is_code = |piece: &str| regex_is_match!(r"[=`]|&&|;\s*$|^\s*[()]|[(]\s*$|\w\(", piece);
-    let unit = |piece: &str| Unit {
-        text: piece.trim().into(),
-        place: Place::Markup(tag.into()),
-        span: span.clone(),
-    };
+    let unit = |piece: &str| Unit::new(piece.trim(), Place::Markup(tag.into()), span.clone());
     rendered(source)
         .split(['{', '}'])
         .filter(|piece| !is_code(piece))
@@ -122,20 +183,29 @@ fn strings(text: &str, is_translation: bool) -> Vec<Unit> {
         ),
         ('`', regex!(r"`[^`\n]*`")),
     ];
+    let constants = Constants::of(text);
     let mut units = Vec::new();
     for (quote, literal) in kinds.into_iter().filter(|(quote, _)| text.contains(*quote)) {
         let spans = literal.find_iter(text).map(|found| found.range());
-        units.extend(spans.filter_map(|span| string(text, span, quote, is_translation)));
+        units
+            .extend(spans.filter_map(|span| string(text, span, quote, is_translation, &constants)));
     }
     units
 }
 
-fn string(text: &str, span: Range<usize>, quote: char, is_translation: bool) -> Option<Unit> {
+fn string(
+    text: &str,
+    span: Range<usize>,
+    quote: char,
+    is_translation: bool,
+    constants: &Constants,
+) -> Option<Unit> {
     let (_prefix, rest) = text[span.clone()].split_once(quote)?;
     let inner = rest.strip_suffix(quote)?;
     let before = text[..span.start].rsplit('\n').next()?;
     let after = text[span.end..].trim_start_matches(' ');
 
+    // A key may be a class, as in `{ 'is-open': open }`; `attributes` finds those.
     let begins_entry = before.trim().is_empty() || before.trim_end().ends_with(['{', ',']);
     let is_key = begins_entry && after.starts_with(':');
     let holds_markup = || regex_is_match!(r"<[A-Za-z/]", inner);
@@ -149,38 +219,26 @@ fn string(text: &str, span: Range<usize>, quote: char, is_translation: bool) -> 
         return None;
     }
     let lead = before.trim_end_matches([' ', '{']);
-    let place = match attribute(lead) {
+    let place = match attributes::given_to(lead) {
         _ if is_translation => Place::Translation,
-        Some(name) => Place::Attribute(name.to_lowercase()),
+        Some(name) => Place::Attribute(name),
         None => Place::Code,
     };
-    let hole = |is_joined: bool| if is_joined { "{}" } else { "" };
-    let template = [
-        hole(lead.ends_with('+')),
-        inner,
-        hole(after.starts_with('+')),
-    ]
-    .concat();
+    let joined_to = lead.strip_suffix('+').map(|rest| {
+        let mut names = rest
+            .trim_end()
+            .rsplit(|mark: char| !mark.is_alphanumeric() && mark != '_');
+        format!("{{{}}}", names.next().unwrap_or_default())
+    });
+    let ending = if after.starts_with('+') { "{}" } else { "" };
+    let (template, constant) =
+        constants.fill(&[&joined_to.unwrap_or_default(), inner, ending].concat());
     Some(Unit {
         text: rendered(&template),
         place,
         span,
+        constant,
     })
-}
-
-/// The attribute or property that a value after `lead` is given to.
-fn attribute(lead: &str) -> Option<&str> {
-    let named = lead
-        .strip_suffix(['=', ':'])?
-        .trim_end_matches(['"', '\'', ' ']);
-    let ends_name = |mark: char| !mark.is_alphanumeric() && !matches!(mark, '-' | '_');
-    let name = named
-        .rsplit(ends_name)
-        .next()
-        .filter(|name| !name.is_empty())?;
-    let is_in_tag = lead.ends_with('=') && !lead.ends_with(" =");
-    let is_known = || regex_is_match!(r"(?i)^(test_?id|data-\S+|class(name)?|id|type|role)$", name);
-    (is_in_tag || is_known()).then_some(name)
 }
 
 #[cfg(test)]

@@ -1,0 +1,64 @@
+//! What the step looks for lies in a component that did not change, but is used more or less often.
+
+use super::{Join, Overlap, Standing, Trace};
+use crate::language::playwright::part::{Part, Sought, Wanted};
+use crate::language::source::files::component_of;
+use crate::language::source::units::Place;
+use crate::verdict::diff::Age;
+use crate::verdict::evidence::Detail;
+use crate::verdict::index::Located;
+use crate::verdict::needle::{Fit, Needle};
+use std::collections::BTreeSet;
+
+/// What more components hold than this does not tell which of them is meant.
+const MAX_HOLDERS: usize = 3;
+
+impl<'a> Join<'a> {
+    /// A use that the side has and the other lacks, of a component that holds the needle.
+    pub(super) fn component_use(&self, trace: &Trace<'a>, age: Age) -> Option<&'a Located> {
+        let mentions = self.index.mentions_of(&trace.needle).into_iter();
+        let kept = trace
+            .found
+            .iter()
+            .filter(|(located, fit)| !located.is_net && *fit == Fit::Whole);
+        let in_diff = kept.map(|(located, _)| self.index.hunk(located.hunk).1);
+        let holders: BTreeSet<&str> = mentions
+            .map(|mention| mention.path.as_str())
+            .chain(in_diff)
+            .collect();
+        if holders.len() > MAX_HOLDERS || !trace.needle.is_telling() {
+            return None;
+        }
+        holders.into_iter().find_map(|path| {
+            let tag = Part::new(&component_of(path)?, Sought::Tag, Wanted::Whole)?;
+            let uses = Trace::of(self.index, Needle::located(&tag), None);
+            let (located, _) = *uses.net(age).get(uses.net(age.other()).len())?;
+            Some(located)
+        })
+    }
+
+    pub(super) fn lost_component(&self, trace: &Trace<'a>) -> Option<Overlap> {
+        let lost = self.component_use(trace, Age::Old)?;
+        if trace.is_added() || self.page.values(&trace.needle).has_needle() {
+            return None;
+        }
+        let is_swapped = self
+            .index
+            .added_near(lost, 0)
+            .any(|new| new.unit.place == Place::Tag);
+        let standing = if is_swapped {
+            Standing::Likely
+        } else {
+            Standing::Bare
+        };
+        let text = &trace.needle.part.text;
+        let detail = Detail::Unused {
+            key: lost.unit.text.clone(),
+            text: text.clone(),
+        };
+        Some(
+            self.overlap_at(lost, detail, standing)?
+                .between(&format!("{} {text}", lost.unit.text), ""),
+        )
+    }
+}

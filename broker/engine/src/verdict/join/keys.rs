@@ -1,0 +1,93 @@
+//! The text is still defined, but the change no longer uses its translation key or its constant.
+
+use super::{Join, Overlap, Standing, Trace};
+use crate::language::source::files::is_translation;
+use crate::language::source::names::is_compound;
+use crate::language::source::references::{Form, last_segment, leads_to, spells};
+use crate::verdict::diff::Age;
+use crate::verdict::evidence::Detail;
+use crate::verdict::index::Located;
+use crate::verdict::needle::Fit;
+use crate::verdict::search::key_of;
+use crate::verdict::uses::Use;
+
+const MAX_DEFINITIONS: usize = 30;
+
+impl<'a> Join<'a> {
+    /// The keys that have the needle as their value, each with its file.
+    fn definitions(&self, trace: &Trace<'a>) -> Vec<(String, &'a str)> {
+        let is_kept =
+            |(located, fit): &&(&Located, Fit)| located.age == Age::New && *fit == Fit::Whole;
+        let in_diff = trace
+            .found
+            .iter()
+            .filter(is_kept)
+            .filter_map(|(located, _)| {
+                let key = key_of(&located.unit, &self.index.side(located).text)?;
+                Some((key, self.index.hunk(located.hunk).1))
+            });
+        let mentions = self.index.mentions_of(&trace.needle).into_iter();
+        let in_tree =
+            mentions.filter_map(|mention| Some((mention.key.clone()?, mention.path.as_str())));
+        in_diff.chain(in_tree).take(MAX_DEFINITIONS).collect()
+    }
+
+    /// The uses of the needle's keys that the change lost, or gained.
+    pub(super) fn uses_of(&self, trace: &Trace<'a>, age: Age) -> Vec<&'a Use> {
+        let text = &trace.needle.part.text;
+        let uses = self.index.uses();
+        let definitions = self.definitions(trace);
+        let mut found = Vec::new();
+        for (key, path) in &definitions {
+            let may_reach = |used: &Use| match is_translation(path) {
+                true => used.form == Form::Key || used.name.contains('.') || is_compound(key),
+                // A local name means something else in another file.
+                false => {
+                    self.index.hunk(used.hunk).1 == *path
+                        || !key.contains(char::is_lowercase)
+                        || (is_compound(key) && used.name != *key)
+                }
+            };
+            let leads =
+                |used: &&Use| used.age == age && may_reach(used) && leads_to(&used.name, key, text);
+            found.extend(uses.like(last_segment(key)).filter(leads));
+        }
+        // Without the translations at hand, a key's own words have to do.
+        if definitions.is_empty()
+            && trace.needle.is_text()
+            && trace.found.iter().all(|(located, _)| !located.is_net)
+        {
+            let is_spelled =
+                |used: &&Use| used.age == age && used.form == Form::Key && spells(&used.name, text);
+            found.extend(uses.like(text).filter(is_spelled));
+        }
+        found
+    }
+
+    pub(super) fn lost_key(&self, trace: &Trace<'a>) -> Option<Overlap> {
+        let lost = *self.uses_of(trace, Age::Old).first()?;
+        let is_made_up_for = !self.uses_of(trace, Age::New).is_empty() || trace.is_added();
+        if is_made_up_for || self.page.values(&trace.needle).has_needle() {
+            return None;
+        }
+        let (hunk, _) = self.index.hunk(lost.hunk);
+        let run = hunk.old.run_at(lost.span.start);
+        let takes_its_place = |used: &Use| {
+            let is_beside = lost.form == Form::Key || hunk.new.run_at(used.span.start) == run;
+            used.age == Age::New && used.form == lost.form && is_beside
+        };
+        let is_swapped = self.index.uses().in_hunk(lost.hunk).any(takes_its_place);
+        let text = &trace.needle.part.text;
+        let detail = Detail::Unused {
+            key: lost.name.clone(),
+            text: text.clone(),
+        };
+        let standing = if is_swapped {
+            Standing::Likely
+        } else {
+            Standing::Bare
+        };
+        let overlap = self.overlap(lost.hunk, Age::Old, lost.span.clone(), detail, standing)?;
+        Some(overlap.between(text, ""))
+    }
+}

@@ -1,0 +1,273 @@
+//! Joins what a failing step looked for with what a change touched. Each module finds one kind of
+//! overlap.
+
+mod component;
+mod element;
+mod keys;
+mod looks;
+mod loss;
+mod number;
+pub mod own_code;
+mod page;
+mod structure;
+
+use super::diff::{Age, HunkId};
+use super::evidence::{Detail, Evidence};
+use super::index::{Index, Located};
+use super::needle::{Fit, Needle};
+use super::record::{StepRecord, TestRecord};
+use crate::language::playwright::action::{self, Subject};
+use crate::language::playwright::selector::Chain;
+use crate::language::playwright::{error, locator};
+use crate::language::source::description::speaks_of;
+use page::Page;
+use std::collections::HashSet;
+use std::ops::Range;
+
+const MAX_EVIDENCE: usize = 4;
+
+/// How well an overlap shows that the test went stale, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// The failing page bears the change out.
+    Proven,
+    /// Something took the place of what the step looks for.
+    Likely,
+    /// So it did, but the failing page shows neither.
+    Doubtful,
+    /// It came or went, and nothing took its place. A lost feature looks the same.
+    Bare,
+    /// The control is still there, and has lost its name. No test should follow that.
+    Unnamed,
+}
+
+pub struct Overlap {
+    pub evidence: Evidence,
+    pub standing: Standing,
+    /// The texts involved, before and after, to see whether the description speaks of them.
+    pub old: String,
+    pub new: String,
+    /// For a model.
+    pub hunk: String,
+}
+
+impl Overlap {
+    fn between(self, old: &str, new: &str) -> Overlap {
+        Overlap {
+            old: old.into(),
+            new: new.into(),
+            ..self
+        }
+    }
+}
+
+/// A needle, with the pieces of the diff that it fits, by hunk.
+struct Trace<'a> {
+    needle: Needle,
+    found: Vec<(&'a Located, Fit)>,
+    /// The element of the locator that asks for it.
+    compound: Option<usize>,
+}
+
+impl<'a> Trace<'a> {
+    fn of(index: &'a Index, needle: Needle, compound: Option<usize>) -> Self {
+        Trace {
+            found: index.matching(&needle),
+            needle,
+            compound,
+        }
+    }
+
+    fn is_added(&self) -> bool {
+        self.net(Age::New).iter().any(|(_, fit)| *fit != Fit::Piece)
+    }
+
+    /// What the change removed of it, or added.
+    fn net(&self, age: Age) -> Vec<(&'a Located, Fit)> {
+        let counts = |located: &Located| {
+            located.is_net && located.age == age && self.needle.suits(&located.unit)
+        };
+        self.found
+            .iter()
+            .copied()
+            .filter(|(located, _)| counts(located))
+            .collect()
+    }
+}
+
+/// How the step's locator fared.
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    Nothing,
+    One,
+    Several,
+}
+
+/// One failure beside one change.
+pub struct Join<'a> {
+    index: &'a Index,
+    record: &'a TestRecord,
+    /// The step that failed.
+    step: &'a StepRecord,
+    chain: Chain,
+    located: Vec<Trace<'a>>,
+    expected: Vec<Trace<'a>>,
+    page: Page<'a>,
+    found: Found,
+}
+
+fn found_by(step: &StepRecord) -> Found {
+    let is_told_by_actual = match (action::subject(&step.action), step.actual.as_deref()) {
+        (_, None) => false,
+        (Subject::Count, Some(actual)) => actual != "0",
+        // Named controls call an element hidden that is not there at all.
+        (Subject::State, _) => step.action.starts_with("to") || step.action.starts_with("not"),
+        _ => true,
+    };
+    match () {
+        _ if error::found_several(&step.error) => Found::Several,
+        _ if error::found_none(&step.error) => Found::Nothing,
+        _ if is_told_by_actual || error::found_one(&step.error) => Found::One,
+        _ => Found::Nothing,
+    }
+}
+
+impl<'a> Join<'a> {
+    pub fn new(index: &'a Index, record: &'a TestRecord, step: &'a StepRecord) -> Self {
+        let behind_description =
+            error::locator(&step.error).filter(|_| locator::is_description(&step.selector));
+        let chain = locator::parse(behind_description.unwrap_or(&step.selector));
+        let mut located = Vec::new();
+        for (at, compound) in chain.compounds.iter().enumerate() {
+            let parts = compound.parts.iter().take(4);
+            located.extend(parts.map(|part| Trace::of(index, Needle::located(part), Some(at))));
+        }
+        let expected = Needle::from_expectation(step).into_iter();
+        Join {
+            expected: expected
+                .map(|needle| Trace::of(index, needle, None))
+                .collect(),
+            page: Page::of(record, step),
+            found: found_by(step),
+            index,
+            record,
+            step,
+            chain,
+            located,
+        }
+    }
+
+    /// Where the change touches what the step looked for, the best first.
+    pub fn overlaps(&self) -> Vec<Overlap> {
+        let mut overlaps: Vec<Overlap> = Vec::new();
+        for trace in self.may_be_lost() {
+            let overlap = self
+                .loss(trace)
+                .into_iter()
+                .chain(self.lost_key(trace))
+                .chain(self.lost_component(trace));
+            overlaps.extend(
+                overlap
+                    .chain(self.new_branch(trace))
+                    .chain(self.moved_route(trace)),
+            );
+        }
+        if self.found == Found::Nothing {
+            overlaps.extend(self.other_structure());
+        }
+        overlaps.extend(self.other_number());
+        overlaps.extend(
+            self.located
+                .iter()
+                .filter_map(|trace| self.element_change(trace)),
+        );
+        overlaps.extend(self.other_looks());
+
+        overlaps.sort_by_key(|overlap| overlap.standing);
+        let mut lines = HashSet::new();
+        overlaps.retain(|overlap| {
+            let quote = overlap.evidence.quote.as_ref();
+            lines.insert(quote.map(|quote| (quote.file.clone(), quote.line)))
+        });
+        overlaps.truncate(MAX_EVIDENCE);
+        overlaps
+    }
+
+    fn may_be_lost(&self) -> Vec<&Trace<'a>> {
+        let step = self.step;
+        let mut traces = Vec::new();
+        // A locator that found its element, now or in an earlier step, has not lost its name.
+        if self.found == Found::Nothing && !action::wants_absence(&step.action) {
+            let passed = self.found_earlier();
+            let was_found = |trace: &Trace| {
+                let own = &trace.needle.part;
+                let mut parts = passed.iter().flat_map(Chain::parts);
+                parts.any(|part| {
+                    part.text == own.text && part.role == own.role && part.sought == own.sought
+                })
+            };
+            traces.extend(self.located.iter().filter(|trace| !was_found(trace)));
+        }
+        let was_compared = self.found == Found::One || self.located.is_empty();
+        if was_compared || !step.missing.is_empty() || !error::found_nothing(&step.error) {
+            traces.extend(&self.expected);
+        }
+        traces
+    }
+
+    fn found_earlier(&self) -> Vec<Chain> {
+        let found_element = |step: &&StepRecord| {
+            !step.failed
+                && step.selector.len() < 500
+                && !action::passes_without_element(&step.action)
+        };
+        let latest = self
+            .record
+            .steps
+            .iter()
+            .rev()
+            .filter(found_element)
+            .take(50);
+        latest.map(|step| locator::parse(&step.selector)).collect()
+    }
+
+    /// Whether the file's path shares a word with the test or its step.
+    fn concerns(&self, path: &str) -> bool {
+        let test = &self.record.test;
+        let name = |path: &'_ str| path.rsplit('/').take(2).collect::<Vec<_>>().join(" ");
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        let parts: Vec<&str> = self.chain.parts().map(|part| part.text.as_str()).collect();
+        speaks_of(
+            &name(stem),
+            &format!("{} {} {}", test.title, name(&test.file), parts.join(" ")),
+        )
+    }
+
+    /// With the first changed line of the span.
+    fn overlap(
+        &self,
+        id: HunkId,
+        age: Age,
+        span: Range<usize>,
+        detail: Detail,
+        standing: Standing,
+    ) -> Option<Overlap> {
+        let (hunk, path) = self.index.hunk(id);
+        let quote = hunk.quote(path, age, span.clone())?;
+        Some(Overlap {
+            evidence: Evidence {
+                quote: Some(quote),
+                detail,
+            },
+            standing,
+            old: String::new(),
+            new: String::new(),
+            hunk: hunk.show(path, span.start),
+        })
+    }
+
+    fn overlap_at(&self, located: &Located, detail: Detail, standing: Standing) -> Option<Overlap> {
+        let span = self.index.side(located).changed_part(&located.unit)?;
+        self.overlap(located.hunk, located.age, span, detail, standing)
+    }
+}

@@ -1,0 +1,70 @@
+//! What a search of the repository found, as `git grep --null --line-number` prints it.
+
+use super::ownership::Ownership;
+use super::record::TestRecord;
+use crate::language::playwright::locator;
+use crate::language::source::files::{Kind, without_comments};
+use crate::language::source::references::defined_by;
+use crate::language::source::units::{self, Unit};
+use crate::text::label;
+
+pub const MAX_SEARCH_BYTES: usize = 4 << 20;
+/// A longer line is minified or data.
+const MAX_LINE: usize = 500;
+const MAX_TERMS: usize = 100;
+const MAX_MENTIONS: usize = 20_000;
+
+/// What to search the repository for.
+pub fn search_terms(records: &[TestRecord]) -> Vec<String> {
+    let failed = records
+        .iter()
+        .flat_map(|record| &record.steps)
+        .filter(|step| step.failed);
+    let terms = failed.flat_map(|step| {
+        locator::search_terms(&step.selector, step.expected.as_deref().unwrap_or_default())
+    });
+    let distinct: indexmap::IndexSet<String> = terms.collect();
+    distinct.into_iter().take(MAX_TERMS).collect()
+}
+
+pub struct Line<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
+pub fn lines(found: &str) -> impl Iterator<Item = Line<'_>> {
+    let found = &found[..found.floor_char_boundary(MAX_SEARCH_BYTES)];
+    found.lines().filter_map(|line| {
+        let (path, rest) = line.split_once('\0')?;
+        let (_number, text) = rest.split_once('\0')?;
+        (text.len() <= MAX_LINE).then_some(Line { path, text })
+    })
+}
+
+/// A piece of the app's source that the change need not have touched.
+pub struct Mention {
+    pub path: String,
+    pub unit: Unit,
+    /// The translation key or the constant that it is the value of.
+    pub key: Option<String>,
+}
+
+pub fn key_of(unit: &Unit, source: &str) -> Option<String> {
+    let lead = source[..unit.span.start].rsplit('\n').next()?;
+    defined_by(lead).map(str::to_owned)
+}
+
+pub fn mentions(found: &str, ownership: &Ownership) -> Vec<Mention> {
+    let in_app =
+        lines(found).filter(|line| ownership.kind_of(line.path, line.text) == Kind::Source);
+    let mentions = in_app.flat_map(|line| {
+        let source = without_comments(line.text, line.path);
+        let units = units::find(line.path, &source);
+        units.into_iter().map(move |unit| Mention {
+            path: label(line.path, 400),
+            key: key_of(&unit, &source),
+            unit,
+        })
+    });
+    mentions.take(MAX_MENTIONS).collect()
+}

@@ -1,0 +1,90 @@
+//! The keys and constants that a change uses more often or less often than before.
+
+use super::diff::{Age, File, HunkId, hunks_of};
+use crate::language::source::files::{Kind, is_translation};
+use crate::language::source::names::name_words;
+use crate::language::source::references::{self, Form, last_segment};
+use indexmap::IndexMap;
+use std::collections::HashMap;
+use std::ops::Range;
+
+const MAX_NAMESAKES: usize = 200;
+
+pub struct Use {
+    pub name: String,
+    pub form: Form,
+    pub hunk: HunkId,
+    /// Old if it was lost, and new if it was gained.
+    pub age: Age,
+    pub span: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Uses {
+    /// By hunk.
+    net: Vec<Use>,
+    /// Under each word of their last segment.
+    by_word: HashMap<String, Vec<usize>>,
+}
+
+impl Uses {
+    pub fn of(files: &[File]) -> Self {
+        let mut all: IndexMap<&str, [Vec<(HunkId, Range<usize>, Form)>; 2]> = IndexMap::new();
+        let in_code = |file: &File| file.kind == Kind::Source && !is_translation(&file.path);
+        for (id, hunk) in hunks_of(files, in_code) {
+            for age in [Age::Old, Age::New] {
+                for (start, line) in hunk.side(age).changed_lines() {
+                    for (span, form) in references::in_line(line) {
+                        let place = (id, start + span.start..start + span.end, form);
+                        all.entry(&line[span]).or_default()[age as usize].push(place);
+                    }
+                }
+            }
+        }
+        let mut uses = Uses::default();
+        for (name, [old, new]) in all
+            .into_iter()
+            .filter(|(_, [old, new])| old.len() != new.len())
+        {
+            let (age, more, fewer) = match old.len() > new.len() {
+                true => (Age::Old, old, new),
+                false => (Age::New, new, old),
+            };
+            let is_alone =
+                |hunk: &HunkId| fewer.binary_search_by_key(hunk, |other| other.0).is_err();
+            let place = more
+                .iter()
+                .find(|(hunk, ..)| is_alone(hunk))
+                .or(more.last());
+            uses.net
+                .extend(place.cloned().map(|(hunk, span, form)| Use {
+                    name: name.into(),
+                    form,
+                    hunk,
+                    age,
+                    span,
+                }));
+        }
+        uses.net.sort_by_key(|used| used.hunk);
+        for (at, used) in uses.net.iter().enumerate() {
+            for word in name_words(last_segment(&used.name)) {
+                uses.by_word.entry(word).or_default().push(at);
+            }
+        }
+        uses
+    }
+
+    /// Those whose last segment shares a word with the name or the text.
+    pub fn like(&self, name: &str) -> impl Iterator<Item = &Use> {
+        let words = name_words(name).into_iter().take(8);
+        let namesakes = words.filter_map(|word| self.by_word.get(&word));
+        let numbers = namesakes.flat_map(|numbers| numbers.iter().take(MAX_NAMESAKES));
+        numbers.map(|at| &self.net[*at])
+    }
+
+    pub fn in_hunk(&self, hunk: HunkId) -> impl Iterator<Item = &Use> {
+        let first = self.net.partition_point(|used| used.hunk < hunk);
+        let later = self.net[first..].iter().take(MAX_NAMESAKES);
+        later.take_while(move |used| used.hunk == hunk)
+    }
+}
