@@ -88,11 +88,15 @@ fn cancel_out(units: &mut [Located], files: &[File], is_within_hunk: bool) {
 impl Index {
     pub fn new(change: &Change) -> Result<Self, DiffError> {
         let ownership = Ownership::of(change).map_err(|error| DiffError::BadPath(error.msg))?;
-        let files = diff::parse(&change.diff, &ownership)?;
+        let mut files = diff::parse(&change.diff, &ownership)?;
         let mut units = locate(&files);
         // First within each hunk, so that what is left over lies where the change is.
         cancel_out(&mut units, &files, true);
         cancel_out(&mut units, &files, false);
+        // Inside a text, a space or a comma is no formatting.
+        for located in units.iter().filter(|located| located.is_net) {
+            files[located.hunk.file].is_changed = true;
+        }
 
         let (net, others): (Vec<usize>, Vec<usize>) =
             (0..units.len()).partition(|at| units[*at].is_net);

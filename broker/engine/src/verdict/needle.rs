@@ -102,6 +102,10 @@ impl Needle {
         match &self.part.sought {
             Sought::Text if is_in_place => self.text_fit(unit),
             Sought::Path if is_in_place => self.path_fit(unit),
+            // A segment or a parameter's name may stand alone in code.
+            Sought::Path if unit.place == Place::Code => segments(&self.part.text)
+                .contains(&unit.text.as_str())
+                .then_some(Fit::Piece),
             Sought::Text | Sought::Path => None,
             Sought::Tag => (is_in_place && name_words(&unit.text) == name_words(&self.part.text))
                 .then_some(Fit::Whole),

@@ -10,6 +10,8 @@ use std::ops::Range;
 
 const MAX_NAMESAKES: usize = 200;
 
+type Occurrence = (HunkId, Range<usize>, Form);
+
 pub struct Use {
     pub name: String,
     pub form: Form,
@@ -29,7 +31,7 @@ pub struct Uses {
 
 impl Uses {
     pub fn of(files: &[File]) -> Self {
-        let mut all: IndexMap<&str, [Vec<(HunkId, Range<usize>, Form)>; 2]> = IndexMap::new();
+        let mut all: IndexMap<&str, [Vec<Occurrence>; 2]> = IndexMap::new();
         let in_code = |file: &File| file.kind == Kind::Source && !is_translation(&file.path);
         for (id, hunk) in hunks_of(files, in_code) {
             for age in [Age::Old, Age::New] {

@@ -151,12 +151,17 @@ fn add_call(chain: &mut Chain, method: &str, arguments: &Arguments, nesting: usi
 }
 
 /// What to search a repository for, given a step's locator and what it expected: the innermost
-/// quoted texts, and each id and class.
+/// quoted texts, plain patterns, and each id and class.
 pub fn search_terms(selector: &str, expected: &str) -> Vec<String> {
-    let term = regex!(r#"["']([^"'\\=#.\[(/][^"'\\=\[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?"#);
+    let term = regex!(
+        r#"["']([^"'\\=#.\[(/][^"'\\=\[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?|[ (]/\^?([\w ]+)\$?/"#
+    );
     let terms = term.captures_iter(selector).filter_map(|found| {
         let is_call = found.get(3).is_some();
-        found.get(1).or(found.get(2).filter(|_| !is_call))
+        found
+            .get(1)
+            .or(found.get(4))
+            .or(found.get(2).filter(|_| !is_call))
     });
     let without_roles = terms.filter(|term| !selector[..term.start()].ends_with("getByRole('"));
     without_roles

@@ -3,6 +3,7 @@
 use super::{Join, Overlap, Standing, Trace};
 use crate::language::playwright::part::{Part, Sought, Wanted};
 use crate::language::source::files::component_of;
+use crate::language::source::names::name_words;
 use crate::language::source::units::Place;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
@@ -10,7 +11,7 @@ use crate::verdict::index::Located;
 use crate::verdict::needle::{Fit, Needle};
 use std::collections::BTreeSet;
 
-/// What more components hold than this does not tell which of them is meant.
+/// Where more components hold a name than this, only one that is called so counts.
 const MAX_HOLDERS: usize = 3;
 
 impl<'a> Join<'a> {
@@ -22,11 +23,15 @@ impl<'a> Join<'a> {
             .iter()
             .filter(|(located, fit)| !located.is_net && *fit == Fit::Whole);
         let in_diff = kept.map(|(located, _)| self.index.hunk(located.hunk).1);
-        let holders: BTreeSet<&str> = mentions
+        let mut holders: BTreeSet<&str> = mentions
             .map(|mention| mention.path.as_str())
             .chain(in_diff)
             .collect();
-        if holders.len() > MAX_HOLDERS || !trace.needle.is_telling() {
+        if holders.len() > MAX_HOLDERS {
+            let own_name = name_words(&trace.needle.part.text).join("-");
+            holders.retain(|path| component_of(path).is_some_and(|name| name == own_name));
+        }
+        if !trace.needle.is_telling() {
             return None;
         }
         holders.into_iter().find_map(|path| {

@@ -128,7 +128,12 @@ impl<'a> Join<'a> {
             true => proven.is_none() && fit != Fit::Whole && is_shown(&old),
             false => proven.is_none() && values.has_needle(),
         };
-        if is_kept || (needle.is_expected && !needle.is_text() && values.has_needle()) {
+        let is_a_mere_word =
+            needle.part.sought == Sought::Path && !needle.may_lie_in(&old.unit) && proven.is_none();
+        if is_kept
+            || is_a_mere_word
+            || (needle.is_expected && !needle.is_text() && values.has_needle())
+        {
             return None;
         }
         let (detail, standing) = match (proven.filter(|_| !values.has_needle()), twin) {

@@ -197,7 +197,8 @@ impl<'a> Join<'a> {
         let step = self.step;
         let mut traces = Vec::new();
         // A locator that found its element, now or in an earlier step, has not lost its name.
-        if self.found == Found::Nothing && !action::wants_absence(&step.action) {
+        let needs_element = error::found_none(&step.error) || !action::wants_absence(&step.action);
+        if self.found == Found::Nothing && needs_element {
             let passed = self.found_earlier();
             let was_found = |trace: &Trace| {
                 let own = &trace.needle.part;
@@ -208,7 +209,9 @@ impl<'a> Join<'a> {
             };
             traces.extend(self.located.iter().filter(|trace| !was_found(trace)));
         }
-        let was_compared = self.found == Found::One || self.located.is_empty();
+        let says_it_compared =
+            !error::found_none(&step.error) && error::comparison(&step.error).is_some();
+        let was_compared = self.found == Found::One || self.located.is_empty() || says_it_compared;
         if was_compared || !step.missing.is_empty() || !error::found_nothing(&step.error) {
             traces.extend(&self.expected);
         }

@@ -3,7 +3,7 @@
 
 use super::structure::{asks_for_kind, is_of_kind, name_of};
 use super::{Found, Join, Overlap, Standing, Trace};
-use crate::language::playwright::action;
+use crate::language::playwright::{action, error};
 use crate::language::source::units::Place;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
@@ -30,7 +30,7 @@ impl<'a> Join<'a> {
             .any(|compound| compound.is_positional);
         let (age, standing) = match self.miscount() {
             _ if self.found == Found::Several => (Age::New, Standing::Likely),
-            _ if wants_none => (Age::New, Standing::Bare),
+            _ if wants_none && !error::found_none(&step.error) => (Age::New, Standing::Bare),
             Some(by) if by < 0 && self.found == Found::One => (Age::Old, Standing::Likely),
             Some(by) if by > 0 => (Age::New, Standing::Likely),
             _ if is_positional && self.found == Found::One => (Age::New, Standing::Bare),

@@ -263,6 +263,15 @@ fn another_kind_or_place_of_element_is_an_overlap() {
 }
 
 #[test]
+fn a_space_inside_a_text_is_no_formatting() {
+    let spaced = change(&[("en.json", "\"in\": \"Login\"", "\"in\": \"Log in\"")]);
+    assert_eq!(
+        verdict_on(&failure(click("getByText('Login')")), spaced).category,
+        StaleTest
+    );
+}
+
+#[test]
 fn each_matcher_is_joined_by_what_it_compares() {
     let waited = StepRecord {
         action: "waitForURL".into(),
@@ -272,6 +281,26 @@ fn each_matcher_is_joined_by_what_it_compares() {
     all_are(
         StaleTest,
         &[
+            (
+                of_page(
+                    "toHaveURL",
+                    "http://shop/loans?state=due",
+                    "http://shop/loans?phase=due",
+                ),
+                ("a.js", "query.set('state', due)", "query.set('phase', due)"),
+            ),
+            (
+                StepRecord {
+                    action: "not.toBeEmpty".into(),
+                    error: "element(s) not found".into(),
+                    ..click(BUY)
+                },
+                (
+                    "a.html",
+                    "<button>Buy now</button>",
+                    "<button>Order</button>",
+                ),
+            ),
             (
                 waited,
                 (
