@@ -99,10 +99,7 @@ fn mentions(terms: &[String]) -> Result<String> {
 
 /// All of them or none, since some would give a file to the wrong owner.
 fn imports() -> Result<String> {
-    let found = grep(
-        &["--extended-regexp", "--only-matching", "-e", IMPORT],
-        SCRIPTS,
-    )?;
+    let found = grep(&["-E", "--only-matching", "-e", IMPORT], SCRIPTS)?;
     let whole = if found.len() < MAX_SEARCH_BYTES {
         found.as_slice()
     } else {

@@ -104,7 +104,7 @@ export class Repository {
     const terms = [...new Set(failedSteps.flatMap(searchTerms))].slice(0, MAX_TERMS);
     const patterns = terms.flatMap((term) => ['-e', term]);
     const mentions = terms.length > 0 ? this.grep(['--fixed-strings', '--ignore-case', ...patterns], SOURCES) : '';
-    const imports = this.grep(['--extended-regexp', '--only-matching', '-e', IMPORT], SCRIPTS);
+    const imports = this.grep(['-E', '--only-matching', '-e', IMPORT], SCRIPTS);
     const prefix = this.git('rev-parse', '--show-prefix')?.trim() ?? '';
     return {
       mentions: mentions.toString(),

@@ -8,7 +8,7 @@ use super::rules::{Case, Cause, Ruling};
 use super::ruling::Category::{Regression, StaleTest, Undetermined};
 use super::ruling::Confidence::{High, Low, Medium};
 use super::ruling::NextStep;
-use crate::language::playwright::action;
+use crate::language::playwright::asking;
 use crate::language::source::description::{announces, announces_coming_or_going, speaks_of};
 use crate::language::words::contains_phrase;
 use crate::text::label;
@@ -119,7 +119,7 @@ impl Case<'_> {
         }
         let texts = format!("{} {}", overlap.old, overlap.new);
         let is_meant = announces_coming_or_going(&self.index.description, &texts);
-        let was_on_the_way = !action::asserts(&self.failure.step.action);
+        let was_on_the_way = !asking::asserts(&self.failure.step.action);
         let is_stale = match overlap.standing {
             Standing::Bare => is_meant || was_on_the_way,
             Standing::Unnamed => false,

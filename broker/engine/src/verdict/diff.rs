@@ -6,7 +6,7 @@ use super::ownership::Ownership;
 use crate::language::source::element::Tree;
 use crate::language::source::files::{Kind, substance, without_comments};
 use crate::language::source::template::closing;
-use crate::language::source::units::Unit;
+use crate::language::source::unit::Unit;
 use crate::text::label;
 use diffy::Line;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};

@@ -3,7 +3,7 @@
 use crate::language::playwright::part::{Part, Sought, Wanted};
 use crate::language::source::names::{name_words, sample_path};
 use crate::language::source::template::HOLE;
-use crate::language::source::units::{Place, Unit};
+use crate::language::source::unit::{Place, Unit};
 use crate::language::words::tokens;
 use std::collections::{HashMap, HashSet};
 

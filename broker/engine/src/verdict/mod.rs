@@ -8,6 +8,7 @@ mod evidence;
 pub mod explain;
 mod failure;
 mod fate;
+mod grep;
 mod guess;
 mod history;
 mod index;
@@ -29,17 +30,18 @@ pub mod sighted;
 mod sighting_tests;
 #[cfg(test)]
 mod tests;
+mod uses;
 mod wanted;
 mod witness;
-mod uses;
 
 pub use close_call::CloseCall;
 pub use diff::{DiffError, MAX_DIFF_BYTES};
 pub use evidence::{Evidence, EvidenceKind, Quote, Rename, RenameKind};
+pub use grep::MAX_SEARCH_BYTES;
 pub use history::{History, Past, last_green};
 pub use index::Index;
 pub use manner::manners;
 pub use record::{Change, IntentEnding, Phase, StepRecord, TestRecord};
 pub use rules::{Finding, judge};
 pub use ruling::{Category, Confidence, NextStep, Note, Verdict, Veto};
-pub use search::{MAX_SEARCH_BYTES, search_terms};
+pub use search::search_terms;

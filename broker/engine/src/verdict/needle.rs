@@ -11,7 +11,7 @@ use crate::language::source::names::{
     builds, is_class_of, is_compound, is_piece, is_utility, name_words, sample_path, segments,
 };
 use crate::language::source::template::{HOLE, Strictness, fills};
-use crate::language::source::units::{Place, Unit};
+use crate::language::source::unit::{Place, Unit};
 use crate::language::words::{contains_phrase, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

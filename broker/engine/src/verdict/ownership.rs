@@ -1,7 +1,7 @@
 //! Which files are the tests' own code, and which the app's.
 
+use super::grep::lines;
 use super::record::Change;
-use super::search::lines;
 use crate::language::source::files::{
     Kind, is_in_test_folder, is_script, is_translation, kind_of, makes_a_page, reads_like_a_test,
 };

@@ -1,16 +1,15 @@
-//! What a search of the repository found, as `git grep --null --line-number` prints it.
+//! What the repository is searched for, and what was found.
 
+use super::grep::lines;
 use super::ownership::Ownership;
 use super::record::TestRecord;
 use crate::language::playwright::locator;
 use crate::language::source::files::{Kind, without_comments};
 use crate::language::source::references::defined_by;
-use crate::language::source::units::{self, Unit};
+use crate::language::source::unit::Unit;
+use crate::language::source::units;
 use crate::text::label;
 
-pub const MAX_SEARCH_BYTES: usize = 4 << 20;
-/// A longer line is minified or data.
-const MAX_LINE: usize = 500;
 const MAX_TERMS: usize = 100;
 const MAX_MENTIONS: usize = 20_000;
 
@@ -25,20 +24,6 @@ pub fn search_terms(records: &[TestRecord]) -> Vec<String> {
     });
     let distinct: indexmap::IndexSet<String> = terms.collect();
     distinct.into_iter().take(MAX_TERMS).collect()
-}
-
-pub struct Line<'a> {
-    pub path: &'a str,
-    pub text: &'a str,
-}
-
-pub fn lines(found: &str) -> impl Iterator<Item = Line<'_>> {
-    let found = &found[..found.floor_char_boundary(MAX_SEARCH_BYTES)];
-    found.lines().filter_map(|line| {
-        let (path, rest) = line.split_once('\0')?;
-        let (_number, text) = rest.split_once('\0')?;
-        (text.len() <= MAX_LINE).then_some(Line { path, text })
-    })
 }
 
 /// A piece of the app's source that the change need not have touched.

@@ -4,8 +4,8 @@
 use super::fate::{Alteration, Comparison};
 use crate::identity::{Sort, called};
 use crate::language::likeness::{are_opposites, names_state, overlap, wording};
-use crate::language::playwright::locator::{self, Part, Sought};
-use crate::language::playwright::{action, asking};
+use crate::language::playwright::part::{self, Part, Sought};
+use crate::language::playwright::{action, asking, locator};
 use crate::language::words::{contains_phrase, numbers};
 use crate::worker::{Element, FailingPage};
 
@@ -33,8 +33,8 @@ fn has_text(text: &str, part: &Part) -> bool {
         let words = words.filter(|word| !word.is_empty());
         Vec::from_iter(words).join(" ").to_lowercase()
     };
-    match &part.sought {
-        Sought::Pattern(pattern) => pattern.is_match(text),
+    match &part.wanted {
+        part::Wanted::Pattern(pattern) => pattern.is_match(text),
         _ => plain(text).contains(&plain(&part.text)),
     }
 }
@@ -61,13 +61,13 @@ fn has_other_numbers(before: &str, after: &str) -> bool {
 impl<'a> Wanted<'a> {
     pub fn by(comparison: &Comparison<'a>) -> Self {
         let step = &comparison.sighting.step;
-        let mut texts = locator::parse(&comparison.step.selector);
-        texts.retain(|part| matches!(part.sought, Sought::Text(_) | Sought::Pattern(_)));
+        let chain = locator::parse(&comparison.step.selector);
+        let texts = chain.parts().filter(|part| part.sought == Sought::Text);
         Wanted {
             before: &comparison.sighting.control,
             page: comparison.page,
             locator: &comparison.step.selector,
-            texts,
+            texts: texts.cloned().collect(),
             asserts: asking::asserts(&step.action),
             reads_content: action::reads_content(&step.action),
             expected: comparison.step.expected.as_deref(),

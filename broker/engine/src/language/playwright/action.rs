@@ -50,11 +50,6 @@ pub fn subject(action: &str) -> Subject {
     }
 }
 
-/// It checks something, and does nothing to the page.
-pub fn asserts(action: &str) -> bool {
-    regex_is_match!(r"^(not\.)?(to[A-Z]|assert|expect|waitFor)", action)
-}
-
 pub fn is_negated(action: &str) -> bool {
     action.starts_with("not.")
 }
@@ -106,11 +101,6 @@ mod tests {
             is(Subject::Looks),
             &["toHaveScreenshot"],
             &["toMatchAriaSnapshot"],
-        );
-        tells(
-            asserts,
-            &["not.toBeVisible", "assert-text"],
-            &["click", "toggle"],
         );
         tells(is_negated, &["not.toHaveText"], &["notify"]);
         tells(needs_a_field, &["selectOption"], &["click"]);

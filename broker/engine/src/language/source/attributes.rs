@@ -3,7 +3,7 @@
 use super::markup::{is_address, is_shown, is_test_id};
 use super::names::name_words;
 use super::template::{closing, rendered};
-use super::units::{Place, Unit};
+use super::unit::{Place, Unit};
 use lazy_regex::{regex, regex_is_match};
 use std::ops::Range;
 

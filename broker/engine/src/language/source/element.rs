@@ -2,7 +2,8 @@
 //! end its element.
 
 use super::attributes::plain_name;
-use super::markup::{is_component, is_test_id, role_of};
+use super::markup::is_test_id;
+use super::roles::{is_component, role_of};
 use super::template::{HOLE, closing, only_tags, rendered};
 use lazy_regex::{regex, regex_captures, regex_find, regex_is_match};
 use std::fmt;

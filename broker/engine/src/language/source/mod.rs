@@ -9,6 +9,8 @@ pub mod imports;
 pub mod markup;
 pub mod names;
 pub mod references;
+pub mod roles;
 mod styles;
 pub mod template;
+pub mod unit;
 pub mod units;

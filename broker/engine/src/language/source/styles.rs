@@ -1,7 +1,7 @@
 //! The classes that a style sheet has rules for.
 
 use super::template::HOLE;
-use super::units::{Place, Unit};
+use super::unit::{Place, Unit};
 use lazy_regex::regex;
 
 const MAX_NAME: usize = 200;

@@ -2,48 +2,13 @@
 //! translations.
 
 use super::template::{only_tags, rendered};
+use super::unit::{Place, Unit};
 use super::{attributes, files, styles};
 use lazy_regex::{Captures, Regex, regex, regex_is_match};
 use std::collections::HashMap;
 use std::ops::Range;
 
 const MAX_UNIT: usize = 600;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
-    /// Text in markup, with the tag that opens just before it.
-    Markup(String),
-    /// The value of this attribute or property, in lower case. Each class is a unit.
-    Attribute(String),
-    /// The name of an attribute that has a hyphen, and so is the app's own.
-    AttributeName,
-    /// The name of a component or a custom element.
-    Tag,
-    /// A class that a style sheet has a rule for.
-    Rule,
-    Translation,
-    Code,
-}
-
-#[derive(Clone, Debug)]
-pub struct Unit {
-    pub text: String,
-    pub place: Place,
-    pub span: Range<usize>,
-    /// Where a constant is defined that the text is built from.
-    pub constant: Option<Range<usize>>,
-}
-
-impl Unit {
-    pub(super) fn new(text: &str, place: Place, span: Range<usize>) -> Unit {
-        Unit {
-            text: text.into(),
-            place,
-            span,
-            constant: None,
-        }
-    }
-}
 
 /// In the order of the source.
 pub fn find(path: &str, text: &str) -> Vec<Unit> {

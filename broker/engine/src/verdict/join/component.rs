@@ -4,7 +4,7 @@ use super::{Join, Overlap, Standing, Trace};
 use crate::language::playwright::part::{Part, Sought, Wanted};
 use crate::language::source::files::component_of;
 use crate::language::source::names::name_words;
-use crate::language::source::units::Place;
+use crate::language::source::unit::Place;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;

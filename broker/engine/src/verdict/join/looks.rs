@@ -3,7 +3,7 @@
 use super::{Join, Overlap, Standing};
 use crate::language::playwright::action::{self, Subject};
 use crate::language::source::files::{Kind, substance};
-use crate::language::source::units::Place;
+use crate::language::source::unit::Place;
 use crate::verdict::diff::{Age, HunkId};
 use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;

@@ -7,7 +7,7 @@ use crate::language::source::files::{Kind, substance};
 use crate::language::source::names::segments;
 use crate::language::source::references::is_branch;
 use crate::language::source::template::{HOLE, fixed_pieces};
-use crate::language::source::units::{Place, Unit};
+use crate::language::source::unit::{Place, Unit};
 use crate::language::words::contains_phrase;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::{Detail, Evidence, Quote, Rename, RenameKind};

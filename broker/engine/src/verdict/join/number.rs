@@ -4,7 +4,7 @@
 use super::structure::{asks_for_kind, is_of_kind, name_of};
 use super::{Found, Join, Overlap, Standing, Trace};
 use crate::language::playwright::{action, error};
-use crate::language::source::units::Place;
+use crate::language::source::unit::Place;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
 use crate::verdict::needle::{Fit, Needle};

@@ -4,8 +4,9 @@
 use super::{Join, Overlap, Standing};
 use crate::language::playwright::selector::{Compound, Link};
 use crate::language::source::element::{State, Tree};
-use crate::language::source::markup::{is_component, is_generic};
-use crate::language::source::units::Place;
+use crate::language::source::markup::is_generic;
+use crate::language::source::roles::is_component;
+use crate::language::source::unit::Place;
 use crate::verdict::diff::{Age, HunkId};
 use crate::verdict::evidence::Detail;
 use crate::verdict::needle::Fit;
