@@ -33,7 +33,9 @@ interface Sought {
 
 /** What to search a repository for: a locator's texts, plain patterns, ids and classes, and what was expected. */
 export function searchTerms({ selector = '', expected = '' }: Sought): string[] {
-  const found = selector.matchAll(/["']([^"'\\=#.[(/][^"'\\=[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?|[ (]\/\^?([\w ]+)\$?\//g);
+  const found = selector.matchAll(
+    /["']([^"'\\=#.[(/][^"'\\=[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?|[ (]\/\^?([\w ]+)\$?\//g,
+  );
   const terms = Array.from(found, ({ 1: quoted, 2: name, 3: call, 4: pattern, index }) =>
     call || selector.slice(0, index).endsWith('getByRole(') ? '' : (quoted ?? pattern ?? name ?? ''),
   );
