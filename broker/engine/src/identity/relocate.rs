@@ -18,8 +18,8 @@ const KEY_BONUS: f64 = 0.15;
 const PENALTY: f64 = 0.15;
 /// How far the best must be ahead of the next.
 const MARGIN: f64 = 0.1;
-/// Twins differ only in where they stand.
-const MARGIN_OF_TWINS: f64 = 0.03;
+/// Enough against a twin, which differs only in where it stands, or one with a far worse name.
+const SMALL_MARGIN: f64 = 0.03;
 
 /// Each number is a place in the page's elements.
 #[derive(Debug, PartialEq)]
@@ -186,6 +186,7 @@ impl<'a> Search<'a> {
         let is_founded = shares_key
             || has_taken_its_place
             || (names == 1.0 && likeness >= 0.45)
+            || (names >= 0.8 && likeness >= 0.35 && element.sort == control.sort)
             || (is_alike && likeness >= 0.55 && (is_in_slot || control.name.is_empty()))
             || (names >= 0.5 && likeness >= 0.65);
         let is_plausible =
@@ -213,7 +214,13 @@ impl<'a> Search<'a> {
         });
         let is_behind = |rival: &Candidate| {
             let is_twin = self.elements[rival.at].name == first.name && !first.name.is_empty();
-            best.score - rival.score >= if is_twin { MARGIN_OF_TWINS } else { MARGIN }
+            let names = |element| self.control.of_names(element);
+            let is_worse_named = names(first) - names(&self.elements[rival.at]) >= 0.25;
+            let margin = match is_twin || is_worse_named {
+                true => SMALL_MARGIN,
+                false => MARGIN,
+            };
+            best.score - rival.score >= margin
         };
         if best.is_founded && rivals.clone().all(is_behind) {
             return Whereabouts::Clear(best.at);

@@ -7,6 +7,8 @@ use crate::worker::{Ancestor, Element};
 const WEIGHT_OF_ABSENCE: f64 = 0.3;
 /// A neighbour comes with no more ancestors than this.
 const NEAR: usize = 2;
+/// How many described elements may lie between a wrapper and what it wraps.
+const MAX_NESTING: u32 = 10;
 /// The attributes that are some control's own.
 const KEYS: [&str; 3] = ["name", "href", "for"];
 
@@ -187,7 +189,7 @@ impl<'a> Likeness<'a> {
                 (&ancestor.tag, &ancestor.id, &ancestor.classes)
                     == (&outer.tag, &outer.id, &outer.classes)
             };
-            let is_close = (1..=4).contains(&inner.order.saturating_sub(outer.order));
+            let is_close = (1..=MAX_NESTING).contains(&inner.order.saturating_sub(outer.order));
             is_close && outer.text.contains(&inner.text) && inner.ancestors.iter().any(is_outer)
         };
         encloses(self.element, other.element)

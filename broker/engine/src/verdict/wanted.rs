@@ -11,7 +11,7 @@ use crate::worker::{Element, FailingPage};
 
 /// A container with more words than this is not expected to say exactly what it said.
 const MAX_MESSAGE_WORDS: usize = 12;
-const LIKE_CONTENT: f64 = 0.6;
+const LIKE_CONTENT: f64 = 0.4;
 /// In described elements.
 const MAX_GAP: u32 = 12;
 

@@ -1,7 +1,7 @@
 /** One element, as a locator or a person might know it. */
 import { nameOf, roleOf } from '../describe.js';
 import { elementsNamedBy, isShown, parentOf, tidy } from '../dom.js';
-import { FIELDS, MAX_TEXT, rowOf, textBefore, textOf } from './text.js';
+import { FIELDS, MAX_TEXT, cardOf, rowOf, textBefore, textOf } from './text.js';
 import type { SeenAncestor, SeenElement } from './types.js';
 
 export const CONTROLS = `a, button, summary, ${FIELDS}, [onclick], [role=button], [role=link], [role=tab], [role^=menuitem], [role=option], [role=checkbox], [role=radio], [role=switch], [role=combobox], [role=textbox], [role=slider], [role=treeitem]`;
@@ -12,6 +12,7 @@ const IDENTIFYING =
 const MAX_ATTRIBUTES = 8;
 const MAX_CLASSES = 8;
 const MAX_NAMED_NODES = 30;
+const MAX_KIN = 300;
 
 export function classesOf(element: Element): string[] {
   return Array.from(element.classList).slice(0, MAX_CLASSES);
@@ -53,10 +54,18 @@ function outsideShadows(element: Element): Element {
   return root instanceof ShadowRoot ? outsideShadows(root.host) : element;
 }
 
+/** Equal for the copies of one control that a list makes. */
+function stampOf(element: Element): string {
+  const isSmall = element.childElementCount <= 3;
+  const labels = ['aria-label', 'title', 'name'].map((name) => element.getAttribute(name));
+  return isSmall ? [element.localName, ...labels, element.textContent?.slice(0, MAX_TEXT)].join('\n') : '';
+}
+
 /** Describes elements of one document at one moment, so that what they share is worked out once. */
 export class Describer {
   private readonly headings = Array.from(document.querySelectorAll(HEADINGS));
   private readonly outlines = new Map<Element, SeenAncestor>();
+  private readonly stamps = new Map<string, [Element, string][]>();
 
   constructor(private readonly testIdAttribute: string) {}
 
@@ -68,7 +77,7 @@ export class Describer {
       attributes: attributesOf(element, this.testIdAttribute),
       textBefore: element.matches(FIELDS) ? textBefore(element) : '',
       heading: this.headingBefore(element),
-      row: rowOf(element),
+      row: this.rowOrCardOf(element),
       ancestors: this.ancestorsOf(element, depth),
       disabled: element.matches(':disabled, [readonly]') || element.closest('[aria-disabled=true]') !== null,
       hidden: isHidden(element),
@@ -76,6 +85,23 @@ export class Describer {
       isFound: false,
       order,
     };
+  }
+
+  /** Nothing need mark a card as one, but the copies of its controls in other cards give it away. */
+  private rowOrCardOf(element: Element): string[] {
+    const row = rowOf(element);
+    const [firstClass] = element.classList;
+    if (row.length > 0 || !(firstClass || element.matches(CONTROLS))) return row;
+    const sort = firstClass ? `.${CSS.escape(firstClass)}` : CSS.escape(element.localName);
+    const stamped = (other: Element): [Element, string] => [other, stampOf(other)];
+    const kin = this.stamps.get(sort) ?? Array.from(document.querySelectorAll(sort)).slice(0, MAX_KIN).map(stamped);
+    this.stamps.set(sort, kin);
+    const own = stampOf(element);
+    const twins = kin.filter(([other, stamp]) => other !== element && own !== '' && stamp === own);
+    return cardOf(
+      element,
+      twins.map(([twin]) => twin),
+    );
   }
 
   private outline(element: Element): SeenAncestor {

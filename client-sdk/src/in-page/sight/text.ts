@@ -65,3 +65,11 @@ export function rowOf(element: Element): string[] {
   }
   return [];
 }
+
+/** What the largest part of the page says that holds the element and none of its twins. */
+export function cardOf(element: Element, twins: Element[]): string[] {
+  const isOwn = (holder: Element): boolean => !twins.some((twin) => holder.contains(twin));
+  let card = element;
+  while (twins.length > 0 && card.parentElement && isOwn(card.parentElement)) card = card.parentElement;
+  return card === element ? [] : textsIn(card, element).slice(0, MAX_ROW_TEXTS);
+}
