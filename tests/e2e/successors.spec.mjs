@@ -1,7 +1,7 @@
 /** A suite runs green, the pages change, and the verdicts come from its sightings alone. */
 import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/fixtures.mjs';
-import { REPORTER } from '../support/repository.mjs';
+import { REPORTER, createRepository } from '../support/repository.mjs';
 import { runSuite } from '../support/suite.mjs';
 
 const form = (button) =>
@@ -71,7 +71,8 @@ ${Object.entries(CASES)
 
 test('a failed step is set beside its last sighting', async ({ broker, jev, site }, info) => {
   test.slow();
-  const folder = info.outputPath('suite');
+  const { folder, commit } = createRepository(info.outputPath('suite'), { 'notes.spec.mjs': SUITE });
+  commit('Add the suite');
   const runOn = (age, timeout) => {
     for (const [name, pages] of Object.entries(CASES)) site.pages[`/${name}`] = pages[age];
     const config = {
@@ -79,13 +80,14 @@ test('a failed step is set beside its last sighting', async ({ broker, jev, site
       expect: { timeout },
       use: { baseURL: site.url, actionTimeout: timeout },
     };
-    const env = { DECISION_BROKER_URL: broker.url, DECISION_BROKER_BRANCH: 'main', GIT_DIR: 'none' };
-    return runSuite(folder, { 'notes.spec.mjs': SUITE }, { config, env });
+    const env = { DECISION_BROKER_URL: broker.url };
+    return runSuite(folder, {}, { config, env });
   };
   jev.judge = ({ question }) => Object.keys(question.criteria).find((name) => question.criteria[name].includes('Keep'));
 
   const green = await runOn('before', 10_000);
   expect(green.output).toContain(`${Object.keys(CASES).length} passed`);
+  commit('Change nothing that git knows of');
   await runOn('after', 1200);
 
   const { verdicts } = JSON.parse(readFileSync(`${folder}/test-results/verdicts.json`, 'utf8'));

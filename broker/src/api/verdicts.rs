@@ -51,6 +51,34 @@ impl VerdictService for Verdicts {
         Ok(Response::new(RecordResultsResponse { last_green }))
     }
 
+    async fn find_successor(
+        &self,
+        request: Request<FindSuccessorRequest>,
+    ) -> Reply<FindSuccessorResponse> {
+        let access = access_of(&request)?;
+        let FindSuccessorRequest {
+            run,
+            test,
+            step,
+            change,
+        } = request.into_inner();
+        let step = step.ok_or_else(|| Status::invalid_argument("send the `step` that failed"))?;
+        let record = TestRecord {
+            test,
+            failed: true,
+            steps: vec![StepRecord {
+                failed: true,
+                ..step
+            }],
+            ..TestRecord::default()
+        };
+        let _claim = self.admit(std::slice::from_ref(&record))?;
+        let record = wire::verdict::record(record);
+        let change = wire::verdict::change(change.unwrap_or_default());
+        let found = service::find_successor(&self.0, &access, &wire::run(run), record, change);
+        Ok(Response::new(wire::trial::succession_to_wire(found.await?)))
+    }
+
     async fn judge(&self, request: Request<JudgeRequest>) -> Reply<JudgeResponse> {
         let access = access_of(&request)?;
         let JudgeRequest {

@@ -170,6 +170,7 @@ impl RecordV1 {
                 .collect::<Result<_>>()?,
             page: self.page.unwrap_or_default(),
             app_errors: self.app_errors.unwrap_or_default(),
+            trial: None,
         };
         // Only a failure is judged, so nothing else needs to be kept, or masked.
         if !failed {

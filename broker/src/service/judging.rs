@@ -10,7 +10,7 @@ use crate::upstream::chat;
 use crate::wire;
 use decision_broker_engine::text::label;
 use decision_broker_engine::verdict::{
-    self, Change, DiffError, Finding, History, Index, TestRecord, Verdict, explain,
+    self, Change, DiffError, Finding, History, Index, Succession, TestRecord, Verdict, explain,
 };
 use decision_broker_engine::worker::{Run, TestId};
 use std::collections::BTreeMap;
@@ -95,17 +95,13 @@ pub async fn judge(
     let records = failures.iter_mut().map(|(record, _)| record);
     close_calls::settle(broker, access, run, records).await;
 
-    let permit = timeout(DEADLINE, JOINS.acquire())
-        .await
-        .map_err(|_| JudgeError::Busy)?;
-    let joining = tokio::task::spawn_blocking(move || {
-        let _permit = permit;
+    let joining = joined(move || {
         let indexes: Vec<Index> = changes.iter().map(Index::new).collect::<Result<_, _>>()?;
         let cases = failures.iter().zip(histories);
         let cases = cases.map(|((record, change), history)| (record, &indexes[*change], history));
         Ok::<_, DiffError>(verdict::judge(cases))
     });
-    let findings = joining.await.map_err(|_| JudgeError::Crashed)??;
+    let findings = joining.await?;
     let ranked = findings.into_iter().enumerate();
     let explaining = ranked.map(|(rank, finding)| consult(broker, access, run, finding, rank));
     let verdicts = futures::future::join_all(explaining).await;
@@ -117,6 +113,31 @@ pub async fn judge(
         tracing::warn!(%error, "verdicts were given but not stored");
     }
     Ok(verdicts)
+}
+
+/// `record` has the one step that failed.
+pub async fn find_successor(
+    broker: &Broker,
+    access: &Access,
+    run: &Run,
+    mut record: TestRecord,
+    change: Change,
+) -> Result<Succession, JudgeError> {
+    close_calls::settle(broker, access, run, [&mut record].into_iter()).await;
+    joined(move || verdict::succession(&record, &change)).await
+}
+
+async fn joined<T: Send + 'static>(
+    join: impl FnOnce() -> Result<T, DiffError> + Send + 'static,
+) -> Result<T, JudgeError> {
+    let permit = timeout(DEADLINE, JOINS.acquire())
+        .await
+        .map_err(|_| JudgeError::Busy)?;
+    let joining = tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        join()
+    });
+    Ok(joining.await.map_err(|_| JudgeError::Crashed)??)
 }
 
 async fn consult(

@@ -9,7 +9,7 @@ mod room;
 mod sightings;
 
 pub use broker::{Broker, now_ms};
-pub use judging::{JudgeError, judge, record_results};
+pub use judging::{JudgeError, find_successor, judge, record_results};
 pub use pursuit::{BeginError, Pursuit, Request, Resumption};
 pub use room::{Claim, NoRoom, Room};
 pub use sightings::{find_sightings, keep_sightings};

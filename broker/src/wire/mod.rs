@@ -3,6 +3,7 @@
 pub mod attempt;
 mod page;
 pub mod sighting;
+pub mod trial;
 pub mod verdict;
 mod words;
 

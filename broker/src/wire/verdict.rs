@@ -1,6 +1,6 @@
 //! Test records, changes and verdicts.
 
-use super::sighting;
+use super::{sighting, trial};
 use super::words::{outcome, outcome_to_wire, phase, phase_to_wire, test, test_to_wire};
 use decision_broker_engine::verdict::{
     Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
@@ -45,6 +45,7 @@ pub fn record(record: wire::TestRecord) -> TestRecord {
     TestRecord {
         intent: told.or_else(coded),
         phase,
+        trial: record.trial.and_then(trial::trial),
         test: test(record.test.unwrap_or_default()),
         passed: record.passed,
         failed: record.failed,
@@ -123,7 +124,7 @@ fn step_to_wire(step: StepRecord) -> wire::StepRecord {
     }
 }
 
-/// For a request with one change.
+/// For a request with one change, and no trial.
 pub fn record_to_wire(record: TestRecord) -> wire::TestRecord {
     let intent = record
         .intent
@@ -141,6 +142,7 @@ pub fn record_to_wire(record: TestRecord) -> wire::TestRecord {
         intent_outcome: intent_outcome.into(),
         intent_reason,
         phase: record.phase.map(phase_to_wire).unwrap_or_default().into(),
+        trial: None,
     }
 }
 
@@ -217,5 +219,7 @@ pub fn verdict(verdict: &Verdict) -> wire::Verdict {
         story: verdict.story.clone(),
         decided_by: verdict.decided_by().into(),
         note: verdict.note_text(),
+        patch: verdict.patch.clone().map(trial::patch_to_wire),
+        question: verdict.question.clone().map(trial::patch_to_wire),
     }
 }

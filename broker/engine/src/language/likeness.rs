@@ -1,6 +1,6 @@
 //! How alike two names are, whether people or markup use them, and what a change of name means.
 
-use super::words::words;
+use super::words::{numbers, words};
 use lazy_regex::{regex, regex_is_match};
 use std::collections::BTreeSet;
 
@@ -85,6 +85,24 @@ pub fn are_opposites(one: &str, other: &str) -> bool {
     is_negated(&one) != is_negated(&other) || one.difference(&other).any(is_undone)
 }
 
+/// A figure of the first text is not in the second.
+pub fn has_other_numbers(before: &str, after: &str) -> bool {
+    numbers(before).any(|number| !numbers(after).any(|other| other == number))
+}
+
+/// The second text may say in other words what the first does: no figure, currency or outcome differs.
+pub fn may_reword(before: &str, after: &str) -> bool {
+    let facts = |text: &str| {
+        let fact = regex!(
+            r"(?ix) \d+ | \p{Sc} | \b( succe | fail | error | wrong | unable | cannot | declin | den[iy] | refus | reject
+            | approv | cancel | pending | paid | refund | expire | (in)?active | (in)?valid | (un)?available
+            | (on|off)line | (un)?lock | archiv | suspend | shipped | delivered | overdue | draft | published )"
+        );
+        Vec::from_iter(fact.find_iter(text).map(|it| it.as_str().to_lowercase()))
+    };
+    facts(before) == facts(after) && !are_opposites(before, after) && !looks_broken(after)
+}
+
 /// A class that says how an element stands, and not what it is.
 pub fn names_state(class: &str) -> bool {
     let last = regex!(r"[-_]+|\B\p{Lu}").find_iter(class).last();
@@ -146,6 +164,15 @@ mod tests {
             opposes,
             &["Follow/Unfollow", "Sign out/Sign in", "Save/Don't save"],
             &["Log in/Sign in", "Save/Submit", "Add/Add to cart"],
+        );
+    }
+
+    #[test]
+    fn a_rewording_keeps_every_fact() {
+        tells(
+            |pair| pair.split_once('/').is_some_and(|(a, b)| may_reword(a, b)),
+            &["Saved/Changes saved", "Payment succeeded/Payment successful", "3 items/3 things"],
+            &["Payment succeeded/Payment failed", "$30/$31", "$30/€30", "Saved/Not saved", "Paid/Pending"],
         );
     }
 

@@ -1,6 +1,5 @@
 //! Things that anyone can check.
 
-use super::ruling::Category;
 use super::witness::Witness;
 use crate::language::playwright::part::Sought;
 use crate::language::source::element::State;
@@ -22,6 +21,7 @@ pub enum EvidenceKind {
     Guess,
     Successor,
     Sighting,
+    Trial,
 }
 
 /// A line of the change.
@@ -127,7 +127,9 @@ pub(super) enum Detail {
     FailsOnBase(String),
     Sighted(Box<Witness>),
     /// The summary of another step that failed in the same test.
-    AlsoFailed(Category, String),
+    AlsoFailed(String),
+    /// What an edit that a trial ran follows on the page.
+    Edited(String),
     Guess,
 }
 
@@ -157,7 +159,8 @@ impl Evidence {
             PassedInThisRun | PassedInRun(_) | FailsOnBase(_) => EvidenceKind::History,
             Sighted(ref witness) if witness.has_successor() => EvidenceKind::Successor,
             Sighted(_) => EvidenceKind::Sighting,
-            AlsoFailed(..) => EvidenceKind::Error,
+            AlsoFailed(_) => EvidenceKind::Error,
+            Edited(_) => EvidenceKind::Trial,
             Guess => EvidenceKind::Guess,
         }
     }
@@ -235,9 +238,8 @@ impl fmt::Display for Evidence {
                 label(commit, 12)
             ),
             Sighted(witness) => witness.fmt(out),
-            AlsoFailed(category, summary) => {
-                write!(out, "another step, {category} by itself: {summary}")
-            }
+            AlsoFailed(summary) => write!(out, "another step failed too. {summary}"),
+            Edited(change) => out.write_str(&label(change, 1000)),
             Guess => out.write_str("a guess at what is involved"),
         }
     }

@@ -1,7 +1,7 @@
 //! What became of the control that a failed step touched when it was green.
 
 use super::record::{Pick, StepRecord};
-use super::wanted::Wanted;
+use super::wanted::{Alteration, Wanted};
 use crate::identity::{Difference, Likeness, Search, Sort, Whereabouts, called};
 use crate::language::likeness::{looks_broken, wording};
 use crate::language::playwright::{action, asking, error};
@@ -50,12 +50,6 @@ pub enum Harm {
     LostRole,
     #[strum(to_string = "is there twice")]
     Doubled,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alteration {
-    Text,
-    State,
 }
 
 /// A failed step's sighting beside its failing page.
@@ -160,7 +154,7 @@ impl<'a> Comparison<'a> {
         if let Some(harm) = self.harm_to_state(after).or(self.harm_to_meaning(after)) {
             return Fate::Harmed { at, harm };
         }
-        if let Some(how) = Wanted::by(self).unmet_by(after) {
+        if let Some(how) = Wanted::by(self.step, self.sighting, self.page).unmet_by(after) {
             return Fate::Altered { at, how };
         }
         let differences = Difference::between(self.before(), after);

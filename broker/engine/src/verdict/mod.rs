@@ -2,6 +2,7 @@
 
 mod by_change;
 mod by_sighting;
+mod by_trial;
 mod close_call;
 mod diff;
 mod evidence;
@@ -21,6 +22,7 @@ mod ownership;
 mod phase;
 mod record;
 pub mod render;
+mod renamed;
 mod rules;
 mod ruling;
 mod search;
@@ -28,6 +30,7 @@ mod shapes;
 pub mod sighted;
 #[cfg(test)]
 mod sighting_tests;
+mod successor;
 #[cfg(test)]
 mod tests;
 mod uses;
@@ -41,7 +44,8 @@ pub use grep::MAX_SEARCH_BYTES;
 pub use history::{History, Past, last_green};
 pub use index::Index;
 pub use manner::manners;
-pub use record::{Change, IntentEnding, Phase, StepRecord, TestRecord};
+pub use record::{Change, IntentEnding, Patch, Phase, StepRecord, TestRecord, Trial, TrialOutcome};
+pub use successor::{Rewording, Succession, succession};
 pub use rules::{Finding, judge};
 pub use ruling::{Category, Confidence, NextStep, Note, Verdict, Veto};
 pub use search::search_terms;

@@ -17,6 +17,40 @@ pub struct TestRecord {
     pub intent: Option<IntentEnding>,
     /// Set if this is no test, but an error that failed the run outside its tests.
     pub phase: Option<Phase>,
+    /// Set if `fix` has run the test again.
+    pub trial: Option<Trial>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    pub outcome: TrialOutcome,
+    pub patch: Patch,
+    /// A changed expected text, which has not been run.
+    pub question: Option<Patch>,
+    pub note: String,
+}
+
+impl Trial {
+    pub fn proven_patch(&self) -> Option<&Patch> {
+        let has_passed = self.outcome == TrialOutcome::PassedPatched;
+        (has_passed && !self.patch.diff.is_empty()).then_some(&self.patch)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TrialOutcome {
+    PassedPatched,
+    PassedUnpatched,
+    /// The record is that of the later failure.
+    FailedFurtherOn,
+    NotPatched,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Patch {
+    pub diff: String,
+    /// For each edit, what changed on the page.
+    pub changes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]

@@ -1,6 +1,7 @@
 //! Verdicts as text, Markdown and JSON.
 
 use super::evidence::{Detail, Evidence, EvidenceKind, Quote};
+use super::record::Patch;
 use super::ruling::Verdict;
 use crate::text::label;
 use crate::worker::TestId;
@@ -9,6 +10,8 @@ use serde_json::{Value, json};
 const LISTED_TESTS: usize = 5;
 /// A GitHub comment holds 65,536 characters.
 const MAX_MARKDOWN: usize = 55_000;
+const MAX_SHOWN_DIFF: usize = 20_000;
+const QUESTION: &str = "Was that meant? This edit changes what the test expects, and has not been run.";
 
 pub(super) fn evidence_json(evidence: &Evidence) -> Value {
     let mut json = json!({"kind": evidence.kind().to_string(), "detail": evidence.to_string()});
@@ -28,6 +31,10 @@ fn line_of(test: &TestId) -> Option<u32> {
     Some(test.line).filter(|line| *line > 0)
 }
 
+fn patch_json(patch: &Patch) -> Value {
+    json!({"diff": patch.diff, "changes": patch.changes})
+}
+
 fn verdict_json(verdict: &Verdict) -> Value {
     let first = verdict.tests.first().cloned().unwrap_or_default();
     let test_json = |test: &TestId| json!({"test": test.title, "file": test.file, "line": line_of(test), "project": test.project});
@@ -43,6 +50,8 @@ fn verdict_json(verdict: &Verdict) -> Value {
         "story": verdict.story,
         "decided_by": verdict.decided_by(),
         "note": verdict.note_text(),
+        "patch": verdict.patch.as_ref().map(patch_json),
+        "question": verdict.question.as_ref().map(patch_json),
         "tests": Value::from_iter(verdict.tests.iter().map(test_json)),
     })
 }
@@ -83,6 +92,10 @@ fn lines(verdict: &Verdict) -> Vec<(&'static str, String)> {
     if let Some(note) = &verdict.note {
         lines.push(("Note", note.to_string()));
     }
+    if let Some(question) = &verdict.question {
+        let changes = question.changes.join(" ");
+        lines.push(("Question", format!("{changes} {QUESTION}")));
+    }
     lines
         .into_iter()
         .map(|(name, line)| (name, label(&line, 3000)))
@@ -109,6 +122,10 @@ pub fn text(verdicts: &[Verdict]) -> String {
         for (name, line) in lines(verdict) {
             block += &format!("\n  {name:<9}{line}");
         }
+        // Indented, so that `git apply` does not take it for a patch.
+        for line in verdict.question.iter().flat_map(|it| it.diff.lines()) {
+            block += &format!("\n  {:<9}{}", "", label(line, 3000));
+        }
         block
     };
     verdicts.iter().map(block).collect::<Vec<_>>().join("\n\n")
@@ -131,6 +148,18 @@ fn plain(text: &str) -> String {
     escaped.replace("www.", "www\u{200b}.")
 }
 
+/// In a fence that is longer than any in the diff, so that all of it stays text.
+fn fenced(title: &str, patch: &Patch) -> String {
+    let diff = &patch.diff;
+    if diff.len() > MAX_SHOWN_DIFF {
+        return format!("\n{title}: too long to show; it is in the JSON.\n");
+    }
+    let runs = diff.split(|mark| mark != '`').map(str::len);
+    let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
+    let ending = if diff.ends_with('\n') { "" } else { "\n" };
+    format!("\n{title}:\n\n{fence}diff\n{diff}{ending}{fence}\n")
+}
+
 pub fn markdown(verdicts: &[Verdict]) -> String {
     let mut page = String::from("## Test verdicts\n");
     if verdicts.is_empty() {
@@ -141,6 +170,8 @@ pub fn markdown(verdicts: &[Verdict]) -> String {
         for (name, line) in lines(verdict) {
             block += &format!("- **{name}:** {}\n", plain(&line));
         }
+        block.extend(verdict.patch.iter().map(|it| fenced("The patch", it)));
+        block.extend(verdict.question.iter().map(|it| fenced("The edit in question", it)));
         if page.len() + block.len() > MAX_MARKDOWN {
             return format!(
                 "{page}\nAnd {} more, in verdicts.json.\n",

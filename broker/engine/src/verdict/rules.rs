@@ -4,7 +4,7 @@ use super::evidence::{Detail, Evidence};
 use super::failure::Failure;
 use super::history::History;
 use super::index::Index;
-use super::record::{IntentEnding, TestRecord};
+use super::record::{IntentEnding, TestRecord, Trial};
 use super::ruling::Category::{self, Environment, Flaky, Regression, StaleTest, Undetermined};
 use super::ruling::Confidence::{self, High, Low, Medium};
 use super::ruling::{NextStep, Verdict};
@@ -36,6 +36,8 @@ pub(super) enum Cause {
         line: u32,
     },
     Outside(String),
+    /// One patch mends them.
+    Patch(String),
     /// The same thing became of the same control.
     Control {
         before: String,
@@ -87,7 +89,11 @@ pub fn judge<'a>(
             continue;
         };
         match groups.entry((finding.verdict.category, cause)) {
-            Entry::Occupied(first) => first.into_mut().verdict.tests.push(record.test.clone()),
+            Entry::Occupied(first) => {
+                let verdict = &mut first.into_mut().verdict;
+                verdict.tests.push(record.test.clone());
+                verdict.question = verdict.question.take().or(finding.verdict.question);
+            }
             Entry::Vacant(place) => drop(place.insert(finding)),
         }
     }
@@ -115,9 +121,10 @@ fn judge_test(record: &TestRecord, index: &Index, history: &History) -> Option<(
 
     let others = ruled.map(|(_, other)| other);
     let others = others.filter(|other| other.summary != ruling.summary);
-    let others = others.map(|other| Detail::AlsoFailed(other.category, other.summary));
+    let others = others.map(|other| Detail::AlsoFailed(other.summary));
     let others = Vec::from_iter(others.take(MAX_OTHER_STEPS).map(Evidence::of));
     ruling.evidence.extend(others);
+    let ruling = case.with_trial(ruling);
     Some(case.into_finding(ruling))
 }
 
@@ -155,6 +162,7 @@ impl Case<'_> {
                 .filter(|other| **other != ruling.category),
         );
         let step = &self.failure.step;
+        let trial = self.record.trial.as_ref();
         let finding = Finding {
             failure: format!(
                 "{} {}\n{}",
@@ -172,6 +180,8 @@ impl Case<'_> {
                 story: self.failure.story,
                 model: None,
                 note: None,
+                patch: trial.and_then(Trial::proven_patch).cloned(),
+                question: trial.and_then(|trial| trial.question.clone()),
             },
             allowed,
             hunks: ruling.hunks,

@@ -1,6 +1,7 @@
 //! A verdict, and its vocabulary.
 
 use super::evidence::Evidence;
+use super::record::Patch;
 use crate::text::quote;
 use crate::worker::TestId;
 use std::fmt;
@@ -41,6 +42,10 @@ pub struct Verdict {
     /// The model that chose among the categories that the rules allow, if one did.
     pub model: Option<String>,
     pub note: Option<Note>,
+    /// The edit of locators with which the tests passed a trial.
+    pub patch: Option<Patch>,
+    /// A changed expected text, which only a person can accept.
+    pub question: Option<Patch>,
 }
 
 impl Verdict {
@@ -101,6 +106,11 @@ pub enum NextStep {
     FollowSuccessor,
     #[strum(to_string = "Find what did that to the control. Change the test only if it was meant.")]
     RestoreControl,
+    #[strum(
+        to_string = "Was that change meant? The trial shows only that the test can pass. \
+        If so, apply the patch, as `fix --write` does."
+    )]
+    ApplyPatch,
     /// A model's words.
     #[strum(to_string = "{advice}")]
     Advised { advice: String },

@@ -1,7 +1,8 @@
 //! A step's last sighting beside its failing page.
 
 use super::Category::{Regression, StaleTest, Undetermined};
-use super::fate::{Alteration, Comparison, Fate, Harm};
+use super::fate::{Comparison, Fate, Harm};
+use super::wanted::Alteration;
 use super::*;
 use crate::worker::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 use proptest::prelude::*;
@@ -291,7 +292,7 @@ fn a_stale_step_does_not_hide_a_broken_one() {
     let verdict = finding(&record(vec![renamed, hidden]), LOGIC).verdict;
     assert_eq!(verdict.category, Regression);
     let last = verdict.evidence.last().unwrap().to_string();
-    assert!(last.starts_with("another step, stale_test"), "{last}");
+    assert!(last.contains("too. It failed") && last.ends_with("another name."), "{last}");
 }
 
 #[test]

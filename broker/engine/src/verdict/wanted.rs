@@ -1,19 +1,25 @@
 //! What a step expects of its control, as against how it finds it. A successor may be found in
 //! another way, but must be all that was expected.
 
-use super::fate::{Alteration, Comparison};
+use super::record::StepRecord;
 use crate::identity::{Sort, called};
-use crate::language::likeness::{are_opposites, names_state, overlap, wording};
+use crate::language::likeness::{are_opposites, has_other_numbers, names_state, overlap, wording};
 use crate::language::playwright::part::{self, Part, Sought};
 use crate::language::playwright::{action, asking, locator};
-use crate::language::words::{contains_phrase, numbers};
-use crate::worker::{Element, FailingPage};
+use crate::language::words::contains_phrase;
+use crate::worker::{Element, FailingPage, Sighting};
 
 /// A container with more words than this is not expected to say exactly what it said.
 const MAX_MESSAGE_WORDS: usize = 12;
 const LIKE_CONTENT: f64 = 0.4;
 /// In described elements.
 const MAX_GAP: u32 = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alteration {
+    Text,
+    State,
+}
 
 pub struct Wanted<'a> {
     before: &'a Element,
@@ -27,7 +33,7 @@ pub struct Wanted<'a> {
 }
 
 /// Letter case and marks apart.
-fn has_text(text: &str, part: &Part) -> bool {
+pub fn has_text(text: &str, part: &Part) -> bool {
     let plain = |text: &str| {
         let words = text.split(|letter: char| letter.is_whitespace() || ":*.…".contains(letter));
         let words = words.filter(|word| !word.is_empty());
@@ -54,23 +60,18 @@ fn stands_in(element: &Element, part: &Part) -> bool {
     ancestors.any(|ancestor| has_text(&ancestor.name, part))
 }
 
-fn has_other_numbers(before: &str, after: &str) -> bool {
-    numbers(before).any(|number| !numbers(after).any(|other| other == number))
-}
-
 impl<'a> Wanted<'a> {
-    pub fn by(comparison: &Comparison<'a>) -> Self {
-        let step = &comparison.sighting.step;
-        let chain = locator::parse(&comparison.step.selector);
+    pub fn by(step: &'a StepRecord, sighting: &'a Sighting, page: &'a FailingPage) -> Self {
+        let chain = locator::parse(&step.selector);
         let texts = chain.parts().filter(|part| part.sought == Sought::Text);
         Wanted {
-            before: &comparison.sighting.control,
-            page: comparison.page,
-            locator: &comparison.step.selector,
+            before: &sighting.control,
+            page,
+            locator: &step.selector,
             texts: texts.cloned().collect(),
-            asserts: asking::asserts(&step.action),
-            reads_content: action::reads_content(&step.action),
-            expected: comparison.step.expected.as_deref(),
+            asserts: asking::asserts(&sighting.step.action),
+            reads_content: action::reads_content(&sighting.step.action),
+            expected: step.expected.as_deref(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A sighting as evidence: the control before and after.
 
-use super::fate::{Alteration, Comparison, Fate};
+use super::fate::{Comparison, Fate};
+use super::wanted::Alteration;
 use crate::identity::portrait;
 use crate::text::label;
 use std::fmt;

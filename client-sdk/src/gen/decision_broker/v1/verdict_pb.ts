@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/verdict.proto.
  */
 export const file_decision_broker_v1_verdict: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxImsKFFJlY29yZFJlc3VsdHNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SLQoFdGVzdHMYAiADKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuVGVzdFJlY29yZCIrChVSZWNvcmRSZXN1bHRzUmVzcG9uc2USEgoKbGFzdF9ncmVlbhgBIAMoCSK+AgoKVGVzdFJlY29yZBImCgR0ZXN0GAEgASgLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSDgoGcGFzc2VkGAIgASgIEg4KBmZhaWxlZBgDIAEoCBINCgVlcnJvchgEIAEoCRItCgVzdGVwcxgFIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TdGVwUmVjb3JkEgwKBHBhZ2UYBiADKAkSEgoKYXBwX2Vycm9ycxgHIAMoCRIOCgZjaGFuZ2UYCCABKA0SNwoOaW50ZW50X291dGNvbWUYCSABKA4yHy5kZWNpc2lvbl9icm9rZXIudjEuT3V0Y29tZUtpbmQSFQoNaW50ZW50X3JlYXNvbhgKIAEoCRIoCgVwaGFzZRgLIAEoDjIZLmRlY2lzaW9uX2Jyb2tlci52MS5QaGFzZSLFAgoKU3RlcFJlY29yZBIOCgZhY3Rpb24YASABKAkSDAoEbmFtZRgCIAEoCRIQCghzZWxlY3RvchgDIAEoCRIQCghzZW50ZW5jZRgEIAEoCRIOCgZmYWlsZWQYBSABKAgSFQoIZXhwZWN0ZWQYBiABKAlIAIgBARITCgZhY3R1YWwYByABKAlIAYgBARINCgVlcnJvchgIIAEoCRIPCgdtaXNzaW5nGAkgAygJEi4KCHNpZ2h0aW5nGAogASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLlNpZ2h0aW5nEjUKDGZhaWxpbmdfcGFnZRgLIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5GYWlsaW5nUGFnZRIMCgRmaWxlGAwgASgJEgwKBGxpbmUYDSABKA1CCwoJX2V4cGVjdGVkQgkKB19hY3R1YWwiiwEKBkNoYW5nZRIMCgRkaWZmGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEhMKC2Jhc2VfY29tbWl0GAMgASgJEhAKCG1lbnRpb25zGAQgASgJEg8KB2ltcG9ydHMYBSABKAkSEgoKdGVzdF9maWxlcxgGIAMoCRISCgp0ZXN0X3BhdGhzGAcgAygJIpABCgxKdWRnZVJlcXVlc3QSJAoDcnVuGAEgASgLMhcuZGVjaXNpb25fYnJva2VyLnYxLlJ1bhItCgV0ZXN0cxgCIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0UmVjb3JkEisKB2NoYW5nZXMYAyADKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuQ2hhbmdlInkKDUp1ZGdlUmVzcG9uc2USLQoIdmVyZGljdHMYASADKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuVmVyZGljdBIMCgR0ZXh0GAIgASgJEhAKCG1hcmtkb3duGAMgASgJEgwKBGpzb24YBCABKAkSCwoDdXJsGAUgASgJIt0BCgdWZXJkaWN0EicKBXRlc3RzGAEgAygLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSEAoIY2F0ZWdvcnkYAiABKAkSEgoKY29uZmlkZW5jZRgDIAEoCRIPCgdzdW1tYXJ5GAQgASgJEi4KCGV2aWRlbmNlGAUgAygLMhwuZGVjaXNpb25fYnJva2VyLnYxLkV2aWRlbmNlEhEKCW5leHRfc3RlcBgGIAEoCRINCgVzdG9yeRgHIAMoCRISCgpkZWNpZGVkX2J5GAggASgJEgwKBG5vdGUYCSABKAkiUwoIRXZpZGVuY2USDAoEa2luZBgBIAEoCRIMCgRmaWxlGAIgASgJEgwKBGxpbmUYAyABKA0SDQoFcXVvdGUYBCABKAkSDgoGZGV0YWlsGAUgASgJKnQKBVBoYXNlEhUKEVBIQVNFX1VOU1BFQ0lGSUVEEAASFAoQUEhBU0VfV0VCX1NFUlZFUhABEhYKElBIQVNFX0dMT0JBTF9TRVRVUBACEhEKDVBIQVNFX0xPQURJTkcQAxITCg9QSEFTRV9FTFNFV0hFUkUQBDLEAQoOVmVyZGljdFNlcnZpY2USZAoNUmVjb3JkUmVzdWx0cxIoLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVzcG9uc2USTAoFSnVkZ2USIC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXF1ZXN0GiEuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVzcG9uc2ViBnByb3RvMw", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxImsKFFJlY29yZFJlc3VsdHNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SLQoFdGVzdHMYAiADKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuVGVzdFJlY29yZCIrChVSZWNvcmRSZXN1bHRzUmVzcG9uc2USEgoKbGFzdF9ncmVlbhgBIAMoCSLoAgoKVGVzdFJlY29yZBImCgR0ZXN0GAEgASgLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSDgoGcGFzc2VkGAIgASgIEg4KBmZhaWxlZBgDIAEoCBINCgVlcnJvchgEIAEoCRItCgVzdGVwcxgFIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TdGVwUmVjb3JkEgwKBHBhZ2UYBiADKAkSEgoKYXBwX2Vycm9ycxgHIAMoCRIOCgZjaGFuZ2UYCCABKA0SNwoOaW50ZW50X291dGNvbWUYCSABKA4yHy5kZWNpc2lvbl9icm9rZXIudjEuT3V0Y29tZUtpbmQSFQoNaW50ZW50X3JlYXNvbhgKIAEoCRIoCgVwaGFzZRgLIAEoDjIZLmRlY2lzaW9uX2Jyb2tlci52MS5QaGFzZRIoCgV0cmlhbBgMIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5UcmlhbCLFAgoKU3RlcFJlY29yZBIOCgZhY3Rpb24YASABKAkSDAoEbmFtZRgCIAEoCRIQCghzZWxlY3RvchgDIAEoCRIQCghzZW50ZW5jZRgEIAEoCRIOCgZmYWlsZWQYBSABKAgSFQoIZXhwZWN0ZWQYBiABKAlIAIgBARITCgZhY3R1YWwYByABKAlIAYgBARINCgVlcnJvchgIIAEoCRIPCgdtaXNzaW5nGAkgAygJEi4KCHNpZ2h0aW5nGAogASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLlNpZ2h0aW5nEjUKDGZhaWxpbmdfcGFnZRgLIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5GYWlsaW5nUGFnZRIMCgRmaWxlGAwgASgJEgwKBGxpbmUYDSABKA1CCwoJX2V4cGVjdGVkQgkKB19hY3R1YWwiiwEKBkNoYW5nZRIMCgRkaWZmGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEhMKC2Jhc2VfY29tbWl0GAMgASgJEhAKCG1lbnRpb25zGAQgASgJEg8KB2ltcG9ydHMYBSABKAkSEgoKdGVzdF9maWxlcxgGIAMoCRISCgp0ZXN0X3BhdGhzGAcgAygJIpABCgxKdWRnZVJlcXVlc3QSJAoDcnVuGAEgASgLMhcuZGVjaXNpb25fYnJva2VyLnYxLlJ1bhItCgV0ZXN0cxgCIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0UmVjb3JkEisKB2NoYW5nZXMYAyADKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuQ2hhbmdlInkKDUp1ZGdlUmVzcG9uc2USLQoIdmVyZGljdHMYASADKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuVmVyZGljdBIMCgR0ZXh0GAIgASgJEhAKCG1hcmtkb3duGAMgASgJEgwKBGpzb24YBCABKAkSCwoDdXJsGAUgASgJIrQCCgdWZXJkaWN0EicKBXRlc3RzGAEgAygLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSEAoIY2F0ZWdvcnkYAiABKAkSEgoKY29uZmlkZW5jZRgDIAEoCRIPCgdzdW1tYXJ5GAQgASgJEi4KCGV2aWRlbmNlGAUgAygLMhwuZGVjaXNpb25fYnJva2VyLnYxLkV2aWRlbmNlEhEKCW5leHRfc3RlcBgGIAEoCRINCgVzdG9yeRgHIAMoCRISCgpkZWNpZGVkX2J5GAggASgJEgwKBG5vdGUYCSABKAkSKAoFcGF0Y2gYCiABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2gSKwoIcXVlc3Rpb24YCyABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2giUwoIRXZpZGVuY2USDAoEa2luZBgBIAEoCRIMCgRmaWxlGAIgASgJEgwKBGxpbmUYAyABKA0SDQoFcXVvdGUYBCABKAkSDgoGZGV0YWlsGAUgASgJIr4BChRGaW5kU3VjY2Vzc29yUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEiYKBHRlc3QYAiABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIsCgRzdGVwGAMgASgLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSKgoGY2hhbmdlGAQgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkNoYW5nZSKAAQoVRmluZFN1Y2Nlc3NvclJlc3BvbnNlEhYKCXN1Y2Nlc3NvchgBIAEoDUgAiAEBEg8KB2ZpbmRpbmcYAiABKAkSMAoJcmV3b3JkaW5nGAMgASgLMh0uZGVjaXNpb25fYnJva2VyLnYxLlJld29yZGluZ0IMCgpfc3VjY2Vzc29yIioKCVJld29yZGluZxIOCgZiZWZvcmUYASABKAkSDQoFYWZ0ZXIYAiABKAkinwEKBVRyaWFsEjEKB291dGNvbWUYASABKA4yIC5kZWNpc2lvbl9icm9rZXIudjEuVHJpYWxPdXRjb21lEigKBXBhdGNoGAIgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlBhdGNoEisKCHF1ZXN0aW9uGAMgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlBhdGNoEgwKBG5vdGUYBCABKAkiJgoFUGF0Y2gSDAoEZGlmZhgBIAEoCRIPCgdjaGFuZ2VzGAIgAygJKnQKBVBoYXNlEhUKEVBIQVNFX1VOU1BFQ0lGSUVEEAASFAoQUEhBU0VfV0VCX1NFUlZFUhABEhYKElBIQVNFX0dMT0JBTF9TRVRVUBACEhEKDVBIQVNFX0xPQURJTkcQAxITCg9QSEFTRV9FTFNFV0hFUkUQBCq3AQoMVHJpYWxPdXRjb21lEh0KGVRSSUFMX09VVENPTUVfVU5TUEVDSUZJRUQQABIgChxUUklBTF9PVVRDT01FX1BBU1NFRF9QQVRDSEVEEAESIgoeVFJJQUxfT1VUQ09NRV9QQVNTRURfVU5QQVRDSEVEEAISIwofVFJJQUxfT1VUQ09NRV9GQUlMRURfRlVSVEhFUl9PThADEh0KGVRSSUFMX09VVENPTUVfTk9UX1BBVENIRUQQBDKqAgoOVmVyZGljdFNlcnZpY2USZAoNUmVjb3JkUmVzdWx0cxIoLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVzcG9uc2USTAoFSnVkZ2USIC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXF1ZXN0GiEuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVzcG9uc2USZAoNRmluZFN1Y2Nlc3NvchIoLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kU3VjY2Vzc29yUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kU3VjY2Vzc29yUmVzcG9uc2ViBnByb3RvMw", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
 
 /**
  * The tests that a run, or one shard of it, has run.
@@ -148,6 +148,13 @@ export type TestRecord = Message<"decision_broker.v1.TestRecord"> & {
    * @generated from field: decision_broker.v1.Phase phase = 11;
    */
   phase: Phase;
+
+  /**
+   * What `fix` found, if it tried the test. With `TRIAL_OUTCOME_FAILED_FURTHER_ON`, the fields above describe that failure.
+   *
+   * @generated from field: decision_broker.v1.Trial trial = 12;
+   */
+  trial?: Trial | undefined;
 };
 
 /**
@@ -478,6 +485,20 @@ export type Verdict = Message<"decision_broker.v1.Verdict"> & {
    * @generated from field: string note = 9;
    */
   note: string;
+
+  /**
+   * The edit of locators with which the tests passed a trial.
+   *
+   * @generated from field: decision_broker.v1.Patch patch = 10;
+   */
+  patch?: Patch | undefined;
+
+  /**
+   * A changed expected text, which only a person can accept.
+   *
+   * @generated from field: decision_broker.v1.Patch question = 11;
+   */
+  question?: Patch | undefined;
 };
 
 /**
@@ -537,6 +558,181 @@ export const EvidenceSchema: GenMessage<Evidence> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_verdict, 8);
 
 /**
+ * A failed step.
+ *
+ * @generated from message decision_broker.v1.FindSuccessorRequest
+ */
+export type FindSuccessorRequest = Message<"decision_broker.v1.FindSuccessorRequest"> & {
+  /**
+   * The run, for the ledger.
+   *
+   * @generated from field: decision_broker.v1.Run run = 1;
+   */
+  run?: Run | undefined;
+
+  /**
+   * The test.
+   *
+   * @generated from field: decision_broker.v1.Test test = 2;
+   */
+  test?: Test | undefined;
+
+  /**
+   * With its failing page, and its sighting if it has one.
+   *
+   * @generated from field: decision_broker.v1.StepRecord step = 3;
+   */
+  step?: StepRecord | undefined;
+
+  /**
+   * The change under test. It may prove a rename where there is no sighting, or a rewording.
+   *
+   * @generated from field: decision_broker.v1.Change change = 4;
+   */
+  change?: Change | undefined;
+};
+
+/**
+ * Describes the message decision_broker.v1.FindSuccessorRequest.
+ * Use `create(FindSuccessorRequestSchema)` to create a new message.
+ */
+export const FindSuccessorRequestSchema: GenMessage<FindSuccessorRequest> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 9);
+
+/**
+ * What became of its control.
+ *
+ * @generated from message decision_broker.v1.FindSuccessorResponse
+ */
+export type FindSuccessorResponse = Message<"decision_broker.v1.FindSuccessorResponse"> & {
+  /**
+   * The successor's place in the failing page's elements. Absent if there is none.
+   *
+   * @generated from field: optional uint32 successor = 1;
+   */
+  successor?: number | undefined;
+
+  /**
+   * What became of the control, with how it was and is, or why that cannot be told. For people.
+   *
+   * @generated from field: string finding = 2;
+   */
+  finding: string;
+
+  /**
+   * Set only with no successor, if the change rewords a text that the step expects, and the page shows the new one.
+   *
+   * @generated from field: decision_broker.v1.Rewording rewording = 3;
+   */
+  rewording?: Rewording | undefined;
+};
+
+/**
+ * Describes the message decision_broker.v1.FindSuccessorResponse.
+ * Use `create(FindSuccessorResponseSchema)` to create a new message.
+ */
+export const FindSuccessorResponseSchema: GenMessage<FindSuccessorResponse> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 10);
+
+/**
+ * A text of the app's that a change has put in other words. No figure in it differs.
+ *
+ * @generated from message decision_broker.v1.Rewording
+ */
+export type Rewording = Message<"decision_broker.v1.Rewording"> & {
+  /**
+   * As the step expects it.
+   *
+   * @generated from field: string before = 1;
+   */
+  before: string;
+
+  /**
+   * As the page has it.
+   *
+   * @generated from field: string after = 2;
+   */
+  after: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.Rewording.
+ * Use `create(RewordingSchema)` to create a new message.
+ */
+export const RewordingSchema: GenMessage<Rewording> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 11);
+
+/**
+ * What came of running a failed test again, with or without edits.
+ *
+ * @generated from message decision_broker.v1.Trial
+ */
+export type Trial = Message<"decision_broker.v1.Trial"> & {
+  /**
+   * How it ended.
+   *
+   * @generated from field: decision_broker.v1.TrialOutcome outcome = 1;
+   */
+  outcome: TrialOutcome;
+
+  /**
+   * With `TRIAL_OUTCOME_PASSED_PATCHED`, the proven patch. With `TRIAL_OUTCOME_FAILED_FURTHER_ON`, only the edits' `changes`.
+   *
+   * @generated from field: decision_broker.v1.Patch patch = 2;
+   */
+  patch?: Patch | undefined;
+
+  /**
+   * A changed expected text. It has not been run.
+   *
+   * @generated from field: decision_broker.v1.Patch question = 3;
+   */
+  question?: Patch | undefined;
+
+  /**
+   * Why there is no patch, or that a sample stood for this test. For people.
+   *
+   * @generated from field: string note = 4;
+   */
+  note: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.Trial.
+ * Use `create(TrialSchema)` to create a new message.
+ */
+export const TrialSchema: GenMessage<Trial> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 12);
+
+/**
+ * An edit of a suite's source.
+ *
+ * @generated from message decision_broker.v1.Patch
+ */
+export type Patch = Message<"decision_broker.v1.Patch"> & {
+  /**
+   * As `git apply` takes it.
+   *
+   * @generated from field: string diff = 1;
+   */
+  diff: string;
+
+  /**
+   * For each edit, what changed on the page. For people.
+   *
+   * @generated from field: repeated string changes = 2;
+   */
+  changes: string[];
+};
+
+/**
+ * Describes the message decision_broker.v1.Patch.
+ * Use `create(PatchSchema)` to create a new message.
+ */
+export const PatchSchema: GenMessage<Patch> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 13);
+
+/**
  * The part of a run, other than a test, in which an error came.
  *
  * @generated from enum decision_broker.v1.Phase
@@ -585,6 +781,54 @@ export const PhaseSchema: GenEnum<Phase> = /*@__PURE__*/
   enumDesc(file_decision_broker_v1_verdict, 0);
 
 /**
+ * How a trial ended.
+ *
+ * @generated from enum decision_broker.v1.TrialOutcome
+ */
+export enum TrialOutcome {
+  /**
+   * There was none.
+   *
+   * @generated from enum value: TRIAL_OUTCOME_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The test passed with the patch.
+   *
+   * @generated from enum value: TRIAL_OUTCOME_PASSED_PATCHED = 1;
+   */
+  PASSED_PATCHED = 1,
+
+  /**
+   * It passed as it was.
+   *
+   * @generated from enum value: TRIAL_OUTCOME_PASSED_UNPATCHED = 2;
+   */
+  PASSED_UNPATCHED = 2,
+
+  /**
+   * Edits took it past its first failure, to one that no edit mends.
+   *
+   * @generated from enum value: TRIAL_OUTCOME_FAILED_FURTHER_ON = 3;
+   */
+  FAILED_FURTHER_ON = 3,
+
+  /**
+   * It failed as before, and no patch is offered.
+   *
+   * @generated from enum value: TRIAL_OUTCOME_NOT_PATCHED = 4;
+   */
+  NOT_PATCHED = 4,
+}
+
+/**
+ * Describes the enum decision_broker.v1.TrialOutcome.
+ */
+export const TrialOutcomeSchema: GenEnum<TrialOutcome> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_verdict, 1);
+
+/**
  * Says whose fault a red test is.
  *
  * @generated from service decision_broker.v1.VerdictService
@@ -609,6 +853,16 @@ export const VerdictService: GenService<{
     methodKind: "unary";
     input: typeof JudgeRequestSchema;
     output: typeof JudgeResponseSchema;
+  },
+  /**
+   * Says which element of a failing page a step's locator should find now, if any. It keeps nothing.
+   *
+   * @generated from rpc decision_broker.v1.VerdictService.FindSuccessor
+   */
+  findSuccessor: {
+    methodKind: "unary";
+    input: typeof FindSuccessorRequestSchema;
+    output: typeof FindSuccessorResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_decision_broker_v1_verdict, 0);

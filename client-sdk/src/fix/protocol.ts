@@ -1,0 +1,57 @@
+/** What the `fix` command and the workers of its trials tell each other. All of it is JSON. */
+import type { Location } from '../sightings/calls.js';
+
+/** Set for a trial's processes, to the trial's own folder. */
+export const TRIAL_VARIABLE = 'DECISION_BROKER_TRIAL';
+/** In that folder: the change under test, as protobuf's binary `Change`. It may be missing. */
+export const CHANGE_FILE = 'change.binpb';
+/** An attachment for each step that failed a trial, whose body is a `Repair`. */
+export const REPAIR = '_decision-broker-repair';
+/** An attachment for each test of a trial, whose body is the `Location[]` at which it made the links of its steps' locators. */
+export const LINK_SITES = '_decision-broker-link-sites';
+
+/** An argument as the test passed it. */
+export type Value =
+  | string
+  | number
+  | boolean
+  | { kind: 'pattern'; source: string; flags: string }
+  | { kind: 'locator'; links: Link[] }
+  | { kind: 'options'; entries: Record<string, Value> };
+
+export interface Invocation {
+  /** Such as `getByRole`, `locator` or `filter`; or `click` for the selector of `page.click(selector)`. */
+  method: string;
+  args: Value[];
+}
+
+/** One call of the chain that makes a locator. */
+export interface Link extends Invocation {
+  /** The suite's own frames, innermost first, in the source as the trial ran it. Lines and columns count from 1. */
+  stack: Location[];
+  /** A named control's constructor made the call from its test id, and `stack` begins at the `new`. */
+  isOfNamedControl?: boolean;
+}
+
+/** Puts calls in the place of one link. There are several where a scope is added. */
+export interface Relink {
+  link: Link;
+  calls: Invocation[];
+}
+
+/** With all these, the step's locator found the successor and nothing else on the failing page. */
+export type Proposal = Relink[];
+
+export interface Repair {
+  /** The step's call site. */
+  site: Location;
+  action: string;
+  /** Masked. */
+  locator: string;
+  /** What became of the control, or why there is no proposal. For people. */
+  finding: string;
+  /** The plainest first. The first whose source can be edited is tried. */
+  proposals: Proposal[];
+  /** A text that the step expects, in its locator or its matcher, and that the change has reworded. */
+  rewording?: { before: string; after: string; links: Link[] };
+}
