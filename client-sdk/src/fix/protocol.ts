@@ -9,6 +9,8 @@ export const CHANGE_FILE = 'change.binpb';
 export const REPAIR = '_decision-broker-repair';
 /** An attachment for each test of a trial, whose body is the `Location[]` at which it made the links of its steps' locators. */
 export const LINK_SITES = '_decision-broker-link-sites';
+/** An attachment for each test of a trial that checked for something's absence, whose body is an `AbsenceCheck[]`. */
+export const ABSENCE_CHECKS = '_decision-broker-absence-checks';
 
 /** An argument as the test passed it. */
 export type Value =
@@ -33,10 +35,12 @@ export interface Link extends Invocation {
   isOfNamedControl?: boolean;
 }
 
-/** Puts calls in the place of one link. There are several where a scope is added. */
+/** Puts calls in the place of one link. There are several where a scope is added, and never none. */
 export interface Relink {
   link: Link;
   calls: Invocation[];
+  /** The link still finds the control, but now among others. */
+  isNarrowing?: boolean;
 }
 
 /** With all these, the step's locator found the successor and nothing else on the failing page. */
@@ -54,4 +58,16 @@ export interface Repair {
   proposals: Proposal[];
   /** A text that the step expects, in its locator or its matcher, and that the change has reworded. */
   rewording?: { before: string; after: string; links: Link[] };
+}
+
+/**
+ * A step that passes where its locator finds nothing, such as `toBeHidden`. Left with a locator that a patch has replaced
+ * elsewhere, it would pass for ever. `strandedChecks` finds those, to be patched too and tried again, or else to bar the patch.
+ */
+export interface AbsenceCheck {
+  site: Location;
+  action: string;
+  /** Masked. */
+  locator: string;
+  links: Link[];
 }
