@@ -75,8 +75,9 @@ impl VerdictService for Verdicts {
         let _claim = self.admit(std::slice::from_ref(&record))?;
         let record = wire::verdict::record(record);
         let change = wire::verdict::change(change.unwrap_or_default());
-        let found = service::find_successor(&self.0, &access, &wire::run(run), record, change);
-        Ok(Response::new(wire::trial::succession_to_wire(found.await?)))
+        let run = wire::run(run);
+        let found = service::find_successor(&self.0, &access, &run, record, change).await?;
+        Ok(Response::new(wire::trial::succession_to_wire(found)))
     }
 
     async fn judge(&self, request: Request<JudgeRequest>) -> Reply<JudgeResponse> {

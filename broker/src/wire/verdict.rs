@@ -1,7 +1,7 @@
 //! Test records, changes and verdicts.
 
-use super::{sighting, trial};
 use super::words::{outcome, outcome_to_wire, phase, phase_to_wire, test, test_to_wire};
+use super::{sighting, trial};
 use decision_broker_engine::verdict::{
     Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
 };

@@ -171,8 +171,18 @@ mod tests {
     fn a_rewording_keeps_every_fact() {
         tells(
             |pair| pair.split_once('/').is_some_and(|(a, b)| may_reword(a, b)),
-            &["Saved/Changes saved", "Payment succeeded/Payment successful", "3 items/3 things"],
-            &["Payment succeeded/Payment failed", "$30/$31", "$30/€30", "Saved/Not saved", "Paid/Pending"],
+            &[
+                "Saved/Changes saved",
+                "Payment succeeded/Payment successful",
+                "3 items/3 things",
+            ],
+            &[
+                "Payment succeeded/Payment failed",
+                "$30/$31",
+                "$30/€30",
+                "Saved/Not saved",
+                "Paid/Pending",
+            ],
         );
     }
 

@@ -76,7 +76,10 @@ fn also_broken(mut ruling: Ruling, tried: &Patch) -> Ruling {
         Regression => "Renamed, and also broken",
         _ => "Renamed, and it still fails",
     };
-    ruling.summary = format!("{how}: with new locators it got further. {}", ruling.summary);
+    ruling.summary = format!(
+        "{how}: with new locators it got further. {}",
+        ruling.summary
+    );
     ruling.evidence.extend(edits(tried));
     ruling
 }

@@ -21,8 +21,8 @@ mod needle;
 mod ownership;
 mod phase;
 mod record;
-pub mod render;
 mod renamed;
+pub mod render;
 mod rules;
 mod ruling;
 mod search;
@@ -33,6 +33,8 @@ mod sighting_tests;
 mod successor;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod trial_tests;
 mod uses;
 mod wanted;
 mod witness;
@@ -45,7 +47,7 @@ pub use history::{History, Past, last_green};
 pub use index::Index;
 pub use manner::manners;
 pub use record::{Change, IntentEnding, Patch, Phase, StepRecord, TestRecord, Trial, TrialOutcome};
-pub use successor::{Rewording, Succession, succession};
 pub use rules::{Finding, judge};
 pub use ruling::{Category, Confidence, NextStep, Note, Verdict, Veto};
 pub use search::search_terms;
+pub use successor::{Rewording, Succession, succession};

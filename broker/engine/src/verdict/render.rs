@@ -11,7 +11,8 @@ const LISTED_TESTS: usize = 5;
 /// A GitHub comment holds 65,536 characters.
 const MAX_MARKDOWN: usize = 55_000;
 const MAX_SHOWN_DIFF: usize = 20_000;
-const QUESTION: &str = "Was that meant? This edit changes what the test expects, and has not been run.";
+const QUESTION: &str =
+    "Was that meant? This edit changes what the test expects, and has not been run.";
 
 pub(super) fn evidence_json(evidence: &Evidence) -> Value {
     let mut json = json!({"kind": evidence.kind().to_string(), "detail": evidence.to_string()});
@@ -171,7 +172,12 @@ pub fn markdown(verdicts: &[Verdict]) -> String {
             block += &format!("- **{name}:** {}\n", plain(&line));
         }
         block.extend(verdict.patch.iter().map(|it| fenced("The patch", it)));
-        block.extend(verdict.question.iter().map(|it| fenced("The edit in question", it)));
+        block.extend(
+            verdict
+                .question
+                .iter()
+                .map(|it| fenced("The edit in question", it)),
+        );
         if page.len() + block.len() > MAX_MARKDOWN {
             return format!(
                 "{page}\nAnd {} more, in verdicts.json.\n",

@@ -44,14 +44,14 @@ fn element(line: &str, order: usize) -> Element {
     }
 }
 
-fn elements(page: &str) -> Vec<Element> {
+pub(super) fn elements(page: &str) -> Vec<Element> {
     let lines = page.split("; ").filter(|line| !line.is_empty());
     let numbered = lines.enumerate();
     numbered.map(|(at, line)| element(line, at)).collect()
 }
 
 /// On the page `before`, the control is the one that is `!found`.
-fn step(action: &str, locator: &str, before: &str, after: &str) -> StepRecord {
+pub(super) fn step(action: &str, locator: &str, before: &str, after: &str) -> StepRecord {
     let (mut found, neighbours): (Vec<_>, Vec<_>) =
         elements(before).into_iter().partition(|it| it.is_found);
     let sighting = Sighting {
@@ -89,14 +89,14 @@ fn successor(step: &StepRecord) -> Option<usize> {
     }
 }
 
-const SAVE: &str = "getByRole('button', { name: 'Save', exact: true })";
+pub(super) const SAVE: &str = "getByRole('button', { name: 'Save', exact: true })";
 const FORM: &str = "textbox Name; button!found Save; button Save and continue";
 
-fn saving(after: &str) -> StepRecord {
+pub(super) fn saving(after: &str) -> StepRecord {
     step("click", SAVE, FORM, after)
 }
 
-fn record(steps: Vec<StepRecord>) -> TestRecord {
+pub(super) fn record(steps: Vec<StepRecord>) -> TestRecord {
     TestRecord {
         failed: true,
         steps,
@@ -104,7 +104,7 @@ fn record(steps: Vec<StepRecord>) -> TestRecord {
     }
 }
 
-fn finding(record: &TestRecord, diff: &str) -> Finding {
+pub(super) fn finding(record: &TestRecord, diff: &str) -> Finding {
     let change = Change {
         diff: diff.into(),
         ..Change::default()
@@ -292,7 +292,10 @@ fn a_stale_step_does_not_hide_a_broken_one() {
     let verdict = finding(&record(vec![renamed, hidden]), LOGIC).verdict;
     assert_eq!(verdict.category, Regression);
     let last = verdict.evidence.last().unwrap().to_string();
-    assert!(last.contains("too. It failed") && last.ends_with("another name."), "{last}");
+    assert!(
+        last.contains("too. It failed") && last.ends_with("another name."),
+        "{last}"
+    );
 }
 
 #[test]

@@ -43,7 +43,9 @@ pub fn succession(record: &TestRecord, change: &Change) -> Result<Succession, Di
         return Ok(without_successor(finding.into(), None));
     }
     let witness = Comparison::of(&step).map(|comparison| Witness::of(&comparison));
-    let finding = witness.as_ref().map(|it| format!("{}.", capitalised(&it.to_string())));
+    let finding = witness
+        .as_ref()
+        .map(|it| format!("{}.", capitalised(&it.to_string())));
     match witness.map(|witness| witness.fate) {
         Some(Fate::Succeeded { at, .. }) => {
             return Ok(Succession {
@@ -52,7 +54,9 @@ pub fn succession(record: &TestRecord, change: &Change) -> Result<Succession, Di
                 rewording: None,
             });
         }
-        Some(Fate::Harmed { .. }) => return Ok(without_successor(finding.unwrap_or_default(), None)),
+        Some(Fate::Harmed { .. }) => {
+            return Ok(without_successor(finding.unwrap_or_default(), None));
+        }
         _ => {}
     }
 
@@ -65,7 +69,8 @@ pub fn succession(record: &TestRecord, change: &Change) -> Result<Succession, Di
         return Ok(succession);
     }
     let finding = finding.unwrap_or_else(|| {
-        "The step has no sighting, and the change and the page prove no rename of its control.".into()
+        "The step has no sighting, and the change and the page prove no rename of its control."
+            .into()
     });
     let mut renames = proofs.iter().filter_map(Evidence::rename);
     Ok(without_successor(finding, renames.find_map(rewording)))

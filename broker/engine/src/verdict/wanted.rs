@@ -45,19 +45,24 @@ pub fn has_text(text: &str, part: &Part) -> bool {
     }
 }
 
-fn says(element: &Element, part: &Part) -> bool {
+pub fn says(element: &Element, part: &Part) -> bool {
     let own = [&element.name, &element.text];
     let mut texts = own.into_iter().chain(element.attributes.values());
     texts.any(|text| has_text(text, part))
 }
 
-fn stands_beside(element: &Element, part: &Part) -> bool {
+pub fn stands_beside(element: &Element, part: &Part) -> bool {
     has_text(&element.row.join(" "), part) || has_text(&element.heading, part)
 }
 
-fn stands_in(element: &Element, part: &Part) -> bool {
+pub fn stands_in(element: &Element, part: &Part) -> bool {
     let mut ancestors = element.ancestors.iter();
     ancestors.any(|ancestor| has_text(&ancestor.name, part))
+}
+
+/// Its text is data, by which a test picks it from others of its kind.
+pub fn is_entry(role: &str) -> bool {
+    matches!(role, "row" | "listitem" | "cell" | "option")
 }
 
 impl<'a> Wanted<'a> {
@@ -88,8 +93,7 @@ impl<'a> Wanted<'a> {
     fn keeps(&self, part: &Part, after: &Element) -> bool {
         let before = self.before;
         if says(before, part) {
-            let is_entry = matches!(before.role.as_str(), "row" | "listitem" | "cell" | "option");
-            let may_be_renamed = !self.asserts && !is_entry;
+            let may_be_renamed = !self.asserts && !is_entry(&before.role);
             let keeps_figures = !has_other_numbers(&part.text, called(after));
             return says(after, part) || (may_be_renamed && keeps_figures);
         }
