@@ -9,6 +9,7 @@ import { VerdictService } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun, pullRequestBase } from '../identity.js';
 import { Repository, type Change } from './change.js';
 import { comment } from './github.js';
+import { secretsOf, type ReporterOptions } from './options.js';
 import { forBroker, hasSights, recordOf, withoutSights, type TestRecord, type WireRecord } from './record.js';
 import { addPages, resultOf, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
@@ -21,16 +22,7 @@ const MAX_TREES = 3;
 const MAX_FAILURES = 5000;
 const MAX_RUN_ERRORS = 100;
 
-export interface ReporterOptions {
-  /** The branch or commit to compare with. Default: the pull request's base, or else each test's last green commit. */
-  base?: string;
-  /** Keep one comment on the GitHub pull request. */
-  comment?: boolean;
-  /** Further values to mask. */
-  mask?: (string | undefined)[];
-  /** Files or folders that are test code, as patterns from the repository's root. With a leading `!` they are the app's. */
-  testPaths?: string[];
-}
+export type { ReporterOptions };
 
 function warn(problem: unknown): void {
   console.warn(`decision-broker: ${problem instanceof Error ? problem.message : String(problem)}`);
@@ -85,7 +77,7 @@ export default class VerdictReporter implements Reporter {
         hasLoaded: this.hasLoaded,
         hasTests: suite.allTests().length > 0,
       };
-      const outside = runRecords(ending, new Set(tests.map((test) => test.status)), this.secrets);
+      const outside = runRecords(ending, new Set(tests.map((test) => test.status)), secretsOf(this.options));
       outside.forEach((record, at) => write(record, `run ${at}`, folder));
       await this.judge([...outside.map((record) => ({ record: forBroker(record) })), ...tests], config, folder);
     } catch (error) {
@@ -93,12 +85,8 @@ export default class VerdictReporter implements Reporter {
     }
   }
 
-  private get secrets(): string[] {
-    return [this.options.mask ?? []].flat().flatMap((value) => (value ? [String(value)] : []));
-  }
-
   private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { status: string } {
-    const read = (): TestRecord => recordOf(test, config.rootDir, this.secrets);
+    const read = (): TestRecord => recordOf(test, config.rootDir, secretsOf(this.options));
     const record = read();
     write(record, test.id, folder);
     return {

@@ -1,0 +1,48 @@
+/** One process of Playwright's runner. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { stripVTControlCharacters } from 'node:util';
+import { UsageError } from '../usage-error.js';
+
+/** How long an interrupted run has for its teardown. */
+const GRACE_MS = 15_000;
+const MAX_COMPLAINT = 2000;
+
+function runnerScript(): string {
+  try {
+    return require.resolve('@playwright/test/cli', { paths: [process.cwd(), __dirname] });
+  } catch {
+    throw new UsageError('@playwright/test is not installed here; run this where you run `npx playwright test`');
+  }
+}
+
+/** Returns the beginning of what it wrote to stderr. At `stop` it is interrupted, and so still stops its servers. */
+export async function runPlaywright(args: string[], env: NodeJS.ProcessEnv, stop: AbortSignal): Promise<string> {
+  if (stop.aborted) return '';
+  const child = spawn(process.execPath, [runnerScript(), 'test', ...args], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+    // In our group it would get a Ctrl-C twice, and take the second as an order to skip its teardown.
+    detached: process.platform !== 'win32',
+  });
+  let complaint = '';
+  child.stderr
+    .setEncoding('utf8')
+    .on('data', (text: string) => (complaint = (complaint + text).slice(0, MAX_COMPLAINT)));
+  let killing: NodeJS.Timeout | undefined;
+  const interrupt = (): void => {
+    child.kill('SIGINT');
+    killing = setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
+  };
+  stop.addEventListener('abort', interrupt);
+  try {
+    await once(child, 'exit');
+    // A server that outlives the run may hold the pipe open.
+    if (!child.stderr.closed) await once(child.stderr, 'close', { signal: AbortSignal.timeout(200) }).catch(() => {});
+    return stripVTControlCharacters(complaint).trim();
+  } finally {
+    child.stderr.destroy();
+    stop.removeEventListener('abort', interrupt);
+    clearTimeout(killing);
+  }
+}
