@@ -7,6 +7,9 @@ import { launchOptions } from './browser.mjs';
 const { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR } = process.env;
 export const cleanEnvironment = { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR };
 
+/** Each failure starts a new worker and browser, which is slow on busy cores. */
+const RUN_MS = 240_000;
+
 export async function runSuite(folder, files, { env, config, args = [], modules = ROOT } = {}) {
   const settings = {
     testDir: '.',
@@ -28,6 +31,7 @@ export async function runSuite(folder, files, { env, config, args = [], modules 
   const result = await run(process.execPath, [cli, 'test', ...args], {
     cwd: folder,
     env: { ...cleanEnvironment, ...env },
+    timeout: RUN_MS,
   });
   const specs = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specs)];
   const report = () => JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
