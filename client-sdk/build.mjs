@@ -1,6 +1,6 @@
 // The client is compiled to CommonJS only, which ESM imports too, so a suite that mixes both gets one copy of it.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
@@ -10,6 +10,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 rmSync(here('dist'), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', here('.')], { stdio: 'inherit' });
+chmodSync(here('dist/cli.js'), 0o755);
 const inPage = {
   bundle: true,
   minify: true,

@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { posix, relative, sep } from 'node:path';
+import { currentRun } from '../identity.js';
 
 const MAX_DIFF_BYTES = 32 << 20;
 /** Wide context, so that a hunk has the elements around its change, and its file's constants. */
@@ -26,7 +27,7 @@ export interface Tree {
   testFiles: string[];
 }
 
-interface Sought {
+export interface Sought {
   selector?: string;
   expected?: string;
 }
@@ -67,6 +68,11 @@ export class Repository {
 
   get isEdited(): boolean {
     return Boolean(this.git('status', '--porcelain', '--untracked-files=no'));
+  }
+
+  /** The commit that results belong to. With edits in the working tree, the code is no commit's. */
+  get commit(): string {
+    return this.isEdited ? '' : (this.head ?? currentRun().commit);
   }
 
   /** Where HEAD left `base`. */

@@ -8,14 +8,14 @@ import { BrokerClient } from '../connection.js';
 import { VerdictService } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun, pullRequestBase } from '../identity.js';
 import { Repository, type Change } from './change.js';
+import { withFixes } from './fixes.js';
 import { comment } from './github.js';
 import { secretsOf, type ReporterOptions } from './options.js';
 import { forBroker, hasSights, recordOf, withoutSights, type TestRecord, type WireRecord } from './record.js';
-import { addPages, resultOf, type Sendable } from './request.js';
+import { JUDGE_MS, addPages, resultOf, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
 
 const CONNECT_MS = 2000;
-const JUDGE_MS = 200_000;
 const MAX_CHANGES = 20;
 /** How many of them carry the search of the tree, so that the request stays within the broker's limit. */
 const MAX_TREES = 3;
@@ -107,11 +107,13 @@ export default class VerdictReporter implements Reporter {
       const repository = new Repository(config.rootDir);
       const failures = records.filter(({ record }) => record.failed);
       if (failures.length > MAX_FAILURES) warn(`only the first ${MAX_FAILURES} failures are judged`);
-      const judged = failures.slice(0, MAX_FAILURES);
+      const asRun = failures.slice(0, MAX_FAILURES);
+      const { fixes } = this.options;
+      const judged = fixes ? withFixes(asRun, fixes, repository.head, warn) : asRun;
       const tests = judged.map(({ record }) => record);
-      const run = { ...currentRun(), commit: repository.isEdited ? '' : (repository.head ?? currentRun().commit) };
+      const run = { ...currentRun(), commit: repository.commit };
       const passes = records.flatMap(({ record }) => (record.passed && !record.failed ? [record] : []));
-      const results = [...tests, ...passes].map(resultOf);
+      const results = [...asRun.map(({ record }) => record), ...passes].map(resultOf);
       const { lastGreen } = await client.call(VerdictService.method.recordResults, { run, tests: results });
       const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
       const pageless = addPages(judged, changes);

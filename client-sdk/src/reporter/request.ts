@@ -1,6 +1,7 @@
 /** Keeps a request for verdicts within the broker's limits, whatever the number of failing pages. */
 import type { WireRecord } from './record.js';
 
+export const JUDGE_MS = 200_000;
 /** A little under the broker's limits for one request. */
 const REQUEST: Weight = { bytes: 60 << 20, items: 480_000 };
 /** What pages may take of that. The broker holds some 600 bytes for each item. */

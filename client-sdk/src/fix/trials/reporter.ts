@@ -10,11 +10,11 @@ import { masking } from '../../reporter/masking.js';
 import { secretsOf, type ReporterOptions } from '../../reporter/options.js';
 import { recordOf } from '../../reporter/record.js';
 import { bodiesNamed } from '../../reporter/steps.js';
-import { ABSENCE_CHECKS, LINK_SITES, REPAIR } from '../protocol.js';
+import { ABSENCE_CHECKS, REPAIR } from '../protocol.js';
 import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
 import type { Event, ListedTest, Listing, Plan, Status } from './reports.js';
 
-const FOR_THE_COMMAND = [REPAIR, LINK_SITES, ABSENCE_CHECKS];
+const FOR_THE_COMMAND = [REPAIR, ABSENCE_CHECKS];
 const OUR_REPORTER = /@decision-broker\/playwright\/reporter$|client-sdk.dist.reporter/;
 const MAX_ERRORS = 10;
 const WATCH_MS = 500;

@@ -1,0 +1,89 @@
+/** What is known of one test, from its selection to its outcome. */
+import { inSuite } from '../reporter/place.js';
+import type { Relink } from './protocol.js';
+import type { Sources } from './source/index.js';
+import type { ListedTest, Listing, TestEnd } from './trials/reports.js';
+
+export type Outcome =
+  /** It passed with its patch. */
+  | 'patched'
+  /** It failed in the last run, and passed as it was. */
+  | 'flaky'
+  /** It passed, and had not failed. */
+  | 'passed'
+  /** Edits took it past its first failure, to one that has no successor. */
+  | 'failed_further_on'
+  | 'not_patched'
+  | 'skipped'
+  /** A limit was reached, or the trial never got to it. */
+  | 'not_tried';
+
+/** A case is `ready` for a trial of its edits, or `waiting` for a test that runs before it to be mended. */
+export type State = 'new' | 'ready' | 'waiting' | Outcome;
+
+export interface Patch {
+  sources: Sources;
+  /** For each edit, what changed on the page. */
+  changes: string[];
+}
+
+export interface Case extends Patch {
+  test: ListedTest;
+  /** In the last run. */
+  hasFailed: boolean;
+  state: State;
+  /** It is left out of trials for as long as a sample may stand for it. */
+  isHeld: boolean;
+  /** The test whose trials stood for this one's. */
+  sample?: Case;
+  relinks: Relink[];
+  /** The keys of the patches that it has been given, in order. */
+  attempts: string[];
+  /** How many of its failed steps were given a new locator. */
+  mendedSteps: number;
+  blockers: Case[];
+  firstFailure?: TestEnd;
+  lastFailure?: TestEnd;
+  question?: Patch;
+  /** Why there is no patch, or that a sample stood for it. */
+  note: string;
+}
+
+export function newCase(test: ListedTest, sources: Sources, hasFailed: boolean): Case {
+  const nothingYet = { changes: [], relinks: [], attempts: [], mendedSteps: 0, blockers: [], note: '' };
+  return { test, sources, hasFailed, state: 'new', isHeld: false, ...nothingYet };
+}
+
+export function conclude(one: Case, outcome: Outcome, note = ''): void {
+  one.state = outcome;
+  one.note = note;
+}
+
+/** The same for the same edits. */
+export function keyOf({ edits }: Sources): string {
+  return JSON.stringify(edits.map((edit) => edit.id));
+}
+
+/** Items without a key are each alone. */
+export function groupsOf<T>(items: T[], key: (item: T) => string | undefined): [T, ...T[]][] {
+  const groups = new Map<unknown, [T, ...T[]]>();
+  for (const item of items) {
+    const own = key(item) ?? item;
+    const group = groups.get(own);
+    if (group) group.push(item);
+    else groups.set(own, [item]);
+  }
+  return [...groups.values()];
+}
+
+export interface Identity {
+  title: string;
+  file: string;
+  line: number;
+  playwrightProject: string;
+}
+
+/** As the broker knows the test. */
+export function identityOf({ title, file, line, project }: ListedTest, { rootDir }: Listing): Identity {
+  return { title, file: inSuite(rootDir, file), line, playwrightProject: project };
+}

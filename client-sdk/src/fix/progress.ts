@@ -1,0 +1,8 @@
+/** Progress goes to stderr, so that stdout holds only the result. */
+export function say(line: string): void {
+  console.error(`fix: ${line}`);
+}
+
+export function counted(count: number, one: string, several = `${one}s`): string {
+  return `${count} ${count === 1 ? one : several}`;
+}

@@ -1,0 +1,77 @@
+/** Has the broker judge the failures with their trials. It records no result, so the red run stays red. */
+import type { BrokerClient } from '../connection.js';
+import { TrialOutcome, VerdictService, type Change, type JudgeResponse } from '../gen/decision_broker/v1/verdict_pb.js';
+import { currentRun } from '../identity.js';
+import { Repository } from '../reporter/change.js';
+import { forBroker, hasSights, withoutSights, type WireRecord } from '../reporter/record.js';
+import { JUDGE_MS, addPages, type Sendable } from '../reporter/request.js';
+import { identityOf, type Case, type Patch, type State } from './cases.js';
+import { withTree } from './change.js';
+import type { Selection } from './selection.js';
+import type { TestEnd } from './trials/reports.js';
+import { readRecord } from './trials/runner.js';
+
+const OUTCOMES: Partial<Record<State, TrialOutcome>> = {
+  patched: TrialOutcome.PASSED_PATCHED,
+  flaky: TrialOutcome.PASSED_UNPATCHED,
+  failed_further_on: TrialOutcome.FAILED_FURTHER_ON,
+};
+
+function wirePatch({ sources, changes }: Patch): { diff: string; changes: string[] } {
+  return { diff: sources.diff(), changes };
+}
+
+function trialOf(one: Case): WireRecord['trial'] {
+  const patches: Partial<Record<State, () => { diff?: string; changes: string[] }>> = {
+    patched: () => wirePatch(one),
+    failed_further_on: () => ({ changes: one.changes }),
+  };
+  return {
+    outcome: OUTCOMES[one.state] ?? TrialOutcome.NOT_PATCHED,
+    patch: patches[one.state]?.(),
+    question: one.question && wirePatch(one.question),
+    note: one.note,
+  };
+}
+
+/** A test that only a stale one kept from running shares that one's failure. */
+function failureOf(one: Case): TestEnd | undefined {
+  if (one.state === 'failed_further_on') return one.lastFailure;
+  const [blocker] = one.state === 'patched' ? one.blockers : [];
+  return one.firstFailure ?? (blocker && failureOf(blocker));
+}
+
+/** A record for each test that has a failure to be judged. */
+export function failuresOf(cases: Case[], { listing }: Selection): Sendable[] {
+  return cases.flatMap((one): Sendable[] => {
+    const own = { test: identityOf(one.test, listing), failed: true, trial: trialOf(one) };
+    if (one.state === 'flaky') return [{ record: own }];
+    const end = failureOf(one);
+    if (!end) return [];
+    const record = readRecord(end);
+    const stepsWithPages = hasSights(record) ? () => forBroker(readRecord(end)).steps : undefined;
+    return [{ record: { ...forBroker(withoutSights(record)), ...own }, stepsWithPages }];
+  });
+}
+
+export function judge(
+  client: BrokerClient,
+  failures: Sendable[],
+  change: Change,
+  selection: Selection,
+): Promise<JudgeResponse> {
+  const tests = failures.map(({ record }) => record);
+  const failedSteps = tests.flatMap((test) => test.steps?.filter((step) => step.failed) ?? []);
+  const changes = [withTree(change, selection, failedSteps)];
+  addPages(failures, changes);
+  const run = { ...currentRun(), commit: new Repository(selection.listing.rootDir).commit };
+  return client.call(VerdictService.method.judge, { run, tests, changes }, JUDGE_MS);
+}
+
+/** Whether the failed step's own sighting shows a regression. With no run, the broker keeps nothing of this. */
+export async function isSeenRegression(client: BrokerClient, end: TestEnd, change: Change): Promise<boolean> {
+  const record = forBroker(readRecord(end));
+  if (!record.steps?.some((step) => step.failed && step.sighting)) return false;
+  const { verdicts } = await client.call(VerdictService.method.judge, { tests: [record], changes: [change] }, JUDGE_MS);
+  return verdicts.some(({ category }) => category === 'regression');
+}

@@ -1,0 +1,90 @@
+/** Pages before and after a change, and the tests that were written for the first. */
+const button = (name, does = `say('done')`) => `<button onclick="${does}">${name}</button>`;
+const page = (markup) =>
+  `<h1>Notes</h1>\n<p>\n${markup}\n</p>\n<output></output>\n<script>say = (text) => document.querySelector('output').append(text)</script>\n`;
+const click = (name) => `await page.getByRole('button', { name: '${name}', exact: true }).click();`;
+const DONE = `await expect(page.locator('output')).toHaveText('done');`;
+const IMPORT = `import { test, expect } from '@decision-broker/playwright';\n`;
+
+const testOf = (title, path, ...steps) =>
+  `test('${title}', async ({ page }) => {\n${[`await page.goto('/${path}');`, ...steps].map((step) => `  ${step}\n`).join('')}});\n`;
+const twoSteps = (first, second) =>
+  `${button(first, '')}\n</p><h2>Then</h2><p>\n<a href="#" onclick="say('done')">${second}</a>`;
+
+const PAGES = {
+  renamed: [button('Save'), button('Submit')],
+  twice: [twoSteps('Begin', 'Finish'), twoSteps('Start', 'Complete')],
+  broken: [button('Send'), button('Deliver', `say('error')`)],
+  removed: [`${button('Archive')}\n${button('Archive all')}`, button('Archive all')],
+  absence: [button('Dismiss', 'this.remove()'), button('Close', 'this.remove()')],
+  reworded: ['<b>Your note was saved</b>', '<b>Your note has been saved</b>'],
+  failed: ['<b>Payment succeeded</b>', '<b>Payment failed</b>'],
+  skipping: [button('Export'), button('Download')],
+  unseen: [button('Print'), button('Print out')],
+  many: [button('Publish'), button('Go live')],
+  shared: [button('Confirm'), button('Agree')],
+  unchanged: [button('Confirm'), button('Confirm')],
+  serial: [button('Create'), button('Add')],
+  login: [button('Sign in'), button('Log in')],
+};
+
+const pagesAt = (age) =>
+  Object.fromEntries(Object.entries(PAGES).map(([name, ages]) => [`app/${name}.html`, page(ages[age])]));
+export const [BEFORE, AFTER] = [pagesAt(0), pagesAt(1)];
+export const MANY = 6;
+
+export const SUITE = {
+  'e2e/notes.spec.ts': [
+    IMPORT,
+    testOf('renamed', 'renamed', click('Save'), DONE),
+    testOf('twice', 'twice', click('Begin'), `await page.getByRole('link', { name: 'Finish' }).click();`, DONE),
+    testOf('broken', 'broken', click('Send'), DONE),
+    testOf('removed', 'removed', click('Archive'), DONE),
+    testOf(
+      'absence',
+      'absence',
+      click('Dismiss'),
+      `await expect(page.getByRole('button', { name: 'Dismiss', exact: true })).toBeHidden();`,
+    ),
+    testOf('reworded', 'reworded', `await expect(page.getByText('Your note was saved')).toBeVisible();`),
+    testOf('failed', 'failed', `await expect(page.getByText('Payment succeeded')).toBeVisible();`),
+    testOf('skipping', 'skipping', click('Export'), `test.skip(await page.getByText('Download').isVisible());`),
+    `test('flaky', () => expect(process.env.IS_UNLUCKY).toBeUndefined());\n`,
+  ]
+    .join('\n')
+    .replaceAll('\n', '\r\n'),
+  'e2e/editor.ts': `import type { Page } from '@playwright/test';
+export class Editor {
+  constructor(private page: Page) {}
+  async publish() {
+    await this.page.getByRole('button', { name: 'Publish' }).click();
+  }
+  async confirm() {
+    await this.page.getByRole('button', { name: 'Confirm' }).click();
+  }
+}
+`,
+  'e2e/editor.spec.ts': [
+    `${IMPORT}import { Editor } from './editor';\n`,
+    ...Array.from({ length: MANY }, (_, at) => testOf(`many ${at}`, 'many', 'await new Editor(page).publish();', DONE)),
+    testOf('shared', 'shared', 'await new Editor(page).confirm();', DONE),
+    testOf('unchanged', 'unchanged', 'await new Editor(page).confirm();', DONE),
+  ].join('\n'),
+  'e2e/serial.spec.mjs': `${IMPORT}test.describe.configure({ mode: 'serial' });
+let isReady = false;
+test('prepares', () => void (isReady = true));
+${testOf('creates', 'serial', 'expect(isReady).toBe(true);', click('Create'), DONE)}
+test('follows', () => expect(isReady).toBe(true));
+`,
+  'e2e/login.setup.ts': IMPORT + testOf('signs in', 'login', click('Sign in'), DONE),
+  'e2e/account.member.ts': `${IMPORT}test('is a member', () => expect(test.info().project.name).toBe('member'));\n`,
+};
+
+/** It has never passed, and so has no sightings. */
+export const UNSEEN = { 'e2e/unseen.spec.ts': IMPORT + testOf('unseen', 'unseen', click('Print'), DONE) };
+
+export const PROJECTS = [
+  { name: 'guest' },
+  { name: 'setup', testMatch: '*.setup.ts' },
+  { name: 'member', testMatch: '*.member.ts', dependencies: ['setup'] },
+];
