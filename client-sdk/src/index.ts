@@ -4,4 +4,4 @@ export { Button, Checkbox, Control, Input, Label, Link, Select, Table, type Wait
 export { IntentError, type IntentOutcome } from './errors.js';
 export { createIntent, test, type Intent, type IntentFixtures } from './intent.js';
 export type { IntentOptions } from './options.js';
-export type { SightingFixtures } from './sightings/fixtures.js';
+export type { SightingFixtures } from './watching.js';

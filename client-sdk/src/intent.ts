@@ -6,7 +6,7 @@ import { TroubleWatch } from './browser/troubles.js';
 import { WriteWatch } from './browser/writes.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
-import { test as withSightings } from './sightings/fixtures.js';
+import { test as withSightings } from './watching.js';
 import { noteIntentValues } from './sightings/typed.js';
 import { noteStart } from './test-clock.js';
 

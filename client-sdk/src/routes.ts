@@ -5,6 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestInfo } from '@playwright/test';
 import type { BrokerClient } from './connection.js';
+import { trialFolder } from './fix/protocol.js';
 import { RouteService } from './gen/decision_broker/v1/route_pb.js';
 import { currentRun } from './identity.js';
 import { broker } from './link.js';
@@ -16,8 +17,9 @@ const RETRY_MS = 300;
 
 let held: { info: TestInfo; route: Uint8Array; from: BrokerClient }[] = [];
 
+/** A trial's test is not the one in the repository, so its routes are dropped. */
 export function holdRoute(info: TestInfo, route: Uint8Array): void {
-  held.push({ info, route, from: broker() });
+  if (!trialFolder()) held.push({ info, route, from: broker() });
 }
 
 /** Settles the routes of every test but the running one. A failure costs only their learning again. */

@@ -3,6 +3,11 @@ import type { Location } from '../sightings/calls.js';
 
 /** Set for a trial's processes, to the trial's own folder. */
 export const TRIAL_VARIABLE = 'DECISION_BROKER_TRIAL';
+
+export function trialFolder(): string | undefined {
+  return process.env[TRIAL_VARIABLE] || undefined;
+}
+
 /** In that folder: the change under test, as protobuf's binary `Change`. It may be missing. */
 export const CHANGE_FILE = 'change.binpb';
 /** An attachment for each step that failed a trial, whose body is a `Repair`. */
@@ -41,6 +46,8 @@ export interface Relink {
   calls: Invocation[];
   /** The link still finds the control, but now among others. */
   isNarrowing?: boolean;
+  /** The calls before the link in the step's chain. */
+  scope?: Invocation[];
 }
 
 /** With all these, the step's locator found the successor and nothing else on the failing page. */

@@ -80,19 +80,33 @@ export async function lookAt({ frame, selector }: Step, testIdAttribute: string)
   return (await callOnFound(frame, selector, LOOK_MS, 'sightFirst', [testIdAttribute])) ?? '';
 }
 
-/** Describes the document that the step's locator searches. */
+function rootOf(selector: string): string {
+  const entered = selector.lastIndexOf(ENTER_FRAME);
+  return entered < 0 ? ':root' : `${selector.slice(0, entered)}${ENTER_FRAME} >> :root`;
+}
+
+/** Calls an export of `in-page/look.ts` in the document that the step's locator searches. */
+export function callInDocument({ frame, selector }: Step, name: string, args: unknown[]): Promise<string | undefined> {
+  return callOnFound(frame, rootOf(selector), SURVEY_MS, name, args);
+}
+
+/** Describes the document that the step's locator searches. With a `key`, the page keeps the elements under it. */
 export async function surveyFor(
   { frame, selector }: Step,
   testIdAttribute: string,
   sighted: SeenElement | undefined,
+  key = '',
 ): Promise<Survey | undefined> {
   const surveyAt = async (target: string, name: string): Promise<Survey | undefined> => {
-    const json = await callOnFound(frame, target, SURVEY_MS, name, [testIdAttribute, ...(sighted ? [sighted] : [])]);
+    const json = await callOnFound(frame, target, SURVEY_MS, name, [
+      testIdAttribute,
+      key,
+      ...(sighted ? [sighted] : []),
+    ]);
     return json ? (JSON.parse(json) as Survey) : undefined;
   };
   const survey = await surveyAt(selector, 'surveyPage');
-  const entered = selector.lastIndexOf(ENTER_FRAME);
-  if (entered < 0 || survey?.elements.some(({ isFound }) => isFound)) return survey;
+  if (!selector.includes(ENTER_FRAME) || survey?.elements.some(({ isFound }) => isFound)) return survey;
   // Where a locator finds nothing, Playwright calls in the frame that it starts from, not the one that it leads to.
-  return (await surveyAt(`${selector.slice(0, entered)}${ENTER_FRAME} >> :root`, 'surveyDocument')) ?? survey;
+  return (await surveyAt(rootOf(selector), 'surveyDocument')) ?? survey;
 }

@@ -1,4 +1,5 @@
 /** The scripted steps of one test, or of one `beforeAll` or `afterAll` hook: their sightings, and those that failed it. */
+import { randomUUID } from 'node:crypto';
 import { create, toJson } from '@bufbuild/protobuf';
 import type { TestInfo } from '@playwright/test';
 import { FAILED_STEP } from '../attachments.js';
@@ -27,6 +28,25 @@ const MAX_STEPS = 5000;
 interface Look {
   sighting?: Sighting;
   survey?: Survey;
+  examined?: FailedLook;
+}
+
+/** A failed step and its page, which still holds the surveyed elements under `key`. */
+export interface FailedLook {
+  step: Step;
+  name: StepName;
+  test: TestName;
+  sighting?: Sighting;
+  survey: Survey;
+  key: string;
+}
+
+/** A trial's part in a failure. */
+export interface Mender {
+  /** The page stays as it is until this is done. The test may yet catch the failure. It must not reject. */
+  examine(look: FailedLook): Promise<void>;
+  /** The step has failed the test. */
+  report(step: Step, name: StepName, look: FailedLook | undefined): Promise<void>;
 }
 
 /** Playwright gives a `beforeAll` or `afterAll` hook the `TestInfo` of whichever test is next to it. */
@@ -44,13 +64,16 @@ export class Recording implements StepListener {
   private readonly failures: Failures<Look>;
   private wanted?: Promise<boolean>;
   /** Until the broker has answered, sightings are taken. Once they are not, those of the test would be incomplete. */
-  private isTaking = !isBrokerDown();
+  private isTaking: boolean;
 
+  /** With a `mender` it is of a trial, which takes no sightings. */
   constructor(
     readonly info: TestInfo,
     private readonly testIdAttribute: string,
     private readonly secrets: string[],
+    private readonly mender?: Mender,
   ) {
+    this.isTaking = !mender && !isBrokerDown();
     this.root = info.config.rootDir;
     this.hook = sharedHookOf(info);
     this.failures = new Failures(info, (step) => this.lookAtFailure(step));
@@ -146,17 +169,27 @@ export class Recording implements StepListener {
     return parts.flatMap(({ name, sight }) => sightingOf(name, sight) ?? []);
   }
 
+  private nameOf(step: Step): StepName | undefined {
+    return masked(this.secrets, (mask) => this.names(mask, step).get(step));
+  }
+
   private async lastSightingOf(step: Step): Promise<Sighting | undefined> {
-    const name = masked(this.secrets, (mask) => this.names(mask, step).get(step));
+    const name = this.nameOf(step);
     return name && findSighting(this.root, this.testName(), name);
   }
 
   private async lookAtFailure(step: Step): Promise<Look> {
     const sighting = await this.lastSightingOf(step);
-    return { sighting, survey: await surveyFor(step, this.testIdAttribute, sighting?.control) };
+    const key = this.mender ? randomUUID() : '';
+    const survey = await surveyFor(step, this.testIdAttribute, sighting?.control, key);
+    const name = this.mender && this.nameOf(step);
+    if (!survey || !name) return { sighting, survey };
+    const examined = { step, name, test: this.testName(), sighting, survey, key };
+    await this.mender?.examine(examined);
+    return { sighting, survey, examined };
   }
 
-  private async attach(step: Step, { sighting, survey }: Look): Promise<void> {
+  private async attach(step: Step, { sighting, survey, examined }: Look): Promise<void> {
     const { name, page } = masked(this.secrets, (mask) => ({
       name: this.names(mask, step).get(step),
       page: survey && failingPageOf(survey, mask),
@@ -167,5 +200,6 @@ export class Recording implements StepListener {
       failingPage: page && toJson(FailingPageSchema, page),
     };
     await this.info.attach(FAILED_STEP, { contentType: 'application/json', body: JSON.stringify(body) });
+    if (name) await this.mender?.report(step, name, examined);
   }
 }

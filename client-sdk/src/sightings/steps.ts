@@ -29,7 +29,7 @@ export interface StepListener {
   onBegin?(step: Step): Wait;
   onPassed?(step: Step): Wait;
   /** The test may yet catch the failure. Playwright's error for it will hold each of `quotes`. */
-  onFailed?(step: Step, quotes: string[]): Wait;
+  onFailed?(step: Step, quotes: string[], failure: unknown): Wait;
 }
 
 const ACTIONS =
@@ -131,7 +131,7 @@ async function intercept(call: Call, send: () => Promise<unknown>): Promise<unkn
   const begun = tell((listener) => steps.map((step) => listener.onBegin?.(step)));
   if (begun) await begun;
   const fail = (failure: unknown): Wait =>
-    tell((listener) => steps.map((step) => listener.onFailed?.(step, quotesOf(failure))));
+    tell((listener) => steps.map((step) => listener.onFailed?.(step, quotesOf(failure), failure)));
   const answer = await send().catch(async (error: unknown) => {
     await fail(error);
     throw error;

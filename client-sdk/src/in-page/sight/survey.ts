@@ -10,7 +10,7 @@ const MAX_DESCRIBED = 200;
 const MAX_FOUND = 20;
 const NEVER = 'script, style, template, br, option, input[type=hidden], svg *:not(a, g[id], g[class], text)';
 
-function elementsUnder(root: ParentNode, elements: Element[] = []): Element[] {
+export function elementsUnder(root: ParentNode, elements: Element[] = []): Element[] {
   for (const element of root.querySelectorAll('*')) {
     if (elements.length >= MAX_SEARCHED) break;
     elements.push(element);
@@ -50,7 +50,12 @@ function isCovered(element: Element): boolean {
   return topmost !== null && !isInside(topmost, element);
 }
 
-export function survey(sighted: SeenElement | undefined, found: Element[], testIdAttribute: string): SeenElement[] {
+/** Each element with its description, in document order. */
+export function survey(
+  sighted: SeenElement | undefined,
+  found: Element[],
+  testIdAttribute: string,
+): Map<Element, SeenElement> {
   const all = elementsUnder(document.body ?? document);
   const rankOf = ranking(sighted, testIdAttribute);
   const best = all
@@ -64,8 +69,9 @@ export function survey(sighted: SeenElement | undefined, found: Element[], testI
 
   const describer = new Describer(testIdAttribute);
   const isFound = new Set(found);
-  return Array.from(ordered, (element, order) => {
+  const describe = (element: Element, order: number): SeenElement => {
     const seen = describer.describe(element, DEPTH, order);
     return isFound.has(element) ? { ...seen, isFound: true, covered: !seen.hidden && isCovered(element) } : seen;
-  });
+  };
+  return new Map(Array.from(ordered, (element, order) => [element, describe(element, order)]));
 }

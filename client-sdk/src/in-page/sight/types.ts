@@ -22,3 +22,12 @@ export interface SeenElement extends SeenAncestor {
   isFound: boolean;
   order: number;
 }
+
+export interface Lineage {
+  /** An element, and then its ancestors. */
+  elements: SeenElement[];
+  /** The tags of the elements just before those. */
+  precedingTags: string[];
+  /** The ids, classes and test ids of all that the page shows. */
+  namesInUse: string[];
+}

@@ -1,5 +1,5 @@
 /** The entry point of the bundle that describes elements. It returns JSON, which travels faster than Playwright's own form. */
-import { sight, survey, type SeenElement } from '../../in-page/sight/index.js';
+import { lineageOf, sight, survey, type SeenElement } from '../../in-page/sight/index.js';
 import type { Sight, Survey } from './types.js';
 
 /** Of a `data:` address, the path is the whole document. */
@@ -15,11 +15,20 @@ export function sightFirst(found: Element[], testIdAttribute: string): string {
   return found[0] ? JSON.stringify({ ...sightOf(found[0], testIdAttribute), count: found.length }) : '';
 }
 
-export function surveyPage(found: Element[], testIdAttribute: string, sighted?: SeenElement): string {
-  return JSON.stringify({ elements: survey(sighted, found, testIdAttribute), path: path() } satisfies Survey);
+/** With a `key`, the elements are left in the page under that symbol, for later questions about one of them. */
+export function surveyPage(found: Element[], testIdAttribute: string, key: string, sighted?: SeenElement): string {
+  const described = survey(sighted, found, testIdAttribute);
+  if (key) Reflect.defineProperty(globalThis, Symbol.for(key), { value: [...described.keys()], configurable: true });
+  return JSON.stringify({ elements: [...described.values()], path: path() } satisfies Survey);
 }
 
 /** For a locator that finds nothing. */
-export function surveyDocument(_roots: Element[], testIdAttribute: string, sighted?: SeenElement): string {
-  return surveyPage([], testIdAttribute, sighted);
+export function surveyDocument(_roots: Element[], testIdAttribute: string, key: string, sighted?: SeenElement): string {
+  return surveyPage([], testIdAttribute, key, sighted);
+}
+
+/** Of an element that a survey has left. Empty if it is no longer in the page. */
+export function lineage(_roots: Element[], testIdAttribute: string, key: string, place: number): string {
+  const element = (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
+  return element?.isConnected ? JSON.stringify(lineageOf(element, testIdAttribute)) : '';
 }

@@ -1,10 +1,13 @@
 /** The fixtures that watch a test's scripted steps and its app's errors. None of them needs a browser. */
 import { test as base, type TestInfo } from '@playwright/test';
-import { AppErrors } from '../app-errors.js';
-import { contextOf } from './calls.js';
-import { Recording } from './recording.js';
-import { listenToSteps } from './steps.js';
-import { configuredSecrets, noteTyping } from './typed.js';
+import { AppErrors } from './app-errors.js';
+import { trialFolder } from './fix/protocol.js';
+import { trackLocators } from './fix/worker/tracking.js';
+import { Trial } from './fix/worker/trial.js';
+import { contextOf } from './sightings/calls.js';
+import { Recording } from './sightings/recording.js';
+import { listenToSteps } from './sightings/steps.js';
+import { configuredSecrets, noteTyping } from './sightings/typed.js';
 
 export interface SightingFixtures {
   /** Whether scripted steps leave sightings, and failed ones a description of their page. Default: true. */
@@ -48,9 +51,12 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
   // Every browser comes from this fixture, so not even a worker's own sign-in is typed unseen.
   playwright: [
     async ({ playwright }, use) => {
-      const stop = listenToSteps(playwright, { onCall: noteTyping });
+      const stops = [
+        listenToSteps(playwright, { onCall: noteTyping }),
+        listenToSteps(playwright, trialFolder() ? { onCall: trackLocators } : {}),
+      ];
       await use(playwright);
-      stop();
+      for (const stop of stops) stop();
       sendHeld();
       await Promise.all(sending);
     },
@@ -60,17 +66,20 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
     async ({ playwright, sightings, testIdAttribute }, use, info) => {
       sendHeld(info);
       const appErrors = new AppErrors();
-      const recording = isOn(sightings)
-        ? new Recording(info, testIdAttribute, await configuredSecrets(info))
-        : undefined;
+      const folder = trialFolder();
+      const secrets = isOn(sightings) || folder ? await configuredSecrets(info) : [];
+      const trial = folder ? new Trial(folder, info, testIdAttribute, secrets) : undefined;
+      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, trial) : undefined;
       const stops = [
         listenToSteps(playwright, { onCall: (call) => appErrors.watch(call.isReported ? contextOf(call) : undefined) }),
+        listenToSteps(playwright, trial ?? {}),
         listenToSteps(playwright, recording ?? {}),
       ];
       await use(appErrors);
       for (const stop of stops) stop();
       await appErrors.close(info);
       await recording?.close().catch(warn);
+      await trial?.close();
       if (recording) held.push(recording);
     },
     { auto: IN_ALL_HOOKS, box: true, timeout: FIXTURE_MS },
