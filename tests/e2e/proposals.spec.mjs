@@ -1,9 +1,11 @@
 /** The worker's side of a trial: a suite runs green, its pages change, and each failed step proposes new locators. */
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { BrokerClient, SightingService } from '@decision-broker/playwright/client';
 import { STYLES, WEAKENINGS } from '../proposals/cases.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { createRepository } from '../support/repository.mjs';
+import { routeIds } from '../support/series.mjs';
 import { runSuite } from '../support/suite.mjs';
 
 const require = createRequire(import.meta.url);
@@ -33,6 +35,13 @@ async function play(page, name, failsAtOnce, step) {
 }
 ${groups.map((group, at) => `test('group ${at}', async ({ page }) => {\n${group.map(lineFor).join('\n')}\n});`).join('\n')}
 
+test('passes', async ({ page, intent }) => {
+  await page.setContent('<label>Note <input></label><label>Memo <input></label>');
+  await page.getByLabel('Note').click();
+  const field = process.env.${TRIAL_VARIABLE} ? 'Memo' : 'Note';
+  await intent('Type {word} into "' + field + '"', { inputs: { word: 'Quince' } });
+});
+
 class Editor {
   constructor(page) {
     this.save = page.getByRole('button', { name: 'Save' }); // used
@@ -46,6 +55,7 @@ test('page object', async ({ page }) => {
   await page.getByText(/save/i).waitFor({ state: 'detached' }); // otherwise
   expect(await page.getByRole('button', { name: 'Save' }).isVisible()).toBe(false); // glance
   await expect(page.getByText('Oops')).not.toBeVisible(); // unrelated
+  await page.locator('html').filter({ hasNot: page.getByRole('button', { name: 'Save' }) }).waitFor(); // excluded
   await page.goto('/name');
   // The test runs out of time in the step, as it does where no actionTimeout is set.
   const clicking = editor.save.click();
@@ -71,7 +81,7 @@ const spellProposal = (proposal) =>
 test('a failed step of a trial proposes the plainest locator that asks no less', async ({ launch, site }, info) => {
   test.setTimeout(600_000);
   const broker = await launch();
-  const { folder, commit } = createRepository(info.outputPath('suite'), { 'notes.spec.mjs': SUITE });
+  const { folder, commit, git } = createRepository(info.outputPath('suite'), { 'notes.spec.mjs': SUITE });
   commit('Add the suite');
   mkdirSync(info.outputPath('trial'));
   const runOn = (age, env, args) => {
@@ -82,6 +92,8 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
   };
   const green = await runOn('before');
   expect(Object.values(green.results()).flatMap(({ errors }) => errors)).toEqual([]);
+  const greenCommit = git('rev-parse', 'HEAD').trim();
+  const greenRoutes = await routeIds(broker);
   commit('Change nothing that git knows of');
   const results = (await runOn('after', { [TRIAL_VARIABLE]: info.outputPath('trial') })).results();
   const repairs = Object.values(results).flatMap((result) => attached(result, REPAIR));
@@ -94,6 +106,20 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
     for (const { link } of proposals.flat()) expect.soft([name, link.stack[0].line]).toEqual([name, line]);
   }
   expect(JSON.stringify(repairs)).not.toMatch(/Marigold|hunter-two|Bergen/);
+
+  await test.step('a test that passes leaves no route or sighting', async () => {
+    expect(results.passes.status).toBe('passed');
+    expect(greenRoutes).toHaveLength(1);
+    expect(await routeIds(broker)).toEqual(greenRoutes);
+    const client = new BrokerClient({ url: broker.url, token: '' });
+    const { sightings } = await client.call(SightingService.method.findSightings, {
+      run: { id: 'asking', branch: 'main' },
+      test: { title: 'passes', file: 'notes.spec.mjs' },
+      steps: [{ action: 'click', locator: "getByLabel('Note')" }],
+    });
+    client.close();
+    expect(sightings[0].commit).toBe(greenCommit);
+  });
 
   await test.step('a link is traced to the place that made the very locator that was used', () => {
     const [{ proposals }] = attached(results['page object'], REPAIR);
@@ -111,6 +137,7 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
       [lineOf('// elsewhere'), undefined],
       [lineOf('// otherwise'), undefined],
       [lineOf('// glance'), STYLES.name.outcome],
+      [lineOf('// excluded'), STYLES.name.outcome],
     ]);
   });
 });

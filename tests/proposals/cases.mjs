@@ -180,6 +180,71 @@ export const STYLES = {
     `page.dragAndDrop('#card', '#done')`,
     `dragAndDrop("#card", "#done-lane")`,
   ),
+  utility: change(
+    form(button('Save', 'class="btn {{btn-save|flex grow}}"')),
+    `page.locator('.btn-save').click()`,
+    `getByRole("button", {name: "Save"})`,
+  ),
+  directUtility: change(
+    form(button('Save', 'class="btn {{btn-save|}}"')),
+    `page.click('.btn-save')`,
+    String.raw`click("button:has-text(\"Save\")")`,
+  ),
+  counted: change(
+    `<div id="bar">{{|<div>}}<i>1</i>{{|<i>2</i>}}${button('Print')}{{|</div>}}</div>`,
+    `page.locator('#bar > button:nth-child(2)').click()`,
+    `locator("#bar").getByRole("button", {name: "Print"})`,
+  ),
+  absolute: change(
+    `{{|<div>News</div>}}<div>${form(button('Print', 'id="print"'))}</div>`,
+    `page.locator('xpath=/html/body/div[1]/form/button').click()`,
+    `locator("form #print")`,
+  ),
+  sibling: change(
+    '<div id="filters">{{<h3>By format</h3>|<summary>By format</summary>}}<ul><li><a href="#h">Hardback</a></ul></div>',
+    `page.locator('#filters h3:has-text("By format") + ul').getByText('Hardback').click()`,
+    String.raw`locator("#filters summary:has-text(\"By format\") + ul")`,
+  ),
+  lostTitle: change(
+    '<nav><a href="#y">Yes</a><a href="#n" {{title="No"|}}>No</a></nav>',
+    `page.locator('a[title="No"]').click()`,
+    String.raw`locator("a:text-is(\"No\")")`,
+  ),
+  unboxed: change(
+    form('{{<p class="delete-box">|}}<a class="delete-link" href="#">Delete</a>{{</p>|}}'),
+    `page.locator('.delete-box a').click()`,
+    `locator("a.delete-link")`,
+  ),
+  scopeToTestId: change(
+    `<aside {{class="info"|data-qa="sidebar"}}>${button('Copy')}</aside>`,
+    `page.locator('.info').getByRole('button').click()`,
+    String.raw`locator("[data-qa=\"sidebar\"]")`,
+  ),
+  tab: change(
+    '<ul><li class="ui-tab {{ui-tabs-closeable|}}">Home</li><li class="ui-tab {{ui-tabs-closeable|}}">Garden</li></ul>',
+    `page.locator('.ui-tabs-closeable', { hasText: 'Garden' }).click()`,
+    `locator(".ui-tab", {hasText: "Garden"})`,
+  ),
+  counting: change(
+    `<ul>${['Tea', 'Jam'].map((name) => `<li class="{{item|cart-item}}">${name}</li>`).join('')}</ul>`,
+    `expect(page.locator('.item')).toHaveCount(2)`,
+    `locator(".cart-item")`,
+  ),
+  quoted: change(
+    form(button('{{Save|Now "keep" it\\}}', 'id="go"')),
+    `page.locator('button:text-is("Save")').click()`,
+    `locator(${JSON.stringify(String.raw`button:text-is("Now \"keep\" it\\")`)})`,
+  ),
+  waited: change(
+    form(button('Save', 'id="{{save|save-note}}"')),
+    `page.waitForSelector('#save')`,
+    `waitForSelector("#save-note")`,
+  ),
+  climbing: change(
+    `<div><b>Ann</b>${button('{{Edit|Change}}', 'class="pen"')}</div>`,
+    `page.getByText('Ann').locator('..').getByRole('button', { name: 'Edit' }).click()`,
+    `getByRole("button", {name: "Change"})`,
+  ),
   longerTwin: change(
     form(`${button('Save')}{{|${button('Save as draft')}}}`),
     `page.getByRole('button', { name: 'Save' }).click()`,
@@ -245,6 +310,26 @@ export const WEAKENINGS = {
     `<nav>{{<a href="/a">All</a>|}}<a href="/b">Mine</a></nav>`,
     `page.getByRole('link').nth(1).hover()`,
     /No locator/,
+  ),
+  widerScope: change(
+    `<div class="card {{billing-card|}}">${button('Pay')}</div><div class="card">Help</div>`,
+    `page.locator('.billing-card').getByRole('button').click()`,
+    /never dropped/,
+  ),
+  widerList: change(
+    '<ul><li class="task {{task-urgent|}}">Call</li></ul>',
+    `expect(page.locator('.task-urgent')).toHaveCount(1)`,
+    /No locator|not as the step expects/,
+  ),
+  order: change(
+    '<div id="top">{{|<p>New</p>}}<b>Ann</b></div>',
+    `expect(page.locator('#top > b:first-child')).toBeVisible()`,
+    /No locator|not as the step expects/,
+  ),
+  numberedRow: change(
+    `<div id="order-{{41|42}}">${button('Refund')}</div>`,
+    `page.locator('#order-41').getByRole('button').click()`,
+    /never dropped|gone/,
   ),
   alternatives: change(REWORDED, `page.getByText('Keep').or(page.getByText('Save')).click()`, /alternatives/),
   lookAlike: change(

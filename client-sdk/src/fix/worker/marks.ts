@@ -103,20 +103,36 @@ export function heirsOf(
   return scene.ancestors.filter((ancestor) => evidence(ancestor) > 0).sort((a, b) => evidence(b) - evidence(a));
 }
 
+/** `former` is the element as it was. A class that it had then, beside the lost one, says less than the step did. */
+function substitutesOn(
+  element: SeenElement,
+  former: SeenAncestor | undefined,
+  lost: Mark,
+  part: Part,
+  scene: Scene,
+): Mark[] {
+  const marks = ranked(lost, marksOf(element, scene)).filter((mark) => mayStandFor(lost, mark, scene));
+  const lostWords = wordsOf(lost.value);
+  const isNew = (mark: Mark): boolean => mark.attribute === 'class' && !!former && !hasMark(former, mark, scene);
+  const isOnlyNew = (mark: Mark): boolean => isNew(mark) && marks.filter(isNew).length === 1;
+  const mayBeWider = part === 'subject' && !scene.expects && !scene.isNumbered;
+  return marks.filter((mark) => {
+    if (mark.attribute !== 'class' || isOnlyNew(mark)) return true;
+    const isAlike = likeness(lost.value, mark.value) > 0;
+    const isMoreGeneral = wordsOf(mark.value).every((word) => lostWords.includes(word));
+    if (isNew(mark)) return isAlike || scene.isLastResort;
+    return isAlike && !isMoreGeneral && (!former || (mayBeWider && scene.isLastResort));
+  });
+}
+
 /** The best first. */
 export function substitutesFor(lost: Mark, part: Part, scene: Scene): Mark[] {
-  const fit = (element: SeenElement): Mark[] =>
-    ranked(lost, marksOf(element, scene)).filter((mark) => mayStandFor(lost, mark, scene));
-  const isAlike = ({ value }: Mark): boolean => likeness(lost.value, value) > 0;
-  if (part === 'scope') {
-    const wasScope = (old: SeenAncestor): boolean => hasMark(old, lost, scene);
-    return heirsOf(wasScope, scene, (now) => fit(now).some(isAlike)).flatMap(fit);
-  }
-  // A class that the control had beside the lost one says less of it than the step did.
-  const isWider = (mark: Mark): boolean =>
-    mark.attribute === 'class' && (scene.sighted ? hasMark(scene.sighted, mark, scene) : !isAlike(mark));
-  const marks = fit(scene.successor);
-  return [...marks.filter((mark) => !isWider(mark)), ...(scene.expects ? [] : marks.filter(isWider))];
+  if (part === 'subject') return substitutesOn(scene.successor, scene.sighted, lost, part, scene);
+  const wasScope = (old: SeenAncestor): boolean => hasMark(old, lost, scene);
+  const on = (now: SeenElement): Mark[] =>
+    substitutesOn(now, scene.sighted?.ancestors.find(wasScope), lost, part, scene);
+  const isAlike = (now: SeenElement): boolean => on(now).some(({ value }) => likeness(lost.value, value) > 0);
+  return heirsOf(wasScope, scene, isAlike).flatMap(on);
 }
 
 export function cssOf({ attribute, value }: Mark): string {

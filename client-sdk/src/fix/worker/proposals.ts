@@ -41,7 +41,12 @@ function withoutValues(element: SeenElement, mask: Mask): SeenElement {
   };
 }
 
-async function sceneOf({ step, kept, sighting, testIdAttribute, secrets }: Found): Promise<Scene | undefined> {
+function takesFirst({ step, origin, sighting }: Found): boolean {
+  return origin.direct !== undefined && step.call.params.strict !== true && (sighting?.count ?? 0) > 1;
+}
+
+async function sceneOf(found: Found): Promise<Scene | undefined> {
+  const { step, origin, kept, sighting, testIdAttribute, secrets } = found;
   const lineage = await lineageOf(step, kept, testIdAttribute);
   if (!lineage) return undefined;
   const [successor, ...ancestors] = masked(secrets, (mask) => lineage.elements.map((one) => withoutValues(one, mask)));
@@ -54,13 +59,15 @@ async function sceneOf({ step, kept, sighting, testIdAttribute, secrets }: Found
       sighted: sighting?.control,
       expects: step.kind !== 'action',
       isList: /\.(array|count)$/.test(String(step.call.params.expression)),
+      isNumbered: takesFirst(found) || origin.links.some(({ method }) => /^(first|last|nth)$/.test(method)),
+      isLastResort: false,
       testIdAttribute,
     }
   );
 }
 
 export async function proposalsFor(found: Found): Promise<Proposal[] | Obstacle | 'page_changed'> {
-  const { step, origin, kept, sighting } = found;
+  const { step, origin, kept } = found;
   const scene = await sceneOf(found);
   if (!scene) return 'page_changed';
   const deadline = Date.now() + SEARCH_MS;
@@ -72,7 +79,7 @@ export async function proposalsFor(found: Found): Promise<Proposal[] | Obstacle 
         ? undefined
         : reachOf(step.frame, () => rebuild(step.frame, links, replaced), kept),
     canWrite: (link, variant) => canWrite(origin, link, variant),
-    takesFirst: origin.direct !== undefined && step.call.params.strict !== true && (sighting?.count ?? 0) > 1,
+    takesFirst: takesFirst(found),
   };
   const mendings = await mendingsOf(origin.links, search);
   if (!Array.isArray(mendings)) return mendings;

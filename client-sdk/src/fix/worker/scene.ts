@@ -17,6 +17,10 @@ export interface Scene {
   expects: boolean;
   /** The step is about all that its locator finds. */
   isList: boolean;
+  /** The step takes one of several by its place, so a wider locator would go unnoticed. */
+  isNumbered: boolean;
+  /** Classes that say little of the control may be used too. */
+  isLastResort: boolean;
   testIdAttribute: string;
 }
 

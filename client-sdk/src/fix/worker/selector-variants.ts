@@ -52,11 +52,19 @@ function markSplices(slot: Slot, compound: Compound, part: Part, scene: Scene): 
   if (part === 'scope' && scene.namesInUse.has(lost.value)) return [];
   const isAsked = ({ attribute, value }: Mark): boolean =>
     compound.slots.some((other) => attributeOf(other) === attribute && other.value === value);
-  return substitutesFor(lost, part, scene).flatMap((mark) => {
+  const byMarks = substitutesFor(lost, part, scene).flatMap((mark) => {
     if (isAsked(mark)) return [];
     const same = mark.attribute === lost.attribute ? inPlace(slot, mark.value) : [];
     return same.length > 0 || !slot.whole ? same : [{ ...slot.whole, text: cssOf(mark) }];
   });
+  const { successor, expects, isLastResort } = scene;
+  if (!slot.whole || part === 'scope' || expects || !isLastResort) return byMarks;
+  const tag = slot.whole.start === compound.start ? successor.tag : '';
+  const byText = (text: string): Splice => ({
+    ...(slot.whole as Span),
+    text: `${tag}:has-text(${JSON.stringify(text)})`,
+  });
+  return [...byMarks, ...wordings('', successor.text, true).slice(0, 1).map(byText)];
 }
 
 /** What else can say the text of an attribute that the control no longer has. */

@@ -6,10 +6,11 @@ import type { StepName } from '../../sightings/naming.js';
 import type { FailedLook, Mender } from '../../sightings/recording.js';
 import type { Step, StepListener } from '../../sightings/steps.js';
 import { typedSoFar } from '../../sightings/typed.js';
-import { ABSENCE_CHECKS, LINK_SITES, REPAIR, type AbsenceCheck, type Repair } from '../protocol.js';
+import { ABSENCE_CHECKS, LINK_SITES, REPAIR, type AbsenceCheck, type Link, type Repair } from '../protocol.js';
 import { withNested } from '../stranded.js';
 import { originOf, writtenLinks, type Origin } from './origin.js';
 import { UNSEEN, adviceFor, type Advice } from './repair.js';
+import { optionsOf } from './scene.js';
 import { suiteFrames } from './tracking.js';
 
 const MAX_SITES = 5000;
@@ -25,6 +26,12 @@ function passesOnNothing({ action, call: { params } }: Step): boolean {
   if (ABSENCES.test(action) || state === 'hidden' || state === 'detached') return true;
   if (expression === 'to.have.count') return expectedNumber === 0;
   return String(expression).endsWith('.array') && (isNot === true || (expectedText as unknown[]).length === 0);
+}
+
+/** `hasNot` is a check for absence too, in a step of any kind. */
+function excludedBy(links: Link[]): Link[][] {
+  const excluded = withNested(links).map((link) => optionsOf(link).hasNot);
+  return excluded.flatMap((value) => (typeof value === 'object' && value.kind === 'locator' ? [value.links] : []));
 }
 
 function errorOf(failure: unknown): string {
@@ -58,6 +65,9 @@ export class Trial implements StepListener, Mender {
     const origin = this.note(step.call, step.selector);
     this.origins.set(step, origin);
     if (passesOnNothing(step)) this.noteAbsence(step.action, step.frame, step.selector, step.stack, origin);
+    else
+      for (const links of excludedBy(origin?.links ?? []))
+        this.noteAbsence('hasNot', step.frame, step.selector, step.stack, { links });
   }
 
   onFailed(step: Step, _quotes: string[], failure: unknown): void {

@@ -2,10 +2,11 @@
 import type { SeenAncestor, SeenElement } from '../../in-page/sight/types.js';
 import type { Invocation, Value } from '../protocol.js';
 import { compoundsOf } from '../selector.js';
-import { cssOf, heirsOf, isNamingAttribute, substitutesFor, type Mark } from './marks.js';
+import { cssOf, heirsOf, isNamingAttribute, steadyMarksOf, substitutesFor, type Mark } from './marks.js';
 import { call, optionsOf, withFirst, withOptions, type Part, type Scene, type Variant } from './scene.js';
 import { selectorVariants } from './selector-variants.js';
 import { likeness, matches, mayRename, retexts, textOf, wordings } from './texts.js';
+import { unnamedEnd } from './unnamed.js';
 
 const KINDRED_ROLES = [/^(alert)?dialog$/, /^(table|grid|treegrid)$/, /^(menu|listbox)$/, /^(grid)?cell$/];
 const NAMED_BY_CONTENT = /^(button|link|tab|menuitem\w*)$/;
@@ -143,8 +144,27 @@ function insteadOfSelector(link: Invocation, part: Part, scene: Scene): Variant[
   return others.map((other) => [...scope, other]);
 }
 
+/** Not for an assertion, to which the place may be the point. */
+function insteadOfPlaces(link: Invocation, part: Part, scene: Scene): Variant[] {
+  const unnamed = unnamedEnd(textOf(link.args[0]));
+  if (!unnamed || part === 'scope' || scene.expects || Object.keys(optionsOf(link)).length > 0) return [];
+  const { successor } = scene;
+  const inScope = (css: string): Variant => [
+    call('locator', [unnamed.scope, css].filter(Boolean).join(unnamed.isCss ? ' ' : ' >> ')),
+  ];
+  const marks = steadyMarksOf(successor, scene).filter(({ attribute }) => attribute !== 'class');
+  const scope = unnamed.scope ? [call('locator', unnamed.scope)] : [];
+  const texts = wordings('', successor.text, true).slice(0, 1);
+  return [
+    ...marks.map((mark) => inScope(cssOf(mark))),
+    ...byOwnWords('', {}, scene).map((other) => [...scope, other]),
+    ...texts.map((text) => inScope(`${successor.tag}:has-text(${JSON.stringify(text)})`)),
+  ];
+}
+
 function byOtherMethod(link: Invocation, part: Part, scene: Scene): Variant[] {
-  if (link.method === 'locator') return insteadOfSelector(link, part, scene);
+  if (link.method === 'locator')
+    return [...insteadOfSelector(link, part, scene), ...insteadOfPlaces(link, part, scene)];
   const lost = { attribute: scene.testIdAttribute, value: textOf(link.args[0]) };
   if (link.method === 'getByTestId') return insteadOfMark(lost, part, scene).map((other) => [other]);
   return link.method in TEXTS && part === 'subject' ? insteadOfText(link, scene).map((other) => [other]) : [];
@@ -152,5 +172,9 @@ function byOtherMethod(link: Invocation, part: Part, scene: Scene): Variant[] {
 
 /** The plainest first: those in the link's own style, and then the others. */
 export function variantsOf(link: Invocation, part: Part, scene: Scene): Variant[] {
-  return [...bySameMethod(link, part, scene).map((same) => [same]), ...byOtherMethod(link, part, scene)];
+  const all = [scene, { ...scene, isLastResort: true }].flatMap((one) => [
+    ...bySameMethod(link, part, one).map((same) => [same]),
+    ...byOtherMethod(link, part, one),
+  ]);
+  return [...new Map(all.map((variant) => [JSON.stringify(variant), variant])).values()];
 }
