@@ -26,12 +26,12 @@ export function exportedByAssigning(target: NodePath): Key[] | undefined {
 
 /** The keys under which `export` before its declaration exports an identifier. */
 export function exportedByDeclaring(identifier: NodePath): Key[] | undefined {
-  const statement =
-    identifier.key === 'id' ? identifier.parentPath?.getStatementParent() : identifier.getStatementParent();
-  if (statement?.key !== 'declaration' || identifier.findParent((outer) => outer.listKey === 'params'))
-    return undefined;
-  if (identifier.listKey === 'params') return undefined;
-  return [t.isExportDefaultDeclaration(statement.parent) ? 'default' : (identifier.node as t.Identifier).name];
+  const declaration = identifier.findParent(
+    ({ node }) => t.isDeclaration(node) || t.isFunction(node) || t.isClass(node),
+  );
+  const isItsName = identifier.key === 'id' && identifier.parentPath === declaration;
+  if (declaration?.key !== 'declaration' || !(isItsName || t.isVariableDeclaration(declaration.node))) return undefined;
+  return [t.isExportDefaultDeclaration(declaration.parent) ? 'default' : (identifier.node as t.Identifier).name];
 }
 
 /** For a specifier of an import or a re-export: the keys of what it takes from the other file. */

@@ -156,7 +156,9 @@ class Search {
     if (!declaration) return [UNKNOWN];
     const assigned = syntax
       .referencesTo(declaration)
-      .filter(({ key, parent }) => key === 'left' && t.isAssignmentExpression(parent));
+      .filter(
+        ({ key, parent }) => t.isUpdateExpression(parent) || (key === 'left' && t.isAssignmentExpression(parent)),
+      );
     return [declaration, ...assigned].flatMap((target) => this.givenTo(target, keys, callers, depth));
   }
 

@@ -3,7 +3,18 @@ import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Within } from './exports.js';
 import type { Suite } from './script.js';
-import { calleeName, callOf, child, declarationOf, isCall, isMember, sourceOf, type Call } from './syntax.js';
+import {
+  calleeName,
+  callOf,
+  child,
+  children,
+  declarationOf,
+  isCall,
+  isMember,
+  RESULT,
+  sourceOf,
+  type Call,
+} from './syntax.js';
 import { usesOf } from './uses.js';
 
 export type Purpose = 'locator' | 'expected' | 'value';
@@ -14,6 +25,8 @@ const SELECTOR_FIRST =
   /^(click|dblclick|tap|hover|focus|check|uncheck|setChecked|fill|type|press|selectOption|setInputFiles|dispatchEvent|dragAndDrop|textContent|innerText|innerHTML|inputValue|getAttribute|is[A-Z]\w+|waitForSelector|\$\$?(eval)?)$/;
 const PAGE = /(^|\.|_)(page|frame|popup|tab)\d*(\(\))?$/i;
 const TEXT_IN_SELECTOR = /text|name\s*=|aria-label|contains\(|^["']/i;
+/** Calls whose texts only people read. A test's title is not one, as it identifies the test. */
+const NARRATOR = /^((\w+\.)?step|(this\.)?(console|log|logger)\.\w+|Error)$/i;
 const MAX_CHAIN = 8;
 
 function isFinder(call: Call): boolean {
@@ -43,7 +56,7 @@ function callTaking({ listKey, parentPath }: NodePath): Call | undefined {
 /** Whether the locator that a call makes is asserted on, or picks a row. */
 function isExpected(suite: Suite, locator: NodePath, depth = 0): boolean {
   if (depth > MAX_CHAIN) return true;
-  return usesOf(suite, locator, isFinder).some(({ path, keys }) => {
+  return usesOf(suite, locator, isFinder).ends.some(({ path, keys }) => {
     const taker = callTaking(path);
     if (taker) return isExpect(taker) || keys[0] === 'has' || keys[0] === 'hasNot';
     const next = isMember(path.parentPath) ? callOf(path.parentPath) : undefined;
@@ -51,20 +64,30 @@ function isExpected(suite: Suite, locator: NodePath, depth = 0): boolean {
   });
 }
 
+function isNarration({ path, keys }: Within): boolean {
+  const call = callTaking(path);
+  if (!call) return false;
+  if (makesNamedControl(call)) return path.key === 2;
+  if (isExpect(call)) return path.key === 1;
+  return keys[0] !== RESULT && NARRATOR.test(sourceOf(child(call, 'callee')));
+}
+
+/** Whether the finder goes by words that people see, and not by a test id or a class. */
+function findsByText(finder: Call, text: string): boolean {
+  const method = calleeName(finder);
+  if (method !== 'locator' && method !== 'frameLocator') return isFinder(finder) && method !== 'getByTestId';
+  return [text, ...children(finder, 'arguments').map(sourceOf)].some((each) => TEXT_IN_SELECTOR.test(each));
+}
+
 function purposeOf(suite: Suite, { path, keys }: Within, text: string): Purpose {
   const call = callTaking(path);
   if (!call) return 'value';
-  const method = calleeName(call);
-  if (/^to[A-Z]/.test(method)) return 'expected';
+  if (/^to[A-Z]/.test(calleeName(call))) return 'expected';
   if (path.key === 0 && takesSelector(call)) return 'locator';
   if (path.key === 1 && makesNamedControl(call)) return 'locator';
   if (!isFinder(call)) return 'value';
   if (keys[0] === 'hasText' || keys[0] === 'hasNotText') return 'expected';
-  const isSelector = method === 'locator' || method === 'frameLocator';
-  const isText = isSelector
-    ? [text, sourceOf(path)].some((each) => TEXT_IN_SELECTOR.test(each))
-    : method !== 'getByTestId';
-  return isText && isExpected(suite, call) ? 'expected' : 'locator';
+  return findsByText(call, text) && isExpected(suite, call) ? 'expected' : 'locator';
 }
 
 export interface Use {
@@ -77,9 +100,19 @@ export interface Use {
 export function purposesOf(suite: Suite, value: NodePath, text: string, own: Call, stack: Call[]): Use[] {
   const isEnd = (call: Call): boolean =>
     call === own || (!stack.includes(call) && (isFinder(call) || takesSelector(call)));
-  return usesOf(suite, value, isEnd, stack).map((use) => {
-    const call = callTaking(use.path);
-    const isOwnLocator = call === own && (isFinder(own) || use.path.key === (isMember(child(own, 'callee')) ? 0 : 1));
-    return { path: use.path, call, purpose: isOwnLocator ? 'locator' : purposeOf(suite, use, text) };
-  });
+  const { ends, passes } = usesOf(suite, value, isEnd, stack);
+  const ownPosition = isMember(child(own, 'callee')) ? 0 : 1;
+  const isOwn = ({ path }: Within): boolean => callTaking(path) === own && (isFinder(own) || path.key === ownPosition);
+  const uses = ends
+    .filter((end) => isOwn(end) || !isNarration(end))
+    .map((end): Use => ({
+      path: end.path,
+      call: callTaking(end.path),
+      purpose: isOwn(end) ? 'locator' : purposeOf(suite, end, text),
+    }));
+
+  // A helper that makes locators serves assertions too, and the page has settled only this call of it.
+  const others = findsByText(own, text) ? passes.filter((call) => !stack.includes(call)) : [];
+  const asserted = others.filter((call) => isExpected(suite, call));
+  return [...uses, ...asserted.map((call): Use => ({ path: call, call, purpose: 'expected' }))];
 }

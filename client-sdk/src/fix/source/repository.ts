@@ -112,9 +112,11 @@ export class Repository {
 
   private examine(file: string): Refused | undefined {
     const path = this.pathOf(file);
-    if (!this.holds(file) || !this.isTestCode(file)) return refuse('not-test-code', `${path} is not part of the tests`);
+    const foreign = refuse('not-test-code', `${path} is not part of the tests`);
+    if (!this.holds(file)) return foreign;
     const text = this.textOf(file);
     if (text === undefined) return refuse('unreadable', `${path} cannot be read as UTF-8 text of up to 2 MiB`);
+    if (!this.isTestCode(file)) return foreign;
     if (this.isGenerated(file, text)) return refuse('generated', `${path} is generated: change what it is made from`);
     return undefined;
   }

@@ -15,16 +15,21 @@ const MAX_KEYS = 12;
 const COMMON_METHODS =
   /^(to[A-Z].*|fill|type|press|pressSequentially|insertText|selectOption|setInputFiles|goto|evaluate|step|log|push|includes|get|set|has|add|post|put|patch|delete)$/;
 
-/**
- * Where the value is consumed, or can be followed no further. `isEnd` stops at a call, and `running` are calls known to
- * run the suite's own functions.
- */
-export function usesOf(suite: Suite, value: NodePath, isEnd: (call: Call) => boolean, running: Call[] = []): Within[] {
+export interface Uses {
+  /** Where the value is consumed, or can be followed no further. */
+  ends: Within[];
+  /** The calls of the suite's own functions that it is passed to on the way. */
+  passes: Call[];
+}
+
+/** `isEnd` stops at a call, and `running` are calls that are known to run the suite's own functions. */
+export function usesOf(suite: Suite, value: NodePath, isEnd: (call: Call) => boolean, running: Call[] = []): Uses {
   return new Flow(suite, isEnd, running).from(value);
 }
 
 class Flow {
   private readonly uses: Within[] = [];
+  private readonly passes: Call[] = [];
   private readonly pending: (() => void)[] = [];
   private readonly seen = new Map<t.Node, Set<string>>();
 
@@ -34,10 +39,11 @@ class Flow {
     private readonly running: Call[],
   ) {}
 
-  from(value: NodePath): Within[] {
+  from(value: NodePath): Uses {
     this.reach(value, []);
     for (let steps = 0; steps < MAX_STEPS && this.pending.length > 0; steps += 1) this.pending.pop()?.();
-    return this.pending.length > 0 ? [...this.uses, { path: value, keys: [ANY] }] : this.uses;
+    if (this.pending.length > 0) this.uses.push({ path: value, keys: [ANY] });
+    return { ends: this.uses, passes: this.passes };
   }
 
   private isNew({ node }: NodePath, role: string, keys: Key[]): boolean {
@@ -62,6 +68,9 @@ class Flow {
       t.isTemplateLiteral(node) || t.isBinaryExpression(node, { operator: '+' }) || syntax.isRegExpCall(holder);
     const isChoice = t.isLogicalExpression(node) || (t.isConditionalExpression(node) && path.key !== 'test');
     if (syntax.wrapped(holder) === path || isPart || isChoice) return this.reach(holder, keys);
+    // An edit changes neither whether there is a text, nor its type.
+    if (path.key === 'test' && !t.isSwitchCase(node)) return;
+    if (t.isUnaryExpression(node, { operator: '!' }) || t.isUnaryExpression(node, { operator: 'typeof' })) return;
     if (t.isTSType(node) || t.isTSQualifiedName(node) || t.isExpressionStatement(node)) return;
     if (isMember(holder) && path.key === 'object' && keys.length > 0)
       return this.reach(holder, after([keyOf(holder)], keys));
@@ -101,6 +110,7 @@ class Flow {
       : calleesOf(this.suite, call);
     const isOwn = isCertain || this.running.includes(call) || !COMMON_METHODS.test(syntax.calleeName(call));
     if (functions.length === 0 || !isOwn) return void this.uses.push({ path: argument, keys });
+    this.passes.push(call);
     for (const fn of functions) {
       const parameters = children(fn, 'params').slice(0, Number(argument.key) + 1);
       const parameter = parameters.find((each) => each.isRestElement() || each.key === argument.key);

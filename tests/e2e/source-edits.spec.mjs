@@ -1,0 +1,272 @@
+/** Edits of a suite's source. The stacks come from the real runner, and no browser is needed. */
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from '@playwright/test';
+import { Sources } from '../../client-sdk/dist/fix/source/index.js';
+import { seeded } from '../stand-ins/solver.mjs';
+import { ROOT } from '../support/broker.mjs';
+import { STYLES } from '../support/locator-styles.mjs';
+import { createRepository } from '../support/repository.mjs';
+import { runSuite } from '../support/suite.mjs';
+
+const MARK = /«([^]*?)→([^]*?)»/g;
+
+function repositoryOf(files) {
+  const repository = createRepository(test.info().outputPath('my suite'));
+  const at = (path) => join(repository.folder, path);
+  for (const [path, text] of Object.entries(files)) {
+    fs.mkdirSync(dirname(at(path)), { recursive: true });
+    fs.writeFileSync(at(path), text);
+  }
+  const apply = (diff) =>
+    execFileSync('git', ['apply', '--whitespace=nowarn'], { cwd: repository.folder, input: diff });
+  return { ...repository, at, apply, sources: Sources.open(repository.folder, () => true) };
+}
+
+function edited(outcome) {
+  expect(outcome).toMatchObject({ kind: 'edited' });
+  return outcome.sources;
+}
+
+/** Where a word first stands in the edited text. */
+function frameAt(sources, file, word) {
+  const lines = sources.textOf(file).split(word)[0].split('\n');
+  return { file, line: lines.length, column: lines.at(-1).length + 1 };
+}
+
+function retext(sources, file, method, before, after) {
+  const link = { method, args: [before], stack: [frameAt(sources, file, method)] };
+  return sources.relink([{ link, calls: [{ method, args: [after] }] }]);
+}
+
+function filesOf(title, { spec = 'a.spec.ts', head = '', body, files }) {
+  const load = (names, from) =>
+    spec.endsWith('.cjs') ? `const { ${names} } = require('${from}');` : `import { ${names} } from '${from}';`;
+  const text = [
+    load('test, expect', '@playwright/test'),
+    load('page, Button, takeLinks', '../noting-page.cjs'),
+    head,
+    `test('${title}', async () => {\n${body}\nconsole.log(takeLinks());\n});\n`,
+  ];
+  return Object.entries({ [spec]: text.join('\n'), ...files });
+}
+
+function proposalFor(links, { from = 'Save', to = 'Store', calls }) {
+  const link = links.find(({ args }) => JSON.stringify(args).includes(from));
+  const args = JSON.parse(JSON.stringify(link.args), (_, value) =>
+    typeof value === 'string' ? value.replace(from, to) : value,
+  );
+  return [{ link, calls: calls ?? [{ method: link.method, args }] }];
+}
+
+test('a locator is edited where it is written, and a trial runs the edit while the files stay as they are', async () => {
+  const styles = Object.entries(STYLES).map(([title, style], at) => ({ title, style, name: `style-${at}` }));
+  const marked = styles.flatMap(({ title, style, name }) =>
+    filesOf(title, style).map(([path, text]) => [`${name}/${path}`, text]),
+  );
+  const { folder, at, read, apply } = repositoryOf({
+    ...Object.fromEntries(marked.map(([path, text]) => [path, text.replace(MARK, '$1')])),
+    'noting-page.cjs': fs.readFileSync(join(ROOT, 'tests/support/noting-page.cjs')),
+  });
+  const linksOfRun = async (env) => {
+    const run = await runSuite(folder, {}, { env });
+    expect(run.code, run.stdout + run.stderr).toBe(0);
+    const results = Object.entries(run.results());
+    return Object.fromEntries(results.map(([title, { stdout }]) => [title, JSON.parse(stdout[0].text)]));
+  };
+  const before = await linksOfRun();
+
+  // The styles share names, as the files of one suite would not, so each is kept to its own folder.
+  let current;
+  const untouched = Sources.open(
+    folder,
+    (file) => file.startsWith(at(`${current}/`)) && !relative(folder, file).includes('/app/'),
+  );
+  let all = untouched;
+  for (const { title, style, name } of styles) {
+    current = name;
+    const outcome = untouched.relink(proposalFor(before[title], style), style.reach);
+    expect.soft(outcome.reason, `${title}: ${outcome.message}`).toBe(style.reason);
+    if (outcome.sources) all = edited(all.merge(outcome.sources));
+  }
+  for (const [path, text] of marked) expect.soft(all.textOf(at(path)), path).toBe(text.replace(MARK, '$2'));
+
+  const after = await linksOfRun(all.forTrial(test.info().outputPath('the trial')));
+  for (const { title, style } of styles.filter(({ style }) => !style.reason)) {
+    const [{ link, calls }] = proposalFor(before[title], style);
+    const made = after[title][before[title].indexOf(link)];
+    const spelled = ({ method, args }) => JSON.stringify([method, args]).replaceAll('\\\\/', '/');
+    expect.soft(spelled(made), title).toBe(spelled(calls[0]));
+  }
+  for (const [path, text] of marked) expect(read(path)).toBe(text.replace(MARK, '$1'));
+
+  apply(all.diff());
+  for (const [path] of marked) expect(read(path)).toBe(all.textOf(at(path)));
+});
+
+test('in a trial, a step on an edited line keeps the statement by which its sighting is found', () => {
+  const { at, folder, sources } = repositoryOf({ 'a.js': `page.getByText('Save');\n` });
+  const script = `
+    const { statementAt } = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/sightings/naming.js'))});
+    const [, file, root] = process.argv;
+    console.log(JSON.stringify([statementAt({ file, line: 1 }, root), fs.readFileSync(file, 'utf8')]));`;
+  const seenWith = (env) => JSON.parse(execFileSync(process.execPath, ['--eval', script, at('a.js'), folder], { env }));
+  const patched = edited(retext(sources, at('a.js'), 'getByText', 'Save', 'Store'));
+  const [statement] = seenWith({});
+  expect(seenWith(patched.forTrial(test.info().outputPath('trial')))).toEqual([
+    statement,
+    `page.getByText('Store');\n`,
+  ]);
+});
+
+test('edits build on each other, are the same for every test, and conflict where they differ', () => {
+  const { at, sources } = repositoryOf({
+    'a.js': `const NAME = 'Save';\npage.getByText(NAME).getByLabel('Title');\n\npage.getByTitle(NAME);\n`,
+  });
+  const file = at('a.js');
+  const first = retext(sources, file, 'getByText', 'Save', 'Keep it');
+  expect(first.edits).toMatchObject([{ file, line: 1 }]);
+  expect(first.edits[0].places.map(({ line }) => line).sort()).toEqual([1, 2, 4]);
+  const twin = retext(sources, file, 'getByTitle', 'Save', 'Keep it');
+  expect(twin.edits[0].id).toBe(first.edits[0].id);
+  expect(first.sources.merge(twin.sources).edits).toEqual([]);
+
+  const rival = edited(retext(sources, file, 'getByText', 'Save', 'Store'));
+  expect(first.sources.merge(rival)).toMatchObject({ reason: 'conflict', message: expect.stringContaining('a.js:1') });
+  expect(edited(retext(first.sources, file, 'getByText', 'Keep it', 'Store')).edits).toEqual(rival.edits);
+  expect(edited(retext(rival, file, 'getByText', 'Store', 'Save')).diff()).toBe('');
+
+  const longer = edited(rival.replace(file, { start: 0, end: 0 }, '// one\n// two\n'));
+  expect(longer.original(frameAt(longer, file, 'getByLabel'))).toEqual(frameAt(sources, file, 'getByLabel'));
+  expect(edited(retext(longer, file, 'getByLabel', 'Title', 'Name')).edits.map(({ line }) => line)).toEqual([1, 1, 2]);
+  expect(longer.only(rival.edits).diff()).toBe(rival.diff());
+  expect(sources.diff()).toBe('');
+});
+
+test('what cannot be edited is refused with its reason', () => {
+  const call = `page.getByText('Save');`;
+  const { at, sources } = repositoryOf({
+    'a.js': call,
+    'broken.js': `${call} (`,
+    'latin.js': Buffer.from(`${call} // é`, 'latin1'),
+    'node_modules/lib/a.js': call,
+    '../outside.js': call,
+  });
+  const reasonFor = (path, before = 'Save') => retext(sources, at(path), 'getByText', before, 'Store').reason;
+  expect(reasonFor('broken.js')).toBe('unreadable');
+  expect(reasonFor('latin.js')).toBe('unreadable');
+  expect(reasonFor('missing.js')).toBe('unreadable');
+  expect(reasonFor('node_modules/lib/a.js')).toBe('not-test-code');
+  expect(reasonFor('../outside.js')).toBe('not-test-code');
+  expect(reasonFor('a.js', 'Other')).toBe('computed');
+  expect(retext(sources, at('a.js'), 'getByLabel', 'Save', 'Store').reason).toBe('not-found');
+  expect(retext(sources, at('a.js'), 'getByText', 'Save', { kind: 'pattern', source: '(', flags: '' }).reason).toBe(
+    'computed',
+  );
+  expect(sources.replace(at('a.js'), { start: 0, end: 99 }, '').reason).toBe('not-found');
+  expect(sources.replace(at('a.js'), { start: 0, end: 0 }, '(').reason).toBe('unreadable');
+});
+
+test('an expected text is reworded in its locator or its matcher, but not where it is typed', () => {
+  const lines = [
+    `const DONE = '«Saved.→Stored ($&).»';`,
+    `expect(page.getByText(DONE)).toBeVisible();`,
+    `expect(note).toHaveText(/^«Saved\\.→Stored \\(\\$&\\)\\.»/);`,
+    `expect(notes).toContainText(['First', 'All «Saved.→Stored ($&).»']);`,
+    `const typed = 'Saved.'; field.fill(typed); expect(field).toHaveValue(«typed→'Stored ($&).'»);`,
+  ].join('\n');
+  let { at, sources } = repositoryOf({ 'a.js': lines.replace(MARK, '$1') });
+  const file = at('a.js');
+  const link = { method: 'getByText', args: ['Saved.'], stack: [frameAt(sources, file, 'getByText')] };
+  for (const [matcher, ...links] of [['toBeVisible', link], ['toHaveText'], ['toContainText'], ['toHaveValue']]) {
+    sources = edited(
+      sources.reword({ before: 'Saved.', after: 'Stored ($&).', links }, [frameAt(sources, file, matcher)]),
+    );
+  }
+  expect(sources.textOf(file)).toBe(lines.replace(MARK, '$2'));
+});
+
+test('the files that load a file are found through others, and in a circle', () => {
+  const { at, sources } = repositoryOf({
+    'pages/form.ts': `import './index';`,
+    'pages/index.ts': `export * from "./form.js";`,
+    'a.spec.ts': `import {\n  Form,\n} from './pages';`,
+    'b.spec.cjs': `require('./pages/form');`,
+    'c.spec.ts': `import 'pages'; import './missing';`,
+  });
+  const loaders = ['a.spec.ts', 'b.spec.cjs', 'pages/form.ts', 'pages/index.ts'];
+  expect(sources.importersOf(at('pages/form.ts'))).toEqual(loaders.map(at));
+});
+
+test('writing keeps modes and links, and writes nothing if any file has changed', () => {
+  const call = `page.getByText('Save');`;
+  const { at, read, sources } = repositoryOf({ 'lib/a.js': call, 'lib/b.js': call });
+  fs.chmodSync(at('lib/a.js'), 0o751);
+  fs.symlinkSync('lib/b.js', at('link.js'));
+  const first = edited(retext(sources, at('lib/a.js'), 'getByText', 'Save', 'Store'));
+  const both = edited(retext(first, at('link.js'), 'getByText', 'Save', 'Store'));
+
+  fs.appendFileSync(at('lib/b.js'), '\n');
+  expect(both.write()).toMatchObject({ reason: 'changed-on-disk', message: expect.stringContaining('lib/b.js') });
+  fs.rmSync(at('lib/b.js'));
+  expect(both.write()).toMatchObject({ reason: 'changed-on-disk' });
+  expect(read('lib/a.js')).toBe(call);
+
+  fs.writeFileSync(at('lib/b.js'), call);
+  expect(both.write()).toEqual({ kind: 'written', files: [at('lib/a.js'), at('lib/b.js')] });
+  expect([read('lib/a.js'), read('link.js')]).toEqual(Array(2).fill(`page.getByText('Store');`));
+  expect(fs.statSync(at('lib/a.js')).mode & 0o777).toBe(0o751);
+  expect(fs.lstatSync(at('link.js')).isSymbolicLink()).toBe(true);
+  expect(fs.readdirSync(at('lib'))).toEqual(['a.js', 'b.js']);
+});
+
+test('any text stays text in the code, on its line, and git applies the diff to files however they are saved', () => {
+  const random = seeded(15);
+  const below = (limit) => Math.floor(random() * limit);
+  const pick = (items) => items[below(items.length)];
+  const PIECES = [
+    ...`'"\`\\/$\{}[]()*. aé保😀\n\r\t\0\u2028\u00a0\u202e\ufeff`,
+    '\ud83d',
+    '${fail()}',
+    "');fail('",
+    '*/',
+    '\\u',
+    '$&',
+  ];
+  const FORMS = [`'Save'`, `"Save"`, '`Save`', '`${""}Save`', `'' + "Save"`, '/Save/', `new RegExp('Save')`];
+  const NAMES = ['plain', 'two words', 'é保', 'quo"te', 'tab\t', 'back\\slash', '-dash'];
+  const samples = Array.from({ length: 70 }, (_, at) => {
+    const form = FORMS[at % FORMS.length];
+    const text = Array.from({ length: 1 + below(8) }, () => pick(PIECES)).join('');
+    const lines = ['// first', '', `page.getByText(${form});`, '-- a; // last'].slice(0, 3 + below(2));
+    const saved = pick(['', '\uFEFF']) + lines.join(pick(['\n', '\r\n'])) + pick(['', '\n', '\r\n']);
+    return { path: `${pick(NAMES)}/${pick(NAMES)}${at}.js`, isPattern: /^(\/|new)/.test(form), text, saved };
+  });
+  const repository = repositoryOf(Object.fromEntries(samples.map(({ path, saved }) => [path, saved])));
+
+  let all = repository.sources;
+  for (const { path, isPattern, text } of samples) {
+    const source = `^${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`;
+    const [before, after] = isPattern
+      ? ['Save', source].map((source) => ({ kind: 'pattern', source, flags: '' }))
+      : ['Save', text];
+    all = edited(retext(all, repository.at(path), 'getByText', before, after));
+  }
+  repository.apply(all.diff());
+
+  for (const { path, isPattern, text, saved } of samples) {
+    const code = repository.read(path);
+    const passed = [];
+    runInNewContext(code, { a: 0, page: { getByText: (...args) => passed.push(...args) } });
+    if (isPattern)
+      expect(
+        passed.map((pattern) => [pattern.test(text), pattern.test(`${text}x`)]),
+        code,
+      ).toEqual([[true, false]]);
+    else expect(passed, code).toEqual([text]);
+    const outsideCall = (whole) => whole.replace(/getByText\(.*\);/, '');
+    expect(outsideCall(code)).toBe(outsideCall(saved));
+  }
+});
