@@ -1,23 +1,32 @@
 /** The worker's side of a trial: a suite runs green, its pages change, and each failed step proposes new locators. */
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { create, toBinary } from '@bufbuild/protobuf';
 import { BrokerClient, SightingService } from '@decision-broker/playwright/client';
-import { STYLES, WEAKENINGS } from '../proposals/cases.mjs';
+import { DIFF, STYLES, WEAKENINGS } from '../proposals/cases.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { createRepository } from '../support/repository.mjs';
 import { routeIds } from '../support/series.mjs';
 import { runSuite } from '../support/suite.mjs';
 
 const require = createRequire(import.meta.url);
-const { ABSENCE_CHECKS, LINK_SITES, REPAIR, TRIAL_VARIABLE } = require('../../client-sdk/dist/fix/protocol.js');
+const {
+  ABSENCE_CHECKS,
+  CHANGE_FILE,
+  LINK_SITES,
+  REPAIR,
+  TRIAL_VARIABLE,
+} = require('../../client-sdk/dist/fix/protocol.js');
+const { ChangeSchema } = require('../../client-sdk/dist/gen/decision_broker/v1/verdict_pb.js');
+const { compoundsOf } = require('../../client-sdk/dist/fix/selector.js');
 const { strandedChecks } = require('../../client-sdk/dist/fix/stranded.js');
 
 const CASES = Object.entries({ ...STYLES, ...WEAKENINGS });
 /** A test reports five failed steps, and a drag is two. */
 const CASES_IN_TEST = 4;
 
-const lineFor = ([name, { step, failsAtOnce }]) =>
-  `  await play(page, '${name}', ${Boolean(failsAtOnce)}, (expect) => ${step});`;
+const lineFor = ([name, { step, failsAtOnce, isNew }]) =>
+  `  ${isNew ? 'if (IS_TRIAL) ' : ''}await play(page, '${name}', ${Boolean(failsAtOnce)}, (expect) => ${step});`;
 const groups = Array.from({ length: Math.ceil(CASES.length / CASES_IN_TEST) }, (_, at) =>
   CASES.slice(at * CASES_IN_TEST, (at + 1) * CASES_IN_TEST),
 );
@@ -27,8 +36,9 @@ import { Button, test as ours, expect } from '@decision-broker/playwright';
 // Once our fixtures have seen a failure it is called expected, which saves starting a new worker and browser.
 const forgive = ({}, use, info) => use().then(() => void (info.expectedStatus = info.status));
 const test = mergeTests(base.extend({ forgive: [forgive, { auto: 'all-hooks-included' }] }), ours);
+const IS_TRIAL = Boolean(process.env.${TRIAL_VARIABLE});
 async function play(page, name, failsAtOnce, step) {
-  const timeout = process.env.${TRIAL_VARIABLE} && !failsAtOnce ? 300 : 20_000;
+  const timeout = IS_TRIAL && !failsAtOnce ? 300 : 20_000;
   await page.goto('/' + name, { timeout: 0 });
   page.setDefaultTimeout(timeout);
   await step(expect.configure({ timeout })).catch((error) => expect.soft(false, error.message).toBe(true));
@@ -38,7 +48,7 @@ ${groups.map((group, at) => `test('group ${at}', async ({ page }) => {\n${group.
 test('passes', async ({ page, intent }) => {
   await page.setContent('<label>Note <input></label><label>Memo <input></label>');
   await page.getByLabel('Note').click();
-  const field = process.env.${TRIAL_VARIABLE} ? 'Memo' : 'Note';
+  const field = IS_TRIAL ? 'Memo' : 'Note';
   await intent('Type {word} into "' + field + '"', { inputs: { word: 'Quince' } });
 });
 
@@ -59,7 +69,7 @@ test('page object', async ({ page }) => {
   await page.goto('/name');
   // The test runs out of time in the step, as it does where no actionTimeout is set.
   const clicking = editor.save.click();
-  if (process.env.${TRIAL_VARIABLE}) await page.title().then(() => test.setTimeout(1));
+  if (IS_TRIAL) await page.title().then(() => test.setTimeout(1));
   await clicking;
 });`;
 
@@ -84,6 +94,7 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
   const { folder, commit, git } = createRepository(info.outputPath('suite'), { 'notes.spec.mjs': SUITE });
   commit('Add the suite');
   mkdirSync(info.outputPath('trial'));
+  writeFileSync(info.outputPath('trial', CHANGE_FILE), toBinary(ChangeSchema, create(ChangeSchema, { diff: DIFF })));
   const runOn = (age, env, args) => {
     for (const [name, pages] of CASES) site.pages[`/${name}`] = `<meta charset="utf-8">${pages[age]}`;
     const use = { baseURL: site.url, testIdAttribute: 'data-qa', intentOptions: { secrets: { key: 'hunter-two' } } };
@@ -105,6 +116,10 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
     expect.soft([name, spellProposal(proposals[0]) ?? finding]).toEqual([name, wanted]);
     for (const { link } of proposals.flat()) expect.soft([name, link.stack[0].line]).toEqual([name, line]);
   }
+  const rewordings = repairs.flatMap(({ site, rewording }) => (rewording ? [{ line: site.line, ...rewording }] : []));
+  expect(rewordings).toMatchObject([
+    { line: lineOf(`'reworded'`), before: 'Your draft was stored', after: 'Your draft was kept' },
+  ]);
   expect(JSON.stringify(repairs)).not.toMatch(/Marigold|hunter-two|Bergen/);
 
   await test.step('a test that passes leaves no route or sighting', async () => {
@@ -140,4 +155,29 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
       [lineOf('// excluded'), STYLES.name.outcome],
     ]);
   });
+});
+
+test('the parts of any selector lie within it, in order', () => {
+  const pieces = [
+    ...`"'[]()\\/.#:=>+~,* é`,
+    ' >> ',
+    '//',
+    'div',
+    'text=',
+    'role=',
+    'xpath=',
+    ':has-text("a")',
+    '[@id="b"]',
+    '[c=d]',
+  ];
+  let seed = 15;
+  const below = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
+  const selectors = Array.from({ length: 20_000 }, () =>
+    Array.from({ length: below(9) }, () => pieces[below(pieces.length)]).join(''),
+  );
+  const edgesOf = (selector) =>
+    compoundsOf(selector).flatMap(({ slots }) => slots.flatMap(({ start, end }) => [start, end]));
+  const isInOrder = (edges) => edges.every((edge, at) => edge >= (edges[at - 1] ?? 0));
+  expect(selectors.filter((selector) => edgesOf(selector).length > 2).length).toBeGreaterThan(1000);
+  expect(selectors.filter((selector) => !isInOrder([...edgesOf(selector), selector.length]))).toEqual([]);
 });

@@ -245,6 +245,23 @@ export const STYLES = {
     `page.getByText('Ann').locator('..').getByRole('button', { name: 'Edit' }).click()`,
     `getByRole("button", {name: "Change"})`,
   ),
+  retried: change(
+    REWORDED,
+    `expect(() => page.getByText('Save').click()).toPass({ timeout: IS_TRIAL ? 1500 : 0 })`,
+    `getByText("Submit")`,
+  ),
+  each: change(
+    rows(button('{{Delete|Remove}}', 'class="bin"')),
+    `page.getByRole('row').all().then(([, row]) => row.getByText('Delete').click())`,
+    `getByText("Remove")`,
+  ),
+  controlByLocator: change(REWORDED, `new Button(page, page.getByText('Save'), 'Save').click()`, `getByText("Submit")`),
+  unsighted: change(
+    form(button('{{Archive|Put away}}')),
+    `page.getByRole('button', { name: 'Archive' }).click()`,
+    `getByRole("button", {name: "Put away"})`,
+    { isNew: true },
+  ),
   longerTwin: change(
     form(`${button('Save')}{{|${button('Save as draft')}}}`),
     `page.getByRole('button', { name: 'Save' }).click()`,
@@ -331,6 +348,11 @@ export const WEAKENINGS = {
     `page.locator('#order-41').getByRole('button').click()`,
     /never dropped|gone/,
   ),
+  reworded: change(
+    '<p id="note">Your draft was {{stored|kept}}</p>',
+    `expect(page.locator('#note')).toHaveText('Your draft was stored')`,
+    /other text/,
+  ),
   alternatives: change(REWORDED, `page.getByText('Keep').or(page.getByText('Save')).click()`, /alternatives/),
   lookAlike: change(
     form(`{{${button('Save')}|}}${button('Save and continue')}`),
@@ -353,3 +375,15 @@ export const WEAKENINGS = {
     /No locator/,
   ),
 };
+
+/** All of the change that the broker is shown. */
+export const DIFF = `diff --git a/app/note.html b/app/note.html
+--- a/app/note.html
++++ b/app/note.html
+@@ -1,3 +1,3 @@
+-<button type="button">Archive</button>
++<button type="button">Put away</button>
+ <hr>
+-<p id="note">Your draft was stored</p>
++<p id="note">Your draft was kept</p>
+`;
