@@ -1,11 +1,9 @@
-/** `make demo`: starts a broker and the example app, runs a few intent tests, and shows two verdicts. */
+/** `make demo`: starts a broker and the example app, runs a few intent tests, and mends a stale test. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { startApp } from '../app/server.mjs';
 import { ROOT, startBroker, usersJevEnvironment } from '../support/broker.mjs';
-import { createShopRepository } from '../support/repository.mjs';
-import { CHANGES } from '../verdicts/changes.mjs';
+import { showMending } from './mending.mjs';
 
 const broker = await startBroker({ env: usersJevEnvironment() });
 const app = await startApp();
@@ -15,13 +13,7 @@ try {
   const env = { ...process.env, DECISION_BROKER_URL: broker.url, APP_URL: app.url };
   const runner = spawn('npx', ['playwright', 'test', '--config', 'tests/demo'], { cwd: ROOT, env, stdio: 'inherit' });
   process.exitCode = (await once(runner, 'exit'))[0] ?? 1;
-
-  const repository = createShopRepository(join(ROOT, '.scratch/demo-verdicts'));
-  for (const change of ['stale_test', 'regression'].map((truth) => CHANGES.find((it) => it.truth === truth))) {
-    console.log(`\nA plain Playwright test fails after the commit "${change.description}":\n`);
-    const { stdout, output } = await repository.judge(broker, change);
-    console.log(stdout.split('Verdicts\n\n')[1]?.split('\n\n')[0] ?? output);
-  }
+  await showMending(broker);
 } finally {
   app.stop();
   await broker.stop();

@@ -11,6 +11,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BINARY =
   process.env.BROKER_BINARY ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/decision-broker');
 
+export const COMMAND = join(ROOT, 'client-sdk/dist/cli.js');
 export const jevEnvironment = (jev) => (jev ? { TYPESAFE_BASE_URL: jev.url, TYPESAFE_API_KEY: KEY } : {});
 
 /** Runs a program to its end. */

@@ -7,11 +7,9 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ROOT, startBroker } from '../support/broker.mjs';
 import { casesOf, freshVerdicts, reportedVerdicts } from './harness/cases.mjs';
-import { chosenApps } from './harness/catalogue.mjs';
+import { chosenApps, forEachApp } from './harness/catalogue.mjs';
 import { recordApp } from './harness/record.mjs';
 import { report } from './harness/report.mjs';
-
-const LANES = 2;
 
 const { values: options } = parseArgs({
   options: {
@@ -24,18 +22,7 @@ const keptOf = (app) => resolve(options.records, app);
 
 async function recordAll() {
   const broker = await startBroker();
-  const queue = [...apps];
-  const errors = [];
-  const work = async () => {
-    for (let app = queue.shift(); app; app = queue.shift()) {
-      const start = Date.now();
-      await recordApp(app, broker, keptOf(app)).catch((error) => errors.push(error));
-      console.error(`${app} took ${Math.round((Date.now() - start) / 1000)} s`);
-    }
-  };
-  await Promise.all(Array.from({ length: LANES }, work));
-  await broker.stop();
-  if (errors.length > 0) throw new AggregateError(errors, 'Not every app was recorded');
+  await forEachApp(apps, (app) => recordApp(app, broker, keptOf(app))).finally(() => broker.stop());
 }
 
 if (!options.again) await recordAll();

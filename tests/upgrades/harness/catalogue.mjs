@@ -13,6 +13,25 @@ export function chosenApps() {
   return named.length > 0 ? named : SUITES;
 }
 
+/** Does `work` for each app, two at a time, and returns what each gave. */
+export async function forEachApp(apps, work) {
+  const queue = [...apps];
+  const [results, errors] = [[], []];
+  const lane = async () => {
+    for (let app = queue.shift(); app; app = queue.shift()) {
+      const start = Date.now();
+      await work(app).then(
+        (result) => results.push(result),
+        (error) => errors.push(error),
+      );
+      console.error(`${app} took ${Math.round((Date.now() - start) / 1000)} s`);
+    }
+  };
+  await Promise.all([lane(), lane()]);
+  if (errors.length > 0) throw new AggregateError(errors, 'Not every app was measured');
+  return results;
+}
+
 /** The label of each test that fails on the app's new version, by its title. */
 export function labelsOf(app) {
   return JSON.parse(readFileSync(new URL(`../labels/${app}.json`, import.meta.url), 'utf8'));

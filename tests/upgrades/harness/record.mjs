@@ -9,7 +9,7 @@ import { createWorkspace } from './workspace.mjs';
 export const RECORD = 'step-records.json';
 export const UPGRADE = 'upgrade';
 /** No step of a green run waits this long for nothing. */
-const PATIENT = { APP_WAIT_MS: '20000' };
+export const PATIENT = { APP_WAIT_MS: '20000' };
 
 export const recordsIn = (folder) =>
   readdirSync(folder, { recursive: true })
@@ -24,6 +24,13 @@ function keep(output, folder, nameOf) {
     if (record.status !== 'passed') cpSync(dirname(path), join(folder, nameOf(record.test)), { recursive: true });
 }
 
+/** Leaves the suite's sightings with the broker. */
+export async function runGreen(workspace, host, broker) {
+  const failure = (await workspace.run({ host, broker, env: PATIENT })).find((test) => !test.passed);
+  if (failure)
+    throw new Error(`${workspace.suite}: "${failure.title}" must pass on the old version:\n${failure.error}`);
+}
+
 /** Leaves `kept/RUN/CASE/step-records.json`, and `kept/RUN/verdicts.json` as the reporter wrote it. */
 export async function recordApp(app, broker, kept) {
   rmSync(kept, { recursive: true, force: true });
@@ -31,8 +38,7 @@ export async function recordApp(app, broker, kept) {
   const rounds = inRounds(await faultsOf(app));
 
   await withHost(app, 'old', async (host) => {
-    const failure = (await workspace.run({ host, broker, env: PATIENT })).find((test) => !test.passed);
-    if (failure) throw new Error(`${app}: "${failure.title}" must pass on the old version:\n${failure.error}`);
+    await runGreen(workspace, host, broker);
     for (const [at, faults] of rounds.entries()) {
       const name = `faults-${at + 1}`;
       workspace.branch(name);

@@ -2,12 +2,12 @@
 import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { ROOT, run } from '../../support/broker.mjs';
+import { COMMAND, ROOT, run } from '../../support/broker.mjs';
 import { createRepository, REPORTER } from '../../support/repository.mjs';
 import { cleanEnvironment } from '../../support/suite.mjs';
 
 const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
-const RUN_MS = 900_000;
+const RUN_MS = 1_800_000;
 
 const specsOf = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specsOf)];
 
@@ -26,6 +26,20 @@ export function createWorkspace(app, folder) {
   const output = join(folder, 'test-results/upgrades', app);
   const reportFile = join(folder, 'test-results/report.json');
 
+  /** Runs a Node program that ends with 1 if a test fails. */
+  async function runNode(args, { host, broker, env }) {
+    const variables = {
+      ...cleanEnvironment,
+      APP_HOST: host.url,
+      APP_WAIT_MS: process.env.APP_WAIT_MS,
+      DECISION_BROKER_URL: broker?.url,
+      ...env,
+    };
+    const result = await run(process.execPath, args, { cwd: folder, env: variables, timeout: RUN_MS });
+    if (![0, 1].includes(result.code)) throw new Error(`${args[0]} ended with ${result.code}:\n${result.output}`);
+    return result;
+  }
+
   return {
     ...repository,
     suite,
@@ -42,19 +56,18 @@ export function createWorkspace(app, folder) {
       rmSync(reportFile, { force: true });
       const reporters = broker ? `json,${REPORTER}` : 'json';
       const command = [PLAYWRIGHT, 'test', '--config', suite, '--reporter', reporters, ...args];
-      const variables = {
-        ...cleanEnvironment,
-        APP_HOST: host.url,
-        APP_WAIT_MS: process.env.APP_WAIT_MS,
-        DECISION_BROKER_URL: broker?.url,
-        PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
-        ...env,
-      };
-      const result = await run(process.execPath, command, { cwd: folder, env: variables, timeout: RUN_MS });
-      if (![0, 1].includes(result.code)) throw new Error(`Playwright ended with ${result.code}:\n${result.output}`);
+      await runNode(command, { host, broker, env: { PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile, ...env } });
       const report = JSON.parse(readFileSync(reportFile, 'utf8'));
       if (report.errors.length > 0) throw new Error(`${app}'s suite did not run: ${report.errors[0].message}`);
       return specsOf(report).map(outcomeOf);
+    },
+
+    /** Runs a subcommand of ours on the whole suite, and returns the JSON that it prints. */
+    async command(name, { args = [], ...surroundings }) {
+      const line = [COMMAND, name, 'spec', '--format', 'json', ...args, '--', '--config', suite];
+      const { stdout, output } = await runNode(line, surroundings);
+      if (!stdout) throw new Error(`${name} printed nothing for ${app}:\n${output}`);
+      return JSON.parse(stdout);
     },
   };
 }
