@@ -1,7 +1,7 @@
 //! Finds a sighted control on a later page, where it may be no more.
 
 use super::resemblance::{Likeness, Sort};
-use crate::language::likeness::overlap;
+use crate::language::likeness::{names_state, overlap};
 use crate::language::pattern;
 use crate::worker::{Element, FailingPage, Sighting};
 
@@ -14,6 +14,7 @@ const SURVIVES: f64 = 0.6;
 const PLAUSIBLE: f64 = 0.3;
 const SLOT_BONUS: f64 = 0.12;
 const KEY_BONUS: f64 = 0.15;
+const CLASS_BONUS: f64 = 0.15;
 /// For one that could not be used as the control was.
 const PENALTY: f64 = 0.15;
 /// How far the best must be ahead of the next.
@@ -198,10 +199,28 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Favours a candidate that alone has kept one of the control's classes. That settles a choice, and founds none.
+    fn favour_heirs(&self, candidates: &mut [Candidate]) {
+        let has = |candidate: &Candidate, class| {
+            self.elements[candidate.at].element.classes.contains(class)
+        };
+        let heir_of = |class| {
+            let mut holders = candidates.iter().filter(|it| has(it, class));
+            holders.next().filter(|_| holders.next().is_none())
+        };
+        let classes = self.control.element.classes.iter();
+        let telling = classes.filter(|class| !names_state(class));
+        let heirs = Vec::from_iter(telling.filter_map(heir_of).map(|heir| heir.at));
+        for candidate in candidates.iter_mut().filter(|it| heirs.contains(&it.at)) {
+            candidate.score += CLASS_BONUS;
+        }
+    }
+
     /// Where the control is, among the elements that `may_be` it.
     pub fn among(&self, may_be: impl Fn(&Element) -> bool) -> Whereabouts {
         let allowed = (0..self.elements.len()).filter(|&at| may_be(self.elements[at].element));
         let mut candidates = Vec::from_iter(allowed.filter_map(|at| self.candidate(at)));
+        self.favour_heirs(&mut candidates);
         candidates.sort_by(|one, other| other.score.total_cmp(&one.score));
         let Some((best, rest)) = candidates.split_first() else {
             return Whereabouts::Nowhere;

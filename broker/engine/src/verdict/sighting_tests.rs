@@ -117,6 +117,13 @@ const LOGIC: &str = "diff --git a/sum.js b/sum.js\n--- a/sum.js\n+++ b/sum.js\n\
     @@ -1 +1 @@\n-return a + b;\n+return a - b;\n";
 
 #[test]
+fn of_two_new_controls_in_its_place_the_one_with_its_class_succeeds_it() {
+    let before = "textbox Name; button.go.wide!found Save; button Help";
+    let after = "textbox Name; button.wide Discard; button.go.wide Keep; button Help";
+    assert_eq!(successor(&step("click", SAVE, before, after)), Some(2));
+}
+
+#[test]
 fn a_control_that_is_located_otherwise_is_its_own_successor() {
     for after in [
         "textbox Name; button Submit; button Save and continue",
