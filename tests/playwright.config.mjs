@@ -1,11 +1,12 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './support/browser.mjs';
+import { build, launchOptions } from './support/browser.mjs';
 
 export default defineConfig({
   outputDir: '../test-results',
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,
+  build,
   timeout: 90_000,
   reporter: process.env.CI ? 'list' : 'dot',
   // The tests' own steps are of no interest to the brokers that they start.

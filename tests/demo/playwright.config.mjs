@@ -1,8 +1,9 @@
-import { launchOptions } from '../support/browser.mjs';
+import { build, launchOptions } from '../support/browser.mjs';
 
 export default {
   testMatch: 'shop.spec.mjs',
   outputDir: '../../.scratch/demo',
   reporter: './steps-reporter.mjs',
+  build,
   use: { launchOptions, baseURL: process.env.APP_URL },
 };

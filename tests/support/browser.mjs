@@ -12,3 +12,6 @@ export function findChromium() {
 }
 
 export const launchOptions = { executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] };
+
+/** Playwright then loads the client as it does under node_modules, and not through Babel, which costs each process a second. */
+export const build = { external: ['**/client-sdk/dist/**'] };

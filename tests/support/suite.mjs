@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT, run } from './broker.mjs';
-import { launchOptions } from './browser.mjs';
+import { build, launchOptions } from './browser.mjs';
 
 const { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR } = process.env;
 export const cleanEnvironment = { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR };
@@ -16,6 +16,7 @@ export async function runSuite(folder, files, { env, config, args = [], modules 
     outputDir: 'test-results',
     respectGitIgnore: false,
     workers: 1,
+    build,
     reporter: [['line'], ['json', { outputFile: 'report.json' }]],
     ...config,
     use: { launchOptions, ...config?.use },

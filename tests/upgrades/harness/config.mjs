@@ -1,7 +1,7 @@
 /** What the suites' Playwright configurations share. */
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { launchOptions } from '../../support/browser.mjs';
+import { build, launchOptions } from '../../support/browser.mjs';
 import { chosenFaults } from './catalogue.mjs';
 
 const WAIT_MS = Number(process.env.APP_WAIT_MS ?? 2500);
@@ -21,8 +21,7 @@ export async function configFor(app) {
     workers: 1,
     timeout: 120_000,
     expect: { timeout: WAIT_MS },
-    // As under node_modules, where a team would have it.
-    build: { external: ['**/client-sdk/dist/**'] },
+    build,
     use: {
       actionTimeout: WAIT_MS,
       navigationTimeout: 30_000,
