@@ -24,6 +24,8 @@ const PAGES = {
   many: [button('Publish'), button('Go live')],
   shared: [button('Confirm'), button('Agree')],
   unchanged: [button('Confirm'), button('Confirm')],
+  hiding: [button('Retire'), button('Drop')],
+  hidden: [`${button('Retire')}\n${button('Drop')}`, button('Drop')],
   serial: [button('Create'), button('Add')],
   login: [button('Sign in'), button('Log in')],
 };
@@ -59,6 +61,9 @@ export class Editor {
   async publish() {
     await this.page.getByRole('button', { name: 'Publish' }).click();
   }
+  async retire() {
+    await this.page.getByRole('button', { name: 'Retire' }).click();
+  }
   async confirm() {
     await this.page.getByRole('button', { name: 'Confirm' }).click();
   }
@@ -67,6 +72,7 @@ export class Editor {
   'e2e/editor.spec.ts': [
     `${IMPORT}import { Editor } from './editor';\n`,
     ...Array.from({ length: MANY }, (_, at) => testOf(`many ${at}`, 'many', 'await new Editor(page).publish();', DONE)),
+    ...['hiding', 'hidden'].map((name) => testOf(name, name, 'await new Editor(page).retire();', DONE)),
     testOf('shared', 'shared', 'await new Editor(page).confirm();', DONE),
     testOf('unchanged', 'unchanged', 'await new Editor(page).confirm();', DONE),
   ].join('\n'),
