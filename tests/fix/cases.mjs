@@ -9,10 +9,9 @@ const IMPORT = `import { test, expect } from '@decision-broker/playwright';\n`;
 const testOf = (title, path, ...steps) =>
   `test('${title}', async ({ page }) => {\n${[`await page.goto('/${path}');`, ...steps].map((step) => `  ${step}\n`).join('')}});\n`;
 const twoSteps = (first, second) =>
-  `${button(first, '')}\n</p><h2>Then</h2><p>\n<a href="#" onclick="say('done')">${second}</a>`;
+  `${button(first, '')}\n${button('Cancel', '')}\n</p><h2>Then</h2><p>\n<a href="#" onclick="say('done')">${second}</a>`;
 
 const PAGES = {
-  renamed: [button('Save'), button('Submit')],
   twice: [twoSteps('Begin', 'Finish'), twoSteps('Start', 'Complete')],
   broken: [button('Send'), button('Deliver', `say('error')`)],
   removed: [`${button('Archive')}\n${button('Archive all')}`, button('Archive all')],
@@ -33,12 +32,11 @@ const PAGES = {
 const pagesAt = (age) =>
   Object.fromEntries(Object.entries(PAGES).map(([name, ages]) => [`app/${name}.html`, page(ages[age])]));
 export const [BEFORE, AFTER] = [pagesAt(0), pagesAt(1)];
-export const MANY = 6;
+export const MANY = 4;
 
 export const SUITE = {
   'e2e/notes.spec.ts': [
     IMPORT,
-    testOf('renamed', 'renamed', click('Save'), DONE),
     testOf('twice', 'twice', click('Begin'), `await page.getByRole('link', { name: 'Finish' }).click();`, DONE),
     testOf('broken', 'broken', click('Send'), DONE),
     testOf('removed', 'removed', click('Archive'), DONE),

@@ -54,7 +54,7 @@ async function fixChosen(
   const change = await findChange(client, selection, options.base);
   const stumbles = readStumbles(listing, chosen);
   const sought = Array.from(stumbles.values(), ({ locator }) => ({ selector: locator }));
-  const workshop = openWorkshop(selection, withTree(change, selection, sought), budget, client);
+  const workshop = openWorkshop(selection, withTree(change, selection, sought), budget);
   const cases = await new Mending(workshop).run(stumbles, options.sample);
   await checkSharers(workshop, cases);
 

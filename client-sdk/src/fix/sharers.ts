@@ -5,6 +5,7 @@ import { strandedIn } from './next-step.js';
 import { isWithdrawn, offersOf, together, withdraw, withdrawConflicts, type Offer } from './offers.js';
 import type { Sources } from './source/index.js';
 import type { ListedTest, TestEnd } from './trials/reports.js';
+import { readRecord } from './trials/runner.js';
 import type { Workshop } from './workshop.js';
 
 /** A test, with its own edits and how it does with only those. */
@@ -59,7 +60,7 @@ class SharerCheck {
     const failing: Sharer[] = [];
     for (const [sharer, end] of patched) {
       if (sharer.alone !== 'fails' && end?.status !== 'passed') failing.push(sharer);
-      if (sharer.alone === 'fails' && end?.status === 'passed') await this.weighNewPass(offers, sharer, end);
+      if (sharer.alone === 'fails' && end?.status === 'passed') this.weighNewPass(offers, sharer, end);
     }
     const unknown = failing.filter(({ alone }) => alone === 'unknown');
     const unpatched = await this.ends('unpatched, to see if they failed before', unknown, unedited, offers);
@@ -88,11 +89,11 @@ class SharerCheck {
     return new Map(sharers.filter(isTried).map((sharer) => [sharer, ends.get(sharer.test.id)]));
   }
 
-  /** Its step had no successor of its own, so the new locator may have found a look-alike. */
-  private async weighNewPass(offers: Offer[], sharer: Sharer & { alone: 'fails' }, end: TestEnd): Promise<void> {
+  /** If its step has a sighting and still got no successor, the new locator has found another control. */
+  private weighNewPass(offers: Offer[], sharer: Sharer & { alone: 'fails' }, end: TestEnd): void {
     const touching = this.touching(offers, sharer);
-    if (await this.workshop.isSeenRegression(sharer.failure)) {
-      const note = `No patch: it would hide the regression that "${sharer.test.title}" finds at the same line.`;
+    if (readRecord(sharer.failure).steps.some((step) => step.status === 'failed' && step.sighting)) {
+      const note = `No patch: it would hide the failure of "${sharer.test.title}", whose control has no successor.`;
       return touching.forEach((offer) => withdraw(offer, note));
     }
     const relinks = touching.flatMap((offer) => offer.cases.flatMap((one) => one.relinks));

@@ -67,11 +67,3 @@ export function judge(
   const run = { ...currentRun(), commit: new Repository(selection.listing.rootDir).commit };
   return client.call(VerdictService.method.judge, { run, tests, changes }, JUDGE_MS);
 }
-
-/** Whether the failed step's own sighting shows a regression. With no run, the broker keeps nothing of this. */
-export async function isSeenRegression(client: BrokerClient, end: TestEnd, change: Change): Promise<boolean> {
-  const record = forBroker(readRecord(end));
-  if (!record.steps?.some((step) => step.failed && step.sighting)) return false;
-  const { verdicts } = await client.call(VerdictService.method.judge, { tests: [record], changes: [change] }, JUDGE_MS);
-  return verdicts.some(({ category }) => category === 'regression');
-}

@@ -1,5 +1,4 @@
 /** What the stages of `fix` work with. */
-import type { BrokerClient } from '../connection.js';
 import type { Change } from '../gen/decision_broker/v1/verdict_pb.js';
 import { writeChange } from './change.js';
 import { Reach } from './reach.js';
@@ -7,18 +6,16 @@ import type { Selection } from './selection.js';
 import type { Sources } from './source/index.js';
 import { openTestCode } from './test-code.js';
 import type { Budget, BudgetedReport } from './trials/budget.js';
-import type { ListedTest, TestEnd } from './trials/reports.js';
-import { isSeenRegression } from './verdicts.js';
+import type { ListedTest } from './trials/reports.js';
 
 export interface Workshop {
   selection: Selection;
   unedited: Sources;
   reach: Reach;
   trial: (purpose: string, tests: ListedTest[], sources: Sources, share?: number) => Promise<BudgetedReport>;
-  isSeenRegression: (failure: TestEnd) => Promise<boolean>;
 }
 
-export function openWorkshop(selection: Selection, change: Change, budget: Budget, client: BrokerClient): Workshop {
+export function openWorkshop(selection: Selection, change: Change, budget: Budget): Workshop {
   const unedited = openTestCode(selection.listing);
   return {
     selection,
@@ -31,6 +28,5 @@ export function openWorkshop(selection: Selection, change: Change, budget: Budge
       };
       return budget.run(purpose, tests, prepare, share);
     },
-    isSeenRegression: (failure) => isSeenRegression(client, failure, change),
   };
 }
