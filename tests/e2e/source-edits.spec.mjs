@@ -62,6 +62,7 @@ function proposalFor(links, { from = 'Save', to = 'Store', calls }) {
 }
 
 test('a locator is edited where it is written, and a trial runs the edit while the files stay as they are', async () => {
+  test.slow();
   const styles = Object.entries(STYLES).map(([title, style], at) => ({ title, style, name: `style-${at}` }));
   const marked = styles.flatMap(({ title, style, name }) =>
     filesOf(title, style).map(([path, text]) => [`${name}/${path}`, text]),

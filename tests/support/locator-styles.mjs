@@ -60,7 +60,7 @@ const inCalls = {
   },
   'another method for a parameter': {
     head: `const find = (page, text) => page.«getByText(text→getByRole('button', { name: text }»);`,
-    body: `find(page, 'Save');`,
+    body: `find(page, 'Save'); if (!page) await expect(find(page, 'Open')).toBeVisible();`,
     calls: [button('Save')],
   },
   'a locator for the selector of a page': {
@@ -295,6 +295,18 @@ const refused = {
     head: `const find = (page, text) => page.getByText(text);`,
     body: `find(page, 'Save');`,
     calls: [call('getByTestId', 'store')],
+    reason: 'computed',
+  },
+  'another role in a helper that a check of absence uses': {
+    head: `const find = (page, name) => ${byName('name')};`,
+    body: `find(page, 'Save'); if (!page) await expect(find(page, 'Delete').first()).not.toBeVisible();`,
+    calls: [call('getByRole', 'link', options({ name: 'Save' }))],
+    reason: 'shared-with-absence-check',
+  },
+  'an option that is left to the caller': {
+    head: `const find = (page, name, exact) => page.getByRole('button', { name, exact });`,
+    body: `find(page, 'Save');`,
+    calls: [button('Save', { exact: true })],
     reason: 'computed',
   },
   'a call in the app': {

@@ -20,7 +20,11 @@ function valueOf(given) {
   if (typeof given !== 'object') return given;
   return {
     kind: 'options',
-    entries: Object.fromEntries(Object.entries(given).map(([key, each]) => [key, valueOf(each)])),
+    entries: Object.fromEntries(
+      Object.entries(given)
+        .filter(([, each]) => each !== undefined)
+        .map(([key, each]) => [key, valueOf(each)]),
+    ),
   };
 }
 

@@ -27,6 +27,8 @@ const PAGE = /(^|\.|_)(page|frame|popup|tab)\d*(\(\))?$/i;
 const TEXT_IN_SELECTOR = /text|name\s*=|aria-label|contains\(|^["']/i;
 /** Calls whose texts only people read. A test's title is not one, as it identifies the test. */
 const NARRATOR = /^((\w+\.)?step|(this\.)?(console|log|logger)\.\w+|Error)$/i;
+const ABSENCE =
+  /\.(not\b|toBeHidden|isHidden|toHaveCount\(\s*0\b)|\b(visible|attached): false|state: .(hidden|detached)/;
 const MAX_CHAIN = 8;
 
 function isFinder(call: Call): boolean {
@@ -53,15 +55,31 @@ function callTaking({ listKey, parentPath }: NodePath): Call | undefined {
   return listKey === 'arguments' && isCall(parentPath) ? parentPath : undefined;
 }
 
-/** Whether the locator that a call makes is asserted on, or picks a row. */
-function isExpected(suite: Suite, locator: NodePath, depth = 0): boolean {
-  if (depth > MAX_CHAIN) return true;
-  return usesOf(suite, locator, isFinder).ends.some(({ path, keys }) => {
-    const taker = callTaking(path);
-    if (taker) return isExpect(taker) || keys[0] === 'has' || keys[0] === 'hasNot';
-    const next = isMember(path.parentPath) ? callOf(path.parentPath) : undefined;
-    return !!next && (isFinder(next) || REFINERS.test(calleeName(next))) && isExpected(suite, next, depth + 1);
+/** Where a locator ends up, with any that are made from it. */
+function endsOfLocator(suite: Suite, locator: NodePath, depth = 0): Within[] {
+  return usesOf(suite, locator, isFinder).ends.flatMap((end) => {
+    const next = isMember(end.path.parentPath) ? callOf(end.path.parentPath) : undefined;
+    const isRefined = next && depth < MAX_CHAIN && (isFinder(next) || REFINERS.test(calleeName(next)));
+    return isRefined ? endsOfLocator(suite, next, depth + 1) : [end];
   });
+}
+
+/** Whether the locator that a call makes is asserted on, or picks a row. */
+function isExpected(suite: Suite, locator: NodePath): boolean {
+  return endsOfLocator(suite, locator).some(({ path, keys }) => {
+    const taker = callTaking(path);
+    return !!taker && (isExpect(taker) || keys[0] === 'has' || keys[0] === 'hasNot');
+  });
+}
+
+/** A check of the locator that a call makes, which passes where that finds nothing. */
+export function absenceCheckOf(suite: Suite, locator: Call): NodePath | undefined {
+  const checks = endsOfLocator(suite, locator).flatMap(({ path }) => {
+    const subject = callTaking(path) ?? path;
+    const check = subject.findParent((outer) => !isMember(outer));
+    return isCall(check) && ABSENCE.test(sourceOf(check).slice(sourceOf(subject).length)) ? [check] : [];
+  });
+  return checks[0];
 }
 
 function isNarration({ path, keys }: Within): boolean {

@@ -10,6 +10,8 @@ export type Reason =
   | 'computed'
   | 'used-as-value'
   | 'used-as-expected-text'
+  /** The edit would leave a check that something else is absent with nothing to find. */
+  | 'shared-with-absence-check'
   | 'conflict'
   | 'changed-on-disk'
   | 'unwritable';

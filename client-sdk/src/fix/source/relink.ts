@@ -1,17 +1,16 @@
 /** Turns one call of a locator's chain into others. */
-import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Location } from '../../sightings/calls.js';
-import type { Invocation, Link, Relink, Value } from '../protocol.js';
-import type { Splice } from './edits.js';
-import { isPrintable, printCall, printEntry, printValue } from './print.js';
+import type { Invocation, Link, Relink } from '../protocol.js';
+import { isOptions, rewriteArguments, rewriteValue } from './arguments.js';
+import { isPrintable, printCall } from './print.js';
+import { absenceCheckOf } from './purpose.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
 import { realPath } from './repository.js';
-import { computedAt, isConstant, rewriteArgument, together, type Rewritten, type Task } from './rewrite.js';
-import { scriptOf, type Suite } from './script.js';
+import { computedAt, isConstant, together, type Rewritten, type Task } from './rewrite.js';
+import type { Suite } from './script.js';
 import { breaksIn, insertAt, quoteAt, spliceAt } from './splices.js';
-import { calleeName, callsAt, child, children, isMember, keyOf, rangeOf, sourceOf, type Call } from './syntax.js';
-import { isSame } from './texts.js';
+import { calleeName, callsAt, child, children, isMember, rangeOf, sourceOf, type Call } from './syntax.js';
 
 export type Manner = Pick<Task, 'suite' | 'reach' | 'purposes'>;
 
@@ -54,7 +53,28 @@ export function relink(manner: Manner, { link, calls }: Relink): Rewritten {
   if (!isCode || children(task.call, 'arguments').some((each) => each.isSpreadElement()))
     return computedAt(suite, task.call);
 
-  return link.isOfNamedControl ? relinkControl(task, link, calls) : relinkCall(task, link, calls);
+  if (link.isOfNamedControl) return relinkControl(task, link, calls);
+  return strandingRefusal(task, link, calls) ?? relinkCall(task, link, calls);
+}
+
+/** What a call goes by, without its texts. */
+function shapeOf({ method, args }: Invocation): string {
+  const options = args.flatMap((value) => (isOptions(value) ? Object.keys(value.entries) : []));
+  return [method, method === 'getByRole' ? args[0] : '', ...options.sort()].join();
+}
+
+/**
+ * A helper such as `button(name)` finds many controls. With another role, method or scope it finds the others no more,
+ * which a trial shows for every step but a check of absence.
+ */
+function strandingRefusal({ suite, call }: Task, link: Link, calls: Invocation[]): Refused | undefined {
+  if (calls.map(shapeOf).join(' ') === shapeOf(link)) return undefined;
+  const written = children(call, 'arguments').slice(0, link.args.length);
+  if (written.every((argument, at) => isConstant(suite, argument, link.args[at]))) return undefined;
+  const check = absenceCheckOf(suite, call);
+  if (!check) return undefined;
+  const message = `the locator at ${suite.placeOf(call)} finds other controls too, and ${suite.placeOf(check)} checks that one is absent`;
+  return refuse('shared-with-absence-check', `${message}: edit it by hand`);
 }
 
 function printChain(task: Task, calls: Invocation[]): string[] | Refused {
@@ -99,109 +119,4 @@ function relinkCall(task: Task, link: Link, calls: Invocation[]): Rewritten {
     rewriteArguments(task, link, own),
     tail ? [insertAt(call, rangeOf(call).end, tail)] : [],
   ]);
-}
-
-function rewriteArguments(task: Task, link: Link, { method, args }: Invocation): Rewritten {
-  const { call } = task;
-  const written = children(call, 'arguments');
-  const isAlike = (before: Value, at: number): boolean =>
-    args[at] !== undefined && isOptions(before) === isOptions(args[at]);
-  if (method !== link.method || !link.args.every(isAlike)) return replaceArguments(task, link, args);
-
-  const changed = link.args.map((before, at) => {
-    const argument = written[at];
-    return argument ? rewriteValue(task, argument, before, args[at] as Value) : computedAt(task.suite, call);
-  });
-  const added = args.slice(link.args.length);
-  if (added.length === 0) return together(changed);
-  const last = written.at(-1);
-  if (!last || written.length !== link.args.length || !added.every(isPrintable)) return computedAt(task.suite, call);
-  const text = added.map((value) => `, ${printValue(value, quoteAt(call))}`).join('');
-  return together([...changed, [insertAt(call, endOf(last), text)]]);
-}
-
-/** With any brackets around it. */
-function endOf(path: NodePath): number {
-  const { end } = rangeOf(path);
-  const closing = path.node.extra?.parenthesized ? /^\s*\)/.exec(scriptOf(path).text.slice(end)) : null;
-  return end + (closing?.[0].length ?? 0);
-}
-
-/** For another method. A text that is worked out keeps its expression, so it must be among the new arguments. */
-function replaceArguments(task: Task, link: Link, args: Value[]): Rewritten {
-  const { suite, call } = task;
-  const written = children(call, 'arguments');
-  const replaced = written.slice(0, link.args.length);
-  const [first, last] = [replaced[0], replaced.at(-1)];
-  if (!first || !last || !args.every(isPrintable)) return computedAt(suite, call);
-
-  const leaves = replaced.flatMap((path, at) => leavesOf(path, link.args[at] as Value));
-  const wanted = args.flatMap((value) => (isOptions(value) ? Object.values(value.entries) : [value]));
-  const lost = leaves.find(
-    ({ path, value }) => !wanted.some((each) => isSame(each, value)) && !isConstant(suite, path, value),
-  );
-  if (lost) return computedAt(suite, lost.path);
-
-  const quote = quoteAt(call);
-  const print = (value: Value): string => {
-    const kept = leaves.find((leaf) => isSame(leaf.value, value) && !breaksIn(call, rangeOf(leaf.path)));
-    if (kept) return sourceOf(kept.path);
-    if (!isOptions(value)) return printValue(value, quote);
-    return `{ ${Object.entries(value.entries)
-      .map(([key, each]) => printEntry(key, print(each)))
-      .join(', ')} }`;
-  };
-  // What follows a selector, as in `page.fill(selector, value)`, stays.
-  const next = args.length === 0 ? written[replaced.length] : undefined;
-  const range = { start: rangeOf(first).start, end: next ? rangeOf(next).start : rangeOf(last).end };
-  const comma = args.length === 0 && !next ? /^\s*,/.exec(scriptOf(call).text.slice(range.end)) : null;
-  range.end += comma?.[0].length ?? 0;
-  return [spliceAt(call, range, args.map(print).join(', ') + breaksIn(call, range))];
-}
-
-function isOptions(value: Value | undefined): value is Extract<Value, { kind: 'options' }> {
-  return typeof value === 'object' && value.kind === 'options';
-}
-
-function leavesOf(path: NodePath, value: Value): { path: NodePath; value: Value }[] {
-  const properties = t.isObjectExpression(path.node) ? children(path, 'properties') : undefined;
-  if (!isOptions(value) || !properties?.every((each) => each.isObjectProperty())) return [{ path, value }];
-  return properties.map((each) => ({ path: child(each, 'value'), value: value.entries[String(keyOf(each))] as Value }));
-}
-
-function rewriteValue(task: Task, argument: NodePath, before: Value, after: Value): Rewritten {
-  const change = (keys: string[], from: Value, to: Value): Rewritten => {
-    if (isSame(from, to)) return [];
-    return isPrintable(to)
-      ? rewriteArgument(task, argument, keys, { before: from, after: to })
-      : computedAt(task.suite, argument);
-  };
-  if (!isOptions(before) || !isOptions(after)) return change([], before, after);
-
-  const changed = Object.entries(before.entries).map(([key, from]) => {
-    const to = after.entries[key];
-    return to === undefined ? removeOption(task, argument, key, from) : change([key], from, to);
-  });
-  const added = Object.entries(after.entries).filter(([key]) => before.entries[key] === undefined);
-  if (!added.every(([, value]) => isPrintable(value))) return computedAt(task.suite, argument);
-  const entries = added.map(([key, value]) => printEntry(key, printValue(value, quoteAt(task.call))));
-  return together([...changed, entries.length > 0 ? addOptions(argument, entries.join(', ')) : []]);
-}
-
-function addOptions(options: NodePath, entries: string): Splice[] {
-  const { start, end } = rangeOf(options);
-  if (!t.isObjectExpression(options.node))
-    return [insertAt(options, start, '{ ...'), insertAt(options, end, `, ${entries} }`)];
-  const last = children(options, 'properties').at(-1);
-  return [last ? insertAt(options, rangeOf(last).end, `, ${entries}`) : insertAt(options, start + 1, ` ${entries} `)];
-}
-
-function removeOption(task: Task, options: NodePath, key: string, value: Value): Rewritten {
-  const properties = t.isObjectExpression(options.node) ? children(options, 'properties') : [];
-  const at = properties.findIndex((each) => each.isObjectProperty() && keyOf(each) === key);
-  const [previous, property, next] = [properties[at - 1], properties[at], properties[at + 1]];
-  if (!property || !isConstant(task.suite, child(property, 'value'), value)) return computedAt(task.suite, options);
-  const { start, end } = rangeOf(property);
-  const range = previous ? { start: rangeOf(previous).end, end } : { start, end: next ? rangeOf(next).start : end };
-  return [spliceAt(options, range, breaksIn(options, range))];
 }
