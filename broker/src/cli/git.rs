@@ -38,7 +38,7 @@ const SOURCES: &[&str] = &[
     ":/!*.min.*",
     ":/!*.map",
     ":/!*.svg",
-    ":/!*.md",
+    ":/!*CHANGELOG.md",
     ":/!*[.-]lock*",
 ];
 

@@ -12,7 +12,7 @@ const MAX_TERMS = 100;
 const GREP = ['grep', '--no-color', '--no-column', '--full-name', '--null', '--line-number', '-I'];
 const IMPORT = `(from|import|require)[ (]*['"][.@~#$][^'"]*['"]`;
 const SCRIPTS = [':/*.[jt]s', ':/*.[cm][jt]s', ':/*.[jt]sx', ':/*.vue', ':/*.svelte'];
-const SOURCES = [':/', ':/!*.min.*', ':/!*.map', ':/!*.svg', ':/!*.md', ':/!*[.-]lock*'];
+const SOURCES = [':/', ':/!*.min.*', ':/!*.map', ':/!*.svg', ':/!*CHANGELOG.md', ':/!*[.-]lock*'];
 
 export interface Change {
   diff: string;

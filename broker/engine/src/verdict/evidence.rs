@@ -103,6 +103,11 @@ pub(super) enum Detail {
         name: String,
         outer: State,
     },
+    OtherLimit {
+        old: String,
+        new: Option<String>,
+    },
+    OtherOptions,
     Restyled,
     StepEdited,
     TestEdited,
@@ -147,6 +152,8 @@ impl Evidence {
             Removed(_) | Replaced { .. } | OneFewer(_) | Unused { .. } | Moved(_) => {
                 EvidenceKind::Removed
             }
+            OtherLimit { .. } => EvidenceKind::Removed,
+            OtherOptions => EvidenceKind::Element,
             Renamed(_) => EvidenceKind::Renamed,
             OneMore(_) | NewBranch { .. } => EvidenceKind::Added,
             OtherElement(_) | OtherPlace { .. } | Enclosed { .. } | Restyled => {
@@ -210,6 +217,12 @@ impl fmt::Display for Evidence {
                 quote(outer)
             ),
             Enclosed { name, outer } => write!(out, "{} is now inside {outer}", quote(name)),
+            OtherLimit { old, new: None } => write!(out, "a limit of {old} was removed"),
+            OtherLimit {
+                old,
+                new: Some(new),
+            } => write!(out, "a limit of {old} became {new}"),
+            OtherOptions => out.write_str("the options of a list have other values"),
             Restyled => out.write_str("the page's looks changed"),
             StepEdited => out.write_str("the failing step was written in the test's own code"),
             TestEdited => out.write_str("the test's own code was edited"),

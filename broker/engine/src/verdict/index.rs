@@ -2,6 +2,7 @@
 
 use super::diff::{self, Age, DiffError, File, Hunk, HunkId, Side, hunks_of};
 use super::guess::FileTerms;
+use super::limits::{self, LostLimit};
 use super::lookup::{Lookup, MAX_CANDIDATES};
 use super::needle::{Fit, Needle};
 use super::ownership::Ownership;
@@ -37,6 +38,7 @@ pub struct Index {
     mention_lookup: Lookup,
     uses: OnceLock<Uses>,
     shapes: OnceLock<Shapes>,
+    limits: OnceLock<Vec<LostLimit>>,
 }
 
 fn locate(files: &[File]) -> Vec<Located> {
@@ -57,8 +59,17 @@ fn locate(files: &[File]) -> Vec<Located> {
     located
 }
 
-/// Leaves as net only what the other side has no match for, within one hunk or across the change.
-fn cancel_out(units: &mut [Located], files: &[File], is_within_hunk: bool) {
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Run,
+    Hunk,
+    Change,
+}
+
+/// Leaves as net only what the other side has no match for, within the scope.
+fn cancel_out(units: &mut [Located], files: &[File], scope: Scope) {
+    let side_of =
+        |located: &Located| files[located.hunk.file].hunks[located.hunk.hunk].side(located.age);
     let sign = |located: &Located| if located.age == Age::Old { 1 } else { -1 };
     let mut groups = HashMap::new();
     let mut surpluses: Vec<i64> = Vec::new();
@@ -69,7 +80,14 @@ fn cancel_out(units: &mut [Located], files: &[File], is_within_hunk: bool) {
         .filter(|(_, located)| located.is_net)
     {
         let Unit { text, place, .. } = &located.unit;
-        let key = (text, place, is_within_hunk.then_some(located.hunk));
+        let side = side_of(located);
+        let within = match scope {
+            Scope::Run if side.changed_part(&located.unit).is_none() => continue,
+            Scope::Run => Some((located.hunk, side.run_of(&located.unit))),
+            Scope::Hunk => Some((located.hunk, 0)),
+            Scope::Change => None,
+        };
+        let key = (text, place, within);
         let group = *groups.entry(key).or_insert(surpluses.len());
         surpluses.resize(groups.len(), 0);
         surpluses[group] += sign(located);
@@ -77,7 +95,7 @@ fn cancel_out(units: &mut [Located], files: &[File], is_within_hunk: bool) {
     }
     for (at, group) in members {
         let located = &mut units[at];
-        let side = files[located.hunk.file].hunks[located.hunk.hunk].side(located.age);
+        let side = side_of(located);
         located.is_net =
             surpluses[group] * sign(located) > 0 && side.changed_part(&located.unit).is_some();
         if located.is_net {
@@ -91,9 +109,10 @@ impl Index {
         let ownership = Ownership::of(change).map_err(|error| DiffError::BadPath(error.msg))?;
         let mut files = diff::parse(&change.diff, &ownership)?;
         let mut units = locate(&files);
-        // First within each hunk, so that what is left over lies where the change is.
-        cancel_out(&mut units, &files, true);
-        cancel_out(&mut units, &files, false);
+        // The narrowest first, so that what is left over lies where the change is.
+        for scope in [Scope::Run, Scope::Hunk, Scope::Change] {
+            cancel_out(&mut units, &files, scope);
+        }
         // Inside a text, a space or a comma is no formatting.
         for located in units.iter().filter(|located| located.is_net) {
             files[located.hunk.file].is_changed = true;
@@ -117,6 +136,7 @@ impl Index {
             mentions,
             uses: OnceLock::new(),
             shapes: OnceLock::new(),
+            limits: OnceLock::new(),
         })
     }
 
@@ -141,6 +161,10 @@ impl Index {
 
     pub(super) fn shapes(&self) -> &Shapes {
         self.shapes.get_or_init(|| Shapes::of(&self.files))
+    }
+
+    pub(super) fn limits(&self) -> &[LostLimit] {
+        self.limits.get_or_init(|| limits::lost(&self.files))
     }
 
     /// The net units on new sides, the first of them.

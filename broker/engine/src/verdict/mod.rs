@@ -14,6 +14,7 @@ mod guess;
 mod history;
 mod index;
 mod join;
+mod limits;
 mod lookup;
 mod manner;
 mod mask;

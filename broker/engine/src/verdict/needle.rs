@@ -10,7 +10,7 @@ use crate::language::source::markup::{
 use crate::language::source::names::{
     builds, is_class_of, is_compound, is_piece, is_utility, name_words, sample_path, segments,
 };
-use crate::language::source::template::{HOLE, Strictness, fills};
+use crate::language::source::template::{HOLE, Strictness, counts_within, fills};
 use crate::language::source::unit::{Place, Unit};
 use crate::language::words::{contains_phrase, tokens};
 
@@ -182,7 +182,11 @@ impl Needle {
             ..strictness
         };
         let bare = unit.text.trim_matches(|mark: char| !mark.is_alphanumeric());
-        let is_bare = !strictness.whole && bare.to_lowercase() == text.to_lowercase();
+        let is_same = match strictness.cased {
+            true => bare == text,
+            false => bare.to_lowercase() == text.to_lowercase(),
+        };
+        let is_bare = !strictness.whole && is_same;
         if unit.text == *text || is_bare || fills(&unit.text, text, whole) {
             return Some(Fit::Whole);
         }
@@ -195,7 +199,8 @@ impl Needle {
         if !strictness.whole && fills(&unit.text, text, strictness) {
             return Some(Fit::Partial);
         }
-        (is_much && contains_phrase(text, bare)).then_some(Fit::Piece)
+        let is_held = is_much && contains_phrase(text, bare);
+        (is_held || counts_within(&unit.text, text)).then_some(Fit::Piece)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::language::source::element::{Element, State};
 use crate::language::source::files::{Kind, substance};
 use crate::language::source::markup::{is_shown, is_test_id};
 use crate::language::source::template::HOLE;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 const MAX_SHAPES: usize = 2000;
@@ -37,6 +37,8 @@ pub struct Surplus {
 pub struct Shapes {
     pub retags: Vec<Retag>,
     pub surpluses: Vec<Surplus>,
+    /// The new openings of options that have other values than before.
+    pub revalued: Vec<(HunkId, Range<usize>)>,
 }
 
 impl Shapes {
@@ -45,6 +47,7 @@ impl Shapes {
         for (id, hunk) in hunks_of(files, |file| file.kind == Kind::Source) {
             shapes.retags.extend(retags(id, hunk));
             shapes.surpluses.extend(surpluses(id, hunk));
+            shapes.revalued.extend(revalued(id, hunk));
         }
         shapes.retags.truncate(MAX_SHAPES);
         shapes.surpluses.truncate(MAX_SHAPES);
@@ -126,6 +129,21 @@ fn recreated(id: HunkId, hunk: &Hunk) -> Option<Retag> {
         opening: start..start + 1,
         has_any_text: true,
     })
+}
+
+/// Where options only came or went, none took another's place.
+fn revalued(id: HunkId, hunk: &Hunk) -> Option<(HunkId, Range<usize>)> {
+    let [old, new] = [Age::Old, Age::New].map(|age| {
+        let source = &hunk.side(age).text;
+        let options = touched(hunk, age).filter(|element| element.state.role == "option");
+        Vec::from_iter(options.map(|option| (option.written_value(source), option)))
+    });
+    let [before, after] = [&old, &new].map(|options| {
+        let values = options.iter().map(|(value, _)| *value);
+        values.collect::<HashSet<_>>()
+    });
+    let (_, option) = new.iter().find(|(value, _)| !before.contains(value))?;
+    (!before.is_subset(&after)).then(|| (id, option.opening.clone()))
 }
 
 fn surpluses(id: HunkId, hunk: &Hunk) -> Vec<Surplus> {

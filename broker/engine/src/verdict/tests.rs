@@ -2,6 +2,7 @@ use super::Category::{Regression, StaleTest, Undetermined};
 use super::*;
 use proptest::prelude::*;
 
+mod indirect;
 mod kinds;
 
 /// A path, with its old and its new text.

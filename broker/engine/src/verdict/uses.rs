@@ -1,4 +1,4 @@
-//! The keys and constants that a change uses more often or less often than before.
+//! The keys and constants that a change uses more often than before, less often, or elsewhere.
 
 use super::diff::{Age, File, HunkId, hunks_of};
 use crate::language::source::files::{Kind, is_translation};
@@ -21,8 +21,17 @@ pub struct Use {
     pub span: Range<usize>,
 }
 
+/// It is used as often as before, on lines that changed.
+pub struct Moved {
+    pub name: String,
+    /// The hunk and the offset of its first use, by age.
+    pub spots: [(HunkId, usize); 2],
+}
+
 #[derive(Default)]
 pub struct Uses {
+    /// Under their last segment.
+    moved: HashMap<String, Vec<Moved>>,
     /// By hunk.
     net: Vec<Use>,
     /// Under each word of their last segment.
@@ -44,10 +53,15 @@ impl Uses {
             }
         }
         let mut uses = Uses::default();
-        for (name, [old, new]) in all
-            .into_iter()
-            .filter(|(_, [old, new])| old.len() != new.len())
-        {
+        for (name, [old, new]) in all {
+            if old.len() == new.len() {
+                let namesakes = uses.moved.entry(last_segment(name).into()).or_default();
+                namesakes.extend(old.first().zip(new.first()).map(|(old, new)| Moved {
+                    name: name.into(),
+                    spots: [old, new].map(|(hunk, span, _)| (*hunk, span.start)),
+                }));
+                continue;
+            }
             let (age, more, fewer) = match old.len() > new.len() {
                 true => (Age::Old, old, new),
                 false => (Age::New, new, old),
@@ -82,6 +96,12 @@ impl Uses {
         let namesakes = words.filter_map(|word| self.by_word.get(&word));
         let numbers = namesakes.flat_map(|numbers| numbers.iter().take(MAX_NAMESAKES));
         numbers.map(|at| &self.net[*at])
+    }
+
+    /// Those that end as the key does.
+    pub fn moved(&self, key: &str) -> impl Iterator<Item = &Moved> + use<'_> {
+        let namesakes = self.moved.get(last_segment(key));
+        namesakes.into_iter().flatten().take(MAX_NAMESAKES)
     }
 
     pub fn in_hunk(&self, hunk: HunkId) -> impl Iterator<Item = &Use> {

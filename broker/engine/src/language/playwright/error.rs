@@ -110,6 +110,10 @@ pub fn awaited_url(error: &str) -> Option<&str> {
     first_group(regex!(r#"waiting for navigation to "([^"\n]+)""#), error)
 }
 
+pub fn found_no_option(error: &str) -> bool {
+    error.contains("did not find some options")
+}
+
 pub fn found_several(error: &str) -> bool {
     error.contains("strict mode violation")
 }

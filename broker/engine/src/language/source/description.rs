@@ -31,7 +31,7 @@ pub fn announces(description: &str, old: &str, new: &str) -> bool {
 pub fn announces_coming_or_going(description: &str, texts: &str) -> bool {
     let says_so = |line: &&str| {
         regex_is_match!(
-            r"(?i)\b(remov|drop|delet|retir|hid(e|ing)|replac|no longer|add|show)",
+            r"(?i)\b(remov|drop|delet|retir|hid(e|ing)|replac|no longer|optional|add|show)",
             line
         )
     };

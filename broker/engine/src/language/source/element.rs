@@ -77,6 +77,17 @@ impl Element {
         found.map(|(_, value)| value.as_str())
     }
 
+    /// An option's value as the source has it, be that an expression. Without one, its content.
+    pub fn written_value<'a>(&self, source: &'a str) -> &'a str {
+        let name = regex!(r"[\s:\[]value\]?=").find(&source[self.opening.clone()]);
+        let value = name.and_then(|name| {
+            let start = self.opening.start + name.end();
+            source.get(start..value_end(source, start)?)
+        });
+        let content = || source[self.content.clone()].trim();
+        value.unwrap_or_else(content).trim_matches(['"', '\''])
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.opening.start..self.content.end
     }

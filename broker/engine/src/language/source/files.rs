@@ -19,9 +19,14 @@ pub enum Kind {
 /// By its name alone. Where it lies says little: an app may live under `tests/`.
 pub fn kind_of(path: &str) -> Kind {
     let is_aside = regex_is_match!(
-        r"(?ix) \.(md|markdown|rst|adoc|snap)$
-        | (^|/)(changelog|readme|license|news|notice)(\.txt)?$
+        r"(?ix) \.(rst|adoc|snap)$
+        | (^|/)(changelog|readme|license|news|notice)(\.txt)?$ | (^|/)readme\.md$
         | ^docs?/ | (^|/)\.(github|changeset)/ | -snapshots/ | \.stories\.\w+$",
+        path
+    );
+    let is_prose = regex_is_match!(r"(?i)\.(md|markdown)$", path);
+    let is_routed = regex_is_match!(
+        r"(^|/)((routes|_?pages|content|_posts)/|\+?page\.md$)",
         path
     );
     let is_opaque = regex_is_match!(
@@ -30,7 +35,7 @@ pub fn kind_of(path: &str) -> Kind {
         path
     );
     match path {
-        _ if is_aside => Kind::Aside,
+        _ if is_aside || (is_prose && !is_routed) => Kind::Aside,
         _ if is_named_as_test(path) => Kind::Test,
         _ if is_opaque => Kind::Opaque,
         _ if is_style(path) => Kind::Style,
@@ -71,7 +76,8 @@ pub(super) fn is_style(path: &str) -> bool {
 /// It drives a browser.
 pub fn reads_like_a_test(code: &str) -> bool {
     regex_is_match!(
-        r#"["']@playwright/|\.getBy[A-Z][A-Za-z]+\(|page\.locator\("#,
+        r#"(?x) ["']@playwright/ | page\.locator\(
+        | \.getBy(Role|Text|Label|Placeholder|AltText|Title|TestId)\("#,
         code
     )
 }
@@ -102,6 +108,10 @@ pub(super) fn is_markup(path: &str) -> bool {
     )
 }
 
+pub(super) fn is_markdown(path: &str) -> bool {
+    regex_is_match!(r"(?i)\.(mdx?|markdown|svx)$", path)
+}
+
 /// Its values need no quotes.
 pub(super) fn has_bare_values(path: &str) -> bool {
     regex_is_match!(r"\.(properties|ftl|ya?ml|ini)$", path)
@@ -119,7 +129,9 @@ pub fn without_comments(text: &str, path: &str) -> String {
         r"\.(py|rb|ya?ml|toml|properties|pot?|ftl|sh|exs?|ini|env)$",
         path
     );
-    let comments = if has_hash_comments {
+    let comments = if is_markdown(path) {
+        regex!(r"(?s)<!--.*?-->|\{/\*.*?\*/\}")
+    } else if has_hash_comments {
         regex!(r#"(?m)(?<keep>"[^"\n]*"|\B'[^'\n]*'\B)|(?:^|[ \t])#(?:[^{\n].*)?$"#)
     } else {
         regex!(
@@ -183,7 +195,7 @@ mod tests {
         tells(
             reads_like_a_test,
             &["page.getByText('A')"],
-            &["geo.locator(a)"],
+            &["geo.locator(a)", "loans.getById(7)"],
         );
         tells(
             |code| makes_a_page("a.js", code),

@@ -50,6 +50,14 @@ pub fn reads_like_prose(string: &str) -> bool {
     is_worded && !is_constant && !is_a_list_of_names && !string.starts_with('/')
 }
 
+/// It tells of something that went wrong.
+pub fn reads_like_a_fault(text: &str) -> bool {
+    regex_is_match!(
+        r"(?i)error|fail|invalid|wrong|unable|unavailable|unknown|denied|undefined|sorry|try again|\b(no|not|cannot)\b|n['’]t\b",
+        text
+    )
+}
+
 /// False where text just inside the tag is plainly not the name of something with the role.
 pub fn suits(role: &Role, tag: &str) -> bool {
     use Role::*;

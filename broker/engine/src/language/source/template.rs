@@ -1,6 +1,6 @@
 //! Source text as a page would show it, with a hole for each expression.
 
-use crate::language::words::{terms, tokens};
+use crate::language::words::{contains_phrase, terms, tokens};
 use crate::text::single_spaced;
 use lazy_regex::{Captures, regex};
 
@@ -67,6 +67,28 @@ pub fn fixed_pieces(template: &str) -> impl Iterator<Item = &str> {
         .split(HOLE)
         .map(str::trim)
         .filter(|piece| piece.contains(char::is_alphanumeric))
+}
+
+/// Whether the template may give a stretch of the text that starts with a number, as `{} {} sold`
+/// does in "3 books sold this week".
+pub fn counts_within(template: &str, text: &str) -> bool {
+    let fixed = template.trim_start_matches([HOLE, ' ']);
+    let holes = template[..template.len() - fixed.len()]
+        .matches(HOLE)
+        .count();
+    if holes == 0 || !template.contains(' ') || !terms(fixed).any(|term| term.len() > 3) {
+        return false;
+    }
+    text.match_indices(fixed).any(|(at, _)| {
+        let is_word = text[..at].ends_with(' ') && contains_phrase(&text[at..], fixed);
+        let first = text[..at].split_whitespace().nth_back(holes - 1);
+        is_word && first.is_some_and(|word| word.starts_with(char::is_numeric))
+    })
+}
+
+/// Whether the code joins expressions into a text, and adds no word of its own.
+pub fn has_wordless_template(code: &str) -> bool {
+    regex!(r"`\$\{[^{}\n]*\}(?: \$\{[^{}\n]*\})+`").is_match(code)
 }
 
 /// How strictly a text is matched. Both together are Playwright's `exact`.

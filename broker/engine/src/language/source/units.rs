@@ -3,7 +3,7 @@
 
 use super::template::{only_tags, rendered};
 use super::unit::{Place, Unit};
-use super::{attributes, files, styles};
+use super::{attributes, files, markdown, styles};
 use lazy_regex::{Captures, Regex, regex, regex_is_match};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -41,6 +41,8 @@ fn in_code(path: &str, text: &str) -> Vec<Unit> {
             regex!(r"(?m)^[ \t]*(?:\||[%\w.#-]+(?:\([^)\n]*\)|\{[^}\n]*\})?) +([^=\s].*)$");
         units.extend(bare(text, content, Place::Markup(String::new())));
         units.extend(attributes::shorthands(text));
+    } else if files::is_markdown(path) {
+        units.extend(markdown::units(text));
     }
     units
 }

@@ -34,12 +34,17 @@ impl<'a> Join<'a> {
         if !trace.needle.is_telling() {
             return None;
         }
-        holders.into_iter().find_map(|path| {
-            let tag = Part::new(&component_of(path)?, Sought::Tag, Wanted::Whole)?;
-            let uses = Trace::of(self.index, Needle::located(&tag), None);
-            let (located, _) = *uses.net(age).get(uses.net(age.other()).len())?;
-            Some(located)
-        })
+        holders
+            .into_iter()
+            .find_map(|path| self.surplus_use(path, age))
+    }
+
+    /// A use of the file's component that the side has and the other lacks.
+    pub(super) fn surplus_use(&self, path: &str, age: Age) -> Option<&'a Located> {
+        let tag = Part::new(&component_of(path)?, Sought::Tag, Wanted::Whole)?;
+        let uses = Trace::of(self.index, Needle::located(&tag), None);
+        let (located, _) = *uses.net(age).get(uses.net(age.other()).len())?;
+        Some(located)
     }
 
     pub(super) fn lost_component(&self, trace: &Trace<'a>) -> Option<Overlap> {

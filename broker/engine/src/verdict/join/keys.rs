@@ -9,7 +9,7 @@ use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;
 use crate::verdict::needle::Fit;
 use crate::verdict::search::key_of;
-use crate::verdict::uses::Use;
+use crate::verdict::uses::{Moved, Use};
 
 const MAX_DEFINITIONS: usize = 30;
 
@@ -60,6 +60,19 @@ impl<'a> Join<'a> {
             let is_spelled =
                 |used: &&Use| used.age == age && used.form == Form::Key && spells(&used.name, text);
             found.extend(uses.like(text).filter(is_spelled));
+        }
+        found
+    }
+
+    /// The needle's translation keys that the change uses as often as before.
+    pub(super) fn moved_keys(&self, trace: &Trace<'a>) -> Vec<&'a Moved> {
+        let text = &trace.needle.part.text;
+        let mut found = Vec::new();
+        for (key, path) in self.definitions(trace) {
+            if is_translation(path) {
+                let namesakes = self.index.uses().moved(&key);
+                found.extend(namesakes.filter(|moved| leads_to(&moved.name, &key, text)));
+            }
         }
         found
     }

@@ -6,7 +6,7 @@ use crate::language::playwright::part::Sought;
 use crate::language::source::files::{Kind, substance};
 use crate::language::source::names::segments;
 use crate::language::source::references::is_branch;
-use crate::language::source::template::{HOLE, fixed_pieces};
+use crate::language::source::template::{HOLE, fixed_pieces, has_wordless_template};
 use crate::language::source::unit::{Place, Unit};
 use crate::language::words::contains_phrase;
 use crate::verdict::diff::Age;
@@ -228,6 +228,7 @@ impl<'a> Join<'a> {
         };
         match () {
             _ if has_successor => Some(Standing::Likely),
+            _ if !values.is_complete() && self.is_retemplated(old) => Some(Standing::Likely),
             _ if needle.is_text()
                 && matches!(old.unit.place, Place::Attribute(_))
                 && self.outlives(old) =>
@@ -237,6 +238,13 @@ impl<'a> Join<'a> {
             _ if !needle.is_expected && self.outlives(old) => Some(Standing::Likely),
             _ => (fit == Fit::Whole).then_some(Standing::Bare),
         }
+    }
+
+    /// A template gave way to one that has only holes, so that code now gives its words.
+    fn is_retemplated(&self, old: &Located) -> bool {
+        let (hunk, _) = self.index.hunk(old.hunk);
+        let is_template = old.unit.place == Place::Code && old.unit.text.contains(HOLE);
+        is_template && has_wordless_template(hunk.new.run(hunk.old.run_of(&old.unit)))
     }
 
     /// The element is still there without it, or with what code gives it.

@@ -1,9 +1,12 @@
 //! Joins what a failing step looked for with what a change touched. Each module finds one kind of
 //! overlap.
 
+mod choice;
 mod component;
 mod element;
+mod folded;
 mod keys;
+mod limit;
 mod looks;
 mod loss;
 mod number;
@@ -20,6 +23,7 @@ use crate::language::playwright::action::{self, Subject};
 use crate::language::playwright::selector::Chain;
 use crate::language::playwright::{error, locator};
 use crate::language::source::description::speaks_of;
+use crate::language::source::template::HOLE;
 use page::Page;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -79,7 +83,12 @@ impl<'a> Trace<'a> {
     }
 
     fn is_added(&self) -> bool {
-        self.net(Age::New).iter().any(|(_, fit)| *fit != Fit::Piece)
+        // A plain word in some string of the code is seldom a class or an id.
+        self.net(Age::New).iter().any(|(located, fit)| match fit {
+            Fit::Whole => true,
+            Fit::Partial => self.needle.is_text() || located.unit.text.contains(HOLE),
+            Fit::Piece => false,
+        })
     }
 
     /// What the change removed of it, or added.
@@ -169,6 +178,8 @@ impl<'a> Join<'a> {
             overlaps.extend(
                 overlap
                     .chain(self.new_branch(trace))
+                    .chain(self.new_alternative(trace))
+                    .chain(self.other_limit(trace))
                     .chain(self.moved_route(trace)),
             );
         }
@@ -181,6 +192,9 @@ impl<'a> Join<'a> {
                 .iter()
                 .filter_map(|trace| self.element_change(trace)),
         );
+        let mut located = self.located.iter().rev();
+        overlaps.extend(located.find_map(|trace| self.folded_away(trace)));
+        overlaps.extend(self.other_options());
         overlaps.extend(self.other_looks());
 
         overlaps.sort_by_key(|overlap| overlap.standing);

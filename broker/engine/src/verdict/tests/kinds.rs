@@ -7,7 +7,7 @@ fn css(selector: &str) -> StepRecord {
     click(&format!("locator('{selector}')"))
 }
 
-fn visible(selector: &str) -> StepRecord {
+pub fn visible(selector: &str) -> StepRecord {
     StepRecord {
         action: "toBeVisible".into(),
         ..click(selector)
@@ -21,21 +21,21 @@ fn twice(selector: &str) -> StepRecord {
     }
 }
 
-fn of_page(action: &str, expected: &str, actual: &str) -> StepRecord {
+pub fn of_page(action: &str, expected: &str, actual: &str) -> StepRecord {
     StepRecord {
         selector: String::new(),
         ..assertion(action, expected, actual)
     }
 }
 
-fn verdict_on(record: &TestRecord, change: Change) -> Verdict {
+pub fn verdict_on(record: &TestRecord, change: Change) -> Verdict {
     let index = Index::new(&change).unwrap();
     judge([(record, &index, History::default())])
         .remove(0)
         .verdict
 }
 
-fn change(files: &[Edit]) -> Change {
+pub fn change(files: &[Edit]) -> Change {
     Change {
         diff: diff(files),
         ..Change::default()
@@ -44,7 +44,7 @@ fn change(files: &[Edit]) -> Change {
 
 /// Lists every case that is not judged so.
 #[track_caller]
-fn all_are(category: Category, cases: &[(StepRecord, Edit)]) {
+pub fn all_are(category: Category, cases: &[(StepRecord, Edit)]) {
     let wrong = cases.iter().filter_map(|(step, edit)| {
         let verdict = verdict_on(&failure(step.clone()), change(&[LOGIC, *edit]));
         let cites_it = category != StaleTest || first_quote(&verdict).file == edit.0;
