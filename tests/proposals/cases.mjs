@@ -247,7 +247,7 @@ export const STYLES = {
   ),
   retried: change(
     REWORDED,
-    `expect(() => page.getByText('Save').click()).toPass({ timeout: IS_TRIAL ? 1500 : 0 })`,
+    `page.getByText('Save').click().catch(() => page.getByText('Save').click())`,
     `getByText("Submit")`,
   ),
   each: change(
@@ -352,6 +352,11 @@ export const WEAKENINGS = {
     '<p id="note">Your draft was {{stored|kept}}</p>',
     `expect(page.locator('#note')).toHaveText('Your draft was stored')`,
     /other text/,
+  ),
+  circular: change(
+    '<p>Total</p><p {{id="total"|}}>Five pounds</p>',
+    `expect(page.locator('#total')).toHaveText('Five pounds')`,
+    /No locator/,
   ),
   alternatives: change(REWORDED, `page.getByText('Keep').or(page.getByText('Save')).click()`, /alternatives/),
   lookAlike: change(

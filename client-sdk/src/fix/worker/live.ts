@@ -7,7 +7,7 @@ import type { Step } from '../../sightings/steps.js';
 import { within } from '../../time.js';
 import type { Reach } from './search.js';
 
-const CHECK_MS = 3000;
+const CHECK_MS = 5000;
 
 /** One of the elements that a survey has left in the page. */
 export interface Kept {

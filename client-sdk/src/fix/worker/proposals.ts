@@ -12,7 +12,7 @@ import { mendingsOf, type Obstacle, type Search } from './search.js';
 import { rebuild } from './tracking.js';
 
 const MAX_CHECKS = 150;
-const SEARCH_MS = 15_000;
+const SEARCH_MS = 25_000;
 
 export interface Found {
   step: Step;
@@ -58,6 +58,7 @@ async function sceneOf(found: Found): Promise<Scene | undefined> {
       namesInUse: new Set(lineage.namesInUse),
       sighted: sighting?.control,
       expects: step.kind !== 'action',
+      readsText: /Text$|^textContent$|^innerHTML$/.test(step.action),
       isList: /\.(array|count)$/.test(String(step.call.params.expression)),
       isNumbered: takesFirst(found) || origin.links.some(({ method }) => /^(first|last|nth)$/.test(method)),
       isLastResort: false,

@@ -15,6 +15,8 @@ export interface Scene {
   sighted?: SeenAncestor & { text: string; ancestors: SeenAncestor[] };
   /** The step is an assertion, a read or a wait, so every text in its locator is expected. */
   expects: boolean;
+  /** The step checks or reads its control's text, so a locator by that text would leave it nothing to check. */
+  readsText: boolean;
   /** The step is about all that its locator finds. */
   isList: boolean;
   /** The step takes one of several by its place, so a wider locator would go unnoticed. */

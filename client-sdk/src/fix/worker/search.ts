@@ -137,9 +137,21 @@ async function mend(stretches: Stretch[], before: Replaced, search: Search): Pro
   return 'lost_scope';
 }
 
+/** A second proposal is of use only where the first cannot be written, so it must make other calls. */
+function firstOfEachShape(mendings: Mending[]): Mending[] {
+  const shapes = mendings.map(({ replaced }) =>
+    [...replaced.values()]
+      .flat()
+      .map(({ method }) => method)
+      .join(),
+  );
+  return mendings.filter((_, at) => shapes.indexOf(shapes[at] ?? '') === at);
+}
+
 /** The plainest first. With each, the chain finds the successor and nothing else. */
 export async function mendingsOf(links: Link[], search: Search): Promise<Mending[] | Obstacle> {
   if (links.some(({ method }) => method === 'or')) return 'alternatives';
   const mended = await mend(stretchesOf(links), new Map(), search);
-  return mended.length > 0 ? mended : 'no_locator';
+  if (!Array.isArray(mended)) return mended;
+  return mended.length > 0 ? firstOfEachShape(mended) : 'no_locator';
 }

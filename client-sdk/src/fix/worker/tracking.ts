@@ -52,13 +52,19 @@ export function suiteFrames(stack: Location[]): Location[] {
     .map(({ file, line, column }) => ({ file, line, column }));
 }
 
+/** The line of a stack trace for whatever called `maker`. Within a call of its own, Playwright's stack is that call's. */
+function callerOf(maker: Maker): string {
+  const holder = { stack: '' };
+  Error.captureStackTrace(holder, maker);
+  return holder.stack.split('\n')[1] ?? '';
+}
+
 /** A link that this package made has no stack, as no edit of the suite could change it. */
-function linkOf(method: string, given: unknown[], stack: Location[]): Link {
+function linkOf(method: string, given: unknown[], caller: string, page: Page): Link {
   const args = given.flatMap((arg) => valueOf(arg) ?? []);
-  const caller = stack.find(({ file }) => !file.startsWith(__dirname) && !file.includes(`${sep}sightings${sep}calls.`));
-  if (!caller?.file.startsWith(OWN_FOLDER)) return { method, args, stack: suiteFrames(stack) };
-  if (method !== 'getByTestId' || !caller.file.startsWith(CONTROLS)) return { method, args, stack: [] };
-  return { method, args, stack: suiteFrames(stack), isOfNamedControl: true };
+  if (!caller.includes(OWN_FOLDER)) return { method, args, stack: suiteFrames(currentStack(page)) };
+  if (method !== 'getByTestId' || !caller.includes(CONTROLS)) return { method, args, stack: [] };
+  return { method, args, stack: suiteFrames(currentStack(page)), isOfNamedControl: true };
 }
 
 /** Every use of a locator reads its selector just before the call is sent. */
@@ -90,17 +96,18 @@ function trackMakers(sample: object, isRoot: boolean, page: Page): void {
   for (const method of MAKERS) {
     const original = prototype[method];
     if (!original) continue;
-    prototype[method] = function (...args) {
+    const tracking: Maker = function (...args) {
       if (isMaking) return original.apply(this, args);
       // `all()` numbers a copy of its locator.
       const before = isRoot ? [] : (chains.get(this) ?? lastUsed.get((this as Inside)._selector ?? ''));
       const made = untracked(() => original.apply(this, args));
       if (!before) return made;
-      const links = [...before, linkOf(method, args, currentStack(page))];
+      const links = [...before, linkOf(method, args, callerOf(tracking), page)];
       chains.set(made, links);
       if (links.some(({ stack }) => stack.length > 0)) noteUses(made, links);
       return made;
     };
+    prototype[method] = tracking;
   }
 }
 

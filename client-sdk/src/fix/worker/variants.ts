@@ -104,9 +104,10 @@ function saying(text: Value, exact: Record<string, Value>, element: SeenElement)
 }
 
 /** The control as a person knows it. */
-function byOwnWords(old: string, exact: Record<string, Value>, { successor }: Scene): Invocation[] {
+function byOwnWords(old: string, exact: Record<string, Value>, { successor, readsText }: Scene): Invocation[] {
   const texts = wordings(old, successor.name || successor.text, !exact.exact);
-  return texts.flatMap((text) => saying(text, exact, successor));
+  const ways = texts.flatMap((text) => saying(text, exact, successor));
+  return readsText ? ways.filter(({ method }) => method === 'getByRole') : ways;
 }
 
 function insteadOfText(link: Invocation, scene: Scene): Invocation[] {
