@@ -41,6 +41,10 @@ function takesSelector(call: Call): boolean {
   return isMember(callee) && SELECTOR_FIRST.test(calleeName(call)) && PAGE.test(sourceOf(child(callee, 'object')));
 }
 
+function isDropTarget(call: Call, argument: NodePath): boolean {
+  return argument.key === 1 && takesSelector(call) && calleeName(call) === 'dragAndDrop';
+}
+
 function makesNamedControl(call: Call): boolean {
   const callee = child(call, 'callee');
   const statement = callee.isIdentifier() ? declarationOf(callee)?.getStatementParent() : undefined;
@@ -101,7 +105,7 @@ function purposeOf(suite: Suite, { path, keys }: Within, text: string): Purpose 
   const call = callTaking(path);
   if (!call) return 'value';
   if (/^to[A-Z]/.test(calleeName(call))) return 'expected';
-  if (path.key === 0 && takesSelector(call)) return 'locator';
+  if ((path.key === 0 && takesSelector(call)) || isDropTarget(call, path)) return 'locator';
   if (path.key === 1 && makesNamedControl(call)) return 'locator';
   if (!isFinder(call)) return 'value';
   if (keys[0] === 'hasText' || keys[0] === 'hasNotText') return 'expected';
@@ -120,7 +124,8 @@ export function purposesOf(suite: Suite, value: NodePath, text: string, own: Cal
     call === own || (!stack.includes(call) && (isFinder(call) || takesSelector(call)));
   const { ends, passes } = usesOf(suite, value, isEnd, stack);
   const ownPosition = isMember(child(own, 'callee')) ? 0 : 1;
-  const isOwn = ({ path }: Within): boolean => callTaking(path) === own && (isFinder(own) || path.key === ownPosition);
+  const isOwn = ({ path }: Within): boolean =>
+    callTaking(path) === own && (isFinder(own) || path.key === ownPosition || isDropTarget(own, path));
   const uses = ends
     .filter((end) => isOwn(end) || !isNarration(end))
     .map((end): Use => ({
