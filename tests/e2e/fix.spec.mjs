@@ -1,0 +1,161 @@
+/** `decision-broker-playwright fix`, from a red run to the patch and the merge job's verdicts. */
+import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AFTER, BEFORE, MANY, PROJECTS, SUITE, UNSEEN } from '../fix/cases.mjs';
+import { createProject } from '../fix/project.mjs';
+import { expect, test } from '../support/fixtures.mjs';
+import { REPORTER } from '../support/repository.mjs';
+
+test.use({ decider: 'literal' });
+
+const IMPORT = `import { test, expect } from '@decision-broker/playwright';`;
+
+function serve(site, project, files) {
+  for (const file of Object.keys(files)) site.pages[file.replace(/^app|\.html$/g, '')] = () => project.read(file);
+}
+
+function contentsOf(folder) {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), 'utf8')]));
+}
+
+const addedBy = (diff) => diff.match(/^\+(?!\+\+).*/gm).map((line) => line.slice(1).trim());
+const leftBy = ({ temporary }) => readdirSync(temporary).filter((name) => name.startsWith('decision-broker'));
+
+test('each failure of a red run gets a proven patch, or the reason for none', async ({ broker, site }, info) => {
+  test.setTimeout(600_000);
+  const config = { projects: PROJECTS, workers: 2, use: { baseURL: site.url } };
+  const project = createProject(info.outputPath('suite'), { broker, config });
+  serve(site, project, BEFORE);
+  project.write({ ...BEFORE, ...SUITE });
+  project.commit('Add the notes');
+  const green = await project.playwright(['test'], { WAIT_MS: 10_000 });
+  expect(green.code, green.output).toBe(0);
+  project.git('checkout', '--quiet', '-b', 'change');
+  project.write({ ...AFTER, ...UNSEEN });
+  project.commit('Reword the pages');
+  await project.playwright(['test', '--reporter', 'blob'], { WAIT_MS: 1500, IS_UNLUCKY: '1' });
+  const output = contentsOf(join(project.folder, 'test-results'));
+  site.hits.length = 0;
+
+  const args = ['fix', '--format', 'json', '--sample', '2', '--results', 'blob-fixes/1.json', '--', '--retries', '2'];
+  const { code, stdout, stderr } = await project.command(args);
+
+  expect(code, stderr).toBe(1);
+  expect(stderr).toMatch(/without --retries=2[^]*trial 1: /);
+  const result = JSON.parse(stdout);
+  const tests = Object.fromEntries(result.tests.map((one) => [one.title, one]));
+  const verdictOn = (title) => result.verdicts.find((verdict) => verdict.tests.some((one) => one.test === title));
+  const patched = ['twice', 'absence', 'unseen', 'creates', 'follows', 'signs in', 'is a member'];
+  for (const title of [...patched, ...Array.from({ length: MANY }, (_, at) => `many ${at}`)])
+    expect.soft(tests[title], title).toMatchObject({ outcome: 'patched', verdict: 'stale_test' });
+  const unpatched = {
+    broken: { outcome: 'failed_further_on', verdict: 'regression' },
+    removed: { outcome: 'not_patched', question: null },
+    reworded: { outcome: 'not_patched', question: { diff: expect.stringContaining('has been saved') } },
+    failed: { outcome: 'not_patched', question: null },
+    skipping: { outcome: 'skipped' },
+    flaky: { outcome: 'flaky', verdict: 'flaky' },
+    hiding: { outcome: 'not_patched', note: expect.stringContaining('would hide the failure') },
+    hidden: { outcome: 'not_patched' },
+    shared: { outcome: 'not_patched', note: expect.stringContaining('would break "unchanged"') },
+  };
+  for (const [title, expected] of Object.entries(unpatched))
+    expect.soft(tests[title], title).toMatchObject({ ...expected, patch: null });
+  expect.soft(verdictOn('broken').summary).toContain('Renamed, and also broken');
+  expect.soft(verdictOn('many 0').tests).toHaveLength(MANY);
+  expect.soft(site.hits.filter((hit) => hit === 'GET /many')).toHaveLength(2 * 2);
+  expect.soft(site.hits.filter((hit) => hit === 'GET /removed')).toHaveLength(1);
+  const click = (name) => `await page.getByRole('button', { name: '${name}', exact: true }).click();`;
+  expect(addedBy(result.diff).sort()).toEqual(
+    [
+      ...['Start', 'Close', 'Print out', 'Add', 'Log in'].map(click),
+      `await page.getByRole('link', { name: 'Complete' }).click();`,
+      `await expect(page.getByRole('button', { name: 'Close', exact: true })).toBeHidden();`,
+      `await this.page.getByRole('button', { name: 'Go live' }).click();`,
+    ].sort(),
+  );
+  expect(project.git('status', '--porcelain')).toBe('');
+  expect(contentsOf(join(project.folder, 'test-results'))).toEqual(output);
+  expect(leftBy(project)).toEqual([]);
+
+  await test.step('the merge job shows the patches', async () => {
+    const reporter = [[REPORTER, { fixes: 'blob-fixes', base: 'main' }]];
+    project.write({
+      'blob-merge.config.mjs': `export default ${JSON.stringify({ testDir: 'e2e', reporter })}`,
+      'blob-fixes/2.json': '{',
+    });
+    const merged = await project.playwright(['merge-reports', '--config', 'blob-merge.config.mjs', 'blob-report']);
+    expect(merged.output).toContain('2.json is left out');
+    const markdown = project.read('test-results/verdicts.md');
+    expect(markdown).toContain(`\`\`\`diff\n${tests['many 0'].patch.diff}`);
+    expect(markdown).toContain('Renamed, and also broken');
+    const runPage = await fetch(/This run: (\S+)/.exec(merged.output)[1]);
+    expect(await runPage.text()).toMatch(/^\+.*Go live/m);
+  });
+
+  await test.step('git takes what is printed, and --write does the same', async () => {
+    const printed = await project.command(['fix', 'unseen']);
+    expect(printed.code, printed.output).toBe(0);
+    writeFileSync(info.outputPath('printed.diff'), printed.stdout);
+    project.git('apply', info.outputPath('printed.diff'));
+    const applied = project.read('e2e/unseen.spec.ts');
+    expect(applied).toBe(UNSEEN['e2e/unseen.spec.ts'].replace(`'Print'`, `'Print out'`));
+    project.git('checkout', '--quiet', '.');
+
+    const written = await project.command(['fix', 'unseen', 'notes', '--write', '--', '-g', 'unseen|reworded']);
+    expect(written.code, written.output).toBe(1);
+    expect(written.stdout).toContain('Was that meant?');
+    expect(project.read('e2e/unseen.spec.ts')).toBe(applied);
+    expect(project.git('status', '--porcelain')).toBe(' M e2e/unseen.spec.ts\n');
+  });
+});
+
+test('a trial neither retries nor updates snapshots, and keeps to its limits', async ({ broker }, info) => {
+  const project = createProject(info.outputPath('suite'), { broker, config: { retries: 2, updateSnapshots: 'all' } });
+  project.write({
+    'e2e/odd.spec.mjs': `${IMPORT}
+      test.describe.configure({ retries: 2 });
+      test('passes when retried', () => expect(test.info().retry).toBe(1));
+      test('has no snapshot', () => expect('text').toMatchSnapshot());
+      test.fail('is marked to fail', () => expect(1).toBe(2));`,
+    'e2e/slow.spec.mjs': `${IMPORT}
+      import { writeFileSync } from 'node:fs';
+      test('never ends', () => (test.setTimeout(0), writeFileSync('blob-begun', ''), new Promise(() => {})));`,
+  });
+  project.commit('Add the tests');
+
+  const odd = await project.command(['fix', 'odd', '--format', 'json', '--', '-u']);
+  expect(odd.code).toBe(1);
+  expect(JSON.parse(odd.stdout).tests.map((one) => one.outcome)).toEqual(['not_patched', 'not_patched', 'skipped']);
+  expect(project.git('status', '--porcelain', '--ignored')).not.toMatch(/snapshots|test-results/);
+
+  const { child, ended } = project.start(['fix', 'slow']);
+  await expect.poll(() => existsSync(join(project.folder, 'blob-begun')), { timeout: 60_000 }).toBe(true);
+  child.kill('SIGTERM');
+  expect(await ended).toEqual([143, null]);
+  expect(leftBy(project)).toEqual([]);
+
+  const late = await project.command(['fix', 'slow', '--max-time', '2', '--format', 'markdown']);
+  expect([late.code, late.stdout]).toEqual([1, expect.stringMatching(/1 not tried[^]*raise --max-time/)]);
+});
+
+test('bad use ends with 2, and names the cure', async ({ broker }, info) => {
+  const project = createProject(info.outputPath('suite'), { broker });
+  project.write({ 'e2e/one.spec.mjs': `${IMPORT} test('passes', () => expect(1).toBe(1));` });
+  const cases = [
+    [[], 'name a command'],
+    [['mend'], 'no command "mend"'],
+    [['fix', '--format', 'xml'], 'text, json or markdown'],
+    [['fix', '--project', 'guest'], 'go after `--`'],
+    [['fix', '--max-trials', '0'], 'a whole number'],
+    [['fix', '--', '--ui'], 'cannot run with --ui'],
+    [['fix', '--', '--project', 'nobody'], 'nobody'],
+    [['fix', 'other'], 'no test matches'],
+    [['fix'], 'run the tests, or give a FILTER'],
+  ];
+  for (const [args, says] of cases) {
+    const { code, stdout, stderr } = await project.command(args);
+    expect.soft([args, code, stdout, stderr]).toEqual([args, 2, '', expect.stringContaining(says)]);
+  }
+});
