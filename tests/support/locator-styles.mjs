@@ -24,6 +24,7 @@ const inCalls = {
     body: `const word = '«Save→Store»'; page.getByText(new RegExp(\`^\${word}\`, 'i'));`,
   },
   'a selector passed to the page': { body: `await page.fill('#«Save→Store»', 'Save');` },
+  'the target of a drag': { body: `await page.dragAndDrop('#card', '#«Save→Store»');` },
   'optional chaining': { body: `page?.getByText('«Save→Store»')?.first();` },
   'JSX beside it': {
     spec: 'a.spec.tsx',
