@@ -4,7 +4,7 @@ HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => proc
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client browser programs python demo demo-real test lint format generate bench soak bench-real bench-fix bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
+.PHONY: build client browser programs python demo demo-real test lint format generate bench soak bench-real bench-fix bench-convert bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -53,6 +53,9 @@ bench-real: build browser python
 # APPS chooses among the suites of tests/upgrades.
 bench-fix: build browser python
 	@node tests/upgrades/fix.mjs
+
+bench-convert: build browser python
+	@node tests/upgrades/convert.mjs
 
 # MUTANTS (1020), SEED (1) and APPS (example, django, gallery) choose the mutants, or ONLY names some as task/seed.
 bench-mutants: build browser python

@@ -38,6 +38,7 @@ function finder(isPage) {
     made[method] = (...args) => (note(method, args), finder(false));
   }
   for (const method of ['click', 'fill']) made[method] = (selector) => void (isPage && note(method, [selector]));
+  made.dragAndDrop = (source, target) => void note('dragAndDrop', [source, target]);
   return made;
 }
 
