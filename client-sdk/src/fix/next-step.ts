@@ -63,7 +63,7 @@ function mend(one: Case, repair: Repair): void {
   if (one.mendedSteps >= MAX_MENDED_STEPS)
     return conclude(one, 'not_patched', `No patch: it needs more than ${MAX_MENDED_STEPS} edits.`);
   const result = firstEditable(one.sources, repair.proposals);
-  if (result?.kind !== 'edited') return conclude(one, 'not_patched', `No patch: ${result?.message}`);
+  if (result?.kind !== 'edited') return conclude(one, 'not_patched', `No patch: ${result?.message}.`);
   if (!takeEdits(one, result.sources, [`${placeOf(repair)}: ${repair.finding}`]))
     return conclude(one, 'not_patched', `No patch: no one locator serves every use of ${placeOf(repair)}.`);
   one.relinks.push(...result.proposal);

@@ -1,5 +1,6 @@
 /** Tells the tests' own code, which may be edited, from the app's. */
 import { readFileSync, realpathSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
 import { inSuite } from '../reporter/place.js';
 import { listedByGit, rootOf } from './git.js';
 import { Sources } from './source/index.js';
@@ -35,8 +36,10 @@ export function openTestCode({ rootDir, configFile, options, tests }: Listing): 
     if (USES_PLAYWRIGHT.test(code)) return true;
     if (MAKES_A_PAGE.test(code)) return false;
     if (TEST_FOLDER.test(path)) return true;
+    // The folders above the tests' own say nothing of a file that lies among the tests.
+    const nearPath = file.startsWith(rootDir + sep) ? inSuite(dirname(rootDir), file) : path;
     // A test may start the app by importing it, so being loaded is not enough.
-    return !APP_FOLDER.test(path) && sources.importersOf(file).some((importer) => specs.has(importer));
+    return !APP_FOLDER.test(nearPath) && sources.importersOf(file).some((importer) => specs.has(importer));
   };
   const known = new Map<string, boolean>();
   const isEditable = (file: string): boolean => {
