@@ -1,10 +1,11 @@
 //! The rules of decision-broker. Nothing here opens a socket or a file, or reads a clock.
 //!
 //! Each module uses only those that come before it in this list: `text`, `hash`, `masks`, `worker`,
-//! `stored`, `language`, `page`, `course`, `identity`, then `decider`, `route` and `verdict`, which
+//! `stored`, `language`, `brief`, `page`, `course`, `identity`, then `decider`, `route` and `verdict`, which
 //! know nothing of each other, and `attempt`.
 
 pub mod attempt;
+pub mod brief;
 pub mod course;
 pub mod decider;
 pub mod hash;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod attempts;
+mod brief;
 mod conversation;
 mod gate;
 mod link;
@@ -19,6 +20,7 @@ use crate::{access::Access, ledger::day, telemetry::metrics};
 use axum::{Extension, Router, extract::State, http::StatusCode, middleware, routing::get};
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
+use decision_broker_proto::v1::brief_service_server::BriefServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
 use decision_broker_proto::v1::sighting_service_server::SightingServiceServer;
 use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
@@ -38,6 +40,7 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
         AttemptServiceServer::new(attempts::Attempts(broker.clone()))
             .max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
+    .add_service(BriefServiceServer::new(brief::Briefs(broker.clone())))
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
     .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
     .add_service(

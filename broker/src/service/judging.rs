@@ -6,7 +6,7 @@ use crate::access::Access;
 use crate::ledger::Caller;
 use crate::store::{StoreError, TestResult};
 use crate::telemetry::metrics;
-use crate::upstream::chat;
+use crate::upstream::chat::{self, Prompt};
 use crate::wire;
 use decision_broker_engine::text::label;
 use decision_broker_engine::verdict::{
@@ -167,12 +167,13 @@ async fn consult(
             .unwrap_or_default(),
         attempt: String::new(),
     });
-    let ask = chat::ask(
-        &llm.model,
-        caller,
-        &explain::prompt(&finding),
-        Instant::now() + DEADLINE,
-    );
+    let prompt = Prompt {
+        name: "verdict".into(),
+        instructions: explain::INSTRUCTIONS.into(),
+        schema: explain::schema(),
+        text: explain::prompt(&finding),
+    };
+    let ask = chat::ask(&llm.model, caller, &prompt, Instant::now() + DEADLINE);
     let answered = upstream.ask(ask).await;
     explain::conclude(finding, &llm.model, chat::text(&answered))
 }

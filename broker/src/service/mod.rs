@@ -1,5 +1,6 @@
 //! Performs the engine's effects, and records them.
 
+mod brief;
 mod broker;
 mod close_calls;
 mod judging;
@@ -8,6 +9,7 @@ mod questioner;
 mod room;
 mod sightings;
 
+pub use brief::{NoBrief, write_brief};
 pub use broker::{Broker, now_ms};
 pub use judging::{JudgeError, find_successor, judge, record_results};
 pub use pursuit::{BeginError, Pursuit, Request, Resumption};

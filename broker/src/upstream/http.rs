@@ -3,11 +3,10 @@
 
 use super::UpstreamError;
 use super::call::Request;
-use super::provider::chat::{Brief, Chat};
+use super::provider::chat::Chat;
 use super::provider::{Anthropic, Jev, OpenAi, Provider, Reply};
 use crate::config::{Config, Endpoint, Vendor};
 use anyhow::Context;
-use decision_broker_engine::verdict::explain;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use std::sync::Arc;
@@ -34,14 +33,9 @@ impl Http {
         let Some(llm) = &config.llm else {
             return Ok(None);
         };
-        let brief = Brief {
-            llm: llm.clone(),
-            instructions: explain::INSTRUCTIONS,
-            schema: explain::schema(),
-        };
         let provider: Arc<dyn Provider> = match llm.provider {
-            Vendor::Anthropic => Arc::new(Chat(Anthropic, brief)),
-            Vendor::Openai => Arc::new(Chat(OpenAi, brief)),
+            Vendor::Anthropic => Arc::new(Chat(Anthropic, llm.clone())),
+            Vendor::Openai => Arc::new(Chat(OpenAi, llm.clone())),
         };
         let variables = provider.facts().variables;
         let http = Http::from_env(provider, LLM_TIMEOUT)?.with_context(|| {

@@ -1,7 +1,8 @@
 //! Anthropic's Messages API.
 
-use super::chat::{Brief, Dialect, Said, count};
+use super::chat::{Dialect, Prompt, Said, count};
 use super::contract::Facts;
+use crate::config::Llm;
 use crate::ledger::Tokens;
 use crate::upstream::UpstreamError;
 use serde_json::{Value, json};
@@ -25,20 +26,13 @@ impl Dialect for Anthropic {
         headers
     }
 
-    fn body(
-        Brief {
-            llm,
-            instructions,
-            schema,
-        }: &Brief,
-        prompt: Value,
-    ) -> Value {
+    fn body(llm: &Llm, prompt: &Prompt) -> Value {
         let mut body = json!({
             "model": llm.model,
             "max_tokens": llm.max_tokens,
-            "system": instructions,
-            "messages": [{"role": "user", "content": prompt}],
-            "output_config": {"format": {"type": "json_schema", "schema": schema}},
+            "system": prompt.instructions,
+            "messages": [{"role": "user", "content": prompt.text}],
+            "output_config": {"format": {"type": "json_schema", "schema": prompt.schema}},
         });
         if !llm.effort.is_empty() {
             body["output_config"]["effort"] = json!(llm.effort);

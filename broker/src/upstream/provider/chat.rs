@@ -6,6 +6,7 @@ use crate::ledger::{Caller, Price, Tokens};
 use crate::upstream::UpstreamError;
 use crate::upstream::ask::{Answers, Ask, Question, Subject};
 use decision_broker_engine::text::label;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -17,16 +18,19 @@ pub trait Dialect: Send + Sync {
     const FACTS: Facts;
 
     fn headers(key: Option<&str>) -> Vec<(&'static str, String)>;
-    fn body(brief: &Brief, prompt: Value) -> Value;
+    fn body(llm: &Llm, prompt: &Prompt) -> Value;
     fn read(body: &Value) -> Result<Said<'_>, UpstreamError>;
 }
 
-/// What is the same in every chat.
-pub struct Brief {
-    pub llm: Llm,
-    pub instructions: &'static str,
+/// It travels the stack as a question, so all of it is in the cache's key.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Prompt {
+    /// Of the schema.
+    pub name: String,
+    pub instructions: String,
     /// For the reply.
     pub schema: Value,
+    pub text: String,
 }
 
 pub struct Said<'a> {
@@ -41,7 +45,7 @@ pub fn count(body: &Value, name: &str) -> Option<u32> {
     Some(count.min(u64::from(u32::MAX / 4)) as u32)
 }
 
-pub struct Chat<D>(pub D, pub Brief);
+pub struct Chat<D>(pub D, pub Llm);
 
 impl<D: Dialect> Provider for Chat<D> {
     fn facts(&self) -> &'static Facts {
@@ -56,7 +60,7 @@ impl<D: Dialect> Provider for Chat<D> {
         let prompt = questions
             .first()
             .and_then(|(_, question)| serde_json::from_str(&question.json).ok());
-        D::body(&self.1, prompt.unwrap_or_default()).to_string()
+        D::body(&self.1, &prompt.unwrap_or_default()).to_string()
     }
 
     /// A refusal is billed like any reply, so it is an answer too.
@@ -80,7 +84,7 @@ impl<D: Dialect> Provider for Chat<D> {
     fn ceiling(&self, _subject: &Subject) -> Tokens {
         Tokens {
             input: CONTEXT_TOKENS,
-            output: self.1.llm.max_tokens,
+            output: self.1.max_tokens,
         }
     }
 
@@ -93,11 +97,11 @@ impl<D: Dialect> Provider for Chat<D> {
     }
 }
 
-pub fn ask(model: &str, caller: Arc<Caller>, prompt: &str, deadline: Instant) -> Ask {
+pub fn ask(model: &str, caller: Arc<Caller>, prompt: &Prompt, deadline: Instant) -> Ask {
     let subject = Subject::new(&caller.access.project, model, [], Vec::new());
     Ask {
         caller,
-        questions: vec![subject.question("prompt", Value::from(prompt).to_string())],
+        questions: vec![subject.question("prompt", json!(prompt).to_string())],
         subject: Arc::new(subject),
         deadline,
         fresh: false,

@@ -1,7 +1,8 @@
 //! OpenAI's Chat Completions API, and servers that are compatible with it.
 
-use super::chat::{Brief, Dialect, Said, count};
+use super::chat::{Dialect, Prompt, Said, count};
 use super::contract::{Facts, bearer};
+use crate::config::Llm;
 use crate::ledger::Tokens;
 use crate::upstream::UpstreamError;
 use serde_json::{Value, json};
@@ -23,23 +24,16 @@ impl Dialect for OpenAi {
         bearer(key)
     }
 
-    fn body(
-        Brief {
-            llm,
-            instructions,
-            schema,
-        }: &Brief,
-        prompt: Value,
-    ) -> Value {
+    fn body(llm: &Llm, prompt: &Prompt) -> Value {
         let mut body = json!({
             "model": llm.model,
             "messages": [
-                {"role": "system", "content": instructions},
-                {"role": "user", "content": prompt},
+                {"role": "system", "content": prompt.instructions},
+                {"role": "user", "content": prompt.text},
             ],
             "response_format": {
                 "type": "json_schema",
-                "json_schema": {"name": "verdict", "strict": true, "schema": schema},
+                "json_schema": {"name": prompt.name, "strict": true, "schema": prompt.schema},
             },
         });
         if llm.compatible {

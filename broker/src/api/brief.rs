@@ -1,0 +1,38 @@
+//! Shorter aims over gRPC.
+
+use super::gate::access_of;
+use super::status::Reply;
+use crate::service::{self, Broker, NoBrief};
+use crate::wire;
+use decision_broker_engine::brief::{Brief, Steps};
+use decision_broker_proto::v1::{brief_service_server::BriefService, *};
+use std::sync::Arc;
+use tonic::{Request, Response, Status};
+
+pub struct Briefs(pub Arc<Broker>);
+
+#[tonic::async_trait]
+impl BriefService for Briefs {
+    async fn get_models(&self, request: Request<GetModelsRequest>) -> Reply<GetModelsResponse> {
+        access_of(&request)?;
+        Ok(Response::new(GetModelsResponse {
+            has_jev: self.0.jev.is_some(),
+            has_llm: self.0.llm.is_some(),
+        }))
+    }
+
+    async fn write_brief(&self, request: Request<WriteBriefRequest>) -> Reply<WriteBriefResponse> {
+        let access = access_of(&request)?;
+        let WriteBriefRequest { run, test, parts } = request.into_inner();
+        let steps = Steps::new(parts).map_err(|bad| Status::invalid_argument(bad.to_string()))?;
+        let test = wire::test(test.unwrap_or_default());
+
+        let mut response = WriteBriefResponse::default();
+        match service::write_brief(&self.0, &access, &wire::run(run), &test, &steps).await {
+            Ok(Brief { aim, success }) => (response.aim, response.success) = (aim, success),
+            Err(why @ NoBrief::NoLlm) => return Err(Status::failed_precondition(why.to_string())),
+            Err(why) => response.problem = why.to_string(),
+        }
+        Ok(Response::new(response))
+    }
+}
