@@ -94,6 +94,9 @@ export type Obstacle =
   /** It opened a native dialog or a file chooser. */
   | 'dialog'
   | 'failed'
+  /** The command sets these two, once an intent with the action has gone wrong in a trial. */
+  | 'trial-failed'
+  | 'trial-differed'
   /** The broker gave no answer. */
   | 'broker';
 

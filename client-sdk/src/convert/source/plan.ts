@@ -105,6 +105,8 @@ export const EXPLANATIONS: Record<StayReason, string> = {
   'not-offered': 'an intent would not do this to the control',
   dialog: 'it opens a native dialog or a file chooser',
   failed: 'it failed, and the test went on',
+  'trial-failed': 'the test failed with it in an intent',
+  'trial-differed': 'in an intent it did not do what the script does',
   broker: 'the broker gave no answer',
   'set-up': 'it is in a hook or a fixture',
   evaluate: 'it runs a script in the page',
