@@ -168,7 +168,8 @@ impl<'a> Likeness<'a> {
     }
 
     pub fn of_holders(&self, other: &Likeness) -> f64 {
-        overlap(&self.near, &other.near)
+        let are_both_bare = self.near.is_empty() && other.near.is_empty();
+        overlap(&self.near, &other.near).max(f64::from(are_both_bare))
     }
 
     /// The ids and attributes by which a page's author tells it from the rest.

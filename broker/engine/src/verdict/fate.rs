@@ -82,6 +82,17 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Whether an element that the diff points to may be the control: unharmed, and none of its old neighbours.
+    pub fn admits(&self, at: usize) -> bool {
+        let Some(after) = self.page.elements.get(at) else {
+            return false;
+        };
+        let mut neighbours = self.sighting.neighbours.iter();
+        let is_namesake = called(after) != called(self.before())
+            && neighbours.any(|neighbour| called(neighbour) == called(after));
+        !is_namesake && matches!(self.as_relocated(at, false), Fate::Succeeded { .. })
+    }
+
     fn before(&self) -> &Element {
         &self.sighting.control
     }

@@ -44,6 +44,14 @@ pub fn find(step: &StepRecord, rename: &Rename, page: &FailingPage) -> Option<us
     (is_usable && !picks_entry).then_some(at)
 }
 
+/// The old text is in the locator as one by which the step picks a row or an entry.
+pub fn picks_row(step: &StepRecord, rename: &Rename) -> bool {
+    let chain = locator::parse(&step.selector);
+    let role = chain.target().and_then(|target| target.role.as_ref());
+    let finds_entry = role.is_some_and(|role| is_entry(role.name()));
+    finds_entry || with_rename(chain, rename).is_none()
+}
+
 fn keeps_meaning(Rename { kind, old, new }: &Rename, asserts: bool) -> bool {
     let spelled = |name| Vec::from_iter(markup_words(name)).join(" ");
     match kind {

@@ -11,7 +11,7 @@ use super::renamed;
 use super::witness::Witness;
 use crate::identity::portrait;
 use crate::language::likeness::may_reword;
-use crate::language::playwright::action;
+use crate::language::playwright::{action, asking};
 use crate::text::capitalised;
 
 #[derive(Debug, Default, PartialEq)]
@@ -42,7 +42,8 @@ pub fn succession(record: &TestRecord, change: &Change) -> Result<Succession, Di
         let finding = "A check that something is absent is never patched alone.";
         return Ok(without_successor(finding.into(), None));
     }
-    let witness = Comparison::of(&step).map(|comparison| Witness::of(&comparison));
+    let comparison = Comparison::of(&step);
+    let witness = comparison.as_ref().map(Witness::of);
     let finding = witness
         .as_ref()
         .map(|it| format!("{}.", capitalised(&it.to_string())));
@@ -63,16 +64,24 @@ pub fn succession(record: &TestRecord, change: &Change) -> Result<Succession, Di
     let index = Index::new(change)?;
     let overlaps = Join::new(&index, record, &step).overlaps();
     let proofs = Vec::from_iter(overlaps.into_iter().map(|overlap| overlap.evidence));
-    if finding.is_none()
-        && let Some(succession) = proofs.iter().find_map(|proof| by_rename(&step, proof))
-    {
+    let is_admitted = |found: &Succession| match (&comparison, found.successor) {
+        (Some(comparison), Some(at)) => comparison.admits(at),
+        _ => true,
+    };
+    let mut renamed = proofs.iter().filter_map(|proof| by_rename(&step, proof));
+    if let Some(succession) = renamed.find(is_admitted) {
         return Ok(succession);
     }
     let finding = finding.unwrap_or_else(|| {
         "The step has no sighting, and the change and the page prove no rename of its control."
             .into()
     });
-    let mut renames = proofs.iter().filter_map(Evidence::rename);
+    // An action's own control is found by its name, and expects none.
+    let is_expected = |it: &&Rename| asking::asserts(&step.action) || renamed::picks_row(&step, it);
+    let mut renames = proofs
+        .iter()
+        .filter_map(Evidence::rename)
+        .filter(is_expected);
     Ok(without_successor(finding, renames.find_map(rewording)))
 }
 

@@ -1,7 +1,7 @@
 //! What `fix` is told of a failed step, and what its trial makes of the verdict.
 
 use super::Category::{Flaky, Regression, StaleTest};
-use super::sighting_tests::{SAVE, elements, finding, record, saving};
+use super::sighting_tests::{SAVE, elements, finding, record, saving, step};
 use super::*;
 use crate::worker::FailingPage;
 
@@ -49,6 +49,32 @@ fn with_no_sighting_the_diff_and_the_page_prove_a_rename_together() {
     }
     let no_diff = unsighted("click", SAVE, "button Submit", &Change::default());
     assert_eq!(no_diff.successor, None);
+}
+
+#[test]
+fn a_proven_rename_settles_what_a_sighting_cannot_unless_it_points_to_a_neighbour() {
+    let successor = |new: &str, after: &str| {
+        let mut step = step("click", SAVE, "button!found Save; button Cancel", after);
+        step.error.clear();
+        let change = replacing(&button("Save"), &button(new));
+        succession(&record(vec![step]), &change).unwrap().successor
+    };
+    assert_eq!(
+        successor("Keep", "button Back; button Keep; button Help"),
+        Some(1)
+    );
+    assert_eq!(successor("Cancel", "button Cancel"), None);
+}
+
+#[test]
+fn a_control_that_stands_alone_in_the_body_may_be_renamed() {
+    let mut step = step("click", SAVE, "button!found Save", "button Keep");
+    step.sighting.as_mut().unwrap().control.ancestors.clear();
+    step.failing_page.as_mut().unwrap().elements[0]
+        .ancestors
+        .clear();
+    let found = succession(&record(vec![step]), &Change::default());
+    assert_eq!(found.unwrap().successor, Some(0));
 }
 
 #[test]
