@@ -10,13 +10,7 @@ import { routeIds } from '../support/series.mjs';
 import { runSuite } from '../support/suite.mjs';
 
 const require = createRequire(import.meta.url);
-const {
-  ABSENCE_CHECKS,
-  CHANGE_FILE,
-  LINK_SITES,
-  REPAIR,
-  TRIAL_VARIABLE,
-} = require('../../client-sdk/dist/fix/protocol.js');
+const { ABSENCE_CHECKS, CHANGE_FILE, REPAIR, TRIAL_VARIABLE } = require('../../client-sdk/dist/fix/protocol.js');
 const { ChangeSchema } = require('../../client-sdk/dist/gen/decision_broker/v1/verdict_pb.js');
 const { compoundsOf } = require('../../client-sdk/dist/fix/selector.js');
 const { strandedChecks } = require('../../client-sdk/dist/fix/stranded.js');
@@ -139,9 +133,6 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
   await test.step('a link is traced to the place that made the very locator that was used', () => {
     const [{ proposals }] = attached(results['page object'], REPAIR);
     expect(proposals[0][0].link.stack.map(({ line }) => line)).toEqual([lineOf('// used'), lineOf('// constructed')]);
-    const lines = attached(results['page object'], LINK_SITES)[0].map(({ line }) => line);
-    expect(lines).toContain(lineOf('// used'));
-    expect(lines).not.toContain(lineOf('// unused'));
   });
 
   await test.step('an absence check with the old name is patched too, or bars the patch', () => {

@@ -12,8 +12,6 @@ export function trialFolder(): string | undefined {
 export const CHANGE_FILE = 'change.binpb';
 /** An attachment for each step that failed a trial, whose body is a `Repair`. */
 export const REPAIR = '_decision-broker-repair';
-/** An attachment for each test of a trial, whose body is the `Location[]` at which it made the links of its steps' locators. */
-export const LINK_SITES = '_decision-broker-link-sites';
 /** An attachment for each test of a trial that checked for something's absence, whose body is an `AbsenceCheck[]`. */
 export const ABSENCE_CHECKS = '_decision-broker-absence-checks';
 

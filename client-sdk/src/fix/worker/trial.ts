@@ -1,4 +1,4 @@
-/** What one test of a trial tells the command: where its locators are made, what it checks to be absent, and its repairs. */
+/** What one test of a trial tells the command: what it checks to be absent, and its repairs. */
 import type { Frame, TestInfo } from '@playwright/test';
 import type { Call, Location } from '../../sightings/calls.js';
 import { maskOfSecrets, masked } from '../../sightings/masking.js';
@@ -6,14 +6,13 @@ import type { StepName } from '../../sightings/naming.js';
 import type { FailedLook, Mender } from '../../sightings/recording.js';
 import type { Step, StepListener } from '../../sightings/steps.js';
 import { typedSoFar } from '../../sightings/typed.js';
-import { ABSENCE_CHECKS, LINK_SITES, REPAIR, type AbsenceCheck, type Link, type Repair } from '../protocol.js';
+import { ABSENCE_CHECKS, REPAIR, type AbsenceCheck, type Link, type Repair } from '../protocol.js';
 import { withNested } from '../stranded.js';
 import { originOf, writtenLinks, type Origin } from './origin.js';
 import { UNSEEN, adviceFor, type Advice } from './repair.js';
 import { optionsOf } from './scene.js';
 import { suiteFrames } from './tracking.js';
 
-const MAX_SITES = 5000;
 const MAX_CHECKS = 1000;
 const ABSENCES = /^(toBeHidden|not\.(toBeVisible|toBeAttached|toBeInViewport|toHaveCount))$/;
 /** These do not wait, and answer as readily for a locator that finds nothing. */
@@ -44,7 +43,6 @@ export class Trial implements StepListener, Mender {
   private readonly origins = new WeakMap<Step, Origin | undefined>();
   private readonly errors = new WeakMap<Step, string>();
   private readonly advice = new WeakMap<FailedLook, Advice>();
-  private readonly sites = new Map<string, Location>();
   private readonly absences = new Map<string, AbsenceCheck>();
 
   constructor(
@@ -57,12 +55,12 @@ export class Trial implements StepListener, Mender {
   onCall(call: Call): void {
     const { selector } = call.params;
     if (!call.isReported || call.type !== 'Frame' || !GLANCES.test(call.method) || typeof selector !== 'string') return;
-    const origin = this.note(call, selector);
+    const origin = originOf(call, selector);
     this.noteAbsence(call.apiName.replace(/^.*\./, ''), call.target as Frame, selector, call.stack, origin);
   }
 
   onBegin(step: Step): void {
-    const origin = this.note(step.call, step.selector);
+    const origin = originOf(step.call, step.selector);
     this.origins.set(step, origin);
     if (passesOnNothing(step)) this.noteAbsence(step.action, step.frame, step.selector, step.stack, origin);
     else
@@ -94,17 +92,9 @@ export class Trial implements StepListener, Mender {
   }
 
   async close(): Promise<void> {
-    await this.attach(LINK_SITES, [...this.sites.values()]);
     const checks = [...this.absences.values()];
     const shown = masked(this.secrets, (mask) => checks.map((check) => ({ ...check, locator: mask(check.locator) })));
     if (shown.length > 0) await this.attach(ABSENCE_CHECKS, shown);
-  }
-
-  private note(call: Call, selector: string): Origin | undefined {
-    const origin = originOf(call, selector);
-    for (const site of withNested(origin ? writtenLinks(origin) : []).flatMap(({ stack }) => stack))
-      if (this.sites.size < MAX_SITES) this.sites.set(`${site.file}:${site.line}:${site.column}`, site);
-    return origin;
   }
 
   private noteAbsence(action: string, frame: Frame, selector: string, stack: Location[], origin?: Origin): void {
