@@ -71,7 +71,11 @@ impl<'a> Search<'a> {
 
     fn has_only_name_of(&self, element: &Likeness, neighbour: &Likeness) -> bool {
         let name = &element.name;
-        !name.is_empty() && *name == neighbour.name && *name != self.control.name
+        let control = &self.control;
+        // Without its label a control goes by its text, which an element of another sort may say too.
+        let is_unlabelled =
+            *name == control.text && element.sort == control.sort && neighbour.sort != control.sort;
+        !name.is_empty() && *name == neighbour.name && *name != control.name && !is_unlabelled
     }
 
     /// The elements most like a neighbour, unless they are more like the control.

@@ -62,7 +62,7 @@ pub struct Likeness<'a> {
     pub name: Words,
     pub row: Words,
     pub heading: Words,
-    text: Words,
+    pub text: Words,
     test_id: Words,
     id: Words,
     classes: Words,

@@ -5,7 +5,7 @@ use lazy_regex::{regex, regex_is_match};
 use std::collections::BTreeSet;
 
 /// Stands for what a test typed.
-const MASK: &str = "••••";
+pub const MASK: &str = "••••";
 
 const OPPOSITES: &[[&str; 2]] = &[
     ["in", "out"],

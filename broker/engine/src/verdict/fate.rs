@@ -1,5 +1,6 @@
 //! What became of the control that a failed step touched when it was green.
 
+use super::masked_alike::masked_alike;
 use super::record::{Pick, StepRecord};
 use super::wanted::{Alteration, Wanted};
 use crate::identity::{Difference, Likeness, Search, Sort, Whereabouts, called};
@@ -73,6 +74,18 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn fate(&self) -> Fate {
+        match masked_alike(self.step, self.sighting, self.page) {
+            Some((step, page)) => Comparison {
+                step: &step,
+                sighting: self.sighting,
+                page: &page,
+            }
+            .as_described(),
+            None => self.as_described(),
+        }
+    }
+
+    fn as_described(&self) -> Fate {
         let elements = self.page.elements.iter().enumerate();
         let found = Vec::from_iter(elements.filter(|(_, element)| element.is_found));
         match found[..] {

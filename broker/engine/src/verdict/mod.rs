@@ -18,6 +18,7 @@ mod limits;
 mod lookup;
 mod manner;
 mod mask;
+mod masked_alike;
 mod needle;
 mod ownership;
 mod phase;

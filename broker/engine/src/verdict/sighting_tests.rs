@@ -149,6 +149,56 @@ fn a_control_that_is_located_otherwise_is_its_own_successor() {
 }
 
 #[test]
+fn a_control_without_its_label_goes_by_the_text_that_it_had() {
+    let opening = |before, after| {
+        let mut step = step("click", "getByLabel('Your account')", before, after);
+        step.sighting.as_mut().unwrap().control.name = "Your account".into();
+        successor(&step)
+    };
+    let beside_text = "link Help; button.me!found Ann; div Ann";
+    assert_eq!(
+        opening(beside_text, "link Help; button.me Ann; div Ann"),
+        Some(1)
+    );
+    assert_eq!(opening(beside_text, "link Help; div Ann"), None);
+    let beside_button = "link Help; button.me!found Ann; button Ann";
+    assert_eq!(opening(beside_button, "link Help; button.me Ann"), None);
+}
+
+#[test]
+fn a_word_that_only_the_sighting_masks_is_read_from_the_locator() {
+    let reading = |after| {
+        let before = "div.path /books; div.path!found /••••";
+        let mut step = step("toContainText", "locator('#orders > .path')", before, after);
+        step.sighting.as_mut().unwrap().step.locator = "locator('#•••• > .path')".into();
+        successor(&step)
+    };
+    assert_eq!(
+        reading("div.path@wrap /books; div.path@wrap /orders"),
+        Some(1)
+    );
+    assert_eq!(
+        reading("div.path@wrap /books; div.path@wrap /refunds"),
+        None
+    );
+}
+
+#[test]
+fn a_container_may_say_more_before_the_text_that_is_expected_of_it() {
+    let start = "Installation instructions ".repeat(4);
+    let reading = |before: &str, after: &str| {
+        let before = format!("div#about.info!found {before}");
+        let after = format!("div#about.side {after}");
+        let mut step = step("toContainText", "locator('.info')", &before, &after);
+        step.expected = Some("MIT".into());
+        successor(&step)
+    };
+    assert_eq!(reading(&start, &format!("New {start}")), Some(0));
+    assert_eq!(reading(&start, "Something went wrong"), None);
+    assert_eq!(reading("Licence MIT", "Licence GPL"), None);
+}
+
+#[test]
 fn a_neighbour_is_never_the_successor() {
     assert_eq!(
         fate(&saving("textbox Name; button Save and continue")),

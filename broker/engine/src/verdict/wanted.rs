@@ -11,6 +11,8 @@ use crate::worker::{Element, FailingPage, Sighting};
 
 /// A container with more words than this is not expected to say exactly what it said.
 const MAX_MESSAGE_WORDS: usize = 12;
+/// A described text of this length may be only the start of the element's.
+const CUT_TEXT: usize = 99;
 const LIKE_CONTENT: f64 = 0.4;
 /// In described elements.
 const MAX_GAP: u32 = 12;
@@ -132,7 +134,8 @@ impl<'a> Wanted<'a> {
             return contains_phrase(&after.text, expected);
         }
         let (mut was, mut is) = (wording(called(before)), wording(called(after)));
-        if was.len() > MAX_MESSAGE_WORDS {
+        let expects_beyond_cut = self.expected.is_some() && before.text.chars().count() >= CUT_TEXT;
+        if was.len() > MAX_MESSAGE_WORDS || expects_beyond_cut {
             return overlap(&was, &is) >= LIKE_CONTENT;
         }
         // What is only to be seen may well show an id or a time.
