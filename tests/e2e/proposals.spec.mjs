@@ -12,6 +12,8 @@ import { runSuite } from '../support/suite.mjs';
 const require = createRequire(import.meta.url);
 const { ABSENCE_CHECKS, CHANGE_FILE, REPAIR, TRIAL_VARIABLE } = require('../../client-sdk/dist/fix/protocol.js');
 const { ChangeSchema } = require('../../client-sdk/dist/gen/decision_broker/v1/verdict_pb.js');
+const { newCase } = require('../../client-sdk/dist/fix/cases.js');
+const { afterFailure } = require('../../client-sdk/dist/fix/next-step.js');
 const { compoundsOf } = require('../../client-sdk/dist/fix/selector.js');
 const { strandedChecks } = require('../../client-sdk/dist/fix/stranded.js');
 
@@ -146,6 +148,21 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
       [lineOf('// excluded'), STYLES.name.outcome],
     ]);
   });
+});
+
+test('a trial that fails before its mended step is run once more, and no other is', () => {
+  const failingAt = (passed) => {
+    const recordFile = test.info().outputPath(`${passed}.json`);
+    const steps = [...Array(passed).fill({ status: 'passed' }), { status: 'failed' }];
+    writeFileSync(recordFile, JSON.stringify({ steps }));
+    return { recordFile, attached: {} };
+  };
+  const statesAfter = (...places) => {
+    const one = { ...newCase({}, undefined, true), mendedSteps: 1, lastFailure: failingAt(2) };
+    return places.map((passed) => (afterFailure(one, failingAt(passed)), one.state));
+  };
+  expect(statesAfter(1, 1)).toEqual(['ready', 'failed_further_on']);
+  expect([...statesAfter(2), ...statesAfter(3)]).toEqual(['failed_further_on', 'failed_further_on']);
 });
 
 test('the parts of any selector lie within it, in order', () => {

@@ -88,7 +88,7 @@ test('a locator is edited where it is written, and a trial runs the edit while t
   let all = untouched;
   for (const { title, style, name } of styles) {
     current = name;
-    const outcome = untouched.relink(proposalFor(before[title], style), style.reach);
+    const outcome = untouched.relink(proposalFor(before[title], style));
     expect.soft(outcome.reason, `${title}: ${outcome.message}`).toBe(style.reason);
     if (outcome.sources) all = edited(all.merge(outcome.sources));
   }
@@ -144,6 +144,27 @@ test('edits build on each other, are the same for every test, and conflict where
   expect(edited(retext(longer, file, 'getByLabel', 'Title', 'Name')).edits.map(({ line }) => line)).toEqual([1, 1, 2]);
   expect(longer.only(rival.edits).diff()).toBe(rival.diff());
   expect(sources.diff()).toBe('');
+});
+
+test('a link is taken out only of a chain that is written in one piece', () => {
+  const withoutInput = (text) => {
+    const file = join(folder, `${++files}.js`);
+    fs.writeFileSync(file, text);
+    const sources = Sources.open(folder, () => true);
+    const linkAt = (word, ...args) => ({ method: 'locator', args, stack: [frameAt(sources, file, word)] });
+    const label = linkAt(`locator('label'`, 'label', { kind: 'options', entries: { hasText: 'Snap' } });
+    const outcome = sources.relink([
+      { link: label, calls: [{ method: 'getByLabel', args: ['Snap'] }] },
+      { link: linkAt(`locator('input'`, 'input'), calls: [] },
+    ]);
+    return outcome.sources?.textOf(file) ?? outcome.reason;
+  };
+  const { folder } = repositoryOf({});
+  let files = 0;
+  const label = `page.locator('label', { hasText: text })`;
+  expect(withoutInput(`(text) => ${label}.locator('input').check();`)).toBe(`(text) => page.getByLabel(text).check();`);
+  expect(withoutInput(`(text) => ${label}\n.locator('input');`)).toBe(`(text) => page.getByLabel(text)\n;`);
+  expect(withoutInput(`const label = ${label}; label.locator('input');`)).toBe('computed');
 });
 
 test('what cannot be edited is refused with its reason', () => {

@@ -18,6 +18,11 @@ const change = (page, step, outcome, more) => ({
 });
 const RENAMED = form(button('{{Save|Save note}}', 'id="go"'));
 const REWORDED = form(button('{{Save|Submit}}', 'id="go"'));
+const SNAP = '<input type="checkbox" id="snap">';
+const days = (wrapped) =>
+  `<nav class="days">${['May 4', 'May 5'].map((day, at) => wrapped(`<a href="#${at}">${day}</a>`, at)).join('')}</nav>`;
+const operation = (kind, outer) =>
+  `<div class="op ${outer}"><div class="op-head {{op-head-${kind}|}}">Books ${'and more '.repeat(10)}${kind}</div></div>`;
 /** A step that finds several fails at once, and must have the time to. */
 const TWINS = { failsAtOnce: true };
 
@@ -215,6 +220,31 @@ export const STYLES = {
     `page.locator('.delete-box a').click()`,
     `locator("a.delete-link")`,
   ),
+  namesakeBox: change(
+    form('{{<p class="deletelink-box">|}}<a class="deletelink" href="#">Delete</a>{{</p>|}}'),
+    `page.locator('.deletelink-box a').click()`,
+    `locator("a.deletelink")`,
+  ),
+  leftLabel: change(
+    form(`{{<label>${SNAP} Snap</label>|${SNAP}<label for="snap">Snap</label>}}`),
+    `page.locator('form label', { hasText: 'Snap' }).locator('input').check()`,
+    `locator("form").getByRole("checkbox", {name: "Snap"}); `,
+  ),
+  lostItems: change(
+    days((link) => `{{<li>|}}${link}{{</li>|}}`),
+    `page.locator('.days li').filter({ hasText: 'May 5' }).getByRole('link').click()`,
+    `locator(".days").getByRole("link", {name: "May 5"}); ; `,
+  ),
+  classOnParent: change(
+    operation('get', 'op-get') + operation('delete', 'op-delete'),
+    `page.click('.op-head-delete')`,
+    `click(".op-delete .op-head")`,
+  ),
+  classInLabel: change(
+    form(button('', 'class="lock {{unlocked|}}" aria-label="Access unlocked"')),
+    `page.locator('button.lock.unlocked').click()`,
+    String.raw`locator("button.lock[aria-label=\"Access unlocked\"]")`,
+  ),
   scopeToTestId: change(
     `<aside {{class="info"|data-qa="sidebar"}}>${button('Copy')}</aside>`,
     `page.locator('.info').getByRole('button').click()`,
@@ -302,6 +332,27 @@ export const WEAKENINGS = {
     `<div class="billing">{{<div class="billing-form">|}}${button('Pay', 'id="go"')}{{</div>|}}</div>`,
     `page.locator('.billing-form').getByRole('button').click()`,
     /never dropped/,
+  ),
+  tellingBox: change(
+    form('{{<p class="admin-link-box">|}}<a class="link" href="#">Delete</a>{{</p>|}}'),
+    `page.locator('.admin-link-box a').click()`,
+    /No locator/,
+  ),
+  lostLabel: change(
+    form(`{{<label>${SNAP} Snap</label>|${SNAP}<label>Snap</label>}}`),
+    `page.locator('label', { hasText: 'Snap' }).locator('input').check()`,
+    /lost its name/,
+  ),
+  leftItem: change(
+    days((link, at) => (at === 0 ? `<li>${link}</li>` : `{{<li>|}}${link}{{</li>|}}`)),
+    `page.locator('.days li', { hasText: 'May 5' }).getByRole('link').click()`,
+    /never dropped/,
+  ),
+  classNowhere: change(operation('delete', 'op-get'), `page.click('.op-head-delete')`, /No locator/),
+  classNotInLabel: change(
+    form(button('', 'class="lock {{unlocked|}}" aria-label="Access"')),
+    `page.locator('button.lock.unlocked').click()`,
+    /No locator/,
   ),
   otherRow: change(
     rows(button('Delete'), ['Ann', '{{Bob|Cyd}}']),

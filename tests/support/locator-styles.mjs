@@ -258,10 +258,6 @@ const leftAlone = {
   'a constant that git calls generated': atCall({
     files: { '.gitattributes': 'names.ts linguist-generated', 'names.ts': `export const SAVE = 'Save';` },
   }),
-  'a constant, when only the call is to change': atCall({
-    reach: 'call',
-    files: { 'names.ts': `export const SAVE = 'Save';` },
-  }),
   'a constant that an assertion passes to the same helper': {
     head: `const find = (page, name) => page.getByText(name);`,
     body: `const word = 'Save'; find(page, «word→'Store'»).click(); if (!page) expect(find(page, word)).toBeVisible();`,

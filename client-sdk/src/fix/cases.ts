@@ -41,6 +41,8 @@ export interface Case extends Patch {
   attempts: string[];
   /** How many of its failed steps were given a new locator. */
   mendedSteps: number;
+  /** It has had its one second trial of the same edits. */
+  isRepeated?: boolean;
   blockers: Case[];
   firstFailure?: TestEnd;
   lastFailure?: TestEnd;

@@ -70,11 +70,25 @@ function mend(one: Case, repair: Repair): void {
   one.mendedSteps++;
 }
 
+/** A failure before the mended step is at one that has passed, and says nothing of the edit unless it comes again. */
+function fallsShort(end: TestEnd, { lastFailure, mendedSteps }: Case): boolean {
+  const stepsPassed = (ended: TestEnd): number =>
+    readRecord(ended).steps.findIndex(({ status }) => status === 'failed');
+  if (!lastFailure || mendedSteps === 0) return false;
+  const passed = stepsPassed(end);
+  return passed >= 0 && passed < stepsPassed(lastFailure);
+}
+
 export function afterFailure(one: Case, end: TestEnd): void {
-  one.firstFailure ??= end;
-  one.lastFailure = end;
   const repairs = (end.attached[REPAIR] ?? []) as Repair[];
   const mendable = repairs.find((repair) => repair.proposals.length > 0);
+  if (!mendable && !one.isRepeated && fallsShort(end, one)) {
+    one.isRepeated = true;
+    one.state = 'ready';
+    return;
+  }
+  one.firstFailure ??= end;
+  one.lastFailure = end;
   if (mendable) return mend(one, mendable);
   one.question = questionOf(one.sources, repairs);
   conclude(one, one.mendedSteps > 0 ? 'failed_further_on' : 'not_patched', whyNoSuccessor(end, repairs));

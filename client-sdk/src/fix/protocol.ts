@@ -38,7 +38,7 @@ export interface Link extends Invocation {
   isOfNamedControl?: boolean;
 }
 
-/** Puts calls in the place of one link. There are several where a scope is added, and never none. */
+/** Puts calls in the place of one link. There are several where a scope is added, and none to take it out. */
 export interface Relink {
   link: Link;
   calls: Invocation[];

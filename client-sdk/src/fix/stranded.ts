@@ -103,7 +103,8 @@ export function strandedChecks(applied: Relink[], checks: AbsenceCheck[]): Stran
       const affecting = renames.filter((relink) => callsFor(link, relink) || usesLostName(link, relink));
       const same = affecting.find((relink) => callsFor(link, relink) && isInScopeOf(relink, before));
       const calls = same && callsFor(link, same);
-      if (calls && link.stack.length > 0) proposal.push({ link, calls });
+      // A link was taken out because another took over its work, which says nothing of this chain.
+      if (calls && calls.length > 0 && link.stack.length > 0) proposal.push({ link, calls });
       else if (affecting.length > 0) return [{ check }];
     }
     return proposal.length > 0 ? [{ check, proposal }] : [];

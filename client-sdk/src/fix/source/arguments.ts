@@ -72,7 +72,7 @@ export function isOptions(value: Value | undefined): value is Extract<Value, { k
   return typeof value === 'object' && value.kind === 'options';
 }
 
-function leavesOf(path: NodePath, value: Value): { path: NodePath; value: Value }[] {
+export function leavesOf(path: NodePath, value: Value): { path: NodePath; value: Value }[] {
   const properties = t.isObjectExpression(path.node) ? children(path, 'properties') : undefined;
   if (!isOptions(value) || !properties?.every((each) => each.isObjectProperty())) return [{ path, value }];
   return properties.map((each) => ({ path: child(each, 'value'), value: value.entries[String(keyOf(each))] as Value }));

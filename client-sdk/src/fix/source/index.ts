@@ -9,12 +9,11 @@ import { isRefused, refuse, type Refused } from './refusal.js';
 import { relink, type Manner } from './relink.js';
 import { realPath, Repository } from './repository.js';
 import { reword, type Rewording } from './reword.js';
-import { together, type Reach, type Rewritten } from './rewrite.js';
+import { together, type Rewritten } from './rewrite.js';
 import { Suite } from './script.js';
 
 export type { Edit, Place, Range } from './edits.js';
 export type { Reason, Refused } from './refusal.js';
-export type { Reach } from './rewrite.js';
 
 export interface Edited {
   kind: 'edited';
@@ -38,8 +37,8 @@ export class Sources {
   }
 
   /** The proposal's stacks are in the source with these edits applied. Lines keep their numbers. */
-  relink(proposal: Proposal, reach: Reach = 'definition'): Edited | Refused {
-    const manner: Manner = { suite: this.suite(), reach, purposes: ['locator'] };
+  relink(proposal: Proposal): Edited | Refused {
+    const manner: Manner = { suite: this.suite(), purposes: ['locator'] };
     return this.splice(together(proposal.map((each) => relink(manner, each))));
   }
 

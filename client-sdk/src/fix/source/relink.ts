@@ -1,8 +1,9 @@
 /** Turns one call of a locator's chain into others. */
+import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Location } from '../../sightings/calls.js';
-import type { Invocation, Link, Relink } from '../protocol.js';
-import { isOptions, rewriteArguments, rewriteValue } from './arguments.js';
+import type { Invocation, Link, Relink, Value } from '../protocol.js';
+import { isOptions, leavesOf, rewriteArguments, rewriteValue } from './arguments.js';
 import { isPrintable, printCall } from './print.js';
 import { absenceCheckOf } from './purpose.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
@@ -12,9 +13,10 @@ import type { Suite } from './script.js';
 import { breaksIn, insertAt, quoteAt, spliceAt } from './splices.js';
 import { calleeName, callsAt, child, children, isMember, rangeOf, sourceOf, type Call } from './syntax.js';
 
-export type Manner = Pick<Task, 'suite' | 'reach' | 'purposes'>;
+export type Manner = Pick<Task, 'suite' | 'purposes'>;
 
 const MAX_FRAMES = 20;
+const CHAINED = /^(locator|filter|getByRole)$/;
 
 /** The call that a stack begins at, and those that led to it. */
 export function locate(
@@ -49,12 +51,29 @@ export function relink(manner: Manner, { link, calls }: Relink): Rewritten {
   const found = locate(suite, link.stack, (call) => makes(link, call));
   if (isRefused(found)) return found;
   const task = { ...manner, ...found };
-  const isCode = calls.length > 0 && calls.every(({ method }) => t.isValidIdentifier(method, false));
+  if (calls.length === 0) return removeCall(task, link);
+  const isCode = calls.every(({ method }) => t.isValidIdentifier(method, false));
   if (!isCode || children(task.call, 'arguments').some((each) => each.isSpreadElement()))
     return computedAt(suite, task.call);
 
   if (link.isOfNamedControl) return relinkControl(task, link, calls);
   return strandingRefusal(task, link, calls) ?? relinkCall(task, link, calls);
+}
+
+/** Only from a chain that is written in one piece, since a locator that is kept or returned may have other uses. */
+function removeCall({ suite, call }: Task, link: Link): Rewritten {
+  const before = link.isOfNamedControl ? undefined : child(call, 'callee.object');
+  const written = children(call, 'arguments');
+  const isInChain =
+    before?.isCallExpression() && !before.node.extra?.parenthesized && CHAINED.test(calleeName(before) ?? '');
+  if (!before || !isInChain || !written.every((argument, at) => isFixed(suite, argument, link.args[at])))
+    return computedAt(suite, call);
+  const range = { start: rangeOf(before).end, end: rangeOf(call).end };
+  return [spliceAt(call, range, breaksIn(call, range))];
+}
+
+function isFixed(suite: Suite, argument: NodePath, value: Value | undefined): boolean {
+  return value !== undefined && leavesOf(argument, value).every((leaf) => isConstant(suite, leaf.path, leaf.value));
 }
 
 /** What a call goes by, without its texts. */

@@ -49,7 +49,7 @@ function rewordMatcher(manner: Manner, rewording: Rewording, frames: Location[])
 }
 
 export function reword(suite: Suite, rewording: Rewording, frames: Location[]): Rewritten {
-  const manner: Manner = { suite, reach: 'definition', purposes: ['locator', 'expected'] };
+  const manner: Manner = { suite, purposes: ['locator', 'expected'] };
   const relinks = rewording.links.flatMap((link) => {
     // A role or a test id is no text, whatever it spells.
     const isText = (at: number): boolean => at > 0 || !/^getBy(Role|TestId)$/.test(link.method);

@@ -11,9 +11,6 @@ import { literalFor } from './splices.js';
 import { child, children, isMember, isRegExpCall, type Call, type Key } from './syntax.js';
 import { align, isSame, madeBy, partsOf, valueOf } from './texts.js';
 
-/** Whether a constant that only locators use is edited where it is defined, or gives way to a literal in this one call. */
-export type Reach = 'definition' | 'call';
-
 export type Rewritten = Splice[] | Refused;
 
 export interface Task {
@@ -22,7 +19,6 @@ export interface Task {
   call: Call;
   /** The calls that led to it, innermost first. */
   stack: Call[];
-  reach: Reach;
   /** What else an edited text may be used for. */
   purposes: Purpose[];
 }
@@ -80,8 +76,6 @@ function rewrite(task: Task, site: Site, keys: Key[], change: Change, nesting: n
         replace(task, path, change),
   );
   const inParts = (): Rewritten => rewriteParts(task, end, change, nesting + 1);
-  const [nearest] = constants;
-  if (task.reach === 'call' && nearest && nearest !== end) return replace(task, nearest.path, change);
   return firstOf([inParts, ...replacements.reverse()], computed);
 }
 

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Link } from '../protocol.js';
 import { narrowingsOf } from './narrowing.js';
 import type { Part, Scene, Variant } from './scene.js';
+import { unwrappingOf } from './unwrapping.js';
 import { variantsOf } from './variants.js';
 
 const MAX_PROPOSALS = 3;
@@ -119,6 +120,20 @@ async function mendSubject(stretch: Stretch, before: Replaced, search: Search): 
   return found.slice(0, MAX_PROPOSALS).map((replaced) => ({ replaced }));
 }
 
+async function unwrap(outer: Stretch, inner: Stretch, before: Replaced, search: Search): Promise<Mending | undefined> {
+  const [first] = outer.own;
+  const around = outer.upTo.slice(0, -outer.own.length);
+  const isScoped = around.some(({ method }) => SELECTS.test(method));
+  const unwrapping = unwrappingOf(outer.own, inner.own, isScoped, search.scene);
+  if (!first || !unwrapping?.replaced.every((choice) => search.canWrite(...choice))) return undefined;
+  if (unwrapping.wrapper === 'item') {
+    const items = await search.reach([...around, first], new Map(before).set(first, unwrapping.anyWrapper));
+    if (items?.shown !== 0) return undefined;
+  }
+  const replaced = new Map([...before, ...unwrapping.replaced]);
+  return isRight(await search.reach(inner.upTo, replaced), search) ? { replaced } : undefined;
+}
+
 async function mend(stretches: Stretch[], before: Replaced, search: Search): Promise<Mending[] | Obstacle> {
   const [stretch, ...rest] = stretches;
   if (!stretch) return 'no_locator';
@@ -127,6 +142,9 @@ async function mend(stretches: Stretch[], before: Replaced, search: Search): Pro
   // A chain that climbs, as `locator('..')` does, passes through elements that do not enclose its control.
   const climbs = rest.some(({ own }) => /^(xpath=)?\.\.|ancestor::|sibling::/.test(String(own[0]?.args[0])));
   if (asItIs?.encloses || (climbs && asItIs?.count)) return mend(rest, before, search);
+  const [inner, further] = rest;
+  const unwrapped = inner && !further && (await unwrap(stretch, inner, before, search));
+  if (unwrapped) return [unwrapped];
   if (asItIs?.shown) return 'left_scope';
   for (const choice of choicesFor(stretch, 'scope', search)) {
     const replaced = new Map(before).set(...choice);

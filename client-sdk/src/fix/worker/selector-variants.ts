@@ -2,6 +2,7 @@
 import type { SeenElement } from '../../in-page/sight/types.js';
 import { compoundsOf, type Compound, type Slot, type Span } from '../selector.js';
 import { cssOf, isNamingAttribute, steadyMarksOf, substitutesFor, type Mark } from './marks.js';
+import { namesakesOfBox, saidByLabel, sharedWithParent } from './moved-marks.js';
 import type { Part, Scene } from './scene.js';
 import { mayRename, patternLike, wordings } from './texts.js';
 
@@ -64,7 +65,14 @@ function markSplices(slot: Slot, compound: Compound, part: Part, scene: Scene): 
     ...(slot.whole as Span),
     text: `${tag}:has-text(${JSON.stringify(text)})`,
   });
-  return [...byMarks, ...wordings('', successor.text, true).slice(0, 1).map(byText)];
+  const moved = movedSplices(slot, compound, scene);
+  return [...moved, ...byMarks, ...wordings('', successor.text, true).slice(0, 1).map(byText)];
+}
+
+function movedSplices({ kind, value, whole }: Slot, compound: Compound, scene: Scene): Splice[] {
+  if (kind !== 'class' || !whole || scene.isNumbered) return [];
+  const shared = whole.start === compound.start ? sharedWithParent(value, scene) : [];
+  return [...shared, ...saidByLabel(value, scene)].map((text) => ({ ...whole, text }));
 }
 
 /** What else can say the text of an attribute that the control no longer has. */
@@ -155,7 +163,8 @@ function unboxed(selector: string, compounds: Compound[], scene: Scene): string[
   if (!isGone || !wasParent || control.slots.some(({ kind }) => kind !== 'tag')) return [];
   const lost = { attribute: 'class', value: name.value };
   const before = selector.slice(0, box.start) + scene.successor.tag;
-  return substitutesFor(lost, 'subject', scene).map((mark) => before + cssOf(mark));
+  const namesakes = scene.isNumbered ? [] : namesakesOfBox(name.value, scene.successor);
+  return [...substitutesFor(lost, 'subject', scene), ...namesakes].map((mark) => before + cssOf(mark));
 }
 
 /** `part` is what the selector's last compound finds. The plainest come first. */
