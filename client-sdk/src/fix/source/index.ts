@@ -101,7 +101,8 @@ export class Sources {
     return trialEnvironment(this.files(), folder);
   }
 
-  private suite(): Suite {
+  /** The files as these edits leave them. */
+  suite(): Suite {
     return new Suite(this.repository, this.imports, (file) => this.textOf(file));
   }
 
@@ -135,7 +136,8 @@ export class Sources {
     return refuse('conflict', `two edits want different texts at ${this.repository.pathOf(file)}:${line}`);
   }
 
-  private splice(outcome: Rewritten): Edited | Refused {
+  /** Offsets are in `textOf(file)`. */
+  splice(outcome: Rewritten): Edited | Refused {
     if (isRefused(outcome)) return outcome;
     const distinct = new Map(
       outcome.map((each) => [JSON.stringify([each.file, each.start, each.end, each.text]), each]),
