@@ -1,6 +1,13 @@
 export { expect } from '@playwright/test';
 export type { IntentResult } from './attempt.js';
-export { Button, Checkbox, Control, Input, Label, Link, Select, Table, type WaitOptions } from './controls.js';
+export { Button, Checkbox, Input, Label, Link, Select, Table } from './controls/basic.js';
+export { RadioGroup, Switch, Tabs } from './controls/choices.js';
+export { Control, type WaitOptions } from './controls/control.js';
+export { DateField, FileInput, TextArea } from './controls/fields.js';
+export { Image } from './controls/image.js';
+export { Dialog, Tooltip } from './controls/layers.js';
+export { Combobox, Menu } from './controls/lists.js';
+export { Slider } from './controls/slider.js';
 export { IntentError, type IntentOutcome } from './errors.js';
 export { createIntent, test, type Intent, type IntentFixtures } from './intent.js';
 export type { IntentOptions } from './options.js';

@@ -8,6 +8,8 @@ function inWords(camel: string): string {
 /** `Click button "Place order"`, or `Expect label "Total" to have text "$5"`. */
 export function sentence(action: string, controlType: string, name: string, value?: string): string {
   const control = [controlType, name && JSON.stringify(name)];
+  if (action === 'choose' && value !== undefined)
+    return ['Choose', JSON.stringify(value), 'in', ...control].filter(Boolean).join(' ');
   const [, not, matcher] = /^(not\.)?(to[A-Z]\w*)$/.exec(action) ?? [];
   const quoted = value === undefined ? [] : [action === 'fill' && 'with', JSON.stringify(value)];
   const verb = inWords(action).replace(/^./, (letter) => letter.toUpperCase());

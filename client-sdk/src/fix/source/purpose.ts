@@ -28,7 +28,7 @@ const TEXT_IN_SELECTOR = /text|name\s*=|aria-label|contains\(|^["']/i;
 /** Calls whose texts only people read. A test's title is not one, as it identifies the test. */
 const NARRATOR = /^((\w+\.)?step|(this\.)?(console|log|logger)\.\w+|Error)$/i;
 const ABSENCE =
-  /\.(not\b|toBeHidden|isHidden|toHaveCount\(\s*0\b)|\b(visible|attached): false|state: .(hidden|detached)/;
+  /\.(not\b|toBeHidden|isHidden|expectHidden|expectClosed|toHaveCount\(\s*0\b)|\b(visible|attached): false|state: .(hidden|detached)/;
 const MAX_CHAIN = 8;
 
 function isFinder(call: Call): boolean {

@@ -67,6 +67,12 @@ function linkOf(method: string, given: unknown[], caller: string, page: Page): L
   return { method, args, stack: suiteFrames(currentStack(page)), isOfNamedControl: true };
 }
 
+/** A named control nests its locator in its parent's. As one chain, the links of both can be edited. */
+function linksOf(method: string, given: unknown[], caller: string, page: Page): Link[] {
+  const nested = method === 'locator' && caller.includes(CONTROLS) ? chains.get(given[0] as object) : undefined;
+  return nested ?? [linkOf(method, given, caller, page)];
+}
+
 /** Every use of a locator reads its selector just before the call is sent. */
 function noteUses(locator: Inside, links: Link[]): void {
   const selector = locator._selector;
@@ -102,7 +108,7 @@ function trackMakers(sample: object, isRoot: boolean, page: Page): void {
       const before = isRoot ? [] : (chains.get(this) ?? lastUsed.get((this as Inside)._selector ?? ''));
       const made = untracked(() => original.apply(this, args));
       if (!before) return made;
-      const links = [...before, linkOf(method, args, callerOf(tracking), page)];
+      const links = [...before, ...linksOf(method, args, callerOf(tracking), page)];
       chains.set(made, links);
       if (links.some(({ stack }) => stack.length > 0)) noteUses(made, links);
       return made;
