@@ -1,22 +1,37 @@
 #!/usr/bin/env node
 /** `decision-broker-playwright`: the commands that need Playwright and the tests' source. */
 import { constants } from 'node:os';
-import { USAGE, parseOptions } from './fix/options.js';
+import * as convertOptions from './convert/options.js';
+import * as fixOptions from './fix/options.js';
+import { speakAs } from './fix/progress.js';
 import { UsageError } from './fix/usage-error.js';
 
 const [FAILURE, BAD_USE] = [1, 2];
+const USAGE = `${fixOptions.USAGE}\n\n${convertOptions.USAGE}`;
 
-async function run([command, ...args]: string[], stop: AbortSignal): Promise<number> {
-  const wantsHelp = command === '--help' || command === '-h';
-  if (command !== 'fix' && !wantsHelp)
-    throw new UsageError(`${command ? `there is no command "${command}"` : 'name a command'}\n\n${USAGE}`);
-  const options = wantsHelp ? 'help' : parseOptions(args);
-  if (options === 'help') {
-    console.log(USAGE);
-    return 0;
+function help(usage: string): boolean {
+  console.log(usage);
+  return true;
+}
+
+/** Whether it succeeded. A command is loaded only once its arguments are sound. */
+async function run([command, ...args]: string[], stop: AbortSignal): Promise<boolean> {
+  if (command === '--help' || command === '-h') return help(USAGE);
+  if (!command) throw new UsageError(`name a command\n\n${USAGE}`);
+  speakAs(command);
+  if (command === 'fix') {
+    const options = fixOptions.parseOptions(args);
+    if (options === 'help') return help(fixOptions.USAGE);
+    const { fix } = await import('./fix/command.js');
+    return fix(options, stop);
   }
-  const { fix } = await import('./fix/command.js');
-  return (await fix(options, stop)) ? 0 : FAILURE;
+  if (command === 'convert') {
+    const options = convertOptions.parseOptions(args);
+    if (options === 'help') return help(convertOptions.USAGE);
+    const { convert } = await import('./convert/command.js');
+    return convert(options, stop);
+  }
+  throw new UsageError(`there is no command "${command}"\n\n${USAGE}`);
 }
 
 async function main(): Promise<void> {
@@ -25,7 +40,7 @@ async function main(): Promise<void> {
   // A reader that has left, such as `head`, must not keep the trials from being cleared away.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => interruption.abort('SIGPIPE'));
   try {
-    process.exitCode = await run(process.argv.slice(2), interruption.signal);
+    process.exitCode = (await run(process.argv.slice(2), interruption.signal)) ? 0 : FAILURE;
   } catch (error) {
     const signal = interruption.signal.reason as NodeJS.Signals | undefined;
     const problem = error instanceof Error ? error.message : String(error);

@@ -39,12 +39,13 @@ const APIS = {
 };
 
 export async function startLlm() {
-  /** `answer` is the object to say; absent, the model refuses. `error` is `[status, body]`. */
+  /** `answer` is the object to say, or a function of the prompt; absent, the model refuses. `error` is `[status, body]`. */
   const llm = { requests: [], answer: undefined, error: undefined };
   const server = createServer(async (request, response) => {
     const [api, body] = [APIS[request.url], await json(request)];
     llm.requests.push(body);
-    const answer = [200, { model: body.model, ...api.reply(llm.answer && JSON.stringify(llm.answer)) }];
+    const said = typeof llm.answer === 'function' ? llm.answer(body.messages.at(-1).content) : llm.answer;
+    const answer = [200, { model: body.model, ...api.reply(said && JSON.stringify(said)) }];
     const [status, reply] = api.accepts(request.headers, body)
       ? (llm.error ?? answer)
       : [400, { error: { message: 'off contract' } }];

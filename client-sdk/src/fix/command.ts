@@ -14,6 +14,7 @@ import { offersOf, together } from './offers.js';
 import type { Options } from './options.js';
 import { render, type Result } from './output.js';
 import { counted, say } from './progress.js';
+import { requireBroker } from './require-broker.js';
 import { select, type Selection } from './selection.js';
 import { checkSharers } from './sharers.js';
 import { Budget } from './trials/budget.js';
@@ -21,8 +22,6 @@ import { TrialRunner } from './trials/runner.js';
 import { UsageError } from './usage-error.js';
 import { failuresOf, judge } from './verdicts.js';
 import { openWorkshop } from './workshop.js';
-
-const CONNECT_MS = 5000;
 
 /** A test that is always skipped is no failure, but nor is a choice of only such tests a success. */
 function isAllWell(cases: Case[]): boolean {
@@ -93,10 +92,7 @@ export async function fix(options: Options, stop: AbortSignal): Promise<boolean>
       process.stdout.write(render(options.format, nothing));
       return true;
     }
-    if (!(await client.ready(CONNECT_MS)))
-      throw new Error(
-        `the broker at ${client.url} cannot be reached; start one with \`decision-broker serve\`, or set DECISION_BROKER_URL`,
-      );
+    await requireBroker(client);
     say(`${counted(selection.chosen.length, 'test')} to try`);
     return await fixChosen(options, selection, client, new Budget(runner, options, stop), stop);
   } finally {

@@ -1,11 +1,9 @@
 /** The arguments of `fix`. */
-import { parseArgs } from 'node:util';
+import { COMMON_OPTIONS, count, limitsOf, parseCommandLine } from './command-line.js';
 import { sortArguments, type PlaywrightArguments } from './trials/arguments.js';
 import { UsageError } from './usage-error.js';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
-/** Within what a timer can hold, in seconds. */
-const MAX_NUMBER = 1_000_000;
 
 export const USAGE = `Usage: decision-broker-playwright fix [FILTER…] [OPTIONS] [-- PLAYWRIGHT ARGS]
 
@@ -23,14 +21,10 @@ With none, it takes the last run's failures.
 Exits with 0 if every failure has a proven patch or now passes, 1 if not, and 2 for bad use.`;
 
 const OPTIONS = {
-  write: { type: 'boolean', default: false },
-  format: { type: 'string', default: 'text' },
+  ...COMMON_OPTIONS,
   base: { type: 'string' },
   results: { type: 'string' },
   sample: { type: 'string', default: '5' },
-  'max-trials': { type: 'string', default: '60' },
-  'max-time': { type: 'string', default: '1800' },
-  help: { type: 'boolean', short: 'h' },
 } as const;
 
 export type Format = (typeof FORMATS)[number];
@@ -46,25 +40,8 @@ export interface Options {
   playwright: PlaywrightArguments;
 }
 
-function count(name: string, given: string): number {
-  const number = /^\d+$/.test(given) ? Number(given) : 0;
-  if (number < 1 || number > MAX_NUMBER)
-    throw new UsageError(`--${name} takes a whole number from 1 to ${MAX_NUMBER}, not "${given}"`);
-  return number;
-}
-
-function parse(args: string[]) {
-  try {
-    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  } catch (error) {
-    const [cause] = (error as Error).message.split(/\.\s/);
-    throw new UsageError(`${cause}. Playwright's own options go after \`--\`, and \`fix --help\` lists the others`);
-  }
-}
-
 export function parseOptions(args: string[]): Options | 'help' {
-  const end = args.includes('--') ? args.indexOf('--') : args.length;
-  const { values, positionals } = parse(args.slice(0, end));
+  const { values, positionals, forPlaywright } = parseCommandLine('fix', OPTIONS, args);
   if (values.help) return 'help';
   const format = FORMATS.find((known) => known === values.format);
   if (!format) throw new UsageError(`--format is text, json or markdown, not "${values.format}"`);
@@ -74,8 +51,7 @@ export function parseOptions(args: string[]): Options | 'help' {
     base: values.base,
     results: values.results,
     sample: count('sample', values.sample),
-    maxTrials: count('max-trials', values['max-trials']),
-    maxSeconds: count('max-time', values['max-time']),
-    playwright: sortArguments(positionals, args.slice(end + 1)),
+    ...limitsOf(values),
+    playwright: sortArguments(positionals, forPlaywright),
   };
 }

@@ -1,6 +1,12 @@
+let speaker = 'fix';
+
+export function speakAs(command: string): void {
+  speaker = command;
+}
+
 /** Progress goes to stderr, so that stdout holds only the result. */
 export function say(line: string): void {
-  console.error(`fix: ${line}`);
+  console.error(`${speaker}: ${line}`);
 }
 
 export function counted(count: number, one: string, several = `${one}s`): string {

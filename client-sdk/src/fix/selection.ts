@@ -6,6 +6,7 @@ import type { TrialRunner } from './trials/runner.js';
 import { UsageError } from './usage-error.js';
 
 const MAX_TESTS = 5000;
+const NO_MATCH = 'no test matches; FILTER is as for `playwright test`';
 
 export interface Selection {
   /** Every test of the suite, since any may share a line with a chosen one. */
@@ -20,12 +21,19 @@ function bounded(selection: Selection): Selection {
   throw new UsageError(`that is ${selection.chosen.length} tests; give a FILTER for at most ${MAX_TESTS}`);
 }
 
+/** Only the tests that the filters name, whatever the last run was. */
+export async function selectMatching(runner: TrialRunner, stop: AbortSignal): Promise<Selection> {
+  const { tests: chosen } = await runner.list('matching', stop);
+  if (chosen.length === 0) throw new UsageError(NO_MATCH);
+  return bounded({ listing: await runner.list('all', stop), chosen, failed: new Set() });
+}
+
 export async function select(runner: TrialRunner, args: PlaywrightArguments, stop: AbortSignal): Promise<Selection> {
   const listing = await runner.list('all', stop);
   const isFiltered = args.filters.length > 0;
   const isNarrowed = isFiltered || args.selects.length > 0;
   const { tests: selected } = isNarrowed ? await runner.list('selected', stop) : listing;
-  if (selected.length === 0) throw new UsageError('no test matches; FILTER is as for `playwright test`');
+  if (selected.length === 0) throw new UsageError(NO_MATCH);
   const lastRun = readLastRun(listing, args.lastRunFile);
   const failed = lastRun?.failed ?? new Set<string>();
   if (isFiltered || (isNarrowed && !lastRun)) return bounded({ listing, chosen: selected, failed });

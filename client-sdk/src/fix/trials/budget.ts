@@ -16,12 +16,16 @@ export interface BudgetedReport extends TrialReport {
 export class Budget {
   private readonly start = performance.now();
   private spent = 0;
+  /** Aborts at the time limit. */
+  readonly expiry: AbortSignal;
 
   constructor(
     private readonly runner: TrialRunner,
     private readonly limits: Limits,
     private readonly interruption: AbortSignal,
-  ) {}
+  ) {
+    this.expiry = AbortSignal.timeout(limits.maxSeconds * 1000);
+  }
 
   get trials(): number {
     return this.spent;

@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { PlaywrightTestConfig } from '@playwright/test';
-import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestRun } from '@playwright/test/reporter';
+import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import type { Location, TestRun, TestStep } from '@playwright/test/reporter';
+import { SCRIPT } from '../../convert/protocol.js';
 import { HIDDEN } from '../../masking/spans.js';
 import { masking } from '../../reporter/masking.js';
 import { secretsOf, type ReporterOptions } from '../../reporter/options.js';
@@ -14,7 +16,7 @@ import { ABSENCE_CHECKS, REPAIR } from '../protocol.js';
 import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
 import type { Event, ListedTest, Listing, Plan, Status } from './reports.js';
 
-const FOR_THE_COMMAND = [REPAIR, ABSENCE_CHECKS];
+const FOR_THE_COMMAND = [REPAIR, ABSENCE_CHECKS, SCRIPT];
 const OUR_REPORTER = /@decision-broker\/playwright\/reporter$|client-sdk.dist.reporter/;
 const MAX_ERRORS = 10;
 const WATCH_MS = 500;
@@ -68,6 +70,12 @@ function statusOf({ expectedStatus }: TestCase, { status }: TestResult): Status 
   return status === 'skipped' ? 'skipped' : 'failed';
 }
 
+/** The last, since a test may have caught an earlier one's error. */
+function placesOfFailure(steps: TestStep[]): Location[] {
+  const failed = steps.findLast((step) => step.error);
+  return failed ? [placesOfFailure(failed.steps), failed.location ?? []].flat() : [];
+}
+
 export default class TrialReporter implements Reporter {
   private readonly folder = process.env[FOLDER_VARIABLE] ?? '';
   private readonly plan = JSON.parse(readFileSync(join(this.folder, PLAN_FILE), 'utf8')) as Plan;
@@ -117,7 +125,9 @@ export default class TrialReporter implements Reporter {
     writeFileSync(recordFile, JSON.stringify(recordOf(test, this.begun.config.rootDir, secretsOf(this.options))));
     const bodies = (name: string): unknown[] => bodiesNamed(result, name).map((body) => JSON.parse(body.toString()));
     const attached = Object.fromEntries(FOR_THE_COMMAND.map((name) => [name, bodies(name)]));
-    this.tell({ test: { id: test.id, status: statusOf(test, result), recordFile, attached } });
+    const { id, location } = test;
+    const failedAt = [result.error?.location ?? [], placesOfFailure(result.steps)].flat();
+    this.tell({ test: { id, status: statusOf(test, result), location, failedAt, recordFile, attached } });
   }
 
   async onEnd(): Promise<void> {

@@ -1,5 +1,6 @@
 /** What the command and the reporter of its Playwright runs tell each other, as JSON files in the run's folder. */
 import type { ReporterOptions } from '../../reporter/options.js';
+import type { Location } from '../../sightings/calls.js';
 
 export const FOLDER_VARIABLE = 'DECISION_BROKER_RUN_FOLDER';
 /** A `Plan`. */
@@ -48,6 +49,10 @@ export type Status = 'passed' | 'failed' | 'skipped';
 export interface TestEnd {
   id: string;
   status: Status;
+  /** Where it is declared, in the source as the trial ran it. */
+  location: Location;
+  /** Where its first error was thrown, and the steps that failed, innermost first. */
+  failedAt: Location[];
   /** Holds its `TestRecord`. */
   recordFile: string;
   /** The bodies of the attachments that are meant for the command, by name. */

@@ -60,12 +60,12 @@ export class TrialRunner {
 
   constructor(private readonly args: PlaywrightArguments) {}
 
-  /** All the tests of the chosen projects, or only those that the filters and options select. */
-  async list(which: 'all' | 'selected', stop: AbortSignal): Promise<Listing> {
+  /** `all` of the chosen projects, those `matching` the filters and options, or those `selected`: with their set-up projects. */
+  async list(which: 'all' | 'selected' | 'matching', stop: AbortSignal): Promise<Listing> {
     const { filters, selects, project, locates, kept, trailing } = this.args;
     const folder = this.newFolder({ parent: process.pid });
-    const own = ['--list', '--pass-with-no-tests', REPORTER];
-    const narrowing = which === 'selected' ? [...filters, ...selects] : [];
+    const own = ['--list', '--pass-with-no-tests', REPORTER, ...(which === 'matching' ? ['--no-deps'] : [])];
+    const narrowing = which === 'all' ? [] : [...filters, ...selects];
     const args = [...narrowing, ...project, ...locates, ...kept, ...own, ...trailing];
     const complaint = await runPlaywright(args, this.environment(folder), stop);
     stop.throwIfAborted();

@@ -1,0 +1,70 @@
+/** `convert`, from the choice of tests to the printed result. */
+import { BrokerClient } from '../connection.js';
+import { counted, say } from '../fix/progress.js';
+import { requireBroker } from '../fix/require-broker.js';
+import { selectMatching, type Selection } from '../fix/selection.js';
+import { openTestCode } from '../fix/test-code.js';
+import { Budget } from '../fix/trials/budget.js';
+import { TrialRunner } from '../fix/trials/runner.js';
+import { inSuite } from '../reporter/place.js';
+import { askForBriefs, requireModels } from './briefs.js';
+import { candidatesOf, outcomeOf, type Candidate, type Outcome } from './candidates.js';
+import type { Options } from './options.js';
+import { render } from './output.js';
+import { Proving } from './proving.js';
+import { runScripts } from './scripts.js';
+import { trialsWithin } from './trials.js';
+
+const SUCCESSES: Outcome[] = ['whole', 'part', 'unchanged'];
+
+/** A skipped test is no failure, but nor is a choice of only such tests a success. */
+function isAllWell(candidates: Candidate[]): boolean {
+  const outcomes = candidates.flatMap((one) => one.tests.map((test) => outcomeOf(one, test)));
+  const counting = outcomes.filter((outcome) => outcome !== 'skipped');
+  return counting.length > 0 && counting.every((outcome) => SUCCESSES.includes(outcome));
+}
+
+async function convertChosen(
+  options: Options,
+  selection: Selection,
+  client: BrokerClient,
+  budget: Budget,
+  stop: AbortSignal,
+): Promise<boolean> {
+  const { listing } = selection;
+  const candidates = candidatesOf(selection);
+  const trial = trialsWithin(budget);
+  const sources = await runScripts(candidates, openTestCode(listing), trial);
+  if (options.brief) await askForBriefs(client, candidates, listing, AbortSignal.any([stop, budget.expiry]));
+  const proving = new Proving(candidates, sources, trial);
+  await proving.check();
+  // Before any file is written, so that an interruption changes none.
+  if (options.write) await proving.storeRoutes();
+  stop.throwIfAborted();
+
+  const converted = proving.rewritten().sources;
+  const diff = converted.diff();
+  const writing = options.write && diff ? converted.write() : undefined;
+  const written = writing?.kind === 'written' ? writing.files.map((file) => inSuite('.', file)) : [];
+  process.stdout.write(render(options.format, { listing, candidates, sources, diff, written, trials: budget.trials }));
+  if (writing?.kind === 'refused') say(writing.message);
+  return isAllWell(candidates) && writing?.kind !== 'refused';
+}
+
+/** Whether every test is converted, wholly or in part, or has nothing to convert. */
+export async function convert(options: Options, stop: AbortSignal): Promise<boolean> {
+  const { overruled } = options.playwright;
+  if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
+  const client = new BrokerClient();
+  const runner = new TrialRunner(options.playwright);
+  try {
+    const selection = await selectMatching(runner, stop);
+    await requireBroker(client);
+    if (options.brief) await requireModels(client);
+    say(`${counted(selection.chosen.length, 'test')} to convert`);
+    return await convertChosen(options, selection, client, new Budget(runner, options, stop), stop);
+  } finally {
+    runner.close();
+    client.close();
+  }
+}
