@@ -6,6 +6,7 @@ import { test, type Page, type TestInfo } from '@playwright/test';
 import { TRACE, VALUES, seal } from './attachments.js';
 import { LATER_VERBS } from './browser/act.js';
 import { Driver, type Seen } from './browser/driver.js';
+import type { Witness } from './deeds.js';
 import { IntentError, outcomeName, story } from './errors.js';
 import {
   DecisionSchema,
@@ -17,6 +18,7 @@ import {
   type Decision,
   type Outcome,
 } from './gen/decision_broker/v1/attempt_pb.js';
+import { ActionStatus } from './gen/decision_broker/v1/page_pb.js';
 import { currentRun, testOf } from './identity.js';
 import { Link, type Response, type Start } from './link.js';
 import { Masker, type Memory } from './mask.js';
@@ -67,6 +69,7 @@ export class Attempt {
     aim: string | readonly string[],
     private readonly settings: Settings,
     private readonly info: TestInfo | undefined,
+    private readonly witness?: Witness,
   ) {
     const { inputs, secrets, files, deferred, actions, success, maxSteps, timeout, page } = settings;
     const owner = info ?? page.context();
@@ -158,7 +161,11 @@ export class Attempt {
         if (action.verb === Verb.FINISH) return driver.release().then(() => this.verify(driver));
         await this.findValues(action);
         const isNew = decision.source !== Source.ROUTE && this.settings.routes !== 'off';
-        return observed(await driver.perform(action, { isBrisk: decision.brisk && mayHurry, isNew }), number);
+        const snapshot = driver.observed;
+        const seen = await driver.perform(action, { isBrisk: decision.brisk && mayHurry, isNew });
+        if (seen.lastAction?.status === ActionStatus.DONE)
+          this.witness?.({ action, snapshot, settings: this.settings });
+        return observed(seen, number);
       };
       if (action.verb !== Verb.LOOK_AGAIN) this.decisions.push(decision);
       work = this.info && action.verb !== Verb.LOOK_AGAIN ? test.step(decision.description, perform) : perform();

@@ -4,6 +4,8 @@ import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { TroubleWatch } from './browser/troubles.js';
 import { WriteWatch } from './browser/writes.js';
+import { conversion } from './convert/protocol.js';
+import { witnessOfCaller } from './deeds.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
 import { test as withSightings } from './watching.js';
@@ -36,8 +38,10 @@ function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
     if (![aim].flat().every((part) => typeof part === 'string'))
       throw new TypeError('intent: the aim must be a string or an array of strings');
     const info = runningTest();
+    const witness = witnessOfCaller(surroundings.page);
     const settings = await resolveOptions(surroundings, defaults, options);
-    const attempt = new Attempt(aim, settings, info);
+    if (conversion()?.mode === 'check') settings.routes = 'off';
+    const attempt = new Attempt(aim, settings, info, witness);
     noteIntentValues(settings);
     // Again, for the values that functions gave on the way.
     const run = (): Promise<IntentResult> => attempt.run().finally(() => noteIntentValues(settings));

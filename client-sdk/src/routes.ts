@@ -5,6 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestInfo } from '@playwright/test';
 import type { BrokerClient } from './connection.js';
+import { conversion } from './convert/protocol.js';
 import { trialFolder } from './fix/protocol.js';
 import { RouteService } from './gen/decision_broker/v1/route_pb.js';
 import { currentRun } from './identity.js';
@@ -17,9 +18,9 @@ const RETRY_MS = 300;
 
 let held: { info: TestInfo; route: Uint8Array; from: BrokerClient }[] = [];
 
-/** A trial's test is not the one in the repository, so its routes are dropped. */
+/** A trial's test is not the one in the repository, so its routes are dropped, unless `convert` has just written it. */
 export function holdRoute(info: TestInfo, route: Uint8Array): void {
-  if (!trialFolder()) held.push({ info, route, from: broker() });
+  if (!trialFolder() || conversion()?.mode === 'store') held.push({ info, route, from: broker() });
 }
 
 /** Settles the routes of every test but the running one. A failure costs only their learning again. */
@@ -30,8 +31,8 @@ export async function confirmRoutes(running?: TestInfo): Promise<void> {
     ({ info, from }) => info.status === 'passed' && info.expectedStatus === 'passed' && from === broker(),
   );
   for (const { route } of passed) {
-    const confirm = (): Promise<unknown> =>
-      broker().call(RouteService.method.confirmRoutes, { run: currentRun(), routes: [route] }, CONFIRM_MS);
+    const request = { run: currentRun(), routes: [route], keepExisting: conversion() !== undefined };
+    const confirm = (): Promise<unknown> => broker().call(RouteService.method.confirmRoutes, request, CONFIRM_MS);
     try {
       await offTheClock(
         running,

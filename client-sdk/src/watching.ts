@@ -1,6 +1,9 @@
 /** The fixtures that watch a test's scripted steps and its app's errors. None of them needs a browser. */
 import { test as base, type TestInfo } from '@playwright/test';
 import { AppErrors } from './app-errors.js';
+import { conversion } from './convert/protocol.js';
+import { Scribe } from './convert/worker/scribe.js';
+import { listenToDeeds } from './deeds.js';
 import { trialFolder } from './fix/protocol.js';
 import { trackLocators } from './fix/worker/tracking.js';
 import { Trial } from './fix/worker/trial.js';
@@ -70,7 +73,10 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       const secrets = isOn(sightings) || folder ? await configuredSecrets(info) : [];
       const trial = folder ? new Trial(folder, info, testIdAttribute, secrets) : undefined;
       const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, trial) : undefined;
+      const converting = conversion();
+      const scribe = converting && new Scribe(converting, info, testIdAttribute, secrets);
       const stops = [
+        ...(scribe ? [listenToSteps(playwright, scribe), listenToDeeds((deed) => scribe.onDeed(deed))] : []),
         listenToSteps(playwright, { onCall: (call) => appErrors.watch(call.isReported ? contextOf(call) : undefined) }),
         listenToSteps(playwright, trial ?? {}),
         listenToSteps(playwright, recording ?? {}),
@@ -80,6 +86,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       await appErrors.close(info);
       await recording?.close().catch(warn);
       await trial?.close();
+      await scribe?.close();
       if (recording) held.push(recording);
     },
     { auto: IN_ALL_HOOKS, box: true, timeout: FIXTURE_MS },

@@ -1,8 +1,8 @@
 //! The rules of decision-broker. Nothing here opens a socket or a file, or reads a clock.
 //!
 //! Each module uses only those that come before it in this list: `text`, `hash`, `masks`, `worker`,
-//! `stored`, `language`, `brief`, `page`, `course`, `identity`, then `decider`, `route` and `verdict`, which
-//! know nothing of each other, and `attempt`.
+//! `stored`, `language`, `brief`, `page`, `course`, `identity`, then `decider`, `route` and
+//! `verdict`, which know nothing of each other, `phrase`, and `attempt`.
 
 pub mod attempt;
 pub mod brief;
@@ -13,6 +13,7 @@ mod identity;
 mod language;
 mod masks;
 mod page;
+pub mod phrase;
 pub mod route;
 mod stored;
 pub mod text;

@@ -14,7 +14,7 @@ use tonic::{Code, Status, Streaming, codegen::BoxStream};
 const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What a node takes once it is a control with its options.
-const NODE_BYTES: usize = 600;
+pub const NODE_BYTES: usize = 600;
 
 /// Why a stream is over before its attempt has an outcome.
 pub enum Over {

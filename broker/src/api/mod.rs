@@ -4,6 +4,7 @@ mod admin;
 mod attempts;
 mod brief;
 mod conversation;
+mod convert;
 mod gate;
 mod link;
 mod meter;
@@ -21,6 +22,7 @@ use axum::{Extension, Router, extract::State, http::StatusCode, middleware, rout
 use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use decision_broker_proto::v1::brief_service_server::BriefServiceServer;
+use decision_broker_proto::v1::convert_service_server::ConvertServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
 use decision_broker_proto::v1::sighting_service_server::SightingServiceServer;
 use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
@@ -42,6 +44,10 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
     )
     .add_service(BriefServiceServer::new(brief::Briefs(broker.clone())))
     .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
+    .add_service(
+        ConvertServiceServer::new(convert::Convert(broker.clone()))
+            .max_decoding_message_size(MAX_MESSAGE_BYTES),
+    )
     .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
     .add_service(
         SightingServiceServer::new(sightings::Sightings(broker.clone()))

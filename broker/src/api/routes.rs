@@ -3,7 +3,7 @@
 use super::gate::access_of;
 use super::status::Reply;
 use crate::service::{Broker, now_ms};
-use crate::wire::branch_name;
+use crate::wire::{self, branch_name};
 use decision_broker_engine::route::{self, MAX_ROUTE_BYTES, Route, export};
 use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{route_service_server::RouteService, *};
@@ -27,8 +27,12 @@ impl RouteService for Routes {
         &self,
         request: Request<ConfirmRoutesRequest>,
     ) -> Reply<ConfirmRoutesResponse> {
-        let (access, ConfirmRoutesRequest { run, routes }) =
-            (access_of(&request)?, request.into_inner());
+        let access = access_of(&request)?;
+        let ConfirmRoutesRequest {
+            run,
+            routes,
+            keep_existing,
+        } = request.into_inner();
         if access.is_read_only() {
             return Ok(Response::new(ConfirmRoutesResponse { stored: 0 }));
         }
@@ -46,10 +50,20 @@ impl RouteService for Routes {
                 "a route is not one that a broker sent; pass each outcome's `route` back unchanged",
             )
         })?;
-        let branch = branch_name(&run.unwrap_or_default().branch);
+        let run = wire::run(run);
+        let branch = &run.branch;
+        let since_ms = now_ms() - self.0.config.retention.routes.as_millis() as i64;
+        let mut stored = 0;
         for route in &parsed {
+            if keep_existing {
+                let ids = [branch, &run.base_branch].map(|on| route.id(&access.project, on));
+                let existing = self.0.store.find_route(&access.project, &ids, since_ms);
+                if existing.await?.is_some() {
+                    continue;
+                }
+            }
             let summary = RouteSummary {
-                id: route.id(&access.project, &branch),
+                id: route.id(&access.project, branch),
                 project: access.project.clone(),
                 branch: branch.clone(),
                 aim: label(&route.parts.join("; "), 1000),
@@ -58,10 +72,9 @@ impl RouteService for Routes {
                 used_ms: now_ms(),
             };
             self.0.store.put_route(&summary, &route.to_json()).await?;
+            stored += 1;
         }
-        Ok(Response::new(ConfirmRoutesResponse {
-            stored: parsed.len() as u32,
-        }))
+        Ok(Response::new(ConfirmRoutesResponse { stored }))
     }
 
     async fn list_routes(&self, request: Request<ListRoutesRequest>) -> Reply<ListRoutesResponse> {

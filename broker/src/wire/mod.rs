@@ -1,6 +1,7 @@
 //! Between the protocol's messages and the engine's types.
 
 pub mod attempt;
+pub mod convert;
 mod page;
 pub mod sighting;
 pub mod trial;

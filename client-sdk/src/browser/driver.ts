@@ -106,6 +106,11 @@ export class Driver {
     return this.stage.current;
   }
 
+  /** The last observation, unmasked. */
+  get observed(): Snapshot {
+    return this.snapshot;
+  }
+
   /** Hands the pages back to the test. Troubles are still noted, since `verify` may meet more. */
   release(): Promise<void> {
     return this.stage.release();

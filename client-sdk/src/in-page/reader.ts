@@ -5,6 +5,7 @@ import { isInside, skeleton } from './dom.js';
 import { markForms } from './forms.js';
 import { scroll } from './scroll.js';
 import { selectorOf } from './selector.js';
+import { standingFor } from './standing.js';
 import { surfaceOf, type Found } from './surface.js';
 import { readTree } from './tree.js';
 import {
@@ -101,6 +102,10 @@ class DocumentReader implements Reader {
 
   element(index: number): Element | null {
     return this.entries[index]?.element ?? null;
+  }
+
+  standingFor(element: Element): number[] {
+    return standingFor(element, this.entries);
   }
 
   begin(): void {

@@ -116,6 +116,8 @@ export interface Reader {
   /** A `Reading` as JSON, which crosses to the worker far faster than an object does. */
   read(options: ReadOptions, confinement: Confinement): string;
   element(index: number): Element | null;
+  /** The indices of the nodes that may stand for the element, the nearest first. */
+  standingFor(element: Element): number[];
   /** Starts a new record of happenings. */
   begin(): void;
   /** The target's element if it still means what it meant when read. It is then guarded until the action lands. */

@@ -24,6 +24,8 @@ export interface Call {
   apiName: string;
   /** Without Playwright's own frames, innermost first. */
   stack: Location[];
+  /** How long it may take, in milliseconds. 0 sets no limit. */
+  timeout: number;
 }
 
 /** Sends the call by `send`, and returns or throws what that does. */
@@ -40,7 +42,7 @@ interface Connection {
     target: Owner,
     method: string,
     params: Call['params'] | undefined,
-    options: { internal?: boolean; apiName?: string; frames?: Location[] },
+    options: { internal?: boolean; apiName?: string; frames?: Location[]; timeout?: number },
   ): Promise<unknown>;
 }
 
@@ -54,8 +56,10 @@ export function interceptCalls(playwright: object, interceptor: Interceptor): vo
   connection.sendMessageToServer = function (...args) {
     const send = (): Promise<unknown> => original.apply(this, args);
     if (isSendingOwn) return send();
-    const [target, method, params = {}, { internal, apiName = '', frames = [] }] = args;
-    const call = { target, type: target._type, method, params, isReported: !internal, apiName, stack: frames };
+    const [target, method, params = {}, { internal, apiName = '', frames = [], ...limits }] = args;
+    // Older versions of Playwright have it among the parameters.
+    const timeout = Number(limits.timeout ?? params.timeout ?? 0);
+    const call = { target, type: target._type, method, params, isReported: !internal, apiName, stack: frames, timeout };
     return interceptor(call, send);
   };
 }

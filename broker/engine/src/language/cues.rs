@@ -55,6 +55,11 @@ pub fn particulars(part: &str) -> impl Iterator<Item = &str> {
         .map(|found| found.as_str())
 }
 
+/// "Press Ctrl+A in Name", or "Press the Escape key in Name".
+pub fn asks_for_key_in_field(part: &str) -> bool {
+    regex_is_match!(r"(?i)^(press|hit) (\S+\+\S+|.+ key) (in|on) ", part)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

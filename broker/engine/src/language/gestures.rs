@@ -5,6 +5,8 @@ use lazy_regex::regex;
 
 pub fn speaks_of(words: &str, verb: Verb) -> bool {
     let wording = match verb {
+        // Any other click is on a control, and needs no asking for.
+        Verb::Click => regex!(r#"(?i)\bclick .*["”»] text\b"#),
         Verb::DoubleClick => regex!(r"(?i)\b(double|dbl)[ -]?(click|tap)"),
         Verb::RightClick => {
             regex!(r"(?i)\b(right|secondary)[ -]?click|\bcontext ?menu|\bright mouse")

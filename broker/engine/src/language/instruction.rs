@@ -200,8 +200,8 @@ fn gesture(part: &str) -> Option<Instruction> {
 }
 
 fn key_press(part: &str) -> Option<Instruction> {
-    let form = regex!(r"(?i)^(?:press|hit) (?:the )?(.+?)(?: key)?(?: (?:in|on) (.+))?$");
-    let [name, field] = read(form, part)?;
+    let form = regex!(r"(?i)^(?:press|hit) (?:the )?(.+?)( key)?(?: (?:in|on) (.+))?$");
+    let [name, noun, field] = read(form, part)?;
     let keys = Keys::parse(unquote(name))?;
     if field.is_empty() {
         return Some(Instruction::Press {
@@ -210,7 +210,7 @@ fn key_press(part: &str) -> Option<Instruction> {
         });
     }
     // "Press Delete in the dialog" is as likely a button.
-    let is_surely_key = keys.is_chord() || matches!(keys.pressed.as_str(), "Enter" | "Tab");
+    let is_surely_key = keys.is_surely_key() || !noun.is_empty();
     let argument = Argument::Text(keys.pressed);
     is_surely_key.then(|| act(&[Verb::Press, Verb::Shortcut], field, Some(argument)))
 }
@@ -294,16 +294,74 @@ fn click(part: &str, names: &Names) -> Option<Instruction> {
 }
 
 /// One way to read the words by which an instruction calls a control.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Naming<'a> {
     pub name: &'a str,
     pub role: Option<Role>,
     pub place: Option<&'a str>,
+    pub by: KnownBy,
+    /// The name and the place are given whole.
+    pub is_exact: bool,
+}
+
+/// What a naming's `name` is to the control.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum KnownBy {
+    #[default]
+    Name,
+    /// Its test id, title, icon or address.
+    Mark,
+    /// It is a field that has no name.
+    Nothing,
 }
 
 impl Naming<'_> {
-    /// First the whole phrase as a name, then as "the Save button in Billing".
+    /// The plainest first. "Exactly once" may be a name too.
     pub fn readings(phrase: &str) -> Vec<Naming<'_>> {
+        let mut readings = Naming::by_name(phrase);
+        readings.extend(Naming::without_name(phrase));
+        if let Some(rest) = phrase.strip_prefix("exactly ") {
+            let exact = Naming::by_name(rest)
+                .into_iter()
+                .chain(Naming::without_name(rest));
+            readings.extend(exact.map(|naming| Naming {
+                is_exact: true,
+                ..naming
+            }));
+        }
+        readings
+    }
+
+    /// "the button marked "trash" for Bob", or "the unnamed field".
+    fn without_name(phrase: &str) -> Option<Naming<'_>> {
+        let form = regex!(
+            r"(?x) ^the\ (?: (button|link|tab|field|control)\ marked\ (\W_+\W) | unnamed\ field )
+            (?:\ (?:in|for|under|on)\ (.+))?$"
+        );
+        let [kind, mark, place] = read(form, phrase)?;
+        Some(Naming {
+            by: if mark.is_empty() {
+                KnownBy::Nothing
+            } else {
+                KnownBy::Mark
+            },
+            ..Naming::of_pieces([mark, kind, place])
+        })
+    }
+
+    fn of_pieces([name, kind, place]: [&str; 3]) -> Naming<'_> {
+        Naming {
+            name: unquote(name),
+            // People use the other words loosely.
+            role: Some(Role::named(kind))
+                .filter(|role| matches!(role, Role::Button | Role::Link | Role::Tab)),
+            place: (!place.is_empty()).then(|| Naming::place(place)),
+            ..Naming::default()
+        }
+    }
+
+    /// First the whole phrase as a name, then as "the Save button in Billing".
+    fn by_name(phrase: &str) -> Vec<Naming<'_>> {
         let form = regex!(
             r"(?x) ^(?:the\ )?(.+?)
             (?:\ (button|link|tab|field|box|checkbox|menu|cell|card|column|switch|option|item))?
@@ -311,16 +369,12 @@ impl Naming<'_> {
         );
         let whole = Naming {
             name: unquote(phrase),
-            role: None,
-            place: None,
+            ..Naming::default()
         };
-        let in_pieces = read(form, phrase).map(|[name, kind, place]| Naming {
-            name: unquote(name),
-            // People use the other words loosely.
-            role: Some(Role::named(kind))
-                .filter(|role| matches!(role, Role::Button | Role::Link | Role::Tab)),
-            place: (!place.is_empty()).then(|| Naming::place(place)),
-        });
+        // Without quotation marks, "text" is as likely the end of a name.
+        let text = regex!(r"^the (\W_+\W) (text)(?: (?:in|for|under|on) (.+))?$");
+        let pieces = read(text, phrase).or_else(|| read(form, phrase));
+        let in_pieces = pieces.map(Naming::of_pieces);
         [whole].into_iter().chain(in_pieces).collect()
     }
 
@@ -407,7 +461,8 @@ mod tests {
             Naming {
                 name: "Save",
                 role: Some(Role::Button),
-                place: Some("Billing")
+                place: Some("Billing"),
+                ..Naming::default()
             }
         );
         assert_eq!(Naming::readings("\"Log in now\"")[1].place, None);

@@ -78,6 +78,11 @@ impl Keys {
         self.pressed.len() > 1 && self.pressed.contains('+')
     }
 
+    /// No button is likely to be called so.
+    pub fn is_surely_key(&self) -> bool {
+        self.is_chord() || matches!(self.pressed.as_str(), "Enter" | "Tab")
+    }
+
     /// A chord counts anywhere. A lone key is also a word, so it counts only where it is said to be
     /// a key.
     pub fn named_in(text: &str) -> Vec<Keys> {

@@ -3,6 +3,8 @@
 use super::words::words;
 use lazy_regex::{regex, regex_is_match};
 
+const MAX_IDENTIFIER_BYTES: usize = 60;
+
 /// A field with two labels that say the same has them both in its accessible name.
 pub fn said_once(name: &str) -> &str {
     match name.split_at_checked(name.len() / 2) {
@@ -94,6 +96,24 @@ pub fn spells_input(label: &str, input: &str) -> bool {
 pub fn mentions_input(label: &str, input: &str) -> bool {
     let spaced = regex!(r"(\p{Ll})(\p{Lu})").replace_all(input, "$1 $2");
     words(&spaced).all(|word| words(label).any(|said| said == word))
+}
+
+/// A name for the value that goes into a field: `firstName` for "First name *".
+pub fn identifier(label: &str) -> Option<String> {
+    let unmasked = regex!(r"\{[^{}]*\}").replace_all(without_aside(label), " ");
+    let lower = unmasked.to_lowercase().replace("e-mail", "email");
+    let is_filler = |word: &&str| regex_is_match!(r"^(a|an|the|your|enter|please)$", word);
+    let words = regex!(r"\p{L}[\p{L}\p{Nd}]{0,19}").find_iter(&lower);
+    let mut words = words
+        .map(|word| word.as_str())
+        .filter(|word| !is_filler(word));
+    let mut name = words.next()?.to_owned();
+    for word in words.take(2) {
+        let mut letters = word.chars();
+        name.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        name.extend(letters);
+    }
+    Some(name).filter(|name| name.len() <= MAX_IDENTIFIER_BYTES)
 }
 
 #[cfg(test)]

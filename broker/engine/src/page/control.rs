@@ -2,8 +2,9 @@
 
 use super::Page;
 use super::clause::Clause;
-use crate::language::exact::names_place;
+use crate::language::exact::{names_place, same_name};
 use crate::language::names::says_little;
+use crate::language::quotes::quotations;
 use crate::worker::Spot;
 
 #[derive(Debug, Default)]
@@ -85,6 +86,46 @@ impl Control {
         texts.extend(self.clauses.iter().flat_map(|clause| clause.texts(page)));
         texts.retain(|text| !text.is_empty());
         texts
+    }
+
+    /// What it can be known by other than its name, the most telling first.
+    pub fn marks<'a>(&self, page: &'a Page) -> Vec<&'a str> {
+        let node = &page.nodes[self.node];
+        let mut marks = quotations(&node.hint);
+        marks.push(&node.test_id);
+        if node.leads_somewhere() {
+            marks.push(&node.url);
+        }
+        marks.retain(|mark| !mark.is_empty());
+        marks
+    }
+
+    /// The page's own texts in its context.
+    pub fn place_texts<'a>(&self, page: &'a Page) -> Vec<&'a str> {
+        let clauses = self.clauses.iter();
+        clauses.flat_map(|clause| clause.texts(page)).collect()
+    }
+
+    /// Such as "dialog" or "row".
+    pub fn place_kinds<'a>(&self, page: &'a Page) -> Vec<&'a str> {
+        let clauses = self.clauses.iter();
+        clauses.filter_map(|clause| clause.kind(page)).collect()
+    }
+
+    /// "2 of 3", where nothing else tells it from its twins.
+    pub fn position(&self) -> Option<String> {
+        self.clauses.iter().find_map(|clause| match clause {
+            Clause::Number { position, count } => Some(format!("{position} of {count}")),
+            _ => None,
+        })
+    }
+
+    /// Like `is_in`, for the whole of a text: "Bob" is not the row of Bob Smith.
+    pub fn is_just_in(&self, page: &Page, place: &str) -> bool {
+        let mut places = self.place_texts(page);
+        places.extend(self.place_kinds(page));
+        places.iter().any(|text| same_name(text, place))
+            || self.position().is_some_and(|position| position == place)
     }
 
     /// Whether a clause of its context names this place.

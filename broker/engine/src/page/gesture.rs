@@ -16,7 +16,8 @@ use std::collections::HashSet;
 const MAX_AIMED: usize = 40;
 const MAX_SURFACE_TEXT: usize = 200;
 
-const POINTINGS: [(Verb, &str); 5] = [
+const POINTINGS: [(Verb, &str); 6] = [
+    (Verb::Click, "Click"),
     (Verb::DoubleClick, "Double-click"),
     (Verb::RightClick, "Right-click"),
     (Verb::ControlClick, "Ctrl-click"),
@@ -120,7 +121,11 @@ fn pointings(page: &Page, controls: &[usize], supplies: &Supplies) -> Vec<Choice
             let node = page.node_of(at);
             let is_item = !matches!(node.role, Role::Button | Role::Link | Role::Checkbox);
             let is_meant = (is_asked || (is_suggested && is_item)) && nearest.contains(&at);
-            let is_offered_already = verb == Verb::Hover && node.hoverable;
+            let is_offered_already = match verb {
+                Verb::Click => !page.controls[at].is_surface,
+                Verb::Hover => node.hoverable,
+                _ => false,
+            };
             if (is_meant || invites(node, verb)) && !is_offered_already {
                 menu.push(Choice::on(page, at, verb, lead));
             }

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::choice::Choice;
-use crate::language::cues::asks_to_leave_field;
+use crate::language::cues::{asks_for_key_in_field, asks_to_leave_field};
 use crate::language::keys::Keys;
 use crate::language::words::{contains_phrase, share_a_term};
 use crate::worker::{Node, Role, Verb};
@@ -45,6 +45,12 @@ pub(super) fn menu(page: &Page, controls: &[usize], part: &str) -> Vec<Choice> {
         }
     }
     for keys in &named {
+        let has_own_option = matches!(keys.pressed.as_str(), "Enter" | "Tab");
+        if let Some(at) = focused.filter(|_| !has_own_option && asks_for_key_in_field(part)) {
+            let words = format!("{} in {}", keys.spelled, page.controls[at].describe());
+            let press = Choice::new(Verb::Shortcut, "Press", words);
+            menu.push(press.at(at).with_text(&keys.pressed));
+        }
         if !is_offered_already(page, keys, focused) {
             menu.extend(presses(page, keys, &fields, focused, part));
         }

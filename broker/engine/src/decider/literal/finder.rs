@@ -184,8 +184,8 @@ impl<'a> Finder<'a> {
         let closed_field = field.filter(|_| !is_open);
         let naming = Naming {
             name: option,
-            role: None,
             place: closed_field.map(Naming::place),
+            ..Naming::default()
         };
         fitting.extend(self.read_as(&[naming], &[Verb::Check, Verb::Click]));
         if let Some(field) = closed_field.filter(|_| fitting.is_empty()) {

@@ -1,7 +1,7 @@
 //! Which controls an instruction's words name.
 
 use crate::language::exact::Fit;
-use crate::language::instruction::Naming;
+use crate::language::instruction::{KnownBy, Naming};
 use crate::page::{Choice, Control, Page};
 
 /// The options whose control is called so. The first reading that fits any counts, and a name that
@@ -61,11 +61,19 @@ fn fits(page: &Page, control: &Control, naming: &Naming, fit: Fit) -> bool {
     if node.editable && control.name.is_empty() {
         known.extend(control.heading.map(|at| &page.nodes[at].name));
     }
-    let is_known = |name: &String| known.iter().any(|known| fit.holds(known, name));
+    let fit = if naming.is_exact { Fit::Whole } else { fit };
+    let is_known = |name: &String| match naming.by {
+        KnownBy::Name => known.iter().any(|known| fit.holds(known, name)),
+        KnownBy::Mark => control.marks(page).contains(&name.as_str()),
+        KnownBy::Nothing => node.is_field() && control.name.is_empty(),
+    };
     let is_in = |place: &str| {
         spellings(page, place)
             .iter()
-            .any(|place| control.is_in(page, place))
+            .any(|place| match naming.is_exact {
+                true => control.is_just_in(page, place),
+                false => control.is_in(page, place),
+            })
     };
     spellings(page, naming.name).iter().any(is_known)
         && naming.role.as_ref().is_none_or(|role| node.role == *role)
