@@ -8,6 +8,7 @@ pub mod conditions;
 pub mod cues;
 pub mod exact;
 pub mod gestures;
+pub mod hidden;
 pub mod instruction;
 pub mod keys;
 pub mod likeness;
