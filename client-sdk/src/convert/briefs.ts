@@ -1,4 +1,5 @@
 /** Asks the broker for shorter aims. */
+import { status, type ServiceError } from '@grpc/grpc-js';
 import type { BrokerClient } from '../connection.js';
 import { identityOf } from '../fix/cases.js';
 import { counted, say } from '../fix/progress.js';
@@ -15,7 +16,11 @@ const BRIEF_MS = 100_000;
 const MIN_TELLING_LENGTH = 3;
 
 export async function requireModels(client: BrokerClient): Promise<void> {
-  const { hasJev, hasLlm } = await client.call(BriefService.method.getModels, {});
+  const { hasJev, hasLlm } = await client.call(BriefService.method.getModels, {}).catch((error: ServiceError) => {
+    throw error.code === status.UNIMPLEMENTED
+      ? new Error(`the broker at ${client.url} is too old for --brief; upgrade it`)
+      : error;
+  });
   const lacks = [
     hasLlm ? [] : 'an LLM to write the aims (name one under [llm] in its configuration)',
     hasJev ? [] : 'Jev to follow the aims in a trial (give it TYPESAFE_API_KEY)',
