@@ -38,7 +38,7 @@ test: build browser programs python lint
 	$(PLAYWRIGHT) --project real
 	$(PLAYWRIGHT) --project install
 
-# ROWS chooses among replay, gateway, uncached, fleet, scaling and memory.
+# ROWS chooses among replay, gateway, uncached, fleet, scaling, pages and memory.
 bench: client browser programs
 	cargo build --locked --release --workspace
 	@$(RELEASED) node tests/bench/speed/index.mjs $(ROWS)

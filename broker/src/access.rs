@@ -6,6 +6,9 @@ use decision_broker_proto::v1::Role;
 pub const DEFAULT_PROJECT: &str = "default";
 /// Tells a broker token from the Jev key that an SDK sends by habit.
 pub const TOKEN_PREFIX: &str = "dbk_";
+/// Has a browser ask its user for a token.
+pub const CHALLENGE: &str =
+    r#"Basic realm="decision-broker: any name, and a token as the password""#;
 
 #[derive(Clone, Debug)]
 pub struct Access {
@@ -28,6 +31,16 @@ impl Access {
         self.role == Role::ReadOnly
     }
 
+    /// What sets the caller's runs and their budgets apart. A fork's build could otherwise use up
+    /// or write into a trusted run by giving its id.
+    pub fn run_owner(&self) -> &str {
+        if self.is_read_only() {
+            &self.token_id
+        } else {
+            ""
+        }
+    }
+
     /// The one project that the caller may see, or `None` for an admin.
     pub fn confined_to(&self) -> Option<&str> {
         (self.role != Role::Admin).then_some(&self.project)
@@ -43,6 +56,10 @@ impl Access {
         }
     }
 }
+
+/// On a response: why its request was not let in.
+#[derive(Clone)]
+pub struct Refusal(pub String);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScopeError {

@@ -6,7 +6,7 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { TestInfo } from '@playwright/test';
 import type { TestSchema } from './gen/decision_broker/v1/attempt_pb.js';
 
-type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit', string>;
+type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit' | 'job', string> & { try: number };
 
 let run: Run | undefined;
 
@@ -85,6 +85,8 @@ function findRun(): Run {
     branch: (branch ?? git('branch', '--show-current')).replace(/^refs\/heads\//, ''),
     baseBranch: (base ?? (usualBase() || 'main')).replace(/^refs\/heads\//, ''),
     commit: commit ?? git('rev-parse', 'HEAD'),
+    job: first('DECISION_BROKER_JOB', 'GITHUB_JOB', 'CI_JOB_NAME', 'BUILDKITE_LABEL', 'CIRCLE_JOB') ?? '',
+    try: Math.max(0, Number.parseInt(first('DECISION_BROKER_TRY', 'GITHUB_RUN_ATTEMPT') ?? '') || 0) % 2 ** 31,
   };
 }
 

@@ -1,27 +1,17 @@
-/** A store that a release wrote opens whole. `released/make.spec.mjs` made the dumps. */
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+/** A store that a release wrote opens whole. */
 import { currentRun } from '../../client-sdk/dist/identity.js';
 import { SCENARIOS } from '../scenarios/scenarios.mjs';
 import { solutionFor } from '../scenarios/solutions.mjs';
 import { enter, pursue } from '../scenarios/world.mjs';
 import { exact } from '../stand-ins/solver.mjs';
-import { ROOT } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
 import { LOGIC, call, failed } from '../support/judge.mjs';
-import { findPostgres, sql } from '../support/postgres.mjs';
-
-const golden = (name) => readFileSync(join(ROOT, 'tests/released/c41f75f', name), 'utf8');
-const FOREVER = '[retention]\ntraces = "3650d"\nroutes = "3650d"\nresults = "3650d"';
+import { sql } from '../support/postgres.mjs';
+import { FOREVER, golden, loadReleased } from '../support/released.mjs';
 
 const test = base.extend({
   released: async ({ store, storeKind, launch, jev }, use) => {
-    const [program, args] =
-      storeKind === 'sqlite'
-        ? ['sqlite3', ['-bail', store.slice('sqlite://'.length)]]
-        : [join(findPostgres(), 'psql'), ['--no-psqlrc', '--quiet', '--set', 'ON_ERROR_STOP=1', store]];
-    execFileSync(program, args, { input: golden(`${storeKind}.sql`) });
+    loadReleased(store);
     // The routes stay young, however old the dump grows.
     await sql(store, `UPDATE routes SET used_ms = ${Date.now()}`);
     await use({ ...JSON.parse(golden(`${storeKind}.json`)), broker: await launch({ jev, config: FOREVER }) });
@@ -35,6 +25,8 @@ test('its ledger, tokens, routes, traces and verdicts read as they did', async (
   const page = async (path) => (await fetch(broker.httpUrl + path)).text();
   expect(await page(`/attempts/${attempt}`)).toContain('Make admin');
   expect(await page('/run?project=default&id=run-1')).toContain('stale_test');
+  expect(await page('/runs')).toMatch(/run-1[^]*local-vm/);
+  expect(await page(`/test?name=${encodeURIComponent('shop.spec.ts › buys')}`)).toMatch(/\[webkit\][^]*stale_test/);
 });
 
 test("a test's history is found under the same key", async ({ released: { broker } }) => {

@@ -14,7 +14,7 @@ pub fn digest(parts: &[&[u8]]) -> [u8; 32] {
 }
 
 /// The first 16 hexadecimal digits of a hash.
-pub(crate) fn short_hex(hash: impl Into<blake3::Hash>) -> String {
+pub fn short_hex(hash: impl Into<blake3::Hash>) -> String {
     hash.into().to_hex()[..16].into()
 }
 

@@ -63,7 +63,7 @@ async fn begin(
 fn request(mut start: v1::Start) -> Result<Request, Over> {
     let test = start.test.take().unwrap_or_default();
     Ok(Request {
-        is_retry: test.retry > 0,
+        retry: test.retry,
         test: wire::test(test),
         run: wire::run(start.run.take()),
         resumption: start.resume.take().map(resumption).transpose()?,

@@ -1,7 +1,7 @@
 //! Lets requests in, on both ports.
 
 use super::systemone::problem;
-use crate::access::{self, Access, TOKEN_PREFIX};
+use crate::access::{self, Access, Refusal, TOKEN_PREFIX};
 use crate::store::Store;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode, header, request::Parts, uri::Authority};
@@ -158,12 +158,9 @@ pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
     {
         return refusal.into_http();
     }
-    match refusal.code() {
+    let mut response = match refusal.code() {
         Code::Unauthenticated => {
-            let challenge = [(
-                header::WWW_AUTHENTICATE,
-                r#"Basic realm="decision-broker: any name, and a token as the password""#,
-            )];
+            let challenge = [(header::WWW_AUTHENTICATE, access::CHALLENGE)];
             (
                 challenge,
                 problem(
@@ -182,7 +179,11 @@ pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
             "store_unavailable",
             refusal.message(),
         ),
-    }
+    };
+    response
+        .extensions_mut()
+        .insert(Refusal(refusal.message().into()));
+    response
 }
 
 pub fn access_of<T>(request: &tonic::Request<T>) -> Result<Access, Status> {

@@ -2,9 +2,10 @@
 
 use super::gate::access_of;
 use super::status::Reply;
-use crate::service::{Broker, now_ms};
+use crate::service::{Broker, Learned, now_ms};
+use crate::store::RouteQuery;
 use crate::wire::{self, branch_name};
-use decision_broker_engine::route::{self, MAX_ROUTE_BYTES, Route, export};
+use decision_broker_engine::route::{self, Route, export};
 use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{route_service_server::RouteService, *};
 use std::sync::Arc;
@@ -41,10 +42,7 @@ impl RouteService for Routes {
                 "confirm at most {MAX_ROUTES_OF_A_TEST} routes at a time"
             )));
         }
-        let parsed: Option<Vec<Route>> = routes
-            .iter()
-            .map(|json| Route::parse(json).filter(|_| json.len() <= MAX_ROUTE_BYTES))
-            .collect();
+        let parsed: Option<Vec<Learned>> = routes.iter().map(|json| Learned::parse(json)).collect();
         let parsed = parsed.ok_or_else(|| {
             Status::invalid_argument(
                 "a route is not one that a broker sent; pass each outcome's `route` back unchanged",
@@ -54,7 +52,7 @@ impl RouteService for Routes {
         let branch = &run.branch;
         let since_ms = now_ms() - self.0.config.retention.routes.as_millis() as i64;
         let mut stored = 0;
-        for route in &parsed {
+        for Learned { route, cost } in &parsed {
             if keep_existing {
                 let ids = [branch, &run.base_branch].map(|on| route.id(&access.project, on));
                 let existing = self.0.store.find_route(&access.project, &ids, since_ms);
@@ -71,7 +69,10 @@ impl RouteService for Routes {
                 steps: route.count_actions() as u32,
                 used_ms: now_ms(),
             };
-            self.0.store.put_route(&summary, &route.to_json()).await?;
+            self.0
+                .store
+                .put_route(&summary, &route.to_json(), *cost)
+                .await?;
             stored += 1;
         }
         Ok(Response::new(ConfirmRoutesResponse { stored }))
@@ -81,13 +82,13 @@ impl RouteService for Routes {
         let access = access_of(&request)?;
         let asked = request.get_ref();
         let branch = asked.branch.as_deref().map(branch_name);
-        Ok(Response::new(ListRoutesResponse {
-            routes: self
-                .0
-                .store
-                .routes(access.scope(&asked.project)?, branch.as_deref())
-                .await?,
-        }))
+        let query = RouteQuery {
+            project: access.scope(&asked.project)?,
+            branch: branch.as_deref(),
+            ..RouteQuery::default()
+        };
+        let routes = self.0.store.routes(query, None).await?;
+        Ok(Response::new(ListRoutesResponse { routes }))
     }
 
     async fn get_route(&self, request: Request<GetRouteRequest>) -> Reply<GetRouteResponse> {

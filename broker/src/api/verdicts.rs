@@ -3,8 +3,10 @@
 use super::gate::access_of;
 use super::status::Reply;
 use crate::links::run_path;
-use crate::service::{self, Broker, Claim};
+use crate::service::{self, Broker, Claim, Errors, now_ms};
+use crate::store::{Report, RunKey};
 use crate::wire::{self, sighting::ELEMENT_BYTES};
+use decision_broker_engine::text::label;
 use decision_broker_engine::verdict::render;
 use decision_broker_proto::v1::{verdict_service_server::VerdictService, *};
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use tonic::{Request, Response, Status};
 
 const MAX_TESTS: usize = 100_000;
 const MAX_FAILURES: usize = 5000;
+const MAX_SHARDS: u32 = 10_000;
 const MAX_CHANGES: usize = 20;
 
 /// What a test or a step takes in memory, or four lines of a page.
@@ -43,10 +46,27 @@ impl VerdictService for Verdicts {
         request: Request<RecordResultsRequest>,
     ) -> Reply<RecordResultsResponse> {
         let access = access_of(&request)?;
-        let RecordResultsRequest { run, tests } = request.into_inner();
-        let _claim = self.admit(&tests)?;
-        let tests: Vec<_> = tests.into_iter().map(wire::verdict::record).collect();
-        let commits = service::record_results(&self.0, &access, &wire::run(run), &tests).await?;
+        let asked = request.into_inner();
+        let _claim = self.admit(&asked.tests)?;
+        if asked.shard > asked.shards || asked.shards > MAX_SHARDS {
+            let limits = format!("`shard` must be at most `shards`, and that at most {MAX_SHARDS}");
+            return Err(Status::invalid_argument(limits));
+        }
+        let tests: Vec<_> = asked.tests.into_iter().map(wire::verdict::record).collect();
+        let run = wire::run(asked.run);
+        let report = Report {
+            key: RunKey::new(&access, &run.id),
+            run: &run,
+            head: &label(&asked.head, 64),
+            shard: asked.shard,
+            shards: asked.shards,
+            at_ms: now_ms(),
+        };
+        let is_named = !run.id.is_empty() || !run.commit.is_empty();
+        if is_named && !asked.keep_nothing {
+            service::keep_results(&self.0, &report, &tests).await?;
+        }
+        let commits = service::last_green(&self.0, &access, &run, &tests).await?;
         let last_green = commits.into_iter().map(Option::unwrap_or_default).collect();
         Ok(Response::new(RecordResultsResponse { last_green }))
     }
@@ -86,6 +106,7 @@ impl VerdictService for Verdicts {
             run,
             mut tests,
             mut changes,
+            keep_nothing,
         } = request.into_inner();
         let _claim = self.admit(&tests)?;
         tests.retain(|record| record.failed);
@@ -104,15 +125,22 @@ impl VerdictService for Verdicts {
             let change = record.change as usize;
             (wire::verdict::record(record), change)
         };
-        let failures = tests.into_iter().map(with_change).collect();
+        let failures: Vec<_> = tests.into_iter().map(with_change).collect();
+        let errors = Errors::of(failures.iter().map(|(record, _)| record));
         let changes = changes.into_iter().map(wire::verdict::change).collect();
         let verdicts = service::judge(&self.0, &access, &run, failures, changes).await?;
+        if !run.id.is_empty() && !keep_nothing {
+            service::keep_verdicts(&self.0, &access, &run, &verdicts, errors).await;
+        }
         Ok(Response::new(JudgeResponse {
             verdicts: verdicts.iter().map(wire::verdict::verdict).collect(),
             text: render::text(&verdicts),
             markdown: render::markdown(&verdicts),
             json: render::json(&verdicts),
-            url: self.0.config.link(&run_path(&access.project, &run.id)),
+            url: self
+                .0
+                .config
+                .link(&run_path(&access.project, access.run_owner(), &run.id)),
         }))
     }
 }

@@ -137,6 +137,7 @@ impl Serve {
             )
         });
 
+        let needs_token = !is_open(self.grpc);
         let grpc = listen(self.grpc, "--grpc").await?;
         let http = listen(self.http, "--http").await?;
         let mut terminate = signal(SignalKind::terminate())?;
@@ -152,6 +153,12 @@ impl Serve {
             config.server.public_url =
                 format!("{}://{host}", if tls.is_some() { "https" } else { "http" });
         }
+        let site = web::Site::new(
+            &config.server.public_url,
+            grpc.local_addr()?,
+            tls.is_some(),
+            needs_token,
+        );
         let broker = Broker::new(config, store, jev, llm);
         broker.start().await;
         let routes = api::grpc(&broker, grpc_gate).await?;
@@ -161,7 +168,7 @@ impl Serve {
             serve(grpc, routes, tls.clone(), handles[0].clone()),
             serve(
                 http,
-                api::http(&broker, http_gate, web::routes(), recorder),
+                web::around(api::http(&broker, http_gate, web::routes(), recorder), site),
                 tls,
                 handles[1].clone(),
             ),

@@ -80,6 +80,7 @@ impl Verdict {
             );
         }
         let request = JudgeRequest {
+            keep_nothing: false,
             run: Some(Run {
                 id,
                 ..Run::default()

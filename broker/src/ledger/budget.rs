@@ -31,12 +31,7 @@ pub struct Account {
 impl Budget {
     pub fn accounts(&self, caller: &Caller, at: DateTime<Utc>) -> Vec<Account> {
         let account = |scope, key, limit| Account { scope, key, limit };
-        // A fork's build could otherwise use up a trusted run's budget by giving its id.
-        let owner = if caller.access.is_read_only() {
-            caller.access.token_id.as_str()
-        } else {
-            ""
-        };
+        let owner = caller.access.run_owner();
         [
             Some(account(Scope::Day, format!("day/{}", day(at)), self.day)),
             caller.access.is_read_only().then(|| {

@@ -2,7 +2,7 @@
 
 use super::room::Room;
 use crate::config::Config;
-use crate::store::{Journal, Store, Tally};
+use crate::store::{Journal, Overdue, Record, RunKey, RunNews, Store, Tally};
 use crate::telemetry::metrics;
 use crate::upstream::{Http, Upstream};
 use decision_broker_engine::route::Route;
@@ -83,7 +83,11 @@ impl Broker {
         let broker = self.clone();
         tokio::spawn(self.draining.clone().run_until_cancelled_owned(async move {
             loop {
-                if let Err(error) = broker.store.sweep(&broker.config.retention, now_ms()).await {
+                if let Err(error) = broker
+                    .store
+                    .sweep(&broker.config.retention, chrono::Utc::now())
+                    .await
+                {
                     tracing::warn!(%error, "old records could not be removed");
                 }
                 sleep(broker.config.retention.traces.clamp(HEARTBEAT, SWEEP)).await;
@@ -99,26 +103,45 @@ impl Broker {
         ) {
             upstream.set_replicas(alive);
         }
-        for (project, test, heals) in self.store.end_overdue(now_ms()).await.unwrap_or_default() {
-            self.count_attempt(&project, &test, OutcomeKind::Unavailable, heals);
+        for overdue in self.store.end_overdue(now_ms()).await.unwrap_or_default() {
+            let Overdue {
+                project,
+                owner,
+                run,
+                test,
+                healed,
+            } = overdue;
+            let run = RunKey {
+                project,
+                owner,
+                id: run,
+            };
+            self.count_attempt(run, test, OutcomeKind::Unavailable, healed.lines().count());
         }
         let _ = self.store.checkpoint().await;
     }
 
     /// For an attempt that can no longer be resumed, so that it counts once however many streams it
     /// took.
-    pub fn count_attempt(&self, project: &str, test: &str, outcome: OutcomeKind, heals: usize) {
-        metrics::ended(project, outcome, heals);
-        let unstable = (outcome != OutcomeKind::Completed || heals > 0).into();
-        self.journal.tally_for(
-            project,
-            test,
-            Tally {
-                attempts: 1,
-                unstable,
-                ..Tally::default()
-            },
-        );
+    pub fn count_attempt(&self, run: RunKey, test: String, outcome: OutcomeKind, heals: usize) {
+        metrics::ended(&run.project, outcome, heals);
+        let has_failed = outcome != OutcomeKind::Completed;
+        let has_healed = heals > 0;
+        let tally = Tally {
+            attempts: 1,
+            unstable: (has_failed || has_healed).into(),
+            healed: has_healed.into(),
+            ..Tally::default()
+        };
+        self.journal.tally_for(&run.project, [(test, tally)]);
+        let news = RunNews {
+            at_ms: now_ms(),
+            attempts: 1,
+            failed_attempts: has_failed.into(),
+            healed: has_healed.into(),
+            ..RunNews::default()
+        };
+        self.journal.note(Record::Run(run, news));
     }
 
     /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and

@@ -1,26 +1,23 @@
-//! Gives failures their history, has the rules and the LLM judge them, and keeps the verdicts.
+//! Gives failures their history, and has the rules and the LLM judge them.
 
-use super::broker::{Broker, now_ms};
+use super::broker::Broker;
 use super::close_calls;
 use crate::access::Access;
 use crate::ledger::Caller;
-use crate::store::{StoreError, TestResult};
+use crate::store::StoreError;
 use crate::telemetry::metrics;
 use crate::upstream::chat::{self, Prompt};
-use crate::wire;
 use decision_broker_engine::text::label;
 use decision_broker_engine::verdict::{
     self, Change, DiffError, Finding, History, Index, Succession, TestRecord, Verdict, explain,
 };
 use decision_broker_engine::worker::{Run, TestId};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout};
 
 const MAX_EXPLAINED: usize = 20;
-const MAX_STORED: usize = 200;
 const DEADLINE: Duration = Duration::from_secs(90);
 
 /// Joining takes a core and several times the diff's size in memory.
@@ -36,39 +33,6 @@ pub enum JudgeError {
     Busy,
     #[error("the join failed")]
     Crashed,
-}
-
-/// Returns the last green commit of each test that failed.
-pub async fn record_results(
-    broker: &Broker,
-    access: &Access,
-    run: &Run,
-    tests: &[TestRecord],
-) -> Result<Vec<Option<String>>, StoreError> {
-    let store = &broker.store;
-    if !access.is_read_only() && !run.commit.is_empty() {
-        let mut results: BTreeMap<String, TestResult> = BTreeMap::new();
-        for record in tests.iter().filter(|record| record.phase.is_none()) {
-            let result = results.entry(record.test.full_name()).or_default();
-            result.passed |= record.passed;
-            result.failed |= record.failed;
-            if result.manners.is_empty() {
-                result.manners = verdict::manners(record);
-            }
-        }
-        store
-            .put_results(&access.project, run, &results, now_ms())
-            .await?;
-    }
-    let mut last_green = Vec::new();
-    for record in tests {
-        let mut past = Vec::new();
-        if record.failed {
-            past = store.past(&access.project, &record.test, run, "").await?;
-        }
-        last_green.push(verdict::last_green(&past, run).map(str::to_owned));
-    }
-    Ok(last_green)
 }
 
 /// Each failure comes with the index of its change, which must be among `changes`.
@@ -108,9 +72,6 @@ pub async fn judge(
 
     for verdict in &verdicts {
         metrics::judged(&access.project, verdict);
-    }
-    if let Err(error) = keep(broker, access, run, &verdicts).await {
-        tracing::warn!(%error, "verdicts were given but not stored");
     }
     Ok(verdicts)
 }
@@ -176,26 +137,4 @@ async fn consult(
     let ask = chat::ask(&llm.model, caller, &prompt, Instant::now() + DEADLINE);
     let answered = upstream.ask(ask).await;
     explain::conclude(finding, &llm.model, chat::text(&answered))
-}
-
-async fn keep(
-    broker: &Broker,
-    access: &Access,
-    run: &Run,
-    verdicts: &[Verdict],
-) -> Result<(), StoreError> {
-    if access.is_read_only() || run.id.is_empty() {
-        return Ok(());
-    }
-    for verdict in verdicts.iter().take(MAX_STORED) {
-        let Some(test) = verdict.tests.first() else {
-            continue;
-        };
-        let stored = wire::verdict::verdict(verdict);
-        broker
-            .store
-            .put_verdict(&access.project, &run.id, test, &stored, now_ms())
-            .await?;
-    }
-    Ok(())
 }

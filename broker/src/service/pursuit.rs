@@ -2,18 +2,24 @@
 //! its decisions in the journal, the metrics and the spans.
 
 use super::broker::{Broker, now_ms};
+use super::learned::Learned;
 use super::questioner::{Bought, Questioner, add_usage};
+use super::trace::{self, Trace};
 use crate::access::Access;
 use crate::ledger::Caller;
-use crate::store::{AttemptRow, Record, Stage, StoreError, Tally};
+use crate::store::{
+    AttemptRow, END_NUMBER, FoundRoute, Place, Record, RunKey, RunNews, Stage, StoreError, Tally,
+};
 use crate::telemetry::{metrics, spans};
+use crate::upstream::Miss;
 use crate::wire;
 use decision_broker_engine::attempt::{
-    Attempt, Breach, Chooser, Decision, Effect, Event, Expected, Grounds, Opening, Outcome, Resume,
+    Attempt, Breach, Chooser, Decision, Effect, Event, Expected, Forbidden, Grounds, Opening,
+    Outcome, Resume, Scene,
 };
 use decision_broker_engine::course::{AimError, Ending};
 use decision_broker_engine::decider::{Failure, FailureKind, Questions, Source};
-use decision_broker_engine::route::{Departure, MAX_ROUTE_BYTES, Route};
+use decision_broker_engine::route::{Departure, Route};
 use decision_broker_engine::text::label;
 use decision_broker_engine::worker::{OutcomeKind, Run, Start, TestId};
 use decision_broker_proto::v1;
@@ -27,7 +33,8 @@ use uuid::Uuid;
 pub struct Request {
     pub start: Start,
     pub test: TestId,
-    pub is_retry: bool,
+    /// 0 on the test's first try.
+    pub retry: u32,
     pub run: Run,
     pub resumption: Option<Resumption>,
 }
@@ -58,9 +65,18 @@ pub struct Pursuit {
     /// What the decisions sent so far cost.
     usage: v1::Usage,
     tally: Tally,
+    trace: Trace,
+    /// What the route that it follows cost to learn.
+    route_cost: i64,
     span: Context,
     /// From an observation to its decision.
     step_span: Option<Context>,
+}
+
+struct Followed {
+    id: String,
+    route: Arc<Route>,
+    cost: i64,
 }
 
 /// A branch reads its own route, and then its base's.
@@ -69,14 +85,14 @@ async fn find_route(
     opening: &Opening,
     project: &str,
     run: &Run,
-) -> Result<Option<Arc<Route>>, StoreError> {
+) -> Result<Option<Followed>, StoreError> {
     let [Some(own), Some(base)] =
         [&run.branch, &run.base_branch].map(|branch| opening.route_id(project, branch))
     else {
         return Ok(None);
     };
     let since_ms = now_ms() - broker.config.retention.routes.as_millis() as i64;
-    let (id, body) = match broker
+    let FoundRoute { id, body, cost } = match broker
         .store
         .find_route(project, &[own, base], since_ms)
         .await
@@ -86,11 +102,21 @@ async fn find_route(
         Ok(None) | Err(_) => return Ok(None),
     };
     broker.journal.note(Record::RouteUsed {
-        id,
+        id: id.clone(),
         at_ms: now_ms(),
     });
     let parse = || Route::parse(body.as_bytes()).map(Arc::new);
-    Ok(broker.routes.optionally_get_with_by_ref(&body, parse))
+    let route = broker.routes.optionally_get_with_by_ref(&body, parse);
+    Ok(route.map(|route| Followed { id, route, cost }))
+}
+
+fn source_of(source: Source, miss: Option<Miss>) -> v1::Source {
+    match source {
+        Source::Literal => v1::Source::Literal,
+        Source::Route => v1::Source::Route,
+        Source::Model if miss.is_some() => v1::Source::Jev,
+        Source::Model => v1::Source::Cache,
+    }
 }
 
 fn in_words(departures: &[Departure]) -> Vec<String> {
@@ -109,7 +135,15 @@ impl Pursuit {
     ) -> Result<Self, BeginError> {
         let arrived = Instant::now();
         let opening = Opening::new(&request.start, broker.config.limits.into())?;
-        let route = find_route(&broker, &opening, &access.project, &request.run).await?;
+        let followed = find_route(&broker, &opening, &access.project, &request.run).await?;
+        let (route_id, route, route_cost) = match followed {
+            Some(Followed { id, route, cost }) => (Some(id), Some(route), cost),
+            None => (
+                opening.route_id(&access.project, &request.run.branch),
+                None,
+                0,
+            ),
+        };
         let chooser = match broker.jev {
             Some(_) => Chooser::Jev {
                 max_options: broker.config.jev.max_options,
@@ -130,6 +164,17 @@ impl Pursuit {
                 (id, elapsed)
             }
         };
+        let run_key = RunKey::new(&access, &request.run.id);
+        broker
+            .journal
+            .note(Record::Run(run_key, RunNews::of(&request.run, now_ms())));
+        let place = Arc::new(Place {
+            job: request.run.job,
+            try_number: request.run.try_number,
+            browser: label(&request.test.project, 200),
+            retry: request.retry,
+            route: route_id.unwrap_or_default(),
+        });
         let caller = Arc::new(Caller {
             access,
             run: request.run.id,
@@ -142,6 +187,7 @@ impl Pursuit {
         let started_ms = now_ms() - resumed_ms;
         let row = AttemptRow {
             caller: caller.clone(),
+            place,
             aim: label(&attempt.aim(), 1000),
             started_ms,
             deadline_ms: started_ms + time_limit.as_millis() as i64,
@@ -151,12 +197,13 @@ impl Pursuit {
             reason: String::new(),
             healed: Vec::new(),
         };
+        let trace = Trace::new(broker.journal.clone(), caller.clone());
         let span = spans::attempt(parent, &caller);
         let questioner = broker.jev.clone().map(|upstream| Questioner {
             upstream,
             caller,
             deadline,
-            fresh: request.is_retry,
+            fresh: request.retry > 0,
             bought: Bought::default(),
             used: Vec::new(),
         });
@@ -169,6 +216,8 @@ impl Pursuit {
             questioner,
             usage,
             tally: Tally::default(),
+            trace,
+            route_cost,
             span,
             step_span: None,
         })
@@ -245,50 +294,63 @@ impl Pursuit {
         span: &Context,
     ) -> v1::Decision {
         let Bought { usage, miss } = self.take_bought();
-        let source = match grounds.source {
-            Source::Literal => v1::Source::Literal,
-            Source::Route => v1::Source::Route,
-            Source::Model if miss.is_some() => v1::Source::Jev,
-            Source::Model => v1::Source::Cache,
-        };
+        let source = source_of(grounds.source, miss);
         let sent = v1::Decision {
             source: source.into(),
             probability: grounds.probability,
             usage: Some(usage),
             candidates: wire::attempt::candidates(grounds.likeliest().to_vec()),
-            part: grounds.part.clone(),
+            part: grounds.scene.part.clone(),
             cache_miss: miss.map(|miss| miss.name().into()).unwrap_or_default(),
             ..sent
         };
+        let recap = grounds.scene.recap.clone();
         let step = v1::TraceStep {
             number: sent.number,
             description: sent.description.clone(),
             source: sent.source,
             usage: sent.usage,
-            url: grounds.url,
-            page: grounds.page,
-            menu: wire::attempt::candidates(grounds.menu),
-            previous: grounds.previous,
-            part: grounds.part,
+            ..trace::step_on(grounds)
         };
         self.tally.decisions += 1;
         self.tally.replayed += i64::from(source == v1::Source::Route);
-        let caller = self.row.caller.clone();
-        metrics::decided(&caller.access.project, source);
+        metrics::decided(&self.row.caller.access.project, source);
         spans::end_step(span, &step, self.broker.config.telemetry.page_content);
-        self.broker.journal.note(Record::Decision {
-            caller,
-            at_ms: now_ms(),
-            step,
-        });
+        self.trace.note(step, recap);
         sent
+    }
+
+    /// What was bought since the last decision belongs here.
+    fn record_end(&mut self, scene: Scene, forbidden: Option<Box<Forbidden>>, bought: Bought) {
+        let recap = scene.recap.clone();
+        let step = match forbidden {
+            Some(forbidden) => v1::TraceStep {
+                description: forbidden.description,
+                source: source_of(forbidden.grounds.source, bought.miss).into(),
+                ..trace::step_on(forbidden.grounds)
+            },
+            None => trace::step_at(scene),
+        };
+        let step = v1::TraceStep {
+            number: END_NUMBER,
+            usage: Some(bought.usage),
+            ..step
+        };
+        self.trace.note(step, recap);
     }
 
     /// Returns the outcome as the worker gets it.
     pub async fn end(mut self, outcome: Outcome) -> v1::Outcome {
         use OutcomeKind::{Completed, OverBudget, Unavailable};
         let kind = outcome.ending.kind;
-        self.take_bought();
+        let bought = self.take_bought();
+        if let Some(scene) = outcome.scene {
+            self.record_end(scene, outcome.forbidden, bought);
+        }
+        let spent = self.usage.cost_nano_usd as i64;
+        if kind == Completed && self.tally.replayed > 0 {
+            self.tally.replay_saved = (self.route_cost - spent).max(0);
+        }
         self.store(Stage::Ended, &outcome.ending).await;
         let may_blame_answers = !matches!(kind, Completed | OverBudget | Unavailable);
         if let Some(questioner) = self.questioner.as_ref().filter(|_| may_blame_answers) {
@@ -297,9 +359,8 @@ impl Pursuit {
         let learned = outcome
             .learned
             .filter(|_| !self.row.caller.access.is_read_only());
-        let route = learned
-            .map(|route| route.to_json())
-            .filter(|json| json.len() <= MAX_ROUTE_BYTES);
+        let cost = spent.max(self.route_cost);
+        let route = learned.and_then(|route| Learned { route, cost }.to_bytes());
         v1::Outcome {
             kind: wire::outcome_to_wire(kind).into(),
             reason: outcome.ending.reason,
@@ -339,11 +400,15 @@ impl Pursuit {
 
     async fn store(&mut self, stage: Stage, Ending { kind, reason }: &Ending) {
         self.store_tally();
+        let healed = in_words(self.attempt.departures());
+        if *kind != OutcomeKind::Completed || !healed.is_empty() {
+            self.trace.keep_replayed_pages();
+        }
         let Caller {
             access,
+            run,
             test,
             attempt,
-            ..
         } = &*self.row.caller;
         let project = &access.project;
         let steps = self.attempt.count_steps();
@@ -355,15 +420,15 @@ impl Pursuit {
             "attempt ended"
         );
         spans::end_attempt(&self.span, *kind);
-        let healed = in_words(self.attempt.departures());
         if stage == Stage::Ended {
+            let run = RunKey::new(access, run);
             self.broker
-                .count_attempt(project, test, *kind, healed.len());
+                .count_attempt(run, test.clone(), *kind, healed.len());
         }
         let row = AttemptRow {
             stage,
             outcome: wire::outcome_to_wire(*kind),
-            reason: label(reason, 2000),
+            reason: wire::paragraph(reason, 5000),
             healed,
             ..self.row.clone()
         };

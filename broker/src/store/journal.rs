@@ -1,7 +1,8 @@
 //! Writes what no decision has to wait for, many records to a statement. Paid calls never pass
 //! through here.
 
-use super::{AttemptRow, Store, TIMEOUT, Tally, bounded, ledger, overview, routes, traces};
+use super::{AttemptRow, RunKey, RunNews, Store, TIMEOUT, Tally, Totals};
+use super::{bounded, ledger, routes, traces};
 use crate::ledger::{Caller, Share};
 use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
@@ -17,6 +18,7 @@ const MAX_BYTES: usize = 48 << 20;
 const MAX_RECORDS: usize = 50_000;
 /// Small, since on SQLite a reservation waits for the transaction to end.
 const PER_TRANSACTION: usize = 256;
+const TALLIES_PER_RECORD: usize = 8;
 /// How long records gather while nobody waits for one.
 const LINGER: Duration = Duration::from_millis(50);
 /// How long an attempt waits for its own row.
@@ -26,11 +28,8 @@ const RETRY_SECONDS: usize = 120;
 
 pub enum Record {
     Attempt(AttemptRow),
-    Tally {
-        project: String,
-        day: String,
-        tally: Tally,
-    },
+    Tallies(Vec<Totals>),
+    Run(RunKey, RunNews),
     RouteUsed {
         id: String,
         at_ms: i64,
@@ -86,10 +85,11 @@ impl Journal {
     pub fn note(&self, record: Record) {
         let bytes = match &record {
             Record::Decision { step, .. } => step.encoded_len(),
+            Record::Tallies(all) => all.iter().map(|totals| totals.test.len()).sum(),
             Record::Attempt(_)
             | Record::Saving { .. }
             | Record::RouteUsed { .. }
-            | Record::Tally { .. } => 0,
+            | Record::Run(..) => 0,
         };
         let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
         if room.is_none_or(|_room| {
@@ -115,20 +115,22 @@ impl Journal {
 
     /// Adds to today's totals for the caller's test.
     pub fn tally(&self, caller: &Caller, tally: Tally) {
-        self.tally_for(&caller.access.project, &caller.test, tally);
+        self.tally_for(&caller.access.project, [(caller.test.clone(), tally)]);
     }
 
-    pub fn tally_for(&self, project: &str, test: &str, tally: Tally) {
-        let project = project.to_owned();
+    pub fn tally_for(&self, project: &str, tests: impl IntoIterator<Item = (String, Tally)>) {
         let day = crate::ledger::day(Utc::now());
-        self.note(Record::Tally {
-            project,
-            day,
-            tally: Tally {
-                test: test.to_owned(),
-                ..tally
-            },
-        });
+        let totals = |(test, tally)| Totals {
+            day: day.clone(),
+            project: project.into(),
+            test,
+            tally,
+        };
+        let mut tests = tests.into_iter().map(totals).peekable();
+        while tests.peek().is_some() {
+            let some = tests.by_ref().take(TALLIES_PER_RECORD);
+            self.note(Record::Tallies(some.collect()));
+        }
     }
 
     /// Waits, for a bounded time, until everything noted so far is written.
@@ -177,7 +179,8 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: A
 async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
     let (mut attempts, mut decisions, mut uses) =
         (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
-    let (mut tallies, mut savings) = (BTreeMap::<_, Tally>::new(), Vec::new());
+    let (mut tallies, mut savings) = (Vec::new(), Vec::new());
+    let mut runs: BTreeMap<&RunKey, RunNews> = BTreeMap::new();
     for entry in batch {
         let Entry::Record { record, .. } = entry else {
             continue;
@@ -201,11 +204,12 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
                 );
             }
             Record::RouteUsed { id, at_ms } => drop(uses.insert(id, *at_ms)),
-            Record::Tally {
-                project,
-                day,
-                tally,
-            } => *tallies.entry((day, project, &tally.test)).or_default() += tally,
+            Record::Tallies(all) => tallies.extend(all),
+            Record::Run(key, news) => {
+                runs.entry(key)
+                    .and_modify(|earlier| earlier.join(news))
+                    .or_insert_with(|| news.clone());
+            }
             Record::Saving {
                 id,
                 at,
@@ -226,17 +230,10 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
     for (id, at_ms) in uses {
         routes::touch(&mut db, id, at_ms).await?;
     }
-    for ((day, project, test), tally) in tallies {
-        overview::add(
-            &mut db,
-            project,
-            day,
-            &Tally {
-                test: test.clone(),
-                ..tally
-            },
-        )
-        .await?;
+    store.add_tallies(&mut db, &tallies).await?;
+    store.add_to_days(&mut db, &tallies).await?;
+    for (key, news) in runs {
+        store.touch_run(&mut db, key, &news).await?;
     }
     db.commit().await
 }

@@ -1,7 +1,7 @@
 //! Reserving, settling and reporting. A budget's total and the ledger's rows change in one
 //! transaction.
 
-use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, bounded, placeholders};
+use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, Totals, bounded, placeholders};
 use crate::ledger::{OverBudget, Reservation, Share, day};
 use chrono::{DateTime, Utc};
 use decision_broker_proto::v1::{GetSpendResponse, SpendGrouping, SpendRow, Usage};
@@ -169,6 +169,17 @@ impl Store {
                 return db.rollback().await;
             }
             add(&mut db, reservation, &changes).await?;
+            let totals = |share: &Share| Totals {
+                day: day(*at),
+                project: reservation.project.clone(),
+                test: share.caller.test.clone(),
+                tally: Tally {
+                    cost: share.cost as i64,
+                    ..Tally::default()
+                },
+            };
+            let costs: Vec<Totals> = billed.into_iter().flatten().map(totals).collect();
+            self.add_tallies(&mut db, &Vec::from_iter(&costs)).await?;
             db.commit().await
         })
         .await

@@ -1,25 +1,42 @@
 //! SQLite and PostgreSQL, through sqlx. Both run the same statements.
 
+mod dialect;
 mod journal;
 mod ledger;
-mod overview;
+mod lines;
 mod replicas;
 mod results;
 mod routes;
+mod run_list;
+mod runs;
 mod sightings;
+mod statement;
+mod sweep;
+mod tallies;
 mod tokens;
+mod totals;
 mod traces;
+mod verdicts;
 
 pub use journal::{Journal, Record};
 pub use ledger::Reserved;
-pub use overview::{AttemptLine, RunRow, Tally};
-pub use results::TestResult;
-pub use traces::{AttemptRow, Stage};
+pub use lines::{AttemptLine, AttemptsOf, ResultLine};
+pub use results::{Report, TestResult};
+pub use routes::{FoundRoute, RouteQuery};
+pub use run_list::{JobRow, RunFilter, RunQuery, RunRow};
+pub use runs::{RunKey, RunNews};
+pub use statement::Window;
+pub use sweep::first_recent_day;
+pub use tallies::{RECENT_DAYS, Tally, Totals};
+pub use totals::{Ranking, TestQuery};
+pub use traces::{AttemptRow, END_NUMBER, Overdue, Place, Stage};
+pub use verdicts::{Judgement, VerdictRow};
 
 use anyhow::{Context, bail, ensure};
+use dialect::Dialect;
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::{AnyPool, SqlSafeStr};
+use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 use std::{path::Path, time::Duration};
 
 pub const DEFAULT_URL: &str = "sqlite://decision-broker.db";
@@ -37,6 +54,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("results", include_str!("migrations/0003_results.sql")),
     ("overview", include_str!("migrations/0004_overview.sql")),
     ("sightings", include_str!("migrations/0005_sightings.sql")),
+    ("runs", include_str!("migrations/0006_runs.sql")),
 ];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -59,7 +77,7 @@ pub struct Store {
     /// busy-waiting.
     writer: AnyPool,
     reader: AnyPool,
-    is_shared: bool,
+    dialect: Dialect,
 }
 
 impl Store {
@@ -84,7 +102,7 @@ impl Store {
                 at as i64 + 1,
                 (*name).into(),
                 MigrationType::Simple,
-                sql.into_sql_str(),
+                AssertSqlSafe(store.dialect.spell(sql)).into_sql_str(),
                 false,
             )
         };
@@ -95,7 +113,7 @@ impl Store {
             Err(MigrateError::VersionMissing(version)) => return Err(too_new(version)),
             migrated => migrated.context("cannot bring the store up to date")?,
         }
-        if !store.is_shared {
+        if !store.is_shared() {
             sqlx::raw_sql("PRAGMA journal_mode = WAL")
                 .execute(&store.writer)
                 .await?;
@@ -140,7 +158,7 @@ impl Store {
             return Ok(Store {
                 writer,
                 reader: pool(4).connect_lazy(&url)?,
-                is_shared: false,
+                dialect: Dialect::Sqlite,
             });
         }
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
@@ -153,8 +171,12 @@ impl Store {
         Ok(Store {
             writer,
             reader: options(4).connect_lazy(url)?,
-            is_shared: true,
+            dialect: Dialect::Postgres,
         })
+    }
+
+    fn is_shared(&self) -> bool {
+        self.dialect == Dialect::Postgres
     }
 
     /// How many migrations the store has had.
@@ -189,7 +211,7 @@ impl Store {
     pub async fn checkpoint(&self) -> Result<()> {
         for pool in [&self.reader, &self.reader, &self.writer]
             .into_iter()
-            .filter(|_| !self.is_shared)
+            .filter(|_| !self.is_shared())
         {
             bounded(
                 TIMEOUT,

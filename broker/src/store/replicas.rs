@@ -8,7 +8,7 @@ const ALIVE_MS: i64 = 5000;
 impl Store {
     /// Notes that this replica is alive, and returns how many are.
     pub async fn heartbeat(&self, replica: &str, now_ms: i64) -> Result<u32> {
-        if !self.is_shared {
+        if !self.is_shared() {
             return Ok(1);
         }
         bounded(TIMEOUT, async {

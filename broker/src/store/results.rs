@@ -1,67 +1,207 @@
-//! Each test's results by commit, and the verdicts on a run.
+//! Keeps each test's result in each try of a job.
 
-use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, bounded, placeholders};
-use decision_broker_engine::verdict::Past;
+use super::runs::{RunKey, RunNews, recount};
+use super::statement::{Values, row};
+use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
+use decision_broker_engine::verdict::{Past, Standing, TryResult, has_flaked, with_report};
 use decision_broker_engine::worker::{Run, TestId};
-use decision_broker_proto::v1::Verdict;
-use prost::Message;
-use sqlx::AssertSqlSafe;
-use std::collections::BTreeMap;
+use sqlx::AnyConnection;
+use std::collections::HashMap;
 
-const PER_STATEMENT: usize = 500;
+/// Few enough that a paid call, which on SQLite waits for the transaction, is not held up.
+const PER_TRANSACTION: usize = 250;
 
-/// Over all its tries.
+/// What one shard of a job says.
+pub struct Report<'a> {
+    pub key: RunKey,
+    pub run: &'a Run,
+    /// The commit that was checked out.
+    pub head: &'a str,
+    pub shard: u32,
+    pub shards: u32,
+    pub at_ms: i64,
+}
+
+/// Over all its retries.
 #[derive(Default)]
 pub struct TestResult {
+    pub full_name: String,
+    /// Empty for an error outside the tests.
+    pub name: String,
     pub passed: bool,
     pub failed: bool,
     pub manners: Vec<String>,
+    pub error: String,
+}
+
+row! {
+    pub struct KnownRow {
+        pub test: String,
+        pub try_number: i64,
+        pub passed: i64,
+        pub failed: i64,
+        pub standing: String,
+    }
+}
+
+/// What the tries of one job count for in their test's totals.
+fn tally_of(tries: &[TryResult]) -> Tally {
+    let latest = tries.iter().max_by_key(|result| result.try_number);
+    let standing = latest.map(|result| result.standing).unwrap_or_default();
+    Tally {
+        results: (standing != Standing::Skipped).into(),
+        failures: (standing == Standing::Failed).into(),
+        flaky: has_flaked(tries).into(),
+        ..Tally::default()
+    }
+}
+
+fn of_tests(values: &mut Values, report: &Report, results: &[TestResult]) -> String {
+    let own = report.key.condition(values);
+    let job = values.bind(report.run.job.as_str());
+    let bind = |result: &TestResult| values.bind(result.full_name.as_str());
+    let tests: Vec<String> = results.iter().map(bind).collect();
+    format!("{own} AND job = {job} AND test IN ({})", tests.join(", "))
+}
+
+async fn known_tries(
+    db: &mut AnyConnection,
+    report: &Report<'_>,
+    results: &[TestResult],
+) -> sqlx::Result<HashMap<String, Vec<TryResult>>> {
+    let mut values = Values::default();
+    let sql = format!(
+        "SELECT test, try AS try_number, passed, failed, standing FROM results WHERE {} AND commit_id = {}",
+        of_tests(&mut values, report, results),
+        values.bind(report.run.commit.as_str()),
+    );
+    let mut known: HashMap<String, Vec<TryResult>> = HashMap::new();
+    for row in values.fetch::<KnownRow>(db, sql).await? {
+        known.entry(row.test).or_default().push(TryResult {
+            try_number: row.try_number as u32,
+            passed: row.passed > 0,
+            failed: row.failed > 0,
+            standing: row.standing.parse().unwrap_or_default(),
+        });
+    }
+    Ok(known)
+}
+
+/// Returns what each result changes in its test's totals.
+async fn put(
+    db: &mut AnyConnection,
+    report: &Report<'_>,
+    results: &[TestResult],
+) -> sqlx::Result<Vec<Tally>> {
+    let Report { key, run, .. } = report;
+    let mut known = known_tries(db, report, results).await?;
+
+    let mut values = Values::default();
+    let sql = format!(
+        "UPDATE results SET is_latest = 0 WHERE {} AND try <= {}",
+        of_tests(&mut values, report, results),
+        values.bind(i64::from(run.try_number)),
+    );
+    values.execute(db, sql).await?;
+
+    let mut values = Values::default();
+    let mut shared = key.bind(&mut values).to_vec();
+    shared.extend([&run.job, &run.commit, &run.branch].map(|text| values.bind(text.as_str())));
+    let numbers = [run.try_number.into(), report.shard.into(), report.at_ms];
+    shared.extend(numbers.map(|number| values.bind(number)));
+    let (mut rows, mut changes) = (Vec::new(), Vec::new());
+    for result in results {
+        let mut tries = known.remove(&result.full_name).unwrap_or_default();
+        let before = tally_of(&tries);
+        let now = with_report(&tries, run.try_number, result.passed, result.failed);
+        tries.retain(|other| other.try_number != run.try_number);
+        let is_latest = tries.iter().all(|other| other.try_number < run.try_number);
+        tries.push(now);
+        let mut change = tally_of(&tries);
+        change -= before;
+        changes.push(change);
+
+        let (standing, manners) = (now.standing.to_string(), result.manners.join(" "));
+        let texts = [
+            &result.full_name,
+            &result.name,
+            &standing,
+            &manners,
+            &result.error,
+        ];
+        let mut row = shared.clone();
+        row.extend(texts.map(|text| values.bind(text.as_str())));
+        row.extend([now.passed, now.failed, is_latest].map(|flag| values.bind(i64::from(flag))));
+        rows.push(format!("({})", row.join(", ")));
+    }
+    let sql = format!(
+        "INSERT INTO results (project, owner, run, job, commit_id, branch, try, shard, at_ms,
+            test, name, standing, manners, error, passed, failed, is_latest) VALUES {}
+         ON CONFLICT (project, owner, run, job, test, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms,
+            standing = excluded.standing, passed = excluded.passed, failed = excluded.failed, is_latest = excluded.is_latest,
+            manners = COALESCE(NULLIF(excluded.manners, ''), results.manners),
+            error = COALESCE(NULLIF(excluded.error, ''), results.error)",
+        rows.join(", "),
+    );
+    values.execute(db, sql).await?;
+    Ok(changes)
+}
+
+/// Notes that the shard has reported. The errors of its earlier tries no longer count.
+async fn close(db: &mut AnyConnection, report: &Report<'_>) -> sqlx::Result<()> {
+    let bound = || {
+        let mut values = Values::default();
+        report.key.bind(&mut values);
+        values.bind(report.run.job.as_str());
+        values.bind(i64::from(report.shard));
+        values.bind(i64::from(report.run.try_number));
+        values.bind(report.at_ms);
+        values
+    };
+    let sql = "UPDATE results SET is_latest = 0 WHERE project = $1 AND owner = $2 AND run = $3 AND job = $4 AND name = ''
+        AND shard = $5 AND (try < $6 OR ($6 = 0 AND shard > 0 AND at_ms < $7))";
+    bound().execute(db, sql.into()).await?;
+
+    let mut values = bound();
+    values.bind(i64::from(report.shards));
+    let sql = "INSERT INTO reports (project, owner, run, job, shard, try, at_ms, shards) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        ON CONFLICT (project, owner, run, job, shard) DO UPDATE SET try = $6, at_ms = $7, shards = $8 WHERE reports.try <= $6";
+    values.execute(db, sql.into()).await?;
+    recount(db, &report.key).await
 }
 
 impl Store {
-    /// `results` are by the tests' full names.
+    /// No two `results` may have one full name. Returns what each changes in its test's totals.
     pub async fn put_results(
         &self,
-        project: &str,
-        run: &Run,
-        results: &BTreeMap<String, TestResult>,
-        at_ms: i64,
-    ) -> Result<()> {
-        for chunk in results.iter().collect::<Vec<_>>().chunks(PER_STATEMENT) {
-            let mut query = sqlx::query(AssertSqlSafe(format!(
-                "INSERT INTO results (project, test, commit_id, run, branch, passed, failed, manners, at_ms) VALUES {}
-                 ON CONFLICT (project, test, commit_id, run)
-                 DO UPDATE SET passed = results.passed | excluded.passed, failed = results.failed | excluded.failed, at_ms = excluded.at_ms,
-                     manners = COALESCE(NULLIF(excluded.manners, ''), results.manners)",
-                placeholders(chunk.len(), 9)
-            )));
-            for (
-                test,
-                TestResult {
-                    passed,
-                    failed,
-                    manners,
-                },
-            ) in chunk
-            {
-                query = query
-                    .bind(project)
-                    .bind(*test)
-                    .bind(&run.commit)
-                    .bind(&run.id)
-                    .bind(&run.branch);
-                query = query
-                    .bind(i64::from(*passed))
-                    .bind(i64::from(*failed))
-                    .bind(manners.join(" "))
-                    .bind(at_ms);
-            }
-            bounded(REPORT_TIMEOUT, query.execute(&self.writer)).await?;
+        report: &Report<'_>,
+        results: &[TestResult],
+    ) -> Result<Vec<Tally>> {
+        let mut news = RunNews::of(report.run, report.at_ms);
+        if news.run.commit.is_empty() {
+            news.run.commit = report.head.into();
         }
-        Ok(())
+        let mut changes = Vec::new();
+        for chunk in results.chunks(PER_TRANSACTION) {
+            let putting = async {
+                let mut db = self.writer.begin().await?;
+                self.touch_run(&mut db, &report.key, &news).await?;
+                changes.extend(put(&mut db, report, chunk).await?);
+                db.commit().await
+            };
+            bounded(REPORT_TIMEOUT, putting).await?;
+        }
+        let closing = async {
+            let mut db = self.writer.begin().await?;
+            self.touch_run(&mut db, &report.key, &news).await?;
+            close(&mut db, report).await?;
+            db.commit().await
+        };
+        bounded(REPORT_TIMEOUT, closing).await?;
+        Ok(changes)
     }
 
-    /// Latest first.
+    /// Latest first. Only a trusted run's results on a commit are history.
     pub async fn past(
         &self,
         project: &str,
@@ -71,7 +211,8 @@ impl Store {
     ) -> Result<Vec<Past>> {
         let query = sqlx::query_as::<_, (String, String, String, i64, i64, String)>(
             "SELECT commit_id, run, branch, passed, failed, manners FROM results
-             WHERE project = $1 AND test = $2 AND (branch IN ($3, $4) OR commit_id IN ($5, $6)) ORDER BY at_ms DESC LIMIT 500",
+             WHERE project = $1 AND test = $2 AND name <> '' AND owner = '' AND commit_id <> '' AND passed + failed > 0
+             AND (branch IN ($3, $4) OR commit_id IN ($5, $6)) ORDER BY at_ms DESC LIMIT 500",
         );
         let query = query
             .bind(project)
@@ -92,31 +233,5 @@ impl Store {
                 manners: manners.split_whitespace().map(str::to_owned).collect(),
             })
             .collect())
-    }
-
-    pub async fn put_verdict(
-        &self,
-        project: &str,
-        run: &str,
-        test: &TestId,
-        verdict: &Verdict,
-        at_ms: i64,
-    ) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT INTO verdicts (project, run, test, at_ms, verdict) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (project, run, test) DO UPDATE SET at_ms = $4, verdict = $5",
-        );
-        bounded(
-            TIMEOUT,
-            query
-                .bind(project)
-                .bind(run)
-                .bind(test.full_name())
-                .bind(at_ms)
-                .bind(verdict.encode_to_vec())
-                .execute(&self.writer),
-        )
-        .await
-        .map(drop)
     }
 }

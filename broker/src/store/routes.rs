@@ -1,8 +1,31 @@
 //! Routes, by project and branch.
 
+use super::statement::{Values, Window, row};
 use super::{Result, Store, TIMEOUT, bounded};
 use decision_broker_proto::v1::RouteSummary;
 use sqlx::AnyConnection;
+
+const MAX_LISTED: usize = 10_000;
+
+row! {
+    #[derive(Clone)]
+    pub struct FoundRoute {
+        pub id: String,
+        pub body: String,
+        /// What it cost to learn.
+        pub cost: i64,
+    }
+}
+
+#[derive(Default)]
+pub struct RouteQuery<'a> {
+    pub project: Option<&'a str>,
+    pub branch: Option<&'a str>,
+    /// Part of its aim, path, branch or id.
+    pub search: &'a str,
+    /// Only those that the latest attempts of this test followed or left.
+    pub test: Option<&'a str>,
+}
 
 type Row = (String, String, String, String, String, i64, i64);
 
@@ -28,14 +51,14 @@ pub(super) async fn touch(db: &mut AnyConnection, id: &str, at_ms: i64) -> sqlx:
 }
 
 impl Store {
-    /// The id and body of the first of two routes that exists and was used after `since_ms`.
+    /// The first of two routes that exists and was used after `since_ms`.
     pub async fn find_route(
         &self,
         project: &str,
         [own, base]: &[String; 2],
         since_ms: i64,
-    ) -> Result<Option<(String, String)>> {
-        let query = "SELECT id, body FROM routes WHERE id IN ($1, $2) AND project = $3 AND used_ms >= $4 ORDER BY id = $1 DESC LIMIT 1";
+    ) -> Result<Option<FoundRoute>> {
+        let query = "SELECT id, body, cost FROM routes WHERE id IN ($1, $2) AND project = $3 AND used_ms >= $4 ORDER BY id = $1 DESC LIMIT 1";
         bounded(
             TIMEOUT,
             sqlx::query_as(query)
@@ -48,10 +71,12 @@ impl Store {
         .await
     }
 
-    pub async fn put_route(&self, route: &RouteSummary, body: &str) -> Result<()> {
+    /// A route that was learned again from the cache keeps the `cost` of the first time.
+    pub async fn put_route(&self, route: &RouteSummary, body: &str, cost: i64) -> Result<()> {
         let query = sqlx::query(
-            "INSERT INTO routes (id, project, branch, aim, path, steps, body, used_ms) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-             ON CONFLICT (id) DO UPDATE SET steps = $6, body = $7, used_ms = $8 WHERE routes.project = $2",
+            "INSERT INTO routes (id, project, branch, aim, path, steps, body, used_ms, cost) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+             ON CONFLICT (id) DO UPDATE SET steps = $6, body = $7, used_ms = $8,
+             cost = CASE WHEN routes.cost > $9 THEN routes.cost ELSE $9 END WHERE routes.project = $2",
         );
         let query = query
             .bind(&route.id)
@@ -65,30 +90,44 @@ impl Store {
                 .bind(i64::from(route.steps))
                 .bind(body)
                 .bind(route.used_ms)
+                .bind(cost)
                 .execute(&self.writer),
         )
         .await
         .map(drop)
     }
 
+    /// Those used last come first.
     pub async fn routes(
         &self,
-        project: Option<&str>,
-        branch: Option<&str>,
+        query: RouteQuery<'_>,
+        window: Option<Window>,
     ) -> Result<Vec<RouteSummary>> {
-        let query = sqlx::query_as(
-            "SELECT id, project, branch, aim, path, steps, used_ms FROM routes
-             WHERE ($1 = '' OR project = $1) AND ($2 = 0 OR branch = $3) ORDER BY used_ms DESC, id LIMIT 10000",
+        let mut values = Values::default();
+        let in_project = values.equal("project", query.project);
+        let mut conditions = vec![
+            in_project.clone(),
+            values.equal("branch", query.branch),
+            values.holding(&["aim", "path", "branch", "id"], query.search),
+        ];
+        conditions.extend(query.test.map(|test| {
+            let test = values.bind(test);
+            format!("id IN (SELECT route FROM attempts WHERE {in_project} AND test = {test} ORDER BY started_ms DESC LIMIT 200)")
+        }));
+        let sql = format!(
+            "SELECT id, project, branch, aim, path, steps, used_ms FROM routes WHERE {} ORDER BY used_ms DESC, id {}",
+            conditions.join(" AND "),
+            values.window(window.unwrap_or(Window::first(MAX_LISTED))),
         );
-        let query = query
-            .bind(project.unwrap_or(""))
-            .bind(i64::from(branch.is_some()))
-            .bind(branch.unwrap_or(""));
-        Ok(bounded(TIMEOUT, query.fetch_all(&self.reader))
-            .await?
-            .into_iter()
-            .map(summary)
-            .collect())
+        let rows = self.browse(sql, values).await?;
+        Ok(rows.into_iter().map(summary).collect())
+    }
+
+    pub async fn route_cost(&self, id: &str) -> Result<i64> {
+        let mut values = Values::default();
+        let sql = format!("SELECT cost FROM routes WHERE id = {}", values.bind(id));
+        let found = self.browse::<(i64,)>(sql, values).await?.pop();
+        Ok(found.unwrap_or_default().0)
     }
 
     pub async fn route(

@@ -1,15 +1,15 @@
 //! Attempts and their decisions, kept for a while.
 
-use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, bounded, placeholders};
-use crate::config::Retention;
+use super::statement::row;
+use super::{Result, Store, TIMEOUT, bounded, placeholders};
 use crate::ledger::Caller;
 use decision_broker_proto::v1::{GetTraceResponse, OutcomeKind, TraceStep};
 use prost::Message;
 use sqlx::{AnyConnection, AssertSqlSafe};
 use std::sync::Arc;
 
-/// A run's total is dropped this long after its last call.
-const ACCOUNT_MS: i64 = 35 * 86_400_000;
+/// No decision has it, so it marks the step that says where an attempt ended.
+pub const END_NUMBER: u32 = 0;
 /// Time for a replica that is alive to store the outcome itself. One that is later still has the
 /// last word.
 const OVERDUE_MS: i64 = 3000;
@@ -26,9 +26,32 @@ pub enum Stage {
     Ended = 3,
 }
 
+/// Where in its run an attempt was made.
+pub struct Place {
+    pub job: String,
+    pub try_number: u32,
+    /// The Playwright project.
+    pub browser: String,
+    pub retry: u32,
+    /// The route that it follows, or else the one that it would leave.
+    pub route: String,
+}
+
+row! {
+    pub struct Overdue {
+        pub project: String,
+        pub owner: String,
+        pub run: String,
+        pub test: String,
+        /// One departure a line.
+        pub healed: String,
+    }
+}
+
 #[derive(Clone)]
 pub struct AttemptRow {
     pub caller: Arc<Caller>,
+    pub place: Arc<Place>,
     pub aim: String,
     pub started_ms: i64,
     pub deadline_ms: i64,
@@ -43,11 +66,12 @@ pub struct AttemptRow {
 pub(super) async fn put_attempts(db: &mut AnyConnection, rows: &[&AttemptRow]) -> sqlx::Result<()> {
     for rows in rows.chunks(ROWS_PER_STATEMENT) {
         let mut query = sqlx::query(AssertSqlSafe(format!(
-            "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, resumed_ms, stage, outcome, reason, healed)
+            "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, resumed_ms, stage, outcome, reason, healed,
+             owner, job, try, browser, retry, route)
              VALUES {} ON CONFLICT (id, project) DO UPDATE SET resumed_ms = excluded.resumed_ms, stage = excluded.stage,
              outcome = excluded.outcome, reason = excluded.reason, healed = excluded.healed
              WHERE (attempts.resumed_ms, attempts.stage) < (excluded.resumed_ms, excluded.stage)",
-            placeholders(rows.len(), 12)
+            placeholders(rows.len(), 18)
         )));
         for row in rows {
             let Caller {
@@ -71,6 +95,15 @@ pub(super) async fn put_attempts(db: &mut AnyConnection, rows: &[&AttemptRow]) -
                 .bind(row.outcome.as_str_name())
                 .bind(&row.reason)
                 .bind(row.healed.join("\n"));
+            let place = &row.place;
+            query = query
+                .bind(access.run_owner())
+                .bind(&place.job)
+                .bind(i64::from(place.try_number));
+            query = query
+                .bind(&place.browser)
+                .bind(i64::from(place.retry))
+                .bind(&place.route);
         }
         query.execute(&mut *db).await?;
     }
@@ -127,10 +160,10 @@ impl Store {
                 .bind(&project)
                 .fetch_all(&self.reader)
                 .await?;
-            let steps = steps
+            let (mut ends, steps): (Vec<_>, Vec<_>) = steps
                 .iter()
                 .filter_map(|bytes| TraceStep::decode(bytes.as_slice()).ok())
-                .collect();
+                .partition(|step| step.number == END_NUMBER);
             let outcome = OutcomeKind::from_str_name(&outcome)
                 .unwrap_or_default()
                 .into();
@@ -142,62 +175,21 @@ impl Store {
                 outcome,
                 reason,
                 steps,
+                end: ends.pop(),
                 healed: healed.lines().map(String::from).collect(),
             }))
         })
         .await
     }
 
-    /// Gives up on the attempts that nobody resumed in time, and returns each one's project, test
-    /// and number of heals. Only one replica is told of each.
-    pub async fn end_overdue(&self, now_ms: i64) -> Result<Vec<(String, String, usize)>> {
-        let query = sqlx::query_as::<_, (String, String, String)>(
+    /// Gives up on the attempts that nobody resumed in time. Only one replica is told of each.
+    pub async fn end_overdue(&self, now_ms: i64) -> Result<Vec<Overdue>> {
+        let query = sqlx::query_as(
             "UPDATE attempts SET stage = 2, outcome = 'OUTCOME_KIND_UNAVAILABLE',
              reason = CASE stage WHEN 0 THEN 'its replica went away, and its worker did not resume' ELSE reason END
-             WHERE stage < 2 AND deadline_ms < $1 RETURNING project, test, healed",
+             WHERE stage < 2 AND deadline_ms < $1 RETURNING project, owner, run, test, healed",
         );
-        let rows = bounded(
-            TIMEOUT,
-            query.bind(now_ms - OVERDUE_MS).fetch_all(&self.writer),
-        )
-        .await?;
-        Ok(rows
-            .into_iter()
-            .map(|(project, test, healed)| (project, test, healed.lines().count()))
-            .collect())
-    }
-
-    /// Drops what has outlived its retention.
-    pub async fn sweep(&self, retention: &Retention, now_ms: i64) -> Result<()> {
-        let traces_ms = now_ms - retention.traces.as_millis() as i64;
-        let statements = [
-            ("DELETE FROM decisions WHERE at_ms < $1", traces_ms),
-            ("DELETE FROM attempts WHERE started_ms < $1", traces_ms),
-            ("DELETE FROM verdicts WHERE at_ms < $1", traces_ms),
-            (
-                "DELETE FROM results WHERE at_ms < $1",
-                now_ms - retention.results.as_millis() as i64,
-            ),
-            (
-                "DELETE FROM routes WHERE used_ms < $1",
-                now_ms - retention.routes.as_millis() as i64,
-            ),
-            (
-                "DELETE FROM sightings WHERE used_ms < $1",
-                now_ms - retention.sightings.as_millis() as i64,
-            ),
-            (
-                "DELETE FROM accounts WHERE touched_ms < $1",
-                now_ms - ACCOUNT_MS,
-            ),
-        ];
-        for (statement, before_ms) in statements {
-            bounded(
-                REPORT_TIMEOUT,
-                sqlx::query(statement).bind(before_ms).execute(&self.writer),
-            )
-            .await?;
-        }
-        Ok(())
+        let query = query.bind(now_ms - OVERDUE_MS);
+        bounded(TIMEOUT, query.fetch_all(&self.writer)).await
     }
 }

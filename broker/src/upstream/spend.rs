@@ -65,12 +65,13 @@ impl Spend {
         };
         for share in &shares {
             metrics::spent(share, &model, "merging");
-            let tally = Tally {
-                cost: share.cost as i64,
-                saved: share.saved as i64,
-                ..Tally::default()
-            };
-            self.journal.tally(&share.caller, tally);
+            if share.saved > 0 {
+                let tally = Tally {
+                    saved: share.saved as i64,
+                    ..Tally::default()
+                };
+                self.journal.tally(&share.caller, tally);
+            }
         }
         Ok(Settled {
             reply: result?,

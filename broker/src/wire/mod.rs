@@ -8,4 +8,4 @@ pub mod trial;
 pub mod verdict;
 mod words;
 
-pub use words::{branch_name, outcome_to_wire, run, test};
+pub use words::{branch_name, outcome_to_wire, paragraph, run, test};

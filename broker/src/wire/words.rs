@@ -1,6 +1,6 @@
 //! The protocol's enums, and the names of tests and runs.
 
-use decision_broker_engine::text::label;
+use decision_broker_engine::text::{clip, label};
 use decision_broker_engine::verdict::Phase;
 use decision_broker_engine::worker::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_proto::v1 as wire;
@@ -55,6 +55,13 @@ pub fn test_to_wire(test: TestId) -> wire::Test {
     }
 }
 
+/// A client's error made fit to store and show: with its lines, and without colour codes.
+pub fn paragraph(text: &str, limit: usize) -> String {
+    let plain = anstream::adapter::strip_str(text).to_string();
+    let is_noise = |mark: char| mark.is_control() && !matches!(mark, '\n' | '\t');
+    clip(plain.trim(), limit).replace(is_noise, "")
+}
+
 pub fn branch_name(branch: &str) -> String {
     label(branch, 250)
 }
@@ -67,5 +74,7 @@ pub fn run(run: Option<wire::Run>) -> Run {
         branch: branch_name(&run.branch),
         base_branch: branch_name(&run.base_branch),
         commit: label(&run.commit, 64),
+        job: label(&run.job, 200),
+        try_number: run.r#try,
     }
 }

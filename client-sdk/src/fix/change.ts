@@ -12,11 +12,10 @@ import { say } from './progress.js';
 import type { Selection } from './selection.js';
 import { UsageError } from './usage-error.js';
 
-/** With no commit, the broker records nothing and only answers. */
 async function lastGreen(client: BrokerClient, { listing, chosen }: Selection): Promise<string | undefined> {
   const tests = chosen.map((test) => ({ test: identityOf(test, listing), failed: true }));
   const run = { ...currentRun(), commit: '' };
-  const answer = await client.call(VerdictService.method.recordResults, { run, tests });
+  const answer = await client.call(VerdictService.method.recordResults, { run, tests, keepNothing: true });
   return answer.lastGreen.find(Boolean);
 }
 

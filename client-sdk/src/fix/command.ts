@@ -61,8 +61,10 @@ async function fixChosen(
   const problems: string[] = [];
   // The patches are proven by now, and are not lost with the broker.
   const withoutVerdicts = (error: Error): undefined => void problems.push(`there are no verdicts: ${error.message}`);
-  const judged =
-    failures.length > 0 ? await judge(client, failures, change, selection).catch(withoutVerdicts) : undefined;
+  // Results are for the merge job, whose verdicts go on the run's page.
+  const isForMerging = options.results !== undefined;
+  const judging = failures.length > 0 ? judge(client, failures, change, selection, isForMerging) : undefined;
+  const judged = await judging?.catch(withoutVerdicts);
   stop.throwIfAborted();
   saveResults(options, selection, failures);
 
@@ -73,7 +75,7 @@ async function fixChosen(
   const written = writing?.kind === 'written' ? writing.files.map((file) => inSuite('.', file)) : [];
   process.stdout.write(render(options.format, { listing, cases, judged, diff, written, trials: budget.trials }));
   problems.forEach(say);
-  if (judged) say(`the verdicts are at ${judged.url}`);
+  if (judged && !isForMerging) say(`the verdicts are at ${judged.url}`);
   return isAllWell(cases) && writing?.kind !== 'refused';
 }
 

@@ -59,11 +59,12 @@ export function judge(
   failures: Sendable[],
   change: Change,
   selection: Selection,
+  keepNothing: boolean,
 ): Promise<JudgeResponse> {
   const tests = failures.map(({ record }) => record);
   const failedSteps = tests.flatMap((test) => test.steps?.filter((step) => step.failed) ?? []);
   const changes = [withTree(change, selection, failedSteps)];
   addPages(failures, changes);
   const run = { ...currentRun(), commit: new Repository(selection.listing.rootDir).commit };
-  return client.call(VerdictService.method.judge, { run, tests, changes }, JUDGE_MS);
+  return client.call(VerdictService.method.judge, { run, tests, changes, keepNothing }, JUDGE_MS);
 }

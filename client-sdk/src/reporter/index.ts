@@ -112,9 +112,11 @@ export default class VerdictReporter implements Reporter {
       const judged = fixes ? withFixes(asRun, fixes, repository.head, warn) : asRun;
       const tests = judged.map(({ record }) => record);
       const run = { ...currentRun(), commit: repository.commit };
-      const passes = records.flatMap(({ record }) => (record.passed && !record.failed ? [record] : []));
-      const results = [...asRun.map(({ record }) => record), ...passes].map(resultOf);
-      const { lastGreen } = await client.call(VerdictService.method.recordResults, { run, tests: results });
+      const others = records.filter(({ record }) => !record.failed);
+      const results = [...asRun, ...others].map(({ record }) => resultOf(record));
+      const { current: shard, total: shards } = config.shard ?? { current: 1, total: 1 };
+      const report = { run, tests: results, head: repository.head ?? currentRun().commit, shard, shards };
+      const { lastGreen } = await client.call(VerdictService.method.recordResults, report);
       const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
       const pageless = addPages(judged, changes);
       if (pageless > 0) warn(`${pageless} failures are judged without their pages, which do not fit one request`);

@@ -1,12 +1,13 @@
 /** `make bench`: each figure beside its baseline from the same run. Arguments choose rows, as in `replay memory`. */
 import { cpus } from 'node:os';
 import { fleet } from './fleet.mjs';
+import { pages } from './pages.mjs';
 import { gateway, uncached } from './paid.mjs';
 import { memory, replay } from './replay.mjs';
 import { print } from './report.mjs';
 import { scaling } from './scaling.mjs';
 
-const ROWS = { replay, gateway, uncached, fleet, scaling, memory };
+const ROWS = { replay, gateway, uncached, fleet, scaling, pages, memory };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = chosen.find((name) => !Object.hasOwn(ROWS, name));
 if (unknown) throw new Error(`there is no row "${unknown}"; choose among ${Object.keys(ROWS).join(', ')}`);

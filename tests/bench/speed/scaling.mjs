@@ -1,7 +1,7 @@
 /** Pages, diffs and ledgers at 1, 10 and 100 times the usual size, each on a broker of its own. */
 import { UNPACED, ask } from '../../support/gateway.mjs';
 import { prepareVerdicts } from './diffs.mjs';
-import { fillLedger, visit } from './ledgers.mjs';
+import { fillLedger } from './ledgers.mjs';
 import { figure, median, progress, report, timed } from './report.mjs';
 import { UNBUDGETED, launch, learn, load, observations, residentMb, standIn } from './rig.mjs';
 
@@ -29,14 +29,12 @@ const INPUTS = {
     return {
       'a paid call': await typical(buy, 51),
       '`spend --by test`': await typical(() => broker.spend(['--by', 'test'])),
-      'the overview page': await typical(() => visit(broker, '/')),
-      "a run's page": await typical(() => visit(broker, '/run?id=run+1')),
     };
   },
 };
 
 export async function scaling(defer) {
-  const config = `${UNPACED}batch_window = "0ms"\n${UNBUDGETED}[retention]\ntraces = "60d"`;
+  const config = `${UNPACED}batch_window = "0ms"\n${UNBUDGETED}`;
   for (const [title, measure] of Object.entries(INPUTS)) {
     const jev = await standIn(defer, { knows: title.startsWith('Pages') ? 'flow' : 'nothing' });
     const columns = [];

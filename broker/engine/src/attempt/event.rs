@@ -2,9 +2,10 @@
 
 use crate::course::Ending;
 use crate::decider::{Answers, Candidate, Failure, Questions, Source};
-use crate::page::PageError;
+use crate::page::{PageError, Recap};
 use crate::route::{Departure, Route};
 use crate::worker::{Action, Observation, Verification};
+use std::sync::Arc;
 
 /// How many candidates the worker is told of.
 const LIKELIEST: usize = 5;
@@ -53,12 +54,29 @@ pub struct Grounds {
     pub probability: f64,
     /// Likeliest first.
     pub menu: Vec<Candidate>,
-    pub part: String,
-    pub url: String,
+    /// How likely a model found it that the part is complete.
+    pub completion: Option<f64>,
     /// The page as a model read it; empty if none did.
     pub page: String,
+    pub scene: Scene,
+}
+
+/// Where an attempt stands.
+#[derive(Debug)]
+pub struct Scene {
+    pub part: String,
+    pub recap: Arc<Recap>,
     /// The last line of the history.
     pub previous: String,
+    /// Only what came of that action.
+    pub previous_result: String,
+}
+
+/// A decision that a limit forbade.
+#[derive(Debug)]
+pub struct Forbidden {
+    pub description: String,
+    pub grounds: Grounds,
 }
 
 impl Grounds {
@@ -85,6 +103,9 @@ pub struct Outcome {
     /// What the route last looked for in vain.
     pub missing: Vec<String>,
     pub warnings: Vec<String>,
+    /// Absent if no page ever arrived, or if the last decision was to finish or stop on it.
+    pub scene: Option<Scene>,
+    pub forbidden: Option<Box<Forbidden>>,
 }
 
 /// What the worker may send next.

@@ -1,8 +1,10 @@
 //! The attempt's state machine.
 
 use super::entry::Entry;
-use super::event::{Breach, Decision, Effect, Event, Expected, Grounds, Outcome, likeliest};
-use crate::course::{Closing, Course, Ending, Move, Signs};
+use super::event::{
+    Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene, likeliest,
+};
+use crate::course::{Closing, Course, Ending, Move, Signs, Step};
 use crate::decider::{
     Answers, Candidate, Decided, Decider, Failure, FailureKind, Inquiry, Source, Turn,
 };
@@ -62,7 +64,9 @@ pub struct Attempt {
     pub(super) decisions: u32,
     /// The page that the last action was chosen on.
     pub(super) before: Option<Arc<Recap>>,
+    latest: Option<Arc<Recap>>,
     candidates: Vec<Candidate>,
+    forbidden: Option<Box<Forbidden>>,
 }
 
 impl Attempt {
@@ -80,7 +84,9 @@ impl Attempt {
             phase: Phase::Observing,
             decisions: 0,
             before: None,
+            latest: None,
             candidates: Vec::new(),
+            forbidden: None,
         }
     }
 
@@ -198,6 +204,7 @@ impl Attempt {
         }
         let report = observation.last_action.take();
         let page = Page::new(observation, &self.aim()).map_err(Breach::Page)?;
+        self.latest = Some(page.recap.clone());
         self.course.signs = Signs::of(&page);
         if let Some(before) = &self.before {
             let report = report.ok_or(Breach::NoReport)?;
@@ -341,11 +348,22 @@ impl Attempt {
     /// Enters the move in the history, unless a limit forbids it.
     fn take(&mut self, page: Page, decided: Decided) -> Result<Effect, Ending> {
         self.candidates = likeliest(&decided.candidates).to_vec();
-        let previous = self.course.steps.last().map(|step| step.line());
+        let grounds = Grounds {
+            source: decided.source,
+            probability: decided.probability,
+            menu: decided.candidates,
+            completion: decided.completion,
+            page: decided.page,
+            scene: self.scene(&page.recap),
+        };
         let choice = match decided.next {
             Move::Act(choice) => {
                 if let Err(mut ending) = self.course.take(&page, &choice) {
                     ending.reason += &self.course.whereabouts(&page);
+                    self.forbidden = Some(Box::new(Forbidden {
+                        description: choice.sentence(),
+                        grounds,
+                    }));
                     return Err(ending);
                 }
                 choice
@@ -359,18 +377,19 @@ impl Attempt {
                 choice
             }
         };
-        let grounds = Grounds {
-            source: decided.source,
-            probability: decided.probability,
-            menu: decided.candidates,
-            part: self.course.part_text().into(),
-            url: clip(&page.url, 300).into(),
-            page: decided.page,
-            previous: previous.unwrap_or_default(),
-        };
         let action = choice.action(&page);
         self.before = Some(page.recap);
         Ok(self.send(action, choice.sentence(), Some(grounds)))
+    }
+
+    fn scene(&self, recap: &Arc<Recap>) -> Scene {
+        let previous = self.course.steps.last();
+        Scene {
+            part: self.course.part_text().into(),
+            recap: recap.clone(),
+            previous: previous.map(Step::line).unwrap_or_default(),
+            previous_result: previous.map(Step::result).unwrap_or_default(),
+        }
     }
 
     fn send(&mut self, action: Action, description: String, grounds: Option<Grounds>) -> Effect {
@@ -392,6 +411,9 @@ impl Attempt {
     }
 
     fn end(&mut self, ending: Ending) -> Outcome {
+        let is_closed = matches!(self.phase, Phase::Closed(_));
+        let scene = self.latest.as_ref().filter(|_| !is_closed);
+        let scene = scene.map(|recap| self.scene(recap));
         self.phase = Phase::Ended;
         let ending = self.course.explain(ending);
         let is_completed = ending.kind == OutcomeKind::Completed;
@@ -420,6 +442,8 @@ impl Attempt {
                 .cloned()
                 .collect(),
             warnings,
+            scene,
+            forbidden: self.forbidden.take(),
         }
     }
 }

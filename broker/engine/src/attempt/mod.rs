@@ -8,7 +8,9 @@ mod resume;
 #[cfg(test)]
 mod tests;
 
-pub use event::{Breach, Decision, Effect, Event, Expected, Grounds, Outcome};
+pub use event::{Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene};
 pub use machine::Attempt;
 pub use opening::{Chooser, Opening};
 pub use resume::Resume;
+
+pub use crate::page::Recap;

@@ -217,12 +217,16 @@ impl Step {
 
     /// The action and its effect, in one line.
     pub fn line(&self) -> String {
-        let results = self.effect.as_ref().map(results).unwrap_or_default();
-        if results.is_empty() {
-            self.sentence.clone()
-        } else {
-            format!("{} -> {}", self.sentence, results.join("; "))
+        match self.result() {
+            result if result.is_empty() => self.sentence.clone(),
+            result => format!("{} -> {result}", self.sentence),
         }
+    }
+
+    /// What came of it, as far as is known.
+    pub fn result(&self) -> String {
+        let results = self.effect.as_ref().map(results).unwrap_or_default();
+        results.join("; ")
     }
 }
 

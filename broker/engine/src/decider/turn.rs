@@ -81,6 +81,8 @@ pub(crate) struct Decided {
     pub candidates: Vec<Candidate>,
     /// The page as a model read it; empty if none did.
     pub page: String,
+    /// How likely a model found it that the part is complete.
+    pub completion: Option<f64>,
 }
 
 impl Decided {
@@ -92,6 +94,7 @@ impl Decided {
             probability: 1.0,
             candidates: Vec::new(),
             page: String::new(),
+            completion: None,
         }
     }
 }

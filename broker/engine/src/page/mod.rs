@@ -14,6 +14,7 @@ mod menu;
 mod presses;
 mod rank;
 mod recap;
+mod sketch;
 mod supplies;
 mod text;
 mod twins;

@@ -198,6 +198,11 @@ impl Recap {
         })
     }
 
+    /// About how much memory it takes.
+    pub fn count_bytes(&self) -> usize {
+        self.texts.len() + self.marks.len() * size_of::<Mark>()
+    }
+
     /// Whether any node's name holds the text, shown or not.
     pub fn mentions(&self, text: &str) -> bool {
         self.marked().any(|(name, _)| name.contains(text))

@@ -56,4 +56,8 @@ pub struct Run {
     pub branch: String,
     pub base_branch: String,
     pub commit: String,
+    /// With whatever tells one leg of a matrix from the others.
+    pub job: String,
+    /// From 1, or 0 if it is not known.
+    pub try_number: u32,
 }

@@ -261,6 +261,7 @@ impl Tournament {
             },
             candidates: picked.ranked.into_iter().map(candidate).collect(),
             page: self.state.page.clone(),
+            completion: Some(complete),
         })
     }
 

@@ -1,0 +1,113 @@
+//! Keeps what a run's tests did, and the verdicts on them.
+
+use super::broker::{Broker, now_ms};
+use crate::access::Access;
+use crate::store::{Judgement, Report, RunKey, StoreError, Tally, TestResult};
+use crate::wire;
+use decision_broker_engine::verdict::{self, TestRecord, Verdict};
+use decision_broker_engine::worker::Run;
+use std::collections::{BTreeMap, HashMap};
+
+const MAX_ERROR: usize = 4000;
+
+fn results_of(tests: &[TestRecord]) -> Vec<TestResult> {
+    let mut results: BTreeMap<String, TestResult> = BTreeMap::new();
+    for record in tests {
+        let full_name = record.test.full_name();
+        let result = results.entry(full_name.clone()).or_default();
+        result.full_name = full_name;
+        if record.phase.is_none() {
+            result.name = record.test.name();
+        }
+        result.passed |= record.passed;
+        result.failed |= record.failed;
+        if result.manners.is_empty() {
+            result.manners = verdict::manners(record);
+        }
+        if result.error.is_empty() {
+            result.error = error_of(record);
+        }
+    }
+    results.into_values().collect()
+}
+
+fn error_of(record: &TestRecord) -> String {
+    let failed_steps = record.steps.iter().filter(|step| step.failed);
+    let mut errors = [&record.error]
+        .into_iter()
+        .chain(failed_steps.map(|step| &step.error));
+    let error = errors.find(|error| !error.is_empty());
+    wire::paragraph(error.map_or("", String::as_str), MAX_ERROR)
+}
+
+pub async fn keep_results(
+    broker: &Broker,
+    report: &Report<'_>,
+    tests: &[TestRecord],
+) -> Result<(), StoreError> {
+    let results = results_of(tests);
+    let changes = broker.store.put_results(report, &results).await?;
+    // A fork's tests can be searched for, and count for nothing.
+    let is_trusted = report.key.owner.is_empty();
+    let counted = |change| if is_trusted { change } else { Tally::default() };
+    let names = results.into_iter().map(|result| result.name);
+    let tallies = names.zip(changes.into_iter().map(counted));
+    let of_tests = tallies.filter(|(name, _)| !name.is_empty());
+    broker.journal.tally_for(&report.key.project, of_tests);
+    Ok(())
+}
+
+/// For each test that failed, the commit on which it last passed.
+pub async fn last_green(
+    broker: &Broker,
+    access: &Access,
+    run: &Run,
+    tests: &[TestRecord],
+) -> Result<Vec<Option<String>>, StoreError> {
+    let mut commits = Vec::new();
+    for record in tests {
+        let mut past = Vec::new();
+        if record.failed {
+            past = broker
+                .store
+                .past(&access.project, &record.test, run, "")
+                .await?;
+        }
+        commits.push(verdict::last_green(&past, run).map(str::to_owned));
+    }
+    Ok(commits)
+}
+
+/// Each failure's error, by its test's full name.
+pub struct Errors(HashMap<String, String>);
+
+impl Errors {
+    pub fn of<'a>(records: impl Iterator<Item = &'a TestRecord>) -> Self {
+        let named = |record: &TestRecord| (record.test.full_name(), error_of(record));
+        Errors(records.map(named).collect())
+    }
+}
+
+pub async fn keep_verdicts(
+    broker: &Broker,
+    access: &Access,
+    run: &Run,
+    verdicts: &[Verdict],
+    Errors(mut errors): Errors,
+) {
+    let mut judgements = Vec::new();
+    for verdict in verdicts {
+        let first = verdict.tests.first();
+        let error = first.and_then(|test| errors.remove(&test.full_name()));
+        judgements.push(Judgement {
+            tests: &verdict.tests,
+            verdict: wire::verdict::verdict(verdict),
+            error: error.unwrap_or_default(),
+        });
+    }
+    let key = RunKey::new(access, &run.id);
+    let putting = broker.store.put_verdicts(&key, run, &judgements, now_ms());
+    if let Err(error) = putting.await {
+        tracing::warn!(%error, "verdicts were given but not stored");
+    }
+}

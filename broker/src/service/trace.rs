@@ -1,0 +1,97 @@
+//! What is kept of an attempt's steps, for the people who look at it later.
+
+use super::broker::now_ms;
+use crate::ledger::Caller;
+use crate::store::{Journal, Record};
+use crate::wire;
+use decision_broker_engine::attempt::{Grounds, Recap, Scene};
+use decision_broker_engine::decider::Source;
+use decision_broker_engine::text::clip;
+use decision_broker_proto::v1::TraceStep;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// What the pages of replayed steps may hold in memory, beside the last.
+const MAX_HELD_BYTES: usize = 256 << 10;
+
+/// Most replays pass, and nobody looks at their pages. So those wait here for the attempt's end.
+pub struct Trace {
+    journal: Journal,
+    caller: Arc<Caller>,
+    replayed: VecDeque<(TraceStep, Arc<Recap>)>,
+}
+
+fn without_page(scene: Scene) -> TraceStep {
+    TraceStep {
+        url: clip(&scene.recap.url, 300).into(),
+        part: scene.part,
+        previous: scene.previous,
+        previous_result: scene.previous_result,
+        ..TraceStep::default()
+    }
+}
+
+pub fn step_at(scene: Scene) -> TraceStep {
+    TraceStep {
+        page: scene.recap.sketch(),
+        ..without_page(scene)
+    }
+}
+
+pub fn step_on(grounds: Grounds) -> TraceStep {
+    let step = match grounds.source {
+        Source::Route => without_page(grounds.scene),
+        _ if grounds.page.is_empty() => step_at(grounds.scene),
+        _ => TraceStep {
+            page: grounds.page,
+            ..without_page(grounds.scene)
+        },
+    };
+    TraceStep {
+        menu: wire::attempt::candidates(grounds.menu),
+        completion: grounds.completion,
+        ..step
+    }
+}
+
+impl Trace {
+    pub fn new(journal: Journal, caller: Arc<Caller>) -> Self {
+        Trace {
+            journal,
+            caller,
+            replayed: VecDeque::new(),
+        }
+    }
+
+    pub fn note(&mut self, step: TraceStep, recap: Arc<Recap>) {
+        if step.page.is_empty() {
+            let held = |steps: &VecDeque<(TraceStep, Arc<Recap>)>| {
+                steps
+                    .iter()
+                    .map(|(_, recap)| recap.count_bytes())
+                    .sum::<usize>()
+            };
+            while held(&self.replayed) > MAX_HELD_BYTES {
+                self.replayed.pop_front();
+            }
+            self.replayed.push_back((step.clone(), recap));
+        }
+        self.write(step);
+    }
+
+    /// For an attempt that failed or healed.
+    pub fn keep_replayed_pages(&mut self) {
+        for (step, recap) in std::mem::take(&mut self.replayed) {
+            let page = recap.sketch();
+            self.write(TraceStep { page, ..step });
+        }
+    }
+
+    fn write(&self, step: TraceStep) {
+        self.journal.note(Record::Decision {
+            caller: self.caller.clone(),
+            at_ms: now_ms(),
+            step,
+        });
+    }
+}
