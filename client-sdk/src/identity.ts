@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { relative, sep } from 'node:path';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { TestInfo } from '@playwright/test';
+import { isCI } from 'ci-info';
 import type { TestSchema } from './gen/decision_broker/v1/attempt_pb.js';
 
 type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit' | 'job', string> & { try: number };
@@ -101,4 +102,8 @@ export function testOf(info: TestInfo, mask: (text: string) => string): MessageI
     playwrightProject: info.project.name,
     retry: info.retry,
   };
+}
+
+export function isCi(): boolean {
+  return isCI;
 }
