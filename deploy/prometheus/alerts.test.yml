@@ -8,7 +8,14 @@ tests:
       - { series: 'decision_broker_upstream_requests_total{model="jev",result="outage"}', values: 0+1x20 30+10x39 }
       - { series: 'decision_broker_attempts_total{project="shop",outcome="completed"}', values: 0+10x60 }
       - { series: 'decision_broker_attempts_total{project="shop",outcome="stalled"}', values: 0+0x20 2+2x39 }
+      - { series: 'decision_broker_store_errors_total{instance="one"}', values: 0+0x10 1+0x10 2+60x38 }
     alert_rule_test:
+      - { eval_time: 14m, alertname: StoreFailing }
+      - eval_time: 28m
+        alertname: StoreFailing
+        exp_alerts:
+          - exp_labels: { instance: one, severity: critical }
+            exp_annotations: { summary: 'The store of one is down or its disk is full, so paid calls are refused.' }
       - { eval_time: 15m, alertname: BudgetNearlySpent }
       - { eval_time: 15m, alertname: UpstreamFailing }
       - { eval_time: 15m, alertname: StallsRising }

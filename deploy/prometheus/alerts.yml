@@ -25,3 +25,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Over 5% of the attempts in project {{ $labels.project }} stall.
+      - alert: StoreFailing
+        expr: sum by (instance) (rate(decision_broker_store_errors_total[2m])) > 0
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: The store of {{ $labels.instance }} is down or its disk is full, so paid calls are refused.

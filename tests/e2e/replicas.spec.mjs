@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { following } from '../stand-ins/solver.mjs';
+import { ROOT } from '../support/broker.mjs';
 import { expect, failure, test as base } from '../support/fixtures.mjs';
 import { ask, billOf, hold, nanos, times } from '../support/gateway.mjs';
 import { startBalancer } from '../support/ports.mjs';
@@ -149,6 +152,9 @@ test('while the store is down paid calls are refused, free answers flow, and ser
     ]);
     expect(paid).toMatchObject({ status: 503, detail: { message: expect.stringContaining('store is unavailable') } });
     expect([free.cache, ready.status, (await inFlight).status, jev.requests.length]).toEqual(['hit', 503, 200, 2]);
+    const chart = readFileSync(join(ROOT, 'deploy/helm/decision-broker/templates/deployment.yaml'), 'utf8');
+    const [, probed] = /readinessProbe:\s+httpGet: \{ path: (\S+),/.exec(chart);
+    expect((await fetch(broker.httpUrl + probed)).status).toBe(200);
   } finally {
     await (await postgres()).start();
   }

@@ -96,6 +96,7 @@ test('on a full disk nothing is bought, replays go on, and the ledger is whole a
   const replayed = await pursue({});
   expect([replayed.outcome, jev.requests.length]).toEqual(['COMPLETED', bought]);
   await expect.poll(() => broker.log).toContain('traces cannot be written');
+  expect(await broker.metrics()).toMatch(/^decision_broker_store_errors_total [1-9]/m);
 
   await allow('unlimited');
   expect((await ask(broker, { state: 'New' })).status).toBe(200);

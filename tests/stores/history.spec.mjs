@@ -22,6 +22,22 @@ test('`flaky` needs a pass and a failure on one commit, in one run and one Playw
   expect(await verdictOn(broker, on('a', 'c2'))).toMatchObject({ category: 'regression', lastGreen: 'c1' });
 });
 
+test("another leg's pass is no flake and no last green, and an earlier try's is a flake", async ({ broker }) => {
+  const leg = (id, job, number, commit = 'c2') => ({ ...on('a', commit, id), job, try: number });
+  const pass = (run) => call(broker, 'recordResults', { run, tests: [passed()] });
+  await pass(leg('0', 'windows', 1, 'c1'));
+  await pass(leg('1', 'linux', 1));
+  expect(await verdictOn(broker, leg('1', 'windows', 1))).toMatchObject({ category: 'regression', lastGreen: 'c1' });
+  expect(await verdictOn(broker, leg('1', 'mac', 1))).toMatchObject({ category: 'regression', lastGreen: 'c1' });
+  expect(await verdictOn(broker, leg('1', 'linux', 2))).toMatchObject({ category: 'flaky' });
+
+  await pass(leg('2', 'legs of one name', 1, 'c3'));
+  for (const number of [1, 2])
+    expect(await verdictOn(broker, leg('2', 'legs of one name', number, 'c3'))).toMatchObject({
+      category: 'regression',
+    });
+});
+
 test('a test that already fails on the base is reported as such', async ({ broker }) => {
   await verdictOn(broker, on('main', 'c1'));
   expect(await verdictOn(broker, on('topic', 'c2'), { ...LOGIC, baseCommit: 'c1' })).toMatchObject({

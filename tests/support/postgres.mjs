@@ -31,6 +31,9 @@ export async function startPostgres() {
   const urlOf = (database) => `postgres://broker@127.0.0.1:${port}/${database}`;
   let child;
   const server = {
+    folder,
+    /** How to run a program as the server's user. */
+    options,
     async start() {
       const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'fsync=off'];
       child = spawn(join(bin, 'postgres'), ['-D', 'data', ...settings.flatMap((it) => ['-c', it])], {

@@ -110,6 +110,7 @@ pub fn http(
         .route("/metrics", get(scrape).layer(Extension(recorder)))
         .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard))
         .route("/healthz", get("ok\n"))
+        .route("/servingz", get(serving))
         .route("/readyz", get(readiness))
         .with_state(broker.clone())
 }
@@ -138,6 +139,16 @@ async fn scrape(
         );
     }
     metrics::render(&recorder, broker.attempts.len(), access.confined_to())
+}
+
+/// For a load balancer. Replays and cached answers go on while the store is down, so that must not
+/// take every replica out.
+async fn serving(State(broker): State<Arc<Broker>>) -> (StatusCode, &'static str) {
+    if broker.draining.is_cancelled() {
+        (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
+    } else {
+        (StatusCode::OK, "ok\n")
+    }
 }
 
 async fn readiness(State(broker): State<Arc<Broker>>) -> (StatusCode, &'static str) {

@@ -13,6 +13,7 @@ mod sightings;
 mod statement;
 mod sweep;
 mod tallies;
+mod tls;
 mod tokens;
 mod totals;
 mod traces;
@@ -164,6 +165,7 @@ impl Store {
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             bail!("--store must be sqlite://FILE or postgres://USER:PASSWORD@HOST/DATABASE");
         }
+        let url = &tls::as_libpq_reads(url)?;
         let writer = options(8)
             .connect(url)
             .await
@@ -237,10 +239,13 @@ fn too_new(version: i64) -> anyhow::Error {
 }
 
 async fn bounded<T>(limit: Duration, work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
-    match tokio::time::timeout(limit, work).await {
-        Ok(done) => done.map_err(|error| StoreError(error.to_string())),
-        Err(_) => Err(StoreError("it did not answer in time".into())),
-    }
+    let cause = match tokio::time::timeout(limit, work).await {
+        Ok(Ok(done)) => return Ok(done),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "it did not answer in time".into(),
+    };
+    crate::telemetry::metrics::store_failed();
+    Err(StoreError(cause))
 }
 
 /// `($1, $2), ($3, $4)` for two rows of two columns.

@@ -44,6 +44,20 @@ row! {
     }
 }
 
+row! {
+    pub struct PastRow {
+        pub commit_id: String,
+        pub run: String,
+        pub job: String,
+        pub try_number: i64,
+        pub branch: String,
+        pub standing: String,
+        pub passed: i64,
+        pub failed: i64,
+        pub manners: String,
+    }
+}
+
 /// What the tries of one job count for in their test's totals.
 fn tally_of(tries: &[TryResult]) -> Tally {
     let latest = tries.iter().max_by_key(|result| result.try_number);
@@ -209,8 +223,8 @@ impl Store {
         run: &Run,
         base_commit: &str,
     ) -> Result<Vec<Past>> {
-        let query = sqlx::query_as::<_, (String, String, String, i64, i64, String)>(
-            "SELECT commit_id, run, branch, passed, failed, manners FROM results
+        let query = sqlx::query_as::<_, PastRow>(
+            "SELECT commit_id, run, job, try AS try_number, branch, standing, passed, failed, manners FROM results
              WHERE project = $1 AND test = $2 AND name <> '' AND owner = '' AND commit_id <> '' AND passed + failed > 0
              AND (branch IN ($3, $4) OR commit_id IN ($5, $6)) ORDER BY at_ms DESC LIMIT 500",
         );
@@ -222,16 +236,17 @@ impl Store {
             .bind(&run.commit)
             .bind(base_commit);
         let rows = bounded(TIMEOUT, query.fetch_all(&self.reader)).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(commit, run, branch, passed, failed, manners)| Past {
-                commit,
-                run,
-                branch,
-                passed: passed > 0,
-                failed: failed > 0,
-                manners: manners.split_whitespace().map(str::to_owned).collect(),
-            })
-            .collect())
+        let past = |row: PastRow| Past {
+            commit: row.commit_id,
+            run: row.run,
+            job: row.job,
+            try_number: row.try_number as u32,
+            branch: row.branch,
+            standing: row.standing.parse().unwrap_or_default(),
+            passed: row.passed > 0,
+            failed: row.failed > 0,
+            manners: row.manners.split_whitespace().map(str::to_owned).collect(),
+        };
+        Ok(rows.into_iter().map(past).collect())
     }
 }

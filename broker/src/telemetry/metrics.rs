@@ -21,6 +21,7 @@ const VERDICTS: &str = "decision_broker_verdicts_total";
 const VETOES: &str = "decision_broker_vetoes_total";
 const CACHE: &str = "decision_broker_cache_requests_total";
 const UPSTREAM: &str = "decision_broker_upstream_requests_total";
+const STORE_ERRORS: &str = "decision_broker_store_errors_total";
 const BUDGET_USED: &str = "decision_broker_day_budget_used_usd";
 const BUDGET: &str = "decision_broker_day_budget_usd";
 const STREAMS: &str = "decision_broker_open_streams";
@@ -55,6 +56,10 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
         (VETOES, "LLM answers that were vetoed."),
         (CACHE, "Requests for answers: a hit, or why not."),
         (UPSTREAM, "Tries of a model call: ok, or the kind of error."),
+        (
+            STORE_ERRORS,
+            "Reads and writes of the store that failed, as when it is down or its disk is full.",
+        ),
     ] {
         describe_counter!(name, help);
     }
@@ -69,6 +74,7 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
     describe_histogram!(QUEUE, "Time spent waiting for a slot under the rate limit.");
     describe_histogram!(LATENCY, "Time that a model took to answer.");
     counter!(VETOES).increment(0);
+    counter!(STORE_ERRORS).increment(0);
     let upkept = handle.clone();
     // Histograms hold their samples until this runs, whether or not anyone scrapes.
     tokio::spawn(async move {
@@ -158,6 +164,10 @@ pub fn judged(project: &str, verdict: &Verdict) {
     counter!(VERDICTS, "project" => project.to_owned(), "category" => verdict.category.to_string())
         .increment(1);
     counter!(VETOES).increment(verdict.is_vetoed().into());
+}
+
+pub fn store_failed() {
+    counter!(STORE_ERRORS).increment(1);
 }
 
 pub fn looked_up(result: &'static str) {

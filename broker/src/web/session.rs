@@ -14,7 +14,7 @@ use headers::{Cookie, HeaderMapExt};
 
 const SIGNED_OUT: &str = "decision_broker_signed_out";
 /// Programs read these, so their refusals stay as they are.
-const FOR_PROGRAMS: [&str; 4] = ["/v1/", "/metrics", "/healthz", "/readyz"];
+const FOR_PROGRAMS: [&str; 5] = ["/v1/", "/metrics", "/healthz", "/servingz", "/readyz"];
 
 fn cookie(lifetime: &str) -> [(header::HeaderName, String); 1] {
     let cookie = format!("{SIGNED_OUT}=1; Path=/; HttpOnly; SameSite=Lax{lifetime}");

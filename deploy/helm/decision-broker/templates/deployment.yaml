@@ -44,9 +44,11 @@ spec:
             failureThreshold: 150
           livenessProbe:
             httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
+            timeoutSeconds: 5
+          # Not /readyz, which fails with the store, while replays go on without it.
           readinessProbe:
-            httpGet: { path: /readyz, port: http, scheme: {{ $scheme }} }
-            timeoutSeconds: 6
+            httpGet: { path: /servingz, port: http, scheme: {{ $scheme }} }
+            timeoutSeconds: 5
           resources: {{- toYaml .Values.resources | nindent 12 }}
           securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: [ALL] } }
           volumeMounts:
