@@ -11,6 +11,8 @@ export interface Comparison {
   converted: Script;
   /** Absent if it passed. */
   failedAt?: Location[];
+  /** An intent's error does not always say where the intent is. */
+  hasIntentFailed?: boolean;
   runAt: (stack: Location[]) => Run | undefined;
 }
 
@@ -22,7 +24,8 @@ export interface Fault {
   action?: number;
 }
 
-export function faultOf({ runs, index, scripted, converted, failedAt, runAt }: Comparison): Fault | undefined {
+export function faultOf(comparison: Comparison): Fault | undefined {
+  const { runs, index, scripted, converted, failedAt, hasIntentFailed, runAt } = comparison;
   const placeIn = (calls: number[][], touch?: Touch): number => calls[index]?.indexOf(touch?.call ?? -1) ?? -1;
   const runOf = (touch?: Touch): Run | undefined => runs.find((run) => placeIn(run.calls, touch) >= 0);
   const mayVary = (touch: Touch): boolean => runs.some((run) => placeIn(run.varying, touch) >= 0);
@@ -39,7 +42,7 @@ export function faultOf({ runs, index, scripted, converted, failedAt, runAt }: C
   const acting = stack && runAt(stack);
   const due = runOf(difference?.scripted);
   const action = due ? placeIn(due.calls, difference?.scripted) : 0;
-  const hasBegun = due && (acting === due || action > 0 || (!acting && !hasEndedEarly));
+  const hasBegun = due && (acting === due || action > 0 || (!acting && (!hasEndedEarly || hasIntentFailed)));
   if (hasBegun) return { kind, run: due, action };
 
   const agreed = difference?.scripted ? scripted.touches.indexOf(difference.scripted) : scripted.touches.length;

@@ -31,6 +31,10 @@ function errorOf(end: TestEnd): string {
   return opening.slice(0, MAX_ERROR_LENGTH);
 }
 
+function isFailedIntent({ action, status }: { action: string; status: string }): boolean {
+  return action === 'intent' && status === 'failed';
+}
+
 export class Proving {
   constructor(
     private readonly candidates: Candidate[],
@@ -107,6 +111,7 @@ export class Proving {
         scripted: script,
         converted: scriptOf(end) ?? { calls: [], touches: [], isCutShort: true },
         failedAt: end.status === 'failed' ? end.failedAt : undefined,
+        hasIntentFailed: end.status === 'failed' && readRecord(end).steps.some(isFailedIntent),
         runAt: (stack) => runs.find(({ id }) => id === runAt(rewritten, stack)?.id),
       });
       if (fault) {
