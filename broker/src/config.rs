@@ -22,7 +22,7 @@ pub struct Config {
     pub limits: Limits,
     pub budget: BudgetFile,
     pub projects: HashMap<String, Project>,
-    pub prices: HashMap<String, Price>,
+    pub prices: HashMap<String, PriceFile>,
     pub cache: Cache,
     pub server: Server,
     pub tls: Option<Tls>,
@@ -80,6 +80,29 @@ impl Llm {
     fn effort() -> String {
         "low".into()
     }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PriceFile {
+    input_usd_per_million: Usd,
+    /// Jev's output is free. An LLM's is not, so for one it must be given.
+    output_usd_per_million: Option<Usd>,
+}
+
+/// Why the LLM is not called: a budget must not rest on a guess. Each holds the model's name.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NoPrice {
+    #[error(
+        "the model has no known price; set prices.{0:?}.input_usd_per_million and \
+         prices.{0:?}.output_usd_per_million in the broker's configuration (0 if it is free)"
+    )]
+    Unlisted(String),
+    #[error(
+        "the model has no price for output; set prices.{0:?}.output_usd_per_million in the \
+         broker's configuration (0 if it is free)"
+    )]
+    InputOnly(String),
 }
 
 /// What is left out falls back: a project's budget to the general one, and that to the defaults.
@@ -331,6 +354,34 @@ impl Config {
         format!("{}{path}", self.server.public_url.trim_end_matches('/'))
     }
 
+    /// A model without a price of its own costs what `jev.model` does.
+    pub fn jev_price(&self, model: &str) -> Price {
+        let given = self.prices.get(model).or(self.prices.get(&self.jev.model));
+        given.map_or(Price::JEV, |given| Price {
+            input_usd_per_million: given.input_usd_per_million,
+            output_usd_per_million: given.output_usd_per_million.unwrap_or_default(),
+        })
+    }
+
+    pub fn llm_price(&self, model: &str) -> Result<Price, NoPrice> {
+        let Some(given) = self.prices.get(model) else {
+            return Price::listed(model).ok_or_else(|| NoPrice::Unlisted(model.into()));
+        };
+        let output = given.output_usd_per_million;
+        Ok(Price {
+            input_usd_per_million: given.input_usd_per_million,
+            output_usd_per_million: output.ok_or_else(|| NoPrice::InputOnly(model.into()))?,
+        })
+    }
+
+    /// Fails if the configuration names an LLM that cannot be charged for.
+    pub fn require_llm_price(&self) -> Result<(), NoPrice> {
+        match &self.llm {
+            Some(llm) => self.llm_price(&llm.model).map(drop),
+            None => Ok(()),
+        }
+    }
+
     pub fn budget(&self, project: &str) -> Budget {
         let own = self
             .projects
@@ -349,8 +400,7 @@ impl Config {
     }
 }
 
-/// Where a model is, from its vendor's own variables.
-#[derive(Debug)]
+/// Where a model is, from its vendor's own variables. Not `Debug`, as the URL may hold a secret.
 pub struct Endpoint {
     pub base_url: Url,
     pub key: Option<SecretString>,
@@ -379,6 +429,14 @@ impl Endpoint {
             base_url,
             key: key.map(SecretString::from),
         }))
+    }
+
+    /// `path` goes after the base URL's path, and before its query.
+    pub fn url(&self, path: &str) -> Url {
+        let folder = self.base_url.path().trim_end_matches('/');
+        let mut url = self.base_url.clone();
+        url.set_path(&format!("{folder}/{path}"));
+        url
     }
 }
 
@@ -410,6 +468,17 @@ mod tests {
         } = config.budget("shop");
         assert_eq!((attempt, run, day), (50_000_000, 1_000_000_000, 70_000_000));
         assert_eq!(config.budget("other").day, 20_000_000_000);
+    }
+
+    #[test]
+    fn a_list_price_is_for_the_exact_name_alone() {
+        let config = Config::default();
+        let price = config.llm_price("claude-sonnet-5-6").unwrap();
+        assert_eq!(price.output_usd_per_million.0, 10_000_000_000);
+        for name in ["gpt-6-luna-pro", "gpt-6", "eu/gpt-6-luna", "GPT-6-LUNA", ""] {
+            let error = config.llm_price(name).unwrap_err();
+            assert_eq!(error, NoPrice::Unlisted(name.into()));
+        }
     }
 
     #[test]

@@ -100,6 +100,17 @@ test('--brief prints shorter aims that Jev has followed, and the LLM sees no val
   expect(project.read('e2e/note.spec.mjs')).toMatch(/Type \{title\} into/);
 });
 
+test('--brief names the price that the LLM lacks', async ({ launch, jev, site }) => {
+  const llm = await startLlm();
+  const broker = await launch({ jev, env: llm.env, config: '[llm]\nprovider = "openai"\nmodel = "mine"\n' });
+  const project = projectOf({ 'e2e/note.spec.mjs': NOTE }, broker, site);
+  expect(await project.command(['convert', 'note', '--brief'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('set prices."mine".input_usd_per_million'),
+  });
+  expect(llm.urls).toEqual([]);
+});
+
 test('bad use ends with 2, and names the cure', async ({ broker, site }) => {
   const project = projectOf({ 'e2e/note.spec.mjs': NOTE }, broker, site);
   const cases = [

@@ -59,6 +59,105 @@ test.describe("Jev's API", () => {
   });
 });
 
+test.describe("Jev's request id", () => {
+  test('is that of the last try, also on an error, and a hit has none', async ({ broker, jev }) => {
+    jev.script.push(ERRORS.internal, undefined, ERRORS.usage, ERRORS.context, ERRORS.wrongKey);
+    const ids = [];
+    for (const state of ['retried', 'retried', 'a', 'b', 'c']) ids.push((await ask(broker, { state })).requestId);
+    expect(ids).toEqual(['req_2', null, 'req_3', 'req_4', 'req_5']);
+    expect((await fetch(`${broker.httpUrl}/v1/models`)).headers.get('x-typesafe-request-id')).toBe('req_5');
+
+    jev.script.push(ERRORS.usage);
+    const request = { state: 'd', questions: { q: sdkNoul('Is it?') } };
+    expect(await failure(sdk(broker).systemOne(request))).toMatchObject({ requestId: 'req_6' });
+  });
+
+  test('reaches every caller of a merged call and of an equal one', async ({ launch, jev }) => {
+    const broker = await launch({ jev, config: WIDE_WINDOW });
+    const round = async (state) => {
+      const replies = await times(4, (at) => ask(broker, { state, questions: { q: noul(`Is it ${at % 2}?`) } }));
+      return replies.map((it) => [it.status, it.requestId]);
+    };
+    expect(await round('Answered')).toEqual(Array(4).fill([200, 'req_1']));
+    jev.script.push(ERRORS.billing);
+    expect(await round('Refused')).toEqual(Array(4).fill([402, 'req_2']));
+  });
+});
+
+test.describe('multipart', () => {
+  const PNG = Buffer.from('89504e470d0a1a0a00ff2d2d0d0a', 'hex');
+  const JPEG = Buffer.from('ffd8ffe000', 'hex');
+  const headers = { 'typesafe-danger-zone-images': 'true' };
+  const image = (bytes, type) => new Blob([bytes], { type });
+  const request = (part = 'door', rest) => [
+    'request',
+    JSON.stringify({
+      model: 'jev-1.14.0',
+      state: 'ref-1',
+      assets: { 'ref-1': { type: 'image', part } },
+      questions: { q: noul('Is it?') },
+      ...rest,
+    }),
+  ];
+  async function post(broker, ...parts) {
+    const body = new FormData();
+    for (const part of parts) body.append(...part);
+    const response = await fetch(`${broker.httpUrl}/v1/systemone`, { method: 'POST', body, headers });
+    const cache = response.headers.get('x-decision-broker-cache');
+    return { status: response.status, cache, ...(await response.json()) };
+  }
+
+  test('a form shares the cache and the ledger with JSON, and another image is another request', async ({
+    broker,
+    jev,
+  }) => {
+    const assets = { 'ref-1': { type: 'image', format: 'png', data_base64: PNG.toString('base64') } };
+    const replies = [
+      await post(broker, request(), ['door', image(PNG, 'image/png')]),
+      await post(broker, request('gate'), ['gate', image(PNG)]),
+      await ask(broker, { state: 'ref-1', assets, headers }),
+      await post(broker, request(), ['door', image(JPEG)]),
+      await post(broker, request('', { assets: undefined })),
+    ];
+    expect(replies.map((it) => it.answers.q.noul)).toEqual(Array(5).fill(0.25));
+    expect(replies.map((it) => it.cache)).toEqual(['miss; absent', 'hit', 'hit', 'miss; absent', 'miss; absent']);
+    expect(jev.requests).toMatchObject([
+      { headers, body: { assets } },
+      { body: { assets: { 'ref-1': { format: 'jpeg' } } } },
+      {},
+    ]);
+    expect(nanos((await broker.spend()).total_usd)).toBe(billOf(jev));
+  });
+
+  test('a cached question that alone refers to an image is not left out of the call', async ({ broker }) => {
+    const send = (questions) => post(broker, request('door', { state: 'A page', questions }), ['door', image(PNG)]);
+    await send({ a: noul('Is ref-1 a door?') });
+    expect(await send({ a: noul('Is ref-1 a door?'), b: noul('Is it?') })).toMatchObject({ status: 200 });
+  });
+
+  test('a form that breaks a rule, the size limit or the budget reaches no model', async ({ launch, jev }) => {
+    const broker = await launch({ jev, config: '[budget]\nday_usd = 0' });
+    const door = ['door', image(PNG)];
+    for (const [parts, status, words] of [
+      [[door, request()], 400, 'first part must be named `request`'],
+      [[['request', '{'], door], 400, 'must be a JSON object'],
+      [[request()], 400, 'is missing'],
+      [[request(), door, door], 400, 'empty or taken'],
+      [[request(), door, ['spare', image(PNG)]], 400, 'no asset names the part'],
+      [[request(), ['door', image(PNG, 'image/gif')]], 400, 'PNG or JPEG'],
+      [[request(), ['door', image('GIF89a')]], 400, 'PNG or JPEG'],
+      [[request(), ['door', image(Buffer.alloc(25 << 20))]], 413, 'limit of 32 MiB'],
+      [[request(), door], 402, 'over_budget'],
+    ]) {
+      const reply = await post(broker, ...parts);
+      expect([reply.status, JSON.stringify(reply.detail)]).toEqual([status, expect.stringContaining(words)]);
+    }
+    for (const type of ['multipart/form-data', 'multipart/form-data; boundary=x'])
+      expect(await ask(broker, { headers: { 'content-type': type } })).toMatchObject({ status: 400 });
+    expect(jev.requests).toEqual([]);
+  });
+});
+
 test.describe('cache', () => {
   test('the key is the model, the state and the question with its order, but not the id', async ({ broker }) => {
     const base = { questions: { a: choice('x', 'y') } };

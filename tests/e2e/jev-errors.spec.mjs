@@ -1,6 +1,7 @@
 import { ERRORS, KEY } from '../stand-ins/jev.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { expect, test } from '../support/fixtures.mjs';
+import { ask } from '../support/gateway.mjs';
 import { play, text } from '../support/stream.mjs';
 
 test.beforeEach(({ jev }) => void (jev.judge = following([])));
@@ -59,6 +60,42 @@ test('a request that overflows the context is made smaller and sent again', asyn
   const page = Array.from({ length: 900 }, (_, line) => text(`This is line ${line}`));
   expect(await play(broker, {}, () => page)).toMatchObject({ outcome: 'COMPLETED' });
   expect(jev.requests.map((request) => request.status)).toEqual([400, 200]);
+});
+
+test("llama.cpp's overflow is made smaller too", async ({ broker, jev }) => {
+  jev.script.push(ERRORS.llamaContext);
+  const page = Array.from({ length: 900 }, (_, line) => text(`This is line ${line}`));
+  expect(await play(broker, {}, () => page)).toMatchObject({ outcome: 'COMPLETED' });
+  expect(jev.requests[1].raw.length).toBeLessThan(jev.requests[0].raw.length);
+});
+
+test("each compatible server's overflow is known, and is not retried", async ({ broker, jev }) => {
+  const overflows = [
+    [500, ERRORS.llamaContext.body],
+    [500, { error: { message: 'input (900 tokens) is too large to process. increase the physical batch size' } }],
+    [400, { error: { type: 'invalid_request_error', code: 'context_length_exceeded' } }],
+    [400, { object: 'error', message: "This model's maximum context length is 4096 tokens." }],
+    [400, { error: 'prompt 0 has 9000 tokens; expected 1–8192 (input is never truncated)' }],
+    [400, { error: { type: 'invalid_request_error', message: 'prompt is too long: 201130 tokens > 200000 maximum' } }],
+    [422, { error: 'Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096.' }],
+  ];
+  for (const [status, body] of overflows) {
+    jev.script.push({ status, body });
+    expect(await ask(broker), JSON.stringify(body)).toMatchObject({ detail: { error_type: 'max_tokens_exceeded' } });
+  }
+  expect(jev.requests).toHaveLength(overflows.length);
+});
+
+test("a base URL's query is sent whole, and its secret reaches no error and no log", async ({ launch, jev }) => {
+  const query = '?api-version=2026-10-21&sig=SECRET%2Bone&next=/a/';
+  const broker = await launch({ jev, env: { TYPESAFE_BASE_URL: `${jev.url}/${query}`, RUST_LOG: 'trace' } });
+  expect((await fetch(`${broker.httpUrl}/v1/models`)).status).toBe(200);
+  const echo = { status: 404, body: { detail: `No ${query}, nor SECRET+one` } };
+  jev.script.push(echo, 'reset', echo);
+  const said = [JSON.stringify(await ask(broker)), (await play(broker, {})).reason];
+  expect(jev.requests.map((it) => it.url)).toEqual(Array(3).fill(`/v1/systemone${query}`));
+  expect(said).toEqual(Array(2).fill(expect.stringContaining('api-version=2026-10-21')));
+  expect(said + broker.log).not.toContain('SECRET');
 });
 
 const withAnswers = (answers) => (body) => ({ ...body, answers: { ...body.answers, ...answers } });

@@ -52,7 +52,7 @@ const options = { base: 'main' };
 
 test('a plain test gets step records and a verdict, and nothing that it typed leaves', async ({ renamed, launch }) => {
   const llm = await startLlm();
-  const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "m"', env: llm.env });
+  const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna"', env: llm.env });
   const repository = renamed(
     suiteOf(
       '@playwright/test',

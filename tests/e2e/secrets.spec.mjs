@@ -156,7 +156,7 @@ test("a scripted test's secrets stay out of its record, and what it typed stays 
   });
   repository.commit('Add the keys');
   const llm = await startLlm();
-  const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "m"', env: llm.env });
+  const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna"', env: llm.env });
   repository.git('checkout', '--quiet', '-b', 'topic');
   repository.edit('.gitignore', 'blob*', 'blobs');
   repository.commit('Ignore less');

@@ -49,7 +49,7 @@ for (const { title, commands, base, has, lacks } of cases('git')) {
 
     // What the command read shows in what the LLM is told.
     const llm = await startLlm();
-    const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "m"', env: llm.env });
+    const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna"', env: llm.env });
     const env = { ...cleanEnvironment, DECISION_BROKER_URL: broker.url };
     await run(BINARY, ['verdict', 'record.json', '--base', base], { cwd: repository.folder, env });
 

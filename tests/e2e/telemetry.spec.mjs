@@ -138,6 +138,32 @@ for (const withContent of [false, true]) {
   });
 }
 
+test('service.name is ours unless the standard variables set it', async ({ launch, jev }) => {
+  const names = [];
+  const nameOf = (request) => normalizeTrace(request).resourceSpans[0].resource.attributes['service.name'];
+  const receiver = new MockOtlpServer({
+    services: ['http'],
+    httpHostname: '127.0.0.1',
+    httpPort: 0,
+    logLevel: 'warn',
+    onTrace: (request) => names.push(nameOf(request)),
+  });
+  await receiver.start();
+  const exporter = { OTEL_EXPORTER_OTLP_ENDPOINT: receiver.httpUrl.origin, OTEL_BSP_SCHEDULE_DELAY: '50' };
+  const attributes = { OTEL_RESOURCE_ATTRIBUTES: 'team=qa,service.name=from-attributes' };
+  for (const [env, name] of [
+    [{ OTEL_RESOURCE_ATTRIBUTES: 'team=qa' }, 'decision-broker'],
+    [{ ...attributes, OTEL_SERVICE_NAME: '' }, 'from-attributes'],
+    [{ ...attributes, OTEL_SERVICE_NAME: 'from-name' }, 'from-name'],
+  ]) {
+    const broker = await launch({ jev, env: { ...exporter, ...env } });
+    await ask(broker);
+    await expect.poll(() => names.at(-1)).toBe(name);
+    await broker.stop();
+  }
+  await receiver.close();
+});
+
 test('a collector that never answers holds nothing up, and logs are JSON on request', async ({ launch, site, jev }) => {
   site.pages['/v1/traces'] = () => new Promise(() => {});
   const env = {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
 import { LOGIC, RENAME, call, failed } from '../support/judge.mjs';
@@ -12,6 +13,11 @@ const ANSWER = {
 };
 const judge = async (broker, change, tests = [failed()]) =>
   (await call(broker, 'judge', { tests, changes: [change] })).verdicts;
+const check = (broker, env) =>
+  broker.cli(
+    ['check', '--config', join(broker.folder, 'broker.toml'), '--store', `sqlite://${broker.folder}/new.db`],
+    env,
+  );
 
 for (const [provider, model] of [
   ['anthropic', 'claude-haiku-5-5'],
@@ -40,6 +46,18 @@ for (const [provider, model] of [
     });
   });
 
+  test(`${provider}: a base URL's query is sent whole, and its secret reaches no note`, async ({ launch, llm }) => {
+    const query = '?api-version=2026-10-21&code=SECRET-one';
+    const name = `${provider.toUpperCase()}_BASE_URL`;
+    const env = { ...llm.env, [name]: llm.env[name] + query };
+    const broker = await launch({ config, env });
+    llm.error = [404, { error: { message: 'No such code: SECRET-one' } }];
+    expect((await judge(broker, RENAME))[0].note).toContain('No such code: [key]');
+    expect(await check(broker, env)).toMatchObject({ code: 0 });
+    const path = provider === 'openai' ? 'chat/completions' : 'messages';
+    expect(llm.urls).toEqual([`/v1/${path}${query}`, `/v1/models${query}`]);
+  });
+
   test(`${provider}: a veto, a refusal, an outage and a spent budget leave the rules' verdict, and say so`, async ({
     launch,
     llm,
@@ -57,6 +75,9 @@ for (const [provider, model] of [
     };
     expect(await noteFor(broker, 'a', { answer: ANSWER })).toContain('vetoed: the evidence does not allow stale_test');
     expect(await noteFor(broker, 'b', {})).toContain('stopped with refusal');
+    expect(await noteFor(broker, 'f', { error: [400, { error: { type: 'exceed_context_size_error' } }] })).toContain(
+      'too large',
+    );
     expect(await noteFor(broker, 'c', { error: [503, {}] })).toContain('unavailable');
     expect(await noteFor(broker, 'd', { error: [429, { error: { code: 'project_spend_limit_exceeded' } }] })).toContain(
       'out of credit',
@@ -67,6 +88,36 @@ for (const [provider, model] of [
     );
   });
 }
+
+test.describe('an LLM that is not listed', () => {
+  const named = '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna-pro"\n';
+  const inputOnly = `${named}[prices.gpt-6-luna-pro]\ninput_usd_per_million = 0\n`;
+
+  for (const [config, figure] of [
+    [named, 'input'],
+    [inputOnly, 'output'],
+  ]) {
+    test(`is never called without a price for ${figure}, and the key is named`, async ({ launch, llm }) => {
+      const cure = `set prices."gpt-6-luna-pro".${figure}_usd_per_million`;
+      const broker = await launch({ config, env: llm.env });
+      expect(broker.log).toContain(cure);
+      expect(await check(broker, llm.env)).toMatchObject({ code: 1, stdout: expect.stringContaining(cure) });
+      expect(await judge(broker, RENAME)).toMatchObject([
+        { category: 'stale_test', decidedBy: 'rules', note: expect.stringContaining(cure) },
+      ]);
+      expect(llm.urls).toEqual([]);
+    });
+  }
+
+  test('is called at a price of 0', async ({ launch, llm }) => {
+    const broker = await launch({ config: `${inputOnly}output_usd_per_million = 0`, env: llm.env });
+    llm.answer = ANSWER;
+    expect(await check(broker, llm.env)).toMatchObject({ code: 0 });
+    expect(await judge(broker, RENAME)).toMatchObject([{ decidedBy: 'gpt-6-luna-pro' }]);
+    expect(await broker.spend()).toMatchObject({ total_usd: 0, input_tokens: 1000 });
+    expect(broker.log).not.toContain('price');
+  });
+});
 
 test('a key in the environment is no consent to send a diff', async ({ launch, llm }) => {
   expect(await judge(await launch({ env: llm.env }), RENAME)).toMatchObject([

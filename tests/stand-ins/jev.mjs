@@ -15,6 +15,10 @@ const typed = (error_type, message) => ({ detail: { error_type, message } });
 
 export const ERRORS = {
   context: { status: 400, body: typed('max_tokens_exceeded') },
+  llamaContext: {
+    status: 400,
+    body: { error: { code: 400, message: 'Try increasing it', type: 'exceed_context_size_error', n_ctx: 4096 } },
+  },
   usage: { status: 400, body: typed('api_usage_error', 'Unknown model') },
   options: { status: 400, body: { detail: 'A choice may have at most 255 options' } },
   wrongKey: { status: 401, body: typed('authentication_error', `Invalid key ${KEY}`) },
@@ -56,6 +60,13 @@ function questionProblem(id, question, maxOptions) {
   return entries.length > (type === 'choice' ? maxOptions : 10) ? ERRORS.options : undefined;
 }
 
+function assetProblem({ assets, state, questions }) {
+  const text = JSON.stringify([state, questions]);
+  const isGood = ([reference, { format, data_base64, part }]) =>
+    text.includes(reference) && ['png', 'jpg', 'jpeg'].includes(format) && data_base64 && !part;
+  return Object.entries(assets ?? {}).every(isGood) ? undefined : { status: 400, body: { detail: 'Invalid asset' } };
+}
+
 function problemWith(body, { maxOptions, context }) {
   if (typeof body?.model !== 'string') return invalid('model');
   if (!isContent(body.state)) return invalid('state');
@@ -67,7 +78,7 @@ function problemWith(body, { maxOptions, context }) {
     .find(Boolean);
   const [state, questions] = [tokensOf(body.state), Object.values(body.questions).map(tokensOf)];
   const isTooLong = state + Math.max(...questions) > context / 2 || questions.reduce((a, b) => a + b, state) > context;
-  return problem ?? (isTooLong ? ERRORS.context : undefined);
+  return problem ?? assetProblem(body) ?? (isTooLong ? ERRORS.context : undefined);
 }
 
 /** `judgement` is a probability for a noul, a level for a score, and an option's name or `[name, probability]` for a choice. */
@@ -110,7 +121,7 @@ export async function startJev(judge = firstOption) {
     maxOptions: 255,
     context: 64_000,
     delay: 0,
-    /** Every request, with `body`, `raw`, `headers`, `at` and the `status` that it got. */
+    /** Every request, with `url`, `body`, `raw`, `headers`, `at` and the `status` that it got. */
     requests: [],
     /** Input tokens billed. */
     bill: 0,
@@ -128,7 +139,7 @@ export async function startJev(judge = firstOption) {
 
   async function respond(request, response) {
     const raw = (await buffer(request)).toString();
-    const record = { raw, headers: request.headers, at: performance.now() };
+    const record = { url: request.url, raw, headers: request.headers, at: performance.now() };
     const send = ({ status, body, headers }) => {
       record.status = status;
       const type = typeof body === 'string' ? 'text/html' : 'application/json';
@@ -142,11 +153,12 @@ export async function startJev(judge = firstOption) {
     const refusal =
       request.headers.authorization !== `Bearer ${KEY}` &&
       (request.headers.authorization ? ERRORS.wrongKey : ERRORS.missingKey);
-    if (request.url === '/v1/models')
+    const [path] = request.url.split('?');
+    if (path === '/v1/models')
       return send(
         refusal || { status: 200, body: { models: [{ name: 'jev-latest', description: '', release_date: '' }] } },
       );
-    if (request.method !== 'POST' || request.url !== '/v1/systemone')
+    if (request.method !== 'POST' || path !== '/v1/systemone')
       return send({ status: 404, body: { detail: 'Not Found' } });
     jev.requests.push(record);
     if (refusal) return send(refusal);

@@ -40,9 +40,12 @@ const APIS = {
 
 export async function startLlm() {
   /** `answer` is the object to say, or a function of the prompt; absent, the model refuses. `error` is `[status, body]`. */
-  const llm = { requests: [], answer: undefined, error: undefined };
+  const llm = { requests: [], urls: [], answer: undefined, error: undefined };
   const server = createServer(async (request, response) => {
-    const [api, body] = [APIS[request.url], await json(request)];
+    llm.urls.push(request.url);
+    const [path] = request.url.split('?');
+    if (path === '/v1/models') return response.end('{"data":[]}');
+    const [api, body] = [APIS[path], await json(request)];
     llm.requests.push(body);
     const said = typeof llm.answer === 'function' ? llm.answer(body.messages.at(-1).content) : llm.answer;
     const answer = [200, { model: body.model, ...api.reply(said && JSON.stringify(said)) }];

@@ -31,6 +31,7 @@ export async function ask(
   return {
     status: response.status,
     cache: response.headers.get('x-decision-broker-cache'),
+    requestId: response.headers.get('x-typesafe-request-id'),
     ...(await response.json()),
   };
 }

@@ -15,9 +15,11 @@ pub struct Briefs(pub Arc<Broker>);
 impl BriefService for Briefs {
     async fn get_models(&self, request: Request<GetModelsRequest>) -> Reply<GetModelsResponse> {
         access_of(&request)?;
+        let no_price = self.0.config.require_llm_price().err();
         Ok(Response::new(GetModelsResponse {
             has_jev: self.0.jev.is_some(),
             has_llm: self.0.llm.is_some(),
+            llm_problem: no_price.map(|why| why.to_string()).unwrap_or_default(),
         }))
     }
 

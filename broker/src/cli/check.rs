@@ -4,7 +4,7 @@ use super::print;
 use super::serve::{Settings, tls};
 use crate::config::Config;
 use crate::store::{Opening, Store};
-use crate::upstream::{Http, chat};
+use crate::upstream::{Http, Receipt, chat};
 use anyhow::{Result, ensure};
 use std::path::Path;
 
@@ -43,7 +43,7 @@ async fn key(config: &Config) -> Result<String> {
     let Some(http) = Http::jev(config)? else {
         return Ok("no key or base URL, so the literal decider decides".into());
     };
-    http.models().await?;
+    http.models(Receipt::default()).await?;
     Ok("the key is accepted".into())
 }
 
@@ -51,7 +51,8 @@ async fn llm_key(config: &Config) -> Result<String> {
     let Some(http) = Http::llm(config)? else {
         return Ok("none configured, so verdicts come from the rules".into());
     };
-    http.models()
+    config.require_llm_price()?;
+    http.models(Receipt::default())
         .await
         .map_err(|error| anyhow::anyhow!(chat::cause(&error)))?;
     Ok("the key is accepted".into())

@@ -110,6 +110,9 @@ impl Serve {
         let tracer = telemetry::spans::start()?;
         let jev = Http::jev(&config)?;
         let llm = Http::llm(&config)?;
+        if let Err(why) = config.require_llm_price() {
+            tracing::warn!("the LLM will not be called, so verdicts come from the rules: {why}");
+        }
         let tls = tls(&config).await?;
         let admin = variable("DECISION_BROKER_ADMIN_TOKEN");
         ensure!(

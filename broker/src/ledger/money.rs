@@ -35,11 +35,9 @@ pub struct Tokens {
     pub output: u32,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug)]
 pub struct Price {
     pub input_usd_per_million: Usd,
-    #[serde(default)]
     pub output_usd_per_million: Usd,
 }
 
@@ -49,17 +47,18 @@ impl Price {
         output_usd_per_million: Usd(0),
     };
 
-    /// List prices of December 2026. An LLM that is not listed is charged as the dearest that is.
-    pub fn listed(model: &str) -> Price {
-        let cents = match model {
-            "claude-haiku-5-5" | "gpt-6-luna" => 10,
-            "gpt-6.1-terra" => 100,
-            _ => 200,
+    /// List prices of December 2026, by exact name: a model's namesake may cost ten times as much.
+    pub fn listed(model: &str) -> Option<Price> {
+        let (input_cents, output_cents) = match model {
+            "claude-haiku-5-5" | "gpt-6-luna" => (10, 50),
+            "gpt-6.1-terra" => (100, 500),
+            "claude-sonnet-5-6" | "gpt-6.2-sol" => (200, 1000),
+            _ => return None,
         };
-        Price {
-            input_usd_per_million: Usd(cents * NANOS / 100),
-            output_usd_per_million: Usd(5 * cents * NANOS / 100),
-        }
+        Some(Price {
+            input_usd_per_million: Usd(input_cents * NANOS / 100),
+            output_usd_per_million: Usd(output_cents * NANOS / 100),
+        })
     }
 
     /// Rounded up to a whole nano-dollar.

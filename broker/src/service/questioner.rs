@@ -69,6 +69,7 @@ impl Questioner {
             deadline: self.deadline,
             fresh: self.fresh,
             single_try: false,
+            receipt: Default::default(),
         };
         let answered = self.upstream.ask(ask).await.map_err(failure)?;
         let usage = Usage {

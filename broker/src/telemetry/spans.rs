@@ -10,6 +10,7 @@ use decision_broker_proto::v1::TraceStep;
 use opentelemetry::propagation::TextMapPropagator;
 use opentelemetry::trace::{Span, SpanKind, Status, TraceContextExt, Tracer};
 use opentelemetry::{Context, KeyValue, global};
+use opentelemetry_sdk::resource::{EnvResourceDetector, ResourceDetector};
 use opentelemetry_sdk::{Resource, propagation::TraceContextPropagator, trace::SdkTracerProvider};
 use std::{collections::HashMap, time::SystemTime};
 
@@ -29,7 +30,7 @@ pub fn start() -> anyhow::Result<Option<SdkTracerProvider>> {
         return Ok(None);
     }
     let resource = Resource::builder()
-        .with_service_name(variable("OTEL_SERVICE_NAME").unwrap_or_else(|| NAME.into()))
+        .with_service_name(service_name())
         .build();
     let exporter = opentelemetry_otlp::SpanExporter::builder().build()?;
     let provider = SdkTracerProvider::builder()
@@ -38,6 +39,16 @@ pub fn start() -> anyhow::Result<Option<SdkTracerProvider>> {
         .build();
     global::set_tracer_provider(provider.clone());
     Ok(Some(provider))
+}
+
+/// In the standard's order.
+fn service_name() -> String {
+    let attributes = EnvResourceDetector::new().detect();
+    let attribute = attributes.get(&"service.name".into());
+    variable("OTEL_SERVICE_NAME")
+        .or(attribute.map(|name| name.to_string()))
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| NAME.into())
 }
 
 /// The caller's own span, from its `traceparent`.

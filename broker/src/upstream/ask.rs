@@ -1,5 +1,6 @@
 //! What goes into the stack, and what comes out.
 
+use super::receipt::Receipt;
 use crate::ledger::{Caller, Tokens};
 use decision_broker_engine::hash::digest;
 use decision_broker_engine::text::label;
@@ -16,6 +17,8 @@ pub struct Subject {
     pub fields: String,
     /// Jev's opt-in headers that the caller set.
     pub opt_ins: Vec<&'static str>,
+    /// Jev rejects an asset that nothing refers to, so no question may be left out of the call.
+    pub has_assets: bool,
     pub key: Key,
 }
 
@@ -28,7 +31,9 @@ impl Subject {
         opt_ins: Vec<&'static str>,
     ) -> Self {
         let mut fields = format!("\"model\":{}", Value::from(model));
+        let mut has_assets = false;
         for (name, json) in others {
+            has_assets |= name == "assets";
             fields += &format!(",{}:{json}", Value::from(name));
         }
         let key = digest(&[
@@ -40,6 +45,7 @@ impl Subject {
             model: label(model, 100),
             fields,
             opt_ins,
+            has_assets,
             key,
         }
     }
@@ -73,6 +79,7 @@ pub struct Ask {
     /// The client is retrying by itself, so the stack tries once. Two layers of retries would
     /// multiply.
     pub single_try: bool,
+    pub receipt: Receipt,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -4,6 +4,7 @@
 use super::UpstreamError;
 use super::ask::{Answers, Ask, Key, Question, Subject};
 use super::provider::{OVERHEAD_TOKENS, Provider, Reply};
+use super::receipt::Receipt;
 use crate::ledger::{Caller, Share, Tokens};
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -53,6 +54,7 @@ pub struct Request {
     pub most_tokens: Tokens,
     /// Each caller, and the bytes of its own questions.
     pub payers: Vec<(Arc<Caller>, usize)>,
+    pub receipts: Vec<Receipt>,
     pub ids: HashMap<Key, String>,
 }
 
@@ -156,12 +158,14 @@ impl Call {
             .collect();
         let body = self.provider.body(&self.subject, &by_id);
         let payer = |member: &Member| (member.ask.caller.clone(), member.bytes());
+        let receipt = |member: &Member| member.ask.receipt.clone();
         Request {
             subject: self.subject.clone(),
             // No token is shorter than a byte.
             most_tokens: self.tokens(body.len()),
             body: body.into(),
             payers: party.members.iter().map(payer).collect(),
+            receipts: party.members.iter().map(receipt).collect(),
             ids: questions
                 .into_iter()
                 .map(|(id, question)| (question.key, id))

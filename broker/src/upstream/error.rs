@@ -1,5 +1,7 @@
 //! What can go wrong with a model call, told apart by status and body.
 
+use super::redact::Secrets;
+use crate::config::NoPrice;
 use crate::ledger::OverBudget;
 use crate::store::StoreError;
 use bytes::Bytes;
@@ -10,6 +12,27 @@ use std::time::{Duration, SystemTime};
 
 /// In the error codes of the LLM providers.
 const SPEND_CAPS: [&str; 3] = ["spend_limit", "usage_limit", "credit_balance"];
+/// The types and codes of an overflowing context: Jev's, llama.cpp's and OpenAI's.
+const OVERFLOW_CODES: [&str; 3] = [
+    "max_tokens_exceeded",
+    "exceed_context_size_error",
+    "context_length_exceeded",
+];
+/// Other servers say it only in their message.
+const OVERFLOW_PHRASES: [&str; 12] = [
+    "exceeds the available context size", // llama.cpp, behind a proxy
+    "input is too large to process",      // llama.cpp, past its batch size
+    "tokens) is too large to process",    // the same, with a count
+    "maximum context length",             // vLLM, OpenRouter, Mistral
+    "longer than the maximum model length", // vLLM
+    "than the model's context length",    // SGLang
+    "greater than the context length",    // LM Studio
+    "input is never truncated",           // Ollama's decision models
+    "exceeds the context",                // Ollama, OpenAI
+    "`max_new_tokens` must be <=",        // Text Generation Inference
+    "exceeds the maximum number of tokens", // Gemini
+    "prompt is too long",                 // Anthropic
+];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum UpstreamError {
@@ -54,12 +77,20 @@ pub enum UpstreamError {
     Busy,
     #[error(transparent)]
     OverBudget(OverBudget),
+    #[error(transparent)]
+    NoPrice(#[from] NoPrice),
     #[error("{0}; no paid call is made until it is back")]
     Store(StoreError),
 }
 
 impl UpstreamError {
-    pub fn from_response(status: u16, headers: &HeaderMap, body: &[u8], now: SystemTime) -> Self {
+    pub fn from_response(
+        status: u16,
+        headers: &HeaderMap,
+        body: &[u8],
+        secrets: &Secrets,
+        now: SystemTime,
+    ) -> Self {
         let json: Option<Value> = serde_json::from_slice(body).ok();
         let field = |pointers: &[&str]| {
             pointers
@@ -69,11 +100,24 @@ impl UpstreamError {
         let retry_after = retry_after(headers, now);
         let code = field(&["/error/details/error_code", "/error/code"]).unwrap_or_default();
         let is_capped = SPEND_CAPS.iter().any(|cap| code.contains(cap));
-        match (
-            status,
-            field(&["/detail/error_type", "/error_type", "/error/type"]),
-        ) {
-            (413, _) | (400, Some("max_tokens_exceeded")) => Self::TooLarge,
+        let error_type = field(&["/detail/error_type", "/error_type", "/error/type"]);
+        // A 422's `input` quotes the request, so only `msg` is taken.
+        let message = field(&[
+            "/detail",
+            "/detail/message",
+            "/detail/0/msg",
+            "/error/message",
+            "/error",
+            "/message",
+        ]);
+        let overflows = is_overflow(
+            [error_type.unwrap_or_default(), code],
+            message.unwrap_or_default(),
+        );
+        match (status, error_type) {
+            (413, _) => Self::TooLarge,
+            // llama.cpp has sent it as a 500, which no retry will mend.
+            (400 | 422 | 500, _) if overflows => Self::TooLarge,
             (402, _) | (_, Some("billing_error" | "insufficient_quota")) => Self::Billing,
             // The LLM providers report a spend cap as a 429, which no retry will mend.
             (429, _) if is_capped => Self::Billing,
@@ -85,18 +129,16 @@ impl UpstreamError {
                 retry_after,
             },
             _ => {
-                // A 422's `input` quotes the request, so only `msg` is taken.
-                let message = field(&[
-                    "/detail",
-                    "/detail/message",
-                    "/detail/0/msg",
-                    "/error/message",
-                    "/message",
-                ]);
+                let message = secrets.redact(message.unwrap_or("it gave no reason"));
+                // Written anew, so that no escape hides a secret.
+                let body = match &json {
+                    Some(json) => json.to_string(),
+                    None => String::from_utf8_lossy(body).into_owned(),
+                };
                 Self::Rejected {
                     status,
-                    message: clip(message.unwrap_or("it gave no reason"), 300).into_owned(),
-                    body: Bytes::copy_from_slice(body),
+                    message: clip(&message, 300).into_owned(),
+                    body: secrets.redact(&body).into(),
                 }
             }
         }
@@ -116,6 +158,7 @@ impl UpstreamError {
             Self::Suspended(_) => "suspended",
             Self::Busy => "busy",
             Self::OverBudget(_) => "over_budget",
+            Self::NoPrice(_) => "no_price",
             Self::Store(_) => "store",
         }
     }
@@ -142,6 +185,12 @@ impl UpstreamError {
             _ => None,
         }
     }
+}
+
+fn is_overflow(codes: [&str; 2], message: &str) -> bool {
+    let message = message.to_lowercase();
+    codes.iter().any(|code| OVERFLOW_CODES.contains(code))
+        || OVERFLOW_PHRASES.iter().any(|words| message.contains(words))
 }
 
 fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {

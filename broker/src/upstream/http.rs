@@ -5,10 +5,12 @@ use super::UpstreamError;
 use super::call::Request;
 use super::provider::chat::Chat;
 use super::provider::{Anthropic, Jev, OpenAi, Provider, Reply};
+use super::receipt::Receipt;
+use super::redact::Secrets;
 use crate::config::{Config, Endpoint, Vendor};
 use anyhow::Context;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::ExposeSecret;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -18,8 +20,8 @@ const LLM_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Http {
     pub(super) provider: Arc<dyn Provider>,
     client: reqwest::Client,
-    base_url: String,
-    key: Option<SecretString>,
+    endpoint: Endpoint,
+    secrets: Secrets,
 }
 
 impl Http {
@@ -49,14 +51,13 @@ impl Http {
 
     fn from_env(provider: Arc<dyn Provider>, timeout: Duration) -> anyhow::Result<Option<Self>> {
         let facts = provider.facts();
-        let Some(Endpoint { base_url, key }) =
-            Endpoint::from_env(facts.variables, facts.default_url)?
-        else {
+        let Some(endpoint) = Endpoint::from_env(facts.variables, facts.default_url)? else {
             return Ok(None);
         };
         let mut headers = HeaderMap::new();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        for (name, value) in provider.headers(key.as_ref().map(ExposeSecret::expose_secret)) {
+        let key = endpoint.key.as_ref().map(ExposeSecret::expose_secret);
+        for (name, value) in provider.headers(key) {
             let mut value = HeaderValue::try_from(value)?;
             value.set_sensitive(true);
             headers.insert(name, value);
@@ -67,34 +68,40 @@ impl Http {
             .timeout(timeout)
             .redirect(reqwest::redirect::Policy::none())
             .build()?;
-        let base_url = base_url.as_str().trim_end_matches('/').into();
         Ok(Some(Http {
             provider,
             client,
-            base_url,
-            key,
+            secrets: Secrets::of(&endpoint),
+            endpoint,
         }))
     }
 
     pub async fn serve(self: Arc<Self>, request: Arc<Request>) -> Result<Reply, UpstreamError> {
-        let url = format!("{}/{}", self.base_url, self.provider.facts().ask_path);
+        let url = self.endpoint.url(self.provider.facts().ask_path);
         let mut post = self.client.post(url).body(request.body.clone());
         for header in &request.subject.opt_ins {
             post = post.header(*header, "true");
         }
-        let body = self.send(post).await?;
+        let body = self.send(post, &request.receipts).await?;
         let ids: Vec<&str> = request.ids.values().map(String::as_str).collect();
         self.provider.read(&body, &ids)
     }
 
     /// The list of models, which is free and shows whether the key works.
-    pub async fn models(&self) -> Result<Vec<u8>, UpstreamError> {
-        let url = format!("{}/{}", self.base_url, self.provider.facts().models_path);
-        self.send(self.client.get(url)).await
+    pub async fn models(&self, receipt: Receipt) -> Result<Vec<u8>, UpstreamError> {
+        let url = self.endpoint.url(self.provider.facts().models_path);
+        self.send(self.client.get(url), &[receipt]).await
     }
 
-    async fn send(&self, request: reqwest::RequestBuilder) -> Result<Vec<u8>, UpstreamError> {
+    async fn send(
+        &self,
+        request: reqwest::RequestBuilder,
+        receipts: &[Receipt],
+    ) -> Result<Vec<u8>, UpstreamError> {
         let mut response = request.send().await.map_err(transport)?;
+        for receipt in receipts {
+            receipt.fill(response.headers());
+        }
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(transport)? {
             if body.len() + chunk.len() > MAX_REPLY_BYTES {
@@ -107,14 +114,11 @@ impl Http {
         if response.status().is_success() {
             return Ok(body);
         }
-        let mut body = String::from_utf8_lossy(&body);
-        if let Some(key) = &self.key {
-            body = body.replace(key.expose_secret(), "[key]").into();
-        }
         Err(UpstreamError::from_response(
             response.status().as_u16(),
             response.headers(),
-            body.as_bytes(),
+            &body,
+            &self.secrets,
             SystemTime::now(),
         ))
     }

@@ -9,6 +9,8 @@ mod error;
 mod http;
 mod pace;
 mod provider;
+mod receipt;
+mod redact;
 mod retry;
 mod reuse;
 mod schedule;
@@ -20,6 +22,7 @@ pub use ask::{Ask, Key, Miss, Subject};
 pub use error::UpstreamError;
 pub use http::Http;
 pub use provider::{OPT_INS, chat};
+pub use receipt::Receipt;
 
 use crate::config::Config;
 use crate::store::{Journal, Store};

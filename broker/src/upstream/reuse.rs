@@ -3,6 +3,7 @@
 
 use super::ask::{Answers, Ask, Key, Miss};
 use super::cache::{Cache, Cached};
+use super::receipt::Receipt;
 use super::{Stack, UpstreamError};
 use crate::config::Config;
 use crate::ledger::{Share, Tokens};
@@ -19,7 +20,13 @@ use tower::ServiceExt;
 const MAX_JOINS: usize = 2;
 
 type Found = Vec<Result<Cached, Miss>>;
-type Flight = Shared<BoxFuture<'static, Result<Answers, UpstreamError>>>;
+
+#[derive(Clone)]
+pub struct Flight {
+    landing: Shared<BoxFuture<'static, Result<Answers, UpstreamError>>>,
+    /// Its leader's.
+    receipt: Receipt,
+}
 
 pub struct Reuse {
     pub config: Arc<Config>,
@@ -31,6 +38,10 @@ pub struct Reuse {
     pub inner: Stack<Ask, Answers>,
 }
 
+fn first_miss(found: &Found) -> Option<Miss> {
+    found.iter().find_map(|found| found.as_ref().err().copied())
+}
+
 impl Reuse {
     pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answers, UpstreamError> {
         let mut joins = 0;
@@ -39,10 +50,13 @@ impl Reuse {
             let Some((flight, leads)) = flight else {
                 break (found, Answers::default(), false);
             };
-            match flight.await {
+            match flight.landing.await {
                 // Another caller's budget and deadline are not ours.
                 Err(UpstreamError::OverBudget(_) | UpstreamError::Busy) if !leads => joins += 1,
-                flown => break (found, flown?, leads),
+                flown => {
+                    ask.receipt.fill(&flight.receipt.headers());
+                    break (found, flown?, leads);
+                }
             }
         };
 
@@ -79,7 +93,7 @@ impl Reuse {
         };
         let answers = found.iter().filter_map(answer).collect();
         if leads {
-            let miss = found.iter().find_map(|found| found.as_ref().err().copied());
+            let miss = first_miss(&found);
             return Ok(Answers {
                 answers,
                 miss,
@@ -100,7 +114,7 @@ impl Reuse {
         // Held over the look-up, or a flight could land in between and its questions be bought
         // again.
         let mut flights = self.flights.lock();
-        let found: Vec<_> = ask
+        let mut found: Vec<_> = ask
             .questions
             .iter()
             .map(|question| {
@@ -111,6 +125,11 @@ impl Reuse {
                 }
             })
             .collect();
+        if ask.subject.has_assets
+            && let Some(miss) = first_miss(&found)
+        {
+            found.fill(Err(miss));
+        }
         let missing = ask
             .questions
             .iter()
@@ -132,6 +151,7 @@ impl Reuse {
         }
 
         let this = self.clone();
+        let receipt = ask.receipt.clone();
         let ask = Ask {
             questions,
             ..ask.clone()
@@ -150,12 +170,13 @@ impl Reuse {
             }
             flown
         });
-        let flight = task
+        let landing = task
             .map(|joined| {
                 joined.unwrap_or_else(|error| Err(UpstreamError::Lost(error.to_string())))
             })
             .boxed()
             .shared();
+        let flight = Flight { landing, receipt };
         if is_shared {
             flights.insert(key, flight.clone());
         }

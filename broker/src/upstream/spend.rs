@@ -31,8 +31,7 @@ pub struct Spend {
 impl Spend {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
         let model = &call.subject.model;
-        let listed = self.config.prices.get(model).copied();
-        let price = listed.unwrap_or_else(|| call.provider.default_price(model, &self.config));
+        let price = call.provider.price(model, &self.config)?;
         let (request, reservation) = self.reserve(&call, price).await?;
 
         let model = metrics::model_label(&self.config, model);

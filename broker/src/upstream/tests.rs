@@ -98,6 +98,7 @@ fn ask(run: &str, page: &str, question: &str) -> Ask {
         deadline: Instant::now() + Duration::from_secs(60),
         fresh: false,
         single_try: false,
+        receipt: Default::default(),
     }
 }
 

@@ -16,13 +16,15 @@ const BRIEF_MS = 100_000;
 const MIN_TELLING_LENGTH = 3;
 
 export async function requireModels(client: BrokerClient): Promise<void> {
-  const { hasJev, hasLlm } = await client.call(BriefService.method.getModels, {}).catch((error: ServiceError) => {
+  const models = await client.call(BriefService.method.getModels, {}).catch((error: ServiceError) => {
     throw error.code === status.UNIMPLEMENTED
       ? new Error(`the broker at ${client.url} is too old for --brief; upgrade it`)
       : error;
   });
+  const { hasJev, hasLlm, llmProblem } = models;
   const lacks = [
     hasLlm ? [] : 'an LLM to write the aims (name one under [llm] in its configuration)',
+    llmProblem ? `an LLM that it may call, but ${llmProblem}` : [],
     hasJev ? [] : 'Jev to follow the aims in a trial (give it TYPESAFE_API_KEY)',
   ].flat();
   if (lacks.length > 0)

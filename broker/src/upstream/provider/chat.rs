@@ -1,7 +1,7 @@
 //! What the LLMs have in common: a prompt is the one question, and the reply's text its answer.
 
 use super::contract::{Facts, Provider, Reply, parse};
-use crate::config::{Config, Llm};
+use crate::config::{Config, Llm, NoPrice};
 use crate::ledger::{Caller, Price, Tokens};
 use crate::upstream::UpstreamError;
 use crate::upstream::ask::{Answers, Ask, Question, Subject};
@@ -88,8 +88,8 @@ impl<D: Dialect> Provider for Chat<D> {
         }
     }
 
-    fn default_price(&self, model: &str, _config: &Config) -> Price {
-        Price::listed(model)
+    fn price(&self, _model: &str, config: &Config) -> Result<Price, NoPrice> {
+        config.llm_price(&self.1.model)
     }
 
     fn is_usable(&self, _question: &Question, answer: &Value) -> bool {
@@ -106,6 +106,7 @@ pub fn ask(model: &str, caller: Arc<Caller>, prompt: &Prompt, deadline: Instant)
         deadline,
         fresh: false,
         single_try: false,
+        receipt: Default::default(),
     }
 }
 
@@ -119,13 +120,16 @@ pub fn text(answered: &Result<Answers, UpstreamError>) -> Result<&str, String> {
 /// The error, said of an LLM.
 pub fn cause(error: &UpstreamError) -> String {
     match error {
-        UpstreamError::OverBudget(_) | UpstreamError::Store(_) => error.to_string(),
+        UpstreamError::OverBudget(_) | UpstreamError::NoPrice(_) | UpstreamError::Store(_) => {
+            error.to_string()
+        }
         UpstreamError::Key(status) => format!("its key was refused with {status}"),
         UpstreamError::Billing => "its account is out of credit".into(),
         UpstreamError::Rejected {
             status, message, ..
         } => format!("it rejected the request with {status}: {message}"),
-        UpstreamError::TooLarge | UpstreamError::Firewall => "it rejected the request".into(),
+        UpstreamError::TooLarge => "the request is too large for its context".into(),
+        UpstreamError::Firewall => "it rejected the request".into(),
         UpstreamError::Malformed(_) => "its reply was malformed".into(),
         _ => "it is unavailable".into(),
     }

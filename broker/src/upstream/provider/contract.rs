@@ -1,6 +1,6 @@
 //! The trait that every provider has.
 
-use crate::config::Config;
+use crate::config::{Config, NoPrice};
 use crate::ledger::{Price, Tokens};
 use crate::upstream::UpstreamError;
 use crate::upstream::ask::{Question, Subject};
@@ -24,8 +24,7 @@ pub trait Provider: Send + Sync {
     /// The most tokens that one call can be billed for.
     fn ceiling(&self, subject: &Subject) -> Tokens;
 
-    /// For a model that the configuration gives no price.
-    fn default_price(&self, model: &str, config: &Config) -> Price;
+    fn price(&self, model: &str, config: &Config) -> Result<Price, NoPrice>;
 
     /// A refusal, or an answer off the menu, is an error in all but status, and is not cached.
     fn is_usable(&self, question: &Question, answer: &Value) -> bool;

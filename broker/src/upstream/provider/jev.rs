@@ -1,7 +1,7 @@
 //! TypeSafe's API for Jev.
 
 use super::contract::{Facts, Provider, Reply, bearer, parse};
-use crate::config::Config;
+use crate::config::{Config, NoPrice};
 use crate::ledger::{Price, Tokens};
 use crate::upstream::UpstreamError;
 use crate::upstream::ask::{Question, Subject};
@@ -83,13 +83,8 @@ impl Provider for Jev {
         }
     }
 
-    /// What `jev.model` costs.
-    fn default_price(&self, _model: &str, config: &Config) -> Price {
-        config
-            .prices
-            .get(&config.jev.model)
-            .copied()
-            .unwrap_or(Price::JEV)
+    fn price(&self, model: &str, config: &Config) -> Result<Price, NoPrice> {
+        Ok(config.jev_price(model))
     }
 
     fn is_usable(&self, question: &Question, answer: &Value) -> bool {

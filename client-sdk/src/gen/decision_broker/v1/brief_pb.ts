@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/brief.proto.
  */
 export const file_decision_broker_v1_brief: GenFile = /*@__PURE__*/
-  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvYnJpZWYucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSISChBHZXRNb2RlbHNSZXF1ZXN0IjUKEUdldE1vZGVsc1Jlc3BvbnNlEg8KB2hhc19qZXYYASABKAgSDwoHaGFzX2xsbRgCIAEoCCJwChFXcml0ZUJyaWVmUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEiYKBHRlc3QYAiABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBINCgVwYXJ0cxgDIAMoCSJDChJXcml0ZUJyaWVmUmVzcG9uc2USCwoDYWltGAEgASgJEg8KB3N1Y2Nlc3MYAiADKAkSDwoHcHJvYmxlbRgDIAEoCTLFAQoMQnJpZWZTZXJ2aWNlElgKCUdldE1vZGVscxIkLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRNb2RlbHNSZXF1ZXN0GiUuZGVjaXNpb25fYnJva2VyLnYxLkdldE1vZGVsc1Jlc3BvbnNlElsKCldyaXRlQnJpZWYSJS5kZWNpc2lvbl9icm9rZXIudjEuV3JpdGVCcmllZlJlcXVlc3QaJi5kZWNpc2lvbl9icm9rZXIudjEuV3JpdGVCcmllZlJlc3BvbnNlYgZwcm90bzM", [file_decision_broker_v1_attempt]);
+  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvYnJpZWYucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSISChBHZXRNb2RlbHNSZXF1ZXN0IkoKEUdldE1vZGVsc1Jlc3BvbnNlEg8KB2hhc19qZXYYASABKAgSDwoHaGFzX2xsbRgCIAEoCBITCgtsbG1fcHJvYmxlbRgDIAEoCSJwChFXcml0ZUJyaWVmUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEiYKBHRlc3QYAiABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBINCgVwYXJ0cxgDIAMoCSJDChJXcml0ZUJyaWVmUmVzcG9uc2USCwoDYWltGAEgASgJEg8KB3N1Y2Nlc3MYAiADKAkSDwoHcHJvYmxlbRgDIAEoCTLFAQoMQnJpZWZTZXJ2aWNlElgKCUdldE1vZGVscxIkLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRNb2RlbHNSZXF1ZXN0GiUuZGVjaXNpb25fYnJva2VyLnYxLkdldE1vZGVsc1Jlc3BvbnNlElsKCldyaXRlQnJpZWYSJS5kZWNpc2lvbl9icm9rZXIudjEuV3JpdGVCcmllZlJlcXVlc3QaJi5kZWNpc2lvbl9icm9rZXIudjEuV3JpdGVCcmllZlJlc3BvbnNlYgZwcm90bzM", [file_decision_broker_v1_attempt]);
 
 /**
  * It takes nothing.
@@ -48,6 +48,13 @@ export type GetModelsResponse = Message<"decision_broker.v1.GetModelsResponse"> 
    * @generated from field: bool has_llm = 2;
    */
   hasLlm: boolean;
+
+  /**
+   * Why that LLM is not called, such as a missing price, for people. Empty if it is.
+   *
+   * @generated from field: string llm_problem = 3;
+   */
+  llmProblem: string;
 };
 
 /**

@@ -1,10 +1,13 @@
 //! Jev's own API, behind the broker's cache, batching and budgets.
 
+mod fields;
+mod form;
+
 use super::meter::meter;
 use crate::access::Access;
 use crate::ledger::Caller;
 use crate::service::{Broker, Room};
-use crate::upstream::{Ask, OPT_INS, Subject, Upstream, UpstreamError};
+use crate::upstream::{Ask, OPT_INS, Receipt, Subject, Upstream, UpstreamError};
 use axum::extract::{DefaultBodyLimit, State, rejection::BytesRejection};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -12,45 +15,19 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use bytes::Bytes;
 use decision_broker_engine::text::label;
+use fields::{MAX_FIELDS, fields_of};
+use form::BadForm;
 use indexmap::IndexMap;
 use opentelemetry::context::FutureExt;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, json};
 use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 use tonic::Code;
 
 /// Jev's own limit, applied after decompression.
 const MAX_BODY_BYTES: usize = 32 << 20;
-const MAX_QUESTIONS: usize = 10_000;
 const DEFAULT_TIMEOUT_MS: u32 = 30_000;
 const MAX_TIMEOUT_MS: u32 = 600_000;
-
-type Fields<'a> = IndexMap<String, &'a RawValue>;
-
-/// Reads a JSON object as far as one field past `MAX_QUESTIONS`, since a field takes ten times its
-/// text in memory.
-struct Bounded;
-
-impl<'a> Visitor<'a> for Bounded {
-    type Value = Fields<'a>;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("an object")
-    }
-
-    fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Fields<'a>, Map::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose())
-            .take(MAX_QUESTIONS + 1)
-            .collect()
-    }
-}
-
-fn fields_of(json: &[u8]) -> serde_json::Result<Fields<'_>> {
-    let mut reader = serde_json::Deserializer::from_slice(json);
-    let fields = reader.deserialize_map(Bounded)?;
-    reader.end().map(|()| fields)
-}
 
 pub fn routes(room: Room) -> Router<Arc<Broker>> {
     Router::new()
@@ -154,17 +131,27 @@ impl From<BytesRejection> for Refusal {
     }
 }
 
+impl From<BadForm> for Refusal {
+    fn from(bad: BadForm) -> Self {
+        let status = match bad {
+            BadForm::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        Refusal::Body(status, bad.to_string())
+    }
+}
+
 fn upstream(broker: &Broker) -> Result<&Upstream, Refusal> {
     broker.jev.as_deref().ok_or(Refusal::NoJev)
 }
 
 async fn models(State(broker): State<Arc<Broker>>) -> Result<impl IntoResponse, Refusal> {
-    let list = upstream(&broker)?
-        .http
-        .models()
-        .await
-        .map_err(Refusal::Upstream)?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], list))
+    let receipt = Receipt::default();
+    let listed = upstream(&broker)?.http.models(receipt.clone()).await;
+    let reply = listed
+        .map(|list| ([(header::CONTENT_TYPE, "application/json")], list))
+        .map_err(Refusal::Upstream);
+    Ok((receipt.headers(), reply))
 }
 
 async fn system_one(
@@ -172,10 +159,25 @@ async fn system_one(
     Extension(access): Extension<Access>,
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
-) -> Result<impl IntoResponse, Refusal> {
-    let upstream = upstream(&broker)?;
-    let body = body?;
-    let ask = read(access, &headers, &body)?;
+) -> impl IntoResponse {
+    let receipt = Receipt::default();
+    let reply = answer(&broker, access, &headers, body, receipt.clone()).await;
+    (receipt.headers(), reply)
+}
+
+async fn answer(
+    broker: &Broker,
+    access: Access,
+    headers: &HeaderMap,
+    body: Result<Bytes, BytesRejection>,
+    receipt: Receipt,
+) -> Result<Response, Refusal> {
+    let upstream = upstream(broker)?;
+    let body = match form::boundary(headers)? {
+        Some(boundary) => form::to_json(body?, boundary, MAX_BODY_BYTES).await?,
+        None => body?,
+    };
+    let ask = read(access, headers, &body, receipt)?;
     drop(body);
     let ids: Vec<String> = ask
         .questions
@@ -184,7 +186,7 @@ async fn system_one(
         .collect();
     let answered = upstream
         .ask(ask)
-        .with_context(crate::telemetry::spans::parent(&headers))
+        .with_context(crate::telemetry::spans::parent(headers))
         .await
         .map_err(Refusal::Upstream)?;
     let answers: IndexMap<String, Arc<Value>> = ids.into_iter().zip(answered.answers).collect();
@@ -193,15 +195,18 @@ async fn system_one(
     let cache = answered
         .miss
         .map_or_else(|| "hit".into(), |miss| format!("miss; {}", miss.name()));
-    Ok((
-        [("x-decision-broker-cache", cache)],
-        Json(json!({"model": answered.model, "answers": answers, "usage": usage})),
-    ))
+    let reply = json!({"model": answered.model, "answers": answers, "usage": usage});
+    Ok(([("x-decision-broker-cache", cache)], Json(reply)).into_response())
 }
 
 /// Checks only what the broker itself relies on. The rest is Jev's to judge, and passes through as
 /// written.
-fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal> {
+fn read(
+    access: Access,
+    headers: &HeaderMap,
+    body: &[u8],
+    receipt: Receipt,
+) -> Result<Ask, Refusal> {
     let text = |name: &str| {
         headers
             .get(name)
@@ -209,15 +214,9 @@ fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal
             .unwrap_or_default()
     };
     let bad = |message: String| Refusal::Body(StatusCode::BAD_REQUEST, message);
-    if text("content-type").starts_with("multipart/") {
-        return Err(Refusal::Body(
-            StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            "the broker takes JSON only; send images as `data_base64`".into(),
-        ));
-    }
     let mut fields = fields_of(body).map_err(|error| {
         bad(format!(
-            "the body must be a JSON object of at most {MAX_QUESTIONS} fields, in UTF-8 without a BOM; see line {}, column {}",
+            "the body must be a JSON object of at most {MAX_FIELDS} fields, in UTF-8 without a BOM; see line {}, column {}",
             error.line(),
             error.column()
         ))
@@ -235,7 +234,7 @@ fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal
     let questions = fields
         .shift_remove("questions")
         .and_then(|json| fields_of(json.get().as_bytes()).ok());
-    let questions = questions.filter(|all| (1..=MAX_QUESTIONS).contains(&all.len()));
+    let questions = questions.filter(|all| (1..=MAX_FIELDS).contains(&all.len()));
     let questions = questions.ok_or(Refusal::Field(
         "questions",
         "an object of 1 to 10000 questions",
@@ -272,5 +271,6 @@ fn read(access: Access, headers: &HeaderMap, body: &[u8]) -> Result<Ask, Refusal
         deadline: Instant::now() + Duration::from_millis(timeout_ms.min(MAX_TIMEOUT_MS).into()),
         fresh: text("cache-control").contains("no-cache"),
         single_try: !matches!(text("x-typesafe-retry-count").as_ref(), "" | "0"),
+        receipt,
     })
 }
