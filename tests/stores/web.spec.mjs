@@ -156,6 +156,7 @@ test("a released store's runs, tests and routes can be filtered, searched and pa
   expect(await runs('q=C0FFEE77')).toEqual(['build 77']);
   expect(await runs('q=build+120')).toEqual(['build 120']);
   expect(await runs('q=test+599')).toEqual(builds((run) => run % 10 === 0));
+  expect(await runs('q=test+59')).toEqual(builds((run) => run % 10 <= 1));
   expect(await runs('q=shop.spec')).toEqual(builds(() => true));
   expect(await runs('q=%25')).toEqual([]);
   await page.getByLabel('Search').fill('build 1');

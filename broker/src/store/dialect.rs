@@ -11,6 +11,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("{find}", "instr", "strpos"),
     ("{least}", "MIN", "LEAST"),
     ("{greatest}", "MAX", "GREATEST"),
+    ("{like}", "LIKE", "ILIKE"),
     ("{row}", "rowid", "ctid"),
     (
         "{now_ms}",

@@ -1,6 +1,6 @@
 //! Results and attempts as the lines of a page's lists.
 
-use super::statement::{Values, Window, row};
+use super::statement::{IS_TRUSTED, Values, Window, row};
 use super::{Result, RunKey, Store};
 use decision_broker_proto::v1::OutcomeKind;
 
@@ -135,8 +135,8 @@ impl Store {
     ) -> Result<Vec<ResultLine>> {
         let mut values = Values::default();
         let sql = format!(
-            "SELECT *, try AS try_number FROM results WHERE project = {} AND name = {} AND owner = '' AND {}
-             ORDER BY at_ms DESC, run, job, test, try {}",
+            "SELECT *, try AS try_number FROM results WHERE project = {} AND name = {} AND {IS_TRUSTED} AND {}
+             ORDER BY at_ms DESC {}",
             values.bind(project),
             values.bind(name),
             values.equal("branch", branch),

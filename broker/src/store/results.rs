@@ -1,11 +1,11 @@
 //! Keeps each test's result in each try of a job.
 
 use super::runs::{RunKey, RunNews, recount};
-use super::statement::{Values, row};
+use super::statement::{IS_TRUSTED, Values, row};
 use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
 use decision_broker_engine::verdict::{Past, Standing, TryResult, has_flaked, with_report};
 use decision_broker_engine::worker::{Run, TestId};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 use std::collections::HashMap;
 
 /// Few enough that a paid call, which on SQLite waits for the transaction, is not held up.
@@ -151,7 +151,7 @@ async fn put(
     let sql = format!(
         "INSERT INTO results (project, owner, run, job, commit_id, branch, try, shard, at_ms,
             test, name, standing, manners, error, passed, failed, is_latest) VALUES {}
-         ON CONFLICT (project, owner, run, job, test, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms,
+         ON CONFLICT (project, owner, run, test, job, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms,
             standing = excluded.standing, passed = excluded.passed, failed = excluded.failed, is_latest = excluded.is_latest,
             manners = COALESCE(NULLIF(excluded.manners, ''), results.manners),
             error = COALESCE(NULLIF(excluded.error, ''), results.error)",
@@ -223,11 +223,11 @@ impl Store {
         run: &Run,
         base_commit: &str,
     ) -> Result<Vec<Past>> {
-        let query = sqlx::query_as::<_, PastRow>(
+        let query = sqlx::query_as::<_, PastRow>(AssertSqlSafe(format!(
             "SELECT commit_id, run, job, try AS try_number, branch, standing, passed, failed, manners FROM results
-             WHERE project = $1 AND test = $2 AND name <> '' AND owner = '' AND commit_id <> '' AND passed + failed > 0
+             WHERE project = $1 AND test = $2 AND name <> '' AND {IS_TRUSTED} AND commit_id <> '' AND passed + failed > 0
              AND (branch IN ($3, $4) OR commit_id IN ($5, $6)) ORDER BY at_ms DESC LIMIT 500",
-        );
+        )));
         let query = query
             .bind(project)
             .bind(test.full_name())

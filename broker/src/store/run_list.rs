@@ -3,8 +3,12 @@
 use super::statement::{Values, row};
 use super::{Result, RunKey, Store};
 
-/// Past this many results and attempts, the tests that are sought are in most runs.
-const FEW_ROWS: i64 = 500;
+/// Up to this many results and attempts, the tests that are sought lead to their runs.
+const FEW_ROWS: i64 = 200;
+/// Up to this many tests, each is looked up in each run.
+const FEW_TESTS: usize = 20;
+/// A run's times may lag behind those of its attempts by as long as the journal waits.
+const LAG_MS: i64 = 600_000;
 const MAX_NAMESAKES: usize = 20;
 const MAX_REPORTS: usize = 1000;
 
@@ -85,45 +89,73 @@ fn select(rest: String) -> String {
     format!("SELECT *, try AS try_number, {RESULT} AS result, {COST} AS cost FROM ({rest}) AS runs")
 }
 
-/// The runs in which a test with such a name has a result or an attempt, as a subquery.
-fn runs_of_tests(values: &mut Values, query: &RunQuery) -> String {
-    let tests = format!(
-        "SELECT project, test FROM test_totals WHERE {} AND {}",
-        values.equal("project", query.project),
-        values.holding(&["test"], query.search),
-    );
+/// A condition on a table whose `column` has a test's name.
+fn of_tests(values: &mut Values, tests: &[(String, String)], column: &str) -> String {
+    let (projects, names): (Vec<_>, Vec<_>) = (tests.iter())
+        .map(|(project, name)| (values.bind(project.as_str()), values.bind(name.as_str())))
+        .unzip();
     format!(
-        "SELECT project, owner, run FROM results WHERE (project, name) IN ({tests})
-         UNION ALL SELECT project, owner, run FROM attempts WHERE (project, test) IN ({tests})"
+        "project IN ({}) AND {column} IN ({})",
+        projects.join(", "),
+        names.join(", ")
+    )
+}
+
+/// The runs in which the tests have a result or an attempt, as a subquery.
+fn runs_of(values: &mut Values, tests: &[(String, String)]) -> String {
+    format!(
+        "SELECT project, owner, run FROM results WHERE {} UNION ALL SELECT project, owner, run FROM attempts WHERE {}",
+        of_tests(values, tests, "name"),
+        of_tests(values, tests, "test"),
+    )
+}
+
+/// A run's attempts matter only if it has no report. The offset keeps PostgreSQL from reading either
+/// table whole, to hash it.
+fn has_either(result: String, attempt: String) -> String {
+    format!(
+        "EXISTS (SELECT 1 FROM results WHERE {result} LIMIT 1 OFFSET 0)
+         OR (jobs = 0 AND EXISTS (SELECT 1 FROM attempts WHERE {attempt} LIMIT 1 OFFSET 0))"
     )
 }
 
 impl Store {
-    /// A rare test leads to its few runs, and a common one is soon met by going through the runs.
-    async fn searching(&self, values: &mut Values, query: &RunQuery<'_>) -> Result<String> {
-        if query.search.is_empty() {
-            return Ok("true".into());
+    /// A condition on a run: it has a test with such a name. Each way is quick for its own case.
+    async fn having_test(&self, values: &mut Values, query: &RunQuery<'_>) -> Result<String> {
+        let mut naming = Values::default();
+        let sql = format!(
+            "SELECT project, test FROM test_totals WHERE {} AND {} LIMIT {}",
+            naming.equal("project", query.project),
+            naming.holding(&["test"], query.search),
+            FEW_TESTS + 1,
+        );
+        let tests: Vec<(String, String)> = self.browse(sql, naming).await?;
+        if tests.is_empty() {
+            return Ok("false".into());
         }
+        if tests.len() > FEW_TESTS {
+            let own = "project = runs.project AND owner = runs.owner AND run = runs.id";
+            let [result, attempt] = ["name", "test"]
+                .map(|column| format!("{own} AND {}", values.holding(&[column], query.search)));
+            return Ok(has_either(result, attempt));
+        }
+
         let mut counting = Values::default();
-        let rows = runs_of_tests(&mut counting, query);
+        let rows = runs_of(&mut counting, &tests);
         let sql = format!("SELECT COUNT(*) FROM ({rows} LIMIT {FEW_ROWS}) AS found");
-        let count = self.browse::<(i64,)>(sql, counting).await?.pop();
-        let by_name = values.holding(&["id", "commit_id"], query.search);
-        let own = "project = runs.project AND owner = runs.owner AND run = runs.id";
-        Ok(match count.unwrap_or_default() {
-            (0,) => by_name,
-            (..FEW_ROWS,) => format!(
-                "({by_name} OR (project, owner, id) IN ({}))",
-                runs_of_tests(values, query)
-            ),
-            // The offset keeps PostgreSQL from reading either table whole, to hash it.
-            _ => format!(
-                "({by_name} OR EXISTS (SELECT 1 FROM results WHERE {own} AND {} LIMIT 1 OFFSET 0)
-                 OR EXISTS (SELECT 1 FROM attempts WHERE {own} AND {} LIMIT 1 OFFSET 0))",
-                values.holding(&["name"], query.search),
-                values.holding(&["test"], query.search),
-            ),
-        })
+        if self.browse::<(i64,)>(sql, counting).await?.pop() < Some((FEW_ROWS,)) {
+            return Ok(format!(
+                "(project, owner, id) IN ({})",
+                runs_of(values, &tests)
+            ));
+        }
+        // By the test's own index, at the time of the run. Joined texts keep the run's out of it.
+        let own = "project || '/' || owner || '/' || run = runs.project || '/' || runs.owner || '/' || runs.id";
+        let [result, attempt] = [("name", "at_ms"), ("test", "started_ms")].map(|(column, time)| {
+            let tests = of_tests(values, &tests, column);
+            format!("{tests} AND {time} BETWEEN runs.started_ms - {LAG_MS} AND runs.seen_ms + {LAG_MS} AND {own}")
+        });
+        Ok(has_either(result, attempt))
     }
 
     /// Latest first.
@@ -151,7 +183,11 @@ impl Store {
                 "started_ms <= {started} AND (started_ms < {started} OR (project, owner, id) < ({key}))"
             ));
         }
-        conditions.push(self.searching(&mut values, &query).await?);
+        if !query.search.is_empty() {
+            let by_name = values.holding(&["id", "commit_id"], query.search);
+            let by_test = self.having_test(&mut values, &query).await?;
+            conditions.push(format!("({by_name} OR {by_test})"));
+        }
         let order = "ORDER BY started_ms DESC, project DESC, owner DESC, id DESC";
         let found = format!(
             "SELECT * FROM runs WHERE {} {order} LIMIT {limit}",

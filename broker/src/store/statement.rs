@@ -25,6 +25,9 @@ macro_rules! row {
 }
 pub(super) use row;
 
+/// Rows of trusted runs. SQLite would take `owner = ''` for a reason to read them all by the key.
+pub(super) const IS_TRUSTED: &str = "length(owner) = 0";
+
 /// One page of a list.
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -68,7 +71,7 @@ impl Values {
             .replace('%', "!%")
             .replace('_', "!_");
         let pattern = self.bind(format!("%{plain}%"));
-        let holds = |column| format!("lower({column}) LIKE lower({pattern}) ESCAPE '!'");
+        let holds = |column| format!("{column} {{like}} {pattern} ESCAPE '!'");
         let conditions: Vec<String> = columns.iter().map(holds).collect();
         format!("({})", conditions.join(" OR "))
     }
@@ -98,7 +101,7 @@ impl Store {
     where
         Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin,
     {
-        let query = sqlx::query_as_with(AssertSqlSafe(sql), values.0);
+        let query = sqlx::query_as_with(AssertSqlSafe(self.dialect.spell(&sql)), values.0);
         bounded(TIMEOUT, query.fetch_all(&self.reader)).await
     }
 }

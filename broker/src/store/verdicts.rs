@@ -1,7 +1,7 @@
 //! The verdicts on each run's red tests.
 
 use super::runs::{RunKey, RunNews, recount};
-use super::statement::{Values, Window, row};
+use super::statement::{IS_TRUSTED, Values, Window, row};
 use super::{REPORT_TIMEOUT, Result, Store, bounded};
 use decision_broker_engine::hash::{digest, short_hex};
 use decision_broker_engine::worker::{Run, TestId};
@@ -177,7 +177,7 @@ impl Store {
         let mut values = Values::default();
         let chosen = format!(
             "SELECT project, owner, run, job, verdict, try AS try_number, CAST({} AS BIGINT) AS stands
-             FROM judged WHERE project = {} AND name = {} AND owner = '' ORDER BY at_ms DESC {}",
+             FROM judged WHERE project = {} AND name = {} AND {IS_TRUSTED} ORDER BY at_ms DESC {}",
             stands(),
             values.bind(project),
             values.bind(name),

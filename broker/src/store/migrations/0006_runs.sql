@@ -46,7 +46,7 @@ CREATE TABLE job_results (
     manners TEXT NOT NULL,
     error TEXT NOT NULL,
     at_ms BIGINT NOT NULL,
-    PRIMARY KEY (project, owner, run, job, test, try, commit_id)
+    PRIMARY KEY (project, owner, run, test, job, try, commit_id)
 );
 INSERT INTO job_results SELECT project, '', run, '', test, 0, commit_id,
     CASE WHEN test LIKE '[%] %' THEN substr(test, {find}(test, '] ') + 2) ELSE test END, branch, 0, passed, failed,
