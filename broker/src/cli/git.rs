@@ -4,13 +4,43 @@
 use anyhow::{Context, Result, ensure};
 use decision_broker_engine::verdict::{Change, MAX_SEARCH_BYTES};
 use std::io::Read;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
+/// They override the user's, which would change what git prints.
+const SETTINGS: &[&str] = &[
+    "color.diff=false",
+    "color.grep=false",
+    "color.ui=false",
+    "core.bigFileThreshold=512m",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "diff.relative=false",
+    "diff.suppressBlankEmpty=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.showSignature=false",
+    "submodule.recurse=false",
+];
+const UNWANTED_VARIABLES: &[&str] = &[
+    "GIT_DIFF_OPTS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+];
 /// Wide context, so that a hunk has the elements around its change, and its file's constants.
 const DIFF: &[&str] = &[
     "diff",
     "--no-color",
     "--no-ext-diff",
+    "--no-textconv",
+    "--submodule=short",
+    "--ignore-submodules=untracked",
+    "--find-renames",
+    "--diff-algorithm=myers",
+    "--indent-heuristic",
+    "--inter-hunk-context=0",
+    "-O/dev/null",
     "--src-prefix=a/",
     "--dst-prefix=b/",
     "--unified=200",
@@ -42,9 +72,51 @@ const SOURCES: &[&str] = &[
     ":/!*[.-]lock*",
 ];
 
+#[cfg(unix)]
+fn is_sticky(folder: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    const STICKY: u32 = 0o1000;
+    folder.metadata().is_ok_and(|it| it.mode() & STICKY != 0)
+}
+
+#[cfg(not(unix))]
+fn is_sticky(_folder: &Path) -> bool {
+    false
+}
+
+/// The checkout that holds the working directory. Anyone could have put a repository in a folder
+/// such as /tmp, and its settings can run programs, so that is none.
+fn checkout() -> Option<PathBuf> {
+    let folder = std::env::current_dir().ok()?;
+    let root = folder.ancestors().find(|it| it.join(".git").exists())?;
+    let is_shared = root.parent().is_none() || is_sticky(root);
+    (!is_shared).then(|| root.to_path_buf())
+}
+
+/// Git without the user's settings. It trusts this checkout, whoever owns it, and no other.
+fn plain_git() -> Command {
+    let mut git = Command::new("git");
+    git.arg("--no-optional-locks");
+    for setting in SETTINGS {
+        git.arg("-c").arg(setting);
+    }
+    for name in UNWANTED_VARIABLES {
+        git.env_remove(name);
+    }
+    if let Some(root) = checkout() {
+        let root = root.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        git.arg("-c").arg(format!("safe.directory={root}"));
+        // Hooks get this variable, which by itself makes git take the working directory for the root.
+        if std::env::var_os("GIT_WORK_TREE").is_none() {
+            git.env_remove("GIT_DIR");
+        }
+    }
+    git
+}
+
 /// `revisions` are never taken for options.
 fn git(command: &[&str], revisions: &[&str]) -> Result<String> {
-    let mut git = Command::new("git");
+    let mut git = plain_git();
     git.args(command).arg("--end-of-options").args(revisions);
     let output = git
         .output()
@@ -72,7 +144,7 @@ fn fork_point(base: &str) -> Result<String> {
 
 /// Searches the working tree. It stops at the bound, so what it gives may be only the beginning.
 fn grep(options: &[&str], paths: &[&str]) -> Result<Vec<u8>> {
-    let mut git = Command::new("git");
+    let mut git = plain_git();
     git.args(GREP).args(options).arg("--").args(paths);
     let mut search = git
         .stdout(Stdio::piped())
@@ -113,7 +185,7 @@ pub fn change_since(base: &str, terms: &[String]) -> Result<Change> {
     let fork = fork_point(base)?;
     Ok(Change {
         diff: git(DIFF, &[&fork, "--"])?,
-        description: git(LOG, &[&format!("{fork}..HEAD")])?,
+        description: git(LOG, &[&format!("{fork}..HEAD"), "--"])?,
         base_commit: fork,
         mentions: mentions(terms)?,
         imports: imports()?,

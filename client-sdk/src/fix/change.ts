@@ -2,9 +2,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create, toBinary } from '@bufbuild/protobuf';
+import { pullRequestBase } from '../ci.js';
 import type { BrokerClient } from '../connection.js';
 import { ChangeSchema, VerdictService, type Change } from '../gen/decision_broker/v1/verdict_pb.js';
-import { currentRun, pullRequestBase } from '../identity.js';
+import { currentRun } from '../identity.js';
 import { Repository, type Sought } from '../reporter/change.js';
 import { identityOf } from './cases.js';
 import { CHANGE_FILE } from './protocol.js';

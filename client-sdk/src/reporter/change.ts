@@ -1,12 +1,27 @@
 /** Finds the change that a failure is to be joined with. `tests/cases/git.json` runs against this and the command. */
-import { execFileSync, spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { posix, relative, sep } from 'node:path';
+import { pullRequest } from '../ci.js';
+import { readGit, runGit } from '../git.js';
 import { currentRun } from '../identity.js';
 
 const MAX_DIFF_BYTES = 32 << 20;
 /** Wide context, so that a hunk has the elements around its change, and its file's constants. */
-const DIFF = ['diff', '--no-color', '--no-ext-diff', '--src-prefix=a/', '--dst-prefix=b/', '--unified=200'];
+const DIFF = [
+  'diff',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--submodule=short',
+  '--ignore-submodules=untracked',
+  '--find-renames',
+  '--diff-algorithm=myers',
+  '--indent-heuristic',
+  '--inter-hunk-context=0',
+  '-O/dev/null',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+  '--unified=200',
+];
 const MAX_SEARCH_BYTES = 4 << 20;
 const MAX_TERMS = 100;
 const GREP = ['grep', '--no-color', '--no-column', '--full-name', '--null', '--line-number', '-I'];
@@ -43,20 +58,6 @@ export function searchTerms({ selector = '', expected = '' }: Sought): string[] 
   return [...terms, expected]
     .map((term) => term.trim())
     .filter((term) => /^\P{Cc}{3,200}$/u.test(term) && /\p{L}/u.test(term));
-}
-
-export interface PullRequest {
-  number?: number;
-  title?: string;
-  body?: string | null;
-}
-
-export function pullRequest(): PullRequest {
-  const path = process.env.GITHUB_EVENT_PATH;
-  const event = path ? (JSON.parse(readFileSync(path, 'utf8')) as { pull_request?: PullRequest }) : {};
-  return (
-    event.pull_request ?? { title: process.env.CI_MERGE_REQUEST_TITLE, body: process.env.CI_MERGE_REQUEST_DESCRIPTION }
-  );
 }
 
 export class Repository {
@@ -103,6 +104,7 @@ export class Repository {
       '--max-count=50',
       '--end-of-options',
       `${commit}..HEAD`,
+      '--',
     );
     return { diff, description: [title, body, messages].filter(Boolean).join('\n'), baseCommit: commit };
   }
@@ -124,22 +126,11 @@ export class Repository {
 
   /** It stops at the bound, so what it gives may be only the beginning. */
   private grep(options: string[], paths: string[]): Buffer {
-    const settings = { cwd: this.folder, timeout: 60_000, maxBuffer: MAX_SEARCH_BYTES };
-    const found = spawnSync('git', [...GREP, ...options, '--', ...paths], settings).stdout as Buffer | null;
-    return found?.subarray(0, MAX_SEARCH_BYTES) ?? Buffer.alloc(0);
+    const { output } = runGit(this.folder, [...GREP, ...options, '--', ...paths], MAX_SEARCH_BYTES);
+    return output.subarray(0, MAX_SEARCH_BYTES);
   }
 
   private git(...args: string[]): string | undefined {
-    try {
-      return execFileSync('git', args, {
-        cwd: this.folder,
-        encoding: 'utf8',
-        stdio: ['ignore', 'pipe', 'ignore'],
-        timeout: 60_000,
-        maxBuffer: MAX_DIFF_BYTES,
-      });
-    } catch {
-      return undefined;
-    }
+    return readGit(this.folder, args, MAX_DIFF_BYTES);
   }
 }

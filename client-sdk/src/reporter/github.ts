@@ -1,5 +1,5 @@
 /** One pull request comment, updated in place. */
-import { pullRequest } from './change.js';
+import { pullRequest } from '../ci.js';
 
 const REQUEST_MS = 15_000;
 const [PER_PAGE, MAX_PAGES] = [100, 30];

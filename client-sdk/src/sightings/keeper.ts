@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { RunSchema, TestSchema } from '../gen/decision_broker/v1/attempt_pb.js';
 import { SightingService, type Sighting } from '../gen/decision_broker/v1/sighting_pb.js';
+import { gitCall } from '../git.js';
 import { currentRun } from '../identity.js';
 import { broker } from '../link.js';
 import type { StepName } from './naming.js';
@@ -22,8 +23,8 @@ let hasWarned = false;
 
 /** The commit is as the reporter gives it: empty if the working tree has edits. */
 async function findRun(root: string): Promise<Run> {
-  const args = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--untracked-files=no'];
-  const status = await promisify(execFile)('git', args, { cwd: root, timeout: GIT_MS }).then(
+  const { args, options } = gitCall(root, ['status', '--porcelain=v2', '--branch', '--untracked-files=no']);
+  const status = await promisify(execFile)('git', args, { ...options, timeout: GIT_MS }).then(
     ({ stdout }) => stdout,
     // Git exits with a number where there is no repository. If it was cut off, there may be edits.
     ({ code }: { code?: unknown }) => (typeof code === 'number' || code === 'ENOENT' ? '' : 'unknown'),

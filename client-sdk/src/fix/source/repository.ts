@@ -1,8 +1,8 @@
 /** The repository's files as they were first read, and which of them may be edited. */
 import { isUtf8 } from 'node:buffer';
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { readGit } from '../../git.js';
 import { refuse, type Refused } from './refusal.js';
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -25,8 +25,7 @@ export function realPath(file: string): string {
 }
 
 function git(folder: string, ...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync('git', args, { cwd: folder, encoding: 'utf8', maxBuffer: MAX_GIT_BYTES });
-  return status === 0 ? stdout : undefined;
+  return readGit(folder, args, MAX_GIT_BYTES);
 }
 
 function readText(file: string): string | undefined {
