@@ -1,12 +1,22 @@
-/** One pull request comment, updated in place. */
+/** The pull request's comments: one for each red leg, updated in place. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FullConfig } from '@playwright/test/reporter';
 import { pullRequest } from '../ci.js';
+import { currentRun } from '../identity.js';
+import { isOutdatedBy, legOf, mayOverwrite, stampIn, written, type Result } from './legs.js';
 
 const REQUEST_MS = 15_000;
+/** Long enough for a leg that read the comments at the same time to have written. */
+const SETTLE_MS = 1500;
+const STRANGERS = ['NONE', 'CONTRIBUTOR', 'FIRST_TIMER', 'FIRST_TIME_CONTRIBUTOR'];
+const MAX_JOB_NAME = 200;
 const [PER_PAGE, MAX_PAGES] = [100, 30];
 
 interface Comment {
   id: number;
   body?: string;
+  user?: { type?: string } | null;
+  author_association?: string;
 }
 
 async function request<T>(method: string, path: string, body?: object): Promise<T> {
@@ -28,17 +38,60 @@ async function request<T>(method: string, path: string, body?: object): Promise<
   return (await response.json()) as T;
 }
 
-/** A green run starts no comment, but clears an earlier one. Shards that report by themselves each keep their own. */
-export async function comment(markdown: string, hasFailures: boolean, shard?: number): Promise<void> {
-  const { number } = pullRequest();
-  if (!number) return;
-  const marker = `<!-- decision-broker verdicts${shard ? ` ${shard}` : ''} -->`;
-  const body = `${marker}\n${markdown}`;
+/** Anyone can write the marker, and with a stamp from the future would silence every run. */
+function isStrangers({ user, author_association: association = '' }: Comment): boolean {
+  return user?.type === 'User' && STRANGERS.includes(association);
+}
+
+async function marked(number: number, marker: string): Promise<Comment[]> {
+  const found: Comment[] = [];
   for (let page = 1; page <= MAX_PAGES; page++) {
     const comments = await request<Comment[]>('GET', `${number}/comments?per_page=${PER_PAGE}&page=${page}`);
-    const own = comments.find((comment) => comment.body?.startsWith(marker));
-    if (own) return request('PATCH', `comments/${own.id}`, { body });
+    found.push(...comments.filter((comment) => comment.body?.startsWith(marker) && !isStrangers(comment)));
     if (comments.length < PER_PAGE) break;
   }
-  if (hasFailures) await request('POST', `${number}/comments`, { body });
+  return found;
+}
+
+/** So that a green comment is not read as speaking for other legs. */
+function signature(results: Result[]): string {
+  const { job, try: tryNumber } = currentRun();
+  const code = (text: string): string => `\`${text.replace(/[`\p{Cc}]/gu, ' ').slice(0, MAX_JOB_NAME)}\``;
+  const projects = [...new Set(results.map((result) => result.project))].filter(Boolean).join(', ');
+  const facts = [
+    job && `job ${code(job)}`,
+    projects && `projects ${code(projects)}`,
+    tryNumber > 1 && `try ${tryNumber}`,
+  ];
+  return facts.some(Boolean) ? `\nFrom ${facts.filter(Boolean).join(', ')}.\n` : '';
+}
+
+/** A green leg starts no comment, but clears those that it has made untrue. Shards that report by themselves each keep their own. */
+export async function comment(markdown: string, results: Result[], { shard, projects }: FullConfig): Promise<void> {
+  const { number } = pullRequest();
+  if (!number) return;
+  const { GITHUB_WORKFLOW = '', GITHUB_RUN_ID } = process.env;
+  const run = currentRun();
+  const names = projects.map((project) => project.name);
+  const leg = legOf({ job: [GITHUB_WORKFLOW, run.job], id: GITHUB_RUN_ID || run.id, try: run.try }, results, names);
+  const marker = `<!-- decision-broker verdicts${shard ? ` ${shard.current}` : ''} -->`;
+  const stamp = written(leg.stamp);
+  const body = `${marker}\n${stamp}\n${markdown}${signature(results)}`;
+
+  const comments = (await marked(number, marker)).map(({ id, body = '' }) => ({ id, stamp: stampIn(body) }));
+  if (comments.some((other) => isOutdatedBy(other.stamp, leg))) return;
+  const open = comments.filter((other) => mayOverwrite(other.stamp, leg));
+  if (!leg.stamp.failures) {
+    for (const { id } of open) await request('PATCH', `comments/${id}`, { body });
+    return;
+  }
+  const own = open.find((other) => other.stamp?.failures === leg.stamp.failures) ?? open[0];
+  if (own) {
+    await request('PATCH', `comments/${own.id}`, { body });
+    // GitHub has no conditional write, so another leg may have taken the same comment.
+    await sleep(SETTLE_MS);
+    const now = (await marked(number, marker)).map(({ body = '' }) => body);
+    if (now.some((other) => other.includes(stamp) || isOutdatedBy(stampIn(other), leg))) return;
+  }
+  await request('POST', `${number}/comments`, { body });
 }

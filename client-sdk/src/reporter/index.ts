@@ -1,6 +1,7 @@
 /** Writes step records, and has the broker say whose fault each failure is. It never changes the run's result. */
+import { spawnSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { FullConfig, FullResult, Reporter, Suite, TestCase, TestError } from '@playwright/test/reporter';
 import { KEY_VARIABLE, reportKey } from '../attachments.js';
@@ -11,10 +12,12 @@ import { currentRun } from '../identity.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
 import { comment } from './github.js';
+import type { Result } from './legs.js';
 import { secretsOf, type ReporterOptions } from './options.js';
 import { forBroker, hasSights, recordOf, withoutSights, type TestRecord, type WireRecord } from './record.js';
 import { JUDGE_MS, addPages, resultOf, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
+import { forShard, missingShards, type BlobConfig } from './shards.js';
 
 const CONNECT_MS = 2000;
 const MAX_CHANGES = 20;
@@ -22,6 +25,10 @@ const MAX_CHANGES = 20;
 const MAX_TREES = 3;
 const MAX_FAILURES = 5000;
 const MAX_RUN_ERRORS = 100;
+const UNMERGED_MS = JUDGE_MS + 60_000;
+const NO_FAILURES = '## Test verdicts\n\nNo test failed.\n';
+const NO_VERDICTS =
+  '## Test verdicts\n\nThe run has failures, but the broker gave no verdicts. See the log of the job.\n';
 
 export type { ReporterOptions };
 
@@ -36,22 +43,45 @@ function write(record: TestRecord, key: string, folder: string): void {
   writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, null, 2));
 }
 
+function toResult({ project, file, test, status, phase }: TestRecord, { failed }: WireRecord): Result {
+  return { project, file, test, status, phase, isRed: Boolean(failed) };
+}
+
 export default class VerdictReporter implements Reporter {
   private begun?: { config: FullConfig; suite: Suite };
   private readonly errors: TestError[] = [];
-  private hasLoaded = process.argv.includes('merge-reports') ? undefined : false;
+  private readonly isMerge = process.argv.includes('merge-reports');
+  private hasLoaded = this.isMerge ? undefined : false;
+  private mergedConfig?: FullConfig;
+  private readonly blobs: BlobConfig[] = [];
 
   constructor(private readonly options: ReporterOptions = {}) {
     // Workers start later, and inherit it.
     if (!reportKey()) process.env[KEY_VARIABLE] = randomUUID();
+    if (this.isMerge) process.once('exit', () => this.reportIfUnmerged());
+  }
+
+  /** Only reporters of Playwright's second interface learn which shards a merge holds. */
+  version(): string {
+    return this.isMerge ? 'v2' : 'v1';
+  }
+
+  onConfigure(config: FullConfig): void {
+    this.mergedConfig = config;
+  }
+
+  onReportConfigure({ config: { shard, tags } }: { config: BlobConfig }): void {
+    this.blobs.push({ shard, tags });
   }
 
   printsToStdio(): boolean {
     return false;
   }
 
-  onBegin(config: FullConfig, suite: Suite): void {
-    this.begun = { config, suite };
+  /** The second interface passes the suite alone. */
+  onBegin(first: FullConfig | Suite, suite?: Suite): void {
+    if (suite) this.begun = { config: first as FullConfig, suite };
+    else if (this.mergedConfig) this.begun = { config: this.mergedConfig, suite: first as Suite };
   }
 
   /** Playwright calls this once it has read the test files, even if some did not load. */
@@ -67,9 +97,13 @@ export default class VerdictReporter implements Reporter {
     if (!this.begun) return;
     const { config, suite } = this.begun;
     const ran = suite.allTests().filter((test) => test.results.length > 0);
-    if (ran.length === 0 && status === 'passed') return;
+    const gaps = missingShards(this.blobs);
+    // A shard that got no test still reports, or it would count as missing.
+    const isEmptyShard = config.shard && suite.allTests().length === 0 && !process.argv.includes('--list');
+    if (ran.length === 0 && status === 'passed' && gaps.length === 0 && !isEmptyShard) return;
     try {
-      const folder = (ran[0]?.parent.project() ?? config.projects[0])?.outputDir ?? 'test-results';
+      const folder = this.outputFolder(config, ran[0]);
+      mkdirSync(folder, { recursive: true });
       const tests = ran.map((test) => this.recordTest(test, config, folder));
       const ending = {
         config,
@@ -77,31 +111,75 @@ export default class VerdictReporter implements Reporter {
         errors: this.errors,
         hasLoaded: this.hasLoaded,
         hasTests: suite.allTests().length > 0,
+        gaps,
       };
-      const outside = runRecords(ending, new Set(tests.map((test) => test.status)), secretsOf(this.options));
+      const outside = runRecords(ending, new Set(tests.map((test) => test.result.status)), secretsOf(this.options));
       outside.forEach((record, at) => write(record, `run ${at}`, folder));
-      await this.judge([...outside.map((record) => ({ record: forBroker(record) })), ...tests], config, folder);
+      const errors = outside.map((own) => ({ record: forBroker(own), result: toResult(own, { failed: true }) }));
+      const all = [...errors, ...tests];
+      const markdown = await this.judge(all, config, folder).catch(warn);
+      await this.publish(
+        markdown || undefined,
+        all.map(({ result }) => result),
+        config,
+        folder,
+      );
     } catch (error) {
       warn(error);
     }
   }
 
-  private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { status: string } {
+  /** With no blob to read, Playwright exits without calling a reporter, and an older green comment would stand. */
+  private reportIfUnmerged(): void {
+    if (this.begun) return;
+    const input = JSON.stringify({ base: this.options.base, comment: this.options.comment });
+    const program = join(__dirname, 'unmerged.js');
+    spawnSync(process.execPath, [program], { input, stdio: ['pipe', 'inherit', 'inherit'], timeout: UNMERGED_MS });
+  }
+
+  /** A merge takes every path from its own `testDir`. With a wrong one they may lead out of the repository. */
+  private outputFolder(config: FullConfig, test?: TestCase): string {
+    const folder = (test?.parent.project() ?? config.projects[0])?.outputDir ?? 'test-results';
+    if (!this.isMerge || (test && existsSync(test.location.file))) return folder;
+    if (test)
+      warn(`${test.location.file} is not there: give the merge's configuration the same \`testDir\` as the tests'`);
+    return relative('.', folder).startsWith('..') ? 'test-results' : folder;
+  }
+
+  /** `verdicts` are absent if the broker gave none. Even then no green comment may stand over a red run. */
+  private async publish(
+    verdicts: string | undefined,
+    results: Result[],
+    config: FullConfig,
+    folder: string,
+  ): Promise<void> {
+    const isRed = results.some((result) => result.isRed);
+    const whole = verdicts ?? (isRed ? NO_VERDICTS : NO_FAILURES);
+    const { shard } = config;
+    const markdown = shard && shard.total > 1 ? forShard(shard, isRed ? whole : undefined) : whole;
+    if (verdicts) writeFileSync(join(folder, 'verdicts.md'), markdown);
+    if (isRed && process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
+    if (this.options.comment) await comment(markdown, results, config);
+  }
+
+  private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { result: Result } {
     const read = (): TestRecord => recordOf(test, config.rootDir, secretsOf(this.options));
     const record = read();
     write(record, test.id, folder);
+    const sent = forBroker(withoutSights(record));
     return {
-      status: record.status,
-      record: forBroker(withoutSights(record)),
+      result: toResult(record, sent),
+      record: sent,
       stepsWithPages: hasSights(record) ? () => forBroker(read()).steps : undefined,
     };
   }
 
-  private async judge(records: Sendable[], config: FullConfig, folder: string): Promise<void> {
+  /** Gives the verdicts as Markdown. */
+  private async judge(records: Sendable[], config: FullConfig, folder: string): Promise<string> {
     const client = new BrokerClient();
     try {
       if (!(await client.ready(CONNECT_MS))) {
-        return warn(
+        throw new Error(
           `the broker at ${client.url} cannot be reached, so there are no verdicts. \`decision-broker verdict ${relative('.', folder)} --base main\` needs none.`,
         );
       }
@@ -128,11 +206,8 @@ export default class VerdictReporter implements Reporter {
       );
 
       writeFileSync(join(folder, 'verdicts.json'), json);
-      writeFileSync(join(folder, 'verdicts.md'), markdown);
       if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${url}\n`);
-      if (tests.length > 0 && process.env.GITHUB_STEP_SUMMARY)
-        appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
-      if (this.options.comment) await comment(markdown, tests.length > 0, config.shard?.current);
+      return markdown;
     } finally {
       client.close();
     }

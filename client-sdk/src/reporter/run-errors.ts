@@ -21,6 +21,8 @@ export interface RunEnding {
   /** Playwright got as far as reading the test files. Merged reports do not say. */
   hasLoaded?: boolean;
   hasTests: boolean;
+  /** The shards that a merge lacks. Playwright itself calls such a merge passed. */
+  gaps: TestError[];
 }
 
 function phaseOf(error: TestError, { config, hasLoaded, hasTests }: RunEnding): RunPhase {
@@ -48,7 +50,6 @@ function placeOf(error: TestError, phase: RunPhase, config: FullConfig): Pick<Te
 
 /** `statuses` are those of the tests' records. */
 export function runRecords(ending: RunEnding, statuses: Set<string>, secrets: string[]): TestRecord[] {
-  if (ending.status === 'passed') return [];
   const mask = masking(secrets.map((value) => ({ value, mask: HIDDEN, secret: true }))).text;
   const recordOf = (error: TestError, phase: RunPhase): TestRecord => ({
     format: 1,
@@ -64,11 +65,14 @@ export function runRecords(ending: RunEnding, statuses: Set<string>, secrets: st
     appErrors: [],
     typed: [],
   });
+  const gaps = ending.gaps.map((gap) => recordOf(gap, 'elsewhere'));
+  if (ending.status === 'passed') return gaps;
   // After a failed test, what else Playwright reports is mostly its consequence, such as stopping early.
   const hasFailedTest = statuses.has('failed') || statuses.has('timedOut');
-  const records = ending.errors
+  const errors = ending.errors
     .map((error) => recordOf(error, phaseOf(error, ending)))
     .filter(({ phase }) => phase !== 'elsewhere' || !hasFailedTest);
+  const records = [...gaps, ...errors];
   if (records.length > 0 || hasFailedTest || (statuses.has('flaky') && ending.status === 'failed')) return records;
   return [recordOf({ message: `Playwright gives its status as "${ending.status}", and names no error` }, 'elsewhere')];
 }

@@ -1,0 +1,96 @@
+/** Which comment a leg of a matrix may overwrite. Each comment keeps a stamp of the report that wrote it. */
+import { createHash } from 'node:crypto';
+import type { TestRecord } from './record.js';
+
+const MAX_LISTED = 100;
+const STAMP = /^<!-- stamp ([\w-]+) -->$/m;
+
+export type Result = Pick<TestRecord, 'project' | 'file' | 'test' | 'status' | 'phase'> & { isRed: boolean };
+
+export interface Stamp {
+  /** A hash of the workflow and the job. */
+  job: string;
+  run: string;
+  try: number;
+  /** A hash of all that was red, and how. Empty if nothing was. */
+  failures: string;
+  /** Hashes of the projects with red tests, and of the first of those tests. */
+  projects: string[];
+  tests: string[];
+}
+
+export interface Leg {
+  stamp: Stamp;
+  /** Hashes of the tests that it ran, and of the configured projects that it did not. */
+  ran: Set<string>;
+  idle: Set<string>;
+}
+
+type Age = 'earlierRun' | 'earlierTry' | 'sameTry' | 'later';
+
+function hash(...parts: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 10);
+}
+
+function idOf({ project, file, test }: Result): string {
+  return hash(project, file, test);
+}
+
+export function legOf(run: { job: string[]; id: string; try: number }, results: Result[], projects: string[]): Leg {
+  const red = results.filter((result) => result.isRed);
+  const redTests = red.filter((result) => !result.phase);
+  const ran = results.filter((result) => !result.phase && result.status !== 'skipped');
+  const busy = new Set(ran.map((result) => result.project));
+  const listed = (hashes: string[]): string[] => [...new Set(hashes)].slice(0, MAX_LISTED);
+  const stamp = {
+    job: hash(run.job),
+    run: run.id,
+    try: run.try,
+    failures: red.length > 0 ? hash(red.map((result) => idOf(result) + result.status).sort()) : '',
+    projects: listed(redTests.map((result) => hash(result.project))),
+    tests: listed(redTests.map(idOf)),
+  };
+  const idle = projects.filter((project) => !busy.has(project));
+  return { stamp, ran: new Set(ran.map(idOf)), idle: new Set(idle.map((project) => hash(project))) };
+}
+
+export function written(stamp: Stamp): string {
+  return `<!-- stamp ${Buffer.from(JSON.stringify(stamp)).toString('base64url')} -->`;
+}
+
+/** The released reporter wrote none. */
+export function stampIn(comment: string): Stamp | undefined {
+  try {
+    const stamp = JSON.parse(Buffer.from(STAMP.exec(comment)?.[1] ?? '', 'base64url').toString()) as Stamp;
+    return Array.isArray(stamp.projects) && Array.isArray(stamp.tests) ? stamp : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** GitHub's run ids grow. Where ids are not numbers, what reports later is taken for newer. */
+function ageOf(other: Stamp, own: Stamp): Age {
+  if (other.run !== own.run) return Number(other.run) > Number(own.run) ? 'later' : 'earlierRun';
+  if (other.try === own.try) return 'sameTry';
+  return other.try > own.try ? 'later' : 'earlierTry';
+}
+
+export function isOutdatedBy(other: Stamp | undefined, { stamp }: Leg): boolean {
+  return other?.job === stamp.job && ageOf(other, stamp) === 'later';
+}
+
+export function mayOverwrite(other: Stamp | undefined, { stamp, ran, idle }: Leg): boolean {
+  if (!other) return true;
+  if (other.job !== stamp.job) return false;
+  switch (ageOf(other, stamp)) {
+    case 'later':
+      return false;
+    case 'sameTry':
+      return !other.failures || other.failures === stamp.failures;
+    case 'earlierTry':
+      return other.tests.every((test) => ran.has(test));
+    case 'earlierRun':
+      // A push may have renamed or removed the red tests.
+      return !other.projects.some((project) => idle.has(project));
+  }
+}

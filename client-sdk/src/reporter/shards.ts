@@ -1,0 +1,40 @@
+/** Which shards a merge lacks, and what a shard may say by itself. */
+import type { FullConfig, TestError } from '@playwright/test/reporter';
+
+export type BlobConfig = Pick<FullConfig, 'shard' | 'tags'>;
+
+const MAX_NAMED = 20;
+const MAX_SHARDS = 10_000;
+
+/** Legs that are merged together repeat the shards' numbers, so each must come as often as the commonest. */
+function absentOf(present: number[], total: number): number[] {
+  const all = Array.from({ length: Math.min(total, MAX_SHARDS) }, (_, at) => at + 1);
+  const counts = all.map((shard) => present.filter((other) => other === shard).length);
+  const legs = Math.max(...counts);
+  return all.filter((_, at) => counts[at] !== legs);
+}
+
+export function missingShards(blobs: BlobConfig[]): TestError[] {
+  const legs = new Map<string, { total: number; present: number[] }>();
+  for (const { shard, tags } of blobs) {
+    if (!shard) continue;
+    const key = JSON.stringify([shard.total, tags]);
+    const leg = legs.get(key) ?? { total: shard.total, present: [] };
+    leg.present.push(shard.current);
+    legs.set(key, leg);
+  }
+  return [...legs.values()].flatMap(({ total, present }) => {
+    const absent = absentOf(present, total);
+    if (absent.length === 0) return [];
+    const named = absent.slice(0, MAX_NAMED).join(', ') + (absent.length > MAX_NAMED ? ' and more' : '');
+    const subject = absent.length === 1 ? `shard ${named} of ${total} is` : `shards ${named} of ${total} are`;
+    return [{ message: `${subject} missing from the merged reports, so some tests may have failed unseen` }];
+  });
+}
+
+/** `markdown` holds the shard's verdicts, if it has failures. */
+export function forShard({ current, total }: NonNullable<FullConfig['shard']>, markdown?: string): string {
+  const shard = `Shard ${current} of ${total}`;
+  if (markdown) return `${markdown}\nThese are the verdicts of ${shard.toLowerCase()} alone.\n`;
+  return `## Test verdicts\n\n${shard} passed. The other shards report by themselves.\n`;
+}
