@@ -14,6 +14,10 @@ import { cleanEnvironment } from '../support/suite.mjs';
 
 const cases = (name) => JSON.parse(readFileSync(join(ROOT, 'tests/cases', `${name}.json`), 'utf8'));
 const FAILED = { test: 'buys', status: 'failed', steps: [], page: [], appErrors: [], typed: [] };
+const READ_CHANGE = `const { Repository } = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/reporter/change.js'))});
+  const repository = new Repository('.');
+  const { diff, description } = repository.since(repository.forkPoint(process.argv[1]));
+  console.log(diff + description);`;
 
 test('masking', () => {
   const { texts, fields } = cases('masking');
@@ -35,25 +39,28 @@ test("reading Playwright's errors and locators", () => {
   for (const { terms, ...step } of searches) expect(searchTerms(step)).toEqual(terms);
 });
 
-for (const { title, commands, base, has, lacks } of cases('git')) {
+for (const { title, commands, from = '.', env: variables, base, has, lacks } of cases('git')) {
   test(`reading git: ${title}`, async ({ launch }, info) => {
     const record = JSON.stringify(FAILED);
     const repository = createRepository(info.outputPath('repository'), { 'app.js': 'START\n', 'record.json': record });
     repository.commit('Begin');
+    mkdirSync(join(repository.folder, 'below'));
     for (const [command, ...args] of commands) {
       if (command === 'edit') repository.edit('app.js', ...args);
       else repository.git(command, ...args);
     }
-    const reporters = new Repository(repository.folder);
-    const { diff, description } = reporters.since(reporters.forkPoint(base));
+    const cwd = join(repository.folder, from);
+    const own = { ...cleanEnvironment, ...variables };
+    const reporters = await run(process.execPath, ['-e', READ_CHANGE, base], { cwd, env: own });
+    expect(reporters.code, reporters.output).toBe(0);
 
     // What the command read shows in what the LLM is told.
     const llm = await startLlm();
     const broker = await launch({ config: '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna"', env: llm.env });
-    const env = { ...cleanEnvironment, DECISION_BROKER_URL: broker.url };
-    await run(BINARY, ['verdict', 'record.json', '--base', base], { cwd: repository.folder, env });
+    const env = { ...own, DECISION_BROKER_URL: broker.url };
+    await run(BINARY, ['verdict', join(repository.folder, 'record.json'), '--base', base], { cwd, env });
 
-    for (const change of [diff + description, JSON.stringify(llm.requests)]) {
+    for (const change of [reporters.stdout, JSON.stringify(llm.requests)]) {
       for (const text of has) expect(change).toContain(text);
       for (const text of lacks) expect(change).not.toContain(text);
     }
@@ -77,6 +84,13 @@ test('searching the tree: a swapped key and the owner of a file under tests/', a
   repository.commit('Begin');
   repository.edit('tests/helper.js', 'Place hold', 'Other');
   repository.edit('tests/shared.js', 'cta', 'next');
+  const settings = {
+    'grep.patternType': 'perl',
+    'grep.column': 'true',
+    'color.grep': 'always',
+    'diff.noprefix': 'true',
+  };
+  for (const setting of Object.entries(settings)) repository.git('config', ...setting);
 
   const reporters = new Repository(join(repository.folder, 'tests'));
   const tree = reporters.tree([step], [join(repository.folder, 'tests/a.spec.js')]);
