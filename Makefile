@@ -88,7 +88,7 @@ check-deploy:
 	helm lint --strict deploy/helm/decision-broker
 	helm template broker deploy/helm/decision-broker --set tlsSecretName=tls --set env.RUST_LOG=info >/dev/null
 	DECISION_BROKER_ADMIN_TOKEN=x POSTGRES_PASSWORD=x docker-compose --file deploy/compose.yaml config --quiet
-	actionlint deploy/github-actions.yml
+	actionlint deploy/github-actions.yml deploy/github-actions-forks.yml
 
 format: node_modules/.package-lock.json
 	cargo fmt --all

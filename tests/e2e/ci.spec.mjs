@@ -1,7 +1,9 @@
 /** Whose run it is: what each CI's variables mean, which leg owns a comment, and shards that are missing. */
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { runInNewContext } from 'node:vm';
 import { missingShards } from '../../client-sdk/dist/reporter/shards.js';
 import { ROOT, run } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
@@ -127,4 +129,29 @@ test('a missing shard never reads as green', async ({ github, broker }, info) =>
   const blobs = (...shards) => shards.map((current) => ({ shard: { current, total: 2 }, tags: [] }));
   expect(missingShards(blobs(1, 2, 1, 2))).toEqual([]);
   expect(missingShards(blobs(1, 2, 2))).toEqual([{ message: expect.stringContaining('shard 1 of 2 is missing') }]);
+});
+
+test("a fork's artifact is only quoted, and only on the pull request of its commit", async ({}, info) => {
+  const [, script] = readFileSync(join(ROOT, 'deploy/github-actions-forks.yml'), 'utf8').split('script: |\n');
+  mkdirSync(info.outputPath('verdicts'));
+  writeFileSync(info.outputPath('verdicts/verdicts.md'), '~~~~~~~\n@everyone\n~~~');
+  const pulls = [6, 7].map((number) => ({ number, head: { sha: `sha${number}` } }));
+  const posted = [];
+  const issues = { listComments: [], createComment: (comment) => posted.push(comment) };
+  const github = { paginate: (list) => list, rest: { pulls: { list: pulls }, issues } };
+  const ended = { head_sha: 'sha7', conclusion: 'failure', head_repository: { owner: { login: 'fork' } } };
+
+  await runInNewContext(`(async () => { ${script} })()`, {
+    github,
+    context: { repo: {}, payload: { workflow_run: ended } },
+    process: { env: { RUNNER_TEMP: info.outputPath() } },
+    require: createRequire(import.meta.url),
+  });
+
+  expect(posted).toMatchObject([{ issue_number: 7 }]);
+  expect(posted[0].body.split('~~~')).toEqual([
+    expect.stringContaining('failure'),
+    expect.stringContaining('@everyone'),
+    '',
+  ]);
 });
