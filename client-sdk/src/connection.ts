@@ -10,6 +10,7 @@ import {
   type MessageShape,
 } from '@bufbuild/protobuf';
 import { Client, Metadata, credentials, type ClientDuplexStream } from '@grpc/grpc-js';
+import { DEFAULT_URL, namedUrl } from './address.js';
 import {
   AttemptService,
   type AttemptRequestSchema,
@@ -41,6 +42,7 @@ function codec<In extends DescMessage, Out extends DescMessage>(
   ];
 }
 
+/** It only connects, and never starts a broker. */
 export class BrokerClient {
   /** The broker's origin. */
   readonly url: string;
@@ -48,7 +50,7 @@ export class BrokerClient {
   readonly #token: string;
 
   constructor(options: BrokerClientOptions = {}) {
-    const given = options.url ?? (process.env.DECISION_BROKER_URL?.trim() || 'http://127.0.0.1:7411');
+    const given = options.url ?? namedUrl() ?? DEFAULT_URL;
     if (!/^https?:\/\//i.test(given) || !URL.canParse(given)) {
       throw new Error('DECISION_BROKER_URL is not an http or https URL; it looks like http://127.0.0.1:7411');
     }

@@ -2,7 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { status, type ServiceError } from '@grpc/grpc-js';
-import { BrokerClient, type AttemptStream } from './connection.js';
+import { test } from '@playwright/test';
+import { namedUrl } from './address.js';
+import type { AttemptStream, BrokerClient } from './connection.js';
 import { IntentError } from './errors.js';
 import {
   Verb,
@@ -10,6 +12,7 @@ import {
   type AttemptResponse,
   type StartSchema,
 } from './gen/decision_broker/v1/attempt_pb.js';
+import { clientOf, cure, findBroker, reopening, type Found } from './local/index.js';
 import { within } from './time.js';
 
 const CONNECT_MS = 3000;
@@ -31,12 +34,36 @@ export type Response = Extract<AttemptResponse['message'], { case: 'decision' | 
 class Broken extends Error {}
 
 let shared: { setting?: string; client: BrokerClient } | undefined;
+let finding: Promise<Found> | undefined;
+let found: Found | undefined;
+/** A process that a test starts inherits the variable, but has no channel to the runner. */
+const isWorker = process.env.TEST_WORKER_INDEX !== undefined && process.send !== undefined;
+/** Read early, since an orphan gets another parent. */
+const runner = isWorker ? process.ppid : process.pid;
+
+function configFile(): string | undefined {
+  try {
+    return test.info().config.configFile;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Comes before a process's first use of `broker`. On a laptop it may start one. */
+export async function locateBroker(): Promise<void> {
+  if (!namedUrl()) found = await (finding ??= findBroker(configFile(), runner));
+}
+
+function inUse(): Found | undefined {
+  return namedUrl() ? undefined : found;
+}
 
 /** The worker's one connection. It keeps no process alive while idle. */
 export function broker(): BrokerClient {
-  const setting = ['URL', 'TOKEN', 'CA'].map((name) => process.env[`DECISION_BROKER_${name}`]).join();
+  const variables = ['URL', 'TOKEN', 'CA'].map((name) => process.env[`DECISION_BROKER_${name}`]);
+  const setting = [...variables, inUse()?.kind].join();
   if (!shared || shared.setting !== setting) {
-    const client = new BrokerClient();
+    const client = clientOf(inUse());
     shared?.client.close();
     shared = { setting, client };
   }
@@ -46,13 +73,13 @@ export function broker(): BrokerClient {
 function unavailable(problem: string): IntentError {
   return new IntentError(
     'unavailable',
-    `the broker at ${broker().url} ${problem}. Start one with \`decision-broker serve\`, or set DECISION_BROKER_URL to where one runs`,
+    `the broker at ${broker().url} ${problem}. ${cure(inUse())}`,
   );
 }
 
 export class Link {
   attemptId = '';
-  /** The attempt's page on the broker. */
+  /** The attempt's page on the broker, and for a local broker how to open it after the run. */
   url = '';
   /** For the first observation. */
   isBrisk = false;
@@ -69,6 +96,7 @@ export class Link {
   private constructor(private readonly start: Start) {}
 
   static async open(start: Start): Promise<Link> {
+    await locateBroker();
     const link = new Link(start);
     await link.connect(performance.now() + CONNECT_MS);
     return link;
@@ -138,7 +166,7 @@ export class Link {
     if (!attemptId)
       [this.attemptId, this.began, this.isBrisk] = [answer.value.attemptId, performance.now(), answer.value.brisk];
     [this.stream, this.responses, this.deadline] = [stream, responses, this.began + answer.value.timeoutMs + GRACE_MS];
-    this.url = answer.value.url;
+    this.url = `${answer.value.url}\n${reopening(inUse())}`.trimEnd();
     if (this.unanswered) this.send(this.unanswered);
   }
 }

@@ -1,5 +1,5 @@
 /** `convert`, from the choice of tests to the printed result. */
-import { BrokerClient } from '../connection.js';
+import type { BrokerClient } from '../connection.js';
 import { counted, say } from '../fix/progress.js';
 import { requireBroker } from '../fix/require-broker.js';
 import { selectMatching, type Selection } from '../fix/selection.js';
@@ -55,16 +55,16 @@ async function convertChosen(
 export async function convert(options: Options, stop: AbortSignal): Promise<boolean> {
   const { overruled } = options.playwright;
   if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
-  const client = new BrokerClient();
+  let client: BrokerClient | undefined;
   const runner = new TrialRunner(options.playwright);
   try {
     const selection = await selectMatching(runner, stop);
-    await requireBroker(client);
+    client = await requireBroker(selection.listing.configFile);
     if (options.brief) await requireModels(client);
     say(`${counted(selection.chosen.length, 'test')} to convert`);
     return await convertChosen(options, selection, client, new Budget(runner, options, stop), stop);
   } finally {
     runner.close();
-    client.close();
+    client?.close();
   }
 }

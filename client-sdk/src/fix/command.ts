@@ -1,7 +1,7 @@
 /** `fix`, from the choice of tests to the printed result. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BrokerClient } from '../connection.js';
+import type { BrokerClient } from '../connection.js';
 import { Repository } from '../reporter/change.js';
 import { encodeFixes } from '../reporter/fixes.js';
 import { inSuite } from '../reporter/place.js';
@@ -83,7 +83,7 @@ async function fixChosen(
 export async function fix(options: Options, stop: AbortSignal): Promise<boolean> {
   const { overruled } = options.playwright;
   if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
-  const client = new BrokerClient();
+  let client: BrokerClient | undefined;
   const runner = new TrialRunner(options.playwright);
   try {
     const selection = await select(runner, options.playwright, stop);
@@ -94,11 +94,11 @@ export async function fix(options: Options, stop: AbortSignal): Promise<boolean>
       process.stdout.write(render(options.format, nothing));
       return true;
     }
-    await requireBroker(client);
+    client = await requireBroker(selection.listing.configFile);
     say(`${counted(selection.chosen.length, 'test')} to try`);
     return await fixChosen(options, selection, client, new Budget(runner, options, stop), stop);
   } finally {
     runner.close();
-    client.close();
+    client?.close();
   }
 }

@@ -1,10 +1,17 @@
 import type { BrokerClient } from '../connection.js';
+import { clientOf, cure, findBroker } from '../local/index.js';
 
 const CONNECT_MS = 5000;
 
-export async function requireBroker(client: BrokerClient): Promise<void> {
-  if (await client.ready(CONNECT_MS)) return;
-  throw new Error(
-    `the broker at ${client.url} cannot be reached; start one with \`decision-broker serve\`, or set DECISION_BROKER_URL`,
-  );
+/** A client of the command's broker, which its trials then use too. */
+export async function requireBroker(configFile: string | undefined): Promise<BrokerClient> {
+  const found = await findBroker(configFile);
+  const client = clientOf(found);
+  if (!(await client.ready(CONNECT_MS))) {
+    client.close();
+    throw new Error(`the broker at ${client.url} cannot be reached. ${cure(found)}`);
+  }
+  process.env.DECISION_BROKER_URL = client.url;
+  if (found.kind === 'listening') delete process.env.DECISION_BROKER_TOKEN;
+  return client;
 }

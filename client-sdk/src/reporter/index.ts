@@ -6,9 +6,9 @@ import { join, relative } from 'node:path';
 import type { FullConfig, FullResult, Reporter, Suite, TestCase, TestError } from '@playwright/test/reporter';
 import { KEY_VARIABLE, reportKey } from '../attachments.js';
 import { pullRequestBase } from '../ci.js';
-import { BrokerClient } from '../connection.js';
 import { VerdictService } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../identity.js';
+import { clientOf, findBroker, reopening } from '../local/index.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
 import { comment } from './github.js';
@@ -176,7 +176,8 @@ export default class VerdictReporter implements Reporter {
 
   /** Gives the verdicts as Markdown. */
   private async judge(records: Sendable[], config: FullConfig, folder: string): Promise<string> {
-    const client = new BrokerClient();
+    const found = await findBroker(config.configFile);
+    const client = clientOf(found);
     try {
       if (!(await client.ready(CONNECT_MS))) {
         throw new Error(
@@ -210,6 +211,7 @@ export default class VerdictReporter implements Reporter {
       return markdown;
     } finally {
       client.close();
+      if (found.kind === 'listening' && records.some(({ record }) => record.failed)) console.log(reopening(found));
     }
   }
 

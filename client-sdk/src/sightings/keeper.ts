@@ -6,7 +6,7 @@ import type { RunSchema, TestSchema } from '../gen/decision_broker/v1/attempt_pb
 import { SightingService, type Sighting } from '../gen/decision_broker/v1/sighting_pb.js';
 import { gitCall } from '../git.js';
 import { currentRun } from '../identity.js';
-import { broker } from '../link.js';
+import { broker, locateBroker } from '../link.js';
 import type { StepName } from './naming.js';
 
 type Run = MessageInitShape<typeof RunSchema>;
@@ -35,6 +35,7 @@ async function findRun(root: string): Promise<Run> {
 
 async function ask<T>(root: string, call: (run: Run) => Promise<T>): Promise<T | undefined> {
   try {
+    await locateBroker();
     const answer = await call(await (run ??= findRun(root)));
     trouble = undefined;
     return answer;

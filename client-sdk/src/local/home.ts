@@ -1,0 +1,37 @@
+/** The folder in which a project's local broker keeps its store. */
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+
+export const HOME_NAME = '.decision-broker';
+export const STORE_FILE = 'store.db';
+export const LOG_FILE = 'broker.log';
+const CONFIG_FILES = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((ending) => `playwright.config.${ending}`);
+const PROJECT_MARKS = [...CONFIG_FILES, 'package.json', '.git'];
+
+function nearestProject(folder: string): string | undefined {
+  if (PROJECT_MARKS.some((name) => existsSync(join(folder, name)))) return folder;
+  return dirname(folder) === folder ? undefined : nearestProject(dirname(folder));
+}
+
+/** Playwright tells an intent in a global set-up nothing of the configuration, but that runs in the runner itself. */
+function configInArguments(): string | undefined {
+  const options = { config: { type: 'string', short: 'c' } } as const;
+  const { values, positionals } = parseArgs({ options, strict: false });
+  const isRunner = ['test', 'test-server'].includes(positionals[0] ?? '');
+  return isRunner && typeof values.config === 'string' ? resolve(values.config) : undefined;
+}
+
+/** The folder of Playwright's configuration, whichever the working folder is. */
+export function projectFolder(configFile: string | undefined): string {
+  const config = configFile || configInArguments();
+  if (config && statSync(config, { throwIfNoEntry: false })?.isFile()) return dirname(config);
+  const start = config ?? process.cwd();
+  return nearestProject(start) ?? start;
+}
+
+export function makeHome(home: string): void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const ignoring = join(home, '.gitignore');
+  if (!existsSync(ignoring)) writeFileSync(ignoring, '*\n');
+}

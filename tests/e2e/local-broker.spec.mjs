@@ -1,0 +1,205 @@
+/** On a laptop nothing needs starting. */
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { following } from '../stand-ins/solver.mjs';
+import { BINARY, COMMAND, ROOT, jevEnvironment, run } from '../support/broker.mjs';
+import { build, launchOptions } from '../support/browser.mjs';
+import { expect, test } from '../support/fixtures.mjs';
+import { freePort } from '../support/ports.mjs';
+import { cleanEnvironment } from '../support/suite.mjs';
+
+const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
+const PACKAGED = `node_modules/@decision-broker/cli-${process.platform}-${process.arch}/bin/decision-broker`;
+const STARTED = /started a local broker/g;
+const SAVE = `<button onclick="this.after('Saved')">Save</button>`;
+const IMPORT = `import { test, expect } from '@decision-broker/playwright';`;
+const PLAIN = `import { test } from '@playwright/test'; test('red', () => { throw new Error('red') });`;
+const saving = (title, then = '') => `test('${title}', async ({ page, intent }) => {
+  await page.goto('/');
+  const { modelCalls } = await intent('Click Save', { verify: () => expect(page.getByText('Saved')).toBeVisible() });
+  console.log('${title}', JSON.stringify({ modelCalls }));
+  ${then}
+});`;
+
+/** A project in a repository of its own, whose binary notes the id of each process that it becomes. */
+async function createProject(files, { name = 'project', at = 'bin/decision-broker', site, defaultPort } = {}) {
+  const folder = test.info().outputPath(name);
+  const path = (file) => join(folder, file);
+  const config = {
+    testDir: 'e2e',
+    respectGitIgnore: false,
+    fullyParallel: true,
+    workers: 2,
+    build,
+    reporter: [['line'], [join(ROOT, 'client-sdk/dist/reporter/index.js')]],
+    outputDir: 'test-results',
+    use: { launchOptions, actionTimeout: 3000, baseURL: site?.url },
+  };
+  const all = {
+    'playwright.config.mjs': `export default ${JSON.stringify(config)}`,
+    '.gitignore': 'test-results\nstarts\n',
+    // Whatever listens at this machine's default address is none of the test's business.
+    'default-port.cjs': `const address = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/address.js'))});
+      address.DEFAULT_URL = 'http://127.0.0.1:${defaultPort ?? (await freePort())}';`,
+    ...(at && { [at]: `#!/bin/sh\necho $$ >> '${path('starts')}'\nexec '${BINARY}' "$@"\n` }),
+    ...files,
+  };
+  for (const [file, text] of Object.entries(all)) {
+    mkdirSync(dirname(path(file)), { recursive: true });
+    writeFileSync(path(file), text, { mode: 0o755 });
+  }
+  const env = {
+    ...cleanEnvironment,
+    PATH: `${path('bin')}:${cleanEnvironment.PATH}`,
+    NODE_OPTIONS: `--require ${JSON.stringify(path('default-port.cjs'))}`,
+  };
+  const git = (...args) => execFileSync('git', args, { cwd: folder, env, encoding: 'utf8' });
+  git('init', '--quiet', '--initial-branch=main');
+  git('add', '.');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '-m', 'Add the tests');
+  const starts = () => (existsSync(path('starts')) ? readFileSync(path('starts'), 'utf8').trim().split('\n') : []);
+  const node = (args, more, cwd = '.') => run(process.execPath, args, { cwd: path(cwd), env: { ...env, ...more } });
+  return {
+    path,
+    env,
+    git,
+    starts,
+    node,
+    playwright: (args = [], more, cwd) => node([PLAYWRIGHT, 'test', ...args], more, cwd),
+    /** The supervisor removes a run's files last, once its broker has ended. */
+    async expectStopped() {
+      const left = () => readdirSync(path('.decision-broker')).filter((file) => file.startsWith('run-'));
+      await expect.poll(left, { timeout: 30_000 }).toEqual([]);
+      for (const pid of starts()) expect(() => process.kill(Number(pid), 0)).toThrow('ESRCH');
+      expect(readFileSync(path('.decision-broker/broker.log'), 'utf8')).toContain('"stopped"');
+    },
+  };
+}
+
+test('one broker serves every worker and the reporter, and its store serves the next run', async ({ site, jev }) => {
+  site.pages['/'] = SAVE;
+  jev.judge = following(['"Save"'], 'Saved');
+  const spec = [IMPORT, saving('red', 'throw new Error("red")'), saving('first'), saving('second')].join('\n');
+  const project = await createProject({ 'e2e/a.spec.mjs': spec }, { site, at: PACKAGED });
+  const env = { ...jevEnvironment(jev), RUST_LOG: 'error', DECISION_BROKER_TOKEN: 'for-another-broker' };
+
+  const cold = await project.playwright([], env);
+
+  expect(cold.output).toMatch(/1 failed[^]*2 passed/);
+  expect(cold.output.match(STARTED)).toHaveLength(1);
+  expect(project.starts()).toHaveLength(1);
+  expect(cold.output).toMatch(/red .*"modelCalls":[1-9]/);
+  await project.expectStopped();
+  expect(project.git('status', '--porcelain')).toBe('');
+
+  await test.step('the printed command brings the printed link back', async () => {
+    const [, link, command] = /This run: (\S+)[^]*To open them again:\n(.*)/.exec(cold.stdout);
+    const broker = spawn('/bin/sh', ['-c', `exec ${command}`], { env: {}, stdio: 'ignore' });
+    try {
+      await expect(async () => expect(await (await fetch(link)).text()).toContain('a.spec.mjs')).toPass();
+    } finally {
+      broker.kill();
+      await once(broker, 'exit');
+    }
+  });
+
+  const warm = await project.playwright(['--config', '..', '--grep', 'first'], env, 'e2e');
+  expect(warm.output).toMatch(/first .*"modelCalls":0/);
+  expect(existsSync(project.path('e2e/.decision-broker'))).toBe(false);
+  await project.expectStopped();
+});
+
+test('runs at once each get a broker, on their own project’s store, for plain tests too', async () => {
+  const one = await createProject({ 'e2e/one.spec.mjs': PLAIN }, { name: 'one #1' });
+  const other = await createProject({ 'e2e/other.spec.mjs': PLAIN }, { name: 'other' });
+
+  const runs = await Promise.all([one.playwright(['--output=a']), one.playwright(['--output=b']), other.playwright()]);
+
+  for (const { output } of runs) {
+    expect(output).toContain('Verdicts');
+    expect(output.match(STARTED)).toHaveLength(1);
+  }
+  await Promise.all([one.expectStopped(), other.expectStopped()]);
+  const stored = ({ path }) => execFileSync('sqlite3', [path('.decision-broker/store.db'), '.dump']).toString();
+  const files = (project) => [...new Set(stored(project).match(/\w+\.spec\.mjs/g))];
+  expect([files(one), files(other)]).toEqual([['one.spec.mjs'], ['other.spec.mjs']]);
+});
+
+for (const signal of ['SIGKILL', 'SIGINT']) {
+  test(`the broker drains after ${signal}`, async ({ site }) => {
+    site.pages['/'] = SAVE;
+    const spec = IMPORT + saving('waits', 'await page.goto("/waiting"); await new Promise(() => {})');
+    const project = await createProject({ 'e2e/a.spec.mjs': spec }, { site });
+    const options = { cwd: project.path('.'), env: project.env, detached: true, stdio: 'ignore' };
+    const runner = spawn(process.execPath, [PLAYWRIGHT, 'test'], options);
+    try {
+      await expect.poll(() => site.hits, { timeout: 60_000 }).toContain('GET /waiting');
+    } finally {
+      // Ctrl-C goes to the terminal's whole group.
+      process.kill(signal === 'SIGINT' ? -runner.pid : runner.pid, signal);
+      await once(runner, 'exit');
+    }
+    await project.expectStopped();
+    expect(project.starts()).toHaveLength(1);
+  });
+}
+
+test('fix and convert share one broker with their trials', async ({ site }) => {
+  test.setTimeout(240_000);
+  site.pages['/'] = SAVE;
+  const spec = `${IMPORT}
+test('saves', async ({ page }) => {
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByText('Saved')).toBeVisible();
+});`;
+  const project = await createProject({ 'e2e/a.spec.mjs': spec }, { site });
+  expect((await project.playwright()).code).toBe(0);
+
+  const converted = await project.node([COMMAND, 'convert', 'a.spec']);
+  expect(converted.stdout, converted.output).toContain('await intent(');
+
+  // Only the first run's sighting can tell what the button was.
+  site.pages['/'] = SAVE.replace('>Save<', '>Save now<');
+  const fixed = await project.node([COMMAND, 'fix', 'a.spec']);
+  expect(fixed.stdout, fixed.output).toMatch(/^\+.*Save now/m);
+
+  for (const { stderr } of [converted, fixed]) expect(stderr.match(STARTED)).toHaveLength(1);
+  expect(project.starts()).toHaveLength(3);
+  await project.expectStopped();
+});
+
+test('none is started in CI, beside a broker that is named or listens, or by BrokerClient', async ({ broker }) => {
+  const files = { 'e2e/a.spec.mjs': PLAIN };
+  const project = await createProject(files);
+  const beside = await createProject(files, { name: 'beside', defaultPort: new URL(broker.url).port });
+  const named = { DECISION_BROKER_URL: `http://127.0.0.1:${await freePort()}` };
+  const client = `new (require('${ROOT}client-sdk/dist/client.js').BrokerClient)().ready(500).then(console.log)`;
+
+  const [listening, bare, ...unserved] = await Promise.all([
+    beside.playwright(),
+    project.node(['--eval', client]),
+    ...[{ CI: '1' }, { TF_BUILD: 'True' }, named].map((env, at) => project.playwright([`--output=${at}`], env)),
+  ]);
+
+  expect(listening.output).toContain(`This run: ${broker.httpUrl}`);
+  expect(bare.stdout).toBe('false\n');
+  for (const { stderr } of unserved) expect(stderr).toContain('cannot be reached');
+  for (const { starts, path } of [project, beside])
+    expect([starts(), existsSync(path('.decision-broker'))]).toEqual([[], false]);
+});
+
+test('an intent’s error names the cure for a missing binary, and the cause of a failed start', async ({ site }) => {
+  site.pages['/'] = SAVE;
+  const files = { 'e2e/a.spec.mjs': IMPORT + saving('saves') };
+  const bare = await createProject(files, { name: 'bare', at: null, site });
+  const spoiled = await createProject(files, { site });
+
+  const [missing, failed] = await Promise.all([bare.playwright(), spoiled.playwright([], { DECISION_BROKER_ADMIN_TOKEN: 'short' })]);
+
+  expect(missing.stdout).toMatch(/intent unavailable: .*install @decision-broker\/cli-.* on PATH/);
+  expect(failed.stdout).toMatch(/intent unavailable: .*could not be started .*ADMIN_TOKEN must be/);
+  for (const { stderr } of [missing, failed]) expect(stderr).toContain('there are no verdicts');
+});
