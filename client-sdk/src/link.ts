@@ -71,10 +71,7 @@ export function broker(): BrokerClient {
 }
 
 function unavailable(problem: string): IntentError {
-  return new IntentError(
-    'unavailable',
-    `the broker at ${broker().url} ${problem}. ${cure(inUse())}`,
-  );
+  return new IntentError('unavailable', `the broker at ${broker().url} ${problem}. ${cure(inUse())}`);
 }
 
 export class Link {

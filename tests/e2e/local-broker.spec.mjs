@@ -197,7 +197,10 @@ test('an intent’s error names the cure for a missing binary, and the cause of 
   const bare = await createProject(files, { name: 'bare', at: null, site });
   const spoiled = await createProject(files, { site });
 
-  const [missing, failed] = await Promise.all([bare.playwright(), spoiled.playwright([], { DECISION_BROKER_ADMIN_TOKEN: 'short' })]);
+  const [missing, failed] = await Promise.all([
+    bare.playwright(),
+    spoiled.playwright([], { DECISION_BROKER_ADMIN_TOKEN: 'short' }),
+  ]);
 
   expect(missing.stdout).toMatch(/intent unavailable: .*install @decision-broker\/cli-.* on PATH/);
   expect(failed.stdout).toMatch(/intent unavailable: .*could not be started .*ADMIN_TOKEN must be/);
