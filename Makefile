@@ -1,10 +1,11 @@
 PLAYWRIGHT = npx playwright test --config tests
 HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findChromium() ? 0 : 1))"
+HAS_FIREFOX = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findFirefox() ? 0 : 1))"
 HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))"
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
-SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
+SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client browser programs python demo demo-real test lint format generate bench soak bench-real bench-fix bench-convert bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
+.PHONY: build client packages browser firefox programs python demo demo-real test lint format generate bench soak bench-real bench-fix bench-convert bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -13,11 +14,20 @@ build: client
 client: node_modules/.package-lock.json
 	npm run --silent build
 
+# The tarballs that a suite installs. BROKER_BINARY names a binary to pack in place of a new build.
+packages: client
+	$(if $(BROKER_BINARY),,CARGO_PROFILE_RELEASE_STRIP=true cargo build --locked --release)
+	rm -f packages/*.tgz
+	node client-sdk/pack.mjs --out packages --binary "$(or $(BROKER_BINARY),$(or $(CARGO_TARGET_DIR),target)/release/decision-broker)"
+
 node_modules/.package-lock.json: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 
 browser: node_modules/.package-lock.json
 	@$(HAS_BROWSER) || { grep -qs '^ID=debian' /etc/os-release && { tests/support/apt-install.sh chromium-headless-shell || tests/support/apt-install.sh chromium; }; } || npx playwright install chromium
+
+firefox: node_modules/.package-lock.json
+	@$(HAS_FIREFOX) || tests/support/apt-install.sh firefox-esr
 
 programs:
 	@missing=$$(for program in sqlite3 openssl prometheus nginx; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || echo $$program; done; \
@@ -32,7 +42,7 @@ demo-real: build browser python
 demo: build browser
 	@node tests/demo/run.mjs
 
-test: build browser programs python lint
+test: build browser firefox programs python lint
 	cargo test --locked
 	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
 	$(PLAYWRIGHT) --project real
@@ -88,7 +98,7 @@ check-deploy:
 	helm lint --strict deploy/helm/decision-broker
 	helm template broker deploy/helm/decision-broker --set tlsSecretName=tls --set env.RUST_LOG=info >/dev/null
 	DECISION_BROKER_ADMIN_TOKEN=x POSTGRES_PASSWORD=x docker-compose --file deploy/compose.yaml config --quiet
-	actionlint deploy/github-actions.yml deploy/github-actions-forks.yml
+	actionlint .github/workflows/release.yml deploy/github-actions.yml deploy/github-actions-forks.yml
 
 format: node_modules/.package-lock.json
 	cargo fmt --all

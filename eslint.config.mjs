@@ -14,6 +14,7 @@ export default typescript.config(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
     },
   },
+  { files: ['client-sdk/entry/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ['client-sdk/src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
 );

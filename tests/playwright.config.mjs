@@ -15,6 +15,6 @@ export default defineConfig({
     { name: 'e2e', testDir: 'e2e' },
     ...['sqlite', 'postgres'].map((storeKind) => ({ name: storeKind, testDir: 'stores', use: { storeKind } })),
     { name: 'real', testDir: 'real', timeout: 300_000, workers: 1 },
-    { name: 'install', testDir: 'install', timeout: 900_000, workers: 1 },
+    { name: 'install', testDir: 'install', timeout: 900_000, fullyParallel: false },
   ],
 });

@@ -35,7 +35,7 @@ function createSuite(folder) {
   // A copy, as users have. Playwright would compile a linked package as if it were the suite's own code.
   const installed = join(folder, 'node_modules/@decision-broker/playwright');
   rmSync(installed);
-  for (const path of ['package.json', 'client-sdk/dist'])
+  for (const path of ['package.json', 'client-sdk/dist', 'client-sdk/entry'])
     cpSync(join(ROOT, path), join(installed, path), { recursive: true });
   repository.commit('Copy the tests');
   return repository;

@@ -29,7 +29,7 @@ export function createProject(folder, { broker, config, options = {} }) {
     workers: 1,
     reporter: [['dot'], ['json', { outputFile: 'test-results/report.json' }], [REPORTER, options]],
     // As under node_modules, where a team would have it.
-    build: { external: ['**/client-sdk/dist/**'] },
+    build: { external: ['**/client-sdk/dist/**', '**/client-sdk/entry/**'] },
     ...config,
     use: { launchOptions, ...config?.use },
   };

@@ -1,5 +1,4 @@
 // ESM sees a CommonJS module's exports as its default export, so the class has to be unwrapped.
-import reporter from './index.js';
+import reporter from './reporter.js';
 
-export type { ReporterOptions } from './index.js';
 export default reporter.default;

@@ -1,11 +1,11 @@
-/** Installs the product as a user would, outside the checkout, and runs an intent with it. */
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+/** Installs the product from its git URL, with Cargo and npm, and runs an intent with it. */
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { ROOT, run } from '../support/broker.mjs';
+import { ROOT } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
 import { runSuite } from '../support/suite.mjs';
+import { NEWEST, must } from './installing.mjs';
 
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
 // With the workspace's own profile and target folder, the dependencies are not compiled a second time.
@@ -18,13 +18,6 @@ const REUSE = [
   '--config',
   'profile.dev.package."*".debug=false',
 ];
-const PLAYWRIGHT = `@playwright/test@${createRequire(import.meta.url)('@playwright/test/package.json').version}`;
-
-async function must(cwd, program, ...args) {
-  const result = await run(program, args, { cwd, timeout: 800_000 });
-  expect(result.code, result.output).toBe(0);
-  return result.stdout;
-}
 
 const test = base.extend({
   folder: async ({}, use) => {
@@ -85,47 +78,5 @@ test('from a git URL', async ({ folder, launch }) => {
     folder,
     ...REUSE,
   );
-  await runsAnIntent(folder, launch, PLAYWRIGHT, `git+file://${repository}`);
-});
-
-test('from packages, with the oldest Playwright that is supported', async ({ folder, launch }) => {
-  await must(
-    ROOT,
-    'cargo',
-    'package',
-    '--workspace',
-    '--exclude=decision-broker-load',
-    '--locked',
-    '--allow-dirty',
-    '--no-verify',
-    '--target-dir',
-    folder,
-  );
-  await must(ROOT, 'npm', 'pack', '--pack-destination', folder);
-  const named = (pattern, where = folder) =>
-    join(
-      where,
-      readdirSync(where).find((name) => pattern.test(name)),
-    );
-  const crates = join(folder, 'package');
-  for (const crate of readdirSync(crates).filter((name) => name.endsWith('.crate')))
-    await must(folder, 'tar', 'xmzf', join(crates, crate));
-
-  const patches = ['decision-broker-proto', 'decision-broker-engine'].flatMap((crate) => [
-    '--config',
-    `patch.crates-io.${crate}.path=${JSON.stringify(named(new RegExp(`^${crate}`)))}`,
-  ]);
-  await must(
-    folder,
-    'cargo',
-    'install',
-    '--locked',
-    '--path',
-    named(/^decision-broker-\d/),
-    ...patches,
-    '--root',
-    folder,
-    ...REUSE,
-  );
-  await runsAnIntent(folder, launch, '@playwright/test@1.63', named(/\.tgz$/));
+  await runsAnIntent(folder, launch, `@playwright/test@${NEWEST}`, `git+file://${repository}`);
 });

@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+require('./built.js');
+require('../dist/cli.js');

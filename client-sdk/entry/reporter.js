@@ -1,0 +1,2 @@
+require('./built.js');
+module.exports = require('../dist/reporter/index.js');
