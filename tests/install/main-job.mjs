@@ -92,7 +92,6 @@ export async function doesTheMainJob(installed, { broker, site, use }) {
   expect(await decisionsBySource(broker), red.output).toEqual({ ...cold, route: expect.any(Number) });
   const { verdicts } = JSON.parse(read('test-results/verdicts.json'));
   expect(verdicts, red.output).toMatchObject([{ category: 'stale_test', tests: [{ test: 'scripted' }] }]);
-  if (process.env.SHOW) console.log(red.output, JSON.stringify(verdicts, null, 1));
 
   const fixed = await command('decision-broker-playwright', ['fix', '--write']);
   expect(fixed.code, fixed.output).toBe(0);

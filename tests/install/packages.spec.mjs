@@ -95,16 +95,12 @@ test("the command passes on the binary's exit code, and a signal to stop", async
   expect(await closed).toEqual([0, null]);
 });
 
-// Every other test runs the newest Playwright on Chromium.
-for (const [version, from, use] of [
-  [OLDEST, 'registry', CHROMIUM],
-  [OLDEST, 'registry', FIREFOX],
-  [NEWEST, 'pnpm 10', FIREFOX],
-]) {
-  test(`the main job, with Playwright ${version} on ${use.browserName}`, async ({ suites, launch, site }) => {
+// Every other test runs the newest Playwright, on Chromium: it needs commands that Debian's Firefox lacks.
+for (const use of [CHROMIUM, FIREFOX]) {
+  test(`the main job, with the oldest Playwright on ${use.browserName}`, async ({ suites, launch, site }) => {
     expect(use.launchOptions.executablePath, 'the browser, which `make test` installs').toBeDefined();
-    const suite = await suites[from];
-    expect(await must(suite, 'node_modules/.bin/playwright', '--version')).toContain(version);
+    const suite = await suites.registry;
+    expect(await must(suite, 'node_modules/.bin/playwright', '--version')).toContain(OLDEST);
     const broker = await launch({ binary: binaryIn(suite) });
     await doesTheMainJob(suite, { broker, site, use });
   });
