@@ -2,23 +2,14 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { constants } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { PLATFORM_PACKAGE, findBinary } from './local/binary.js';
 
-const PACKAGE = `@decision-broker/cli-${process.platform}-${process.arch}`;
 const CURE =
   process.platform === 'win32'
     ? 'The broker runs on Linux and macOS. Use WSL, or set DECISION_BROKER_URL to a broker elsewhere.'
-    : `Install ${PACKAGE}, which \`make packages\` builds in a clone of decision-broker, and do not omit optional dependencies.`;
+    : `Install ${PLATFORM_PACKAGE}, which \`make packages\` builds in a clone of decision-broker, and do not omit optional dependencies.`;
 
-function packaged(): string | undefined {
-  try {
-    return require.resolve(`${PACKAGE}/bin/decision-broker`);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A package manager puts scripts on `PATH` that lead back here. */
+/** pnpm and Yarn put scripts on `PATH` that lead back here. */
 function isBinary(path: string): boolean {
   try {
     const start = Buffer.alloc(2);
@@ -31,19 +22,13 @@ function isBinary(path: string): boolean {
   }
 }
 
-/** In a package's scripts this command hides the one that Cargo installed, so it must lead there. */
-function onPath(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.map((folder) => join(folder, 'decision-broker')).find(isBinary);
-}
-
 function fail(problem: string): void {
   console.error(`decision-broker: ${problem}`);
   process.exitCode = 1;
 }
 
 function main(): void {
-  const binary = packaged() ?? onPath();
+  const binary = findBinary(process.cwd(), isBinary);
   if (!binary) return fail(`there is no binary for this platform. ${CURE}`);
   const child = spawn(binary, process.argv.slice(2), { stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));

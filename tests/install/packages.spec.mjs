@@ -59,13 +59,13 @@ const commandIn = (suite) => join(suite, 'node_modules/.bin/decision-broker');
 const binaryIn = (suite) => join(suite, `node_modules/@decision-broker/cli-${HOST}/bin/decision-broker`);
 
 for (const name of Object.keys(MANAGERS)) {
-  test(`${name} installs the tarballs, which run an intent`, async ({ suites, launch }) => {
+  test(`${name} installs the tarballs, which run an intent with nothing started`, async ({ suites }) => {
     const suite = await suites[name];
     expect(await must(suite, commandIn(suite), '--version')).toMatch(/^decision-broker \d/);
-    const broker = await launch({ binary: binaryIn(suite) });
     const config = { reporter: [['line'], ['json', { outputFile: 'report.json' }], [REPORTER]] };
     const files = { 'a.spec.ts': INTENT, 'b.spec.mjs': INTENT.replace('installed', 'as a module') };
-    const result = await runSuite(suite, files, { config, modules: suite, env: { DECISION_BROKER_URL: broker.url } });
+    const result = await runSuite(suite, files, { config, modules: suite });
+    expect(result.output.match(/started a local broker/g), result.output).toHaveLength(1);
     expect(result.results(), result.output).toMatchObject({
       installed: { status: 'passed' },
       'as a module': { status: 'passed' },
@@ -105,6 +105,25 @@ for (const use of [CHROMIUM, FIREFOX]) {
     await doesTheMainJob(suite, { broker, site, use });
   });
 }
+
+test('on Firefox, a beacon is no write, and a body that cannot be seen repeats no other', async ({ suites, site }) => {
+  const suite = await suites.registry;
+  site.pages['/'] = site.pages['/add'] = '';
+  const source = `import { test, expect } from '@playwright/test';
+    import { WriteWatch } from '../node_modules/@decision-broker/playwright/client-sdk/dist/browser/writes.js';
+    test('writes', async ({ page, context }) => {
+      await page.goto('${site.url}');
+      const log = WriteWatch.of(context).follow([page]);
+      for (const body of ['1', '2']) {
+        log.begin(page.mainFrame());
+        await page.evaluate((body) => navigator.sendBeacon('/seen', body) && fetch('/add', { method: 'POST', body }).then(() => {}), body);
+        await expect.poll(() => log.writes, { timeout: 20_000 }).toMatchObject([{ path: '/add', httpStatus: 200, repeats: false }]);
+      }
+    });`;
+  const config = { use: FIREFOX, timeout: 120_000 };
+  const result = await runSuite(join(suite, 'writes'), { 'a.spec.ts': source }, { config, modules: suite });
+  expect(result.results().writes.status, result.output).toBe('passed');
+});
 
 /** Puts these paths of the checkout where a package manager would. */
 function copyPackage(folder, paths) {

@@ -1,7 +1,7 @@
 /** Follows a browser context's requests, to tell those that an action caused from the page's own polling. */
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
-import { frameOf, isAppRequest } from './sites.js';
+import { frameOf, isAppRequest, typeOf } from './sites.js';
 
 const AWAITED_TYPES = /^(document|xhr|fetch|script|stylesheet)$/;
 /** A request this recent may be something that the test set off just before the attempt. */
@@ -85,7 +85,7 @@ export class Network {
   }
 
   private onStart(request: Request): void {
-    if (!AWAITED_TYPES.test(request.resourceType())) return;
+    if (!AWAITED_TYPES.test(typeOf(request))) return;
     // Numbers in a query or body are often timestamps; those in a path name a resource.
     const [path, query = ''] = request.url().split('?');
     const key = `${request.method()} ${path} ${`${query} ${request.postData()?.slice(0, 200)}`.replace(/[\d.]+/g, '')}`;

@@ -25,3 +25,10 @@ export function isAppRequest(request: Request): boolean {
     [frame?.url(), frame?.page().url()].some((url) => site(url ?? '') === site(request.url()))
   );
 }
+
+/** Firefox calls a beacon a document. */
+export function typeOf(request: Request): string {
+  const type = request.resourceType();
+  const isBeacon = type === 'document' && !request.isNavigationRequest() && request.headers().accept === '*/*';
+  return isBeacon ? 'ping' : type;
+}

@@ -2,7 +2,7 @@
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
 import { operationOf } from './operation.js';
 import { Recurrence, digest, type Beat } from './recurrence.js';
-import { frameOf, site } from './sites.js';
+import { frameOf, site, typeOf } from './sites.js';
 
 const MAX_WRITES = 32;
 /** A longer body is not read, and so equals no other. */
@@ -44,6 +44,11 @@ function bodyOf(request: Request, contentType: string): string | undefined {
   const boundary = /boundary=(.+)/.exec(contentType)?.[1];
   if (!boundary) return body;
   return /filename="[^"]/.test(body) ? undefined : body.replaceAll(boundary, '');
+}
+
+/** Firefox shows a body's length, and not the body. Otherwise 0. */
+function hiddenLengthOf(request: Request): number {
+  return request.postDataBuffer() ? 0 : Number(request.headers()['content-length']) || 0;
 }
 
 /** One attempt's view: the writes of its latest action. */
@@ -131,7 +136,7 @@ export class WriteWatch {
   }
 
   private onStart(request: Request): void {
-    if (READING_METHODS.test(request.method()) || !WRITING_TYPES.test(request.resourceType())) return;
+    if (READING_METHODS.test(request.method()) || !WRITING_TYPES.test(typeOf(request))) return;
     // A 307 sends the same write on to another address, whose answer is the one that counts.
     const origin = request.redirectedFrom();
     const redirected = origin && this.sent.get(origin);
@@ -150,13 +155,14 @@ export class WriteWatch {
     const isNavigation = request.isNavigationRequest();
     const { name, writes } = operationOf({ method, path: url.pathname, contentType, body: body ?? '', isNavigation });
     if (!writes) return undefined;
-    const [address, payload] = [`${method} ${url.origin}${url.pathname}`, `${url.search} ${body}`];
+    const hiddenLength = hiddenLengthOf(request);
+    const [address, payload] = [`${method} ${url.origin}${url.pathname}`, `${url.search} ${hiddenLength || body}`];
     const mayRecur = body !== undefined && !isNavigation;
     return {
       url,
       method,
       operation: name,
-      content: body === undefined ? undefined : digest(address + payload),
+      content: body === undefined || hiddenLength > 0 ? undefined : digest(address + payload),
       beat: mayRecur ? this.recurrence.note(address, payload, performance.now()) : undefined,
       httpStatus: 0,
       lost: false,

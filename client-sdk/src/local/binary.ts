@@ -18,11 +18,11 @@ function isProgram(path: string): boolean {
 }
 
 /** The package's comes first, as it is of the client's own version. */
-export function findBinary(project: string): string | undefined {
+export function findBinary(project: string, suits: (path: string) => boolean = () => true): string | undefined {
   try {
     return require.resolve(`${PLATFORM_PACKAGE}/bin/${NAME}`, { paths: [__dirname, project] });
   } catch {
     const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-    return folders.map((folder) => resolve(folder, NAME)).find(isProgram);
+    return folders.map((folder) => resolve(folder, NAME)).find((path) => isProgram(path) && suits(path));
   }
 }
