@@ -56,9 +56,9 @@ test('the first test that an empty store offers passes, and is a run', async ({ 
   await page.goto(broker.httpUrl);
   const files = { 'first.spec.ts': await page.locator('#first-test').innerText() };
   const env = { DECISION_BROKER_URL: broker.url, GITHUB_RUN_ID: '12', GITHUB_JOB: 'e2e', GITHUB_RUN_ATTEMPT: '3' };
-  const args = ['--reporter', REPORTER];
+  const config = { reporter: [[REPORTER]] };
 
-  const { code, output } = await runSuite(info.outputPath('suite'), files, { env, args });
+  const { code, output } = await runSuite(info.outputPath('suite'), files, { env, config });
 
   expect(code, output).toBe(0);
   await page.reload();

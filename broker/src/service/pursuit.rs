@@ -370,7 +370,7 @@ impl Pursuit {
             history: outcome.history,
             candidates: wire::attempt::candidates(outcome.candidates),
             healed: in_words(&outcome.healed),
-            route: route.unwrap_or_default().into(),
+            route: route.unwrap_or_default(),
             missing: outcome.missing,
             warnings: outcome.warnings,
         }

@@ -308,7 +308,7 @@ impl Attempt {
 
     fn follow_turn(&mut self, turn: Turn, question: Question) -> Result<Effect, Ending> {
         let decided = match turn {
-            Turn::Decided(decided) => decided,
+            Turn::Decided(decided) => *decided,
             Turn::Asking(questions, inquiry) => {
                 self.phase = Phase::Asking(inquiry, Box::new(question));
                 return Ok(Effect::Ask(questions));

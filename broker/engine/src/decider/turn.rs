@@ -12,7 +12,7 @@ pub(crate) trait Decider: Send + Sync {
 }
 
 pub(crate) enum Turn {
-    Decided(Decided),
+    Decided(Box<Decided>),
     /// The inquiry goes on once a model has answered the questions.
     Asking(Questions, Box<dyn Inquiry>),
 }

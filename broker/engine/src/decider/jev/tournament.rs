@@ -102,7 +102,7 @@ impl Tournament {
                 self.unseen -= field.len();
                 self.narrow(field, course, page)
             }
-            None => Turn::Decided(self.give_up(course, page)),
+            None => Turn::Decided(Box::new(self.give_up(course, page))),
         }
     }
 
@@ -293,7 +293,7 @@ impl Tournament {
                 field.retain(|&at| !is_dropped(&self.menu[at]));
                 self.ask_final(field, valueless, course, page)
             }
-            _ => Turn::Decided(decided),
+            _ => Turn::Decided(Box::new(decided)),
         }
     }
 }

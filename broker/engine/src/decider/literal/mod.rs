@@ -29,7 +29,7 @@ pub struct Literal;
 
 impl Decider for Literal {
     fn decide(&self, course: &mut Course, page: &Page) -> Turn {
-        Turn::Decided(decide(course, page))
+        Turn::Decided(Box::new(decide(course, page)))
     }
 }
 
