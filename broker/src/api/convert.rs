@@ -3,7 +3,7 @@
 use super::gate::access_of;
 use super::link::NODE_BYTES;
 use super::status::Reply;
-use crate::service::Broker;
+use crate::service::{Broker, heavy};
 use crate::wire;
 use decision_broker_engine::phrase::phrase;
 use decision_broker_proto::v1::{convert_service_server::ConvertService, *};
@@ -45,16 +45,13 @@ impl ConvertService for Convert {
         let request = request.into_inner();
         let mut claim = self.0.room.claim();
         claim.grow(PAGE_COPIES * NODE_BYTES * admit(&request)?)?;
-        let (observation, scripted) = wire::convert::scripted(request)
-            .ok_or_else(|| Status::invalid_argument("the action has no verb; send one"))?;
-        let phrased = tokio::task::spawn_blocking(move || {
-            let _claim = claim;
+        let phrasing = heavy(|| {
+            let (observation, scripted) = wire::convert::scripted(request)
+                .ok_or_else(|| Status::invalid_argument("the action has no verb; send one"))?;
             phrase(&observation, &scripted)
+                .map_err(|error| Status::invalid_argument(error.to_string()))
         });
-        let phrased = phrased
-            .await
-            .map_err(|_| Status::unavailable("the broker is stopping; try again"))?
-            .map_err(|error| Status::invalid_argument(error.to_string()))?;
+        let phrased = phrasing.await??;
         Ok(Response::new(wire::convert::phrased(phrased)))
     }
 }

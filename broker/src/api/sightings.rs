@@ -2,8 +2,9 @@
 
 use super::gate::access_of;
 use super::status::Reply;
-use crate::service::{self, Broker};
+use crate::service::{self, Broker, heavy_if_large};
 use crate::wire::{self, sighting::ELEMENT_BYTES};
+use decision_broker_engine::verdict::sighted;
 use decision_broker_engine::worker::TestId;
 use decision_broker_proto::v1::{sighting_service_server::SightingService, *};
 use prost::Message;
@@ -61,16 +62,14 @@ impl SightingService for Sightings {
         } = request.into_inner();
         let test = named(test)?;
         let mut claim = self.0.room.claim();
-        claim.grow(ELEMENT_BYTES * admit(&sightings)?)?;
-        let sightings = sightings.into_iter().filter_map(wire::sighting::sighting);
-        service::keep_sightings(
-            &self.0,
-            &access,
-            &wire::run(run),
-            &test,
-            sightings.collect(),
-        )
-        .await?;
+        let elements = admit(&sightings)?;
+        claim.grow(ELEMENT_BYTES * elements)?;
+        let writing = heavy_if_large(elements, || {
+            let sightings = sightings.into_iter().filter_map(wire::sighting::sighting);
+            sighted::to_json(&sightings.collect::<Vec<_>>())
+        });
+        let body = writing.await?;
+        service::keep_sightings(&self.0, &access, &wire::run(run), &test, &body).await?;
         Ok(Response::new(KeepSightingsResponse {}))
     }
 

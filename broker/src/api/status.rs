@@ -1,7 +1,7 @@
 //! The gRPC status of each error.
 
 use crate::access::ScopeError;
-use crate::service::{JudgeError, NoRoom};
+use crate::service::{Busy, JudgeError, NoRoom};
 use crate::store::StoreError;
 use tonic::{Response, Status};
 
@@ -9,6 +9,12 @@ pub type Reply<T> = Result<Response<T>, Status>;
 
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
+        Status::unavailable(error.to_string())
+    }
+}
+
+impl From<Busy> for Status {
+    fn from(error: Busy) -> Self {
         Status::unavailable(error.to_string())
     }
 }

@@ -3,6 +3,7 @@
 mod brief;
 mod broker;
 mod close_calls;
+mod heavy;
 mod judging;
 mod learned;
 mod pursuit;
@@ -14,6 +15,7 @@ mod trace;
 
 pub use brief::{NoBrief, write_brief};
 pub use broker::{Broker, now_ms};
+pub use heavy::{Busy, heavy, heavy_if_large};
 pub use judging::{JudgeError, find_successor, judge};
 pub use learned::Learned;
 pub use pursuit::{BeginError, Pursuit, Request, Resumption};

@@ -19,20 +19,20 @@ fn may_keep(broker: &Broker, access: &Access) -> bool {
     broker.config.sightings.enabled && !access.is_read_only()
 }
 
+/// `body` is their stored form.
 pub async fn keep_sightings(
     broker: &Broker,
     access: &Access,
     run: &Run,
     test: &TestId,
-    sightings: Vec<Sighting>,
+    body: &str,
 ) -> Result<(), StoreError> {
     if !may_keep(broker, access) {
         return Ok(());
     }
-    let body = sighted::to_json(&sightings);
     let store = &broker.store;
     store
-        .put_sightings(&access.project, run, test, &body, now_ms())
+        .put_sightings(&access.project, run, test, body, now_ms())
         .await
 }
 
