@@ -127,7 +127,7 @@ export class Attempt {
     for (const description of outcome.healed) this.info?.annotations.push({ type: 'healed', description });
     const { warnings } = outcome;
     for (const description of warnings) this.info?.annotations.push({ type: 'warning', description });
-    if (this.info && outcome.route.length > 0) holdRoute(this.info, outcome.route);
+    if (this.info && outcome.route.length > 0) holdRoute(this.info, this.start.test, outcome.route);
     const name = outcomeName(outcome.kind);
     if (name !== 'completed') throw new IntentError(name, `${story(outcome, this.url)}\n\nStep by step: ${link.url}`);
     const { modelCalls = 0, costNanoUsd = 0n } = outcome.usage ?? {};

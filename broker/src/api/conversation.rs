@@ -55,7 +55,7 @@ async fn begin(
     Pursuit::begin(broker, access, parent, request)
         .await
         .map_err(|error| match error {
-            BeginError::Store(error) => Over::Refused(error.into()),
+            BeginError::Route(error) => Over::Refused(Status::unavailable(error.to_string())),
             BeginError::Aim(_) | BeginError::Resume(_) => Over::invalid(error),
         })
 }

@@ -3,15 +3,17 @@
 use super::gate::access_of;
 use super::status::Reply;
 use crate::service::{Broker, Learned, now_ms};
-use crate::store::RouteQuery;
+use crate::store::{RouteQuery, RunKey};
 use crate::wire::{self, branch_name};
 use decision_broker_engine::route::{self, Route, export};
 use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{route_service_server::RouteService, *};
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 use tonic::{Request, Response, Status};
 
 const MAX_ROUTES_OF_A_TEST: usize = 200;
+/// A worker waits five seconds for its confirmation.
+const LOOKUP: Duration = Duration::from_secs(3);
 
 pub struct Routes(pub Arc<Broker>);
 
@@ -55,7 +57,10 @@ impl RouteService for Routes {
         for Learned { route, cost } in &parsed {
             if keep_existing {
                 let ids = [branch, &run.base_branch].map(|on| route.id(&access.project, on));
-                let existing = self.0.store.find_route(&access.project, &ids, since_ms);
+                let existing = self
+                    .0
+                    .store
+                    .find_route(&access.project, &ids, since_ms, LOOKUP);
                 if existing.await?.is_some() {
                     continue;
                 }
@@ -73,9 +78,23 @@ impl RouteService for Routes {
                 .store
                 .put_route(&summary, &route.to_json(), *cost)
                 .await?;
+            self.0.routes.forget(&summary.id);
             stored += 1;
         }
         Ok(Response::new(ConfirmRoutesResponse { stored }))
+    }
+
+    async fn withdraw_routes(
+        &self,
+        request: Request<WithdrawRoutesRequest>,
+    ) -> Reply<WithdrawRoutesResponse> {
+        let access = access_of(&request)?;
+        let WithdrawRoutesRequest { run, test } = request.into_inner();
+        let test = test.ok_or_else(|| Status::invalid_argument("send the `test` that failed"))?;
+        let failed = wire::test(test).full_name();
+        let run = RunKey::new(&access, &wire::run(run).id);
+        self.0.provisional.withdraw(&run, |test| test == failed);
+        Ok(Response::new(WithdrawRoutesResponse {}))
     }
 
     async fn list_routes(&self, request: Request<ListRoutesRequest>) -> Reply<ListRoutesResponse> {
@@ -131,9 +150,11 @@ impl RouteService for Routes {
                 "a read-only token cannot forget routes",
             ));
         }
-        match self.0.store.forget_route(access.confined_to(), &id).await? {
-            true => Ok(Response::new(ForgetRouteResponse {})),
-            false => Err(unknown(&id)),
+        if !self.0.store.forget_route(access.confined_to(), &id).await? {
+            return Err(unknown(&id));
         }
+        self.0.routes.forget(&id);
+        self.0.provisional.forget(&id);
+        Ok(Response::new(ForgetRouteResponse {}))
     }
 }

@@ -1,20 +1,19 @@
 //! What every request shares, and the work that goes on between requests.
 
+use super::provisional::Provisional;
 use super::room::Room;
+use super::served::ServedRoutes;
 use crate::config::Config;
 use crate::store::{Journal, Overdue, Record, RunKey, RunNews, Store, Tally};
 use crate::telemetry::metrics;
 use crate::upstream::{Http, Upstream};
-use decision_broker_engine::route::Route;
 use decision_broker_engine::worker::OutcomeKind;
-use moka::sync::Cache;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const SWEEP: Duration = Duration::from_secs(60);
-const PARSED_ROUTE_BYTES: u64 = 4 << 20;
 
 pub struct Broker {
     pub config: Arc<Config>,
@@ -25,9 +24,8 @@ pub struct Broker {
     /// The same stack over the LLM, if one is configured.
     pub llm: Option<Upstream>,
     pub room: Room,
-    /// By their stored text, so that attempts which follow one route share one copy, and none can
-    /// be stale.
-    pub routes: Cache<String, Arc<Route>>,
+    pub routes: ServedRoutes,
+    pub provisional: Provisional,
     pub attempts: TaskTracker,
     /// No new work is taken.
     pub draining: CancellationToken,
@@ -47,14 +45,12 @@ impl Broker {
         let journal = Journal::start(store.clone());
         let calls = TaskTracker::new();
         let upstream = |http| Upstream::new(http, &config, &store, &journal, &calls);
-        let routes = Cache::builder()
-            .weigher(|text: &String, _| text.len() as u32)
-            .max_capacity(PARSED_ROUTE_BYTES);
         Arc::new(Broker {
             jev: jev.map(upstream).map(Arc::new),
             llm: llm.map(upstream),
             room: Room::new(config.server.request_bytes),
-            routes: routes.build(),
+            routes: ServedRoutes::default(),
+            provisional: Provisional::default(),
             config,
             store,
             journal,

@@ -6,10 +6,14 @@ mod close_calls;
 mod heavy;
 mod judging;
 mod learned;
+mod provisional;
 mod pursuit;
 mod questioner;
 mod results;
 mod room;
+mod routes;
+mod served;
+mod sharing;
 mod sightings;
 mod trace;
 

@@ -4,12 +4,12 @@
 use super::broker::{Broker, now_ms};
 use super::learned::Learned;
 use super::questioner::{Bought, Questioner, add_usage};
+use super::routes::{Lookup, Unreadable, find_route};
+use super::sharing::{FOLLOWED_IN_VAIN, Sharing};
 use super::trace::{self, Trace};
 use crate::access::Access;
 use crate::ledger::Caller;
-use crate::store::{
-    AttemptRow, END_NUMBER, FoundRoute, Place, Record, RunKey, RunNews, Stage, StoreError, Tally,
-};
+use crate::store::{AttemptRow, END_NUMBER, Place, Record, RunKey, RunNews, Stage, Tally};
 use crate::telemetry::{metrics, spans};
 use crate::upstream::Miss;
 use crate::wire;
@@ -19,15 +19,19 @@ use decision_broker_engine::attempt::{
 };
 use decision_broker_engine::course::{AimError, Ending};
 use decision_broker_engine::decider::{Failure, FailureKind, Questions, Source};
-use decision_broker_engine::route::{Departure, Route};
+use decision_broker_engine::route::Departure;
 use decision_broker_engine::text::label;
 use decision_broker_engine::worker::{OutcomeKind, Run, Start, TestId};
 use decision_broker_proto::v1;
 use opentelemetry::{Context, context::FutureExt};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
+
+/// For all the waits on the store before `accepted`. Released clients allow eight seconds, which
+/// must also cover the token's lookup and the network.
+const ACCEPT_WITHIN: Duration = Duration::from_secs(4);
 
 /// What a worker asks for in its first message.
 pub struct Request {
@@ -52,7 +56,7 @@ pub enum BeginError {
     #[error(transparent)]
     Resume(#[from] Breach),
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Route(#[from] Unreadable),
 }
 
 pub struct Pursuit {
@@ -68,46 +72,15 @@ pub struct Pursuit {
     trace: Trace,
     /// What the route that it follows cost to learn.
     route_cost: i64,
+    /// Why its route could not be read. It then learns none, which would replace that one.
+    route_warning: Option<String>,
+    /// Present if it may lend or borrow a provisional route.
+    sharing: Option<Box<Sharing>>,
+    /// Its test's full name.
+    test: String,
     span: Context,
     /// From an observation to its decision.
     step_span: Option<Context>,
-}
-
-struct Followed {
-    id: String,
-    route: Arc<Route>,
-    cost: i64,
-}
-
-/// A branch reads its own route, and then its base's.
-async fn find_route(
-    broker: &Broker,
-    opening: &Opening,
-    project: &str,
-    run: &Run,
-) -> Result<Option<Followed>, StoreError> {
-    let [Some(own), Some(base)] =
-        [&run.branch, &run.base_branch].map(|branch| opening.route_id(project, branch))
-    else {
-        return Ok(None);
-    };
-    let since_ms = now_ms() - broker.config.retention.routes.as_millis() as i64;
-    let FoundRoute { id, body, cost } = match broker
-        .store
-        .find_route(project, &[own, base], since_ms)
-        .await
-    {
-        Ok(Some(found)) => found,
-        Err(error) if opening.is_strict() => return Err(error),
-        Ok(None) | Err(_) => return Ok(None),
-    };
-    broker.journal.note(Record::RouteUsed {
-        id: id.clone(),
-        at_ms: now_ms(),
-    });
-    let parse = || Route::parse(body.as_bytes()).map(Arc::new);
-    let route = broker.routes.optionally_get_with_by_ref(&body, parse);
-    Ok(route.map(|route| Followed { id, route, cost }))
 }
 
 fn source_of(source: Source, miss: Option<Miss>) -> v1::Source {
@@ -134,15 +107,20 @@ impl Pursuit {
         request: Request,
     ) -> Result<Self, BeginError> {
         let arrived = Instant::now();
+        let accept_by = arrived + ACCEPT_WITHIN;
         let opening = Opening::new(&request.start, broker.config.limits.into())?;
-        let followed = find_route(&broker, &opening, &access.project, &request.run).await?;
-        let (route_id, route, route_cost) = match followed {
-            Some(Followed { id, route, cost }) => (Some(id), Some(route), cost),
-            None => (
-                opening.route_id(&access.project, &request.run.branch),
-                None,
-                0,
-            ),
+        let mut lookup = find_route(&broker, &opening, &access.project, &request.run).await?;
+        let own_route_id = || opening.route_id(&access.project, &request.run.branch);
+        let route_id = lookup.id().or_else(own_route_id).unwrap_or_default();
+        let is_first_try = request.retry == 0 && request.resumption.is_none();
+        let sharing = match lookup {
+            Lookup::Absent if is_first_try => {
+                let seat = broker
+                    .provisional
+                    .seat(&access, &request.run, &request.test, &route_id);
+                Sharing::new(&broker, &request.start, seat)
+            }
+            _ => None,
         };
         let chooser = match broker.jev {
             Some(_) => Chooser::Jev {
@@ -150,7 +128,7 @@ impl Pursuit {
             },
             None => Chooser::Literal,
         };
-        let mut attempt = opening.begin(route, chooser, now_ms() / 1000);
+        let mut attempt = opening.begin(lookup.route(), chooser, now_ms() / 1000);
 
         let mut usage = v1::Usage::default();
         let (id, elapsed) = match request.resumption {
@@ -159,12 +137,25 @@ impl Pursuit {
                 attempt.resume(kept)?;
                 let id = id.to_string();
                 // The store holds the budget, so without it only the reported figure is short.
-                let spent = broker.store.attempt_usage(&access.project, &id).await;
-                usage = spent.unwrap_or_default();
+                let spent = broker.store.attempt_usage(&access.project, &id);
+                if let Ok(Ok(spent)) = timeout_at(accept_by, spent).await {
+                    usage = spent;
+                }
                 (id, elapsed)
             }
         };
+        // Only resuming can have set the route aside by now.
+        if lookup.route().is_some() && !attempt.has_route() {
+            lookup = Lookup::Unreadable(Unreadable::Resumed);
+        }
         let run_key = RunKey::new(&access, &request.run.id);
+        let test = request.test.full_name();
+        // A retry shows that its test has failed, even if its worker has not said so.
+        if request.retry > 0 {
+            broker
+                .provisional
+                .withdraw(&run_key, |lender| lender == test);
+        }
         broker
             .journal
             .note(Record::Run(run_key, RunNews::of(&request.run, now_ms())));
@@ -173,7 +164,7 @@ impl Pursuit {
             try_number: request.run.try_number,
             browser: label(&request.test.project, 200),
             retry: request.retry,
-            route: route_id.unwrap_or_default(),
+            route: route_id,
         });
         let caller = Arc::new(Caller {
             access,
@@ -207,7 +198,7 @@ impl Pursuit {
             bought: Bought::default(),
             used: Vec::new(),
         });
-        broker.journal.keep(row.clone()).await;
+        let _ = timeout_at(accept_by, broker.journal.keep(row.clone())).await;
         Ok(Pursuit {
             broker,
             attempt,
@@ -217,7 +208,10 @@ impl Pursuit {
             usage,
             tally: Tally::default(),
             trace,
-            route_cost,
+            route_cost: lookup.cost(),
+            route_warning: lookup.warning(),
+            sharing,
+            test,
             span,
             step_span: None,
         })
@@ -241,6 +235,9 @@ impl Pursuit {
         let left = self.deadline.saturating_duration_since(Instant::now());
         let elapsed = self.attempt.time_limit().saturating_sub(left);
         let observed_at = matches!(event, Event::Observed(_)).then(SystemTime::now);
+        if let Some(sharing) = &mut self.sharing {
+            sharing.note(&event);
+        }
         let effect = self.attempt.handle(event, elapsed)?;
         if let (Some(began), Effect::Ask(_) | Effect::Send(_)) = (observed_at, &effect) {
             self.step_span = Some(spans::step(&self.span, began));
@@ -248,7 +245,16 @@ impl Pursuit {
         Ok(effect)
     }
 
+    /// Returns the answers, or the first page again if a provisional route has made them needless.
     pub async fn ask(&mut self, questions: Questions) -> Event {
+        let time_limit = self.attempt.time_limit();
+        if let Some(sharing) = &mut self.sharing
+            && let Some(restart) = sharing.restart(&self.broker, time_limit).await
+        {
+            self.attempt = restart.attempt;
+            self.route_cost = restart.route_cost;
+            return restart.first_page;
+        }
         let Some(questioner) = &mut self.questioner else {
             let reason = "the broker has no Jev key".into();
             return Event::Answered(Err(Failure {
@@ -356,11 +362,14 @@ impl Pursuit {
         if let Some(questioner) = self.questioner.as_ref().filter(|_| may_blame_answers) {
             questioner.evict_answers();
         }
-        let learned = outcome
-            .learned
-            .filter(|_| !self.row.caller.access.is_read_only());
         let cost = spent.max(self.route_cost);
-        let route = learned.and_then(|route| Learned { route, cost }.to_bytes());
+        let learned = outcome.learned.map(|route| Learned { route, cost });
+        let route = learned.and_then(|learned| self.pass_on(&learned));
+        let mut warnings = outcome.warnings;
+        warnings.extend(self.route_warning.take());
+        if kind != Completed {
+            warnings.extend(self.withdraw_routes());
+        }
         v1::Outcome {
             kind: wire::outcome_to_wire(kind).into(),
             reason: outcome.ending.reason,
@@ -372,8 +381,34 @@ impl Pursuit {
             healed: in_words(&outcome.healed),
             route: route.unwrap_or_default(),
             missing: outcome.missing,
-            warnings: outcome.warnings,
+            warnings,
         }
+    }
+
+    /// Offers the route to the run, and returns it as the worker gets it.
+    fn pass_on(&self, learned: &Learned) -> Option<Vec<u8>> {
+        if self.row.caller.access.is_read_only() || self.route_warning.is_some() {
+            return None;
+        }
+        let bytes = learned.to_bytes()?;
+        if let Some(sharing) = &self.sharing {
+            sharing
+                .seat
+                .offer(&learned.route, learned.cost, bytes.len());
+        }
+        Some(bytes)
+    }
+
+    /// Withdraws what a failed attempt's test has offered, and what it borrowed. Returns a warning
+    /// if it borrowed.
+    fn withdraw_routes(&self) -> Option<String> {
+        let run = RunKey::new(&self.row.caller.access, &self.row.caller.run);
+        self.broker
+            .provisional
+            .withdraw(&run, |test| test == self.test);
+        let seat = &self.sharing.as_ref()?.seat;
+        seat.discredit();
+        seat.is_following().then(|| FOLLOWED_IN_VAIN.into())
     }
 
     /// The worker went away, and may resume.

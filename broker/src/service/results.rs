@@ -6,7 +6,7 @@ use crate::store::{Judgement, Report, RunKey, StoreError, Tally, TestResult};
 use crate::wire;
 use decision_broker_engine::verdict::{self, TestRecord, Verdict};
 use decision_broker_engine::worker::Run;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 const MAX_ERROR: usize = 4000;
 
@@ -46,6 +46,11 @@ pub async fn keep_results(
     tests: &[TestRecord],
 ) -> Result<(), StoreError> {
     let results = results_of(tests);
+    let failures = results.iter().filter(|result| result.failed);
+    let failed: HashSet<&str> = failures.map(|result| result.full_name.as_str()).collect();
+    broker
+        .provisional
+        .withdraw(&report.key, |test| failed.contains(test));
     let changes = broker.store.put_results(report, &results).await?;
     // A fork's tests can be searched for, and count for nothing.
     let is_trusted = report.key.owner.is_empty();

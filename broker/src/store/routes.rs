@@ -4,11 +4,12 @@ use super::statement::{Values, Window, row};
 use super::{Result, Store, TIMEOUT, bounded};
 use decision_broker_proto::v1::RouteSummary;
 use sqlx::AnyConnection;
+use std::time::Duration;
 
 const MAX_LISTED: usize = 10_000;
 
 row! {
-    #[derive(Clone)]
+    #[derive(Clone, PartialEq)]
     pub struct FoundRoute {
         pub id: String,
         pub body: String,
@@ -57,10 +58,11 @@ impl Store {
         project: &str,
         [own, base]: &[String; 2],
         since_ms: i64,
+        patience: Duration,
     ) -> Result<Option<FoundRoute>> {
         let query = "SELECT id, body, cost FROM routes WHERE id IN ($1, $2) AND project = $3 AND used_ms >= $4 ORDER BY id = $1 DESC LIMIT 1";
         bounded(
-            TIMEOUT,
+            patience,
             sqlx::query_as(query)
                 .bind(own)
                 .bind(base)

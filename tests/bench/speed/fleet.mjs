@@ -1,23 +1,34 @@
 /** 200 workers start cold at once. Two cores cannot run 200 browsers, so each plays what its user saw in one. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { Verb } from '@decision-broker/playwright/client';
 import { TypeSafeClient } from '@typesafe-ai/sdk';
 import { KEY, billFor } from '../../stand-ins/jev.mjs';
 import { openStream } from '../../support/stream.mjs';
 import { launch, standIn } from './rig.mjs';
-import { figure, progress, report } from './report.mjs';
+import { figure, median, progress, report } from './report.mjs';
 import { record } from './tapes.mjs';
 
 const WORKERS = 200;
 
-async function throughBroker(broker, { sent }) {
+/** The page that a tape shows is the one that its own action led to, so any other action loses the attempt. */
+async function throughBroker(broker, { sent: [start, ...rest] }, user) {
   const stream = openStream(broker);
-  let answer;
-  for (const message of sent) {
-    await sleep(message.ms);
-    stream.send(message.case, message.value);
-    if (message.case !== 'start') answer = await stream.next();
-    if (answer?.is === 'outcome') break;
+  await sleep(start.ms);
+  stream.send('start', { ...start.value, test: { file: 'fleet.spec.mjs', title: `user ${user}` } });
+  let answer = { number: 0 };
+  for (const { case: kind, value, ms, decision } of rest) {
+    let pause = ms;
+    do {
+      await sleep(pause);
+      stream.send(kind, kind === 'observation' ? { ...value, afterDecision: answer.number } : value);
+      answer = await stream.next();
+      // The page will not change, so looking again takes all the time that it is given.
+      pause = answer.action?.argument.value;
+    } while (answer.action?.verb === Verb.LOOK_AGAIN);
+    if (answer.is === 'outcome' || !isDeepStrictEqual(answer.action, decision?.action)) break;
   }
+  stream.cancel();
   return answer.outcome === 'COMPLETED';
 }
 
@@ -32,12 +43,14 @@ async function naively(jev, { sent, naive }) {
 }
 
 async function race(what, jev, tapes, attempt) {
-  let ended = 0;
+  const times = [];
   const began = performance.now();
-  const passed = await Promise.all(tapes.map((tape) => attempt(tape).finally(() => progress(what, ++ended, WORKERS))));
-  const [lost, seconds] = [passed.filter((it) => !it).length, (performance.now() - began) / 1000];
+  const end = () => progress(what, times.push((performance.now() - began) / 1000), WORKERS);
+  const passed = await Promise.all(tapes.map((tape, user) => attempt(tape, user).finally(end)));
+  const lost = passed.filter((it) => !it).length;
+  const took = `half had ended after ${figure(median(times))} s and all after ${figure(times.at(-1))} s`;
   const { tokens, refused } = await jev.totals();
-  return { lost, tokens, line: `${what}: ${lost} lost, ${refused} 429s, ${tokens} tokens, ${figure(seconds)} s` };
+  return { lost, tokens, line: `${what}: ${lost} lost, ${refused} 429s, ${tokens} tokens; ${took}` };
 }
 
 export async function fleet(defer) {
@@ -46,7 +59,7 @@ export async function fleet(defer) {
     ['scenarios', 'nothing'].map((knows) => standIn(defer, { knows, delay: 150, isLimited: true })),
   );
   const broker = await launch(defer, { jev: shared });
-  const own = await race('through the broker', shared, tapes, (tape) => throughBroker(broker, tape));
+  const own = await race('through the broker', shared, tapes, (tape, user) => throughBroker(broker, tape, user));
   const spend = await broker.spend();
   const [saved, paid] = [
     Number(spend.saved_by_cache_usd) + Number(spend.saved_by_merging_usd),

@@ -14,11 +14,15 @@ import { UNPACED } from '../../support/gateway.mjs';
 import { shadow } from '../naive.mjs';
 import { progress } from './report.mjs';
 
-/** Adds each message to `sent`, with the time that the worker took over it. */
+/** Adds each message to `sent`, with the time that the worker took over it and the `decision` that answered it. */
 function tap(stream, sent) {
   const [write, push] = [stream.write.bind(stream), stream.push.bind(stream)];
   let heardAt = performance.now();
-  stream.push = (response) => ((heardAt = performance.now()), push(response));
+  stream.push = (response) => {
+    heardAt = performance.now();
+    if (response?.message.case === 'decision') sent.at(-1).decision = response.message.value;
+    return push(response);
+  };
   stream.write = (request) => (sent.push({ ...request.message, ms: performance.now() - heardAt }), write(request));
   return stream;
 }

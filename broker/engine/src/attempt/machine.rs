@@ -126,6 +126,10 @@ impl Attempt {
         self.router.as_ref().is_some_and(Router::is_brisk)
     }
 
+    pub fn has_route(&self) -> bool {
+        self.router.as_ref().is_some_and(Router::has_route)
+    }
+
     pub fn departures(&self) -> &[Departure] {
         self.router.as_ref().map_or(&[], Router::departures)
     }
@@ -294,8 +298,7 @@ impl Attempt {
 
     /// The decider has finished a part, and the route may have the next.
     fn may_rejoin(&self, question: &Question) -> bool {
-        let has_route = self.router.as_ref().is_some_and(Router::has_route);
-        has_route && self.course.part() > question.part
+        self.has_route() && self.course.part() > question.part
     }
 
     fn rejoin(&mut self, question: Question, elapsed: Duration) -> Result<Effect, Ending> {

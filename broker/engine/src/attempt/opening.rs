@@ -20,6 +20,7 @@ pub struct Opening {
     /// Absent if the test has turned routes off.
     blank: Option<Route>,
     is_strict: bool,
+    is_provisional: bool,
 }
 
 impl Opening {
@@ -32,6 +33,7 @@ impl Opening {
             blank: (start.routes != RouteMode::Off).then(|| Route::blank(start, &aim)),
             course: Course::new(aim, limits),
             is_strict: start.routes == RouteMode::Strict,
+            is_provisional: false,
         })
     }
 
@@ -43,6 +45,12 @@ impl Opening {
     /// Without its route, it could not see a departure.
     pub fn is_strict(&self) -> bool {
         self.is_strict
+    }
+
+    /// The route that it begins with is from a test that has yet to pass.
+    pub fn provisional(mut self) -> Self {
+        self.is_provisional = true;
+        self
     }
 
     /// `unix_time` is in seconds. It tells a page's clock and calendar from its other figures.
@@ -58,6 +66,7 @@ impl Opening {
         let terms = Terms {
             now: Moment(unix_time),
             may_renew: matches!(chooser, Chooser::Jev { .. }) && !self.is_strict,
+            is_provisional: self.is_provisional,
         };
         let router = self
             .blank

@@ -30,6 +30,8 @@ pub struct Terms {
     pub now: Moment,
     /// Jev can be asked to confirm a route of format 1.
     pub may_renew: bool,
+    /// No test has passed with the route yet.
+    pub is_provisional: bool,
 }
 
 pub struct Router {
@@ -58,7 +60,7 @@ impl Router {
         let (found, following) = found.unzip();
         let wording = format!("{} {}", aim.text(), aim.success.join(" "));
         let mut router = Router {
-            replay: Replay::new(found.clone(), terms.may_renew),
+            replay: Replay::new(found.clone(), terms.may_renew, terms.is_provisional),
             values_tag: blank.values_tag,
             recorder: Recorder::new(blank),
             found,
@@ -323,6 +325,11 @@ impl Router {
     /// The route that the attempt took, unless it is the one that it was following. Nothing is
     /// learned from a page that no decider has judged.
     pub fn learned(&mut self, has_verify: bool) -> Option<Route> {
+        // A provisional route's test may fail, so it is passed on only if this run bore all of it out.
+        if let Some(found) = self.found.as_deref().filter(|_| self.replay.is_provisional) {
+            let is_borne_out = !self.recorder.has_decider_led && !self.is_waived();
+            return (is_borne_out && found.exceptions.is_empty()).then(|| found.clone());
+        }
         if self.found.is_some() && (!self.recorder.has_decider_led || self.is_waived()) {
             return None;
         }

@@ -5,6 +5,7 @@ mod ending;
 mod explaining;
 mod gating;
 mod preconditions;
+mod provisional;
 mod replaying;
 mod resuming;
 mod submitting;

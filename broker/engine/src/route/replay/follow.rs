@@ -16,6 +16,9 @@ use crate::route::whole::Route;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
+/// Waiting is on the test's clock, and a cold run would not have waited.
+const PATIENCE_IF_PROVISIONAL: Duration = Duration::from_secs(1);
+
 fn shown_texts<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Vec<String> {
     facts
         .into_iter()
@@ -273,6 +276,11 @@ impl Replay {
             State::Stumbled | State::Astray => return None,
         };
         self.position.state = State::Waiting { since };
+        let patience = if self.is_provisional {
+            patience.min(PATIENCE_IF_PROVISIONAL)
+        } else {
+            patience
+        };
         let left = since.saturating_add(patience).saturating_sub(elapsed);
         (!left.is_zero()).then_some(Next::LookAgain(left))
     }

@@ -101,10 +101,12 @@ pub struct Replay {
     pub position: Position,
     /// A route of format 1 is to be confirmed by Jev, and stored anew.
     may_renew: bool,
+    /// No test has passed with the route yet, so to depart from it says nothing of the app.
+    pub is_provisional: bool,
 }
 
 impl Replay {
-    pub fn new(route: Option<Arc<Route>>, may_renew: bool) -> Self {
+    pub fn new(route: Option<Arc<Route>>, may_renew: bool, is_provisional: bool) -> Self {
         let state = match &route {
             None => State::Astray,
             Some(route) if route.is_complete || may_renew => State::Settled,
@@ -123,6 +125,7 @@ impl Replay {
             route,
             position,
             may_renew,
+            is_provisional,
         }
     }
 
@@ -233,7 +236,7 @@ impl Replay {
     }
 
     fn leave_unexplained(&mut self, step: String, gap: Gap) {
-        if self.position.unexplained.len() < MAX_UNEXPLAINED {
+        if !self.is_provisional && self.position.unexplained.len() < MAX_UNEXPLAINED {
             self.position
                 .unexplained
                 .push(Departure::Differs { step, gap });
@@ -241,7 +244,7 @@ impl Replay {
     }
 
     fn depart(&mut self, departure: Departure) {
-        if self.position.departures.len() < MAX_DEPARTURES {
+        if !self.is_provisional && self.position.departures.len() < MAX_DEPARTURES {
             self.position.departures.push(departure);
         }
     }

@@ -4,7 +4,7 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Run } from "./attempt_pb.js";
+import type { Run, Test } from "./attempt_pb.js";
 import { file_decision_broker_v1_attempt } from "./attempt_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/route.proto.
  */
 export const file_decision_broker_v1_route: GenFile = /*@__PURE__*/
-  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvcm91dGUucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJjChRDb25maXJtUm91dGVzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEg4KBnJvdXRlcxgCIAMoDBIVCg1rZWVwX2V4aXN0aW5nGAMgASgIIicKFUNvbmZpcm1Sb3V0ZXNSZXNwb25zZRIOCgZzdG9yZWQYASABKA0iRAoRTGlzdFJvdXRlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRITCgZicmFuY2gYAiABKAlIAIgBAUIJCgdfYnJhbmNoIkYKEkxpc3RSb3V0ZXNSZXNwb25zZRIwCgZyb3V0ZXMYASADKAsyIC5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVTdW1tYXJ5InYKDFJvdXRlU3VtbWFyeRIKCgJpZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBmJyYW5jaBgDIAEoCRILCgNhaW0YBCABKAkSDAoEcGF0aBgFIAEoCRINCgVzdGVwcxgGIAEoDRIPCgd1c2VkX21zGAcgASgDIh0KD0dldFJvdXRlUmVxdWVzdBIKCgJpZBgBIAEoCSKXAQoQR2V0Um91dGVSZXNwb25zZRIxCgdzdW1tYXJ5GAEgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlJvdXRlU3VtbWFyeRIsCgVzdGVwcxgCIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5Sb3V0ZVN0ZXASFAoMaGFzX2V2aWRlbmNlGAMgASgIEgwKBGNvZGUYBCABKAkiMQoJUm91dGVTdGVwEhMKC2Rlc2NyaXB0aW9uGAEgASgJEg8KB2VmZmVjdHMYAiADKAkiIAoSRm9yZ2V0Um91dGVSZXF1ZXN0EgoKAmlkGAEgASgJIhUKE0ZvcmdldFJvdXRlUmVzcG9uc2UyiAMKDFJvdXRlU2VydmljZRJkCg1Db25maXJtUm91dGVzEiguZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXNwb25zZRJbCgpMaXN0Um91dGVzEiUuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXF1ZXN0GiYuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXNwb25zZRJVCghHZXRSb3V0ZRIjLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRSb3V0ZVJlcXVlc3QaJC5kZWNpc2lvbl9icm9rZXIudjEuR2V0Um91dGVSZXNwb25zZRJeCgtGb3JnZXRSb3V0ZRImLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3JnZXRSb3V0ZVJlcXVlc3QaJy5kZWNpc2lvbl9icm9rZXIudjEuRm9yZ2V0Um91dGVSZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt]);
+  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvcm91dGUucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJjChRDb25maXJtUm91dGVzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEg4KBnJvdXRlcxgCIAMoDBIVCg1rZWVwX2V4aXN0aW5nGAMgASgIIicKFUNvbmZpcm1Sb3V0ZXNSZXNwb25zZRIOCgZzdG9yZWQYASABKA0iZQoVV2l0aGRyYXdSb3V0ZXNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SJgoEdGVzdBgCIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0IhgKFldpdGhkcmF3Um91dGVzUmVzcG9uc2UiRAoRTGlzdFJvdXRlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRITCgZicmFuY2gYAiABKAlIAIgBAUIJCgdfYnJhbmNoIkYKEkxpc3RSb3V0ZXNSZXNwb25zZRIwCgZyb3V0ZXMYASADKAsyIC5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVTdW1tYXJ5InYKDFJvdXRlU3VtbWFyeRIKCgJpZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBmJyYW5jaBgDIAEoCRILCgNhaW0YBCABKAkSDAoEcGF0aBgFIAEoCRINCgVzdGVwcxgGIAEoDRIPCgd1c2VkX21zGAcgASgDIh0KD0dldFJvdXRlUmVxdWVzdBIKCgJpZBgBIAEoCSKXAQoQR2V0Um91dGVSZXNwb25zZRIxCgdzdW1tYXJ5GAEgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlJvdXRlU3VtbWFyeRIsCgVzdGVwcxgCIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5Sb3V0ZVN0ZXASFAoMaGFzX2V2aWRlbmNlGAMgASgIEgwKBGNvZGUYBCABKAkiMQoJUm91dGVTdGVwEhMKC2Rlc2NyaXB0aW9uGAEgASgJEg8KB2VmZmVjdHMYAiADKAkiIAoSRm9yZ2V0Um91dGVSZXF1ZXN0EgoKAmlkGAEgASgJIhUKE0ZvcmdldFJvdXRlUmVzcG9uc2Uy8QMKDFJvdXRlU2VydmljZRJkCg1Db25maXJtUm91dGVzEiguZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXNwb25zZRJnCg5XaXRoZHJhd1JvdXRlcxIpLmRlY2lzaW9uX2Jyb2tlci52MS5XaXRoZHJhd1JvdXRlc1JlcXVlc3QaKi5kZWNpc2lvbl9icm9rZXIudjEuV2l0aGRyYXdSb3V0ZXNSZXNwb25zZRJbCgpMaXN0Um91dGVzEiUuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXF1ZXN0GiYuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXNwb25zZRJVCghHZXRSb3V0ZRIjLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRSb3V0ZVJlcXVlc3QaJC5kZWNpc2lvbl9icm9rZXIudjEuR2V0Um91dGVSZXNwb25zZRJeCgtGb3JnZXRSb3V0ZRImLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3JnZXRSb3V0ZVJlcXVlc3QaJy5kZWNpc2lvbl9icm9rZXIudjEuRm9yZ2V0Um91dGVSZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt]);
 
 /**
  * What a passed test learned.
@@ -71,6 +71,49 @@ export const ConfirmRoutesResponseSchema: GenMessage<ConfirmRoutesResponse> = /*
   messageDesc(file_decision_broker_v1_route, 1);
 
 /**
+ * A test that has not passed.
+ *
+ * @generated from message decision_broker.v1.WithdrawRoutesRequest
+ */
+export type WithdrawRoutesRequest = Message<"decision_broker.v1.WithdrawRoutesRequest"> & {
+  /**
+   * As in its attempts' `Start`.
+   *
+   * @generated from field: decision_broker.v1.Run run = 1;
+   */
+  run?: Run | undefined;
+
+  /**
+   * Likewise.
+   *
+   * @generated from field: decision_broker.v1.Test test = 2;
+   */
+  test?: Test | undefined;
+};
+
+/**
+ * Describes the message decision_broker.v1.WithdrawRoutesRequest.
+ * Use `create(WithdrawRoutesRequestSchema)` to create a new message.
+ */
+export const WithdrawRoutesRequestSchema: GenMessage<WithdrawRoutesRequest> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_route, 2);
+
+/**
+ * The replica lends none of the test's routes.
+ *
+ * @generated from message decision_broker.v1.WithdrawRoutesResponse
+ */
+export type WithdrawRoutesResponse = Message<"decision_broker.v1.WithdrawRoutesResponse"> & {
+};
+
+/**
+ * Describes the message decision_broker.v1.WithdrawRoutesResponse.
+ * Use `create(WithdrawRoutesResponseSchema)` to create a new message.
+ */
+export const WithdrawRoutesResponseSchema: GenMessage<WithdrawRoutesResponse> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_route, 3);
+
+/**
  * Which routes to list.
  *
  * @generated from message decision_broker.v1.ListRoutesRequest
@@ -96,7 +139,7 @@ export type ListRoutesRequest = Message<"decision_broker.v1.ListRoutesRequest"> 
  * Use `create(ListRoutesRequestSchema)` to create a new message.
  */
 export const ListRoutesRequestSchema: GenMessage<ListRoutesRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 2);
+  messageDesc(file_decision_broker_v1_route, 4);
 
 /**
  * The 10,000 routes used last.
@@ -117,7 +160,7 @@ export type ListRoutesResponse = Message<"decision_broker.v1.ListRoutesResponse"
  * Use `create(ListRoutesResponseSchema)` to create a new message.
  */
 export const ListRoutesResponseSchema: GenMessage<ListRoutesResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 3);
+  messageDesc(file_decision_broker_v1_route, 5);
 
 /**
  * A route, without its steps.
@@ -180,7 +223,7 @@ export type RouteSummary = Message<"decision_broker.v1.RouteSummary"> & {
  * Use `create(RouteSummarySchema)` to create a new message.
  */
 export const RouteSummarySchema: GenMessage<RouteSummary> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 4);
+  messageDesc(file_decision_broker_v1_route, 6);
 
 /**
  * Names a route.
@@ -201,7 +244,7 @@ export type GetRouteRequest = Message<"decision_broker.v1.GetRouteRequest"> & {
  * Use `create(GetRouteRequestSchema)` to create a new message.
  */
 export const GetRouteRequestSchema: GenMessage<GetRouteRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 5);
+  messageDesc(file_decision_broker_v1_route, 7);
 
 /**
  * One route.
@@ -243,7 +286,7 @@ export type GetRouteResponse = Message<"decision_broker.v1.GetRouteResponse"> & 
  * Use `create(GetRouteResponseSchema)` to create a new message.
  */
 export const GetRouteResponseSchema: GenMessage<GetRouteResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 6);
+  messageDesc(file_decision_broker_v1_route, 8);
 
 /**
  * One step of a route, in words.
@@ -271,7 +314,7 @@ export type RouteStep = Message<"decision_broker.v1.RouteStep"> & {
  * Use `create(RouteStepSchema)` to create a new message.
  */
 export const RouteStepSchema: GenMessage<RouteStep> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 7);
+  messageDesc(file_decision_broker_v1_route, 9);
 
 /**
  * Names a route.
@@ -292,7 +335,7 @@ export type ForgetRouteRequest = Message<"decision_broker.v1.ForgetRouteRequest"
  * Use `create(ForgetRouteRequestSchema)` to create a new message.
  */
 export const ForgetRouteRequestSchema: GenMessage<ForgetRouteRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 8);
+  messageDesc(file_decision_broker_v1_route, 10);
 
 /**
  * The route is gone.
@@ -307,7 +350,7 @@ export type ForgetRouteResponse = Message<"decision_broker.v1.ForgetRouteRespons
  * Use `create(ForgetRouteResponseSchema)` to create a new message.
  */
 export const ForgetRouteResponseSchema: GenMessage<ForgetRouteResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 9);
+  messageDesc(file_decision_broker_v1_route, 11);
 
 /**
  * The routes that attempts replay. A project's token sees that project alone.
@@ -324,6 +367,16 @@ export const RouteService: GenService<{
     methodKind: "unary";
     input: typeof ConfirmRoutesRequestSchema;
     output: typeof ConfirmRoutesResponseSchema;
+  },
+  /**
+   * Stops lending the routes of a test that has not passed to other tests of its run. For a read-only token it does nothing.
+   *
+   * @generated from rpc decision_broker.v1.RouteService.WithdrawRoutes
+   */
+  withdrawRoutes: {
+    methodKind: "unary";
+    input: typeof WithdrawRoutesRequestSchema;
+    output: typeof WithdrawRoutesResponseSchema;
   },
   /**
    * Lists routes.

@@ -1,0 +1,81 @@
+//! The routes that this replica has served lately, parsed once and kept for when the store is down.
+
+use crate::store::FoundRoute;
+use decision_broker_engine::route::Route;
+use moka::{policy::EvictionPolicy, sync::Cache};
+use std::{sync::Arc, time::Duration};
+
+/// Counts stored text, which is smaller than what it is parsed into.
+const REMEMBERED_BYTES: u64 = 8 << 20;
+const ENTRY_BYTES: usize = 200;
+const REMEMBERED_FOR: Duration = Duration::from_secs(3600);
+
+pub struct Served {
+    pub stored: FoundRoute,
+    pub route: Arc<Route>,
+}
+
+#[derive(Clone)]
+enum Remembered {
+    Served(Arc<Served>),
+    /// The branch had no route of its own.
+    LeftToBase,
+}
+
+/// What the store last said of each route id. Attempts that follow one route share its copy here.
+pub struct ServedRoutes(Cache<String, Remembered>);
+
+impl Default for ServedRoutes {
+    fn default() -> Self {
+        let weigh = |_: &String, remembered: &Remembered| match remembered {
+            Remembered::Served(served) => (ENTRY_BYTES + served.stored.body.len()) as u32,
+            Remembered::LeftToBase => ENTRY_BYTES as u32,
+        };
+        let cache = Cache::builder()
+            .weigher(weigh)
+            .max_capacity(REMEMBERED_BYTES)
+            .eviction_policy(EvictionPolicy::lru())
+            .time_to_idle(REMEMBERED_FOR);
+        ServedRoutes(cache.build())
+    }
+}
+
+impl ServedRoutes {
+    /// For a route that has been replaced or removed.
+    pub fn forget(&self, id: &str) {
+        self.0.invalidate(id);
+    }
+
+    fn get(&self, id: &str) -> Option<Arc<Served>> {
+        match self.0.get(id)? {
+            Remembered::Served(served) => Some(served),
+            Remembered::LeftToBase => None,
+        }
+    }
+
+    /// The base's route stands in only for a branch that is known to have none.
+    pub fn recall(&self, [own, base]: &[String; 2]) -> Option<Arc<Served>> {
+        match self.0.get(own)? {
+            Remembered::Served(served) => Some(served),
+            Remembered::LeftToBase => self.get(base),
+        }
+    }
+
+    /// `None` if the route cannot be parsed.
+    pub fn remember(&self, own_id: &str, stored: FoundRoute) -> Option<Arc<Served>> {
+        if stored.id != own_id {
+            self.0.insert(own_id.into(), Remembered::LeftToBase);
+        }
+        let known = self.get(&stored.id);
+        if let Some(served) = known.filter(|served| served.stored == stored) {
+            return Some(served);
+        }
+
+        let id = stored.id.clone();
+        self.forget(&id);
+        let route = Arc::new(Route::parse(stored.body.as_bytes())?);
+        let served = Arc::new(Served { stored, route });
+        self.0.insert(id, Remembered::Served(served.clone()));
+        Some(served)
+    }
+}
