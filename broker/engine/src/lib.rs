@@ -1,6 +1,6 @@
 //! The rules of decision-broker. Nothing here opens a socket or a file, or reads a clock.
 //!
-//! Each module uses only those that come before it in this list: `text`, `hash`, `masks`, `worker`,
+//! Each module uses only those that come before it in this list: `hash`, `text`, `masks`, `worker`,
 //! `stored`, `language`, `brief`, `page`, `course`, `identity`, then `decider`, `route` and
 //! `verdict`, which know nothing of each other, `phrase`, and `attempt`.
 
@@ -8,6 +8,8 @@ pub mod attempt;
 pub mod brief;
 pub mod course;
 pub mod decider;
+#[cfg(test)]
+mod effort;
 pub mod hash;
 mod identity;
 mod language;

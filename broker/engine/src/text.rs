@@ -1,9 +1,12 @@
 //! Makes other people's text safe to hold and to show.
 
+use crate::hash::{digest, short_hex};
 use std::borrow::Cow;
 
 /// At most `limit` characters, with an ellipsis where some were cut.
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    #[cfg(test)]
+    crate::effort::note_look();
     match text.char_indices().nth(limit) {
         Some((at, _)) => format!("{}…", &text[..at]).into(),
         None => text.into(),
@@ -13,6 +16,16 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
 /// A client's text made fit to store and print: bounded, and without control characters.
 pub fn label(text: &str, limit: usize) -> String {
     clip(text, limit).replace(char::is_control, " ")
+}
+
+/// As `label`, for a name that something is known by. One that is too long ends in a hash of all of
+/// it, so that it stays apart from others that begin alike. A key is its own key.
+pub fn key(name: &str, limit: usize) -> String {
+    if name.chars().nth(limit).is_none() {
+        return label(name, limit);
+    }
+    let hash = short_hex(digest(&[name.as_bytes()]));
+    label(name, limit.saturating_sub(hash.len() + 1)) + &hash
 }
 
 /// Quoted and escaped, so that page text cannot pose as the rest of a description.
@@ -35,6 +48,17 @@ pub fn capitalised(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_fits_is_its_key_and_longer_ones_stay_apart() {
+        let fitting = "é".repeat(40);
+        assert_eq!(key(&fitting, 40), fitting);
+        assert_eq!(key("a\0b", 40), "a b");
+        let [one, other] = ["1", "2"].map(|end| key(&format!("{fitting}{end}"), 40));
+        assert_ne!(one, other);
+        assert_eq!(one.chars().count(), 40);
+        assert_eq!(key(&one, 40), one);
+    }
 
     #[test]
     fn quoting_keeps_page_text_inside_the_quotes() {

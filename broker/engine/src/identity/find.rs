@@ -6,11 +6,14 @@ use super::target::Target;
 use crate::language::pattern;
 use crate::page::{Control, Page};
 use crate::worker::Role;
+use std::cell::LazyCell;
 
 impl Target {
     /// The indices of the controls that fit. A step is taken only if there is exactly one.
     pub fn find(&self, page: &Page, aim: &str) -> Vec<usize> {
-        let fits = |&at: &usize| self.fits(page, &page.controls[at], aim);
+        let headed = LazyCell::new(|| self.headed_nodes(page, aim));
+        let is_headed = |node: usize| headed[node];
+        let fits = |&at: &usize| self.fits(page, &page.controls[at], aim, is_headed);
         let mut fitting: Vec<usize> = (0..page.controls.len()).filter(fits).collect();
         let tie_breakers: [&dyn Fn(usize) -> bool; 4] = [
             &|at| !self.test_id.is_empty() && test_id(page.node_of(at)) == self.test_id,
@@ -30,7 +33,13 @@ impl Target {
         }
     }
 
-    fn fits(&self, page: &Page, control: &Control, aim: &str) -> bool {
+    fn fits(
+        &self,
+        page: &Page,
+        control: &Control,
+        aim: &str,
+        is_headed: impl Fn(usize) -> bool,
+    ) -> bool {
         let node = &page.nodes[control.node];
         let agrees = |expected: &str, text: &str| expected.is_empty() || says(expected, text, aim);
         let has_other_id = || {
@@ -42,7 +51,7 @@ impl Target {
             && agrees(&self.locator.column, &node.column)
             && self.is_named_like(page, control, aim)
             && !has_other_id()
-            && self.is_placed_like(page, control, aim)
+            && self.is_placed_like(page, control, aim, is_headed)
     }
 
     fn is_named_like(&self, page: &Page, control: &Control, aim: &str) -> bool {
@@ -71,7 +80,13 @@ impl Target {
         }
     }
 
-    fn is_placed_like(&self, page: &Page, control: &Control, aim: &str) -> bool {
+    fn is_placed_like(
+        &self,
+        page: &Page,
+        control: &Control,
+        aim: &str,
+        is_headed: impl Fn(usize) -> bool,
+    ) -> bool {
         let around = places(page, control.node, aim);
         let layers = |places: &[Place]| places.iter().filter(|place| place.is_layer()).count();
         if layers(&around) != layers(&self.places) {
@@ -89,19 +104,22 @@ impl Target {
         // Another heading may have come in between, but "Delete" under "Drafts" is not "Delete"
         // under "Account".
         let needs_heading = !self.heading.is_empty() && self.role == Role::Button;
-        let is_further_up =
-            || (0..control.node).any(|at| self.is_headed_by(page, at, control, aim));
-        is_in_section || !needs_heading || is_further_up()
+        is_in_section || !needs_heading || is_headed(control.node)
     }
 
-    fn is_headed_by(&self, page: &Page, at: usize, control: &Control, aim: &str) -> bool {
-        let node = &page.nodes[at];
-        if node.role != Role::Heading || !says(&self.heading, &node.name, aim) {
-            return false;
+    /// For each node, whether the target's heading stands before it in a section that holds both.
+    fn headed_nodes(&self, page: &Page, aim: &str) -> Vec<bool> {
+        let mut headed = Vec::with_capacity(page.nodes.len());
+        let mut headed_until = 0;
+        for (at, node) in page.nodes.iter().enumerate() {
+            headed.push(at < headed_until);
+            if node.role == Role::Heading && says(&self.heading, &node.name, aim) {
+                let section = page
+                    .ancestors(at)
+                    .find(|&above| page.subtree(above).len() > 3);
+                headed_until = headed_until.max(page.subtree(section.unwrap_or(0)).end);
+            }
         }
-        let section = page
-            .ancestors(at)
-            .find(|&above| page.subtree(above).len() > 3);
-        page.subtree(section.unwrap_or(0)).contains(&control.node)
+        headed
     }
 }

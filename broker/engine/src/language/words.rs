@@ -53,6 +53,8 @@ pub fn share_a_term(one: &str, other: &str) -> bool {
 
 /// Whether `phrase` occurs in `text` other than as part of a longer word or number.
 pub fn contains_phrase(text: &str, phrase: &str) -> bool {
+    #[cfg(test)]
+    crate::effort::note_look();
     // From this character on, scripts put no spaces between their words.
     let is_spaced = |letter: char| letter.is_alphanumeric() && letter < '\u{2e80}';
     let are_joined = |left: Option<char>, right: Option<char>| {

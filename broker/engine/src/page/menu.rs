@@ -8,6 +8,7 @@ use crate::language::words::{contains_phrase, numbers};
 use crate::masks::mask;
 use crate::text::quote;
 use crate::worker::{Argument, Dialog, DialogKind, InputType, Role, Spot, Toggle, Verb};
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 /// On a page with more fields than this, Enter is offered only in the one that has the focus.
@@ -22,9 +23,13 @@ pub fn menu(page: &Page, supplies: &Supplies) -> Vec<Choice> {
     let is_usable = |&at: &usize| page.node_of(at).is_usable();
     let controls: Vec<usize> = (0..page.controls.len()).filter(is_usable).collect();
     let fields = page.nodes.iter().filter(|node| node.editable).count();
+    let seek = LazyCell::new(|| sought(page, supplies.part));
     let mut menu = Vec::new();
     for &at in &controls {
         menu.extend(control_menu(page, at, supplies, fields));
+        if page.node_of(at).scrolls() {
+            menu.extend(scrolls(page, at, &seek));
+        }
     }
     menu.extend(drag::menu(page, &controls, supplies.part));
 
@@ -114,9 +119,6 @@ fn control_menu(page: &Page, at: usize, supplies: &Supplies, fields: usize) -> V
     }
     if node.hoverable {
         menu.push(Choice::on(page, at, Verb::Hover, "Hover over"));
-    }
-    if node.scrolls() {
-        menu.extend(scrolls(page, at, supplies.part));
     }
     for choice in &mut menu {
         choice.control = Some(at);
@@ -209,11 +211,10 @@ fn edits(page: &Page, at: usize, supplies: &Supplies, fields: usize) -> Vec<Choi
     menu
 }
 
-fn scrolls(page: &Page, at: usize, part: &str) -> Vec<Choice> {
+fn scrolls(page: &Page, at: usize, seek: &[String]) -> Vec<Choice> {
     let node = page.node_of(at);
-    let seek = sought(page, part);
     let scroll = |verb, lead| Choice {
-        seek: seek.clone(),
+        seek: seek.to_vec(),
         ..Choice::on(page, at, verb, lead)
     };
     let mut menu = Vec::new();

@@ -80,6 +80,7 @@ pub struct Page {
     /// Equal for pages that differ only in focus and in what changes by itself.
     pub fingerprint: u64,
     pub recap: Arc<Recap>,
+    main_heading: Option<usize>,
     parents: Vec<usize>,
     ends: Vec<usize>,
 }
@@ -95,7 +96,9 @@ impl Page {
         observation.short_inputs.truncate(MAX_NAMES);
         observation.deferred.truncate(MAX_NAMES);
         observation.troubles.truncate(MAX_TROUBLES);
+        let is_heading = |node: &Node| node.role == Role::Heading;
         let mut page = Page {
+            main_heading: observation.nodes.iter().position(is_heading),
             url: observation.url,
             title: observation.title,
             nodes: observation.nodes,
@@ -141,9 +144,7 @@ impl Page {
 
     /// The first heading, which is over everything.
     pub fn main_heading(&self) -> Option<usize> {
-        self.nodes
-            .iter()
-            .position(|node| node.role == Role::Heading)
+        self.main_heading
     }
 
     /// The short inputs that a page has shown.

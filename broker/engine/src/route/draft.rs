@@ -10,6 +10,7 @@ use crate::language::pattern;
 use crate::language::words::share_a_number;
 use crate::page::Page;
 use crate::worker::Verb;
+use std::collections::HashSet;
 use std::mem::discriminant;
 
 /// How many texts of one kind a step keeps. Where more appeared, none of them stands out.
@@ -41,6 +42,13 @@ fn is_telling(seen: &Seen, aim: &str) -> bool {
     }
 }
 
+fn text_that_came(seen: &Seen) -> Option<String> {
+    match &seen.fact {
+        Fact::Text(text) => Some(text.clone()),
+        _ => None,
+    }
+}
+
 impl Draft {
     pub fn new(step: RouteStep, stands_for: Option<usize>, account: Account, page: &Page) -> Self {
         Draft {
@@ -59,17 +67,15 @@ impl Draft {
 
     pub fn add(&mut self, more: Vec<Seen>, aim: &str) {
         let seen = self.seen.get_or_insert_default();
+        let mut came: HashSet<String> = seen.iter().filter_map(text_that_came).collect();
+        let mut undone = HashSet::new();
         for new in more {
-            let undoes = |old: &Seen| match (&old.fact, &new.fact) {
-                (Fact::Text(came), Fact::Gone(went)) => came == went,
-                _ => false,
-            };
             match &new.fact {
                 Fact::Text(_) if new.is_flash => seen.retain(|old| old.fact != new.fact),
                 // What came and went within the step, such as a spinner's text, was no effect of
                 // it.
-                Fact::Gone(_) if seen.iter().any(undoes) => {
-                    seen.retain(|old| !undoes(old));
+                Fact::Gone(text) if came.contains(text) => {
+                    undone.insert(text.clone());
                     continue;
                 }
                 Fact::Path(_) | Fact::Holds(_) => {
@@ -78,8 +84,10 @@ impl Draft {
                 _ if seen.len() >= 20 * MAX_SEEN && !is_telling(&new, aim) => continue,
                 _ => {}
             }
+            came.extend(text_that_came(&new));
             seen.push(new);
         }
+        seen.retain(|seen| !matches!(&seen.fact, Fact::Text(text) if undone.contains(text)));
         seen.sort_by_cached_key(|seen| {
             (
                 seen.weight > Weight::Heading,

@@ -4,6 +4,7 @@ mod asking;
 mod ending;
 mod explaining;
 mod gating;
+mod growing;
 mod preconditions;
 mod provisional;
 mod replaying;

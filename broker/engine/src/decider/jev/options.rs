@@ -4,6 +4,7 @@ use crate::language::words::words;
 use crate::page::{Choice, Page, Relevance, best_first};
 use crate::worker::{Argument, Verb};
 use indexmap::IndexMap;
+use std::collections::HashMap;
 
 pub const WAIT: &str = "wait";
 pub const FINISH: &str = "finish";
@@ -38,6 +39,7 @@ fn subject(choice: &Choice, page: &Page) -> Vec<String> {
 
 pub fn named<'a>(choices: impl IntoIterator<Item = &'a Choice>, page: &Page) -> Options<'a> {
     let mut options = Options::new();
+    let mut last_numbers: HashMap<String, usize> = HashMap::new();
     for choice in choices {
         let subject = subject(choice, page);
         // Most options are clicks, which go by their control's name alone.
@@ -53,11 +55,13 @@ pub fn named<'a>(choices: impl IntoIterator<Item = &'a Choice>, page: &Page) -> 
             let pieces = first.into_iter().chain(rest.iter().map(String::as_str));
             pieces.collect::<Vec<_>>().join("_")
         };
-        let is_free = |rest: &Vec<String>| !options.contains_key(&join(verb.as_deref(), rest));
-        let rest = (1..=options.len() + 1)
-            .map(numbered)
-            .find(is_free)
-            .unwrap_or_default();
+        let number = last_numbers
+            .entry(join(verb.as_deref(), &subject))
+            .or_insert(1);
+        while options.contains_key(&join(verb.as_deref(), &numbered(*number))) {
+            *number += 1;
+        }
+        let rest = numbered(*number);
         let name = join(verb.as_deref(), &rest);
         let value_id = (!choice.values.is_empty()).then(|| match choice.verb {
             Verb::Accept => "value_prompt".into(),
