@@ -25,6 +25,7 @@ import { Masker, type Memory } from './mask.js';
 import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';
+import { cut } from './text.js';
 import { within } from './time.js';
 import { tagOf, type ValueKind } from './values.js';
 
@@ -218,7 +219,7 @@ export class Attempt {
     }
     const soft = this.info?.errors[softFailures];
     if (soft) detail ??= soft.message ?? 'a soft assertion failed';
-    const masked = this.masker.text(stripVTControlCharacters(detail ?? '')).slice(0, 4000);
+    const masked = cut(this.masker.text(stripVTControlCharacters(detail ?? '')), 4000);
     return { case: 'verification', value: { passed: detail === undefined, detail: masked, troubles: driver.troubles } };
   }
 

@@ -1,5 +1,6 @@
 /** One gRPC connection to a broker. */
 import { readFileSync } from 'node:fs';
+import { Readable, type Writable } from 'node:stream';
 import {
   create,
   fromBinary,
@@ -18,7 +19,7 @@ import {
 } from './gen/decision_broker/v1/attempt_pb.js';
 
 const CALL_MS = 60_000;
-const MAX_REPLY_BYTES = 64 << 20;
+const MAX_REPLY_BYTES = 256 << 20;
 
 export interface BrokerClientOptions {
   /** Default: `DECISION_BROKER_URL`, or `http://127.0.0.1:7411`. */
@@ -96,6 +97,33 @@ export class BrokerClient {
       this.channel.makeUnaryRequest(...codec<In, Out>(method), request, this.metadata(), options, (error, reply) =>
         reply ? resolve(reply) : reject(error),
       );
+    });
+  }
+
+  /** Makes a call that takes a stream of requests. They are drawn only as fast as the broker reads them. */
+  callInParts<In extends DescMessage, Out extends DescMessage>(
+    method: DescMethod & { input: In; output: Out },
+    requests: Iterable<MessageInitShape<In>>,
+    timeout = CALL_MS,
+  ): Promise<MessageShape<Out>> {
+    return new Promise((resolve, reject) => {
+      const options = { deadline: Date.now() + timeout };
+      const source = Readable.from(requests);
+      const call = this.channel.makeClientStreamRequest(
+        ...codec<In, Out>(method),
+        this.metadata(),
+        options,
+        (error, reply) => {
+          source.destroy();
+          if (reply) resolve(reply);
+          else reject(error);
+        },
+      );
+      const abandon = (error: Error): void => {
+        reject(error);
+        call.cancel();
+      };
+      source.on('error', abandon).pipe<Writable>(call).on('error', abandon);
     });
   }
 

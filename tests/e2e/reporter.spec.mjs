@@ -2,12 +2,10 @@ import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { forBroker } from '../../client-sdk/dist/reporter/record.js';
-import { addPages } from '../../client-sdk/dist/reporter/request.js';
 import { sentence } from '../../client-sdk/dist/sentence.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
-import { call } from '../support/judge.mjs';
 import { freePort } from '../support/ports.mjs';
 import { REPORTER, createRepository } from '../support/repository.mjs';
 import { cleanEnvironment } from '../support/suite.mjs';
@@ -338,25 +336,4 @@ test('a run that fails outside its tests gets a verdict, which is `environment` 
   await expectVerdict({ globalTeardown: './broken.mjs' }, { category: 'undetermined', test: 'the run' });
   write('other.spec.mjs', '\nmissing();');
   await expectVerdict({ globalSetup: './fine.mjs' }, { category: 'undetermined', file: 'other.spec.mjs', line: 2 });
-});
-
-test('thousands of failing pages are cut down to one request, with a page for each distinct step', async ({
-  broker,
-}) => {
-  const element = { tag: 'a', name: 'Help', attributes: { href: '/' }, ancestors: [{ tag: 'p' }, { tag: 'nav' }] };
-  const failingPage = { elements: Array(300).fill(element) };
-  const failures = Array.from({ length: 3000 }, (_, at) => {
-    const step = { action: 'click', selector: `locator('.part-${Math.floor(at / 300)}')`, failed: true };
-    return {
-      record: { test: { title: `test ${at}` }, failed: true, steps: [step] },
-      stepsWithPages: () => [{ ...step, failingPage }],
-    };
-  });
-  const pageless = addPages(failures, []);
-  const tests = failures.map(({ record }) => record);
-  const paged = tests.flatMap(({ steps }) => steps).filter((step) => step.failingPage);
-  expect(paged).toHaveLength(3000 - pageless);
-  expect(new Set(paged.map((step) => step.selector)).size).toBe(10);
-  const { verdicts } = await call(broker, 'judge', { tests });
-  expect(verdicts.flatMap((verdict) => verdict.tests)).toHaveLength(3000);
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { cli } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
-import { RENAME } from '../support/judge.mjs';
+import { RENAME, diffOf } from '../support/judge.mjs';
 
 const razo = (status, error) => ({
   test: 'buys',
@@ -79,4 +79,30 @@ test('a pass on a retry is flaky, and a pass elsewhere is not', async ({ verdict
 test('no records, or a broken one, is an error that names the cause', async ({ verdict }) => {
   expect(await verdict({})).toContain('add the reporter');
   expect(await verdict({ a: { test: 'x' } })).toMatch(/razo-steps.json is not a step record: missing field/);
+});
+
+test('a record that cannot be read is named, is no pass, and costs no other its verdict', async ({
+  verdict,
+  broker,
+}) => {
+  const named = { category: 'undetermined', file: expect.stringMatching(/broken.razo-steps.json$/) };
+  const broken = { ...razo('passed'), steps: 'hush hush' };
+  expect(await verdict({ broken, green: razo('passed') })).toMatchObject([named]);
+  const halved = razo('failed', `no ${'😀'.slice(0, 1)}`);
+  const verdicts = await verdict({ halved });
+  expect(verdicts).toMatchObject([named, { test: 'buys', category: 'stale_test' }]);
+  expect(JSON.stringify(verdicts)).not.toContain('hush');
+  expect(await verdict({}, undefined, { DECISION_BROKER_URL: broker.url })).toEqual(verdicts);
+});
+
+test("a file's name that is not UTF-8 hides nothing of a diff", async ({ verdict }, info) => {
+  const [old, now] = ['a', 'b'].map((side) => `"${side}/caf\\351.html"`);
+  const quoted = `diff --git ${old} ${now}\n--- ${old}\n+++ ${now}\n@@ -1 +1 @@\n-a\n+b\n`;
+  const moved =
+    'diff --git "a/\\351.js" "b/\\352.js"\nsimilarity index 100%\nrename from "\\351.js"\nrename to "\\352.js"\n';
+  const raw = diffOf('\xe9.html', '<button>Buy now</button>', '<button>Order</button>');
+  writeFileSync(info.outputPath('change.diff'), quoted + moved + raw, 'latin1');
+  expect(await verdict({ a: razo('failed') })).toMatchObject([
+    { category: 'stale_test', evidence: [{ file: '\ufffd.html' }] },
+  ]);
 });

@@ -74,3 +74,23 @@ test("neither a read-only token nor another project writes a project's history",
   }
   expect(await verdictOn(broker, on('a', 'c1'))).toMatchObject({ category: 'regression', lastGreen: '' });
 });
+
+test('names that differ only past their limit stay apart, and a NUL in any of them is stored', async ({ broker }) => {
+  const long = (end) => `\0${'x'.repeat(400)}${end}`;
+  const run = { id: long(1), branch: long(1), job: long(1), commit: long(1) };
+  const red = { ...failed(long(1), { file: 'a\0.ts', playwrightProject: '\0' }), error: 'no\0stock' };
+  const categoryOn = async (own) => {
+    await call(broker, 'recordResults', { run: own, tests: [red] });
+    return (await call(broker, 'judge', { run: own, tests: [red], changes: [LOGIC] })).verdicts[0].category;
+  };
+  const pass = (own, title) =>
+    call(broker, 'recordResults', { run: own, tests: [{ test: { ...red.test, title }, passed: true }] });
+  await pass(run, long(2));
+  await pass({ ...run, job: long(2) }, long(1));
+  await pass({ ...run, commit: long(2) }, long(1));
+  expect(await categoryOn(run)).toBe('regression');
+  await pass({ ...run, id: long(2) }, long(1));
+  expect(await categoryOn(run)).toBe('undetermined');
+  await pass(run, long(1));
+  expect(await categoryOn(run)).toBe('flaky');
+});

@@ -14,6 +14,7 @@ use tonic::Status;
 /// A body is held as it arrived, as it was decoded, and as it is sent on.
 const COPIES: usize = 3;
 const BODY_TIME: Duration = Duration::from_secs(60);
+const STREAMS: [&str; 2] = ["/Attempt", "/JudgeInParts"];
 
 /// The claim of a request's body.
 #[derive(Clone)]
@@ -37,8 +38,9 @@ fn too_slow() -> Status {
 pub async fn meter(State(room): State<Room>, request: Request, next: Next) -> Response {
     let (mut head, body) = request.into_parts();
     let meter = Meter(Arc::new(Mutex::new(room.claim())));
-    // An attempt has a clock of its own.
-    let deadline = (!head.uri.path().ends_with("/Attempt")).then(|| Instant::now() + BODY_TIME);
+    // A stream has a clock of its own.
+    let is_stream = STREAMS.iter().any(|name| head.uri.path().ends_with(name));
+    let deadline = (!is_stream).then(|| Instant::now() + BODY_TIME);
     let reading = (body.into_data_stream(), meter.clone());
     let chunks = stream::try_unfold(reading, move |(mut chunks, meter)| async move {
         let chunk = match deadline {

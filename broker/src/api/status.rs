@@ -1,7 +1,7 @@
 //! The gRPC status of each error.
 
 use crate::access::ScopeError;
-use crate::service::{Busy, JudgeError, NoRoom};
+use crate::service::{Busy, JudgeError, NoRoom, RecallError};
 use crate::store::StoreError;
 use tonic::{Response, Status};
 
@@ -15,6 +15,12 @@ impl From<StoreError> for Status {
 
 impl From<Busy> for Status {
     fn from(error: Busy) -> Self {
+        Status::unavailable(error.to_string())
+    }
+}
+
+impl From<RecallError> for Status {
+    fn from(error: RecallError) -> Self {
         Status::unavailable(error.to_string())
     }
 }
@@ -37,9 +43,10 @@ impl From<ScopeError> for Status {
 impl From<JudgeError> for Status {
     fn from(error: JudgeError) -> Self {
         match error {
-            JudgeError::Store(_) | JudgeError::Busy => Status::unavailable(error.to_string()),
-            JudgeError::Diff(_) => Status::invalid_argument(error.to_string()),
-            JudgeError::Crashed => Status::internal(error.to_string()),
+            JudgeError::Store(_) | JudgeError::Busy(_) => Status::unavailable(error.to_string()),
+            JudgeError::Diff(_) | JudgeError::Changes => {
+                Status::invalid_argument(error.to_string())
+            }
         }
     }
 }

@@ -13,7 +13,8 @@ use tonic::body::Body;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 use tower::{ServiceExt, util::BoxCloneService};
 
-pub const MAX_REPLY_BYTES: usize = 64 << 20;
+pub const MAX_REPLY_BYTES: usize = 256 << 20;
+const PATIENCE: Duration = Duration::from_secs(180);
 
 pub type Transport = BoxCloneService<Request<Body>, Response<Body>, tonic::Status>;
 
@@ -33,7 +34,7 @@ impl Source {
                 None,
                 None,
             ))),
-            None => remote().await,
+            None => remote(PATIENCE).await,
         }
     }
 
@@ -55,7 +56,7 @@ fn in_process(broker: std::sync::Arc<Broker>) -> Transport {
     )
 }
 
-pub async fn remote() -> Result<Transport> {
+pub async fn remote(patience: Duration) -> Result<Transport> {
     let url = variable("DECISION_BROKER_URL").unwrap_or_else(|| "http://127.0.0.1:7411".into());
     let parsed = url::Url::parse(&url)
         .ok()
@@ -68,7 +69,7 @@ pub async fn remote() -> Result<Transport> {
         .ascii_serialization();
     let mut endpoint = Endpoint::from_shared(url.clone())?
         .connect_timeout(Duration::from_secs(5))
-        .timeout(Duration::from_secs(180));
+        .timeout(patience);
     if url.starts_with("https:") {
         endpoint = endpoint.tls_config(match variable("DECISION_BROKER_CA") {
             Some(path) => {

@@ -3,6 +3,7 @@
 mod check;
 mod connect;
 mod git;
+mod half_characters;
 mod records;
 mod route;
 mod serve;

@@ -1,7 +1,8 @@
 //! Reads step records from disk: the reporter's own, and razo's, whose fields they share.
 
+use super::half_characters;
 use crate::wire::verdict::intent_ending_in;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use decision_broker_engine::verdict::{IntentEnding, Phase, StepRecord, TestRecord, sighted};
 use decision_broker_engine::worker::TestId;
 use indexmap::IndexMap;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 const NAMES: [&str; 2] = ["step-records.json", "razo-steps.json"];
 const FORMAT: u32 = 1;
-const MAX_RECORD_BYTES: u64 = 16 << 20;
+const MAX_RECORD_BYTES: u64 = 48 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -188,7 +189,8 @@ impl RecordV1 {
 
 fn read(path: &Path) -> Result<TestRecord> {
     let text = read_text(path, MAX_RECORD_BYTES)?;
-    let parsed = serde_json::from_str(&text).map_err(anyhow::Error::from);
+    let parsed =
+        serde_json::from_str(&half_characters::replaced(text)).map_err(anyhow::Error::from);
     parsed
         .and_then(RecordV1::open)
         .with_context(|| format!("{} is not a step record", path.display()))
@@ -215,31 +217,65 @@ fn join_tries(known: &mut TestRecord, later: TestRecord) {
     known.passed = passed;
 }
 
-/// One record for each test under `paths`.
+/// A failure that stands for what could not be read, since that may be a failure's record. The
+/// cause may quote a secret, so it is only printed.
+fn unread(path: &Path) -> TestRecord {
+    let file = path.display().to_string();
+    TestRecord {
+        error: format!("{file} cannot be read"),
+        test: TestId {
+            file,
+            title: "a step record".into(),
+            ..TestId::default()
+        },
+        phase: Some(Phase::Unread),
+        failed: true,
+        ..TestRecord::default()
+    }
+}
+
+/// One record for each test under `paths`, and one for each file or folder that cannot be read.
 pub fn read_all(paths: &[PathBuf]) -> Result<Vec<TestRecord>> {
     let mut records: IndexMap<(PathBuf, TestId), TestRecord> = IndexMap::new();
+    let mut problems: Vec<(PathBuf, anyhow::Error)> = Vec::new();
     for entry in paths
         .iter()
         .flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name())
     {
-        let entry = entry.context("cannot read the step records")?;
+        let entry = match entry {
+            Err(error) if error.depth() > 0 => {
+                let path = error.path().map(Path::to_path_buf).unwrap_or_default();
+                problems.push((path, error.into()));
+                continue;
+            }
+            entry => entry.context("cannot read the step records")?,
+        };
         let is_named = NAMES
             .iter()
             .any(|name| entry.file_name().eq_ignore_ascii_case(name));
         if entry.path().is_dir() || !(is_named || entry.depth() == 0) {
             continue;
         }
-        let record = read(entry.path())?;
-        match records.entry((first_try_of(entry.path()), record.test.clone())) {
-            Entry::Occupied(known) => join_tries(known.into_mut(), record),
-            Entry::Vacant(place) => drop(place.insert(record)),
+        match read(entry.path()) {
+            Err(error) => problems.push((entry.into_path(), error)),
+            Ok(record) => match records.entry((first_try_of(entry.path()), record.test.clone())) {
+                Entry::Occupied(known) => join_tries(known.into_mut(), record),
+                Entry::Vacant(place) => drop(place.insert(record)),
+            },
         }
     }
-    let [own, razos] = NAMES;
-    ensure!(
-        !records.is_empty(),
-        "there is no {own} or {razos} under the paths given; \
-         add the reporter to the Playwright configuration"
-    );
-    Ok(records.into_values().collect())
+
+    if records.is_empty() {
+        let [own, razos] = NAMES;
+        let none = anyhow!(
+            "there is no {own} or {razos} under the paths given; \
+             add the reporter to the Playwright configuration"
+        );
+        return Err(problems.into_iter().next().map_or(none, |(_, error)| error));
+    }
+    for (_, error) in &problems {
+        eprintln!("decision-broker: {error:#}");
+    }
+    let unread = problems.iter().map(|(path, _)| unread(path));
+    Ok(unread.chain(records.into_values()).collect())
 }

@@ -4,12 +4,18 @@ use super::connect::{MAX_REPLY_BYTES, remote, reply};
 use super::{git, print, records};
 use crate::config::variable;
 use crate::wire;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use decision_broker_engine::verdict::{
     self, Change, History, Index, MAX_DIFF_BYTES, TestRecord, render,
 };
-use decision_broker_proto::v1::{JudgeRequest, Run, verdict_service_client::VerdictServiceClient};
+use decision_broker_proto::v1::verdict_service_client::VerdictServiceClient;
+use decision_broker_proto::v1::{self, JudgeInPartsRequest, JudgeRequest, Run};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The broker's ten minutes for the parts, and the time that its models may take after them.
+const PATIENCE: Duration = Duration::from_secs(800);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -40,6 +46,22 @@ pub struct Verdict {
     format: Format,
 }
 
+fn requests(
+    opening: JudgeRequest,
+    parts: Arc<Vec<Vec<v1::TestRecord>>>,
+) -> impl Iterator<Item = JudgeInPartsRequest> + Send {
+    let count = parts.len();
+    let of_tests = (0..count).map(move |at| JudgeRequest {
+        tests: parts[at].clone(),
+        ..JudgeRequest::default()
+    });
+    let numbered = [opening].into_iter().chain(of_tests).enumerate();
+    numbered.map(move |(at, part)| JudgeInPartsRequest {
+        part: Some(part),
+        is_last: at == count,
+    })
+}
+
 impl Verdict {
     pub async fn run(self) -> Result<()> {
         let mut failures = records::read_all(&self.paths)?;
@@ -67,28 +89,30 @@ impl Verdict {
     }
 
     async fn by_broker(&self, failures: Vec<TestRecord>, change: Change) -> Result<String> {
-        let mut client =
-            VerdictServiceClient::new(remote().await?).max_decoding_message_size(MAX_REPLY_BYTES);
+        let mut client = VerdictServiceClient::new(remote(PATIENCE).await?)
+            .max_decoding_message_size(MAX_REPLY_BYTES);
         let id = variable("DECISION_BROKER_RUN").unwrap_or_default();
-        let mut tests: Vec<_> = failures
-            .into_iter()
-            .map(wire::verdict::record_to_wire)
-            .collect();
-        if let dropped @ 1.. = wire::verdict::fit_pages(&mut tests) {
-            eprintln!(
-                "decision-broker: {dropped} failed steps are judged without their pages, which do not fit one request"
-            );
-        }
-        let request = JudgeRequest {
-            keep_nothing: false,
+        let opening = JudgeRequest {
             run: Some(Run {
                 id,
                 ..Run::default()
             }),
-            tests,
             changes: vec![wire::verdict::change_to_wire(change)],
+            ..JudgeRequest::default()
         };
-        let judged = reply(client.judge(request).await)?;
+        let tests = failures.into_iter().map(wire::verdict::record_to_wire);
+        let parts = Arc::new(wire::verdict::in_parts(tests));
+        let requests = requests(opening.clone(), parts.clone());
+        let judged = match client.judge_in_parts(tokio_stream::iter(requests)).await {
+            // An older broker takes one request.
+            Err(status) if status.code() == tonic::Code::Unimplemented => {
+                let tests = parts.concat();
+                reply(client.judge(JudgeRequest { tests, ..opening }).await)?
+            }
+            answer => reply(answer)?
+                .judged
+                .context("the broker answered without verdicts")?,
+        };
         Ok(match self.format {
             Format::Text => judged.text,
             Format::Json => judged.json,

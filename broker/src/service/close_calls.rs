@@ -1,6 +1,7 @@
 //! Has Jev pick a control's successor where the rules cannot.
 
 use super::broker::Broker;
+use super::heavy::{Busy, heavy};
 use super::questioner::{Bought, Questioner};
 use crate::access::Access;
 use crate::ledger::Caller;
@@ -16,47 +17,58 @@ use tokio::time::Instant;
 const MAX_ASKED: usize = 50;
 const DEADLINE: Duration = Duration::from_secs(30);
 
-/// A call that Jev does not answer stays close, and its evidence says so.
-pub async fn settle<'a>(
-    broker: &Broker,
-    access: &Access,
-    run: &Run,
-    records: impl Iterator<Item = &'a mut TestRecord>,
-) {
-    let Some(upstream) = &broker.jev else {
-        return;
-    };
-    let deadline = Instant::now() + DEADLINE;
-    let mut answers: HashMap<(String, String), Arc<Value>> = HashMap::new();
-    for record in records {
-        for call in CloseCall::all_in(record) {
-            let asked = (call.state.clone(), call.question.clone());
-            if !answers.contains_key(&asked) && answers.len() < MAX_ASKED {
-                let caller = Arc::new(Caller {
-                    access: access.clone(),
-                    run: run.id.clone(),
-                    test: record.test.name(),
-                    attempt: String::new(),
-                });
-                let questioner = Questioner {
-                    upstream: upstream.clone(),
-                    caller,
-                    deadline,
-                    fresh: false,
-                    bought: Bought::default(),
-                    used: Vec::new(),
-                };
-                let Some(answer) = ask(questioner, &broker.config.jev.model, &call).await else {
-                    return;
-                };
-                answers.insert(asked.clone(), answer);
-            }
-            if let Some(answer) = answers.get(&asked) {
-                call.settle(record, answer);
+/// What Jev has said so far of one run's failures.
+#[derive(Default)]
+pub struct CloseCalls {
+    answers: HashMap<(String, String), Arc<Value>>,
+    /// Jev has failed to answer, and is not asked again.
+    is_given_up: bool,
+}
+
+impl CloseCalls {
+    /// A call that Jev does not answer stays close, and its evidence says so.
+    pub async fn settle(
+        &mut self,
+        broker: &Broker,
+        access: &Access,
+        run: &Run,
+        records: &mut [TestRecord],
+    ) -> Result<(), Busy> {
+        let Some(upstream) = &broker.jev else {
+            return Ok(());
+        };
+        let calls: Vec<_> = heavy(|| records.iter().map(CloseCall::all_in).collect()).await?;
+        let deadline = Instant::now() + DEADLINE;
+        for (record, calls) in records.iter_mut().zip(calls) {
+            for call in calls {
+                let asked = (call.state.clone(), call.question.clone());
+                let may_ask = !self.is_given_up && self.answers.len() < MAX_ASKED;
+                if may_ask && !self.answers.contains_key(&asked) {
+                    let caller = Arc::new(Caller {
+                        access: access.clone(),
+                        run: run.id.clone(),
+                        test: record.test.name(),
+                        attempt: String::new(),
+                    });
+                    let questioner = Questioner {
+                        upstream: upstream.clone(),
+                        caller,
+                        deadline,
+                        fresh: false,
+                        bought: Bought::default(),
+                        used: Vec::new(),
+                    };
+                    let answer = ask(questioner, &broker.config.jev.model, &call).await;
+                    self.is_given_up = answer.is_none();
+                    self.answers
+                        .extend(answer.map(|answer| (asked.clone(), answer)));
+                }
+                if let Some(answer) = self.answers.get(&asked) {
+                    call.settle(record, answer);
+                }
             }
         }
-        // Each record is compared anew, which takes a moment.
-        tokio::task::yield_now().await;
+        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 const MAX_ERROR: usize = 4000;
 
-fn results_of(tests: &[TestRecord]) -> Vec<TestResult> {
+pub fn results_of(tests: &[TestRecord]) -> Vec<TestResult> {
     let mut results: BTreeMap<String, TestResult> = BTreeMap::new();
     for record in tests {
         let full_name = record.test.full_name();
@@ -43,9 +43,8 @@ fn error_of(record: &TestRecord) -> String {
 pub async fn keep_results(
     broker: &Broker,
     report: &Report<'_>,
-    tests: &[TestRecord],
+    results: Vec<TestResult>,
 ) -> Result<(), StoreError> {
-    let results = results_of(tests);
     let failures = results.iter().filter(|result| result.failed);
     let failed: HashSet<&str> = failures.map(|result| result.full_name.as_str()).collect();
     broker
@@ -83,13 +82,13 @@ pub async fn last_green(
     Ok(commits)
 }
 
-/// Each failure's error, by its test's full name.
+/// The errors of the tests that head verdicts, by their full names.
+#[derive(Default)]
 pub struct Errors(HashMap<String, String>);
 
 impl Errors {
-    pub fn of<'a>(records: impl Iterator<Item = &'a TestRecord>) -> Self {
-        let named = |record: &TestRecord| (record.test.full_name(), error_of(record));
-        Errors(records.map(named).collect())
+    pub(super) fn note(&mut self, record: &TestRecord) {
+        self.0.insert(record.test.full_name(), error_of(record));
     }
 }
 

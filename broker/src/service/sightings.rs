@@ -1,6 +1,7 @@
 //! Keeps the sightings of tests that passed, and finds those of steps that fail.
 
 use super::broker::{Broker, now_ms};
+use super::heavy::{Busy, heavy_if_large};
 use crate::access::Access;
 use crate::store::StoreError;
 use decision_broker_engine::verdict::sighted;
@@ -8,6 +9,17 @@ use decision_broker_engine::worker::{Run, ScriptedStep, Sighting, TestId};
 
 /// A use is noted once in each such part of the retention, so that most lookups write nothing.
 const TOUCHES_PER_RETENTION: i64 = 100;
+
+/// About what one element takes in the stored form.
+const ELEMENT_BYTES: usize = 100;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecallError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Busy(#[from] Busy),
+}
 
 pub struct Remembered {
     /// One for each step in turn.
@@ -42,7 +54,7 @@ pub async fn find_sightings(
     run: &Run,
     test: &TestId,
     steps: &[ScriptedStep],
-) -> Result<Remembered, StoreError> {
+) -> Result<Remembered, RecallError> {
     let store = &broker.store;
     let now = now_ms();
     let retention = broker.config.retention.sightings.as_millis() as i64;
@@ -63,13 +75,17 @@ pub async fn find_sightings(
 
     let is_current =
         !run.commit.is_empty() && kept.first().is_some_and(|row| row.commit == run.commit);
-    let by_branch: Vec<Vec<Sighting>> = kept
-        .iter()
-        .filter_map(|row| sighted::parse(&row.body, &row.commit))
-        .collect();
-    let last = |step| sighted::last_sighting(&by_branch, step).cloned();
+    let bytes: usize = kept.iter().map(|row| row.body.len()).sum();
+    let reading = heavy_if_large(bytes / ELEMENT_BYTES, || {
+        let by_branch: Vec<Vec<Sighting>> = kept
+            .iter()
+            .filter_map(|row| sighted::parse(&row.body, &row.commit))
+            .collect();
+        let last = |step| sighted::last_sighting(&by_branch, step).cloned();
+        steps.iter().map(last).collect()
+    });
     Ok(Remembered {
-        sightings: steps.iter().map(last).collect(),
+        sightings: reading.await?,
         is_wanted: may_keep(broker, access) && !is_current,
     })
 }

@@ -7,11 +7,12 @@ use decision_broker_engine::verdict::{
 };
 use decision_broker_proto::v1 as wire;
 use prost::Message;
-use std::collections::HashSet;
 
-/// The share of a request for verdicts that sightings and failing pages may take.
-const MAX_PAGE_ELEMENTS: usize = 100_000;
-const MAX_PAGE_BYTES: usize = 24 << 20;
+/// What one part of a request for verdicts holds, far under the broker's limits.
+const PART_BYTES: usize = 8 << 20;
+const PART_ITEMS: usize = 50_000;
+const PART_TESTS: usize = 2000;
+const TEXTS_PER_ITEM: usize = 8;
 
 /// How an intent ended, for records that do not say: those of the first release, and of a test that
 /// used `intent` outside any step. Its error begins with a code, as in `intent app_error: …`.
@@ -152,25 +153,25 @@ pub fn count_elements(step: &wire::StepRecord) -> usize {
     sighting::count_elements(on_page) + step.sighting.as_ref().map_or(0, sighting::count_sighted)
 }
 
-/// Drops the sightings and failing pages for which one request has no room. A step that has failed
-/// in an earlier test too is the first to go without. Returns how many steps did.
-pub fn fit_pages(tests: &mut [wire::TestRecord]) -> usize {
-    let steps = tests.iter_mut().flat_map(|record| &mut record.steps);
-    let mut seen = HashSet::new();
-    let (distinct, repeated): (Vec<_>, Vec<_>) = steps
-        .filter(|step| count_elements(step) > 0)
-        .partition(|step| seen.insert((step.action.clone(), step.selector.clone())));
-    let (mut elements, mut bytes, mut dropped) = (0, 0, 0);
-    for step in distinct.into_iter().chain(repeated) {
-        let with_it = (elements + count_elements(step), bytes + step.encoded_len());
-        if with_it.0 <= MAX_PAGE_ELEMENTS && with_it.1 <= MAX_PAGE_BYTES {
-            (elements, bytes) = with_it;
-        } else {
-            (step.sighting, step.failing_page) = (None, None);
-            dropped += 1;
+/// In order. A test that is heavier than a part is a part by itself.
+pub fn in_parts(tests: impl Iterator<Item = wire::TestRecord>) -> Vec<Vec<wire::TestRecord>> {
+    let mut parts: Vec<Vec<wire::TestRecord>> = Vec::new();
+    let (mut bytes, mut items) = (0, 0);
+    for test in tests {
+        let elements: usize = test.steps.iter().map(count_elements).sum();
+        let own_items = elements + test.steps.len() + test.page.len() / TEXTS_PER_ITEM;
+        let own_bytes = test.encoded_len();
+        (bytes, items) = (bytes + own_bytes, items + own_items);
+        let is_light = bytes <= PART_BYTES && items <= PART_ITEMS;
+        match parts.last_mut() {
+            Some(part) if is_light && part.len() < PART_TESTS => part.push(test),
+            _ => {
+                (bytes, items) = (own_bytes, own_items);
+                parts.push(vec![test]);
+            }
         }
     }
-    dropped
+    parts
 }
 
 pub fn change(change: wire::Change) -> Change {

@@ -1,6 +1,6 @@
 //! The protocol's enums, and the names of tests and runs.
 
-use decision_broker_engine::text::{clip, label};
+use decision_broker_engine::text::{clip, key};
 use decision_broker_engine::verdict::Phase;
 use decision_broker_engine::worker::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_proto::v1 as wire;
@@ -34,7 +34,7 @@ same_variants!(OutcomeKind, outcome, outcome_to_wire, {
     RouteChanged, Unavailable,
 });
 
-same_variants!(Phase, phase, phase_to_wire, { WebServer, GlobalSetup, Loading, Elsewhere });
+same_variants!(Phase, phase, phase_to_wire, { WebServer, GlobalSetup, Loading, Elsewhere, Unread });
 
 pub fn test(test: wire::Test) -> TestId {
     TestId {
@@ -63,18 +63,18 @@ pub fn paragraph(text: &str, limit: usize) -> String {
 }
 
 pub fn branch_name(branch: &str) -> String {
-    label(branch, 250)
+    key(branch, 250)
 }
 
 /// With each text fit to be a key in the store.
 pub fn run(run: Option<wire::Run>) -> Run {
     let run = run.unwrap_or_default();
     Run {
-        id: label(&run.id, 200),
+        id: key(&run.id, 200),
         branch: branch_name(&run.branch),
         base_branch: branch_name(&run.base_branch),
-        commit: label(&run.commit, 64),
-        job: label(&run.job, 200),
+        commit: key(&run.commit, 64),
+        job: key(&run.job, 200),
         try_number: run.r#try,
     }
 }

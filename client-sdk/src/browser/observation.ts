@@ -4,6 +4,7 @@ import type { NodeSchema } from '../gen/decision_broker/v1/page_pb.js';
 import type { RawNode } from '../in-page/types.js';
 import type { Masker } from '../mask.js';
 import type { Span } from '../masking/spans.js';
+import { cut } from '../text.js';
 
 const MAX_TEXT = 4000;
 const LABEL_FIELDS = ['placeholder', 'testId', 'popup', 'column'] as const;
@@ -11,12 +12,12 @@ const LABEL_FIELDS = ['placeholder', 'testId', 'popup', 'column'] as const;
 type MaskedNode = MessageInitShape<typeof NodeSchema>;
 
 /** Text is cut only after masking, so that no part of a value survives. */
-function cut(masked: string): string {
-  return Buffer.from(masked.slice(0, MAX_TEXT)).toString();
+function bounded(masked: string): string {
+  return cut(masked, MAX_TEXT);
 }
 
 export function maskText(masker: Masker, text: string): string {
-  return cut(masker.text(text));
+  return bounded(masker.text(text));
 }
 
 function isField({ inputType, editable, role }: RawNode): boolean {
@@ -40,7 +41,7 @@ export function maskNodes(masker: Masker, nodes: RawNode[]): MaskedNode[] {
 export function maskFlashed(masker: Masker, texts: string[]): string[] {
   const inOrder = masker.echoes.across(texts.map((text) => ({ text })));
   const inAnyOrder = masker.echoes.among(texts);
-  return texts.map((text, at) => cut(masker.text(text, [...(inOrder[at] ?? []), ...(inAnyOrder[at] ?? [])])));
+  return texts.map((text, at) => bounded(masker.text(text, [...(inOrder[at] ?? []), ...(inAnyOrder[at] ?? [])])));
 }
 
 function maskName(masker: Masker, node: RawNode, shares?: Span[]): string {
@@ -55,13 +56,13 @@ function maskNode(
   shares: { name?: Span[]; value?: Span[] },
 ): MaskedNode {
   const node = { ...raw };
-  for (const field of LABEL_FIELDS) if (raw[field]) node[field] = cut(masker.label(raw[field]));
+  for (const field of LABEL_FIELDS) if (raw[field]) node[field] = bounded(masker.label(raw[field]));
   if (raw.url) node.url = maskText(masker, raw.url);
-  if (raw.hint) node.hint = cut(masker.markup(raw.hint));
-  if (raw.name) node.name = cut(maskName(masker, raw, shares.name));
+  if (raw.hint) node.hint = bounded(masker.markup(raw.hint));
+  if (raw.name) node.name = bounded(maskName(masker, raw, shares.name));
   if (raw.value) {
     const field = { typed, password, isBox, isChoice: raw.inputType === 'select' };
-    node.value = cut(
+    node.value = bounded(
       isField(raw) ? masker.value(raw.value, field, shares.value) : masker.text(raw.value, shares.value),
     );
   }

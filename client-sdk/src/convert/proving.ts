@@ -6,6 +6,7 @@ import type { TestEnd } from '../fix/trials/reports.js';
 import { readRecord } from '../fix/trials/runner.js';
 import { HIDDEN } from '../masking/spans.js';
 import { masking } from '../reporter/masking.js';
+import { cut } from '../text.js';
 import { giveUp, testsOf, type Candidate } from './candidates.js';
 import { faultOf, type Fault } from './fault.js';
 import { plan } from './scripts.js';
@@ -28,7 +29,7 @@ function errorOf(end: TestEnd): string {
   const { error = '', typed } = readRecord(end);
   const mask = masking(typed.map((value) => ({ value, mask: HIDDEN, secret: true }))).text;
   const [opening = ''] = mask(error).split('\n');
-  return opening.slice(0, MAX_ERROR_LENGTH);
+  return cut(opening, MAX_ERROR_LENGTH);
 }
 
 function isFailedIntent({ action, status }: { action: string; status: string }): boolean {

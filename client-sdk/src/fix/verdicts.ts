@@ -1,10 +1,10 @@
 /** Has the broker judge the failures with their trials. It records no result, so the red run stays red. */
 import type { BrokerClient } from '../connection.js';
-import { TrialOutcome, VerdictService, type Change, type JudgeResponse } from '../gen/decision_broker/v1/verdict_pb.js';
+import { TrialOutcome, type Change, type JudgeResponse } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../identity.js';
 import { Repository } from '../reporter/change.js';
 import { forBroker, hasSights, withoutSights, type WireRecord } from '../reporter/record.js';
-import { JUDGE_MS, addPages, type Sendable } from '../reporter/request.js';
+import { judgeFailures, type Sendable } from '../reporter/request.js';
 import { identityOf, type Case, type Patch, type State } from './cases.js';
 import { withTree } from './change.js';
 import type { Selection } from './selection.js';
@@ -64,7 +64,6 @@ export function judge(
   const tests = failures.map(({ record }) => record);
   const failedSteps = tests.flatMap((test) => test.steps?.filter((step) => step.failed) ?? []);
   const changes = [withTree(change, selection, failedSteps)];
-  addPages(failures, changes);
   const run = { ...currentRun(), commit: new Repository(selection.listing.rootDir).commit };
-  return client.call(VerdictService.method.judge, { run, tests, changes, keepNothing }, JUDGE_MS);
+  return judgeFailures(client, { run, changes, keepNothing }, failures);
 }

@@ -6,6 +6,7 @@ import { spawn } from 'node:child_process';
 import { createWriteStream, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cut } from '../text.js';
 import { within } from '../time.js';
 import { LOG_FILE, STORE_FILE } from './home.js';
 import { isRunning } from './liveness.js';
@@ -55,7 +56,7 @@ function launch(): Promise<Started | Failed> {
     createInterface(broker.stderr).on('line', (line) => {
       log.write(`${line}\n`);
       const fields = fieldsOf(line);
-      if (!fields) complaint = `${complaint} ${line}`.slice(0, MAX_COMPLAINT);
+      if (!fields) complaint = cut(`${complaint} ${line}`, MAX_COMPLAINT);
       if (fields?.grpc && fields.http)
         resolve({ kind: 'listening', url: `http://${fields.grpc}`, http: fields.http, binary });
     });

@@ -2,7 +2,7 @@
 import { fromJson, toJson, type JsonObject, type JsonValue } from '@bufbuild/protobuf';
 import { FailingPageSchema, SightingSchema } from '../gen/decision_broker/v1/sighting_pb.js';
 
-/** Indented, a record with this much stays under the 16 MiB that `decision-broker verdict` reads. */
+/** Indented, a record with this much stays well under what `decision-broker verdict` reads. */
 const MAX_BYTES = 3 << 20;
 /** These are the platform's words and our own, and hold no value of the test's. */
 const UNMASKED = new Set(['tag', 'role', 'action', 'file', 'statement', 'commit']);

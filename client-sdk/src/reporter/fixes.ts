@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { create, fromJsonString, toJsonString } from '@bufbuild/protobuf';
 import { JudgeRequestSchema, TrialOutcome, type TestRecord } from '../gen/decision_broker/v1/verdict_pb.js';
 import type { WireRecord } from './record.js';
-import type { Sendable } from './request.js';
+import { keyOf, type Sendable } from './request.js';
 
 const MAX_FILE_BYTES = 128 << 20;
 
@@ -34,10 +34,6 @@ function readFixes(file: string, commit: string | undefined, warn: (problem: str
   return [];
 }
 
-function keyOf({ test }: Pick<WireRecord, 'test'>): string {
-  return JSON.stringify([test?.playwrightProject ?? '', test?.file, test?.title]);
-}
-
 /** Gives each failure its trial. With no red shard, there is no folder. */
 export function withFixes(
   failures: Sendable[],
@@ -47,7 +43,9 @@ export function withFixes(
 ): Sendable[] {
   if (!existsSync(folder)) return failures;
   const paths = statSync(folder).isDirectory() ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [''];
-  const files = paths.map((path) => join(folder, path)).filter((file) => statSync(file).isFile());
+  const files = paths
+    .map((path) => join(folder, path))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
   const tried = new Map(files.flatMap((file) => readFixes(file, commit, warn)).map((test) => [keyOf(test), test]));
   return failures.map((failure): Sendable => {
     const fix = tried.get(keyOf(failure.record));

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FullConfig } from '@playwright/test/reporter';
 import { pullRequest } from '../ci.js';
 import { currentRun } from '../identity.js';
+import { cut } from '../text.js';
 import { isOutdatedBy, legOf, mayOverwrite, stampIn, written, type Result } from './legs.js';
 
 const REQUEST_MS = 15_000;
@@ -56,7 +57,7 @@ async function marked(number: number, marker: string): Promise<Comment[]> {
 /** So that a green comment is not read as speaking for other legs. */
 function signature(results: Result[]): string {
   const { job, try: tryNumber } = currentRun();
-  const code = (text: string): string => `\`${text.replace(/[`\p{Cc}]/gu, ' ').slice(0, MAX_JOB_NAME)}\``;
+  const code = (text: string): string => `\`${cut(text.replace(/[`\p{Cc}]/gu, ' '), MAX_JOB_NAME)}\``;
   const projects = [...new Set(results.map((result) => result.project))].filter(Boolean).join(', ');
   const facts = [
     job && `job ${code(job)}`,

@@ -6,24 +6,32 @@ import { join, relative } from 'node:path';
 import type { FullConfig, FullResult, Reporter, Suite, TestCase, TestError } from '@playwright/test/reporter';
 import { KEY_VARIABLE, reportKey } from '../attachments.js';
 import { pullRequestBase } from '../ci.js';
-import { VerdictService } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../identity.js';
 import { clientOf, findBroker, reopening } from '../local/index.js';
+import { wellFormed } from '../text.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
 import { comment } from './github.js';
 import type { Result } from './legs.js';
 import { secretsOf, type ReporterOptions } from './options.js';
-import { forBroker, hasSights, recordOf, withoutSights, type TestRecord, type WireRecord } from './record.js';
-import { JUDGE_MS, addPages, resultOf, type Sendable } from './request.js';
+import {
+  bareRecordOf,
+  forBroker,
+  hasSights,
+  recordOf,
+  withoutSights,
+  type TestRecord,
+  type WireRecord,
+} from './record.js';
+import { JUDGE_MS, judgeFailures, keyOf, recordResults, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
 import { forShard, missingShards, type BlobConfig } from './shards.js';
 
 const CONNECT_MS = 2000;
 const MAX_CHANGES = 20;
-/** How many of them carry the search of the tree, so that the request stays within the broker's limit. */
+/** How many of them carry the search of the tree, which the broker holds until the last failure is judged. */
 const MAX_TREES = 3;
-const MAX_FAILURES = 5000;
+const MAX_FAILURES = 100_000;
 const MAX_RUN_ERRORS = 100;
 const UNMERGED_MS = JUDGE_MS + 60_000;
 const NO_FAILURES = '## Test verdicts\n\nNo test failed.\n';
@@ -40,11 +48,23 @@ function write(record: TestRecord, key: string, folder: string): void {
   const id = createHash('sha256').update(key).digest('hex').slice(0, 8);
   const own = join(folder, `steps-${record.test.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 50)}-${id}`);
   mkdirSync(own, { recursive: true });
-  writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, null, 2));
+  const whole = (_: string, value: unknown): unknown => (typeof value === 'string' ? wellFormed(value) : value);
+  writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, whole, 2));
 }
 
 function toResult({ project, file, test, status, phase }: TestRecord, { failed }: WireRecord): Result {
   return { project, file, test, status, phase, isRed: Boolean(failed) };
+}
+
+function keep(read: () => TestRecord, key: string, folder: string): Sendable & { result: Result } {
+  const record = read();
+  write(record, key, folder);
+  const sent = forBroker(withoutSights(record));
+  return {
+    result: toResult(record, sent),
+    record: sent,
+    stepsWithPages: hasSights(record) ? () => forBroker(read()).steps : undefined,
+  };
 }
 
 export default class VerdictReporter implements Reporter {
@@ -162,16 +182,16 @@ export default class VerdictReporter implements Reporter {
     if (this.options.comment) await comment(markdown, results, config);
   }
 
+  /** A test whose steps cannot be read keeps its status, and costs no other test its verdict. */
   private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { result: Result } {
-    const read = (): TestRecord => recordOf(test, config.rootDir, secretsOf(this.options));
-    const record = read();
-    write(record, test.id, folder);
-    const sent = forBroker(withoutSights(record));
-    return {
-      result: toResult(record, sent),
-      record: sent,
-      stepsWithPages: hasSights(record) ? () => forBroker(read()).steps : undefined,
-    };
+    try {
+      return keep(() => recordOf(test, config.rootDir, secretsOf(this.options)), test.id, folder);
+    } catch {
+      // The error may quote what is not yet masked.
+      const bare = bareRecordOf(test, config.rootDir);
+      warn(`the attachments of ${bare.file} › ${bare.test} cannot be read, so its record has no steps`);
+      return keep(() => ({ ...bare, error: 'its attachments cannot be read' }), test.id, folder);
+    }
   }
 
   /** Gives the verdicts as Markdown. */
@@ -192,19 +212,15 @@ export default class VerdictReporter implements Reporter {
       const judged = fixes ? withFixes(asRun, fixes, repository.head, warn) : asRun;
       const tests = judged.map(({ record }) => record);
       const run = { ...currentRun(), commit: repository.commit };
-      const others = records.filter(({ record }) => !record.failed);
-      const results = [...asRun, ...others].map(({ record }) => resultOf(record));
       const { current: shard, total: shards } = config.shard ?? { current: 1, total: 1 };
-      const report = { run, tests: results, head: repository.head ?? currentRun().commit, shard, shards };
-      const { lastGreen } = await client.call(VerdictService.method.recordResults, report);
-      const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
-      const pageless = addPages(judged, changes);
-      if (pageless > 0) warn(`${pageless} failures are judged without their pages, which do not fit one request`);
-      const { text, markdown, json, url } = await client.call(
-        VerdictService.method.judge,
-        { run, tests, changes },
-        JUDGE_MS,
+      const report = { run, head: repository.head ?? currentRun().commit, shard, shards };
+      const lastGreen = await recordResults(
+        client,
+        report,
+        records.map(({ record }) => record),
       );
+      const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
+      const { text, markdown, json, url } = await judgeFailures(client, { run, changes }, judged);
 
       writeFileSync(join(folder, 'verdicts.json'), json);
       if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${url}\n`);
@@ -226,11 +242,12 @@ export default class VerdictReporter implements Reporter {
   }
 
   /** Gives each test its change: since the base, since its last green commit, or the working tree's edits. */
-  private assignChanges(tests: WireRecord[], lastGreen: string[], repository: Repository): Change[] {
+  private assignChanges(tests: WireRecord[], lastGreen: Map<string, string>, repository: Repository): Change[] {
     const base = this.options.base ?? pullRequestBase();
     const changes = new Map<string, Change>();
-    for (const [at, test] of tests.entries()) {
-      const own = base ?? (lastGreen[at] || repository.head) ?? '';
+    const { head } = repository;
+    for (const test of tests) {
+      const own = base ?? lastGreen.get(keyOf(test)) ?? head ?? '';
       const from = changes.has(own) || changes.size < MAX_CHANGES - 1 ? own : '';
       if (!changes.has(from)) changes.set(from, { diff: '', description: '', baseCommit: '' });
       test.change = [...changes.keys()].indexOf(from);

@@ -2,6 +2,7 @@
 import { Masker, type Memory } from '../mask.js';
 import { Echoes, type Piece } from '../masking/echoes.js';
 import { HIDDEN, type Span } from '../masking/spans.js';
+import { cut } from '../text.js';
 
 const MIN_LENGTH = 4;
 const MAX_TEXT = 4000;
@@ -42,7 +43,7 @@ export function masking(known: Memory): Masking {
     ...quoted.map((entry) => ({ ...entry, secret: true, isVerbatim: true })),
   ]);
   const masked = (text: string, shares?: Span[]): string =>
-    known.find((entry) => entry.value === text)?.mask ?? masker.text(text, shares).slice(0, MAX_TEXT);
+    known.find((entry) => entry.value === text)?.mask ?? cut(masker.text(text, shares), MAX_TEXT);
   return {
     text: (text) => masked(text),
     page: (lines) => sharesOf(masker.echoes, lines).map((shares, at) => masked(lines[at] ?? '', shares)),

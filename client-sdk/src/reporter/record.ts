@@ -94,10 +94,43 @@ function bounded(steps: Step[]): Step[] {
   return steps.filter((step) => kept.has(step));
 }
 
+function isFailure(test: TestCase, result: TestResult): boolean {
+  return result.status !== test.expectedStatus && /failed|timedOut/.test(result.status);
+}
+
+/** The try that the record describes. */
+function tryOf(test: TestCase): TestResult {
+  return test.results.findLast((result) => isFailure(test, result)) ?? (test.results.at(-1) as TestResult);
+}
+
+function statusOf(test: TestCase, result: TestResult): string {
+  const outcome = test.outcome();
+  if (outcome === 'flaky') return outcome;
+  if (isFailure(test, result)) return result.status;
+  return result.status === 'passed' && outcome === 'expected' ? 'passed' : 'skipped';
+}
+
+/** Which test it is and how it ended, without any text that needs masking. */
+export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
+  const result = tryOf(test);
+  const [project = '', , ...titles] = test.titlePath().slice(1);
+  return {
+    format: 1,
+    test: titles.filter(Boolean).join(' › '),
+    file: inSuite(rootDir, test.location.file),
+    line: test.location.line,
+    project,
+    status: statusOf(test, result),
+    durationMs: result.duration,
+    steps: [],
+    page: [],
+    appErrors: [],
+    typed: [],
+  };
+}
+
 export function recordOf(test: TestCase, rootDir: string, secrets: string[]): TestRecord {
-  const isFailure = (result: TestResult): boolean =>
-    result.status !== test.expectedStatus && /failed|timedOut/.test(result.status);
-  const result = test.results.findLast(isFailure) ?? (test.results.at(-1) as TestResult);
+  const result = tryOf(test);
   const steps = stepsOf(result, rootDir).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
   const [typed, sealed] = [typedValues(result), bodiesNamed(result, VALUES).map(unseal)];
   const compared = steps.filter(comparesSecret).flatMap((step) => [step.expected, step.actual]);
@@ -118,24 +151,9 @@ export function recordOf(test: TestCase, rootDir: string, secrets: string[]): Te
     step.action === 'intent'
       ? step
       : { ...step, name: '', selector: '', expected: undefined, actual: undefined, error: undefined, ...NO_SIGHT };
-  const [project = '', , ...titles] = test.titlePath().slice(1);
   const errors = result.errors.map((error) => stripVTControlCharacters(error.message ?? error.value ?? ''));
-  const outcome = test.outcome();
   const record: TestRecord = {
-    format: 1,
-    test: titles.filter(Boolean).join(' › '),
-    file: inSuite(rootDir, test.location.file),
-    line: test.location.line,
-    project,
-    status:
-      outcome === 'flaky'
-        ? outcome
-        : isFailure(result)
-          ? result.status
-          : result.status === 'passed' && outcome === 'expected'
-            ? 'passed'
-            : 'skipped',
-    durationMs: result.duration,
+    ...bareRecordOf(test, rootDir),
     error:
       errors.length > 0
         ? mask((isBlind ? errors.filter((error) => error.startsWith('IntentError')) : errors).join('\n\n'))

@@ -1,18 +1,34 @@
-/** Keeps a request for verdicts within the broker's limits, whatever the number of failing pages. */
+/** Sends a run's results and failures in parts that are each within the broker's limits, whatever their number. */
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import { status, type ServiceError } from '@grpc/grpc-js';
+import type { BrokerClient } from '../connection.js';
+import {
+  VerdictService,
+  type JudgeInPartsRequestSchema,
+  type JudgeRequestSchema,
+  type JudgeResponse,
+  type RecordResultsRequestSchema,
+} from '../gen/decision_broker/v1/verdict_pb.js';
 import type { WireRecord } from './record.js';
 
-export const JUDGE_MS = 200_000;
-/** A little under the broker's limits for one request. */
-const REQUEST: Weight = { bytes: 60 << 20, items: 480_000 };
-/** What pages may take of that. The broker holds some 600 bytes for each item. */
-const PAGES: Weight = { bytes: 24 << 20, items: 200_000 };
+/** The broker's ten minutes for the parts, and the time that its models may take after them. */
+export const JUDGE_MS = 800_000;
+/** Far under the broker's limits, so that it holds little at a time. */
+const PART: Weight = { bytes: 8 << 20, items: 50_000, entries: 2000 };
 const TEXTS_PER_ITEM = 8;
 /** A field's tag and length. */
 const FIELD_BYTES = 4;
 
+type Init<T> = Exclude<T, { $typeName: string }>;
+type Report = Omit<Init<MessageInitShape<typeof RecordResultsRequestSchema>>, 'tests'>;
+type Setting = Omit<Init<MessageInitShape<typeof JudgeRequestSchema>>, 'tests'>;
+
 interface Weight {
   bytes: number;
+  /** Of all its lists, however deep. */
   items: number;
+  /** Its tests or changes. */
+  entries: number;
 }
 
 /** A test's record, as it may be sent. */
@@ -23,8 +39,8 @@ export interface Sendable {
   stepsWithPages?: () => WireRecord['steps'];
 }
 
-/** At least what the value takes on the wire, and in the lists that the broker counts. */
-function weigh(value: unknown, total: Weight = { bytes: 0, items: 0 }): Weight {
+/** Adds at least what the value takes on the wire, and in the lists that the broker counts. */
+function weigh(value: unknown, total: Weight): Weight {
   if (!value) return total;
   total.bytes += FIELD_BYTES + (typeof value === 'string' ? Buffer.byteLength(value) : 0);
   if (typeof value !== 'object') return total;
@@ -37,39 +53,87 @@ function weigh(value: unknown, total: Weight = { bytes: 0, items: 0 }): Weight {
   return total;
 }
 
-/** One test for each way of failing comes first, and then those that fail at the same steps. */
-function distinctFirst(failures: Sendable[]): Sendable[] {
-  const counts = new Map<string, number>();
-  const ranked = failures.map((failure) => {
-    const failed = failure.record.steps?.filter((step) => step.failed);
-    const key = JSON.stringify(failed?.map((step) => [step.action, step.selector]));
-    const rank = counts.get(key) ?? 0;
-    counts.set(key, rank + 1);
-    return { failure, rank };
-  });
-  return ranked.sort((one, other) => one.rank - other.rank).map(({ failure }) => failure);
+/** In order. An entry that is heavier than a part is a part by itself. */
+function* inParts<T>(entries: Iterable<T>, count: (entry: T) => number = () => 1): Generator<T[]> {
+  let part: T[] = [];
+  let taken: Weight = { bytes: 0, items: 0, entries: 0 };
+  for (const entry of entries) {
+    const own = weigh(entry, { bytes: 0, items: 1, entries: count(entry) });
+    taken = { bytes: taken.bytes + own.bytes, items: taken.items + own.items, entries: taken.entries + own.entries };
+    const isOver = taken.bytes > PART.bytes || taken.items > PART.items || taken.entries > PART.entries;
+    if (isOver && part.length > 0) {
+      yield part;
+      [part, taken] = [[], own];
+    }
+    part.push(entry);
+  }
+  if (part.length > 0) yield part;
 }
 
-/** Gives records their sightings and pages while there is room beside `changes`. Returns how many go without. */
-export function addPages(failures: Sendable[], changes: unknown[]): number {
-  const taken = weigh([failures.map(({ record }) => record), changes]);
-  const room: Weight = {
-    bytes: Math.min(PAGES.bytes, REQUEST.bytes - taken.bytes),
-    items: Math.min(PAGES.items, REQUEST.items - taken.items),
-  };
-  const waiting = distinctFirst(failures.filter((failure) => failure.stepsWithPages));
-  for (const [at, { record, stepsWithPages }] of waiting.entries()) {
-    const steps = stepsWithPages?.();
-    const [before, after] = [weigh(record.steps), weigh(steps)];
-    room.bytes -= after.bytes - before.bytes;
-    room.items -= after.items - before.items;
-    if (room.bytes < 0 || room.items < 0) return waiting.length - at;
-    record.steps = steps;
-  }
-  return 0;
+export function keyOf({ test }: Pick<WireRecord, 'test'>): string {
+  return JSON.stringify([test?.playwrightProject ?? '', test?.file, test?.title]);
 }
 
 /** A test's result, with only as much of a failure as says how it failed. */
-export function resultOf(record: WireRecord): WireRecord {
+function resultOf(record: WireRecord): WireRecord {
   return { ...record, steps: record.steps?.filter((step) => step.failed), page: [] };
+}
+
+/** Has the broker keep the results. Gives the last green commit of each failure that has one, by its key. */
+export async function recordResults(
+  client: BrokerClient,
+  report: Report,
+  records: WireRecord[],
+): Promise<Map<string, string>> {
+  // Each report replaces the errors outside tests that the shard has reported before.
+  const outside = records.filter((record) => record.phase).map(resultOf);
+  const tests = records.filter((record) => !record.phase);
+  // Failures go first, so that a run that is reported only in part is red. A test's repeats go together, or the
+  // broker would take them for legs of a matrix.
+  const repeats = new Map<string, WireRecord[]>();
+  for (const record of [...tests.filter((test) => test.failed), ...tests.filter((test) => !test.failed)]) {
+    const known = repeats.get(keyOf(record)) ?? [];
+    known.push(resultOf(record));
+    repeats.set(keyOf(record), known);
+  }
+
+  const commits = new Map<string, string>();
+  const [first = [], ...later] = inParts(repeats.values(), (results) => results.filter((one) => one.failed).length);
+  for (const part of [first, ...later]) {
+    const results = [...outside, ...part.flat()];
+    const { lastGreen } = await client.call(VerdictService.method.recordResults, { ...report, tests: results });
+    results.forEach((result, at) => lastGreen[at] && commits.set(keyOf(result), lastGreen[at]));
+  }
+  return commits;
+}
+
+function* withPages(failures: Sendable[]): Generator<WireRecord> {
+  for (const { record, stepsWithPages } of failures) yield { ...record, steps: stepsWithPages?.() ?? record.steps };
+}
+
+function* partsOf(
+  { changes = [], ...opening }: Setting,
+  failures: Sendable[],
+): Generator<MessageInitShape<typeof JudgeInPartsRequestSchema>> {
+  yield { part: opening };
+  for (const part of inParts(changes)) yield { part: { changes: part } };
+  for (const part of inParts(withPages(failures))) yield { part: { tests: part } };
+  yield { isLast: true };
+}
+
+export async function judgeFailures(
+  client: BrokerClient,
+  setting: Setting,
+  failures: Sendable[],
+): Promise<JudgeResponse> {
+  const { judge, judgeInParts } = VerdictService.method;
+  try {
+    const { judged } = await client.callInParts(judgeInParts, partsOf(setting, failures), JUDGE_MS);
+    if (!judged) throw new Error('the broker answered without verdicts');
+    return judged;
+  } catch (error) {
+    if ((error as ServiceError).code !== status.UNIMPLEMENTED) throw error;
+    // An older broker takes one request, and knows nothing of sightings.
+    return client.call(judge, { ...setting, tests: failures.map(({ record }) => record) }, JUDGE_MS);
+  }
 }

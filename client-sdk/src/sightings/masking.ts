@@ -4,6 +4,7 @@ import { HIDDEN } from '../masking/spans.js';
 import { escapeRegExp, spellings } from '../masking/spellings.js';
 import { tokensIn } from '../masking/url-tokens.js';
 import { echoesOfTyped, masking, maskingTyped } from '../reporter/masking.js';
+import { cut } from '../text.js';
 import { typedSoFar } from './typed.js';
 
 export type Mask = (text: string) => string;
@@ -41,13 +42,13 @@ function mayBeIn(upperCaseText: string, value: string): boolean {
 
 function withoutCutValue(text: string, values: string[]): string {
   if (text.length < CUT_IN_PAGE) return text;
-  let cut = text.length;
+  let end = text.length;
   for (const value of values.flatMap(formsOf)) {
     const head = value.slice(0, MIN_CUT_VALUE);
-    for (let at = text.indexOf(head); head && at >= 0 && at < cut; at = text.indexOf(head, at + 1))
-      if (value.length > text.length - at && value.startsWith(text.slice(at))) cut = at;
+    for (let at = text.indexOf(head); head && at >= 0 && at < end; at = text.indexOf(head, at + 1))
+      if (value.length > text.length - at && value.startsWith(text.slice(at))) end = at;
   }
-  return cut < text.length ? text.slice(0, cut) + HIDDEN : text;
+  return end < text.length ? text.slice(0, end) + HIDDEN : text;
 }
 
 export function maskOfSecrets(secrets: string[]): Mask {
@@ -73,11 +74,6 @@ export function masked<T>(configured: string[], build: (mask: Mask) => T): T {
   const mask: Mask = (text) => text && maskTyped(maskSecrets(withoutCutValue(text, values)));
   const results = new Map(Array.from(texts, (text) => [text, mask(text)]));
   return build((text) => results.get(text) ?? mask(text));
-}
-
-/** Never in the middle of a character, which protobuf would refuse. */
-export function cut(text: string, length: number): string {
-  return text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 }
 
 /** A link may sign its holder in, so what looks like a token goes too. */

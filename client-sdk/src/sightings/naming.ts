@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { ScriptedStep } from '../gen/decision_broker/v1/sighting_pb.js';
+import { cut } from '../text.js';
 import type { Location } from './calls.js';
-import { cut, type Mask } from './masking.js';
+import type { Mask } from './masking.js';
 import type { Step } from './steps.js';
 
 export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;

@@ -7,7 +7,7 @@ use crate::language::source::element::Tree;
 use crate::language::source::files::{Kind, substance, without_comments};
 use crate::language::source::template::closing;
 use crate::language::source::unit::Unit;
-use crate::text::label;
+use crate::text::{key, label};
 use diffy::Line;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 use std::ops::Range;
@@ -16,6 +16,7 @@ use std::sync::OnceLock;
 pub const MAX_DIFF_BYTES: usize = 32 << 20;
 /// A longer line is minified or data.
 const MAX_LINE: usize = 4000;
+pub const MAX_PATH: usize = 400;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiffError {
@@ -206,7 +207,7 @@ impl Side {
 }
 
 impl Hunk {
-    fn read(hunk: &diffy::Hunk<str>, path: &str) -> Hunk {
+    fn read(hunk: &diffy::Hunk<[u8]>, path: &str) -> Hunk {
         let side = |range: diffy::HunkRange| Side {
             first_line: range.start().min(MAX_DIFF_BYTES),
             ..Side::default()
@@ -215,12 +216,13 @@ impl Hunk {
         let mut new = side(hunk.new_range());
         for line in hunk.lines() {
             match line {
-                Line::Context(text) => {
-                    old.push(text, false);
-                    new.push(text, false);
+                Line::Context(bytes) => {
+                    let text = String::from_utf8_lossy(bytes);
+                    old.push(&text, false);
+                    new.push(&text, false);
                 }
-                Line::Delete(text) => old.push(text, true),
-                Line::Insert(text) => new.push(text, true),
+                Line::Delete(bytes) => old.push(&String::from_utf8_lossy(bytes), true),
+                Line::Insert(bytes) => new.push(&String::from_utf8_lossy(bytes), true),
             }
         }
         old.text = without_comments(&old.text, path);
@@ -257,15 +259,17 @@ impl Hunk {
 }
 
 impl File {
-    fn read(patch: &FilePatch<str>, ownership: &Ownership) -> File {
+    fn read(patch: &FilePatch<[u8]>, ownership: &Ownership) -> File {
         use FileOperation::{Copy, Create, Delete, Modify, Rename};
         let (path, moved_from) = match patch.operation() {
-            Rename { from, to } | Copy { from, to } => (to.as_ref(), Some(label(from, 400))),
+            Rename { from, to } | Copy { from, to } => (to.as_ref(), Some(from)),
             Delete(path) | Create(path) | Modify { modified: path, .. } => {
-                let bare = path.strip_prefix("a/").or(path.strip_prefix("b/"));
+                let bare = path.strip_prefix(b"a/").or(path.strip_prefix(b"b/"));
                 (bare.unwrap_or(path), None)
             }
         };
+        let moved_from = moved_from.map(|from| key(&String::from_utf8_lossy(from), MAX_PATH));
+        let path = String::from_utf8_lossy(path);
         let path = path.trim_end();
         let hunks: Vec<Hunk> = match patch.patch().as_text() {
             Some(text) if ownership.kind_of(path, "") != Kind::Aside => text
@@ -281,7 +285,7 @@ impl File {
             .flat_map(|hunk| [hunk.old.text.as_str(), &hunk.new.text]);
         let differs = |hunk: &Hunk| !substance(&hunk.old.text).eq(substance(&hunk.new.text));
         File {
-            path: label(path, 400),
+            path: key(path, MAX_PATH),
             kind: ownership.kind_of(path, &sides.collect::<String>()),
             is_changed: moved_from.is_some() || hunks.is_empty() || hunks.iter().any(differs),
             moved_from,
@@ -309,7 +313,8 @@ pub fn parse(diff: &str, ownership: &Ownership) -> Result<Vec<File>, DiffError> 
         ParseOptions::unidiff()
     };
     let mut files = Vec::new();
-    for patch in PatchSet::parse(&diff, options) {
+    // As bytes, since a file's name may be quoted bytes that are no UTF-8.
+    for patch in PatchSet::parse_bytes(diff.as_bytes(), options) {
         let patch = patch.map_err(|error| DiffError::Unreadable(label(&error.to_string(), 200)))?;
         files.push(File::read(&patch, ownership));
     }

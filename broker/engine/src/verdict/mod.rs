@@ -51,7 +51,7 @@ pub use index::Index;
 pub use manner::manners;
 pub use record::{Change, IntentEnding, Patch, Phase, StepRecord, TestRecord, Trial, TrialOutcome};
 pub use results::{Standing, TryResult, has_flaked, with_report};
-pub use rules::{Finding, judge};
+pub use rules::{Finding, Findings, judge};
 pub use ruling::{Category, Confidence, NextStep, Note, Verdict, Veto};
 pub use search::search_terms;
 pub use successor::{Rewording, Succession, succession};

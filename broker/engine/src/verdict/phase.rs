@@ -15,6 +15,7 @@ impl Case<'_> {
         let phase = self.record.phase?;
         let is_outside = outside_cause(&self.record.error).is_some();
         let (category, confidence) = match phase {
+            Phase::Unread => (Undetermined, Low),
             _ if is_outside => (Environment, High),
             // The change may be what keeps the app from starting.
             Phase::WebServer | Phase::GlobalSetup if self.index.changes_app() => {
@@ -28,6 +29,7 @@ impl Case<'_> {
             Phase::GlobalSetup => "The global set-up failed, so its tests did not run",
             Phase::Loading => "The tests could not be loaded, so none ran",
             Phase::Elsewhere => "The run failed outside its tests",
+            Phase::Unread => "A test may have failed that has no verdict",
         };
         let error = &self.failure.first_line;
         let may_be_the_change = category == Environment && self.index.changes_app();
@@ -35,8 +37,9 @@ impl Case<'_> {
             category,
             confidence,
             summary: format!("{what}: {}.", error.trim_end_matches('.')),
-            next_step: match category {
-                Environment => NextStep::CheckServices,
+            next_step: match (category, phase) {
+                (_, Phase::Unread) => NextStep::RecordAgain,
+                (Environment, _) => NextStep::CheckServices,
                 _ => NextStep::MendRun,
             },
             evidence: vec![Evidence::of(Detail::Outside(error.clone()))],

@@ -60,6 +60,8 @@ pub enum Phase {
     GlobalSetup,
     Loading,
     Elsewhere,
+    /// Reading a step record, which may be that of a failure.
+    Unread,
 }
 
 #[derive(Clone, Debug, PartialEq)]

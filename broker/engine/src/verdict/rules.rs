@@ -79,27 +79,47 @@ pub(super) struct Ruling {
     pub cause: Cause,
 }
 
-/// One finding for each cause, those with the most tests first.
-pub fn judge<'a>(
-    failures: impl IntoIterator<Item = (&'a TestRecord, &'a Index, History)>,
-) -> Vec<Finding> {
-    let mut groups: IndexMap<(Category, Cause), Finding> = IndexMap::new();
-    for (record, index, history) in failures {
-        let Some((cause, finding)) = judge_test(record, index, &history) else {
-            continue;
+/// The findings so far, one for each cause. It keeps no record, so it can be fed any number.
+#[derive(Default)]
+pub struct Findings(IndexMap<(Category, Cause), Finding>);
+
+impl Findings {
+    /// Returns whether the failure is the first with its cause.
+    pub fn add(&mut self, record: &TestRecord, index: &Index, history: &History) -> bool {
+        let Some((cause, finding)) = judge_test(record, index, history) else {
+            return false;
         };
-        match groups.entry((finding.verdict.category, cause)) {
+        match self.0.entry((finding.verdict.category, cause)) {
             Entry::Occupied(first) => {
                 let verdict = &mut first.into_mut().verdict;
                 verdict.tests.push(record.test.clone());
                 verdict.question = verdict.question.take().or(finding.verdict.question);
+                false
             }
-            Entry::Vacant(place) => drop(place.insert(finding)),
+            Entry::Vacant(place) => {
+                place.insert(finding);
+                true
+            }
         }
     }
-    let mut findings: Vec<Finding> = groups.into_values().collect();
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict.tests.len()));
-    findings
+
+    /// Those with the most tests first.
+    pub fn ranked(self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = self.0.into_values().collect();
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict.tests.len()));
+        findings
+    }
+}
+
+/// One finding for each cause, those with the most tests first.
+pub fn judge<'a>(
+    failures: impl IntoIterator<Item = (&'a TestRecord, &'a Index, History)>,
+) -> Vec<Finding> {
+    let mut findings = Findings::default();
+    for (record, index, history) in failures {
+        findings.add(record, index, &history);
+    }
+    findings.ranked()
 }
 
 /// The gravest ruling on any of the test's failed steps, so that a stale one hides nothing.

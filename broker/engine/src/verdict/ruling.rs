@@ -76,6 +76,8 @@ pub enum NextStep {
     FixBase,
     #[strum(to_string = "Mend what Playwright's output names, then run the tests again.")]
     MendRun,
+    #[strum(to_string = "Run that test again, or read its result in Playwright's report.")]
+    RecordAgain,
     #[strum(to_string = "Give the change: the reporter's `base` option, or --diff or --base.")]
     GiveChange,
     #[strum(

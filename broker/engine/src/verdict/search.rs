@@ -1,5 +1,6 @@
 //! What the repository is searched for, and what was found.
 
+use super::diff::MAX_PATH;
 use super::grep::lines;
 use super::ownership::Ownership;
 use super::record::TestRecord;
@@ -8,7 +9,7 @@ use crate::language::source::files::{Kind, without_comments};
 use crate::language::source::references::defined_by;
 use crate::language::source::unit::Unit;
 use crate::language::source::units;
-use crate::text::label;
+use crate::text::key;
 
 const MAX_TERMS: usize = 100;
 const MAX_MENTIONS: usize = 20_000;
@@ -46,7 +47,7 @@ pub fn mentions(found: &str, ownership: &Ownership) -> Vec<Mention> {
         let source = without_comments(line.text, line.path);
         let units = units::find(line.path, &source);
         units.into_iter().map(move |unit| Mention {
-            path: label(line.path, 400),
+            path: key(line.path, MAX_PATH),
             key: key_of(&unit, &source),
             unit,
         })

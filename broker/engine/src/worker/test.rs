@@ -1,6 +1,6 @@
 //! Which test, and in which run.
 
-use crate::text::label;
+use crate::text::key;
 
 const MAX_NAME: usize = 400;
 
@@ -35,7 +35,7 @@ impl TestId {
             "" => format!("{file} › {title}"),
             project => format!("[{project}] {file} › {title}"),
         };
-        label(&name, MAX_NAME)
+        key(&name, MAX_NAME)
     }
 
     /// For attempts and spend, which add up over the projects.
@@ -45,7 +45,7 @@ impl TestId {
             .into_iter()
             .filter(|piece| !piece.is_empty())
             .collect();
-        label(&given.join(" › "), MAX_NAME)
+        key(&given.join(" › "), MAX_NAME)
     }
 }
 

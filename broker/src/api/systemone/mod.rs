@@ -14,7 +14,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use bytes::Bytes;
-use decision_broker_engine::text::label;
+use decision_broker_engine::text::key;
 use fields::{MAX_FIELDS, fields_of};
 use form::BadForm;
 use indexmap::IndexMap;
@@ -254,8 +254,8 @@ fn read(
         .iter()
         .map(|(name, json)| (name.as_str(), json.get()));
     let subject = Arc::new(Subject::new(&access.project, &model, others, opt_ins));
-    let run = label(&text("x-decision-broker-run"), 200);
-    let test = label(&text("x-decision-broker-test"), 400);
+    let run = key(&text("x-decision-broker-run"), 200);
+    let test = key(&text("x-decision-broker-test"), 400);
     Ok(Ask {
         caller: Arc::new(Caller {
             access,

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
+import { cut } from '../../text.js';
 import { UsageError } from '../usage-error.js';
 
 /** How long an interrupted run has for its teardown. */
@@ -26,9 +27,7 @@ export async function runPlaywright(args: string[], env: NodeJS.ProcessEnv, stop
     detached: process.platform !== 'win32',
   });
   let complaint = '';
-  child.stderr
-    .setEncoding('utf8')
-    .on('data', (text: string) => (complaint = (complaint + text).slice(0, MAX_COMPLAINT)));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint = cut(complaint + text, MAX_COMPLAINT)));
   let killing: NodeJS.Timeout | undefined;
   const interrupt = (): void => {
     child.kill('SIGINT');

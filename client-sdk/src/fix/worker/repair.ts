@@ -6,9 +6,10 @@ import { ChangeSchema, VerdictService, type Change } from '../../gen/decision_br
 import type { FindSuccessorResponse } from '../../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../../identity.js';
 import { broker } from '../../link.js';
-import { cut, masked } from '../../sightings/masking.js';
+import { masked } from '../../sightings/masking.js';
 import { failingPageOf } from '../../sightings/messages.js';
 import type { FailedLook } from '../../sightings/recording.js';
+import { cut } from '../../text.js';
 import { CHANGE_FILE, type Repair } from '../protocol.js';
 import { writtenLinks, type Origin } from './origin.js';
 import { proposalsFor } from './proposals.js';

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/verdict.proto.
  */
 export const file_decision_broker_v1_verdict: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIq4BChRSZWNvcmRSZXN1bHRzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSDAoEaGVhZBgDIAEoCRINCgVzaGFyZBgEIAEoDRIOCgZzaGFyZHMYBSABKA0SFAoMa2VlcF9ub3RoaW5nGAYgASgIIisKFVJlY29yZFJlc3VsdHNSZXNwb25zZRISCgpsYXN0X2dyZWVuGAEgAygJIugCCgpUZXN0UmVjb3JkEiYKBHRlc3QYASABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIOCgZwYXNzZWQYAiABKAgSDgoGZmFpbGVkGAMgASgIEg0KBWVycm9yGAQgASgJEi0KBXN0ZXBzGAUgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSDAoEcGFnZRgGIAMoCRISCgphcHBfZXJyb3JzGAcgAygJEg4KBmNoYW5nZRgIIAEoDRI3Cg5pbnRlbnRfb3V0Y29tZRgJIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5PdXRjb21lS2luZBIVCg1pbnRlbnRfcmVhc29uGAogASgJEigKBXBoYXNlGAsgASgOMhkuZGVjaXNpb25fYnJva2VyLnYxLlBoYXNlEigKBXRyaWFsGAwgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlRyaWFsIsUCCgpTdGVwUmVjb3JkEg4KBmFjdGlvbhgBIAEoCRIMCgRuYW1lGAIgASgJEhAKCHNlbGVjdG9yGAMgASgJEhAKCHNlbnRlbmNlGAQgASgJEg4KBmZhaWxlZBgFIAEoCBIVCghleHBlY3RlZBgGIAEoCUgAiAEBEhMKBmFjdHVhbBgHIAEoCUgBiAEBEg0KBWVycm9yGAggASgJEg8KB21pc3NpbmcYCSADKAkSLgoIc2lnaHRpbmcYCiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuU2lnaHRpbmcSNQoMZmFpbGluZ19wYWdlGAsgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLkZhaWxpbmdQYWdlEgwKBGZpbGUYDCABKAkSDAoEbGluZRgNIAEoDUILCglfZXhwZWN0ZWRCCQoHX2FjdHVhbCKLAQoGQ2hhbmdlEgwKBGRpZmYYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSEwoLYmFzZV9jb21taXQYAyABKAkSEAoIbWVudGlvbnMYBCABKAkSDwoHaW1wb3J0cxgFIAEoCRISCgp0ZXN0X2ZpbGVzGAYgAygJEhIKCnRlc3RfcGF0aHMYByADKAkipgEKDEp1ZGdlUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSKwoHY2hhbmdlcxgDIAMoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5DaGFuZ2USFAoMa2VlcF9ub3RoaW5nGAQgASgIInkKDUp1ZGdlUmVzcG9uc2USLQoIdmVyZGljdHMYASADKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuVmVyZGljdBIMCgR0ZXh0GAIgASgJEhAKCG1hcmtkb3duGAMgASgJEgwKBGpzb24YBCABKAkSCwoDdXJsGAUgASgJIrQCCgdWZXJkaWN0EicKBXRlc3RzGAEgAygLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSEAoIY2F0ZWdvcnkYAiABKAkSEgoKY29uZmlkZW5jZRgDIAEoCRIPCgdzdW1tYXJ5GAQgASgJEi4KCGV2aWRlbmNlGAUgAygLMhwuZGVjaXNpb25fYnJva2VyLnYxLkV2aWRlbmNlEhEKCW5leHRfc3RlcBgGIAEoCRINCgVzdG9yeRgHIAMoCRISCgpkZWNpZGVkX2J5GAggASgJEgwKBG5vdGUYCSABKAkSKAoFcGF0Y2gYCiABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2gSKwoIcXVlc3Rpb24YCyABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2giUwoIRXZpZGVuY2USDAoEa2luZBgBIAEoCRIMCgRmaWxlGAIgASgJEgwKBGxpbmUYAyABKA0SDQoFcXVvdGUYBCABKAkSDgoGZGV0YWlsGAUgASgJIr4BChRGaW5kU3VjY2Vzc29yUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEiYKBHRlc3QYAiABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIsCgRzdGVwGAMgASgLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSKgoGY2hhbmdlGAQgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkNoYW5nZSKAAQoVRmluZFN1Y2Nlc3NvclJlc3BvbnNlEhYKCXN1Y2Nlc3NvchgBIAEoDUgAiAEBEg8KB2ZpbmRpbmcYAiABKAkSMAoJcmV3b3JkaW5nGAMgASgLMh0uZGVjaXNpb25fYnJva2VyLnYxLlJld29yZGluZ0IMCgpfc3VjY2Vzc29yIioKCVJld29yZGluZxIOCgZiZWZvcmUYASABKAkSDQoFYWZ0ZXIYAiABKAkinwEKBVRyaWFsEjEKB291dGNvbWUYASABKA4yIC5kZWNpc2lvbl9icm9rZXIudjEuVHJpYWxPdXRjb21lEigKBXBhdGNoGAIgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlBhdGNoEisKCHF1ZXN0aW9uGAMgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlBhdGNoEgwKBG5vdGUYBCABKAkiJgoFUGF0Y2gSDAoEZGlmZhgBIAEoCRIPCgdjaGFuZ2VzGAIgAygJKnQKBVBoYXNlEhUKEVBIQVNFX1VOU1BFQ0lGSUVEEAASFAoQUEhBU0VfV0VCX1NFUlZFUhABEhYKElBIQVNFX0dMT0JBTF9TRVRVUBACEhEKDVBIQVNFX0xPQURJTkcQAxITCg9QSEFTRV9FTFNFV0hFUkUQBCq3AQoMVHJpYWxPdXRjb21lEh0KGVRSSUFMX09VVENPTUVfVU5TUEVDSUZJRUQQABIgChxUUklBTF9PVVRDT01FX1BBU1NFRF9QQVRDSEVEEAESIgoeVFJJQUxfT1VUQ09NRV9QQVNTRURfVU5QQVRDSEVEEAISIwofVFJJQUxfT1VUQ09NRV9GQUlMRURfRlVSVEhFUl9PThADEh0KGVRSSUFMX09VVENPTUVfTk9UX1BBVENIRUQQBDKqAgoOVmVyZGljdFNlcnZpY2USZAoNUmVjb3JkUmVzdWx0cxIoLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVzcG9uc2USTAoFSnVkZ2USIC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXF1ZXN0GiEuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVzcG9uc2USZAoNRmluZFN1Y2Nlc3NvchIoLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kU3VjY2Vzc29yUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kU3VjY2Vzc29yUmVzcG9uc2ViBnByb3RvMw", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIq4BChRSZWNvcmRSZXN1bHRzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSDAoEaGVhZBgDIAEoCRINCgVzaGFyZBgEIAEoDRIOCgZzaGFyZHMYBSABKA0SFAoMa2VlcF9ub3RoaW5nGAYgASgIIisKFVJlY29yZFJlc3VsdHNSZXNwb25zZRISCgpsYXN0X2dyZWVuGAEgAygJIugCCgpUZXN0UmVjb3JkEiYKBHRlc3QYASABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIOCgZwYXNzZWQYAiABKAgSDgoGZmFpbGVkGAMgASgIEg0KBWVycm9yGAQgASgJEi0KBXN0ZXBzGAUgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSDAoEcGFnZRgGIAMoCRISCgphcHBfZXJyb3JzGAcgAygJEg4KBmNoYW5nZRgIIAEoDRI3Cg5pbnRlbnRfb3V0Y29tZRgJIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5PdXRjb21lS2luZBIVCg1pbnRlbnRfcmVhc29uGAogASgJEigKBXBoYXNlGAsgASgOMhkuZGVjaXNpb25fYnJva2VyLnYxLlBoYXNlEigKBXRyaWFsGAwgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlRyaWFsIsUCCgpTdGVwUmVjb3JkEg4KBmFjdGlvbhgBIAEoCRIMCgRuYW1lGAIgASgJEhAKCHNlbGVjdG9yGAMgASgJEhAKCHNlbnRlbmNlGAQgASgJEg4KBmZhaWxlZBgFIAEoCBIVCghleHBlY3RlZBgGIAEoCUgAiAEBEhMKBmFjdHVhbBgHIAEoCUgBiAEBEg0KBWVycm9yGAggASgJEg8KB21pc3NpbmcYCSADKAkSLgoIc2lnaHRpbmcYCiABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuU2lnaHRpbmcSNQoMZmFpbGluZ19wYWdlGAsgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLkZhaWxpbmdQYWdlEgwKBGZpbGUYDCABKAkSDAoEbGluZRgNIAEoDUILCglfZXhwZWN0ZWRCCQoHX2FjdHVhbCKLAQoGQ2hhbmdlEgwKBGRpZmYYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSEwoLYmFzZV9jb21taXQYAyABKAkSEAoIbWVudGlvbnMYBCABKAkSDwoHaW1wb3J0cxgFIAEoCRISCgp0ZXN0X2ZpbGVzGAYgAygJEhIKCnRlc3RfcGF0aHMYByADKAkipgEKDEp1ZGdlUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSKwoHY2hhbmdlcxgDIAMoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5DaGFuZ2USFAoMa2VlcF9ub3RoaW5nGAQgASgIInkKDUp1ZGdlUmVzcG9uc2USLQoIdmVyZGljdHMYASADKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuVmVyZGljdBIMCgR0ZXh0GAIgASgJEhAKCG1hcmtkb3duGAMgASgJEgwKBGpzb24YBCABKAkSCwoDdXJsGAUgASgJIlYKE0p1ZGdlSW5QYXJ0c1JlcXVlc3QSLgoEcGFydBgBIAEoCzIgLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZVJlcXVlc3QSDwoHaXNfbGFzdBgCIAEoCCJJChRKdWRnZUluUGFydHNSZXNwb25zZRIxCgZqdWRnZWQYASABKAsyIS5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXNwb25zZSK0AgoHVmVyZGljdBInCgV0ZXN0cxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EhAKCGNhdGVnb3J5GAIgASgJEhIKCmNvbmZpZGVuY2UYAyABKAkSDwoHc3VtbWFyeRgEIAEoCRIuCghldmlkZW5jZRgFIAMoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5FdmlkZW5jZRIRCgluZXh0X3N0ZXAYBiABKAkSDQoFc3RvcnkYByADKAkSEgoKZGVjaWRlZF9ieRgIIAEoCRIMCgRub3RlGAkgASgJEigKBXBhdGNoGAogASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlBhdGNoEisKCHF1ZXN0aW9uGAsgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlBhdGNoIlMKCEV2aWRlbmNlEgwKBGtpbmQYASABKAkSDAoEZmlsZRgCIAEoCRIMCgRsaW5lGAMgASgNEg0KBXF1b3RlGAQgASgJEg4KBmRldGFpbBgFIAEoCSK+AQoURmluZFN1Y2Nlc3NvclJlcXVlc3QSJAoDcnVuGAEgASgLMhcuZGVjaXNpb25fYnJva2VyLnYxLlJ1bhImCgR0ZXN0GAIgASgLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSLAoEc3RlcBgDIAEoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TdGVwUmVjb3JkEioKBmNoYW5nZRgEIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5DaGFuZ2UigAEKFUZpbmRTdWNjZXNzb3JSZXNwb25zZRIWCglzdWNjZXNzb3IYASABKA1IAIgBARIPCgdmaW5kaW5nGAIgASgJEjAKCXJld29yZGluZxgDIAEoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5SZXdvcmRpbmdCDAoKX3N1Y2Nlc3NvciIqCglSZXdvcmRpbmcSDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJIp8BCgVUcmlhbBIxCgdvdXRjb21lGAEgASgOMiAuZGVjaXNpb25fYnJva2VyLnYxLlRyaWFsT3V0Y29tZRIoCgVwYXRjaBgCIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5QYXRjaBIrCghxdWVzdGlvbhgDIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5QYXRjaBIMCgRub3RlGAQgASgJIiYKBVBhdGNoEgwKBGRpZmYYASABKAkSDwoHY2hhbmdlcxgCIAMoCSqGAQoFUGhhc2USFQoRUEhBU0VfVU5TUEVDSUZJRUQQABIUChBQSEFTRV9XRUJfU0VSVkVSEAESFgoSUEhBU0VfR0xPQkFMX1NFVFVQEAISEQoNUEhBU0VfTE9BRElORxADEhMKD1BIQVNFX0VMU0VXSEVSRRAEEhAKDFBIQVNFX1VOUkVBRBAFKrcBCgxUcmlhbE91dGNvbWUSHQoZVFJJQUxfT1VUQ09NRV9VTlNQRUNJRklFRBAAEiAKHFRSSUFMX09VVENPTUVfUEFTU0VEX1BBVENIRUQQARIiCh5UUklBTF9PVVRDT01FX1BBU1NFRF9VTlBBVENIRUQQAhIjCh9UUklBTF9PVVRDT01FX0ZBSUxFRF9GVVJUSEVSX09OEAMSHQoZVFJJQUxfT1VUQ09NRV9OT1RfUEFUQ0hFRBAEMo8DCg5WZXJkaWN0U2VydmljZRJkCg1SZWNvcmRSZXN1bHRzEiguZGVjaXNpb25fYnJva2VyLnYxLlJlY29yZFJlc3VsdHNSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLlJlY29yZFJlc3VsdHNSZXNwb25zZRJMCgVKdWRnZRIgLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZVJlcXVlc3QaIS5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXNwb25zZRJjCgxKdWRnZUluUGFydHMSJy5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VJblBhcnRzUmVxdWVzdBooLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZUluUGFydHNSZXNwb25zZSgBEmQKDUZpbmRTdWNjZXNzb3ISKC5kZWNpc2lvbl9icm9rZXIudjEuRmluZFN1Y2Nlc3NvclJlcXVlc3QaKS5kZWNpc2lvbl9icm9rZXIudjEuRmluZFN1Y2Nlc3NvclJlc3BvbnNlYgZwcm90bzM", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
 
 /**
  * The tests that a run, or one shard of it, has run.
@@ -453,6 +453,56 @@ export const JudgeResponseSchema: GenMessage<JudgeResponse> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_verdict, 6);
 
 /**
+ * Some of a run's changes and failures.
+ *
+ * @generated from message decision_broker.v1.JudgeInPartsRequest
+ */
+export type JudgeInPartsRequest = Message<"decision_broker.v1.JudgeInPartsRequest"> & {
+  /**
+   * The first part gives `run` and `keep_nothing`. A part's changes are added to those before it, and a test's `change`
+   * counts among all that have come.
+   *
+   * @generated from field: decision_broker.v1.JudgeRequest part = 1;
+   */
+  part?: JudgeRequest | undefined;
+
+  /**
+   * The broker answers after this part. A stream that ends without one gets no verdicts.
+   *
+   * @generated from field: bool is_last = 2;
+   */
+  isLast: boolean;
+};
+
+/**
+ * Describes the message decision_broker.v1.JudgeInPartsRequest.
+ * Use `create(JudgeInPartsRequestSchema)` to create a new message.
+ */
+export const JudgeInPartsRequestSchema: GenMessage<JudgeInPartsRequest> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 7);
+
+/**
+ * The verdicts on all the parts.
+ *
+ * @generated from message decision_broker.v1.JudgeInPartsResponse
+ */
+export type JudgeInPartsResponse = Message<"decision_broker.v1.JudgeInPartsResponse"> & {
+  /**
+   * As if they had been one request.
+   *
+   * @generated from field: decision_broker.v1.JudgeResponse judged = 1;
+   */
+  judged?: JudgeResponse | undefined;
+};
+
+/**
+ * Describes the message decision_broker.v1.JudgeInPartsResponse.
+ * Use `create(JudgeInPartsResponseSchema)` to create a new message.
+ */
+export const JudgeInPartsResponseSchema: GenMessage<JudgeInPartsResponse> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 8);
+
+/**
  * Whose fault the failures with one cause are.
  *
  * @generated from message decision_broker.v1.Verdict
@@ -541,7 +591,7 @@ export type Verdict = Message<"decision_broker.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 7);
+  messageDesc(file_decision_broker_v1_verdict, 9);
 
 /**
  * Something that anyone can check.
@@ -590,7 +640,7 @@ export type Evidence = Message<"decision_broker.v1.Evidence"> & {
  * Use `create(EvidenceSchema)` to create a new message.
  */
 export const EvidenceSchema: GenMessage<Evidence> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 8);
+  messageDesc(file_decision_broker_v1_verdict, 10);
 
 /**
  * A failed step.
@@ -632,7 +682,7 @@ export type FindSuccessorRequest = Message<"decision_broker.v1.FindSuccessorRequ
  * Use `create(FindSuccessorRequestSchema)` to create a new message.
  */
 export const FindSuccessorRequestSchema: GenMessage<FindSuccessorRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 9);
+  messageDesc(file_decision_broker_v1_verdict, 11);
 
 /**
  * What became of its control.
@@ -667,7 +717,7 @@ export type FindSuccessorResponse = Message<"decision_broker.v1.FindSuccessorRes
  * Use `create(FindSuccessorResponseSchema)` to create a new message.
  */
 export const FindSuccessorResponseSchema: GenMessage<FindSuccessorResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 10);
+  messageDesc(file_decision_broker_v1_verdict, 12);
 
 /**
  * A text of the app's that a change has put in other words. No figure in it differs.
@@ -695,7 +745,7 @@ export type Rewording = Message<"decision_broker.v1.Rewording"> & {
  * Use `create(RewordingSchema)` to create a new message.
  */
 export const RewordingSchema: GenMessage<Rewording> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 11);
+  messageDesc(file_decision_broker_v1_verdict, 13);
 
 /**
  * What came of running a failed test again, with or without edits.
@@ -737,7 +787,7 @@ export type Trial = Message<"decision_broker.v1.Trial"> & {
  * Use `create(TrialSchema)` to create a new message.
  */
 export const TrialSchema: GenMessage<Trial> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 12);
+  messageDesc(file_decision_broker_v1_verdict, 14);
 
 /**
  * An edit of a suite's source.
@@ -765,7 +815,7 @@ export type Patch = Message<"decision_broker.v1.Patch"> & {
  * Use `create(PatchSchema)` to create a new message.
  */
 export const PatchSchema: GenMessage<Patch> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 13);
+  messageDesc(file_decision_broker_v1_verdict, 15);
 
 /**
  * The part of a run, other than a test, in which an error came.
@@ -807,6 +857,13 @@ export enum Phase {
    * @generated from enum value: PHASE_ELSEWHERE = 4;
    */
   ELSEWHERE = 4,
+
+  /**
+   * Reading a step record, which may be that of a failure.
+   *
+   * @generated from enum value: PHASE_UNREAD = 5;
+   */
+  UNREAD = 5,
 }
 
 /**
@@ -888,6 +945,16 @@ export const VerdictService: GenService<{
     methodKind: "unary";
     input: typeof JudgeRequestSchema;
     output: typeof JudgeResponseSchema;
+  },
+  /**
+   * As `Judge`, for a run of any size. Failures with one cause share a verdict, in whichever parts they came.
+   *
+   * @generated from rpc decision_broker.v1.VerdictService.JudgeInParts
+   */
+  judgeInParts: {
+    methodKind: "client_streaming";
+    input: typeof JudgeInPartsRequestSchema;
+    output: typeof JudgeInPartsResponseSchema;
   },
   /**
    * Says which element of a failing page a step's locator should find now, if any. It keeps nothing.
