@@ -1,3 +1,4 @@
+import { takeSnapshot } from '../../client-sdk/dist/browser/snapshot.js';
 import { following } from '../stand-ins/solver.mjs';
 import { expect, optionsOf, test } from '../support/fixtures.mjs';
 
@@ -93,4 +94,38 @@ test('a list that re-sorts as the pointer arrives does not get the click', async
   jev.judge = following(['"Fire" for "Bob"']);
   await intent('Fire Bob');
   await expect(page.locator('#said')).toHaveText('Bob');
+});
+
+test('reading a page searches it for labels, headers and layers once, and not for each row', async ({ page, show }) => {
+  const row = (at) => `<div role="row"><b role="gridcell" aria-colindex="2">${at}</b></div>
+    <label for="note${at}">Note ${at}</label><input id="note${at}"><label><input type="checkbox">Keep</label><button>Go</button>`;
+  const veil = '<div style="position: fixed; inset: 0; z-index: 1"></div>';
+  await show(
+    `${veil}<div role="grid"><b role="columnheader" aria-colindex="2">Size</b>${range(200).map(row).join('')}</div>`,
+  );
+  await page.evaluate(() => {
+    globalThis.searches = 0;
+    const count = (owner, name, kind, counts = () => true) => {
+      const native = Object.getOwnPropertyDescriptor(owner.prototype, name)[kind];
+      function counted(...args) {
+        globalThis.searches += Number(counts(...args));
+        return native.apply(this, args);
+      }
+      Object.defineProperty(owner.prototype, name, { [kind]: counted });
+    };
+    for (const owner of [HTMLInputElement, HTMLButtonElement]) count(owner, 'labels', 'get');
+    for (const name of ['querySelector', 'querySelectorAll'])
+      count(Element, name, 'value', (css) => /header/.test(css));
+    count(Document, 'querySelectorAll', 'value');
+    count(Document, 'elementFromPoint', 'value', (x, y) => x === innerWidth / 2 && y === innerHeight - 20);
+  });
+  const { nodes } = await takeSnapshot(page, { testIdAttribute: 'id', attempt: 1, avoid: [], isForeign: () => false });
+  expect(nodes.filter((node) => node.clickable || node.editable).slice(-4)).toMatchObject([
+    { name: '200', column: 'Size', offMenu: true },
+    { name: 'Note 200' },
+    { name: 'Keep' },
+    { name: 'Go' },
+  ]);
+  expect(await page.evaluate(() => globalThis.searches)).toBeLessThan(20);
+  expect(await page.locator('#note1').evaluate((field) => Object.hasOwn(field, 'labels'))).toBe(false);
 });

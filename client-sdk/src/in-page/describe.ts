@@ -2,6 +2,8 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { listensFor } from './abilities.js';
 import { elementsNamedBy, isShown, tidy } from './dom.js';
+import { labelsOf, withLabelsAtHand } from './labels.js';
+import { oncePerMoment } from './moment.js';
 import { STATES } from './selector.js';
 import type { RawNode } from './types.js';
 
@@ -33,7 +35,8 @@ export function hasAuthoredName(element: Element): boolean {
 }
 
 export function nameOf(element: Element): string {
-  return tidy(computeAccessibleName(element, { hidden: !element.checkVisibility() }));
+  const hidden = !element.checkVisibility();
+  return tidy(withLabelsAtHand(element, () => computeAccessibleName(element, { hidden })));
 }
 
 export function isPassword(element: Element): element is HTMLInputElement {
@@ -47,7 +50,7 @@ function isRichText(element: Element): boolean {
 function isBehindLabel(input: HTMLInputElement): boolean {
   if (!/^(checkbox|radio)$/.test(input.type)) return false;
   const isInSight = input.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && input.offsetWidth > 4;
-  return !isInSight && Array.from(input.labels ?? []).some((label) => isShown(label) && tidy(label.textContent) !== '');
+  return !isInSight && labelsOf(input).some((label) => isShown(label) && tidy(label.textContent) !== '');
 }
 
 /** Type, value and abilities, if the element is a field. */
@@ -113,14 +116,24 @@ export function stateOf(element: Element): Partial<RawNode> {
   };
 }
 
+const headersOf = oncePerMoment((grid: Element) => {
+  const numbered = Array.from(grid.querySelectorAll('[role=columnheader][aria-colindex]')).reverse();
+  return {
+    byNumber: new Map(numbered.map((header) => [Number(header.getAttribute('aria-colindex')), header])),
+    byPlace: grid.querySelector('[role=columnheader], th')?.parentElement?.children,
+  };
+});
+
+const placesIn = oncePerMoment((row: Element) => new Map(Array.from(row.children, (cell, place) => [cell, place])));
+
 /** The header of a grid cell's column. A grid that renders only what is in sight numbers its columns. */
 export function columnOf(cell: Element): string {
   const grid = cell.closest('[role=grid], [role=treegrid]');
+  if (!grid) return '';
+  const { byNumber, byPlace } = headersOf(grid);
   const number = Number(cell.getAttribute('aria-colindex'));
-  const place = Array.from(cell.parentElement?.children ?? []).indexOf(cell);
-  const header = number
-    ? grid?.querySelector(`[role=columnheader][aria-colindex="${number}"]`)
-    : grid?.querySelector('[role=columnheader], th')?.parentElement?.children[place];
+  const place = cell.parentElement && placesIn(cell.parentElement).get(cell);
+  const header = number ? byNumber.get(number) : byPlace?.[place ?? -1];
   return header instanceof HTMLElement && header !== cell ? tidy(header.innerText) : '';
 }
 

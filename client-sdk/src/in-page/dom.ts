@@ -53,3 +53,15 @@ export function elementsNamedBy(element: Element, attribute: string): Element[] 
 export function skeleton(text: string): string {
   return text.replace(/\d+([.,]\d+)*/g, '#');
 }
+
+/** How many of the elements, which are in document order, begin before `place`. Each comparison may pass all siblings. */
+export function countBefore(elements: Element[], place: Element): number {
+  let [low, high] = [0, elements.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const position = elements[middle]?.compareDocumentPosition(place) ?? 0;
+    if (position & Node.DOCUMENT_POSITION_FOLLOWING) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -3,6 +3,7 @@ import { noteListeners } from './abilities.js';
 import { isPassword } from './describe.js';
 import { isInside, skeleton } from './dom.js';
 import { markForms } from './forms.js';
+import { atOneMoment } from './moment.js';
 import { scroll } from './scroll.js';
 import { selectorOf } from './selector.js';
 import { standingFor } from './standing.js';
@@ -72,7 +73,7 @@ class DocumentReader implements Reader {
       undefined,
       false,
     ];
-    this.entries = readTree(this.options, confinement, this.attempt);
+    this.entries = atOneMoment(() => readTree(this.options, confinement, this.attempt));
     markForms(this.entries, testIdAttribute);
     this.readAt = this.watch.version;
     for (const { node, element } of this.entries) {

@@ -23,11 +23,12 @@ export function readTree(
     // A popup that the attempt opened belongs to it, wherever the page puts it.
     const popups = all.filter((entry) => POPUP_ROLES.test(entry.node.role)).map((entry) => entry.element);
     const old = (oldPopups.elements ??= new Set(popups));
-    const roots = [...within, ...popups.filter((popup) => !old.has(popup))];
-    const outermost = roots.filter(
-      (root, at) => !roots.some((outer, other) => other !== at && outer !== root && isInside(root, outer)),
-    );
-    entries = Array.from(new Set(outermost)).flatMap((root) => walk(root, options));
+    const roots = new Set([...within, ...popups.filter((popup) => !old.has(popup))]);
+    const isOutermost = (root: Element): boolean => {
+      for (let at = parentOf(root); at; at = parentOf(at)) if (roots.has(at)) return false;
+      return true;
+    };
+    entries = [...roots].filter(isOutermost).flatMap((root) => walk(root, options));
   }
   const node = {
     depth: 0,
@@ -120,6 +121,8 @@ function coverTest(): (element: Element) => boolean {
     const box = layer?.getBoundingClientRect();
     return box && box.width >= innerWidth - 20 && box.height >= innerHeight - 20;
   });
+  const hidesWhatIsOutOfSight =
+    veil && isInside(topmostAt(innerWidth / 2, innerHeight - 20), veil) && Number(getComputedStyle(veil).zIndex) > 0;
   return (element) => {
     if (element.closest('[inert]')) return true;
     if (modal) return !isInside(element, modal);
@@ -127,10 +130,6 @@ function coverTest(): (element: Element) => boolean {
     const top = topmostOver(element);
     // A fixed background fills the window too, but lies under the content.
     if (top) return isInside(top, veil) || (fixedAncestor(top) !== null && fixedAncestor(element) === null);
-    return (
-      fixedAncestor(element) === null &&
-      isInside(topmostAt(innerWidth / 2, innerHeight - 20), veil) &&
-      Number(getComputedStyle(veil).zIndex) > 0
-    );
+    return Boolean(hidesWhatIsOutOfSight) && fixedAncestor(element) === null;
   };
 }

@@ -13,6 +13,8 @@ import {
   titleHintOf,
 } from './describe.js';
 import { childrenOf, isShown, tidy } from './dom.js';
+import { labelsOf } from './labels.js';
+import { atOneMoment } from './moment.js';
 import type { RawNode } from './types.js';
 
 export interface Entry {
@@ -103,7 +105,7 @@ class Flow {
 
 export function walk(root: Element, options: WalkOptions): Entry[] {
   const flow = new Flow(root);
-  visit(root, flow, { muted: false, inButton: false }, options);
+  atOneMoment(() => visit(root, flow, { muted: false, inButton: false }, options));
   return flow.end();
 }
 
@@ -124,7 +126,7 @@ function visitChildren(element: Element, flow: Flow, setting: Setting, options: 
 function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
   if (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)) {
     // Pages hide these and style the label in their place.
-    const hasLabel = Array.from(element.labels ?? []).some(isShown);
+    const hasLabel = labelsOf(element).some(isShown);
     const isDecoy = element.getAttribute('aria-hidden') === 'true';
     if (element.type === 'file' || (hasLabel && !isDecoy)) return false;
   }
@@ -251,7 +253,7 @@ function absorbPlainChild(entry: Entry): void {
 }
 
 function hasLabel(element: Element): boolean {
-  return element instanceof HTMLButtonElement && element.labels.length > 0;
+  return element instanceof HTMLButtonElement && labelsOf(element).length > 0;
 }
 
 /** The trigger of a hover menu is its only visible control, or else the element that holds the menu. */

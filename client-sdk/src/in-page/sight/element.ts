@@ -1,6 +1,6 @@
 /** One element, as a locator or a person might know it. */
 import { nameOf, roleOf } from '../describe.js';
-import { elementsNamedBy, isShown, parentOf, tidy } from '../dom.js';
+import { countBefore, elementsNamedBy, isShown, parentOf, tidy } from '../dom.js';
 import { FIELDS, MAX_TEXT, cardOf, rowOf, textBefore, textOf } from './text.js';
 import type { SeenAncestor, SeenElement } from './types.js';
 
@@ -135,7 +135,7 @@ export class Describer {
     const place = outsideShadows(element);
     const precedes = (heading: Element): boolean =>
       heading.compareDocumentPosition(place) === Node.DOCUMENT_POSITION_FOLLOWING && isShown(heading);
-    const heading = this.headings.findLast(precedes);
+    const heading = this.headings.slice(0, countBefore(this.headings, place)).findLast(precedes);
     return heading ? textOf(heading) : '';
   }
 }

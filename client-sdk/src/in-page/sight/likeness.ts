@@ -1,4 +1,5 @@
 /** A cheap guess at which elements are worth describing. The broker does the real comparing. */
+import { labelsOf } from '../labels.js';
 import { FIELDS, textOf } from './text.js';
 
 export function wordsOf(text: string): Set<string> {
@@ -14,7 +15,7 @@ export function overlap(one: Set<string>, other: Set<string>): number {
 
 /** Most of what its name would be made from. */
 export function wordingOf(element: Element): Set<string> {
-  const labels = element.matches(FIELDS) ? Array.from((element as HTMLInputElement).labels ?? [], textOf) : [];
+  const labels = element.matches(FIELDS) ? labelsOf(element).map(textOf) : [];
   const isButton = element instanceof HTMLInputElement && /^(submit|button|reset)$/.test(element.type);
   const attributes = ['aria-label', 'title', 'placeholder', ...(isButton ? ['value'] : [])];
   return wordsOf([textOf(element), ...labels, ...attributes.map((name) => element.getAttribute(name))].join(' '));

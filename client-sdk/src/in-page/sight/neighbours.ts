@@ -1,4 +1,5 @@
 /** A step's element, and those that could later be mistaken for it. */
+import { countBefore } from '../dom.js';
 import { CONTROLS, Describer } from './element.js';
 import { overlap, wordingOf } from './likeness.js';
 import { textOf } from './text.js';
@@ -26,8 +27,7 @@ function kinOf(element: Element): Element[] {
   const root = element.getRootNode() as ParentNode;
   const isApart = (other: Element): boolean => !other.contains(element) && !element.contains(other);
   const all = Array.from(root.querySelectorAll(sort)).filter(isApart);
-  const next = all.findIndex((other) => element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
-  const at = next < 0 ? all.length : next;
+  const at = countBefore(all, element);
   return [...all.slice(Math.max(0, at - REACH), at), element, ...all.slice(at, at + REACH)];
 }
 

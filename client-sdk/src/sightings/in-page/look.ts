@@ -1,4 +1,5 @@
 /** The entry point of the bundle that describes elements. It returns JSON, which travels faster than Playwright's own form. */
+import { atOneMoment } from '../../in-page/moment.js';
 import { lineageOf, sight, survey, type SeenElement } from '../../in-page/sight/index.js';
 import type { Sight, Survey } from './types.js';
 
@@ -8,7 +9,7 @@ function path(): string {
 }
 
 export function sightOf(element: Element, testIdAttribute: string): Sight {
-  return { ...sight(element, testIdAttribute), count: 1, path: path() };
+  return { ...atOneMoment(() => sight(element, testIdAttribute)), count: 1, path: path() };
 }
 
 export function sightFirst(found: Element[], testIdAttribute: string): string {
@@ -17,7 +18,7 @@ export function sightFirst(found: Element[], testIdAttribute: string): string {
 
 /** With a `key`, the elements are left in the page under that symbol, for later questions about one of them. */
 export function surveyPage(found: Element[], testIdAttribute: string, key: string, sighted?: SeenElement): string {
-  const described = survey(sighted, found, testIdAttribute);
+  const described = atOneMoment(() => survey(sighted, found, testIdAttribute));
   if (key) Reflect.defineProperty(globalThis, Symbol.for(key), { value: [...described.keys()], configurable: true });
   return JSON.stringify({ elements: [...described.values()], path: path() } satisfies Survey);
 }
