@@ -1,5 +1,5 @@
 /** A route that one attempt has verified serves the other tests of its run before its own test has ended. */
-import { BrokerClient, RouteMode, RouteService, VerdictService } from '@decision-broker/playwright/client';
+import { BrokerClient, RouteMode, RouteService, Source, VerdictService } from '@decision-broker/playwright/client';
 import { following } from '../stand-ins/solver.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { UNPACED, times } from '../support/gateway.mjs';
@@ -103,6 +103,21 @@ test('a learner that hangs is given up on, and a waiting worker can give up itse
   expect(await isCold(broker, { ...as('b'), timeoutMs: 20_000 })).toBe(true);
   expect(await isCold(broker, as('c'))).toBe(false);
   hung.cancel();
+});
+
+test('an attempt that is under way joins a route that comes later', async ({ broker, jev }) => {
+  jev.judge = following(['"Go"', '"Next"']);
+  const twice = (step) => [...saving(step), button('Next'), ...(step > 1 ? [text('Finished')] : [])];
+  const slow = openStream(broker);
+  slow.send('start', { aim: 'Go', ...as('slow') });
+  slow.send('observation', observation(twice(0)));
+  const sources = [(await slow.next()).source];
+  await play(broker, { ...as('quick'), timeoutMs: 10_000 }, twice);
+  for (const step of [1, 2]) {
+    slow.send('observation', observation(twice(step), step));
+    sources.push((await slow.next()).source);
+  }
+  expect([...sources, (await slow.next()).outcome]).toEqual([Source.JEV, Source.ROUTE, Source.JEV, 'COMPLETED']);
 });
 
 test('in the real runner, a test that fails after its attempt withdraws the route', async ({ broker }, info) => {

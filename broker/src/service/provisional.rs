@@ -11,7 +11,8 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 /// Counted from the learner's start, so that one which hangs holds up only those who began with it.
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// A shorter one makes a fleet slower, as those who give up then queue for Jev beside the learner.
+const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// A test that passes stores its route by then, and this bounds what a lost withdrawal can do.
 const LIFETIME: Duration = Duration::from_secs(120);
 const MAX_BYTES: u64 = 8 << 20;
@@ -165,10 +166,25 @@ impl Seat {
         if let Some(until) = until {
             let _ = timeout_at(until.min(now + patience), news.changed()).await;
         }
-        let offer = match &*news.borrow() {
+        self.take_offer(slot, |_| true)
+    }
+
+    /// Another test's offer, if one has come since `borrow` and it `fits`.
+    pub fn borrow_late(&mut self, fits: impl FnOnce(&Offer) -> bool) -> Option<Arc<Offer>> {
+        if self.is_following() {
+            return None;
+        }
+        self.take_offer(self.routes.0.get(&self.key)?, fits)
+    }
+
+    fn take_offer(&mut self, slot: Slot, fits: impl FnOnce(&Offer) -> bool) -> Option<Arc<Offer>> {
+        let offer = match &*slot.state.borrow() {
             State::Offered(offer) if offer.test != self.test => offer.clone(),
             _ => return None,
         };
+        if !fits(&offer) {
+            return None;
+        }
         self.role = Role::Follower(slot, offer.clone());
         Some(offer)
     }

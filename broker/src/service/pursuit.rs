@@ -237,6 +237,9 @@ impl Pursuit {
         let observed_at = matches!(event, Event::Observed(_)).then(SystemTime::now);
         if let Some(sharing) = &mut self.sharing {
             sharing.note(&event);
+            if let Some(cost) = sharing.join(&event, &mut self.attempt) {
+                self.route_cost = cost;
+            }
         }
         let effect = self.attempt.handle(event, elapsed)?;
         if let (Some(began), Effect::Ask(_) | Effect::Send(_)) = (observed_at, &effect) {

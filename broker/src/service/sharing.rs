@@ -1,5 +1,5 @@
 //! A cold attempt's part in its run's provisional routes. Where it would first pay for a question,
-//! it begins again on another test's route if there is one.
+//! it begins again on another test's route if there is one. It may also join one that comes later.
 
 use super::broker::{Broker, now_ms};
 use super::provisional::Seat;
@@ -54,6 +54,17 @@ impl Sharing {
             (unobserved @ Stage::Unobserved(_), _) => unobserved,
             _ => Stage::UnderWay,
         };
+    }
+
+    /// Before an observation. Returns what the route cost to learn, if the attempt has joined one.
+    pub fn join(&mut self, event: &Event, attempt: &mut Attempt) -> Option<i64> {
+        if !matches!(event, Event::Observed(_)) {
+            return None;
+        }
+        let offer = self
+            .seat
+            .borrow_late(|offer| attempt.join(offer.route.clone()))?;
+        Some(offer.cost)
     }
 
     /// May wait for an attempt that is learning the same aim.

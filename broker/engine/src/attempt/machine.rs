@@ -9,7 +9,7 @@ use crate::decider::{
     Answers, Candidate, Decided, Decider, Failure, FailureKind, Inquiry, Source, Turn,
 };
 use crate::page::{Choice, Page, Recap};
-use crate::route::{Departure, Next, Router};
+use crate::route::{Departure, Next, Route, Router};
 use crate::text::clip;
 use crate::worker::{Action, Argument, Observation, OutcomeKind, Verb, Verification};
 use std::sync::Arc;
@@ -128,6 +128,18 @@ impl Attempt {
 
     pub fn has_route(&self) -> bool {
         self.router.as_ref().is_some_and(Router::has_route)
+    }
+
+    /// Goes on along a provisional route, if it has none and has just been told to take one of that
+    /// route's actions.
+    pub fn join(&mut self, route: Arc<Route>) -> bool {
+        let is_acting = |step: &Step| step.verb != Verb::Wait && step.effect.is_none();
+        let may_join = !self.has_route() && self.course.steps.last().is_some_and(is_acting);
+        may_join
+            && self
+                .router
+                .as_mut()
+                .is_some_and(|router| router.join(route))
     }
 
     pub fn departures(&self) -> &[Departure] {

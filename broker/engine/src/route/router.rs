@@ -81,6 +81,17 @@ impl Router {
         self.replay.route.is_some()
     }
 
+    /// For an attempt that has no route. False if this one has begun otherwise.
+    pub fn join(&mut self, route: Arc<Route>) -> bool {
+        self.found = Some(route);
+        let route = self.for_this_run(0);
+        let has_joined = route.is_some_and(|route| self.replay.join(route, &self.recorder));
+        if !has_joined {
+            self.drop_route();
+        }
+        has_joined
+    }
+
     pub fn departures(&self) -> &[Departure] {
         &self.replay.position.departures
     }

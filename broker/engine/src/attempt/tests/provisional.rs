@@ -3,6 +3,7 @@
 use super::world::{JEV, Run, aim, saving};
 use crate::attempt::Opening;
 use crate::course::Limits;
+use crate::route::Route;
 use crate::worker::OutcomeKind;
 use std::{sync::Arc, time::Duration};
 
@@ -52,4 +53,48 @@ fn what_differs_from_it_is_not_learned_to_vary() {
     run.sees("button Save");
     assert!(run.waits_on("button Save\ntext Stored").is_asking());
     assert_eq!(run.passes().learned, None);
+}
+
+const STEPS: &str = "button One\nbutton Two\nbutton Three";
+
+fn page_after(said: &str) -> String {
+    format!("{STEPS}\ntext {said}")
+}
+
+fn counting() -> Arc<Route> {
+    let mut run = Run::cold("Count");
+    run.sees(STEPS).picks("One");
+    run.sees(&page_after("First")).picks("Two");
+    run.sees(&page_after("Second")).picks("Three");
+    Arc::new(run.sees(&page_after("Third")).passes().learned.unwrap())
+}
+
+#[test]
+fn a_cold_attempt_joins_after_its_last_action_and_the_model_has_the_last_word() {
+    let mut run = Run::cold("Count");
+    run.sees(STEPS).picks("One");
+    run.sees(&page_after("First")).picks("Two");
+    assert!(run.attempt.join(counting()));
+    run.sees(&page_after("Second"))
+        .replays("Click button \"Three\"");
+    assert!(run.sees(&page_after("Third")).is_asking());
+    let outcome = run.passes();
+    assert_eq!((outcome.healed, outcome.learned), (Vec::new(), None));
+}
+
+#[test]
+fn the_action_that_it_joins_at_is_held_against_the_route() {
+    let mut run = Run::cold("Count");
+    run.sees(STEPS).picks("One");
+    assert!(run.attempt.join(counting()));
+    assert!(run.waits_on(STEPS).is_asking());
+}
+
+#[test]
+fn an_attempt_that_began_otherwise_stays_cold_and_learns_its_own() {
+    let mut run = Run::cold("Count");
+    assert!(!run.attempt.join(counting()));
+    run.sees(STEPS).picks("Two");
+    assert!(!run.attempt.join(counting()));
+    assert!(run.sees(&page_after("Second")).passes().learned.is_some());
 }

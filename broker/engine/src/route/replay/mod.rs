@@ -5,6 +5,7 @@ mod doubt;
 mod explain;
 mod follow;
 mod heal;
+mod join;
 mod state;
 
 pub use doubt::Doubt;
