@@ -106,7 +106,11 @@ impl Case<'_> {
         let app_errors = self.app_errors();
         let has_app_errors = !app_errors.is_empty();
         let stale = self.as_stale(overlap, app_errors);
-        if has_app_errors && overlap.standing != Standing::Proven {
+        // A crash can leave an attribute in place, but hardly the very words that the change wrote.
+        let shows_new_words = |line: &String| contains_phrase(line, &overlap.new);
+        let is_reworded =
+            overlap.standing == Standing::Proven && self.record.page.iter().any(shows_new_words);
+        if has_app_errors && !is_reworded {
             return Ruling {
                 category: Regression,
                 confidence: Medium,

@@ -81,7 +81,7 @@ pub(super) struct Ruling {
 
 /// The findings so far, one for each cause. It keeps no record, so it can be fed any number.
 #[derive(Default)]
-pub struct Findings(IndexMap<(Category, Cause), Finding>);
+pub struct Findings(IndexMap<(Category, Cause, bool), Finding>);
 
 impl Findings {
     /// Returns whether the failure is the first with its cause.
@@ -89,7 +89,10 @@ impl Findings {
         let Some((cause, finding)) = judge_test(record, index, history) else {
             return false;
         };
-        match self.0.entry((finding.verdict.category, cause)) {
+        let category = finding.verdict.category;
+        // A group shows its first test's evidence, which must not hide another's errors.
+        let is_in_doubt = category == StaleTest && !record.app_errors.is_empty();
+        match self.0.entry((category, cause, is_in_doubt)) {
             Entry::Occupied(first) => {
                 let verdict = &mut first.into_mut().verdict;
                 verdict.tests.push(record.test.clone());
