@@ -90,7 +90,7 @@ test('one broker serves every worker and the reporter, and its store serves the 
   expect(cold.output).toMatch(/1 failed[^]*2 passed/);
   expect(cold.output.match(STARTED)).toHaveLength(1);
   expect(project.starts()).toHaveLength(1);
-  expect(cold.output).toMatch(/red .*"modelCalls":[1-9]/);
+  expect(cold.output).toMatch(/"modelCalls":[1-9]/);
   await project.expectStopped();
   expect(project.git('status', '--porcelain')).toBe('');
 

@@ -1,11 +1,11 @@
 /** What the web pages do whichever store they read. */
+import { fileURLToPath } from 'node:url';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { exact } from '../stand-ins/solver.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { workOn } from '../support/fleet.mjs';
 import { call, failed } from '../support/judge.mjs';
-import { REPORTER } from '../support/repository.mjs';
 import { button, confirm, play, text } from '../support/stream.mjs';
 import { runSuite } from '../support/suite.mjs';
 
@@ -56,7 +56,7 @@ test('the first test that an empty store offers passes, and is a run', async ({ 
   await page.goto(broker.httpUrl);
   const files = { 'first.spec.ts': await page.locator('#first-test').innerText() };
   const env = { DECISION_BROKER_URL: broker.url, GITHUB_RUN_ID: '12', GITHUB_JOB: 'e2e', GITHUB_RUN_ATTEMPT: '3' };
-  const config = { reporter: [[REPORTER]] };
+  const config = { reporter: [[fileURLToPath(import.meta.resolve('@decision-broker/playwright/reporter'))]] };
 
   const { code, output } = await runSuite(info.outputPath('suite'), files, { env, config });
 

@@ -126,7 +126,7 @@ test('a twin is told from its control, and a route is stored only once', async (
   const run = converting({ broker, site }, info);
   const removals = ['Ann', 'Bob'].map((name) => intentOf([`Click Remove for ${name}`]));
   const shown = async () => {
-    const ids = (await broker.cli(['route', 'list'])).output.match(/^[0-9a-f]{8,}/gm);
+    const ids = (await broker.cli(['route', 'list'])).output.match(/(?<=^ *)[0-9a-f]{8,}/gm);
     return Promise.all(ids.toSorted().map(async (id) => (await broker.cli(['route', 'show', id])).output));
   };
 

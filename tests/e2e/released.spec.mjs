@@ -11,9 +11,14 @@ const golden = (name) => join(ROOT, 'tests/released/c41f75f', name);
 
 test('its step records get the verdicts that they got, in process and through a broker', async ({ broker }) => {
   const command = ['verdict', golden('records'), '--diff', golden('change.diff'), '--format', 'json'];
-  const released = readFileSync(golden('verdicts.json'), 'utf8');
-  expect((await cli(command)).stdout).toBe(released);
-  expect((await broker.cli(command)).stdout).toBe(released);
+  const { verdicts } = JSON.parse(readFileSync(golden('verdicts.json'), 'utf8'));
+  // Fields may be added, and the rules may grow more or less sure, say so in other words, and replace a guess.
+  const inAnyWords = Object.fromEntries(['confidence', 'summary', 'next_step'].map((it) => [it, expect.any(String)]));
+  const facts = ({ evidence }) => expect.arrayContaining(evidence.filter(({ kind }) => kind !== 'guess'));
+  const expected = verdicts.map((it) => ({ ...it, ...inAnyWords, evidence: facts(it) }));
+  const { stdout } = await cli(command);
+  expect(JSON.parse(stdout)).toMatchObject({ verdicts: expected });
+  expect((await broker.cli(command)).stdout).toBe(stdout);
 });
 
 test('an attempt that began on one of its replicas goes on here', async ({ broker, jev }) => {

@@ -8,11 +8,11 @@ import { runSuite } from '../support/suite.mjs';
 import { NEWEST, must } from './installing.mjs';
 
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
-// With the workspace's own profile and target folder, the dependencies are not compiled a second time.
+// With the settings and the files of the tests' own build, the dependencies are not compiled a second time.
 const REUSE = [
   '--debug',
-  '--target-dir',
-  TARGET,
+  '--features',
+  'tokio/test-util',
   '--config',
   'profile.dev.debug="line-tables-only"',
   '--config',
@@ -24,6 +24,14 @@ const test = base.extend({
     const folder = mkdtempSync(join(tmpdir(), 'decision-broker-install-'));
     await use(folder);
     rmSync(folder, { recursive: true, force: true });
+  },
+  /** Hard links to the build. Cargo moves the binary out of its target folder, and other tests need theirs. */
+  target: async ({}, use) => {
+    const target = mkdtempSync(join(TARGET, 'install-'));
+    await must(TARGET, 'cp', '-al', 'debug', target);
+    for (const own of ['.cargo-lock', 'decision-broker.d']) rmSync(join(target, 'debug', own), { force: true });
+    await use(target);
+    rmSync(target, { recursive: true, force: true });
   },
 });
 
@@ -46,7 +54,7 @@ async function runsAnIntent(folder, launch, ...packages) {
   expect(result.results().installed.status, result.output).toBe('passed');
 }
 
-test('from a git URL', async ({ folder, launch }) => {
+test('from a git URL', async ({ folder, target, launch }) => {
   const repository = join(folder, 'repository');
   const files = (await must(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard')).trim().split('\n');
   for (const file of files.filter((it) => existsSync(join(ROOT, it))))
@@ -76,6 +84,8 @@ test('from a git URL', async ({ folder, launch }) => {
     'decision-broker',
     '--root',
     folder,
+    '--target-dir',
+    target,
     ...REUSE,
   );
   await runsAnIntent(folder, launch, `@playwright/test@${NEWEST}`, `git+file://${repository}`);
