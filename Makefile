@@ -30,7 +30,7 @@ firefox: node_modules/.package-lock.json
 	@$(HAS_FIREFOX) || tests/support/apt-install.sh firefox-esr
 
 programs:
-	@missing=$$(for program in sqlite3 openssl prometheus nginx; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || echo $$program; done; \
+	@missing=$$(for program in sqlite3 openssl prometheus nginx pgbouncer; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || echo $$program; done; \
 	  $(HAS_POSTGRES) || echo postgresql); [ -z "$$missing" ] || tests/support/apt-install.sh $$missing
 
 python:
@@ -42,7 +42,9 @@ demo-real: build browser python
 demo: build browser
 	@node tests/demo/run.mjs
 
-test: build browser firefox programs python lint
+# One build serves both kinds of test: with the features that unit tests add, `build` would compile much twice.
+test: client browser firefox programs python lint
+	cargo build --locked --all-targets
 	cargo test --locked
 	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
 	$(PLAYWRIGHT) --project real

@@ -10,11 +10,16 @@ pub const TOKEN_PREFIX: &str = "dbk_";
 pub const CHALLENGE: &str =
     r#"Basic realm="decision-broker: any name, and a token as the password""#;
 
+pub const REVOKED: &str =
+    "the token is unknown or revoked; get one from `decision-broker token create`";
+
 #[derive(Clone, Debug)]
 pub struct Access {
     pub project: String,
     pub role: Role,
     pub token_id: String,
+    /// The store could not be asked, so the token may have been revoked.
+    pub is_remembered: bool,
 }
 
 impl Access {
@@ -24,11 +29,17 @@ impl Access {
             project: DEFAULT_PROJECT.into(),
             role: Role::Admin,
             token_id: String::new(),
+            is_remembered: false,
         }
     }
 
     pub fn is_read_only(&self) -> bool {
         self.role == Role::ReadOnly
+    }
+
+    /// Such as the cached answers and the routes that other workers get.
+    pub fn may_change_what_is_shared(&self) -> bool {
+        !self.is_read_only() && !self.is_remembered
     }
 
     /// What sets the caller's runs and their budgets apart. A fork's build could otherwise use up

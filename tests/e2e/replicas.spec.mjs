@@ -63,12 +63,12 @@ test.describe(() => {
 });
 
 test('a resumed attempt keeps its elapsed time and its steps, and a forged history is refused', async ({ broker }) => {
-  const first = openStream(broker);
-  first.send('start', { aim: 'Go' });
-  first.send('observation', observation([button('Go')]));
-  const history = [(await first.next()).historyEntry];
-  first.cancel();
-  const resumed = (start, resume) => {
+  const resumed = async (start, resume) => {
+    const first = openStream(broker);
+    first.send('start', { aim: 'Go' });
+    first.send('observation', observation([button('Go')]));
+    const history = [(await first.next()).historyEntry];
+    first.cancel();
     const stream = openStream(broker);
     stream.send('start', {
       aim: 'Go',
@@ -83,11 +83,11 @@ test('a resumed attempt keeps its elapsed time and its steps, and a forged histo
     });
     return stream;
   };
-  expect(await resumed({}, { elapsedMs: 420_000 }).next()).toMatchObject({ outcome: 'TIMEOUT' });
-  const limited = resumed({ maxSteps: 1 });
+  expect(await (await resumed({}, { elapsedMs: 420_000 })).next()).toMatchObject({ outcome: 'TIMEOUT' });
+  const limited = await resumed({ maxSteps: 1 });
   limited.send('observation', observation([button('Go on')], 1));
   expect(await limited.next()).toMatchObject({ outcome: 'STEP_LIMIT', steps: 1 });
-  expect(await failure(resumed({}, { history: [Buffer.from('{}')] }).next())).toMatchObject({ code: 3 });
+  expect(await failure((await resumed({}, { history: [Buffer.from('{}')] })).next())).toMatchObject({ code: 3 });
 });
 
 test('an attempt counts once: by its outcome if it is resumed, and when its time is up if not', async ({

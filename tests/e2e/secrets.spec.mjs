@@ -1,6 +1,7 @@
 /** Secrets, from a real page and a real runner to everything that is sent or kept. */
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { AdminService, BrokerClient } from '@decision-broker/playwright/client';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { BINARY, run } from '../support/broker.mjs';
@@ -13,10 +14,18 @@ const KEY = 'mk7Hq2Zr9XwB4nT6vLc8Jd';
 const TRACES_OF_KEY = /mk7H|Zr9X|B4nT|c8Jd/i;
 
 /** What the model was asked, what the store holds, and what the test's report got. */
-function everythingKept(jev, store) {
-  const file = store.replace('sqlite://', '');
-  const stored = [file, `${file}-wal`].filter(existsSync).map((path) => readFileSync(path, 'latin1'));
+async function everythingKept(jev, store) {
+  const stored = [];
   const attached = test.info().attachments.filter(({ name }) => name === 'intent-trace');
+  // The store compresses pages, so its bytes do not show them.
+  const client = new BrokerClient();
+  for (const { body } of attached) {
+    const { steps, end } = await client.call(AdminService.method.getTrace, { attemptId: JSON.parse(body).attemptId });
+    stored.push(...[...steps, end ?? []].flat().map(({ page, menu }) => page + JSON.stringify(menu)));
+  }
+  client.close();
+  const file = store.replace('sqlite://', '');
+  stored.push(...[file, `${file}-wal`].filter(existsSync).map((path) => readFileSync(path, 'latin1')));
   return [JSON.stringify(jev.requests), ...stored, ...attached.map(({ body }) => body.toString())].join('\n');
 }
 
@@ -25,7 +34,6 @@ test('a secret that the page splits, regroups, shortens or shouts goes nowhere',
   show,
   jev,
   store,
-  broker,
 }) => {
   const digits = Array.from('073364', (digit) => `<div>${digit}</div>`).join('');
   await show(`<button onclick="shown.append(later.content)">Reveal</button><div id="shown"></div><template id="later">
@@ -35,12 +43,11 @@ test('a secret that the page splits, regroups, shortens or shouts goes nowhere',
     <p>Grouped ${KEY.match(/.{1,4}/g).join('-')}</p><div style="display:flex">${digits}</div></template>`);
   jev.judge = following(['"Reveal"']);
   await intent('Reveal them', { secrets: { key: KEY, code: '073364' } });
-  await broker.stop();
 
   const { page, history } = jev.requests.at(-1).body.state;
   expect(page).toContain(`Loud {key}\nShort {part of key}\nGrouped {key}${'\n{part of code}'.repeat(6)}`);
   expect(JSON.stringify(history)).not.toMatch(/"[07364]\\?"/);
-  expect(everythingKept(jev, store)).not.toMatch(TRACES_OF_KEY);
+  expect(await everythingKept(jev, store)).not.toMatch(TRACES_OF_KEY);
 });
 
 test("a secret with an apostrophe or a line break is masked in `verify`'s error", async ({
@@ -76,7 +83,7 @@ for (const [title, given] of [
     jev.judge = following([]);
     await intent('Look around');
 
-    const kept = everythingKept(jev, store);
+    const kept = await everythingKept(jev, store);
     expect(kept).toContain('/join/{part of invite}?token={part of invite}&tab=team');
     expect(kept).toContain('/join/{earlier part of invite}');
     expect(kept).not.toMatch(TRACES_OF_KEY);

@@ -134,14 +134,15 @@ test('a soak of faults loses no outcome, repeats no action, and leaks nothing', 
     }
   });
 
-  await test.step('a reservation stays only where the usage never arrived', async () => {
-    const query = "SELECT attempt, COUNT(*) FROM ledger WHERE state = 'unconfirmed' GROUP BY attempt";
-    const isLeak = ([id, count]) => {
-      const { title, began, ended } = attempts.find((it) => it.id === id);
-      const killed = kills.filter(({ from, to }) => to >= began && from <= ended + TRY_MS);
-      return count > killed.length + losses.filter((it) => it === title).length;
+  await test.step('a reservation stays only where the usage never arrived, or a kill came before it was settled', async () => {
+    const query = "SELECT attempt, at_ms FROM ledger WHERE state = 'unconfirmed'";
+    const wasKilled = ([, at]) => kills.some(({ from, to }) => Number(at) <= to && from <= Number(at) + 2 * TRY_MS);
+    const others = (await rows(store, query)).filter((row) => !wasKilled(row)).map(([id]) => id);
+    const isLeak = (id) => {
+      const { title } = attempts.find((it) => it.id === id);
+      return others.filter((it) => it === id).length > losses.filter((it) => it === title).length;
     };
-    expect((await rows(store, query)).filter(isLeak)).toEqual([]);
+    expect(others.filter(isLeak)).toEqual([]);
   });
 
   const counts = {};

@@ -1,10 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { AdminService, BrokerClient } from '@decision-broker/playwright/client';
 import { following } from '../stand-ins/solver.mjs';
 import { cli } from '../support/broker.mjs';
 import { expect, failure, test } from '../support/fixtures.mjs';
 import { ask } from '../support/gateway.mjs';
 import { sql } from '../support/postgres.mjs';
-import { play } from '../support/stream.mjs';
+import { button, observation, openStream, play, text } from '../support/stream.mjs';
 
 const as = (token) => ({ DECISION_BROKER_TOKEN: token });
 
@@ -62,4 +63,53 @@ test('a read-only token evicts and overwrites nothing, and has a cap of its own'
   const large = { state: { page: 'x'.repeat(3000) }, questions: { q: { type: 'noul', instructions: 'Task: x' } } };
   expect((await ask(broker, { ...large, ...fork })).detail.message).toContain("read-only token's day budget");
   expect((await ask(broker, large)).status).toBe(200);
+});
+
+function resume(broker, attemptId, options, history = []) {
+  const stream = openStream(broker, options);
+  const page = observation([button('Go')]);
+  stream.send('start', { aim: 'Go', resume: { attemptId, history, first: page, previous: page, elapsedMs: 5000 } });
+  return stream;
+}
+
+test("a resume must be the caller's own, and an ended attempt stays ended", async ({ broker, jev, store }) => {
+  jev.judge = following(['"Go"']);
+  const flags = [['--project', 'a'], ['--project', 'a', '--read-only'], ['--project', 'b'], ['--admin']];
+  const [own, ...others] = await Promise.all(flags.map(async (it) => ({ token: await broker.token(...it) })));
+  const { id, decisions, usage } = await play(broker, {}, undefined, own);
+  // The first release's ids carry no seal.
+  const unsealed = randomUUID();
+  const columns = 'project, run, test, aim, started_ms, deadline_ms, resumed_ms, outcome, reason, healed';
+  await sql(store, `INSERT INTO attempts (id, stage, ${columns}) SELECT '${unsealed}', 1, ${columns} FROM attempts`);
+  const everything = () => sql(store, 'SELECT * FROM attempts ORDER BY id; SELECT number, at_ms FROM decisions');
+  const before = await everything();
+
+  for (const other of others)
+    for (const attemptId of [id, unsealed])
+      expect(await failure(resume(broker, attemptId, other).next())).toMatchObject({ code: 7 });
+  const again = resume(broker, id, own, [decisions[0].historyEntry]);
+  expect(await again.next()).toMatchObject({ outcome: 'COMPLETED', steps: 1, usage });
+  expect(await everything()).toBe(before);
+});
+
+test('an open stream buys nothing once its token is revoked, and is ended', async ({ broker, jev, store }) => {
+  jev.judge = following(['"Go"', '"Go"']);
+  const token = await broker.token('--project', 'shop');
+  const [busy, idle] = [openStream(broker, { token }), openStream(broker, { token })];
+  for (const stream of [busy, idle]) {
+    stream.send('start', { aim: 'Go' });
+    stream.send('observation', observation([button('Go')]));
+    await stream.next();
+  }
+  const bought = jev.requests.length;
+  await sql(store, 'UPDATE tokens SET revoked_ms = 1');
+  busy.send('observation', observation([button('Go'), text('Next')], 1));
+  expect(
+    await busy.next().then(
+      ({ reason }) => reason,
+      ({ details }) => details,
+    ),
+  ).toContain('revoked');
+  expect(await failure(idle.next())).toMatchObject({ code: 16 });
+  expect(jev.requests).toHaveLength(bought);
 });

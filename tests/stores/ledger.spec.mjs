@@ -4,9 +4,10 @@ import { ERRORS } from '../stand-ins/jev.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { cli } from '../support/broker.mjs';
 import { expect, failure, test } from '../support/fixtures.mjs';
+import { ACTIONS, START, judge, observationAfter } from '../support/flow.mjs';
 import { UNPACED, ask, billOf, hold, nanos, noul, times } from '../support/gateway.mjs';
 import { sql } from '../support/postgres.mjs';
-import { button, play, text } from '../support/stream.mjs';
+import { button, openStream, play, text } from '../support/stream.mjs';
 
 const counting = (step) => [button('Go'), text(`Page ${step}`)];
 const reservationFor = ({ raw }) => (260 + Buffer.byteLength(raw)) * 42;
@@ -19,6 +20,8 @@ test('two brokers racing 500 calls against a small budget overspend by nothing',
   expect(new Set(replies.map((it) => it.status))).toEqual(new Set([200, 402]));
   expect(billOf(jev)).toBeLessThanOrEqual(1_000_000);
   expect(billOf(jev)).toBeGreaterThan(600_000);
+  // Each settles its own calls before it reports.
+  await brokers[1].spend();
   expect(nanos((await brokers[0].spend()).total_usd)).toBe(billOf(jev));
 });
 
@@ -124,6 +127,47 @@ test('usage beyond the reservation is recorded and flagged, at the configured pr
     input_tokens: 50_000,
     rows: [{ model: 'jev-1.13.0', overruns: 1 }],
   });
+});
+
+test('usage beyond what the request could hold is a malformed answer, charged at its reservation', async ({
+  broker,
+  jev,
+}) => {
+  const claims = [
+    { input_tokens: 4e9, output_tokens: 0 },
+    { input_tokens: 300, output_tokens: 4e9 },
+    { input_tokens: 9e15, output_tokens: 0 },
+  ];
+  for (const usage of claims) {
+    jev.script.push((body) => ({ ...body, usage }));
+    expect(await ask(broker)).toMatchObject({ status: 502, detail: { message: expect.stringContaining('malformed') } });
+  }
+  expect(nanos((await broker.spend()).total_usd)).toBe(claims.length * reservationFor(jev.requests[0]));
+  expect(await ask(broker)).toMatchObject({ status: 200, cache: 'miss; absent' });
+});
+
+test('a cold attempt of six steps stores under 20 KB, and its pages and menus come back whole', async ({
+  broker,
+  jev,
+  store,
+}) => {
+  jev.judge = judge;
+  const stream = openStream(broker);
+  stream.send('start', START);
+  for (let done = 0; done <= ACTIONS.length; done++) {
+    stream.send('observation', observationAfter(done, { scale: 4 }));
+    await stream.next();
+  }
+  expect((await stream.next()).outcome).toBe('COMPLETED');
+  const client = new BrokerClient({ url: broker.url });
+  const { steps } = await client.call(AdminService.method.getTrace, { attemptId: stream.accepted.attemptId });
+  client.close();
+  expect(steps).toHaveLength(ACTIONS.length + 1);
+  for (const { page, menu } of steps) expect([page.includes('Linus'), menu.length > 50]).toEqual([true, true]);
+  expect(
+    JSON.stringify(steps.map(({ page, menu }) => [page, menu.map((it) => it.description)])).length,
+  ).toBeGreaterThan(60_000);
+  expect(Number(await sql(store, 'SELECT SUM(length(trace) + length(packed)) FROM decisions'))).toBeLessThan(12_000);
 });
 
 test('`spend` reports by each grouping, as text, JSON and CSV, and names stay text', async ({ broker, jev }) => {

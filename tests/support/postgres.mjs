@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { run } from './broker.mjs';
@@ -57,9 +57,9 @@ export async function startPostgres() {
       await server.stop();
       rmSync(folder, { recursive: true, force: true });
     },
-    async createDatabase() {
+    async createDatabase(settings = '') {
       const name = `test_${randomUUID().slice(0, 8)}`;
-      await sql(urlOf('postgres'), `CREATE DATABASE ${name}`);
+      await sql(urlOf('postgres'), `CREATE DATABASE ${name} ${settings}`);
       return urlOf(name);
     },
   };
@@ -81,4 +81,35 @@ export async function sql(store, statement) {
       ]);
   if (code !== 0) throw new Error(`${statement}: ${code} ${stderr}`);
   return stdout.trim();
+}
+
+/** Runs the statements in a transaction that stays open, with its locks, until the returned function commits it. */
+export async function holding(store, statements) {
+  const flags = ['--no-psqlrc', '--quiet', '--set', 'ON_ERROR_STOP=1', store];
+  const child = spawn(join(findPostgres(), 'psql'), flags, { stdio: ['pipe', 'pipe', 'inherit'], timeout: 60_000 });
+  const exited = once(child, 'exit');
+  child.stdin.write(`BEGIN; ${statements};\n\\echo held\n`);
+  await Promise.race([once(child.stdout, 'data'), exited.then(() => Promise.reject(new Error(statements)))]);
+  return () => (child.stdin.end('COMMIT;\n'), exited);
+}
+
+/** pgbouncer before `store`, in transaction mode and otherwise as it comes. */
+export async function startPooler({ folder, options }, store) {
+  const [url, port] = [new URL(store), await freePort()];
+  const file = join(folder, `pgbouncer-${port}.ini`);
+  writeFileSync(`${file}.users`, `"${url.username}" ""\n`);
+  writeFileSync(
+    file,
+    `[databases]\n* = host=127.0.0.1 port=${url.port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\n` +
+      `unix_socket_dir =\nauth_type = trust\nauth_file = ${file}.users\npool_mode = transaction\ndefault_pool_size = 4\n`,
+  );
+  const env = { PATH: `${process.env.PATH}${delimiter}/usr/sbin` };
+  const child = spawn('pgbouncer', [file], { ...options, env, stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  await new Promise((resolve, reject) => {
+    child.stderr.on('data', (chunk) => (log = (log + chunk).slice(-4000)).includes('process up') && resolve());
+    child.on('error', reject).on('exit', () => reject(new Error(`pgbouncer did not start: ${log}`)));
+  });
+  url.port = port;
+  return { url: url.href, stop: () => child.kill('SIGKILL') };
 }

@@ -1,8 +1,8 @@
 //! Carries one attempt's messages between its stream and its pursuit.
 
 use super::link::{Link, Over};
-use crate::access::Access;
-use crate::service::{BeginError, Broker, Pursuit, Request, Resumption};
+use crate::access::{Access, REVOKED};
+use crate::service::{BeginError, Broker, Pursuit, Request, Resumption, heavy_if_large};
 use crate::wire;
 use decision_broker_engine::attempt::{Effect, Event, Expected, Outcome};
 use decision_broker_proto::v1::attempt_response::Message as Response;
@@ -11,13 +11,14 @@ use opentelemetry::Context;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::{timeout, timeout_at};
-use tonic::Status;
+use tonic::{Code, Status};
 use uuid::Uuid;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link: Link) {
     let handing_over = &broker.handing_over;
+    let token_id = access.token_id.clone();
     // The rarer steps are boxed, so that an open attempt does not carry their size.
     let beginning = Box::pin(begin(broker.clone(), access, &parent, &mut link));
     let mut pursuit = match handing_over.run_until_cancelled(beginning).await {
@@ -26,9 +27,12 @@ pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link
         Some(Err(Over::Refused(status))) => return link.refuse(status).await,
         None => return link.refuse(stopping()).await,
     };
-    let ended = handing_over
-        .run_until_cancelled(converse(&mut pursuit, &mut link))
-        .await;
+    let ended = tokio::select! {
+        biased;
+        () = handing_over.cancelled() => None,
+        () = broker.revocations.of(&token_id) => Some(Err(Over::Refused(Status::unauthenticated(REVOKED)))),
+        ended = converse(&mut pursuit, &mut link) => Some(ended),
+    };
     Box::pin(conclude(ended, pursuit, link)).await;
 }
 
@@ -52,12 +56,23 @@ async fn begin(
         Message::GiveUp(_) => return Err(Over::invalid("the first message must be `start`")),
         other => return Err(wire::attempt::out_of_order(Expected::Start, &other).into()),
     };
-    Pursuit::begin(broker, access, parent, request)
-        .await
-        .map_err(|error| match error {
-            BeginError::Route(error) => Over::Refused(Status::unavailable(error.to_string())),
-            BeginError::Aim(_) | BeginError::Resume(_) => Over::invalid(error),
-        })
+    let refusal = match Pursuit::begin(broker, access, parent, request).await {
+        Ok(pursuit) => return Ok(pursuit),
+        Err(BeginError::Ended(told)) => {
+            let (accepted, outcome) = *told;
+            link.send(Response::Accepted(accepted)).await?;
+            link.send(Response::Outcome(outcome)).await?;
+            return Err(Over::Gone);
+        }
+        Err(refusal) => refusal,
+    };
+    let code = match refusal {
+        BeginError::Route(_) | BeginError::Store(_) => Code::Unavailable,
+        BeginError::Busy(_) => Code::ResourceExhausted,
+        BeginError::Foreign => Code::PermissionDenied,
+        BeginError::Aim(_) | BeginError::Resume(_) | BeginError::Ended(_) => Code::InvalidArgument,
+    };
+    Err(Over::Refused(Status::new(code, refusal.to_string())))
 }
 
 fn request(mut start: v1::Start) -> Result<Request, Over> {
@@ -89,7 +104,8 @@ async fn converse(pursuit: &mut Pursuit, link: &mut Link) -> Result<Box<Outcome>
     let mut event = Event::Sent;
     loop {
         let deadline = pursuit.deadline;
-        let performed = match pursuit.handle(event)? {
+        let effect = heavy_if_large(link.count_nodes(), || pursuit.handle(event)).await??;
+        let performed = match effect {
             Effect::End(outcome) => return Ok(outcome),
             effect => timeout_at(deadline, perform(effect, pursuit, link)).await,
         };
@@ -101,8 +117,8 @@ async fn converse(pursuit: &mut Pursuit, link: &mut Link) -> Result<Box<Outcome>
 async fn perform(effect: Effect, pursuit: &mut Pursuit, link: &mut Link) -> Result<Event, Over> {
     let message = match effect {
         Effect::Send(decision) => {
-            link.send(Response::Decision(pursuit.record(*decision)))
-                .await?;
+            let sent = heavy_if_large(link.count_nodes(), || pursuit.record(*decision)).await?;
+            link.send(Response::Decision(sent)).await?;
             return Ok(Event::Sent);
         }
         Effect::Ask(questions) => tokio::select! {
@@ -112,7 +128,8 @@ async fn perform(effect: Effect, pursuit: &mut Pursuit, link: &mut Link) -> Resu
         },
         Effect::Listen | Effect::End(_) => link.receive().await?,
     };
-    Ok(wire::attempt::event(message, pursuit.expects())?)
+    let reading = || wire::attempt::event(message, pursuit.expects());
+    Ok(heavy_if_large(link.count_nodes(), reading).await??)
 }
 
 /// `ended` is `None` if this replica is stopping.
@@ -124,6 +141,11 @@ async fn conclude(ended: Option<Result<Box<Outcome>, Over>>, pursuit: Pursuit, m
             let _ = link.send(Response::Outcome(outcome)).await;
         }
         Some(Err(Over::Gone)) => pursuit.lose_worker().await,
+        // It may find room on another stream.
+        Some(Err(Over::Refused(status))) if status.code() == Code::ResourceExhausted => {
+            pursuit.lose_worker().await;
+            link.refuse(status).await;
+        }
         Some(Err(Over::Refused(status))) => {
             pursuit.abandon(status.message()).await;
             link.refuse(status).await;

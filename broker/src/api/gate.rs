@@ -2,6 +2,7 @@
 
 use super::systemone::problem;
 use crate::access::{self, Access, Refusal, TOKEN_PREFIX};
+use crate::service::{Broker, Revocations};
 use crate::store::Store;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode, header, request::Parts, uri::Authority};
@@ -18,9 +19,17 @@ use tonic::{Code, Status};
 const REMEMBERED: Duration = Duration::from_secs(3600);
 const SLOW_STORE: Duration = Duration::from_secs(1);
 const MAX_REMEMBERED: u64 = 10_000;
+/// Where remembered rights count. A paid call or a trace that follows is checked in the store.
+const FREE_ANSWERS: [&str; 4] = [
+    "/decision_broker.v1.AttemptService/Attempt",
+    "/v1/systemone",
+    "/v1/models",
+    "/metrics",
+];
 
 pub struct Gate {
     store: Store,
+    revocations: Revocations,
     /// No token is needed.
     is_open: bool,
     admin: Option<blake3::Hash>,
@@ -28,13 +37,14 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(store: Store, is_open: bool, admin: Option<blake3::Hash>) -> Self {
+    pub fn new(broker: &Broker, is_open: bool, admin: Option<blake3::Hash>) -> Self {
         let recent = moka::sync::Cache::builder()
             .max_capacity(MAX_REMEMBERED)
             .time_to_live(REMEMBERED)
             .build();
         Gate {
-            store,
+            store: broker.store.clone(),
+            revocations: broker.revocations.clone(),
             is_open,
             admin,
             recent,
@@ -87,7 +97,7 @@ impl Gate {
         match secret {
             Some(secret) if self.admin == Some(access::hash(secret)) => Ok(Access::owner()),
             Some(secret) if secret.starts_with(TOKEN_PREFIX) || !self.is_open => {
-                self.look_up(access::hash(secret)).await
+                self.look_up(access::hash(secret), uri.path()).await
             }
             _ if !self.is_open => Err(Status::unauthenticated(
                 "a token is needed; set DECISION_BROKER_TOKEN to one from `decision-broker token create`",
@@ -101,33 +111,37 @@ impl Gate {
     }
 
     /// The store is asked every time, so that a revocation holds at once on every replica.
-    async fn look_up(&self, hash: blake3::Hash) -> Result<Access, Status> {
-        let found = match self.recent.get(&hash) {
-            Some(access) => timeout(SLOW_STORE, self.store.find_token(hash))
-                .await
-                .map_err(|_| access),
-            None => Ok(self.store.find_token(hash).await),
+    async fn look_up(&self, hash: blake3::Hash, path: &str) -> Result<Access, Status> {
+        let remembered = self
+            .recent
+            .get(&hash)
+            .filter(|_| FREE_ANSWERS.contains(&path));
+        let patience = if remembered.is_some() {
+            SLOW_STORE
+        } else {
+            Duration::MAX
         };
-        let found = match found {
-            Ok(found) => found,
-            Err(remembered) => return Ok(remembered),
-        };
-        match found {
-            Ok(Some(access)) => {
+        match timeout(patience, self.store.find_token(hash)).await {
+            Ok(Ok(Some(access))) => {
                 self.recent.insert(hash, access.clone());
                 Ok(access)
             }
-            Ok(None) => {
+            Ok(Ok(None)) => {
                 self.recent.invalidate(&hash);
-                Err(Status::unauthenticated(
-                    "the token is unknown or revoked; get one from `decision-broker token create`",
-                ))
+                Err(Status::unauthenticated(access::REVOKED))
             }
-            Err(_) => self.recent.get(&hash).ok_or_else(|| {
-                Status::unavailable(
+            Ok(Err(_)) | Err(_) => match remembered {
+                Some(access) if self.revocations.includes(&access) => {
+                    Err(Status::unauthenticated(access::REVOKED))
+                }
+                Some(access) => Ok(Access {
+                    is_remembered: true,
+                    ..access
+                }),
+                None => Err(Status::unavailable(
                     "the broker's store is unavailable, so the token cannot be checked",
-                )
-            }),
+                )),
+            },
         }
     }
 }

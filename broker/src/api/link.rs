@@ -1,7 +1,7 @@
 //! The two directions of one attempt's stream.
 
 use super::meter::Meter;
-use crate::service::{Claim, Room};
+use crate::service::{Busy, Claim, Room};
 use decision_broker_engine::attempt::Breach;
 use decision_broker_proto::v1::attempt_request::Message;
 use decision_broker_proto::v1::{AttemptRequest, AttemptResponse, Observation, attempt_response};
@@ -36,6 +36,12 @@ impl From<Breach> for Over {
     }
 }
 
+impl From<Busy> for Over {
+    fn from(busy: Busy) -> Self {
+        Over::Refused(Status::resource_exhausted(busy.to_string()))
+    }
+}
+
 pub struct Link {
     requests: Streaming<AttemptRequest>,
     /// Boxed, since a channel sets aside room for 32 messages whatever its bound.
@@ -44,6 +50,8 @@ pub struct Link {
     meter: Meter,
     /// For the pages of the last message.
     pages: Claim,
+    /// Of the last two pages, which the attempt compares.
+    nodes: [usize; 2],
 }
 
 fn count_nodes(message: &Message) -> usize {
@@ -70,6 +78,7 @@ impl Link {
             requests,
             responses,
             pages: room.claim(),
+            nodes: [0; 2],
             room,
             meter,
         };
@@ -80,9 +89,18 @@ impl Link {
     pub async fn receive(&mut self) -> Result<Message, Over> {
         self.pages = self.room.claim();
         let message = self.next().await?;
-        let grown = self.pages.grow(count_nodes(&message) * NODE_BYTES);
+        let nodes = count_nodes(&message);
+        if nodes > 0 {
+            self.nodes = [self.nodes[1], nodes];
+        }
+        let grown = self.pages.grow(nodes * NODE_BYTES);
         grown.map_err(|no_room| Over::Refused(no_room.into()))?;
         Ok(message)
+    }
+
+    /// How large the pages are that the attempt has in hand.
+    pub fn count_nodes(&self) -> usize {
+        self.nodes.iter().sum()
     }
 
     async fn next(&mut self) -> Result<Message, Over> {

@@ -30,13 +30,9 @@ async fn store(url: &str) -> Result<String> {
             file.display()
         ));
     }
-    Ok(format!(
-        "reachable, at format {}",
-        Store::connect(url, Opening::AsItIs)
-            .await?
-            .version()
-            .await?
-    ))
+    let store = Store::connect(url, Opening::AsItIs).await?;
+    store.require_unicode().await?;
+    Ok(format!("reachable, at format {}", store.version().await?))
 }
 
 async fn key(config: &Config) -> Result<String> {

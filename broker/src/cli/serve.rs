@@ -122,6 +122,9 @@ impl Serve {
             "DECISION_BROKER_ADMIN_TOKEN must be at least {MIN_ADMIN_TOKEN} characters long"
         );
         let store = Store::open(&self.settings.store, Opening::Migrate).await?;
+        if let Err(why) = store.require_unicode().await {
+            tracing::warn!("some records will be lost: {why}");
+        }
 
         let is_open =
             |address: SocketAddr| address.ip().is_loopback() && !config.server.require_token;
@@ -132,14 +135,7 @@ impl Serve {
             "off loopback, or with server.require_token, the broker needs a token and has none; \
              make one with `decision-broker token create --admin --store URL`, or set DECISION_BROKER_ADMIN_TOKEN"
         );
-        let [grpc_gate, http_gate] = [self.grpc, self.http].map(|address| {
-            Gate::new(
-                store.clone(),
-                is_open(address),
-                admin.as_deref().map(access::hash),
-            )
-        });
-
+        let open = [self.grpc, self.http].map(is_open);
         let needs_token = !is_open(self.grpc);
         let grpc = listen(self.grpc, "--grpc").await?;
         let http = listen(self.http, "--http").await?;
@@ -164,6 +160,8 @@ impl Serve {
         );
         let broker = Broker::new(config, store, jev, llm);
         broker.start().await;
+        let admin = admin.as_deref().map(access::hash);
+        let [grpc_gate, http_gate] = open.map(|is_open| Gate::new(&broker, is_open, admin));
         let routes = api::grpc(&broker, grpc_gate).await?;
         tracing::info!(grpc = %grpc.local_addr()?, http = %http.local_addr()?, %decider, "listening");
         let handles = [Handle::new(), Handle::new()];

@@ -1,6 +1,7 @@
 //! What every request shares, and the work that goes on between requests.
 
 use super::provisional::Provisional;
+use super::revocations::Revocations;
 use super::room::Room;
 use super::served::ServedRoutes;
 use crate::config::Config;
@@ -24,6 +25,7 @@ pub struct Broker {
     /// The same stack over the LLM, if one is configured.
     pub llm: Option<Upstream>,
     pub room: Room,
+    pub revocations: Revocations,
     pub routes: ServedRoutes,
     pub provisional: Provisional,
     pub attempts: TaskTracker,
@@ -51,6 +53,7 @@ impl Broker {
             room: Room::new(config.server.request_bytes),
             routes: ServedRoutes::default(),
             provisional: Provisional::default(),
+            revocations: Revocations::default(),
             config,
             store,
             journal,
@@ -92,6 +95,7 @@ impl Broker {
     }
 
     async fn beat(&self) {
+        self.revocations.refresh(&self.store).await;
         // While the store is down nothing is bought, so the last count will do.
         if let (Ok(alive), Some(upstream)) = (
             self.store.heartbeat(&self.replica, now_ms()).await,
@@ -112,32 +116,10 @@ impl Broker {
                 owner,
                 id: run,
             };
-            self.count_attempt(run, test, OutcomeKind::Unavailable, healed.lines().count());
+            let heals = healed.lines().count();
+            count_attempt(&self.journal, run, test, OutcomeKind::Unavailable, heals);
         }
         let _ = self.store.checkpoint().await;
-    }
-
-    /// For an attempt that can no longer be resumed, so that it counts once however many streams it
-    /// took.
-    pub fn count_attempt(&self, run: RunKey, test: String, outcome: OutcomeKind, heals: usize) {
-        metrics::ended(&run.project, outcome, heals);
-        let has_failed = outcome != OutcomeKind::Completed;
-        let has_healed = heals > 0;
-        let tally = Tally {
-            attempts: 1,
-            unstable: (has_failed || has_healed).into(),
-            healed: has_healed.into(),
-            ..Tally::default()
-        };
-        self.journal.tally_for(&run.project, [(test, tally)]);
-        let news = RunNews {
-            at_ms: now_ms(),
-            attempts: 1,
-            failed_attempts: has_failed.into(),
-            healed: has_healed.into(),
-            ..RunNews::default()
-        };
-        self.journal.note(Record::Run(run, news));
     }
 
     /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and
@@ -161,4 +143,33 @@ impl Broker {
         };
         let _ = timeout_at(began + time, tidy).await;
     }
+}
+
+/// For an attempt that can no longer be resumed, so that it counts once however many streams it
+/// took.
+pub fn count_attempt(
+    journal: &Journal,
+    run: RunKey,
+    test: String,
+    outcome: OutcomeKind,
+    heals: usize,
+) {
+    metrics::ended(&run.project, outcome, heals);
+    let has_failed = outcome != OutcomeKind::Completed;
+    let has_healed = heals > 0;
+    let tally = Tally {
+        attempts: 1,
+        unstable: (has_failed || has_healed).into(),
+        healed: has_healed.into(),
+        ..Tally::default()
+    };
+    journal.tally_for(&run.project, [(test, tally)]);
+    let news = RunNews {
+        at_ms: now_ms(),
+        attempts: 1,
+        failed_attempts: has_failed.into(),
+        healed: has_healed.into(),
+        ..RunNews::default()
+    };
+    journal.note(Record::Run(run, news));
 }

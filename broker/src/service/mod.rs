@@ -1,5 +1,6 @@
 //! Performs the engine's effects, and records them.
 
+mod attempt_id;
 mod brief;
 mod broker;
 mod close_calls;
@@ -10,6 +11,8 @@ mod provisional;
 mod pursuit;
 mod questioner;
 mod results;
+mod resumption;
+mod revocations;
 mod room;
 mod routes;
 mod served;
@@ -24,5 +27,6 @@ pub use judging::{Hearing, JudgeError, find_successor};
 pub use learned::Learned;
 pub use pursuit::{BeginError, Pursuit, Request, Resumption};
 pub use results::{keep_results, keep_verdicts, last_green, results_of};
+pub use revocations::Revocations;
 pub use room::{Claim, NoRoom, Room};
 pub use sightings::{RecallError, find_sightings, keep_sightings};

@@ -87,7 +87,7 @@ impl Provisional {
     /// `None` for a read-only token, and outside a run or a test, where no failure could withdraw
     /// an offer.
     pub fn seat(&self, access: &Access, run: &Run, test: &TestId, route: &str) -> Option<Seat> {
-        if access.is_read_only() || run.id.is_empty() || test.name().is_empty() {
+        if !access.may_change_what_is_shared() || run.id.is_empty() || test.name().is_empty() {
             return None;
         }
         Some(Seat {

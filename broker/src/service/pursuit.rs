@@ -1,15 +1,20 @@
 //! One attempt under the broker's own clock: its route from the store, its questions to Jev, and
 //! its decisions in the journal, the metrics and the spans.
 
-use super::broker::{Broker, now_ms};
+use super::attempt_id;
+use super::broker::{Broker, count_attempt, now_ms};
+use super::heavy::{Busy, heavy_if_large};
 use super::learned::Learned;
 use super::questioner::{Bought, Questioner, add_usage};
+use super::resumption::{self, Standing};
 use super::routes::{Lookup, Unreadable, find_route};
 use super::sharing::{FOLLOWED_IN_VAIN, Sharing};
 use super::trace::{self, Trace};
 use crate::access::Access;
 use crate::ledger::Caller;
-use crate::store::{AttemptRow, END_NUMBER, Place, Record, RunKey, RunNews, Stage, Tally};
+use crate::store::{
+    AttemptRow, END_NUMBER, Place, Record, RunKey, RunNews, Stage, StoreError, Tally,
+};
 use crate::telemetry::{metrics, spans};
 use crate::upstream::Miss;
 use crate::wire;
@@ -55,6 +60,15 @@ pub enum BeginError {
     Aim(#[from] AimError),
     #[error(transparent)]
     Resume(#[from] Breach),
+    #[error("the attempt was begun with another token, so this one cannot resume it")]
+    Foreign,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// What its worker is to hear.
+    #[error("the attempt has ended")]
+    Ended(Box<(v1::Accepted, v1::Outcome)>),
+    #[error(transparent)]
+    Busy(#[from] Busy),
     #[error(transparent)]
     Route(#[from] Unreadable),
 }
@@ -99,6 +113,15 @@ fn in_words(departures: &[Departure]) -> Vec<String> {
         .collect()
 }
 
+fn accepted(broker: &Broker, attempt: &Attempt, id: &str) -> v1::Accepted {
+    v1::Accepted {
+        attempt_id: id.into(),
+        timeout_ms: attempt.time_limit().as_millis() as u32,
+        brisk: attempt.is_brisk(),
+        url: broker.config.link(&format!("/attempts/{id}")),
+    }
+}
+
 impl Pursuit {
     pub async fn begin(
         broker: Arc<Broker>,
@@ -108,8 +131,15 @@ impl Pursuit {
     ) -> Result<Self, BeginError> {
         let arrived = Instant::now();
         let accept_by = arrived + ACCEPT_WITHIN;
+        let standing = match &request.resumption {
+            Some(resumed) => resumption::standing(&broker, &access, resumed.id).await?,
+            None => Standing::Open,
+        };
+        if matches!(standing, Standing::Foreign) {
+            return Err(BeginError::Foreign);
+        }
         let opening = Opening::new(&request.start, broker.config.limits.into())?;
-        let mut lookup = find_route(&broker, &opening, &access.project, &request.run).await?;
+        let mut lookup = find_route(&broker, &opening, &access, &request.run).await?;
         let own_route_id = || opening.route_id(&access.project, &request.run.branch);
         let route_id = lookup.id().or_else(own_route_id).unwrap_or_default();
         let is_first_try = request.retry == 0 && request.resumption.is_none();
@@ -132,10 +162,20 @@ impl Pursuit {
 
         let mut usage = v1::Usage::default();
         let (id, elapsed) = match request.resumption {
-            None => (Uuid::now_v7().to_string(), Duration::ZERO),
+            None => (
+                attempt_id::new(&access, now_ms()).to_string(),
+                Duration::ZERO,
+            ),
             Some(Resumption { id, elapsed, kept }) => {
-                attempt.resume(kept)?;
+                let pages = kept.first.iter().chain(&kept.previous);
+                let nodes = pages.map(|page| page.nodes.len()).sum();
+                heavy_if_large(nodes, || attempt.resume(kept)).await??;
                 let id = id.to_string();
+                if let Standing::Ended(mut outcome) = standing {
+                    outcome.steps = attempt.count_steps() as u32;
+                    let told = (accepted(&broker, &attempt, &id), *outcome);
+                    return Err(BeginError::Ended(Box::new(told)));
+                }
                 // The store holds the budget, so without it only the reported figure is short.
                 let spent = broker.store.attempt_usage(&access.project, &id);
                 if let Ok(Ok(spent)) = timeout_at(accept_by, spent).await {
@@ -158,6 +198,7 @@ impl Pursuit {
         }
         broker
             .journal
+            .on_behalf_of(&access)
             .note(Record::Run(run_key, RunNews::of(&request.run, now_ms())));
         let place = Arc::new(Place {
             job: request.run.job,
@@ -218,13 +259,7 @@ impl Pursuit {
     }
 
     pub fn accepted(&self) -> v1::Accepted {
-        let id = &self.row.caller.attempt;
-        v1::Accepted {
-            attempt_id: id.clone(),
-            timeout_ms: self.attempt.time_limit().as_millis() as u32,
-            brisk: self.attempt.is_brisk(),
-            url: self.broker.config.link(&format!("/attempts/{id}")),
-        }
+        accepted(&self.broker, &self.attempt, &self.row.caller.attempt)
     }
 
     pub fn expects(&self) -> Expected {
@@ -460,8 +495,8 @@ impl Pursuit {
         spans::end_attempt(&self.span, *kind);
         if stage == Stage::Ended {
             let run = RunKey::new(access, run);
-            self.broker
-                .count_attempt(run, test.clone(), *kind, healed.len());
+            let journal = self.broker.journal.on_behalf_of(access);
+            count_attempt(&journal, run, test.clone(), *kind, healed.len());
         }
         let row = AttemptRow {
             stage,

@@ -38,7 +38,9 @@ fn failure(error: UpstreamError) -> Failure {
     let kind = match error {
         UpstreamError::TooLarge => FailureKind::TooLarge,
         UpstreamError::OverBudget(_) => FailureKind::OverBudget,
-        UpstreamError::Store(_) | UpstreamError::Busy => FailureKind::Unavailable,
+        UpstreamError::Store(_) | UpstreamError::Busy | UpstreamError::Revoked => {
+            FailureKind::Unavailable
+        }
         _ => FailureKind::Model,
     };
     Failure {
@@ -85,7 +87,7 @@ impl Questioner {
 
     /// So that the same answers do not lead another attempt to the same failure.
     pub fn evict_answers(&self) {
-        if !self.caller.access.is_read_only() {
+        if self.caller.access.may_change_what_is_shared() {
             self.upstream.evict(&self.used);
         }
     }

@@ -3,6 +3,7 @@
 
 use super::broker::{Broker, now_ms};
 use super::served::Served;
+use crate::access::Access;
 use crate::store::{Record, StoreError};
 use decision_broker_engine::attempt::Opening;
 use decision_broker_engine::route::Route;
@@ -73,9 +74,10 @@ impl Lookup {
 pub async fn find_route(
     broker: &Broker,
     opening: &Opening,
-    project: &str,
+    access: &Access,
     run: &Run,
 ) -> Result<Lookup, Unreadable> {
+    let project = access.project.as_str();
     let ids = [&run.branch, &run.base_branch].map(|branch| opening.route_id(project, branch));
     let [Some(own), Some(base)] = ids else {
         return Ok(Lookup::Off);
@@ -83,7 +85,8 @@ pub async fn find_route(
     let lookup = look_up(broker, project, &[own, base]).await;
     if let Some(id) = lookup.id() {
         let at_ms = now_ms();
-        broker.journal.note(Record::RouteUsed { id, at_ms });
+        let journal = broker.journal.on_behalf_of(access);
+        journal.note(Record::RouteUsed { id, at_ms });
     }
     if let Lookup::Unreadable(error) = &lookup {
         tracing::warn!(project, %error, "an attempt's route could not be read");

@@ -2,7 +2,7 @@
 
 use super::broker::now_ms;
 use crate::ledger::Caller;
-use crate::store::{Journal, Record};
+use crate::store::{Journal, Packer, Record};
 use crate::wire;
 use decision_broker_engine::attempt::{Grounds, Recap, Scene};
 use decision_broker_engine::decider::Source;
@@ -18,6 +18,7 @@ const MAX_HELD_BYTES: usize = 256 << 10;
 pub struct Trace {
     journal: Journal,
     caller: Arc<Caller>,
+    packer: Packer,
     replayed: VecDeque<(TraceStep, Arc<Recap>)>,
 }
 
@@ -59,6 +60,7 @@ impl Trace {
         Trace {
             journal,
             caller,
+            packer: Packer::default(),
             replayed: VecDeque::new(),
         }
     }
@@ -87,11 +89,11 @@ impl Trace {
         }
     }
 
-    fn write(&self, step: TraceStep) {
+    fn write(&mut self, step: TraceStep) {
         self.journal.note(Record::Decision {
             caller: self.caller.clone(),
             at_ms: now_ms(),
-            step,
+            step: self.packer.pack(step),
         });
     }
 }

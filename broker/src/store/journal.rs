@@ -1,13 +1,13 @@
-//! Writes what no decision has to wait for, many records to a statement. Paid calls never pass
+//! Writes what no decision has to wait for, many records to a statement. Reservations never pass
 //! through here.
 
-use super::{AttemptRow, RunKey, RunNews, Store, TIMEOUT, Tally, Totals};
-use super::{bounded, ledger, routes, traces};
+use super::settler::Settler;
+use super::{AttemptRow, Fault, PackedStep, RunKey, RunNews, Stage, Store, Tally, Totals};
+use super::{TIMEOUT, bounded, ledger, routes, tokens, traces};
+use crate::access::Access;
 use crate::ledger::{Caller, Share};
 use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
-use decision_broker_proto::v1::TraceStep;
-use prost::Message;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{sync::Arc, time::Duration};
@@ -37,7 +37,7 @@ pub enum Record {
     Decision {
         caller: Arc<Caller>,
         at_ms: i64,
-        step: TraceStep,
+        step: PackedStep,
     },
     /// An answer that cost nothing, and what it would have.
     Saving {
@@ -48,11 +48,33 @@ pub enum Record {
     },
 }
 
+impl Record {
+    fn access(&self) -> Option<&Access> {
+        match self {
+            Record::Attempt(AttemptRow { caller, .. })
+            | Record::Decision { caller, .. }
+            | Record::Saving {
+                share: Share { caller, .. },
+                ..
+            } => Some(&caller.access),
+            Record::Tallies(_) | Record::Run(..) | Record::RouteUsed { .. } => None,
+        }
+    }
+}
+
+struct Noted {
+    record: Record,
+    /// The token that it was made with, if that went unchecked. It is checked before the write.
+    unchecked: Option<String>,
+    _room: OwnedSemaphorePermit,
+}
+
+fn unchecked(access: &Access) -> Option<String> {
+    access.is_remembered.then(|| access.token_id.clone())
+}
+
 enum Entry {
-    Record {
-        record: Box<Record>,
-        _room: OwnedSemaphorePermit,
-    },
+    Record(Box<Noted>),
     Flush(oneshot::Sender<()>),
 }
 
@@ -67,39 +89,54 @@ pub struct Journal {
     entries: mpsc::Sender<Entry>,
     room: Arc<Semaphore>,
     signals: Arc<Signals>,
+    pub settler: Settler,
+    unchecked: Option<String>,
 }
 
 impl Journal {
     pub fn start(store: Store) -> Self {
         let ((entries, receiver), signals) =
             (mpsc::channel(MAX_RECORDS), Arc::<Signals>::default());
-        tokio::spawn(write_all(store, receiver, signals.clone()));
+        tokio::spawn(write_all(store.clone(), receiver, signals.clone()));
         Journal {
             entries,
             room: Arc::new(Semaphore::new(MAX_BYTES)),
             signals,
+            settler: Settler::start(store),
+            unchecked: None,
+        }
+    }
+
+    /// For records that do not say whose they are.
+    pub fn on_behalf_of(&self, access: &Access) -> Self {
+        Journal {
+            unchecked: unchecked(access),
+            ..self.clone()
         }
     }
 
     /// Drops the record if the store has fallen too far behind.
     pub fn note(&self, record: Record) {
         let bytes = match &record {
-            Record::Decision { step, .. } => step.encoded_len(),
+            Record::Decision { step, .. } => step.count_bytes(),
             Record::Tallies(all) => all.iter().map(|totals| totals.test.len()).sum(),
             Record::Attempt(_)
             | Record::Saving { .. }
             | Record::RouteUsed { .. }
             | Record::Run(..) => 0,
         };
+        let unchecked = record
+            .access()
+            .map_or_else(|| self.unchecked.clone(), unchecked);
         let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
-        if room.is_none_or(|_room| {
-            self.entries
-                .try_send(Entry::Record {
-                    record: Box::new(record),
-                    _room,
-                })
-                .is_err()
-        }) {
+        let noted = room.map(|_room| {
+            Box::new(Noted {
+                record,
+                unchecked,
+                _room,
+            })
+        });
+        if noted.is_none_or(|noted| self.entries.try_send(Entry::Record(noted)).is_err()) {
             tracing::debug!("a trace record was dropped, as the store is behind");
         }
     }
@@ -115,7 +152,8 @@ impl Journal {
 
     /// Adds to today's totals for the caller's test.
     pub fn tally(&self, caller: &Caller, tally: Tally) {
-        self.tally_for(&caller.access.project, [(caller.test.clone(), tally)]);
+        let journal = self.on_behalf_of(&caller.access);
+        journal.tally_for(&caller.access.project, [(caller.test.clone(), tally)]);
     }
 
     pub fn tally_for(&self, project: &str, tests: impl IntoIterator<Item = (String, Tally)>) {
@@ -138,7 +176,7 @@ impl Journal {
         let (done, written) = oneshot::channel();
         if self.entries.try_send(Entry::Flush(done)).is_ok() {
             self.signals.hurry.notify_one();
-            let _ = timeout(TIMEOUT, written).await;
+            let _ = tokio::join!(timeout(TIMEOUT, written), self.settler.flush());
         }
     }
 }
@@ -152,11 +190,31 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: A
             let _ = timeout(LINGER, signals.hurry.notified()).await;
             batch.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(PER_TRANSACTION));
         }
+        let mut records = Vec::new();
+        let mut waiting = Vec::new();
+        for entry in batch.drain(..) {
+            match entry {
+                Entry::Record(noted) => records.push(*noted),
+                Entry::Flush(done) => waiting.push(done),
+            }
+        }
+        write_what_is_taken(&store, &records, &signals).await;
+        for done in waiting {
+            let _ = done.send(());
+        }
+    }
+}
+
+/// A batch that the store rejects is halved, until only the records to blame are lost.
+async fn write_what_is_taken(store: &Store, records: &[Noted], signals: &Signals) {
+    let mut batches = vec![records];
+    while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
         let patience = ConstantBuilder::new()
             .with_delay(Duration::from_secs(1))
             .with_max_times(RETRY_SECONDS);
-        let written = (|| bounded(TIMEOUT, write(&store, &batch)))
+        let written = (|| bounded(TIMEOUT, write(store, batch)))
             .retry(patience)
+            .when(|error| error.fault != Fault::Rejected)
             .notify(|error, _| {
                 if !signals.is_failing.swap(true, Relaxed) {
                     tracing::warn!(%error, "traces cannot be written, and wait in memory");
@@ -164,34 +222,41 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: A
             });
         match written.await {
             Ok(()) => signals.is_failing.store(false, Relaxed),
-            Err(error) => tracing::warn!(%error, records = batch.len(), "trace records were lost"),
-        }
-        for entry in batch.drain(..) {
-            if let Entry::Flush(done) = entry {
-                let _ = done.send(());
+            Err(error) if error.fault == Fault::Rejected && batch.len() > 1 => {
+                let (earlier, later) = batch.split_at(batch.len() / 2);
+                batches.extend([later, earlier]);
             }
+            Err(error) => tracing::warn!(%error, records = batch.len(), "trace records were lost"),
         }
     }
 }
 
 /// A statement may touch a row only once, and rows are locked in the order of their keys, so no two
 /// replicas deadlock.
-async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
+async fn write(store: &Store, batch: &[Noted]) -> sqlx::Result<()> {
+    let unchecked = batch.iter().filter_map(|noted| noted.unchecked.as_deref());
+    let revoked = tokens::revoked_among(&store.reader, unchecked.collect()).await?;
+    let is_allowed = |noted: &&Noted| {
+        noted
+            .unchecked
+            .as_ref()
+            .is_none_or(|id| !revoked.contains(id))
+    };
     let (mut attempts, mut decisions, mut uses) =
         (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let (mut tallies, mut savings) = (Vec::new(), Vec::new());
     let mut runs: BTreeMap<&RunKey, RunNews> = BTreeMap::new();
-    for entry in batch {
-        let Entry::Record { record, .. } = entry else {
-            continue;
-        };
-        match &**record {
+    for Noted { record, .. } in batch.iter().filter(is_allowed) {
+        match record {
             Record::Attempt(row) => {
                 let latest = attempts
                     .entry((&row.caller.attempt, &row.caller.access.project))
                     .or_insert(row);
-                *latest =
-                    std::cmp::max_by_key(*latest, row, |row| (row.resumed_ms, row.stage as i64));
+                if latest.stage != Stage::Ended {
+                    *latest = std::cmp::max_by_key(*latest, row, |row| {
+                        (row.resumed_ms, row.stage as i64)
+                    });
+                }
             }
             Record::Decision {
                 caller,
@@ -199,7 +264,7 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
                 step,
             } => {
                 decisions.insert(
-                    (&caller.attempt, &caller.access.project, step.number),
+                    (&caller.attempt, &caller.access.project, step.outline.number),
                     (&**caller, *at_ms, step),
                 );
             }
@@ -215,18 +280,19 @@ async fn write(store: &Store, batch: &[Entry]) -> sqlx::Result<()> {
                 at,
                 model,
                 share,
-            } => savings.push(((id.as_str(), *at, model.as_str()), share)),
+            } => savings.push(ledger::Entry {
+                call_id: id,
+                at: *at,
+                model,
+                state: "cached",
+                shares: std::slice::from_ref(share),
+            }),
         }
-    }
-    if batch.iter().all(|entry| matches!(entry, Entry::Flush(_))) {
-        return Ok(());
     }
     let mut db = store.writer.begin().await?;
     traces::put_attempts(&mut db, &Vec::from_iter(attempts.into_values())).await?;
     traces::put_decisions(&mut db, &Vec::from_iter(decisions.into_values())).await?;
-    for (call, share) in savings {
-        ledger::put(&mut db, call, "cached", std::slice::from_ref(share)).await?;
-    }
+    ledger::put(&mut db, &savings).await?;
     for (id, at_ms) in uses {
         routes::touch(&mut db, id, at_ms).await?;
     }

@@ -1,184 +1,238 @@
 //! Reserving, settling and reporting. A budget's total and the ledger's rows change in one
 //! transaction.
 
-use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, Totals, bounded, placeholders};
+use super::{Connection, Fault, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, Totals};
+use super::{bounded, placeholders, tokens};
 use crate::ledger::{OverBudget, Reservation, Share, day};
+use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
 use decision_broker_proto::v1::{GetSpendResponse, SpendGrouping, SpendRow, Usage};
-use sqlx::{AnyConnection, AssertSqlSafe};
-use std::collections::{BTreeMap, HashMap};
+use sqlx::AssertSqlSafe;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::time::Duration;
 
 const MAX_ROWS: usize = 10_000;
+/// Each number of rows is a statement of its own to prepare and keep.
+const ROWS_PER_STATEMENT: usize = 16;
+/// Enough to outlast a frozen replica's transaction.
+const WAITS_FOR_A_LOCK: usize = 2;
 
 pub enum Reserved {
     Granted,
     /// Nothing was reserved, because this share does not fit.
     Refused(usize, OverBudget),
+    /// Nothing was reserved, because this share's token no longer counts.
+    Revoked(usize),
 }
 
-/// Adds to accounts, and returns their totals. Rows are locked in the order of their keys, so no
-/// two calls deadlock.
-async fn add(
-    db: &mut AnyConnection,
-    reservation: &Reservation,
-    amounts: &[i64],
-) -> sqlx::Result<HashMap<String, i64>> {
-    let mut changes: BTreeMap<String, i64> = BTreeMap::new();
-    for (share, amount) in reservation.shares.iter().zip(amounts) {
-        for account in reservation.accounts(share) {
-            *changes.entry(account.key).or_default() += amount;
+/// What replaces a reservation.
+pub struct Settlement {
+    pub reservation: Reservation,
+    /// `None` if the call cost nothing.
+    pub billed: Option<Vec<Share>>,
+}
+
+impl Settlement {
+    /// For each share, what it cost less what was reserved.
+    fn corrections(&self) -> impl Iterator<Item = i64> {
+        let billed = self.billed.iter().flatten().map(|share| share.cost);
+        let costs = billed.chain(std::iter::repeat(0));
+        let pairs = self.reservation.shares.iter().zip(costs);
+        pairs.map(|(reserved, cost)| cost as i64 - reserved.cost as i64)
+    }
+
+    pub fn is_overrun(&self) -> bool {
+        self.corrections().sum::<i64>() > 0
+    }
+}
+
+/// What to add to each account, by project and key, with the time. Rows are locked in this order,
+/// so no two transactions deadlock.
+#[derive(Default)]
+struct Changes<'a>(BTreeMap<(&'a str, String), (i64, i64)>);
+
+impl<'a> Changes<'a> {
+    fn add(&mut self, reservation: &'a Reservation, amounts: impl Iterator<Item = i64>) {
+        for (share, amount) in reservation.shares.iter().zip(amounts) {
+            for account in reservation.accounts(share) {
+                let key = (reservation.project.as_str(), account.key);
+                let (sum, touched_ms) = self.0.entry(key).or_default();
+                *sum += amount;
+                *touched_ms = reservation.at.timestamp_millis();
+            }
         }
     }
-    let mut query = sqlx::query_as(AssertSqlSafe(format!(
-        "INSERT INTO accounts (project, key, used, touched_ms) VALUES {}
-         ON CONFLICT (project, key) DO UPDATE SET used = accounts.used + excluded.used, touched_ms = excluded.touched_ms
-         RETURNING key, used",
-        placeholders(changes.len(), 4)
-    )));
-    for (key, amount) in changes {
-        query = query
-            .bind(&reservation.project)
-            .bind(key)
-            .bind(amount)
-            .bind(reservation.at.timestamp_millis());
+
+    /// Returns the accounts' totals, by key.
+    async fn write(self, db: &mut Connection) -> sqlx::Result<HashMap<String, i64>> {
+        let mut totals = HashMap::new();
+        for changes in Vec::from_iter(self.0).chunks(ROWS_PER_STATEMENT) {
+            let mut query = sqlx::query_as::<_, (String, i64)>(AssertSqlSafe(format!(
+                "INSERT INTO accounts (project, key, used, touched_ms) VALUES {}
+                 ON CONFLICT (project, key) DO UPDATE SET used = accounts.used + excluded.used, touched_ms = excluded.touched_ms
+                 RETURNING key, used",
+                placeholders(changes.len(), 4)
+            )));
+            for ((project, key), (amount, touched_ms)) in changes {
+                query = query.bind(*project).bind(key).bind(amount).bind(touched_ms);
+            }
+            totals.extend(query.fetch_all(&mut *db).await?);
+        }
+        Ok(totals)
     }
-    Ok(query.fetch_all(db).await?.into_iter().collect())
 }
 
-/// Writes a call's rows, over its unconfirmed ones only, and returns how many it wrote.
-pub(super) async fn put(
-    db: &mut AnyConnection,
-    (call_id, at, model): (&str, DateTime<Utc>, &str),
-    state: &str,
-    shares: &[Share],
-) -> sqlx::Result<u64> {
-    let mut query = sqlx::query(AssertSqlSafe(format!(
-        "INSERT INTO ledger (call_id, share, at_ms, day, project, run, test, attempt, model, state, input_tokens, output_tokens, cost, saved)
-         VALUES {} ON CONFLICT (call_id, share) DO UPDATE SET state = excluded.state, input_tokens = excluded.input_tokens,
-         output_tokens = excluded.output_tokens, cost = excluded.cost, saved = excluded.saved WHERE ledger.state = 'unconfirmed'",
-        placeholders(shares.len(), 14)
-    )));
-    for (
-        index,
-        Share {
-            caller,
-            tokens,
-            cost,
-            saved,
-        },
-    ) in shares.iter().enumerate()
-    {
-        query = query
-            .bind(call_id)
-            .bind(index as i64)
-            .bind(at.timestamp_millis())
-            .bind(day(at));
-        query = query
-            .bind(&caller.access.project)
-            .bind(&caller.run)
-            .bind(&caller.test)
-            .bind(&caller.attempt)
-            .bind(model)
-            .bind(state);
-        query = query
-            .bind(i64::from(tokens.input))
-            .bind(i64::from(tokens.output))
-            .bind(*cost as i64)
-            .bind(*saved as i64);
+/// One call, as its rows have it.
+pub(super) struct Entry<'a> {
+    pub call_id: &'a str,
+    pub at: DateTime<Utc>,
+    pub model: &'a str,
+    pub state: &'static str,
+    pub shares: &'a [Share],
+}
+
+impl<'a> Entry<'a> {
+    fn of(reservation: &'a Reservation, state: &'static str, shares: &'a [Share]) -> Self {
+        Entry {
+            call_id: &reservation.id,
+            at: reservation.at,
+            model: &reservation.model,
+            state,
+            shares,
+        }
     }
-    Ok(query.execute(db).await?.rows_affected())
+}
+
+/// Writes calls' rows, over their unconfirmed ones only, and returns the calls that it wrote.
+pub(super) async fn put(
+    db: &mut Connection,
+    entries: &[Entry<'_>],
+) -> sqlx::Result<HashSet<String>> {
+    let mut rows = Vec::new();
+    for entry in entries {
+        rows.extend((0_i64..).zip(entry.shares).map(|share| (entry, share)));
+    }
+    let mut written = HashSet::new();
+    for rows in rows.chunks(ROWS_PER_STATEMENT) {
+        let mut query = sqlx::query_scalar::<_, String>(AssertSqlSafe(format!(
+            "INSERT INTO ledger (call_id, share, at_ms, day, project, run, test, attempt, model, state, input_tokens, output_tokens, cost, saved)
+             VALUES {} ON CONFLICT (call_id, share) DO UPDATE SET state = excluded.state, input_tokens = excluded.input_tokens,
+             output_tokens = excluded.output_tokens, cost = excluded.cost, saved = excluded.saved WHERE ledger.state = 'unconfirmed'
+             RETURNING call_id",
+            placeholders(rows.len(), 14)
+        )));
+        for (entry, (index, share)) in rows {
+            let caller = &share.caller;
+            query = query
+                .bind(entry.call_id)
+                .bind(index)
+                .bind(entry.at.timestamp_millis())
+                .bind(day(entry.at));
+            query = query
+                .bind(&caller.access.project)
+                .bind(&caller.run)
+                .bind(&caller.test)
+                .bind(&caller.attempt)
+                .bind(entry.model)
+                .bind(entry.state);
+            query = query
+                .bind(i64::from(share.tokens.input))
+                .bind(i64::from(share.tokens.output))
+                .bind(share.cost as i64)
+                .bind(share.saved as i64);
+        }
+        written.extend(query.fetch_all(&mut *db).await?);
+    }
+    Ok(written)
+}
+
+/// Returns the settlements whose rows were still unconfirmed.
+async fn replace<'a>(
+    db: &mut Connection,
+    settlements: &'a [Settlement],
+) -> sqlx::Result<Vec<&'a Settlement>> {
+    let mut entries = Vec::new();
+    let mut replaced = HashSet::new();
+    for settlement in settlements {
+        let reservation = &settlement.reservation;
+        match &settlement.billed {
+            Some(billed) if settlement.is_overrun() => {
+                entries.push(Entry::of(reservation, "overrun", billed))
+            }
+            Some(billed) => entries.push(Entry::of(reservation, "settled", billed)),
+            None => {
+                let removal = "DELETE FROM ledger WHERE call_id = $1 AND state = 'unconfirmed' RETURNING call_id";
+                let removal = sqlx::query_scalar::<_, String>(removal).bind(&reservation.id);
+                replaced.extend(removal.fetch_all(&mut *db).await?);
+            }
+        }
+    }
+    replaced.extend(put(db, &entries).await?);
+    let was_replaced = |settlement: &&Settlement| replaced.contains(&settlement.reservation.id);
+    Ok(settlements.iter().filter(was_replaced).collect())
 }
 
 impl Store {
     /// The rows are written as unconfirmed before the call, so a crash can lose nothing.
     pub async fn reserve(&self, reservation: &Reservation) -> Result<Reserved> {
-        bounded(TIMEOUT, async {
-            let Reservation {
-                id,
-                at,
-                project,
-                model,
-                shares,
-                ..
-            } = reservation;
-            let mut db = self.writer.begin().await?;
-            let totals = add(
-                &mut db,
-                reservation,
-                &shares
-                    .iter()
-                    .map(|share| share.cost as i64)
-                    .collect::<Vec<_>>(),
-            )
-            .await?;
-            // The latest to join a call is the first to leave it.
-            for (index, share) in shares.iter().enumerate().rev() {
-                let mut accounts = reservation.accounts(share).into_iter();
-                if let Some(spent) = accounts.find(|account| {
-                    totals
-                        .get(&account.key)
-                        .is_none_or(|total| *total > account.limit as i64)
-                }) {
-                    db.rollback().await?;
-                    return Ok(Reserved::Refused(
-                        index,
-                        OverBudget::new(&spent, project, share.cost, *at),
-                    ));
-                }
-            }
-            put(&mut db, (id, *at, model), "unconfirmed", shares).await?;
-            db.commit().await.map(|()| Reserved::Granted)
-        })
-        .await
+        let patience = ConstantBuilder::new()
+            .with_delay(Duration::ZERO)
+            .with_max_times(WAITS_FOR_A_LOCK);
+        (|| bounded(TIMEOUT, self.try_to_reserve(reservation)))
+            .retry(patience)
+            .when(|error| error.fault == Fault::Contended)
+            .await
     }
 
-    /// Replaces the reservation by what was billed, or by nothing. Doing so twice changes nothing.
-    pub async fn settle(&self, reservation: &Reservation, billed: Option<&[Share]>) -> Result<()> {
-        bounded(TIMEOUT, async {
-            let Reservation {
-                id,
-                at,
-                model,
-                shares: reserved,
-                ..
-            } = reservation;
-            let cost = |at: usize| {
-                billed
-                    .and_then(|shares| shares.get(at))
-                    .map_or(0, |share| share.cost as i64)
-            };
-            let changes: Vec<i64> = reserved
-                .iter()
-                .enumerate()
-                .map(|(at, share)| cost(at) - share.cost as i64)
-                .collect();
-            let mut db = self.writer.begin().await?;
-            let replaced = if let Some(billed) = billed {
-                let state = if changes.iter().sum::<i64>() > 0 {
-                    "overrun"
-                } else {
-                    "settled"
-                };
-                put(&mut db, (id, *at, model), state, billed).await?
-            } else {
-                let removal =
-                    sqlx::query("DELETE FROM ledger WHERE call_id = $1 AND state = 'unconfirmed'");
-                removal.bind(id).execute(&mut *db).await?.rows_affected()
-            };
-            if replaced == 0 {
-                return db.rollback().await;
+    async fn try_to_reserve(&self, reservation: &Reservation) -> sqlx::Result<Reserved> {
+        let shares = &reservation.shares;
+        let mut db = self.writer.begin_contended().await?;
+        put(&mut db, &[Entry::of(reservation, "unconfirmed", shares)]).await?;
+        // A stream outlives the check of its token, and the gate may have gone by memory.
+        let token_ids = shares.iter().map(|share| &*share.caller.access.token_id);
+        let revoked = tokens::revoked_among(&mut db, token_ids.collect()).await?;
+        let is_revoked = |share: &Share| revoked.contains(&share.caller.access.token_id);
+        if let Some(index) = shares.iter().position(is_revoked) {
+            return Ok(Reserved::Revoked(index));
+        }
+        // Last, since other calls queue for these rows until the commit.
+        let mut changes = Changes::default();
+        changes.add(reservation, shares.iter().map(|share| share.cost as i64));
+        let totals = changes.write(&mut db).await?;
+        // The latest to join a call is the first to leave it.
+        for (index, share) in shares.iter().enumerate().rev() {
+            let spent = reservation.accounts(share).into_iter().find(|account| {
+                let total = totals.get(&account.key);
+                total.is_none_or(|total| *total > account.limit as i64)
+            });
+            if let Some(spent) = spent {
+                let why = OverBudget::new(&spent, &reservation.project, share.cost, reservation.at);
+                return Ok(Reserved::Refused(index, why));
             }
-            add(&mut db, reservation, &changes).await?;
-            let totals = |share: &Share| Totals {
-                day: day(*at),
-                project: reservation.project.clone(),
-                test: share.caller.test.clone(),
-                tally: Tally {
-                    cost: share.cost as i64,
-                    ..Tally::default()
-                },
-            };
-            let costs: Vec<Totals> = billed.into_iter().flatten().map(totals).collect();
+        }
+        db.commit().await.map(|()| Reserved::Granted)
+    }
+
+    /// Replaces reservations by what was billed, or by nothing. Doing so twice changes nothing.
+    pub(super) async fn settle(&self, settlements: &[Settlement]) -> Result<()> {
+        bounded(TIMEOUT, async {
+            let mut db = self.writer.begin_contended().await?;
+            let mut changes = Changes::default();
+            let mut costs = Vec::new();
+            for settlement in replace(&mut db, settlements).await? {
+                let reservation = &settlement.reservation;
+                changes.add(reservation, settlement.corrections());
+                costs.extend(settlement.billed.iter().flatten().map(|share| Totals {
+                    day: day(reservation.at),
+                    project: reservation.project.clone(),
+                    test: share.caller.test.clone(),
+                    tally: Tally {
+                        cost: share.cost as i64,
+                        ..Tally::default()
+                    },
+                }));
+            }
+            changes.write(&mut db).await?;
             self.add_tallies(&mut db, &Vec::from_iter(&costs)).await?;
             db.commit().await
         })
@@ -240,7 +294,7 @@ impl Store {
             query
                 .bind(project.unwrap_or(""))
                 .bind(since)
-                .fetch_all(&self.reader),
+                .fetch_all(&self.reports),
         )
         .await?
         {

@@ -2,10 +2,10 @@
 
 use super::runs::{RunKey, RunNews, recount};
 use super::statement::{IS_TRUSTED, Values, row};
-use super::{REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
+use super::{Connection, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
 use decision_broker_engine::verdict::{Past, Standing, TryResult, has_flaked, with_report};
 use decision_broker_engine::worker::{Run, TestId};
-use sqlx::{AnyConnection, AssertSqlSafe};
+use sqlx::AssertSqlSafe;
 use std::collections::HashMap;
 
 /// Few enough that a paid call, which on SQLite waits for the transaction, is not held up.
@@ -79,7 +79,7 @@ fn of_tests(values: &mut Values, report: &Report, results: &[TestResult]) -> Str
 }
 
 async fn known_tries(
-    db: &mut AnyConnection,
+    db: &mut Connection,
     report: &Report<'_>,
     results: &[TestResult],
 ) -> sqlx::Result<HashMap<String, Vec<TryResult>>> {
@@ -103,7 +103,7 @@ async fn known_tries(
 
 /// Returns what each result changes in its test's totals.
 async fn put(
-    db: &mut AnyConnection,
+    db: &mut Connection,
     report: &Report<'_>,
     results: &[TestResult],
 ) -> sqlx::Result<Vec<Tally>> {
@@ -162,7 +162,7 @@ async fn put(
 }
 
 /// Notes that the shard has reported. The errors of its earlier tries no longer count.
-async fn close(db: &mut AnyConnection, report: &Report<'_>) -> sqlx::Result<()> {
+async fn close(db: &mut Connection, report: &Report<'_>) -> sqlx::Result<()> {
     let bound = || {
         let mut values = Values::default();
         report.key.bind(&mut values);

@@ -1,9 +1,8 @@
 //! Routes, by project and branch.
 
 use super::statement::{Values, Window, row};
-use super::{Result, Store, TIMEOUT, bounded};
+use super::{Connection, Result, Store, TIMEOUT, bounded};
 use decision_broker_proto::v1::RouteSummary;
-use sqlx::AnyConnection;
 use std::time::Duration;
 
 const MAX_LISTED: usize = 10_000;
@@ -42,7 +41,7 @@ fn summary((id, project, branch, aim, path, steps, used_ms): Row) -> RouteSummar
     }
 }
 
-pub(super) async fn touch(db: &mut AnyConnection, id: &str, at_ms: i64) -> sqlx::Result<()> {
+pub(super) async fn touch(db: &mut Connection, id: &str, at_ms: i64) -> sqlx::Result<()> {
     sqlx::query("UPDATE routes SET used_ms = $1 WHERE id = $2 AND used_ms < $1")
         .bind(at_ms)
         .bind(id)

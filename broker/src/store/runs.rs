@@ -1,10 +1,10 @@
 //! Keeps a row for each run, with the counts that its lists show.
 
+use super::Connection;
 use super::Store;
 use super::statement::Values;
 use crate::access::Access;
 use decision_broker_engine::worker::Run;
-use sqlx::AnyConnection;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunKey {
@@ -68,7 +68,7 @@ impl Store {
     /// On PostgreSQL this also locks the run until the transaction ends.
     pub(super) async fn touch_run(
         &self,
-        db: &mut AnyConnection,
+        db: &mut Connection,
         key: &RunKey,
         news: &RunNews,
     ) -> sqlx::Result<()> {
@@ -101,7 +101,7 @@ impl Store {
 }
 
 /// Where no job has reported, each test with a verdict counts as failed.
-pub(super) async fn recount(db: &mut AnyConnection, key: &RunKey) -> sqlx::Result<()> {
+pub(super) async fn recount(db: &mut Connection, key: &RunKey) -> sqlx::Result<()> {
     let mut values = Values::default();
     let own = key.condition(&mut values);
     let count =

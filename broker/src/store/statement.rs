@@ -1,8 +1,8 @@
 //! Statements whose conditions depend on what is asked, and the structs that their rows become.
 
-use super::{Result, Store, TIMEOUT, bounded};
+use super::{Connection, Result, Store, TIMEOUT, bounded};
 use sqlx::any::{AnyArguments, AnyRow};
-use sqlx::{Any, AnyConnection, Arguments, AssertSqlSafe, Encode, FromRow, Type};
+use sqlx::{Any, Arguments, AssertSqlSafe, Encode, FromRow, Type};
 
 /// Defines a struct with a field for each column of that name.
 macro_rules! row {
@@ -80,12 +80,12 @@ impl Values {
         format!("LIMIT {limit} OFFSET {}", self.bind(offset as i64))
     }
 
-    pub async fn execute(self, db: &mut AnyConnection, sql: String) -> sqlx::Result<u64> {
+    pub async fn execute(self, db: &mut Connection, sql: String) -> sqlx::Result<u64> {
         let query = sqlx::query_with(AssertSqlSafe(sql), self.0);
         Ok(query.execute(db).await?.rows_affected())
     }
 
-    pub async fn fetch<Row>(self, db: &mut AnyConnection, sql: String) -> sqlx::Result<Vec<Row>>
+    pub async fn fetch<Row>(self, db: &mut Connection, sql: String) -> sqlx::Result<Vec<Row>>
     where
         Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin,
     {
@@ -102,6 +102,6 @@ impl Store {
         Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin,
     {
         let query = sqlx::query_as_with(AssertSqlSafe(self.dialect.spell(&sql)), values.0);
-        bounded(TIMEOUT, query.fetch_all(&self.reader)).await
+        bounded(TIMEOUT, query.fetch_all(&self.pages)).await
     }
 }

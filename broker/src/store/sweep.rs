@@ -68,3 +68,35 @@ impl Store {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Opening;
+
+    #[tokio::test]
+    async fn the_writer_is_free_between_small_parts_of_a_sweep() {
+        let folder = tempfile::tempdir().unwrap();
+        let url = format!("sqlite://{}", folder.path().join("store.db").display());
+        let store = Store::open(&url, Opening::Migrate).await.unwrap();
+        let filling = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)
+            INSERT INTO decisions (attempt, project, number, at_ms, source, trace) SELECT i, 'p', 1, 0, '', x'' FROM n";
+        sqlx::query(filling).execute(&store.writer).await.unwrap();
+
+        let watching = async {
+            let mut counts = vec![2000_i64];
+            while counts.last() != Some(&0) {
+                let count = sqlx::query_scalar("SELECT COUNT(*) FROM decisions");
+                counts.push(count.fetch_one(&store.writer).await.unwrap());
+            }
+            counts
+        };
+        let retention = Retention::default();
+        let sweeping = async { store.sweep(&retention, Utc::now()).await.unwrap() };
+        let (counts, ()) = tokio::join!(watching, sweeping);
+        assert!(
+            counts.windows(2).all(|pair| pair[0] - pair[1] <= 400),
+            "{counts:?}"
+        );
+    }
+}

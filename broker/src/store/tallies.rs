@@ -1,8 +1,8 @@
 //! Running totals by day and by test, so that no page reads the ledger or the attempts row by row.
 
 use super::statement::{Values, row};
-use super::{REPORT_TIMEOUT, Result, Store, bounded};
-use sqlx::{AnyConnection, FromRow, Row as _, any::AnyRow};
+use super::{Connection, REPORT_TIMEOUT, Result, Store, bounded};
+use sqlx::{FromRow, Row as _, any::AnyRow};
 use std::collections::BTreeMap;
 
 /// How many days a test's totals cover.
@@ -108,7 +108,7 @@ type Changes<'a, const KEYS: usize> = BTreeMap<[&'a str; KEYS], Tally>;
 
 /// The column `day` comes first. `key` is the table's own.
 async fn add_to<const KEYS: usize>(
-    db: &mut AnyConnection,
+    db: &mut Connection,
     store: &Store,
     (table, key): (&str, &str),
     changes: Vec<([&str; KEYS], Tally)>,
@@ -141,7 +141,7 @@ async fn add_to<const KEYS: usize>(
 impl Store {
     async fn add_to_tests<'a>(
         &self,
-        db: &mut AnyConnection,
+        db: &mut Connection,
         changes: Vec<(&'a Totals, Tally)>,
     ) -> sqlx::Result<()> {
         let mut tests: BTreeMap<[&str; 2], (&str, Tally)> = BTreeMap::new();
@@ -157,7 +157,7 @@ impl Store {
 
     pub(super) async fn add_tallies(
         &self,
-        db: &mut AnyConnection,
+        db: &mut Connection,
         changes: &[&Totals],
     ) -> sqlx::Result<()> {
         let mut tallies = Changes::new();
@@ -174,7 +174,7 @@ impl Store {
     /// Apart from `add_tallies`, since a cost needs none of it.
     pub(super) async fn add_to_days(
         &self,
-        db: &mut AnyConnection,
+        db: &mut Connection,
         changes: &[&Totals],
     ) -> sqlx::Result<()> {
         let mut days = Changes::new();

@@ -1,15 +1,45 @@
 //! Tokens, stored by their hash.
 
-use super::{Result, Store, TIMEOUT, bounded};
+use super::{Result, Store, TIMEOUT, bounded, placeholders};
 use crate::access::Access;
 use decision_broker_proto::v1::{Role, Token};
+use sqlx::{Any, AssertSqlSafe, Executor};
+use std::collections::{BTreeSet, HashSet};
 
 /// A role from a later version gets the fewest rights.
 fn role(name: &str) -> Role {
     Role::from_str_name(name).unwrap_or(Role::ReadOnly)
 }
 
+/// The owner has an empty id, and is never revoked.
+pub(super) async fn revoked_among(
+    db: impl Executor<'_, Database = Any>,
+    mut ids: BTreeSet<&str>,
+) -> sqlx::Result<HashSet<String>> {
+    ids.remove("");
+    if ids.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let mut query = sqlx::query_scalar::<_, String>(AssertSqlSafe(format!(
+        "SELECT id FROM tokens WHERE revoked_ms IS NOT NULL AND id IN {}",
+        placeholders(1, ids.len())
+    )));
+    for id in ids {
+        query = query.bind(id);
+    }
+    Ok(query.fetch_all(db).await?.into_iter().collect())
+}
+
 impl Store {
+    /// The ids of the tokens that were revoked last.
+    pub async fn latest_revoked(&self, limit: usize) -> Result<HashSet<String>> {
+        let sql =
+            "SELECT id FROM tokens WHERE revoked_ms IS NOT NULL ORDER BY revoked_ms DESC LIMIT $1";
+        let query = sqlx::query_scalar::<_, String>(sql).bind(limit as i64);
+        let ids = bounded(TIMEOUT, query.fetch_all(&self.reader)).await?;
+        Ok(ids.into_iter().collect())
+    }
+
     pub async fn create_token(&self, token: &Token, hash: blake3::Hash) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO tokens (id, hash, project, role, created_ms) VALUES ($1, $2, $3, $4, $5)",
@@ -37,6 +67,7 @@ impl Store {
             token_id,
             project,
             role: role(&name),
+            is_remembered: false,
         }))
     }
 

@@ -1,11 +1,12 @@
 //! Attempts and their decisions, kept for a while.
 
+use super::packing::{PackedStep, unpack};
 use super::statement::row;
-use super::{Result, Store, TIMEOUT, bounded, placeholders};
+use super::{Connection, Result, Store, TIMEOUT, bounded, placeholders};
 use crate::ledger::Caller;
 use decision_broker_proto::v1::{GetTraceResponse, OutcomeKind, TraceStep};
 use prost::Message;
-use sqlx::{AnyConnection, AssertSqlSafe};
+use sqlx::AssertSqlSafe;
 use std::sync::Arc;
 
 /// No decision has it, so it marks the step that says where an attempt ended.
@@ -17,7 +18,7 @@ const OVERDUE_MS: i64 = 3000;
 const ROWS_PER_STATEMENT: usize = 16;
 
 /// A row only ever moves to a later stream, or within one to a later stage, whichever replica's
-/// write lands last.
+/// write lands last. Once it has ended, no later stream changes it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     UnderWay = 0,
@@ -48,6 +49,21 @@ row! {
     }
 }
 
+row! {
+    /// What decides whether an attempt may be resumed.
+    pub struct StoredAttempt {
+        pub project: String,
+        pub owner: String,
+        pub stage: i64,
+    }
+}
+
+impl StoredAttempt {
+    pub fn has_ended(&self) -> bool {
+        self.stage > Stage::WorkerGone as i64
+    }
+}
+
 #[derive(Clone)]
 pub struct AttemptRow {
     pub caller: Arc<Caller>,
@@ -63,14 +79,15 @@ pub struct AttemptRow {
     pub healed: Vec<String>,
 }
 
-pub(super) async fn put_attempts(db: &mut AnyConnection, rows: &[&AttemptRow]) -> sqlx::Result<()> {
+pub(super) async fn put_attempts(db: &mut Connection, rows: &[&AttemptRow]) -> sqlx::Result<()> {
     for rows in rows.chunks(ROWS_PER_STATEMENT) {
         let mut query = sqlx::query(AssertSqlSafe(format!(
             "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, resumed_ms, stage, outcome, reason, healed,
              owner, job, try, browser, retry, route)
              VALUES {} ON CONFLICT (id, project) DO UPDATE SET resumed_ms = excluded.resumed_ms, stage = excluded.stage,
              outcome = excluded.outcome, reason = excluded.reason, healed = excluded.healed
-             WHERE (attempts.resumed_ms, attempts.stage) < (excluded.resumed_ms, excluded.stage)",
+             WHERE (attempts.resumed_ms, attempts.stage) < (excluded.resumed_ms, excluded.stage)
+             AND (attempts.stage < 2 OR attempts.stage < excluded.stage)",
             placeholders(rows.len(), 18)
         )));
         for row in rows {
@@ -113,25 +130,27 @@ pub(super) async fn put_attempts(db: &mut AnyConnection, rows: &[&AttemptRow]) -
 /// A decision that never reached its worker is made again under the same number, and replaces the
 /// first.
 pub(super) async fn put_decisions(
-    db: &mut AnyConnection,
-    rows: &[(&Caller, i64, &TraceStep)],
+    db: &mut Connection,
+    rows: &[(&Caller, i64, &PackedStep)],
 ) -> sqlx::Result<()> {
     for rows in rows.chunks(ROWS_PER_STATEMENT) {
         let mut query = sqlx::query(AssertSqlSafe(format!(
-            "INSERT INTO decisions (attempt, project, number, at_ms, source, trace) VALUES {}
-             ON CONFLICT (attempt, project, number) DO UPDATE SET at_ms = excluded.at_ms, source = excluded.source, trace = excluded.trace
-             WHERE decisions.at_ms <= excluded.at_ms",
-            placeholders(rows.len(), 6)
+            "INSERT INTO decisions (attempt, project, number, at_ms, source, trace, packed, packed_on) VALUES {}
+             ON CONFLICT (attempt, project, number) DO UPDATE SET at_ms = excluded.at_ms, source = excluded.source, trace = excluded.trace,
+             packed = excluded.packed, packed_on = excluded.packed_on WHERE decisions.at_ms <= excluded.at_ms",
+            placeholders(rows.len(), 8)
         )));
         for (caller, at_ms, step) in rows {
             query = query
                 .bind(&caller.attempt)
                 .bind(&caller.access.project)
-                .bind(i64::from(step.number))
+                .bind(i64::from(step.outline.number))
                 .bind(at_ms);
             query = query
-                .bind(step.source().as_str_name())
-                .bind(step.encode_to_vec());
+                .bind(step.outline.source().as_str_name())
+                .bind(step.outline.encode_to_vec())
+                .bind(&step.packed)
+                .bind(step.packed_on.map_or(-1, i64::from));
         }
         query.execute(&mut *db).await?;
     }
@@ -140,7 +159,25 @@ pub(super) async fn put_decisions(
 
 type TraceHeading = (String, String, String, String, String, String, String);
 
+fn packed_step(
+    (outline, packed, packed_on): (Vec<u8>, Option<Vec<u8>>, i64),
+) -> Option<PackedStep> {
+    Some(PackedStep {
+        outline: TraceStep::decode(outline.as_slice()).ok()?,
+        packed: packed.unwrap_or_default(),
+        packed_on: packed_on.try_into().ok(),
+    })
+}
+
 impl Store {
+    /// The first that began under this id, in any project.
+    pub async fn stored_attempt(&self, id: &str) -> Result<Option<StoredAttempt>> {
+        let sql =
+            "SELECT project, owner, stage FROM attempts WHERE id = $1 ORDER BY started_ms LIMIT 1";
+        let query = sqlx::query_as(sql).bind(id);
+        bounded(TIMEOUT, query.fetch_optional(&self.reader)).await
+    }
+
     pub async fn trace(&self, project: Option<&str>, id: &str) -> Result<Option<GetTraceResponse>> {
         bounded(TIMEOUT, async {
             let query = "SELECT project, aim, test, run, outcome, reason, healed FROM attempts
@@ -149,20 +186,16 @@ impl Store {
                 .bind(id)
                 .bind(project.unwrap_or(""));
             let Some((project, aim, test, run, outcome, reason, healed)) =
-                row.fetch_optional(&self.reader).await?
+                row.fetch_optional(&self.pages).await?
             else {
                 return Ok(None);
             };
-            let query =
-                "SELECT trace FROM decisions WHERE attempt = $1 AND project = $2 ORDER BY number";
-            let steps = sqlx::query_scalar::<_, Vec<u8>>(query)
-                .bind(id)
-                .bind(&project)
-                .fetch_all(&self.reader)
-                .await?;
+            let query = "SELECT trace, packed, packed_on FROM decisions WHERE attempt = $1 AND project = $2 ORDER BY number";
+            let query = sqlx::query_as(query).bind(id).bind(&project);
+            let rows = query.fetch_all(&self.pages).await?;
+            let steps = unpack(rows.into_iter().filter_map(packed_step).collect());
             let (mut ends, steps): (Vec<_>, Vec<_>) = steps
-                .iter()
-                .filter_map(|bytes| TraceStep::decode(bytes.as_slice()).ok())
+                .into_iter()
                 .partition(|step| step.number == END_NUMBER);
             let outcome = OutcomeKind::from_str_name(&outcome)
                 .unwrap_or_default()

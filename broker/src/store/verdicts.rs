@@ -2,12 +2,11 @@
 
 use super::runs::{RunKey, RunNews, recount};
 use super::statement::{IS_TRUSTED, Values, Window, row};
-use super::{REPORT_TIMEOUT, Result, Store, bounded};
+use super::{Connection, REPORT_TIMEOUT, Result, Store, bounded};
 use decision_broker_engine::hash::{digest, short_hex};
 use decision_broker_engine::worker::{Run, TestId};
 use decision_broker_proto::v1::Verdict;
 use prost::Message;
-use sqlx::AnyConnection;
 
 const TESTS_PER_STATEMENT: usize = 250;
 const VERDICTS_PER_TRANSACTION: usize = 20;
@@ -55,7 +54,7 @@ impl VerdictRow {
 }
 
 async fn put(
-    db: &mut AnyConnection,
+    db: &mut Connection,
     (key, run): (&RunKey, &Run),
     judgement: &Judgement<'_>,
     at_ms: i64,

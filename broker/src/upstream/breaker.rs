@@ -49,7 +49,7 @@ impl State {
         };
         *self = match (error, &*self) {
             // These never reached Jev.
-            (Some(Busy | OverBudget(_) | NoPrice(_) | Store(_)), _) => return,
+            (Some(Busy | OverBudget(_) | NoPrice(_) | Store(_) | Revoked), _) => return,
             (Some(cause @ Billing), _) => pause(cause),
             (Some(cause @ (Outage { .. } | Unreachable(_) | Lost(_))), state) => match *state {
                 State::Working => State::Failing {

@@ -52,6 +52,8 @@ pub struct Request {
     pub body: Bytes,
     /// For reserving.
     pub most_tokens: Tokens,
+    /// What no true bill exceeds.
+    pub possible_tokens: Tokens,
     /// Each caller, and the bytes of its own questions.
     pub payers: Vec<(Arc<Caller>, usize)>,
     pub receipts: Vec<Receipt>,
@@ -141,6 +143,16 @@ impl Call {
         }
     }
 
+    fn possible_tokens(&self) -> Tokens {
+        let ceiling = self.provider.ceiling(&self.subject);
+        let output = match ceiling.output {
+            0 => ceiling.input,
+            // Some servers bill reasoning on top of the limit that was asked for.
+            asked => asked.saturating_mul(4),
+        };
+        Tokens { output, ..ceiling }
+    }
+
     /// For pacing. Page JSON runs at a little over two bytes a token.
     pub fn likely_tokens(&self) -> u32 {
         let bytes = self.bytes(&self.party.lock().members);
@@ -163,6 +175,7 @@ impl Call {
             subject: self.subject.clone(),
             // No token is shorter than a byte.
             most_tokens: self.tokens(body.len()),
+            possible_tokens: self.possible_tokens(),
             body: body.into(),
             payers: party.members.iter().map(payer).collect(),
             receipts: party.members.iter().map(receipt).collect(),

@@ -81,6 +81,8 @@ pub enum UpstreamError {
     NoPrice(#[from] NoPrice),
     #[error("{0}; no paid call is made until it is back")]
     Store(StoreError),
+    #[error("{}", crate::access::REVOKED)]
+    Revoked,
 }
 
 impl UpstreamError {
@@ -160,6 +162,7 @@ impl UpstreamError {
             Self::OverBudget(_) => "over_budget",
             Self::NoPrice(_) => "no_price",
             Self::Store(_) => "store",
+            Self::Revoked => "revoked",
         }
     }
 

@@ -30,7 +30,6 @@ use crate::telemetry::{metrics, spans};
 use ask::Answers;
 use parking_lot::Mutex;
 use std::sync::Arc;
-use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::task::TaskTracker;
 use tower::{ServiceExt, service_fn, util::BoxCloneSyncService};
@@ -71,13 +70,10 @@ impl Upstream {
         let inner = service(http.clone(), Http::serve);
 
         // Innermost, so that every try reserves anew and holds money only while it is on the wire.
-        let late_settlements = Arc::new(Semaphore::new(spend::MAX_LATE_SETTLEMENTS));
         let spend = spend::Spend {
             config: config.clone(),
             store: store.clone(),
             journal: journal.clone(),
-            tasks: tasks.clone(),
-            late_settlements,
             inner,
         };
         let inner = service(spend, spend::Spend::serve);

@@ -51,8 +51,10 @@ impl Reuse {
                 break (found, Answers::default(), false);
             };
             match flight.landing.await {
-                // Another caller's budget and deadline are not ours.
-                Err(UpstreamError::OverBudget(_) | UpstreamError::Busy) if !leads => joins += 1,
+                // Another caller's budget, deadline and token are not ours.
+                Err(
+                    UpstreamError::OverBudget(_) | UpstreamError::Busy | UpstreamError::Revoked,
+                ) if !leads => joins += 1,
                 flown => {
                     ask.receipt.fill(&flight.receipt.headers());
                     break (found, flown?, leads);

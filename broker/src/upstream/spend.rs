@@ -6,25 +6,15 @@ use super::provider::{OVERHEAD_TOKENS, Reply};
 use super::{Stack, UpstreamError};
 use crate::config::Config;
 use crate::ledger::{Price, Reservation, Share, Tokens, split};
-use crate::store::{Journal, Reserved, Store, Tally};
+use crate::store::{Journal, Reserved, Settlement, Store, Tally};
 use crate::telemetry::metrics;
-use backon::{ConstantBuilder, Retryable};
-use std::{sync::Arc, time::Duration};
-use tokio::sync::Semaphore;
-use tokio_util::task::TaskTracker;
+use std::sync::Arc;
 use tower::ServiceExt;
-
-/// How long, and for how many calls, settling waits out a store that is down. Past that they stay
-/// unconfirmed.
-const SETTLE_SECONDS: usize = 600;
-pub const MAX_LATE_SETTLEMENTS: usize = 2000;
 
 pub struct Spend {
     pub config: Arc<Config>,
     pub store: Store,
     pub journal: Journal,
-    pub tasks: TaskTracker,
-    pub late_settlements: Arc<Semaphore>,
     pub inner: Stack<Arc<Request>, Reply>,
 }
 
@@ -37,6 +27,7 @@ impl Spend {
         let model = metrics::model_label(&self.config, model);
         let sent = std::time::Instant::now();
         let result = self.inner.clone().oneshot(request.clone()).await;
+        let result = result.and_then(|reply| believable(reply, request.possible_tokens));
         let kind = result.as_ref().map_or_else(UpstreamError::kind, |_| "ok");
         metrics::tried(&model, request.payers.len(), sent.elapsed(), kind);
 
@@ -86,6 +77,7 @@ impl Spend {
         price: Price,
     ) -> Result<(Arc<Request>, Reservation), UpstreamError> {
         let project = &call.leader.access.project;
+        let mut has_caught_up = false;
         loop {
             let request = call.request();
             let reservation = Reservation {
@@ -99,49 +91,52 @@ impl Spend {
                     .map(|share| Share { saved: 0, ..share })
                     .collect(),
             };
-            match self.store.reserve(&reservation).await {
+            let was_behind = self.journal.settler.is_behind();
+            let (index, why) = match self.store.reserve(&reservation).await {
                 Ok(Reserved::Granted) => return Ok((Arc::new(request), reservation)),
-                Ok(Reserved::Refused(index, why)) => {
-                    if call.refuse(index, UpstreamError::OverBudget(why.clone())) == 0 {
-                        return Err(UpstreamError::OverBudget(why));
-                    }
+                // Calls that have been answered may still hold more than they cost.
+                Ok(Reserved::Refused(..)) if was_behind && !has_caught_up => {
+                    self.journal.settler.flush().await;
+                    has_caught_up = true;
+                    continue;
                 }
+                Ok(Reserved::Refused(index, why)) => (index, UpstreamError::OverBudget(why)),
+                Ok(Reserved::Revoked(index)) => (index, UpstreamError::Revoked),
                 Err(error) => {
                     // The commit may have gone through unheard.
-                    self.settle_later(reservation, None);
+                    self.settle(reservation, None).await;
                     return Err(UpstreamError::Store(error));
                 }
+            };
+            if call.refuse(index, why.clone()) == 0 {
+                return Err(why);
             }
         }
     }
 
+    /// The answer waits only if the budget would otherwise show less than was spent.
     async fn settle(&self, reservation: Reservation, billed: Option<Vec<Share>>) {
-        if self
-            .store
-            .settle(&reservation, billed.as_deref())
-            .await
-            .is_err()
-        {
-            self.settle_later(reservation, billed);
+        let settlement = Settlement {
+            reservation,
+            billed,
+        };
+        let is_overrun = settlement.is_overrun();
+        self.journal.settler.note(settlement);
+        if is_overrun {
+            self.journal.settler.flush().await;
         }
     }
+}
 
-    fn settle_later(&self, reservation: Reservation, billed: Option<Vec<Share>>) {
-        let Ok(permit) = self.late_settlements.clone().try_acquire_owned() else {
-            return;
-        };
-        let store = self.store.clone();
-        self.tasks.spawn(async move {
-            let patience = ConstantBuilder::new()
-                .with_delay(Duration::from_secs(1))
-                .with_max_times(SETTLE_SECONDS);
-            let settle = || store.settle(&reservation, billed.as_deref());
-            if let Err(error) = settle.retry(patience).await {
-                let call = reservation.id;
-                tracing::warn!(call, %error, "a call stays charged at its reservation");
-            }
-            drop(permit);
-        });
+/// One wild figure must not end the day's budget.
+fn believable(reply: Reply, possible: Tokens) -> Result<Reply, UpstreamError> {
+    match reply.usage {
+        Some(Tokens { input, output }) if input > possible.input || output > possible.output => {
+            Err(UpstreamError::Malformed(format!(
+                "it claims {input} input and {output} output tokens, more than the request could hold"
+            )))
+        }
+        _ => Ok(reply),
     }
 }
 

@@ -15,7 +15,6 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tower::{ServiceExt, service_fn};
 
@@ -150,6 +149,7 @@ struct Paying {
     stack: Stack<Ask, Answers>,
     model: Arc<Model>,
     store: Store,
+    journal: Journal,
     _folder: tempfile::TempDir,
 }
 
@@ -165,12 +165,11 @@ impl Paying {
             ..Model::default()
         });
         let answering = model.clone();
+        let journal = Journal::start(store.clone());
         let spend = Spend {
             config: Arc::new(toml::from_str::<Config>(config).unwrap()),
             store: store.clone(),
-            journal: Journal::start(store.clone()),
-            tasks: Default::default(),
-            late_settlements: Arc::new(Semaphore::new(1)),
+            journal: journal.clone(),
             inner: Stack::new(service_fn(move |request: Arc<Request>| {
                 std::future::ready(answering.reply(&request))
             })),
@@ -179,6 +178,7 @@ impl Paying {
             stack: batch(Duration::ZERO, service(spend, Spend::serve)),
             model,
             store,
+            journal,
             _folder: folder,
         }
     }
@@ -188,6 +188,7 @@ impl Paying {
     }
 
     async fn spent(&self) -> u64 {
+        self.journal.flush().await;
         let report = self
             .store
             .spend(Default::default(), None, "")

@@ -101,6 +101,7 @@ impl IntoResponse for Refusal {
             UpstreamError::Billing => (402, "billing_error"),
             UpstreamError::Firewall => (403, "content_rejected"),
             UpstreamError::RateLimited { .. } | UpstreamError::Busy => (429, "rate_limit_error"),
+            UpstreamError::Revoked => (401, "authentication_error"),
             UpstreamError::Store(_) => (503, "store_unavailable"),
             UpstreamError::Outage { status, .. } => (*status, "system_overloaded"),
             _ => (502, "upstream_error"),

@@ -120,9 +120,10 @@ pub fn text(answered: &Result<Answers, UpstreamError>) -> Result<&str, String> {
 /// The error, said of an LLM.
 pub fn cause(error: &UpstreamError) -> String {
     match error {
-        UpstreamError::OverBudget(_) | UpstreamError::NoPrice(_) | UpstreamError::Store(_) => {
-            error.to_string()
-        }
+        UpstreamError::OverBudget(_)
+        | UpstreamError::NoPrice(_)
+        | UpstreamError::Store(_)
+        | UpstreamError::Revoked => error.to_string(),
         UpstreamError::Key(status) => format!("its key was refused with {status}"),
         UpstreamError::Billing => "its account is out of credit".into(),
         UpstreamError::Rejected {

@@ -1,0 +1,59 @@
+//! Whether an attempt may go on, on a new stream.
+
+use super::attempt_id::{self, Ownership};
+use super::broker::Broker;
+use crate::access::Access;
+use crate::store::StoreError;
+use decision_broker_proto::v1;
+use std::time::Duration;
+use tokio::time::timeout;
+use uuid::Uuid;
+
+/// Replays go on while the store is down.
+const SLOW_STORE: Duration = Duration::from_secs(1);
+
+pub enum Standing {
+    Open,
+    /// Its worker never heard how.
+    Ended(Box<v1::Outcome>),
+    Foreign,
+}
+
+pub async fn standing(broker: &Broker, access: &Access, id: Uuid) -> Result<Standing, StoreError> {
+    let name = id.to_string();
+    let finding = broker.store.stored_attempt(&name);
+    let stored = match attempt_id::ownership(id, access) {
+        Ownership::Foreign => return Ok(Standing::Foreign),
+        Ownership::Unsealed => finding.await?,
+        // Unheard, the store still keeps an ended attempt's row as it is.
+        Ownership::Own => timeout(SLOW_STORE, finding)
+            .await
+            .unwrap_or(Ok(None))
+            .unwrap_or_default(),
+    };
+    Ok(match stored {
+        Some(stored) if stored.project != access.project || stored.owner != access.run_owner() => {
+            Standing::Foreign
+        }
+        Some(stored) if stored.has_ended() => {
+            Standing::Ended(Box::new(outcome(broker, &access.project, &name).await?))
+        }
+        _ => Standing::Open,
+    })
+}
+
+/// As far as the store has it. The route that it learned is lost.
+async fn outcome(broker: &Broker, project: &str, id: &str) -> Result<v1::Outcome, StoreError> {
+    let trace = broker
+        .store
+        .trace(Some(project), id)
+        .await?
+        .unwrap_or_default();
+    Ok(v1::Outcome {
+        kind: trace.outcome,
+        reason: trace.reason,
+        usage: Some(broker.store.attempt_usage(project, id).await?),
+        healed: trace.healed,
+        ..v1::Outcome::default()
+    })
+}
