@@ -50,7 +50,7 @@ test: client browser firefox programs python lint
 	$(PLAYWRIGHT) --project real
 	$(PLAYWRIGHT) --project install
 
-# ROWS chooses among replay, gateway, uncached, fleet, scaling, pages and memory.
+# ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing and memory.
 bench: client browser programs
 	cargo build --locked --release --workspace
 	@$(RELEASED) node tests/bench/speed/index.mjs $(ROWS)

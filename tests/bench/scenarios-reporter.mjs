@@ -80,7 +80,7 @@ export default class ScenariosReporter {
 
     const [first, second, warm, scripted, renamed] = ['first', 'second', 'warm', 'scripted', 'renamed'].map(of);
     const times = warmTable([...first, ...second, ...warm, ...scripted]);
-    const quick = times.filter((line) => line.ratio <= 1.5).length;
+    const quick = times.filter((line) => line.ratio <= 1.25).length;
     const overall = round(sum(times, 'warm ms') / sum(times, 'scripted ms'), 2);
     const replays = [...second, ...warm, ...renamed];
     const light = exact.filter((row) => row.bytes * 3 <= row.naiveBytes).length;
@@ -100,7 +100,7 @@ export default class ScenariosReporter {
       [
         times,
         quick === times.length,
-        `a warm test takes at most 1.5 times its script's time (${quick} of ${times.length} do; ${overall} in all)`,
+        `a warm test takes at most 1.25 times its script's time (${quick} of ${times.length} do; ${overall} in all)`,
       ],
       [
         exact,

@@ -16,7 +16,7 @@ export function findPostgres() {
   return [...debian, ...process.env.PATH.split(delimiter)].find(isWhole);
 }
 
-export async function startPostgres() {
+export async function startPostgres({ isDurable = false } = {}) {
   const [bin, folder, port] = [findPostgres(), mkdtempSync(join(tmpdir(), 'decision-broker-pg-')), await freePort()];
   // PostgreSQL refuses to run as root.
   const id = (flag) => Number(execFileSync('id', [flag, 'nobody']));
@@ -35,7 +35,7 @@ export async function startPostgres() {
     /** How to run a program as the server's user. */
     options,
     async start() {
-      const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'fsync=off'];
+      const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', `fsync=${isDurable}`];
       child = spawn(join(bin, 'postgres'), ['-D', 'data', ...settings.flatMap((it) => ['-c', it])], {
         ...options,
         stdio: ['ignore', 'ignore', 'pipe'],

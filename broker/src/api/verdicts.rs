@@ -211,6 +211,9 @@ impl VerdictService for Verdicts {
         let mut tests = 0;
         loop {
             meter.rewind();
+            if self.0.revocations.includes(&access) {
+                return Err(Status::unauthenticated(crate::access::REVOKED));
+            }
             let part = next.part.unwrap_or_default();
             tests += part.tests.len();
             if tests > MAX_TESTS {
