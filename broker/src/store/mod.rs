@@ -49,6 +49,8 @@ use std::time::Duration;
 pub const DEFAULT_URL: &str = "sqlite://decision-broker.db";
 const TIMEOUT: Duration = Duration::from_secs(5);
 const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
+/// 32 MiB.
+const LONG_LOG_PAGES: i64 = 8000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opening {
@@ -79,18 +81,20 @@ impl Store {
             .map(drop)
     }
 
-    /// Copies SQLite's write-ahead log to the file beside the writer, which has only to finish, so
-    /// that the log starts over.
+    /// Copies SQLite's write-ahead log to the file, beside the writer. A log that is never at rest
+    /// starts over only if the writer finishes the copy, and paid calls then wait for the disk.
     pub async fn checkpoint(&self) -> Result<()> {
-        for pool in [&self.reader, &self.reader, &self.writer]
-            .into_iter()
-            .filter(|_| !self.is_shared())
-        {
-            bounded(
-                TIMEOUT,
-                sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(pool),
-            )
-            .await?;
+        let copy = |pool| {
+            let query = sqlx::query_as::<_, (i64, i64, i64)>("PRAGMA wal_checkpoint(PASSIVE)");
+            bounded(TIMEOUT, query.fetch_one(pool))
+        };
+        if self.is_shared() {
+            return Ok(());
+        }
+        let (_, log_pages, _) = copy(&self.reader).await?;
+        if log_pages > LONG_LOG_PAGES {
+            copy(&self.reader).await?;
+            copy(&self.writer).await?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::context::{clauses, holds_another, scope, texts_of};
 use super::control::Control;
 use super::{Page, REACH};
 use crate::worker::Role;
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 const MAX_ROW_ANCHORS: usize = 4;
 const MAX_CARD_ANCHORS: usize = 2;
@@ -16,6 +16,9 @@ pub(super) fn tell_apart(page: &Page, controls: &mut [Control]) {
     let main_heading = page.main_heading();
     for twins in groups(controls, |control| control.label.clone()) {
         place(page, controls, &twins, main_heading);
+    }
+    if alike(controls).is_empty() {
+        return;
     }
     mark_apart(page, controls, Clause::Hint);
     for group in alike(controls) {

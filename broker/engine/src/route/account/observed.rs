@@ -10,7 +10,7 @@ use crate::language::token::{Class, Token, tokens};
 use crate::page::{self, Item, Page, Recap};
 use crate::text::clip;
 use crate::worker::{ActionReport, Write, WriteAnswer};
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 /// From the page that an action was taken on, to the latest.
 pub struct Passage<'a> {
