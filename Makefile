@@ -5,7 +5,7 @@ HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => proc
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client packages browser firefox programs python demo demo-real test lint format generate bench soak bench-real bench-fix bench-convert bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
+.PHONY: build client packages browser firefox programs python demo demo-real test test-long lint format generate bench soak bench-real bench-fix bench-convert bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -46,9 +46,13 @@ demo: build browser
 test: client browser firefox programs python lint
 	cargo build --locked --all-targets
 	cargo test --locked
-	$(PLAYWRIGHT) --project e2e --project sqlite --project postgres
-	$(PLAYWRIGHT) --project real
-	$(PLAYWRIGHT) --project install
+	$(PLAYWRIGHT) --grep-invert @long --project e2e --project sqlite --project postgres
+	$(PLAYWRIGHT) --grep-invert @long --project real --project install
+	@echo 'The tests tagged @long were left out, to keep within 40 minutes on two slow cores. `make test-long` runs them.'
+
+test-long: client browser
+	cargo build --locked --all-targets
+	$(PLAYWRIGHT) --grep @long
 
 # ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing and memory.
 bench: client browser programs

@@ -146,7 +146,7 @@ test("a failed intent gives the join `verify`'s locator, keeps its secrets, and 
   expect(JSON.stringify(record)).not.toContain('tops3cret');
 });
 
-test("with no pull request, the change is the working tree's edits, or what came since the last green commit", async ({
+test("with no pull request, the change is the working tree's edits, or what came since the last green commit @long", async ({
   renamed,
   broker,
 }) => {
@@ -215,7 +215,7 @@ test('shards are merged into one verdict, one job summary and one comment that i
   expect(repository.read('../summary.md')).toContain('### stale_test');
 });
 
-test('a shallow clone is told the cure, and neither that nor an absent broker changes the exit code', async ({
+test('a shallow clone is told the cure, and neither that nor an absent broker changes the exit code @long', async ({
   renamed,
   broker,
 }) => {

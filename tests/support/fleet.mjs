@@ -1,4 +1,5 @@
 /** Gives a broker something of everything to show. */
+import { RouteMode } from '@decision-broker/playwright/client';
 import { exact } from '../stand-ins/solver.mjs';
 import { RENAME, call, failed } from './judge.mjs';
 import { button, confirm, play, text } from './stream.mjs';
@@ -21,7 +22,7 @@ export async function workOn(broker, jev, run = { id: 'run 1/&' }) {
     ...more,
   });
   const cold = await play(broker, start(`saves ${HOSTILE}`), pages('Save'));
-  await play(broker, start('is cached'), pages('Save'));
+  await play(broker, start('is cached', { routes: RouteMode.OFF }), pages('Save'));
   await confirm(broker, run, cold.route);
   await play(broker, start('replays'), pages('Save'));
   const asked = jev.requests.length;
