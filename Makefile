@@ -48,7 +48,7 @@ test: client browser firefox programs python lint
 	cargo test --locked
 	$(PLAYWRIGHT) --grep-invert @long --project e2e --project sqlite --project postgres
 	$(PLAYWRIGHT) --grep-invert @long --project real --project install
-	@echo 'The tests tagged @long were left out, to keep within 40 minutes on two slow cores. `make test-long` runs them.'
+	@echo 'The tests tagged @long were left out, to save time. `make test-long` runs them.'
 
 test-long: client browser
 	cargo build --locked --all-targets
