@@ -74,6 +74,7 @@ impl CloseCalls {
 
 async fn ask(mut questioner: Questioner, model: &str, call: &CloseCall) -> Option<Arc<Value>> {
     let questions = Questions {
+        model: decision_broker_engine::decider::Model::Jev,
         state: call.state.as_str().into(),
         questions: vec![(CloseCall::ID.into(), call.question.clone())],
     };

@@ -75,9 +75,7 @@ impl Sharing {
         };
         let offer = self.seat.borrow(time_limit / WAIT_DIVISOR).await?;
         let opening = Opening::new(&start, broker.config.limits.into()).ok()?;
-        let chooser = Chooser::Jev {
-            max_options: broker.config.jev.max_options,
-        };
+        let chooser = Chooser::jev(broker.config.jev.max_options);
         let route = Some(offer.route.clone());
         Some(Restart {
             attempt: opening.provisional().begin(route, chooser, now_ms() / 1000),

@@ -30,6 +30,7 @@ pub fn start(start: wire::Start) -> Start {
             actions: start.actions,
         },
         verify: start.verify,
+        verified_parts: start.verified_parts,
         allow_errors: start.allow_errors,
         fail_on_page_error: start.fail_on_page_error,
         max_steps: start.max_steps,
@@ -97,6 +98,7 @@ pub fn action(action: Action) -> wire::Action {
         }),
         seek: action.seek,
         resolve: action.resolve,
+        verify_part: action.verify_part.map(|part| part as u32),
     }
 }
 

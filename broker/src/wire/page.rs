@@ -20,6 +20,11 @@ pub fn observation(observation: wire::Observation) -> Observation {
         short_inputs: observation.short_inputs.into_iter().map(input).collect(),
         troubles: observation.troubles.into_iter().map(trouble).collect(),
         deferred: observation.deferred,
+        part_verification: observation.part_verification.map(|found| Verification {
+            passed: found.passed,
+            detail: found.detail,
+            troubles: Vec::new(),
+        }),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::machine::Attempt;
 use crate::course::{Aim, AimError, Course, Limits};
-use crate::decider::{Decider, Jev, Literal};
+use crate::decider::{Decider, Jev, Literal, Model};
 use crate::language::moment::Moment;
 use crate::route::{Route, Router, Terms};
 use crate::worker::{RouteMode, Start};
@@ -12,7 +12,22 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug)]
 pub enum Chooser {
     Literal,
-    Jev { max_options: usize },
+    Model {
+        first: Model,
+        /// The LLM is asked where Jev stops, stalls or leaves a claim in doubt.
+        second_opinion: bool,
+        max_options: usize,
+    },
+}
+
+impl Chooser {
+    pub const fn jev(max_options: usize) -> Self {
+        Chooser::Model {
+            first: Model::Jev,
+            second_opinion: false,
+            max_options,
+        }
+    }
 }
 
 pub struct Opening {
@@ -57,7 +72,12 @@ impl Opening {
     pub fn begin(self, route: Option<Arc<Route>>, chooser: Chooser, unix_time: i64) -> Attempt {
         let decider: Box<dyn Decider> = match chooser {
             Chooser::Literal => Box::new(Literal),
-            Chooser::Jev { max_options } => Box::new(Jev { max_options }),
+            Chooser::Model {
+                max_options, first, ..
+            } => Box::new(Jev {
+                model: first,
+                max_options,
+            }),
         };
         let found = route.map(|route| {
             let hash = route.hash();
@@ -65,7 +85,7 @@ impl Opening {
         });
         let terms = Terms {
             now: Moment(unix_time),
-            may_renew: matches!(chooser, Chooser::Jev { .. }) && !self.is_strict,
+            may_renew: matches!(chooser, Chooser::Model { .. }) && !self.is_strict,
             is_provisional: self.is_provisional,
         };
         let router = self

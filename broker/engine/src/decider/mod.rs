@@ -4,7 +4,7 @@ mod jev;
 mod literal;
 mod turn;
 
-pub use turn::{Answers, Candidate, Failure, FailureKind, Questions, Source};
+pub use turn::{Answers, Candidate, Failure, FailureKind, Model, Questions, Source};
 
 pub(crate) use jev::Jev;
 pub(crate) use literal::Literal;

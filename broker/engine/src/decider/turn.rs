@@ -27,9 +27,18 @@ pub(crate) trait Inquiry: Send + Sync {
     ) -> Result<Turn, Failure>;
 }
 
-/// One request to Jev.
+/// Both are asked the same questions, and answer in the same form.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Model {
+    Jev,
+    #[strum(to_string = "the LLM")]
+    Llm,
+}
+
+/// One request to a model.
 #[derive(Debug)]
 pub struct Questions {
+    pub model: Model,
     /// The page and the history, as JSON text.
     pub state: Arc<str>,
     /// Each question's id, and its JSON text.
@@ -60,8 +69,8 @@ pub enum FailureKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
     Literal,
-    /// Jev, whether it was asked now or its answer had been kept.
-    Model,
+    /// Whether it was asked now or its answer had been kept.
+    Model(Model),
     Route,
 }
 

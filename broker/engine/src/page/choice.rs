@@ -158,6 +158,7 @@ impl Choice {
             argument: self.argument.clone(),
             seek: self.seek.clone(),
             resolve: Vec::new(),
+            verify_part: None,
         }
     }
 }

@@ -120,4 +120,6 @@ pub struct Action {
     pub seek: Vec<String>,
     /// For looking again: first find the values of these names.
     pub resolve: Vec<String>,
+    /// For looking again: first run this part's own `verify`.
+    pub verify_part: Option<usize>,
 }

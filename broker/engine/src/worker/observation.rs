@@ -16,6 +16,7 @@ pub struct Observation {
     pub short_inputs: Vec<ShortInput>,
     pub troubles: Vec<Trouble>,
     pub deferred: Vec<String>,
+    pub part_verification: Option<Verification>,
 }
 
 /// An input too short to be masked. Its value is empty until a page has shown it.

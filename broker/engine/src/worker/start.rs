@@ -49,6 +49,8 @@ pub struct Start {
     pub success: Vec<String>,
     pub names: Names,
     pub verify: bool,
+    /// The indices of the `parts` that have a `verify` of their own.
+    pub verified_parts: Vec<u32>,
     pub allow_errors: bool,
     pub fail_on_page_error: bool,
     pub max_steps: Option<u32>,

@@ -103,9 +103,7 @@ impl Pursuit {
             _ => None,
         };
         let chooser = match broker.jev {
-            Some(_) => Chooser::Jev {
-                max_options: broker.config.jev.max_options,
-            },
+            Some(_) => Chooser::jev(broker.config.jev.max_options),
             None => Chooser::Literal,
         };
         let mut attempt = opening.begin(lookup.route(), chooser, now_ms() / 1000);

@@ -57,8 +57,9 @@ fn source_of(source: Source, miss: Option<Miss>) -> v1::Source {
     match source {
         Source::Literal => v1::Source::Literal,
         Source::Route => v1::Source::Route,
-        Source::Model if miss.is_some() => v1::Source::Jev,
-        Source::Model => v1::Source::Cache,
+        Source::Model(decision_broker_engine::decider::Model::Llm) => v1::Source::Llm,
+        Source::Model(_) if miss.is_some() => v1::Source::Jev,
+        Source::Model(_) => v1::Source::Cache,
     }
 }
 

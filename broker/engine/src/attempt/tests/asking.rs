@@ -88,7 +88,7 @@ fn a_long_menu_is_narrowed_in_heats_and_no_question_passes_the_limit() {
     let buttons: String = (0..40)
         .map(|number| format!("button Choice{number}\n"))
         .collect();
-    let mut run = Run::new(&aim("Go"), None, Chooser::Jev { max_options: 8 });
+    let mut run = Run::new(&aim("Go"), None, Chooser::jev(8));
     run.sees(&buttons);
     assert!(
         run.questions()

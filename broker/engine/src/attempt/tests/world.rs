@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub const JEV: Chooser = Chooser::Jev { max_options: 255 };
+pub const JEV: Chooser = Chooser::jev(255);
 
 /// 3 December 2026, 21:15.
 const NOW: i64 = 1_796_332_500;

@@ -8,18 +8,19 @@ mod options;
 mod questions;
 mod tournament;
 
-use super::turn::{Decider, Turn};
+use super::turn::{Decider, Model, Turn};
 use crate::course::Course;
 use crate::page::Page;
 use tournament::Tournament;
 
 pub struct Jev {
+    pub model: Model,
     /// The most options that one question may have.
     pub max_options: usize,
 }
 
 impl Decider for Jev {
     fn decide(&self, course: &mut Course, page: &Page) -> Turn {
-        Tournament::begin(self.max_options, 0, course, page)
+        Tournament::begin(self.model, self.max_options, 0, course, page)
     }
 }

@@ -11,7 +11,7 @@ use super::options::{self, FINISH, Options, RESERVED, WAIT};
 use super::questions::{self, State};
 use crate::course::{Closing, Course, Move};
 use crate::decider::turn::{
-    Answers, Candidate, Decided, Failure, FailureKind, Inquiry, Questions, Source, Turn,
+    Answers, Candidate, Decided, Failure, FailureKind, Inquiry, Model, Questions, Source, Turn,
 };
 use crate::page::{Choice, Page};
 use indexmap::IndexMap;
@@ -37,6 +37,7 @@ type Asked = IndexMap<String, Value>;
 
 /// What the current part is being decided from.
 pub struct Tournament {
+    model: Model,
     max_options: usize,
     halvings: u32,
     state: State,
@@ -69,7 +70,13 @@ struct Awaiting {
 }
 
 impl Tournament {
-    pub fn begin(max_options: usize, halvings: u32, course: &mut Course, page: &Page) -> Turn {
+    pub fn begin(
+        model: Model,
+        max_options: usize,
+        halvings: u32,
+        course: &mut Course,
+        page: &Page,
+    ) -> Turn {
         course.pass_settings();
         let menu = course.menu(page);
         let room = Room {
@@ -84,6 +91,7 @@ impl Tournament {
             narrow::tranches(course, page, &menu, room)
         };
         let tournament = Tournament {
+            model,
             max_options,
             halvings,
             state: State::of(course, page, PAGE_BYTES >> halvings),
@@ -118,7 +126,7 @@ impl Tournament {
         let next = Move::Close(Closing::Stop { reason });
         match self.stop {
             Some(stop) => Decided { next, ..stop },
-            None => Decided::certain(next, Source::Model),
+            None => Decided::certain(next, Source::Model(self.model)),
         }
     }
 
@@ -184,6 +192,7 @@ impl Tournament {
     fn ask(self, round: Round, asked: Asked) -> Turn {
         let as_text = |(id, question): (&String, &Value)| (id.clone(), question.to_string());
         let questions = Questions {
+            model: self.model,
             state: self.state.json.clone(),
             questions: asked.iter().map(as_text).collect(),
         };
@@ -253,7 +262,7 @@ impl Tournament {
         };
         Ok(Decided {
             next,
-            source: Source::Model,
+            source: Source::Model(self.model),
             probability: if is_complete {
                 complete
             } else {
@@ -276,7 +285,7 @@ impl Tournament {
         match &decided.next {
             Move::Close(Closing::Finish { .. }) if !course.on_last_part() => {
                 course.advance_to(course.part() + 1);
-                Tournament::begin(self.max_options, self.halvings, course, page)
+                Tournament::begin(self.model, self.max_options, self.halvings, course, page)
             }
             // Jev found nothing here. A stop with a reason is the gate's, and is final.
             Move::Close(Closing::Stop { reason }) if reason.is_empty() => {
@@ -311,13 +320,20 @@ impl Inquiry for Awaiting {
             asked,
         } = *self;
         let Tournament {
+            model,
             max_options,
             halvings,
             ..
         } = tournament;
         let answers = match answers {
             Err(failure) if failure.kind == FailureKind::TooLarge && halvings < MAX_HALVINGS => {
-                return Ok(Tournament::begin(max_options, halvings + 1, course, page));
+                return Ok(Tournament::begin(
+                    model,
+                    max_options,
+                    halvings + 1,
+                    course,
+                    page,
+                ));
             }
             answers => answers?,
         };

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/page.proto.
  */
 export const file_decision_broker_v1_page: GenFile = /*@__PURE__*/
-  fileDesc("Ch1kZWNpc2lvbl9icm9rZXIvdjEvcGFnZS5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIuoCCgtPYnNlcnZhdGlvbhIWCg5hZnRlcl9kZWNpc2lvbhgBIAEoDRILCgN1cmwYAiABKAkSDQoFdGl0bGUYAyABKAkSJgoEdHJlZRgEIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UcmVlEjUKC2xhc3RfYWN0aW9uGAUgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvblJlcG9ydBIqCgZkaWFsb2cYBiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuRGlhbG9nEiUKBHRhYnMYByADKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuVGFiEjQKDHNob3J0X2lucHV0cxgIIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TaG9ydElucHV0Ei0KCHRyb3VibGVzGAkgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlRyb3VibGUSEAoIZGVmZXJyZWQYCiADKAkiKQoKU2hvcnRJbnB1dBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm8KB1Ryb3VibGUSLQoEa2luZBgBIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5Ucm91YmxlS2luZBIPCgdzdWJqZWN0GAIgASgJEhMKC2h0dHBfc3RhdHVzGAMgASgNEg8KB2VhcmxpZXIYBCABKAgiLwoEVHJlZRInCgVub2RlcxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5Ob2RlIvYFCgROb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgV2YWx1ZRgEIAEoCRILCgN1cmwYBSABKAkSEwoLcGxhY2Vob2xkZXIYBiABKAkSDwoHdGVzdF9pZBgHIAEoCRIMCgRoaW50GAggASgJEhIKCmlucHV0X3R5cGUYCSABKAkSDQoFcG9wdXAYCiABKAkSGgoSdmFsaWRhdGlvbl9tZXNzYWdlGAsgASgJEisKB2NoZWNrZWQYDCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuVG9nZ2xlEiwKCGV4cGFuZGVkGA0gASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlRvZ2dsZRIQCghzZWxlY3RlZBgOIAEoCBIQCghkaXNhYmxlZBgPIAEoCBIQCghyZXF1aXJlZBgQIAEoCBIPCgdpbnZhbGlkGBEgASgIEgwKBGJ1c3kYEiABKAgSDwoHZm9jdXNlZBgTIAEoCBIRCgljbGlja2FibGUYFCABKAgSEAoIZWRpdGFibGUYFSABKAgSEQoJaG92ZXJhYmxlGBYgASgIEhEKCWRyYWdnYWJsZRgXIAEoCBIRCglkcm9wcGFibGUYGCABKAgSEgoKbW9yZV9hYm92ZRgZIAEoCBISCgptb3JlX2JlbG93GBogASgIEhAKCG9mZl9tZW51GBsgASgIEhAKCHJlc3RsZXNzGBwgASgIEg8KB2ZvcmVpZ24YHSABKAgSFAoMYmVoaW5kX2xhYmVsGB4gASgIEhgKEGRvdWJsZV9jbGlja2FibGUYHyABKAgSFwoPcmlnaHRfY2xpY2thYmxlGCAgASgIEhQKDHdhdGNoZXNfYmx1chghIAEoCBIXCg9tdWx0aXNlbGVjdGFibGUYIiABKAgSDgoGY29sdW1uGCMgASgJEg4KBnBpZWNlZBgkIAEoCBIMCgRmb3JtGCUgASgNEhIKCnN1Ym1pc3Npb24YJiABKA0iswMKDEFjdGlvblJlcG9ydBIwCgZzdGF0dXMYASABKA4yIC5kZWNpc2lvbl9icm9rZXIudjEuQWN0aW9uU3RhdHVzEg4KBmRldGFpbBgCIAEoCRIPCgdmbGFzaGVkGAMgAygJEhEKCXN1Ym1pdHRlZBgEIAEoCBITCgtodHRwX3N0YXR1cxgFIAEoDRIUCgxodHRwX3JlcXVlc3QYBiABKAkSHQoVYmxvY2tlZF9ieV92YWxpZGF0aW9uGAcgASgIEg8KB3N0aXJyZWQYCCABKAgSFwoPbG9zdF9jaGFyYWN0ZXJzGAkgASgIEioKBm1hbm5lchgKIAEoDjIaLmRlY2lzaW9uX2Jyb2tlci52MS5NYW5uZXISEgoKZGF0ZV9vcmRlchgLIAEoCRIrCgZ0YXJnZXQYDCABKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuRmluZGluZxIwCgtkZXN0aW5hdGlvbhgNIAEoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kaW5nEioKBndyaXRlcxgOIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5Xcml0ZXMiSAoGV3JpdGVzEisKCHJlcXVlc3RzGAEgAygLMhkuZGVjaXNpb25fYnJva2VyLnYxLldyaXRlEhEKCXNlbnRfZm9ybRgCIAEoCCJsCgVXcml0ZRIOCgZtZXRob2QYASABKAkSDAoEcGF0aBgCIAEoCRIRCglvcGVyYXRpb24YAyABKAkSEwoLaHR0cF9zdGF0dXMYBCABKA0SDAoEbG9zdBgFIAEoCBIPCgdyZXBlYXRzGAYgASgIIlIKB0ZpbmRpbmcSJwoCYnkYASABKA4yGy5kZWNpc2lvbl9icm9rZXIudjEuRm91bmRCeRIQCghzZWxlY3RvchgCIAEoCRIMCgRyYW5rGAMgASgNIjgKBkRpYWxvZxIMCgRraW5kGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDwoHZm9yZWlnbhgDIAEoCCIlCgNUYWISDQoFdGl0bGUYASABKAkSDwoHY3VycmVudBgCIAEoCCp6CgtUcm91YmxlS2luZBIcChhUUk9VQkxFX0tJTkRfVU5TUEVDSUZJRUQQABIYChRUUk9VQkxFX0tJTkRfUkVRVUVTVBABEhoKFlRST1VCTEVfS0lORF9FWENFUFRJT04QAhIXChNUUk9VQkxFX0tJTkRfU0NSSVBUEAMqUQoGVG9nZ2xlEhYKElRPR0dMRV9VTlNQRUNJRklFRBAAEg4KClRPR0dMRV9PRkYQARINCglUT0dHTEVfT04QAhIQCgxUT0dHTEVfTUlYRUQQAyqeAQoHRm91bmRCeRIYChRGT1VORF9CWV9VTlNQRUNJRklFRBAAEhEKDUZPVU5EX0JZX1JPTEUQARIbChdGT1VORF9CWV9ST0xFX0FORF9XT1JEUxACEhEKDUZPVU5EX0JZX1RFWFQQAxIfChtGT1VORF9CWV9TRUxFQ1RPUl9BTkRfV09SRFMQBBIVChFGT1VORF9CWV9TRUxFQ1RPUhAFKmgKBk1hbm5lchIWChJNQU5ORVJfVU5TUEVDSUZJRUQQABIPCgtNQU5ORVJfS0VZUxABEhAKDE1BTk5FUl9CT1hFUxACEhAKDE1BTk5FUl9DT1ZFUhADEhEKDU1BTk5FUl9QQVJFTlQQBCp4CgxBY3Rpb25TdGF0dXMSHQoZQUNUSU9OX1NUQVRVU19VTlNQRUNJRklFRBAAEhYKEkFDVElPTl9TVEFUVVNfRE9ORRABEhgKFEFDVElPTl9TVEFUVVNfRkFJTEVEEAISFwoTQUNUSU9OX1NUQVRVU19TVEFMRRADYgZwcm90bzM");
+  fileDesc("Ch1kZWNpc2lvbl9icm9rZXIvdjEvcGFnZS5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIqsDCgtPYnNlcnZhdGlvbhIWCg5hZnRlcl9kZWNpc2lvbhgBIAEoDRILCgN1cmwYAiABKAkSDQoFdGl0bGUYAyABKAkSJgoEdHJlZRgEIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UcmVlEjUKC2xhc3RfYWN0aW9uGAUgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkFjdGlvblJlcG9ydBIqCgZkaWFsb2cYBiABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuRGlhbG9nEiUKBHRhYnMYByADKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuVGFiEjQKDHNob3J0X2lucHV0cxgIIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5TaG9ydElucHV0Ei0KCHRyb3VibGVzGAkgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlRyb3VibGUSEAoIZGVmZXJyZWQYCiADKAkSPwoRcGFydF92ZXJpZmljYXRpb24YCyABKAsyJC5kZWNpc2lvbl9icm9rZXIudjEuUGFydFZlcmlmaWNhdGlvbiIyChBQYXJ0VmVyaWZpY2F0aW9uEg4KBnBhc3NlZBgBIAEoCBIOCgZkZXRhaWwYAiABKAkiKQoKU2hvcnRJbnB1dBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm8KB1Ryb3VibGUSLQoEa2luZBgBIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5Ucm91YmxlS2luZBIPCgdzdWJqZWN0GAIgASgJEhMKC2h0dHBfc3RhdHVzGAMgASgNEg8KB2VhcmxpZXIYBCABKAgiLwoEVHJlZRInCgVub2RlcxgBIAMoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5Ob2RlIvYFCgROb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRINCgV2YWx1ZRgEIAEoCRILCgN1cmwYBSABKAkSEwoLcGxhY2Vob2xkZXIYBiABKAkSDwoHdGVzdF9pZBgHIAEoCRIMCgRoaW50GAggASgJEhIKCmlucHV0X3R5cGUYCSABKAkSDQoFcG9wdXAYCiABKAkSGgoSdmFsaWRhdGlvbl9tZXNzYWdlGAsgASgJEisKB2NoZWNrZWQYDCABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuVG9nZ2xlEiwKCGV4cGFuZGVkGA0gASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlRvZ2dsZRIQCghzZWxlY3RlZBgOIAEoCBIQCghkaXNhYmxlZBgPIAEoCBIQCghyZXF1aXJlZBgQIAEoCBIPCgdpbnZhbGlkGBEgASgIEgwKBGJ1c3kYEiABKAgSDwoHZm9jdXNlZBgTIAEoCBIRCgljbGlja2FibGUYFCABKAgSEAoIZWRpdGFibGUYFSABKAgSEQoJaG92ZXJhYmxlGBYgASgIEhEKCWRyYWdnYWJsZRgXIAEoCBIRCglkcm9wcGFibGUYGCABKAgSEgoKbW9yZV9hYm92ZRgZIAEoCBISCgptb3JlX2JlbG93GBogASgIEhAKCG9mZl9tZW51GBsgASgIEhAKCHJlc3RsZXNzGBwgASgIEg8KB2ZvcmVpZ24YHSABKAgSFAoMYmVoaW5kX2xhYmVsGB4gASgIEhgKEGRvdWJsZV9jbGlja2FibGUYHyABKAgSFwoPcmlnaHRfY2xpY2thYmxlGCAgASgIEhQKDHdhdGNoZXNfYmx1chghIAEoCBIXCg9tdWx0aXNlbGVjdGFibGUYIiABKAgSDgoGY29sdW1uGCMgASgJEg4KBnBpZWNlZBgkIAEoCBIMCgRmb3JtGCUgASgNEhIKCnN1Ym1pc3Npb24YJiABKA0iswMKDEFjdGlvblJlcG9ydBIwCgZzdGF0dXMYASABKA4yIC5kZWNpc2lvbl9icm9rZXIudjEuQWN0aW9uU3RhdHVzEg4KBmRldGFpbBgCIAEoCRIPCgdmbGFzaGVkGAMgAygJEhEKCXN1Ym1pdHRlZBgEIAEoCBITCgtodHRwX3N0YXR1cxgFIAEoDRIUCgxodHRwX3JlcXVlc3QYBiABKAkSHQoVYmxvY2tlZF9ieV92YWxpZGF0aW9uGAcgASgIEg8KB3N0aXJyZWQYCCABKAgSFwoPbG9zdF9jaGFyYWN0ZXJzGAkgASgIEioKBm1hbm5lchgKIAEoDjIaLmRlY2lzaW9uX2Jyb2tlci52MS5NYW5uZXISEgoKZGF0ZV9vcmRlchgLIAEoCRIrCgZ0YXJnZXQYDCABKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuRmluZGluZxIwCgtkZXN0aW5hdGlvbhgNIAEoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kaW5nEioKBndyaXRlcxgOIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5Xcml0ZXMiSAoGV3JpdGVzEisKCHJlcXVlc3RzGAEgAygLMhkuZGVjaXNpb25fYnJva2VyLnYxLldyaXRlEhEKCXNlbnRfZm9ybRgCIAEoCCJsCgVXcml0ZRIOCgZtZXRob2QYASABKAkSDAoEcGF0aBgCIAEoCRIRCglvcGVyYXRpb24YAyABKAkSEwoLaHR0cF9zdGF0dXMYBCABKA0SDAoEbG9zdBgFIAEoCBIPCgdyZXBlYXRzGAYgASgIIlIKB0ZpbmRpbmcSJwoCYnkYASABKA4yGy5kZWNpc2lvbl9icm9rZXIudjEuRm91bmRCeRIQCghzZWxlY3RvchgCIAEoCRIMCgRyYW5rGAMgASgNIjgKBkRpYWxvZxIMCgRraW5kGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDwoHZm9yZWlnbhgDIAEoCCIlCgNUYWISDQoFdGl0bGUYASABKAkSDwoHY3VycmVudBgCIAEoCCp6CgtUcm91YmxlS2luZBIcChhUUk9VQkxFX0tJTkRfVU5TUEVDSUZJRUQQABIYChRUUk9VQkxFX0tJTkRfUkVRVUVTVBABEhoKFlRST1VCTEVfS0lORF9FWENFUFRJT04QAhIXChNUUk9VQkxFX0tJTkRfU0NSSVBUEAMqUQoGVG9nZ2xlEhYKElRPR0dMRV9VTlNQRUNJRklFRBAAEg4KClRPR0dMRV9PRkYQARINCglUT0dHTEVfT04QAhIQCgxUT0dHTEVfTUlYRUQQAyqeAQoHRm91bmRCeRIYChRGT1VORF9CWV9VTlNQRUNJRklFRBAAEhEKDUZPVU5EX0JZX1JPTEUQARIbChdGT1VORF9CWV9ST0xFX0FORF9XT1JEUxACEhEKDUZPVU5EX0JZX1RFWFQQAxIfChtGT1VORF9CWV9TRUxFQ1RPUl9BTkRfV09SRFMQBBIVChFGT1VORF9CWV9TRUxFQ1RPUhAFKmgKBk1hbm5lchIWChJNQU5ORVJfVU5TUEVDSUZJRUQQABIPCgtNQU5ORVJfS0VZUxABEhAKDE1BTk5FUl9CT1hFUxACEhAKDE1BTk5FUl9DT1ZFUhADEhEKDU1BTk5FUl9QQVJFTlQQBCp4CgxBY3Rpb25TdGF0dXMSHQoZQUNUSU9OX1NUQVRVU19VTlNQRUNJRklFRBAAEhYKEkFDVElPTl9TVEFUVVNfRE9ORRABEhgKFEFDVElPTl9TVEFUVVNfRkFJTEVEEAISFwoTQUNUSU9OX1NUQVRVU19TVEFMRRADYgZwcm90bzM");
 
 /**
  * What the worker sees. Every string in it is masked first: an input's value reads `{name}`, an undeclared password
@@ -88,6 +88,13 @@ export type Observation = Message<"decision_broker.v1.Observation"> & {
    * @generated from field: repeated string deferred = 10;
    */
   deferred: string[];
+
+  /**
+   * Set after a decision that had `verify_part`.
+   *
+   * @generated from field: decision_broker.v1.PartVerification part_verification = 11;
+   */
+  partVerification?: PartVerification | undefined;
 };
 
 /**
@@ -96,6 +103,34 @@ export type Observation = Message<"decision_broker.v1.Observation"> & {
  */
 export const ObservationSchema: GenMessage<Observation> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_page, 0);
+
+/**
+ * The result of one part's own assertions.
+ *
+ * @generated from message decision_broker.v1.PartVerification
+ */
+export type PartVerification = Message<"decision_broker.v1.PartVerification"> & {
+  /**
+   * They all held.
+   *
+   * @generated from field: bool passed = 1;
+   */
+  passed: boolean;
+
+  /**
+   * What failed, masked.
+   *
+   * @generated from field: string detail = 2;
+   */
+  detail: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.PartVerification.
+ * Use `create(PartVerificationSchema)` to create a new message.
+ */
+export const PartVerificationSchema: GenMessage<PartVerification> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_page, 1);
 
 /**
  * An input such as `12`, which the page shows as it is. A route follows its value by this.
@@ -123,7 +158,7 @@ export type ShortInput = Message<"decision_broker.v1.ShortInput"> & {
  * Use `create(ShortInputSchema)` to create a new message.
  */
 export const ShortInputSchema: GenMessage<ShortInput> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 1);
+  messageDesc(file_decision_broker_v1_page, 2);
 
 /**
  * Something that went wrong in the app.
@@ -165,7 +200,7 @@ export type Trouble = Message<"decision_broker.v1.Trouble"> & {
  * Use `create(TroubleSchema)` to create a new message.
  */
 export const TroubleSchema: GenMessage<Trouble> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 2);
+  messageDesc(file_decision_broker_v1_page, 3);
 
 /**
  * A tree in document order. It is flat so that no decoder has to recurse, and a node's index is its address.
@@ -186,7 +221,7 @@ export type Tree = Message<"decision_broker.v1.Tree"> & {
  * Use `create(TreeSchema)` to create a new message.
  */
 export const TreeSchema: GenMessage<Tree> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 3);
+  messageDesc(file_decision_broker_v1_page, 4);
 
 /**
  * An element, or a run of text.
@@ -466,7 +501,7 @@ export type Node = Message<"decision_broker.v1.Node"> & {
  * Use `create(NodeSchema)` to create a new message.
  */
 export const NodeSchema: GenMessage<Node> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 4);
+  messageDesc(file_decision_broker_v1_page, 5);
 
 /**
  * What an action did, beyond what the next tree shows.
@@ -578,7 +613,7 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
  * Use `create(ActionReportSchema)` to create a new message.
  */
 export const ActionReportSchema: GenMessage<ActionReport> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 5);
+  messageDesc(file_decision_broker_v1_page, 6);
 
 /**
  * The app's writing requests since an action began. Waiting and looking again begin no new list, and bring its answers
@@ -607,7 +642,7 @@ export type Writes = Message<"decision_broker.v1.Writes"> & {
  * Use `create(WritesSchema)` to create a new message.
  */
 export const WritesSchema: GenMessage<Writes> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 6);
+  messageDesc(file_decision_broker_v1_page, 7);
 
 /**
  * One writing request. Its query and its body stay on the worker.
@@ -663,7 +698,7 @@ export type Write = Message<"decision_broker.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 7);
+  messageDesc(file_decision_broker_v1_page, 8);
 
 /**
  * A locator that was seen to find an element.
@@ -698,7 +733,7 @@ export type Finding = Message<"decision_broker.v1.Finding"> & {
  * Use `create(FindingSchema)` to create a new message.
  */
 export const FindingSchema: GenMessage<Finding> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 8);
+  messageDesc(file_decision_broker_v1_page, 9);
 
 /**
  * A native dialog.
@@ -733,7 +768,7 @@ export type Dialog = Message<"decision_broker.v1.Dialog"> & {
  * Use `create(DialogSchema)` to create a new message.
  */
 export const DialogSchema: GenMessage<Dialog> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 9);
+  messageDesc(file_decision_broker_v1_page, 10);
 
 /**
  * A browser tab or popup window.
@@ -761,7 +796,7 @@ export type Tab = Message<"decision_broker.v1.Tab"> & {
  * Use `create(TabSchema)` to create a new message.
  */
 export const TabSchema: GenMessage<Tab> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_page, 10);
+  messageDesc(file_decision_broker_v1_page, 11);
 
 /**
  * The kinds of trouble.
