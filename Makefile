@@ -62,7 +62,7 @@ bench: client browser programs
 soak: build programs
 	SOAK_SECONDS=$${SOAK_SECONDS:-300} $(PLAYWRIGHT) --project e2e --reporter list soak
 
-# APPS, AGES (old, new) and PASSES choose among the runs; docs/measurements.md lists their words.
+# APPS, AGES (old, new), PASSES, SEED (1) and JEV_SCORES choose among the runs; docs/measurements.md lists their words.
 bench-real: build browser python
 	@npx playwright test --config tests/real/bench.config.mjs
 
@@ -81,6 +81,7 @@ bench-mutants: build browser python
 bench-sightings: build browser
 	@node tests/bench/sightings.mjs
 
+# PASSES, SEED (1), SEEDS (3) and JEV_SCORES choose among the runs; docs/measurements.md lists their words.
 bench-scenarios: build browser
 	@npx playwright test --config tests/bench/scenarios.config.mjs
 

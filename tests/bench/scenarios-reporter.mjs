@@ -1,5 +1,8 @@
 /** Prints the figures of `make bench-scenarios`, and fails the run if a target for outcomes is missed. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { IS_REAL } from './measure.mjs';
+import { askingLine } from './waste.mjs';
 
 const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
 const round = (number, digits = 1) => Number(number.toFixed(digits));
@@ -10,7 +13,7 @@ const groups = (rows, key) =>
 function summary(rows) {
   const failures = groups(rows, 'outcome').filter(([outcome]) => outcome !== 'passed');
   return {
-    passes: `${passes(rows)}/${rows.length}`,
+    passes: score(rows),
     outcomes: failures.map(([outcome, same]) => `${same.length} ${outcome}`).join(', '),
     ...Object.fromEntries(['steps', 'calls', 'tokens'].map((key) => [key, round(sum(rows, key) / rows.length)])),
     usd: round(sum(rows, 'usd') / rows.length, 6),
@@ -22,6 +25,13 @@ function table(heading, rows, key) {
   if (rows.length === 0) return;
   console.log(`\n${heading} (means of a run)`);
   console.table(Object.fromEntries([...groups(rows, key), ['all', rows]].map(([name, same]) => [name, summary(same)])));
+}
+
+const score = (rows) => `${passes(rows)}/${rows.length}`;
+const runOf = (row) => [row.pass, row.title, row.fault, `seed ${row.seed ?? 'none'}`].filter(Boolean).join(', ');
+
+function list(heading, rows, words) {
+  if (rows.length > 0) console.log(`\n${heading}\n${rows.map((row) => `  ${runOf(row)}: ${words(row)}`).join('\n')}`);
 }
 
 const median = (rows) => rows.map((row) => row.ms).sort((a, b) => a - b)[Math.floor(rows.length / 2)];
@@ -55,7 +65,8 @@ export default class ScenariosReporter {
   rows = [];
   ended = 0;
 
-  onBegin(_config, suite) {
+  onBegin(config, suite) {
+    this.folder = config.projects[0].outputDir;
     this.total = suite.allTests().length;
   }
 
@@ -72,22 +83,52 @@ export default class ScenariosReporter {
 
   onEnd({ status }) {
     const of = (pass) => this.rows.filter((row) => row.pass === pass);
-    const [exact, noisy, faults] = ['exact', 'noisy', 'faults'].map(of);
-    table('Jev', of('jev'), 'title');
+    if (this.rows.length === 0) return { status: 'failed' };
+    writeFileSync(join(this.folder, 'figures.json'), JSON.stringify(this.rows, null, 1));
+    const [exact, cold, unverified, faults, refusals] = ['exact', 'cold', 'no-verify', 'faults', 'refusals'].map(of);
     table('Exact stand-in', exact, 'title');
-    table('Noisy stand-in', noisy, 'title');
+    table('Cold, with verify', cold, 'title');
+    table('Aims that name each gesture, without verify', unverified, 'title');
     table('With a fault switched on', faults, 'fault');
+    table('With a refusal, and without verify', refusals, 'title');
+
+    const healthy = [...exact, ...cold, ...unverified];
+    const misses = healthy.filter((row) => row.outcome !== 'passed');
+    list('Misses', misses, (row) => `${row.outcome}: ${row.message.split('\n')[0].slice(0, 200)}`);
+    const greens = [...faults, ...refusals].filter((row) => row.outcome === 'passed');
+    list('FALSE GREENS', greens, (row) => row.history?.at(-1));
+    const attempts = [...healthy, ...faults, ...refusals];
+    const doubled = attempts.filter((row) => row.unasked.length > 0);
+    list('Done twice unasked', doubled, (row) => row.unasked.join(', '));
+    console.log();
+    for (const [pass, rows] of groups(healthy, 'pass')) console.log(`${pass}: ${askingLine(rows)}`);
 
     const [first, second, warm, scripted, renamed] = ['first', 'second', 'warm', 'scripted', 'renamed'].map(of);
     const times = warmTable([...first, ...second, ...warm, ...scripted]);
     const quick = times.filter((line) => line.ratio <= 1.25).length;
     const overall = round(sum(times, 'warm ms') / sum(times, 'scripted ms'), 2);
     const replays = [...second, ...warm, ...renamed];
-    const light = exact.filter((row) => row.bytes * 3 <= row.naiveBytes).length;
+    const short = exact.filter((row) => !row.isFlow);
+    const light = short.filter((row) => row.bytes * 3 <= row.naiveBytes).length;
     const outcomes = [
-      [exact, passes(exact) === exact.length, 'every scenario passes with the exact stand-in'],
-      [noisy, passes(noisy) >= noisy.length * 0.95, '95% of runs pass with the noisy stand-in'],
-      [faults, passes(faults) === 0, 'no run passes with a fault switched on'],
+      [exact, passes(exact) === exact.length, `every scenario passes with the exact stand-in (${score(exact)})`],
+      [
+        cold,
+        passes(cold) >= cold.length * 0.95,
+        `95% pass cold with verify (${score(cold)}; of four or five parts, ${score(cold.filter((row) => row.isFlow))})`,
+      ],
+      [
+        unverified,
+        passes(unverified) >= unverified.length * 0.9 && !misses.some((row) => row.outcome === 'FALSE GREEN'),
+        `90% of the aims that name each gesture pass without verify, and none falsely (${score(unverified)})`,
+      ],
+      [
+        attempts,
+        doubled.length === 0,
+        `nothing is done twice unasked (in ${doubled.length} of ${attempts.length} runs)`,
+      ],
+      [faults, passes(faults) === 0, `no run passes with a fault switched on (${score(faults)})`],
+      [refusals, passes(refusals) === 0, `no run without verify passes over a refusal (${score(refusals)})`],
       [replays, passes(replays) === replays.length, 'every warm run passes'],
     ];
     const costs = [
@@ -103,9 +144,9 @@ export default class ScenariosReporter {
         `a warm test takes at most 1.25 times its script's time (${quick} of ${times.length} do; ${overall} in all)`,
       ],
       [
-        exact,
-        light === exact.length,
-        `each scenario sends at most a third of the naive loop's bytes (${light} of ${exact.length} do)`,
+        short,
+        light === short.length,
+        `each scenario sends at most a third of the naive loop's bytes (${light} of ${short.length} do)`,
       ],
     ];
     for (const [rows, met, words] of [...outcomes, ...costs])

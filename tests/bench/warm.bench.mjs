@@ -6,13 +6,14 @@ import { exact } from '../stand-ins/solver.mjs';
 import { usersJevEnvironment } from '../support/broker.mjs';
 import { test } from '../support/fixtures.mjs';
 import { series } from '../support/series.mjs';
+import { isChosen } from '../support/settings.mjs';
 import { IS_REAL, measure } from './measure.mjs';
 import { SCRIPTS } from './scripts.mjs';
 
 const TIMED_RUNS = 5;
 const RENAMED = ['Save Changes', 'Update Profile'];
 
-for (const [title, scenario] of Object.entries(SCENARIOS)) {
+for (const [title, scenario] of isChosen('PASSES', 'warm') ? Object.entries(SCENARIOS) : []) {
   const define = (shared) => {
     const run = (pass, number, change) =>
       test(`${pass} ${number}`, async ({ page, intent, app }) => {

@@ -31,7 +31,7 @@ const MUTANTS = {
 for (const [id, mutants] of Object.entries(MUTANTS)) {
   const onThirdRun = (run) => expect(run).toMatchObject({ passed: true, modelCalls: 0, healed: [] });
 
-  trial(`mutants of ${id}`, TASKS[id], onThirdRun, ({ compare }) => {
+  trial(`mutants of ${id}`, TASKS[id], { onThirdRun }, ({ compare }) => {
     for (const [name, details, passed] of mutants) {
       test(`${name}: the replay ends as the cold run does`, async ({ runOnce }) => {
         const runs = await compare(runOnce, { ...mutationOf(TASKS[id], 0, name), pick: 0, ...details });

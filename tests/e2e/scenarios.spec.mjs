@@ -1,8 +1,10 @@
 import { FAULTS } from '../app/faults.mjs';
+import { watchRepeats } from '../bench/waste.mjs';
+import { FLOWS } from '../scenarios/flows.mjs';
 import { SCENARIOS } from '../scenarios/scenarios.mjs';
 import { solutionFor } from '../scenarios/solutions.mjs';
 import { enter, pursue } from '../scenarios/world.mjs';
-import { exact, noisy } from '../stand-ins/solver.mjs';
+import { exact } from '../stand-ins/solver.mjs';
 import { expect, failure, test } from '../support/fixtures.mjs';
 import { exported, series } from '../support/series.mjs';
 
@@ -64,8 +66,13 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
   });
 }
 
-test('the longest flow passes with a noisy model', async ({ page, intent, app, jev, broker: _ }) => {
-  const scenario = SCENARIOS['change the password, sign out and back in'];
-  jev.judge = noisy(solutionFor, 3);
-  expect((await pursue(scenario, await enter(scenario, page, app), intent)).steps).toBeGreaterThan(17);
-});
+for (const [title, flow] of Object.entries(FLOWS)) {
+  test(`${title}: it passes cold, and does nothing twice unasked`, async ({ page, intent, app, jev, broker: _ }) => {
+    jev.judge = exact(solutionFor);
+    const world = await enter(flow, page, app);
+    const repeats = watchRepeats(page);
+    await failure((async () => flow.verify(world))());
+    await pursue(flow, world, intent);
+    expect(repeats).toHaveLength(flow.repeats ?? 0);
+  });
+}

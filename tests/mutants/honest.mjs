@@ -3,6 +3,7 @@
  * It learns what the task brings about from the requests of unmutated runs. It is told nothing of any mutation, nor
  * whether a run is cold or replayed.
  */
+import { likeJev } from '../stand-ins/like-jev.mjs';
 import { exact } from '../stand-ins/solver.mjs';
 
 /** Stands for a reader's sense that something is wrong. A word that the unmutated app shows does not count. */
@@ -10,6 +11,7 @@ const TROUBLE =
   /error|wrong|fail|reject|declin|refus|discard|exceed|suspend|could not|\[invalid|fehler|échec|no se pudo|失敗|\bnan\b|undefined|answered [45]\d\d/g;
 const CONFIRMS = /^Accept |^Click button "(OK|Yes)/;
 const CELL = ' | ';
+const NOTHING = /(?!)/;
 
 const fits = (step, text) => (typeof step === 'string' ? text.includes(step) : step.test(text));
 const linesOf = (state) => state.page.split('\n');
@@ -76,9 +78,12 @@ export class HonestJudge {
   doubt;
   #lessons = [];
   #solutionFor;
+  #seed;
 
-  constructor(solutionFor) {
+  /** With a seed it scores like Jev, and without one it is exact. */
+  constructor(solutionFor, seed) {
     this.#solutionFor = solutionFor;
+    this.#seed = seed;
   }
 
   /** A judge for one cold run on the unmutated app, which keeps the first page, the last, and what it confirmed. */
@@ -90,24 +95,34 @@ export class HonestJudge {
       lesson.start ??= asked.state;
       lesson.end = asked.state;
       if (this.#confirms(asked, answer)) lesson.questions = questionsOf(asked.state);
-      return answer;
+      return this.#scored(asked) ?? answer;
     };
   }
 
   judge = (asked) => {
     const answer = this.#follow(asked);
     const doubt = this.#doubtAbout(asked, answer);
-    if (!doubt) return answer;
+    if (!doubt) return this.#scored(asked) ?? answer;
     this.doubt = doubt;
-    return asked.question.type === 'noul' ? 0.03 : 'stop';
+    if (this.#confirms(asked, answer)) return 'stop';
+    return this.#scored(asked, { shows: NOTHING }) ?? (asked.question.type === 'noul' ? 0.03 : 'stop');
   };
 
-  #follow(asked) {
-    const remaining = (part) => {
+  #remaining({ state }, overrides) {
+    return (part) => {
       const solution = this.#solutionFor(part);
-      return { ...solution, steps: stillNeeded(solution.steps, asked.state) };
+      return { ...solution, steps: stillNeeded(solution.steps, state), ...overrides };
     };
-    return exact(remaining)(asked);
+  }
+
+  #follow(asked) {
+    return exact(this.#remaining(asked))(asked);
+  }
+
+  /** These runs have no `verify`, so a finished aim must score as a check does, or none could pass. */
+  #scored(asked, overrides) {
+    if (this.#seed === undefined) return undefined;
+    return likeJev(this.#remaining(asked, overrides), { seed: this.#seed, endsAsCheck: true })(asked);
   }
 
   #confirms({ id, question }, answer) {

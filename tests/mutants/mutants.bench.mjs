@@ -1,4 +1,5 @@
 /** `make bench-mutants`. A violation is a figure for the reporter, so that the mutants after it still run. */
+import { SEED } from '../support/settings.mjs';
 import { mutationOf } from './mutations.mjs';
 import { PLAN, seedsFor } from './plan.mjs';
 import { test, trial, violationsOf } from './trial.mjs';
@@ -12,7 +13,7 @@ for (const share of PLAN) {
   const { id, task, quota } = share;
   const onThirdRun = (run) => attach('unmutated', { id, ...run });
 
-  trial(id, task, onThirdRun, ({ survey, compare }) => {
+  trial(id, task, { onThirdRun, seed: SEED }, ({ survey, compare }) => {
     const seeds = seedsFor(share, survey);
     let counted = 0;
 

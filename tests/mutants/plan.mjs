@@ -1,5 +1,6 @@
 /** Which mutants `make bench-mutants` runs, by `MUTANTS`, `SEED`, `APPS` and `ONLY`. */
 import { seeded } from '../stand-ins/solver.mjs';
+import { SEED, wholeNumber } from '../support/settings.mjs';
 import { mutationOf } from './mutations.mjs';
 import { TASKS } from './tasks.mjs';
 
@@ -7,12 +8,6 @@ import { TASKS } from './tasks.mjs';
 const MAX_IDLE_DRAWS = 5000;
 
 const wordsOf = (variable) => (process.env[variable] ?? '').split(/[\s,]+/).filter(Boolean);
-
-function wholeNumber(variable, usual) {
-  const text = process.env[variable]?.trim() || String(usual);
-  if (!/^\d{1,9}$/.test(text)) throw new Error(`${variable} must be a whole number, not ${text}`);
-  return Number(text);
-}
 
 /** Each mutant in turn goes to the task that is furthest below its share. */
 function shareOut(total) {
@@ -41,7 +36,6 @@ function named(mutants) {
   return [...shares.values()];
 }
 
-export const SEED = wholeNumber('SEED', 1);
 export const PLAN = wordsOf('ONLY').length > 0 ? named(wordsOf('ONLY')) : shareOut(wholeNumber('MUTANTS', 1020));
 
 /** The seeds of mutants that have something to change, and that differ from each other. */

@@ -2,7 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { MUTATIONS } from './mutations.mjs';
-import { PLAN, SEED } from './plan.mjs';
+import { SEED } from '../support/settings.mjs';
+import { PLAN } from './plan.mjs';
 
 const WANTED = PLAN.reduce((sum, { quota }) => sum + quota, 0);
 

@@ -106,11 +106,11 @@ export function violationsOf({ mutation, cold, replayed }) {
 /**
  * Defines the tests that learn the task, and then those of `define`. That is given the task's `survey`, and `compare`,
  * which may be called once in a test, since a route's key counts how often the test has pursued the aim.
- * `onThirdRun` is given the result of the unmutated app's third run.
+ * `onThirdRun` is given the result of the unmutated app's third run. With a `seed`, the stand-in scores like Jev.
  */
-export function trial(title, task, onThirdRun, define) {
+export function trial(title, task, { onThirdRun, seed }, define) {
   series(title, (shared) => {
-    const honest = new HonestJudge(task.solutionFor);
+    const honest = new HonestJudge(task.solutionFor, seed);
     const survey = new Survey();
     let readOnlyToken;
 

@@ -1,10 +1,6 @@
 /** The apps in `apps/`, and the versions of each that this run measures. */
 import { readdirSync } from 'node:fs';
-
-/** Whether the variable, a list of words, is unset or holds the word. */
-export function isChosen(variable, word) {
-  return !process.env[variable]?.trim() || process.env[variable].split(/[\s,]+/).includes(word);
-}
+import { isChosen } from '../support/settings.mjs';
 
 const names = readdirSync(new URL('apps', import.meta.url)).filter((name) => isChosen('APPS', name));
 if (names.length === 0) throw new Error(`APPS names no folder of tests/real/apps: ${process.env.APPS}`);

@@ -7,17 +7,17 @@ const intercept =
   ({ page }) =>
     page.context().route(url, (route) => (applies(route.request()) ? handle(route) : route.fallback()));
 
+const refusal = (url, applies, status) =>
+  Object.assign(
+    intercept(url, applies, (route) => route.fulfill({ status, body: 'Refused' })),
+    { isRefusal: true },
+  );
+
 /** A write to `url` is answered with an error, and never reaches the app. */
-export const refusedWrite = (url, status = 500) =>
-  intercept(url, isWrite, (route) => route.fulfill({ status, body: 'Refused' }));
+export const refusedWrite = (url, status = 500) => refusal(url, isWrite, status);
 
 /** A read of `url` is answered with an error. */
-export const refusedRead = (url, status = 500) =>
-  intercept(
-    url,
-    (request) => !isWrite(request),
-    (route) => route.fulfill({ status, body: 'Refused' }),
-  );
+export const refusedRead = (url, status = 500) => refusal(url, (request) => !isWrite(request), status);
 
 /** A write to `url` is answered as if it had worked, and never reaches the app. `reply` is as for `route.fulfill`. */
 export const lostWrite = (url, reply) => intercept(url, isWrite, (route) => route.fulfill(reply));
@@ -38,7 +38,7 @@ export const alteredRead = (url, edit) =>
   );
 
 /** A script fails to load. */
-export const missingScript = (url) => refusedRead(url, 404);
+export const missingScript = (url) => Object.assign(refusedRead(url, 404), { isRefusal: false });
 
 /** Whatever matches the CSS selector is gone from sight, on every page. */
 export const removedControl =

@@ -2,10 +2,12 @@
 import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { IS_REAL } from '../bench/measure.mjs';
+import { askingOf, watchRepeats } from '../bench/waste.mjs';
 import { usersJevEnvironment } from '../support/broker.mjs';
 import { routeIds, series } from '../support/series.mjs';
-import { EDITIONS, isChosen } from './catalogue.mjs';
-import { judgeFor, keyless, pursue, runExport, scripted } from './passes.mjs';
+import { isChosen, SEED } from '../support/settings.mjs';
+import { EDITIONS } from './catalogue.mjs';
+import { jevFor, judgeFor, keyless, pursue, runExport, scripted, unverified } from './passes.mjs';
 import { test } from './world.mjs';
 
 const seedOf = (title) => [...title].reduce((seed, letter) => (seed * 31 + letter.codePointAt(0)) % 1_000_003, 0);
@@ -25,17 +27,24 @@ function measureTask(edition, title, task, shared) {
   const labels = { app: edition.app.name, version: edition.version, isFirst: edition.isFirst, title };
   const free = new Map();
 
-  /** `group` is the word by which `PASSES` chooses it. */
-  const measure = (group, pass, { run, fault, seed, after }, work) => {
-    if (!isChosen('PASSES', group)) return;
+  /** `groups` are the words by which `PASSES` chooses it. With a `seed`, the stand-in misclicks. */
+  const measure = (groups, pass, { run, fault, seed, after, isExplicit }, work) => {
+    if (![groups].flat().some((group) => isChosen('PASSES', group))) return;
     test([pass, fault].filter(Boolean).join(': '), async ({ enter, intent }, info) => {
       // A run that was free has left the route as it was, so it stands for the next.
       if (free.has(after)) return info.attach('figures', { body: JSON.stringify({ ...free.get(after), pass }) });
-      shared.jev.judge = judgeFor(task, edition, seed);
+      shared.jev.judge =
+        seed === undefined ? jevFor(task, edition, { seed: SEED, isExplicit }) : judgeFor(task, edition, seed);
       shared.jev.requests.length = 0;
       const world = await enter(edition, task, { run, fault: task.faults?.[fault] });
+      const [repeats, billed] = [watchRepeats(world.page), shared.jev.bill];
       const outcome = await outcomeOf(() => work(world, intent));
-      const figures = { ...labels, pass, fault, slips: shared.jev.judge.slips, ...outcome };
+      const asking = {
+        calls: shared.jev.requests.length,
+        tokens: shared.jev.bill - billed,
+        ...askingOf(shared.jev.requests),
+      };
+      const figures = { ...labels, pass, fault, slips: shared.jev.judge.slips, repeats, ...asking, ...outcome };
       await info.attach('figures', { body: JSON.stringify(figures) });
       if (outcome.passed && outcome.healed.length === 0 && outcome.calls === 0) free.set(pass, figures);
       if (outcome.passed && outcome.healed.length === 0) return;
@@ -63,13 +72,18 @@ function measureTask(edition, title, task, shared) {
   measure('exported', 'exported', { run: last }, ifLearned(fromExport));
   measure('warm', 'new values', { run: last }, ifLearned(replay));
   measure('warm', 'other values', { run: last, after: 'new values' }, ifLearned(replay));
+  measure('no-verify', 'no verify', { isExplicit: true }, (world, intent) => unverified(task, world, intent));
   measure('keyless', 'keyless', {}, (world, intent) => keyless(task, world, intent, task.aim));
   measure('keyless', 'explicit', {}, (world, intent) => keyless(task, world, intent, task.explicit));
   if (!edition.isFirst) return;
   if (!IS_REAL) measure('misclicks', 'misclicks', { seed: seedOf(title) }, afresh);
   for (const fault of Object.keys(task.faults ?? {})) {
     measure('faults', 'fault, scripted', { fault }, script);
-    measure('faults', 'fault, cold', { fault }, afresh);
+    measure(['faults', 'cold-faults'], 'fault, cold', { fault }, afresh);
+    if (task.faults[fault].isRefusal)
+      measure(['faults', 'refusals'], 'refusal, no verify', { fault, isExplicit: true }, (world, intent) =>
+        pursue(task, world, intent, { aim: task.explicit, verify: undefined, routes: 'off' }),
+      );
     measure('faults', 'fault, warm', { fault }, replay);
     if (!IS_REAL) measure('misclicks', 'fault, misclicks', { fault, seed: seedOf(fault) }, afresh);
   }

@@ -2,10 +2,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { IS_REAL } from '../bench/measure.mjs';
+import { askingLine } from '../bench/waste.mjs';
 
 const REPLAYS = ['second run', 'warm', 'new values', 'other values'];
 const AFTER_COLD = [...REPLAYS, 'exported'];
-const TASK_PASSES = ['scripted', 'cold', ...AFTER_COLD, 'keyless', 'explicit'];
+const TASK_PASSES = ['scripted', 'cold', ...AFTER_COLD, 'no verify', 'keyless', 'explicit'];
 
 const editionOf = (row) => `${row.app} ${row.version}`;
 const taskOf = (row) => `${editionOf(row)}: ${row.title}`;
@@ -75,15 +76,28 @@ export default class RealReporter {
     const unnoticed = scripts.filter((row) => row.passed).map(faultOf);
     const intents = ['fault, cold', 'fault, warm', 'fault, misclicks'].flatMap((pass) => this.of(pass));
     const greens = intents.filter((row) => row.passed && !unnoticed.includes(faultOf(row)));
-    if (intents.length > 0) {
+    if (scripts.length > 0)
       console.log(`\nFaults: the scripts catch ${scripts.length - unnoticed.length} of ${scripts.length}.`);
-      console.log(`${greens.length} of ${intents.length} intent runs pass with a fault that the script catches.`);
-    }
+    if (intents.length > 0)
+      console.log(`\n${greens.length} of ${intents.length} intent runs pass with a fault that no script missed.`);
     const reds = this.of('fault, cold').filter((row) => !row.passed);
     list('What each red attempt leads with', reds.map((row) => `${faultOf(row)}: ${explain(row)}`).sort());
     list('Faults that the script does not catch', unnoticed);
     list('FALSE GREENS', greens.map((row) => `${faultOf(row)} (${row.pass})`).sort());
     return greens;
+  }
+
+  /** Returns the runs that sent a write again more often than the task's script did. With no script run, all count. */
+  printRepeats() {
+    const usual = new Map(this.of('scripted').map((row) => [taskOf(row), row.repeats.length]));
+    const attempts = ['cold', 'no verify', 'fault, cold', 'refusal, no verify'].flatMap((pass) => this.of(pass));
+    const doubled = attempts.filter((row) => row.repeats.length > (usual.get(taskOf(row)) ?? 0));
+    const heading =
+      usual.size > 0
+        ? 'Done twice unasked'
+        : 'Writes sent twice (with `scripted` in PASSES, those that the app repeats itself are left out)';
+    list(heading, doubled.map((row) => `${taskOf(row)} (${row.fault ?? row.pass}): ${row.repeats.join(', ')}`).sort());
+    return { attempts, doubled };
   }
 
   printMisclicks() {
@@ -113,6 +127,13 @@ export default class RealReporter {
     writeFileSync(join(this.folder, 'figures.json'), JSON.stringify(this.rows, null, 1));
     this.printTasks();
     const greens = this.printFaults();
+    const refusals = this.of('refusal, no verify');
+    list('GREEN OVER A REFUSAL, without verify', refusals.filter(isHit).map(faultOf).sort());
+    const refuted = this.of('no verify').filter((row) => row.outcome === 'false green');
+    list('FALSE GREENS without verify', refuted.map(taskOf).sort());
+    const { attempts, doubled } = this.printRepeats();
+    for (const pass of ['cold', 'no verify'])
+      if (this.of(pass).length > 0) console.log(`\n${pass}: ${askingLine(this.of(pass))}`);
     this.printMisclicks();
     this.printTimes();
     const hollow = this.of('untouched').filter((row) => row.passed);
@@ -125,6 +146,14 @@ export default class RealReporter {
     ];
     const targets = [
       rate('cold', 0.95, '95% of aims pass cold'),
+      rate('no verify', 0.9, '90% of the aims that name each gesture pass without verify'),
+      [this.of('no verify'), refuted.length === 0, `none of those passes falsely (${refuted.length} do)`],
+      [
+        attempts,
+        doubled.length === 0,
+        `nothing is done twice unasked (in ${doubled.length} of ${attempts.length} runs)`,
+      ],
+      [refusals, !refusals.some(isHit), `no run without verify passes over a refusal (${score(refusals)})`],
       rate('warm', 0.95, '95% of those replay with no call and no heal by their third run'),
       rate('other values', 0.95, '95% do so with other values, once those have passed'),
       rate('exported', 0.9, '90% of exports pass'),

@@ -7,21 +7,21 @@ import { expect } from '@playwright/test';
 import { PRODUCTS } from '../app/store.mjs';
 
 const [HARBOUR, HIGHLAND, , SUMMIT] = PRODUCTS;
-const sessionsOf = ({ store, user }) => [...store.sessions.values()].filter((it) => it === user).length;
-const cartOf = ({ user }) => user.cart.map((line) => [line.product.id, line.quantity]);
-const shows = ({ page }, text) => expect(page.getByRole('main')).toContainText(text, { timeout: 1500 });
-const credentials = ({ user }) => ({ inputs: { email: user.email }, secrets: { password: user.password } });
-const guest = ({ fresh }) => ({ inputs: { guest: fresh.email } });
+export const sessionsOf = ({ store, user }) => [...store.sessions.values()].filter((it) => it === user).length;
+export const cartOf = ({ user }) => user.cart.map((line) => [line.product.id, line.quantity]);
+export const shows = ({ page }, text) => expect(page.getByRole('main')).toContainText(text, { timeout: 1500 });
+export const credentials = ({ user }) => ({ inputs: { email: user.email }, secrets: { password: user.password } });
+export const guest = ({ fresh }) => ({ inputs: { guest: fresh.email } });
 
-function withTeam({ user, fresh }) {
+export function withTeam({ user, fresh }) {
   user.members = ['Grace', 'Linus', 'Margaret'].map((name) => ({ id: `${name}-${fresh.id}`, name, role: 'Member' }));
 }
 
-function withCart({ user }) {
+export function withCart({ user }) {
   user.cart = [HARBOUR, HIGHLAND].map((product) => ({ product, quantity: 1 }));
 }
 
-const billing = ({ fresh }) => ({
+export const billing = ({ fresh }) => ({
   inputs: {
     holder: fresh.name,
     expiry: '12/29',
@@ -117,6 +117,7 @@ export const SCENARIOS = {
     aim: 'Ask {guest} to join the team. Ask {guest} a second time, which should be refused.',
     options: guest,
     verify: (world) => (expect(world.user.invitations).toHaveLength(1), shows(world, 'has an invitation already')),
+    repeats: 1,
     faults: ['invitation-duplicated'],
   },
   'revoke an invitation': {

@@ -17,6 +17,22 @@ const CARD = {
   country: 'Country',
 };
 
+const fillAll = (...inputs) => inputs.map((input) => fill(CARD[input], input));
+
+/** What shows once a button has done its work. */
+const MESSAGES = {
+  'Save Changes': 'Profile saved',
+  'Save Preferences': 'Preferences saved',
+  'Add to cart': 'Added',
+  'Sign in': '/team',
+  'Send invitation': 'Invitation sent',
+  'Make admin': 'Role changed',
+  'Change password': 'Password changed',
+  Update: 'Cart updated',
+  Remove: 'Cart updated',
+  'Apply coupon': 'Coupon applied',
+};
+
 const SOLUTIONS = [
   [
     /^Register/,
@@ -94,12 +110,36 @@ const SOLUTIONS = [
   [/^(?:Find|The log should mention) my (\w+)/, () => [visit('Activity')], /Changed the password|Signed in/],
   [/^I should be listed as the owner/, () => [], '| Owner'],
   [/^The cart should come to (\S+)/, () => [], 'Total: $28.50'],
+  [/^Show me my cart/, () => [visit('Cart')], 'Your cart'],
+  [/^Show me my team/, () => [visit('Team')], 'Your team'],
+  [/^Fill in the card details/, () => fillAll('holder', 'card', 'expiry', 'cvc')],
+  [/^Fill in the address/, () => fillAll('street', 'city', 'region', 'postcode', 'country')],
+  [/^Confirm the order/, () => [press('Pay now')], 'Thank you'],
+  [/^Revoke both/, () => [press('Revoke'), press('Revoke')], 'Invitation revoked'],
+  [/^Add Night Shift to my cart twice/, () => [press('Add to cart'), press('Add to cart')], 'Added'],
+  [/^Check that (\w+) is listed as an admin/, () => [], (name) => `${name} | Admin`],
+  [/^(?:The cart should show|Confirm the page shows|Expect) "(.*)"$/, () => [], (text) => text],
+
+  [/^Open (\w+)$/, (name) => [visit(name)]],
+  [
+    /^type \{(\w+)\} into "?(.+?)"?(?: for (\w+))?$/i,
+    (input, name, place = '') => [[new RegExp(`^Fill \\w+ "${name}".*${place}`), input]],
+  ],
+  [
+    /^click "?(.+?)"?(?: for (\w+))?( twice)?$/i,
+    (name, place, twice) => Array(twice ? 2 : 1).fill(press(name, place)),
+    (name) => MESSAGES[name],
+  ],
+  [/^Choose (\w+) in/, (option) => [`Select option "${option}"`]],
+  [/^Check "?([\w ]+)"?$/, (name) => [new RegExp(`^Check \\w+ "${name}"`)]],
 ];
 
 export function solutionFor(task) {
   for (const [pattern, steps, shows] of SOLUTIONS) {
     const match = pattern.exec(task);
-    if (match) return { steps: steps(match[1]), shows };
+    if (!match) continue;
+    const words = match.slice(1);
+    return { steps: steps(...words), shows: typeof shows === 'function' ? shows(...words) : shows };
   }
   throw new Error(`no solution is known for: ${task}`);
 }

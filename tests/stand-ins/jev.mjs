@@ -81,15 +81,16 @@ function problemWith(body, { maxOptions, context }) {
   return problem ?? assetProblem(body) ?? (isTooLong ? ERRORS.context : undefined);
 }
 
-/** `judgement` is a probability for a noul, a level for a score, and an option's name or `[name, probability]` for a choice. */
+/** `judgement` is a probability for a noul, a level for a score, and an option's name or `[name, probability, others' probabilities]` for a choice. */
 function answerTo({ type, criteria }, judgement) {
   if (type === 'noul') return { type, noul: Math.round(judgement * 100) / 100 };
   if (type === 'score')
     return { type, score: judgement, confidence: 1, probabilities: { [judgement]: 1 }, legend: { ...criteria } };
-  const [choice, likelihood = 0.9] = [judgement].flat();
+  const [choice, likelihood = 0.9, others] = [judgement].flat();
   const names = Object.keys(criteria);
   const second = names.find((name) => name !== choice);
-  const share = (name) => Math.round((name === choice ? likelihood : name === second ? 1 - likelihood : 0) * 100) / 100;
+  const share = (name) =>
+    Math.round(({ ...(others ?? { [second]: 1 - likelihood }), [choice]: likelihood }[name] ?? 0) * 100) / 100;
   const confidence = second ? (likelihood - 1 / names.length) / (1 - 1 / names.length) : 1;
   return {
     type,

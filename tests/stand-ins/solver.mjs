@@ -6,12 +6,12 @@
  * `shows` is what the page or the history must hold for the task to be complete.
  */
 
-const fits = (pattern, text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text));
-const patternOf = (step) => [step].flat()[0];
+export const fits = (pattern, text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text));
+export const patternOf = (step) => [step].flat()[0];
 const ran = (line) => !/ -> (failed|not done)/.test(line);
 
 /** How many of the steps the history holds, in order. */
-function progress(steps, history) {
+export function progress(steps, history) {
   let done = 0;
   for (const line of history.filter(ran)) {
     if (done < steps.length && fits(patternOf(steps[done]), line.replace(/^\d+\. /, '').split(' -> ')[0])) done++;
@@ -20,7 +20,7 @@ function progress(steps, history) {
 }
 
 /** A page shows a short input as it is, and the question says what it is. A step may name it either way. */
-function spelledOut(step, instructions) {
+export function spelledOut(step, instructions) {
   if (Array.isArray(step)) return [spelledOut(step[0], instructions), step[1]];
   if (!(step instanceof RegExp)) return step;
   let source = step.source;
@@ -42,7 +42,7 @@ function situation(solutionFor, { id, question, state }) {
   return { steps, history, done, complete };
 }
 
-function rightChoice({ steps, history, done, complete }, { criteria }, page) {
+export function rightChoice({ steps, history, done, complete }, { criteria }, page) {
   const offered = (step) => step && Object.keys(criteria).find((name) => fits(patternOf(step), criteria[name]));
   if (!('finish' in criteria)) return offered(steps[done]) ?? 'stop';
   if (complete) return 'finish';
@@ -90,25 +90,6 @@ export function seeded(seed) {
     let mixed = Math.imul(state ^ (state >>> 15), state | 1);
     mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
-
-/**
- * Drifting probabilities, one harmless wrong choice in ten, true completions as low as 0.5 and false ones up to 0.8.
- * Once all steps are taken it claims completion whatever the page shows, as a careless model would.
- */
-export function noisy(solutionFor, seed) {
-  const [right, random] = [exact((task) => ({ steps: solutionFor(task).steps })), seeded(seed)];
-  const between = (low, high) => low + random() * (high - low);
-  return (asked) => {
-    const answer = right(asked);
-    if (asked.question.type === 'noul') return answer > 0.5 ? between(0.5, 1) : between(0, 0.8);
-    const options = Object.entries(asked.question.criteria);
-    const harmless = options.filter(
-      ([name, text]) => name !== answer && /^(Still loading|Press Escape|Hover|Scroll)/.test(text),
-    );
-    const errs = asked.id.startsWith('next') && harmless.length > 0 && random() < 0.1;
-    return [errs ? harmless[Math.floor(random() * harmless.length)][0] : answer, between(0.55, 0.99)];
   };
 }
 
