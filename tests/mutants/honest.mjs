@@ -36,8 +36,8 @@ function troublesOf(state) {
 function hasFaded(fact, state) {
   const message = /^(?:status|alert): (.*)/.exec(fact)?.[1];
   if (!message || /^(status|alert): /m.test(state.page)) return false;
-  const shown = (state.history ?? []).flatMap((line) => line.split('showed: ')[1]?.split(CELL) ?? []);
-  return shown.includes(message);
+  const shown = (state.history ?? []).flatMap((line) => line.split(/(?:; )?showed[\w ,]*: /).slice(1));
+  return shown.some((texts) => texts.split(CELL).includes(message));
 }
 
 /** Why the state does not show what the lessons did, if it does not. What differs between lessons is left out. */

@@ -1,4 +1,4 @@
-/** Decides when the page is ready to be observed: young requests have ended and the tree holds still. */
+/** Decides when the page is ready to be observed: young requests have ended, it shows something, and the tree holds still. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../time.js';
 import type { Network } from './network.js';
@@ -10,6 +10,8 @@ const SETTLE_MS = 5000;
 const WORKING_MS = 20_000;
 /** What is left of `SETTLE_MS` for a page that has once failed to hold still. */
 const RESTLESS_SETTLE_MS = 400;
+/** How long a page that has stopped loading gets to show something. */
+const BLANK_MS = 3000;
 const STILL_MS = 50;
 /** CSS transitions and frames change what is shown without any event in the main document. */
 const LOOK_AGAIN_MS = 200;
@@ -26,6 +28,8 @@ function signature({ url, nodes }: Snapshot): string {
 export class Settler {
   private patience = SETTLE_MS;
   private hasOutwaitedWork = false;
+  /** The page as it was last handed out. */
+  private last?: Snapshot;
 
   constructor(
     private readonly stage: Stage,
@@ -59,6 +63,7 @@ export class Settler {
   private async still(isBrisk = false): Promise<Snapshot | undefined> {
     const began = performance.now();
     let before: string | undefined;
+    let blankSince: number | undefined;
     for (;;) {
       await this.stage.unlessFrozen(this.network.idle(began + SETTLE_MS - performance.now()));
       const snapshot = await this.read();
@@ -66,18 +71,34 @@ export class Settler {
       const now = signature(snapshot);
       const spent = performance.now() - began;
       const isLoading = this.network.busy || snapshot.loading || snapshot.page !== this.stage.current;
+      if (this.mayYetRender(snapshot)) {
+        if (blankSince === undefined || (isLoading && spent < SETTLE_MS)) blankSince = spent;
+        if (spent - blankSince < BLANK_MS) {
+          before = undefined;
+          await sleep(STILL_MS);
+          continue;
+        }
+      }
       if (!isLoading && (isBrisk || (now === before && !snapshot.moving)) && !snapshot.nodes.some((node) => node.busy))
-        return snapshot;
+        return (this.last = snapshot);
       const isAwaited = snapshot.working && !this.hasOutwaitedWork;
       const limit = isAwaited ? WORKING_MS : isLoading ? SETTLE_MS : this.patience;
       if (spent >= limit && before !== undefined) {
         this.hasOutwaitedWork ||= isAwaited;
         if (!isLoading) this.patience = RESTLESS_SETTLE_MS;
-        return snapshot;
+        return (this.last = snapshot);
       }
       before = now;
       if (!(isBrisk && this.network.busy)) await sleep(STILL_MS);
     }
+  }
+
+  /** A page is blank between two routes, and before its first render. One that stays so is waited for only once. */
+  private mayYetRender({ blank, page, url }: Snapshot): boolean {
+    if (!blank || (!this.last && url === 'about:blank')) return false;
+    const hasMoved = this.last?.page !== page || this.last.url !== url;
+    // Deleting the last row may empty `main` for good.
+    return hasMoved || (blank === 'page' && this.last?.blank !== 'page');
   }
 
   /** A navigation can pull the document away in mid-read, so a failed read is tried again. */

@@ -28,6 +28,7 @@ export interface Snapshot extends Happenings {
   places: { frame: Frame; index: number }[];
   passwords: string[];
   loading: boolean;
+  blank?: Reading['blank'];
   working: boolean;
   moving: boolean;
   readBack?: string[];
@@ -175,7 +176,7 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
   try {
     const reading = await read(top);
     await add(top, reading, {}, 0);
-    return Object.assign(snapshot, { url: page.url(), title: reading.title });
+    return Object.assign(snapshot, { url: page.url(), title: reading.title, blank: reading.blank });
   } finally {
     // The reader keeps the elements themselves.
     release(...[...inside, ...avoided].map((match) => match.handle));

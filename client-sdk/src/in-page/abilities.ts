@@ -45,7 +45,12 @@ export function listensFor(node: Node, kind: keyof typeof EVENTS): boolean {
   const reactKey = kind !== 'change' && Object.keys(node).find((key) => key.startsWith('__reactProps'));
   return EVENTS[kind].some((event) => {
     const type = event.toLowerCase();
-    return own[`on${type}`] || listeners.get(node)?.includes(type) || (reactKey && own[reactKey]?.[`on${event}`]);
+    // React gives whatever it renders into an `onclick` that does nothing.
+    return (
+      (own[`on${type}`] && !isReactRoot(node)) ||
+      listeners.get(node)?.includes(type) ||
+      (reactKey && own[reactKey]?.[`on${event}`])
+    );
   });
 }
 

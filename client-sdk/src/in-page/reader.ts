@@ -1,5 +1,6 @@
 /** The entry point of the code that runs in each document. It reads and guards; Playwright does the acting. */
 import { noteListeners } from './abilities.js';
+import { blankPart } from './blank.js';
 import { isPassword } from './describe.js';
 import { isInside, skeleton } from './dom.js';
 import { markForms } from './forms.js';
@@ -90,6 +91,7 @@ class DocumentReader implements Reader {
       nodes: this.entries.map((entry) => entry.node),
       title: document.title,
       loading: document.readyState === 'loading',
+      blank: blankPart(),
       passwords: inputs.filter(isPassword).map((input) => input.value),
       working: working !== undefined,
       moving: isLayerMoving(),

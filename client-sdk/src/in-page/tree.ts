@@ -1,6 +1,7 @@
 /** One document's tree: confined as the test asked, with what cannot be used marked, and flattened. */
 import { columnTitleOf, noteColumns } from './columns.js';
 import { isInside, parentOf, topmostAt, topmostOver } from './dom.js';
+import { controlOf } from './labels.js';
 import type { Confinement } from './types.js';
 import { descend, isControl, walk, type Entry, type WalkOptions } from './walk.js';
 
@@ -48,11 +49,11 @@ export function readTree(
     // Text can be a gesture's target.
     if (!(isTarget || isProse || node.role === 'option')) continue;
     const isAvoided = avoid.some(
-      (layer) => isInside(element, layer) || (layer instanceof HTMLLabelElement && layer.control === element),
+      (layer) => isInside(element, layer) || (layer instanceof HTMLLabelElement && controlOf(layer) === element),
     );
     const isNative = element instanceof HTMLOptionElement || node.inputType === 'file';
     node.offMenu =
-      within?.length === 0 || isAvoided || (!isNative && (isCovered(element) || (isTarget && isParked(element))));
+      within?.length === 0 || isAvoided || (!isNative && (isCovered(element) || (isTarget && isFadedAway(element))));
   }
   return flat;
 }
@@ -103,7 +104,7 @@ function flatten(root: Entry): Entry[] {
 }
 
 /** A closed menu may be faded out and moved off the page, instead of hidden. */
-function isParked(element: Element): boolean {
+function isFadedAway(element: Element): boolean {
   const isFaded = !(element instanceof HTMLInputElement) && !element.checkVisibility({ opacityProperty: true });
   return isFaded && element.getBoundingClientRect().right < 0;
 }

@@ -74,6 +74,8 @@ export interface Reading extends Happenings {
   nodes: RawNode[];
   title: string;
   loading: boolean;
+  /** The whole page shows nothing, or its `main` landmark does. */
+  blank?: 'page' | 'main';
   /** The values of all password fields, visible or not. */
   passwords: string[];
   /** The control that was just used says that it is busy. */

@@ -1,5 +1,6 @@
 /** Turns the DOM into a tree of what a person can see and do, without wrappers. */
 import { hidesControls, isDraggable, isDropZone, isScroller, listensFor, startsCursor } from './abilities.js';
+import { takesRoom } from './blank.js';
 import { columnTitleOf } from './columns.js';
 import {
   columnOf,
@@ -13,8 +14,9 @@ import {
   titleHintOf,
 } from './describe.js';
 import { childrenOf, isShown, tidy } from './dom.js';
-import { labelsOf } from './labels.js';
+import { controlOf, labelsOf } from './labels.js';
 import { atOneMoment } from './moment.js';
+import { isParked } from './parked.js';
 import type { RawNode } from './types.js';
 
 export interface Entry {
@@ -131,7 +133,7 @@ function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
     if (element.type === 'file' || (hasLabel && !isDecoy)) return false;
   }
   if (style.display === 'none' || style.visibility !== 'visible' || style.contentVisibility === 'hidden') return true;
-  if (element.getAttribute('aria-hidden') === 'true') return true;
+  if (element.getAttribute('aria-hidden') === 'true' || isParked(element, style)) return true;
   const clips =
     style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
   return clips && (element.clientHeight === 0 || element.clientWidth === 0) && !element.querySelector('[role=dialog]');
@@ -155,7 +157,7 @@ function visit(element: Element, flow: Flow, { muted, inButton }: Setting, optio
 
   const role = roleOf(element);
   const field = fieldOf(element, role);
-  const labelled = element instanceof HTMLLabelElement ? element.control : null;
+  const labelled = element instanceof HTMLLabelElement ? controlOf(element) : null;
   const isFaded = style.opacity === '0' && element.getAnimations().length === 0;
   // A label's text is its control's name already.
   const mute = muted || isFaded || (labelled !== null && isNamedByLabel(labelled));
@@ -214,7 +216,8 @@ function visit(element: Element, flow: Flow, { muted, inButton }: Setting, optio
     }
   } else {
     const takesClick = isPointer || listens || role === 'gridcell';
-    const mayAct = (takesClick || node.hoverable || node.doubleClickable || node.rightClickable) && isSmall();
+    const mayAct =
+      (takesClick || node.hoverable || node.doubleClickable || node.rightClickable) && isSmall() && takesRoom(element);
     node.clickable = mayAct && takesClick && (!nested || (isPointer && ownText(entry.children) !== ''));
     node.hoverable &&= mayAct;
     node.doubleClickable &&= mayAct;

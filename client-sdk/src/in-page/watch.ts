@@ -1,5 +1,6 @@
 /** Notices what happens between two readings: changes, text that comes and goes, submits and refusals. */
 import { isShown, parentOf, skeleton } from './dom.js';
+import { isInParked } from './parked.js';
 import { nothingYet } from './types.js';
 import { descend, walk } from './walk.js';
 
@@ -9,6 +10,10 @@ const MAX_PER_BATCH = 20;
 const MAX_RESTLESS = 50;
 /** One action may change a number twice, hopefully and then for good. A clock goes on. */
 const RESTLESS_AFTER = 3;
+
+function isInSight(element: Element): boolean {
+  return element.isConnected && isShown(element) && !isInParked(element);
+}
 
 export class Watch {
   /** Rises with every change to the document. */
@@ -75,8 +80,8 @@ export class Watch {
       const elements = isSmall(block) ? [block] : Array.from(record.addedNodes).slice(0, 3).filter(isSmall);
       elements.forEach((element) => touched.add(element));
     }
-    this.noteGone((_, element) => !element.isConnected || !isShown(element));
-    for (const element of touched) if (isShown(element) && !element.closest('[contenteditable]')) this.note(element);
+    this.noteGone((_, element) => !isInSight(element));
+    for (const element of touched) if (isInSight(element) && !element.closest('[contenteditable]')) this.note(element);
   }
 
   /** A text that has gone moves to the end, so that all after it in the list came later. */

@@ -1,0 +1,41 @@
+/** Whether there is anything to see. What is there only for screen readers, as a router's announcer is, does not count. */
+import { childrenOf, isShown, tidy } from './dom.js';
+import { isParked } from './parked.js';
+import type { Reading } from './types.js';
+
+/** These say something without any text. A bare drawing may be a spinner. */
+const CONTENT =
+  'a[href], button, input, select, textarea, iframe, img, canvas, video, object, embed, [contenteditable], [draggable=true], [onclick], [role=button], [role=img]';
+
+function hasArea(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 1 && height > 1;
+}
+
+/** Whether it, or anything in it, is in sight and `counts`. */
+function shows(element: Element, counts: (element: Element) => boolean): boolean {
+  const style = getComputedStyle(element);
+  if (style.display === 'none' || isParked(element, style)) return false;
+  const clips = style.overflow !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
+  if (clips && !hasArea(element)) return false;
+  const isVisible = style.visibility === 'visible';
+  if (isVisible && counts(element) && hasArea(element)) return true;
+  for (const child of childrenOf(element)) {
+    if (child instanceof Element ? shows(child, counts) : isVisible && child instanceof Text && tidy(child.data))
+      return true;
+  }
+  return false;
+}
+
+/** A pointer has something of it to land on. */
+export function takesRoom(element: Element): boolean {
+  return shows(element, () => true);
+}
+
+export function blankPart(): Reading['blank'] {
+  const isBlank = (area: Element): boolean => !shows(area, (element) => element.matches(CONTENT));
+  if (!document.body) return document.documentElement instanceof SVGElement ? undefined : 'page';
+  if (isBlank(document.body)) return 'page';
+  const mains = Array.from(document.querySelectorAll('main, [role=main]')).filter(isShown);
+  return mains.length > 0 && mains.every(isBlank) ? 'main' : undefined;
+}
