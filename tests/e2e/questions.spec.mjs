@@ -54,10 +54,10 @@ series('text that only flashed', (shared) => {
     return intent('Save');
   };
 
-  test('comes after what stayed in the history', async ({ page, site, intent }) => {
+  test('is said in the history to have gone', async ({ page, site, intent }) => {
     await save({ page, site, intent }, 'Checking the form');
     expect(shared.jev.requests.at(-1).body.state.history).toEqual([
-      '1. Click button "Save" -> showed: Stored | Checking the form',
+      '1. Click button "Save" -> showed: Stored; showed briefly, now gone: Checking the form',
     ]);
   });
 

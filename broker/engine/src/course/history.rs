@@ -12,6 +12,7 @@ use std::collections::{HashMap, HashSet};
 
 /// The most text that one action's entry quotes.
 const MAX_APPEARED: usize = 220;
+const MAX_QUOTED: usize = 140;
 const MAX_FLASHED: usize = 20;
 pub(super) const MAX_NAME: usize = 100;
 
@@ -63,7 +64,7 @@ pub struct Effect {
     /// The field kept less than was typed.
     pub lost_characters: bool,
     pub opened: Option<String>,
-    /// The most telling of the texts that appeared.
+    /// The most telling of the texts that appeared, and then of those in `flashed`.
     pub appeared: Vec<String>,
     /// Texts that appeared and went again.
     pub flashed: Vec<String>,
@@ -142,7 +143,7 @@ fn new_texts<'a>(mut old: Counts<'a>, after: &'a Page, has_moved: bool) -> Vec<&
 fn fitting<'a>(texts: impl IntoIterator<Item = &'a str>, mut room: usize) -> Vec<String> {
     let mut kept = Vec::new();
     for text in texts {
-        let text = clip(text, 140);
+        let text = clip(text, MAX_QUOTED);
         let Some(left) = room.checked_sub(text.chars().count() + 4) else {
             break;
         };
@@ -243,8 +244,21 @@ fn results(effect: &Effect) -> Vec<String> {
     if let Some(url) = &effect.opened {
         results.push(format!("opened {url}"));
     }
-    if !effect.appeared.is_empty() {
-        results.push(format!("showed: {}", effect.appeared.join(" | ")));
+    let has_gone = |text: &&str| {
+        effect
+            .flashed
+            .iter()
+            .any(|it| clip(it, MAX_QUOTED) == *text)
+    };
+    let (gone, stayed): (Vec<&str>, Vec<&str>) = effect
+        .appeared
+        .iter()
+        .map(String::as_str)
+        .partition(has_gone);
+    for (how, texts) in [("showed", stayed), ("showed briefly, now gone", gone)] {
+        if !texts.is_empty() {
+            results.push(format!("{how}: {}", texts.join(" | ")));
+        }
     }
     if results.is_empty() && !effect.changed {
         let sent = if effect.submitted { "sent, but " } else { "" };

@@ -147,7 +147,7 @@ fn the_history_keeps_a_toast_that_has_gone() {
     .unwrap();
     assert_eq!(
         walk.course.history(),
-        [r#"Click button "Save" -> showed: Saved"#]
+        [r#"Click button "Save" -> showed briefly, now gone: Saved"#]
     );
 }
 

@@ -84,7 +84,7 @@ impl Keys {
     }
 
     /// A chord counts anywhere. A lone key is also a word, so it counts only where it is said to be
-    /// a key.
+    /// a key, and is no part of a longer name.
     pub fn named_in(text: &str) -> Vec<Keys> {
         let speaks_of_keys =
             regex_is_match!(r"(?i)\b(press\w*|hit\w*|keys?|keyboard|shortcut)\b", text);
@@ -99,19 +99,60 @@ impl Keys {
         );
         let mut named: Vec<Keys> = Vec::new();
         for found in candidates.captures_iter(text) {
-            let Some(keys) = Keys::parse(&found["keys"]) else {
+            let Some(word) = found.name("keys") else {
                 continue;
             };
-            let is_said = found.name("verb").is_some() || found.name("noun").is_some();
+            let Some(keys) = Keys::parse(word.as_str()) else {
+                continue;
+            };
             let is_proper = regex_is_match!(r"^(F\d+|Arrow\w+)$", &keys.spelled)
                 || (speaks_of_keys && regex_is_match!(r"^[A-Z]\w", &keys.spelled));
             let is_new = named.iter().all(|known| known.pressed != keys.pressed);
-            if is_new && (keys.is_chord() || is_said || is_proper) {
+            let is_said = found.name("verb").is_some() || is_proper;
+            let is_lone_key =
+                || is_said && keys.stands_alone(&text[..word.start()], &text[word.end()..]);
+            if is_new && (keys.is_chord() || found.name("noun").is_some() || is_lone_key()) {
                 named.push(keys);
             }
         }
         named.truncate(MAX_KEYS);
         named
+    }
+
+    /// The words on either side do not make a name of it, as in "Delete Account" and "Move Up".
+    fn stands_alone(&self, before: &str, after: &str) -> bool {
+        let is_key = |word: &str| word.starts_with(char::is_uppercase) && key(word).is_some();
+        let leads = |word: &str| {
+            regex_is_match!(
+                r"(?i)^(press\w*|hit\w*|hold\w*|tap|use|using|with|by|via|the|and|or|then|keys?|keyboard|shortcut)$",
+                word
+            )
+        };
+        let follows = |word: &str| {
+            regex_is_match!(
+                r"(?x)^(to|in|inside|into|on|at|from|for|with|without|and|or|then|so|until|while|when|if|after
+                    |before|again|once|twice|thrice|\d+x?|one|two|three|four|five|six|seven|eight|nine|ten|several
+                    |repeatedly|followed|instead|there|first|next|now|keys|arrows?|bar|shortcut)$",
+                word
+            )
+        };
+        // No button is likely to be called "Escape", but people call keys buttons.
+        let may_be_button = regex_is_match!(r"^(Delete|Insert|Home|End|.)$", &self.pressed);
+        let previous = before
+            .strip_suffix(' ')
+            .and_then(|text| text.rsplit(|letter: char| !letter.is_alphanumeric()).next());
+        let next = after
+            .trim_start_matches(['"', '\'', '”', '`'])
+            .strip_prefix(' ');
+        let next =
+            next.and_then(|text| text.split(|letter: char| !letter.is_alphanumeric()).next());
+        previous.is_none_or(|word| word.is_empty() || leads(word) || is_key(word))
+            && next.is_none_or(|word| {
+                word.is_empty()
+                    || follows(word)
+                    || is_key(word)
+                    || (word == "button" && !may_be_button)
+            })
     }
 }
 
@@ -131,6 +172,15 @@ mod tests {
             ("Rename it with F2", &["F2"]),
             ("Press \"/\" to search, or use the j key", &["/", "j"]),
             ("Delete the row at the end of the Home tab", &[]),
+            ("Press Delete Account", &[]),
+            ("Press \"Delete account\" and press Move Up", &[]),
+            ("Press the \"Delete\" button on the Home tab", &[]),
+            ("Delete the row by pressing Backspace", &["Backspace"]),
+            ("Press Delete to remove it", &["Delete"]),
+            ("Press the Delete key firmly", &["Delete"]),
+            ("Press Down Down Enter", &["ArrowDown", "Enter"]),
+            ("Press Tab 3 times, then End.", &["Tab", "End"]),
+            ("Press the Enter button", &["Enter"]),
             ("Ctrl-click Ada and Shift+click Bob", &[]),
         ];
         for (text, keys) in cases {

@@ -2,7 +2,7 @@
 
 use super::control::Control;
 use super::label::Label;
-use super::{Page, gesture, twins};
+use super::{Page, forms, gesture, twins};
 use crate::worker::{InputType, Node, Role};
 
 pub(super) fn controls(page: &Page, aim: &str) -> Vec<Control> {
@@ -31,6 +31,7 @@ pub(super) fn controls(page: &Page, aim: &str) -> Vec<Control> {
         .map(control)
         .collect();
     twins::tell_apart(page, &mut controls);
+    forms::name_sections(page, &mut controls);
     for at in 0..controls.len() {
         controls[at].is_redundant |= is_label(page, &controls, at);
     }

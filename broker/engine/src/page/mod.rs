@@ -8,6 +8,7 @@ mod drag;
 mod find;
 #[cfg(test)]
 pub mod fixture;
+mod forms;
 mod gesture;
 mod label;
 mod menu;

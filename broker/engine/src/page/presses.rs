@@ -12,7 +12,7 @@ const FEW_FIELDS: usize = 3;
 
 /// `controls` are the usable ones.
 pub(super) fn menu(page: &Page, controls: &[usize], part: &str) -> Vec<Choice> {
-    let named = Keys::named_in(part);
+    let named = Keys::named_in(&without_names(page, controls, part));
     let names = |key: &str| named.iter().any(|keys| keys.pressed == key);
     let fields: Vec<usize> = controls
         .iter()
@@ -58,6 +58,19 @@ pub(super) fn menu(page: &Page, controls: &[usize], part: &str) -> Vec<Choice> {
     menu
 }
 
+/// "Press Return to shop" names no key on a page that has such a button.
+fn without_names(page: &Page, controls: &[usize], part: &str) -> String {
+    let starts_with_key = |name: &&str| {
+        let first = name.split_once(' ').and_then(|(word, _)| Keys::parse(word));
+        first.is_some_and(|keys| !keys.is_chord())
+    };
+    let buttons = controls.iter().filter(|&&at| page.node_of(at).clickable);
+    let names = buttons.map(|&at| page.controls[at].name.as_str());
+    names
+        .filter(starts_with_key)
+        .fold(part.to_owned(), |rest, name| rest.replace(name, "it"))
+}
+
 fn is_offered_already(page: &Page, keys: &Keys, focused: Option<usize>) -> bool {
     match keys.pressed.as_str() {
         "Escape" => true,
@@ -94,4 +107,17 @@ fn presses(
         }
     }
     menu
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::page::fixture::page;
+
+    #[test]
+    fn the_name_of_a_button_is_no_key() {
+        let offered =
+            |outline| super::menu(&page(outline), &[0], "Press Delete for everyone").len();
+        assert_eq!(offered("button Delete for everyone"), 0);
+        assert_eq!(offered("button Save"), 1);
+    }
 }
