@@ -121,6 +121,12 @@ impl Keys {
 
     /// The words on either side do not make a name of it, as in "Delete Account" and "Move Up".
     fn stands_alone(&self, before: &str, after: &str) -> bool {
+        if regex_is_match!(
+            r"(?i)^(f\d+|esc|backspace|spacebar)$|arrow|page",
+            &self.spelled
+        ) {
+            return true;
+        }
         let is_key = |word: &str| word.starts_with(char::is_uppercase) && key(word).is_some();
         let leads = |word: &str| {
             regex_is_match!(
@@ -132,7 +138,7 @@ impl Keys {
             regex_is_match!(
                 r"(?x)^(to|in|inside|into|on|at|from|for|with|without|and|or|then|so|until|while|when|if|after
                     |before|again|once|twice|thrice|\d+x?|one|two|three|four|five|six|seven|eight|nine|ten|several
-                    |repeatedly|followed|instead|there|first|next|now|keys|arrows?|bar|shortcut)$",
+                    |\w+ly|followed|instead|there|first|next|now|keys|arrows?|bar|shortcut)$",
                 word
             )
         };
@@ -180,6 +186,7 @@ mod tests {
             ("Press the Delete key firmly", &["Delete"]),
             ("Press Down Down Enter", &["ArrowDown", "Enter"]),
             ("Press Tab 3 times, then End.", &["Tab", "End"]),
+            ("Press Backspace hard", &["Backspace"]),
             ("Press the Enter button", &["Enter"]),
             ("Ctrl-click Ada and Shift+click Bob", &[]),
         ];
