@@ -1,8 +1,8 @@
 /** One attempt on the worker: observations go out, decisions come back, until there is an outcome. */
 import { basename } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
+import type { Aim } from './aim.js';
 import { TRACE, VALUES, seal } from './attachments.js';
 import { LATER_VERBS } from './browser/act.js';
 import { Driver, type Seen } from './browser/driver.js';
@@ -10,6 +10,7 @@ import type { Witness } from './deeds.js';
 import { IntentError, outcomeName, story } from './errors.js';
 import {
   DecisionSchema,
+  OutcomeKind,
   OutcomeSchema,
   RouteMode,
   Source,
@@ -25,9 +26,9 @@ import { Masker, type Memory } from './mask.js';
 import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';
-import { cut } from './text.js';
 import { within } from './time.js';
 import { tagOf, type ValueKind } from './values.js';
+import { Verifier, type Verified } from './verifier.js';
 
 const MAX_UINT32 = 2 ** 32 - 1;
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -63,11 +64,12 @@ export class Attempt {
   private readonly masker: Masker;
   private readonly memory: Memory;
   private readonly start: Start;
+  private readonly verifier: Verifier;
   private readonly decisions: Decision[] = [];
   private url = '';
 
   constructor(
-    aim: string | readonly string[],
+    { words: aim, verifiers }: Aim,
     private readonly settings: Settings,
     private readonly info: TestInfo | undefined,
     private readonly witness?: Witness,
@@ -79,6 +81,9 @@ export class Attempt {
     this.memory = memory;
     this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, [aim, success].flat().join('\n'));
     for (const [name, url] of Object.entries(settings.urls)) this.masker.addUrl(name, url);
+    const functions = new Map<number | 'aim', () => unknown>(verifiers);
+    if (settings.verify) functions.set('aim', settings.verify);
+    this.verifier = new Verifier(functions, this.masker, info);
     const mask = (text: string): string => this.masker.wording(text);
     const parts = [aim].flat().map(mask);
     this.title = parts.join('; ');
@@ -96,6 +101,7 @@ export class Attempt {
       urls: namesOf('urls'),
       actions: Object.keys(actions),
       verify: settings.verify !== undefined,
+      verifiedParts: Array.from(verifiers.keys()),
       valuesTag: tagOf(inputs),
       verbs: LATER_VERBS,
       allowErrors: settings.allowErrors,
@@ -119,7 +125,7 @@ export class Attempt {
     let outcome: Outcome | undefined;
     try {
       link = await offTheClock(this.info, Link.open({ ...this.start, url: driver.url }));
-      outcome = await this.converse(link, driver);
+      outcome = this.confirmed(await this.converse(link, driver));
     } finally {
       link?.close();
       await driver.close();
@@ -140,6 +146,12 @@ export class Attempt {
       ...(warnings.length > 0 && { warnings }),
       page: driver.page,
     };
+  }
+
+  /** No word of the broker's makes up for assertions that have not run and held. */
+  private confirmed(outcome: Outcome): Outcome {
+    const reason = outcome.kind === OutcomeKind.COMPLETED && this.verifier.objection;
+    return reason ? { ...outcome, kind: OutcomeKind.UNVERIFIED, reason, route: new Uint8Array() } : outcome;
   }
 
   private async converse(link: Link, driver: Driver): Promise<Outcome> {
@@ -163,7 +175,11 @@ export class Attempt {
         await this.findValues(action);
         const isNew = decision.source !== Source.ROUTE && this.settings.routes !== 'off';
         const snapshot = driver.observed;
-        const seen = await driver.perform(action, { isBrisk: decision.brisk && mayHurry, isNew });
+        const pace = { isBrisk: decision.brisk && mayHurry, isNew };
+        const part = action.verb === Verb.LOOK_AGAIN ? action.verifyPart : undefined;
+        if (part !== undefined)
+          return observed(await driver.lookAfter(() => this.verifyPart(part), action, pace), number);
+        const seen = await driver.perform(action, pace);
         if (seen.lastAction?.status === ActionStatus.DONE)
           this.witness?.({ action, snapshot, settings: this.settings });
         return observed(seen, number);
@@ -209,18 +225,15 @@ export class Attempt {
   }
 
   private async verify(driver: Driver): Promise<Request | undefined> {
-    if (!this.settings.verify) return undefined;
-    const softFailures = this.info?.errors.length ?? 0;
-    let detail: string | undefined;
-    try {
-      if ((await this.settings.verify()) === false) detail = 'it returned false';
-    } catch (error) {
-      detail = error instanceof Error ? error.message : String(error);
-    }
-    const soft = this.info?.errors[softFailures];
-    if (soft) detail ??= soft.message ?? 'a soft assertion failed';
-    const masked = cut(this.masker.text(stripVTControlCharacters(detail ?? '')), 4000);
-    return { case: 'verification', value: { passed: detail === undefined, detail: masked, troubles: driver.troubles } };
+    if (!this.verifier.has('aim')) return undefined;
+    return { case: 'verification', value: { ...(await this.verifier.run('aim')), troubles: driver.troubles } };
+  }
+
+  private verifyPart(part: number): Promise<Verified> {
+    if (!this.verifier.has(part))
+      throw new IntentError('unavailable', `the broker asked for the \`verify\` of part ${part + 1}, which has none`);
+    const run = (): Promise<Verified> => this.verifier.run(part);
+    return this.info ? test.step(`Verify: ${this.start.parts?.[part]}`, run) : run();
   }
 
   private async attachTrace(attemptId: string | undefined, outcome: Outcome | undefined): Promise<void> {

@@ -1,4 +1,5 @@
 export { expect } from '@playwright/test';
+export type { IntentAim, IntentPart } from './aim.js';
 export type { IntentResult } from './attempt.js';
 export { Button, Checkbox, Input, Label, Link, Select, Table } from './controls/basic.js';
 export { RadioGroup, Switch, Tabs } from './controls/choices.js';

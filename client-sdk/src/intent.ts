@@ -1,5 +1,6 @@
 /** The `intent` function, as a fixture and on its own. */
 import { test as base, type Page, type TestInfo } from '@playwright/test';
+import { readAim, type IntentAim } from './aim.js';
 import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from './browser/network.js';
 import { TroubleWatch } from './browser/troubles.js';
@@ -13,7 +14,7 @@ import { noteIntentValues } from './sightings/typed.js';
 import { noteStart } from './test-clock.js';
 
 /** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
-export type Intent = (aim: string | readonly string[], options?: IntentOptions) => Promise<IntentResult>;
+export type Intent = (aim: IntentAim, options?: IntentOptions) => Promise<IntentResult>;
 
 export interface IntentFixtures {
   intent: Intent;
@@ -34,9 +35,8 @@ function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
   Network.of(surroundings.page.context());
   TroubleWatch.of(surroundings.page.context());
   WriteWatch.of(surroundings.page.context());
-  return async (aim, options = {}) => {
-    if (![aim].flat().every((part) => typeof part === 'string'))
-      throw new TypeError('intent: the aim must be a string or an array of strings');
+  return async (given, options = {}) => {
+    const aim = readAim(given);
     const info = runningTest();
     const witness = witnessOfCaller(surroundings.page);
     const settings = await resolveOptions(surroundings, defaults, options);

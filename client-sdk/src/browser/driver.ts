@@ -4,8 +4,10 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { Frame, Page } from '@playwright/test';
 import { Verb, type Action } from '../gen/decision_broker/v1/attempt_pb.js';
 import { ActionStatus, Manner, type Observation, type ObservationSchema } from '../gen/decision_broker/v1/page_pb.js';
+import type { Happenings } from '../in-page/types.js';
 import type { Masker } from '../mask.js';
 import type { Settings } from '../options.js';
+import type { Verified } from '../verifier.js';
 import { Actor, Stale, type Performed } from './act.js';
 import { Network } from './network.js';
 import { maskFlashed, maskNodes, maskText } from './observation.js';
@@ -33,6 +35,13 @@ interface Deed extends Performed {
   alert: string[];
   /** The page that it was performed on. */
   before: Snapshot;
+  /** What it had done when a part's `verify` began, which may submit forms or reload the page itself. */
+  happenings?: Happenings;
+}
+
+interface Pace {
+  isBrisk: boolean;
+  isNew: boolean;
 }
 
 let attempts = 0;
@@ -138,7 +147,7 @@ export class Driver {
   }
 
   /** Performs the action, and observes what came of it. */
-  async perform(action: Action, { isBrisk, isNew }: { isBrisk: boolean; isNew: boolean }): Promise<Seen> {
+  async perform(action: Action, { isBrisk, isNew }: Pace): Promise<Seen> {
     const before = this.snapshot;
     if (action.verb !== Verb.LOOK_AGAIN) this.deed = await this.act(action, before, isNew);
     const settle = (): Promise<Snapshot | undefined> =>
@@ -147,7 +156,9 @@ export class Driver {
     if (!this.deed) return this.seen(snapshot);
     const { verb, status, detail, alert, manner, dateOrder } = this.deed;
     const seen = this.seen(snapshot);
-    const submitted = Boolean(snapshot?.submitted) || this.network.answer.submitted;
+    const happenings = this.deed.happenings ?? snapshot;
+    const flashed = new Set([...(happenings?.flashed ?? []), ...(snapshot?.flashed ?? [])]);
+    const submitted = Boolean(happenings?.submitted) || this.network.answer.submitted;
     const maySubmit = [Verb.CLICK, Verb.PRESS, Verb.SHORTCUT].includes(verb);
     const [target, destination] = (this.deed.findings ?? []).map(
       (finding) => finding && { ...finding, selector: this.masker.markup(finding.selector) },
@@ -155,20 +166,32 @@ export class Driver {
     const lastAction = {
       status: snapshot?.intercepted ? ActionStatus.STALE : status,
       detail: this.mask(detail),
-      flashed: maskFlashed(this.masker, [...alert, ...(snapshot?.flashed ?? [])]),
+      flashed: maskFlashed(this.masker, [...alert, ...flashed]),
       submitted,
-      stirred: snapshot?.stirred,
+      stirred: happenings?.stirred,
       httpStatus: this.network.answer.status,
       httpRequest: this.mask(this.network.answer.request),
-      blockedByValidation: maySubmit && Boolean(snapshot?.refusedByValidation) && !submitted,
+      blockedByValidation: maySubmit && Boolean(happenings?.refusedByValidation) && !submitted,
       lostCharacters: snapshot && !snapshot.intercepted && isCutShort(this.deed, snapshot),
       manner,
       dateOrder,
       target,
       destination,
-      writes: { requests: this.writes, sentForm: snapshot?.submitted },
+      writes: { requests: this.writes, sentForm: happenings?.submitted },
     };
     return { ...seen, lastAction };
+  }
+
+  /** Looks again after a part's `verify`. What that does to the app is not the last action's doing. */
+  async lookAfter(verify: () => Promise<Verified>, look: Action, pace: Pace): Promise<Seen> {
+    if (this.deed && !this.stage.dialog) this.deed.happenings ??= this.snapshot;
+    this.log.isPaused = this.network.isPaused = true;
+    try {
+      const partVerification = await this.stage.lend(verify);
+      return { ...(await this.perform(look, pace)), partVerification };
+    } finally {
+      this.log.isPaused = this.network.isPaused = false;
+    }
   }
 
   private async act(action: Action, before: Snapshot, isNew: boolean): Promise<Deed> {

@@ -21,7 +21,9 @@ const networks = new WeakMap<BrowserContext, Network>();
 
 export class Network {
   answer: Answer = { submitted: false, status: 0, request: '' };
-  private readonly pending = new Map<Request, { since: number; key: string }>();
+  /** The test's own code is running. Its requests are waited for, but are neither polling nor an action's answer. */
+  isPaused = false;
+  private readonly pending = new Map<Request, { since: number; key: string; isTests: boolean }>();
   private readonly background = new Set<string>();
   private readonly events = new EventEmitter();
   private counts = new Map<string, number>();
@@ -44,7 +46,7 @@ export class Network {
 
   /** Starts an attempt on `pages`, a list that may grow. */
   follow(pages: Page[]): void {
-    this.pages = pages;
+    [this.pages, this.isPaused] = [pages, false];
     this.since = performance.now() - YOUNG_MS;
   }
 
@@ -89,11 +91,11 @@ export class Network {
     // Numbers in a query or body are often timestamps; those in a path name a resource.
     const [path, query = ''] = request.url().split('?');
     const key = `${request.method()} ${path} ${`${query} ${request.postData()?.slice(0, 200)}`.replace(/[\d.]+/g, '')}`;
-    const count = (this.counts.get(key) ?? 0) + 1;
+    const count = (this.counts.get(key) ?? 0) + (this.isPaused ? 0 : 1);
     if (this.counts.size < MAX_TRACKED) this.counts.set(key, count);
     if (count >= POLLING_AFTER && this.acted && !request.isNavigationRequest()) this.ignore(key);
     if (this.pending.size >= MAX_TRACKED) this.pending.delete(this.pending.keys().next().value as Request);
-    this.pending.set(request, { since: performance.now(), key });
+    this.pending.set(request, { since: performance.now(), key, isTests: this.isPaused });
   }
 
   private onEnd(request: Request): void {
@@ -103,6 +105,7 @@ export class Network {
   private onResponse(request: Request, status: number): void {
     const [tracked, frame] = [this.pending.get(request), frameOf(request)];
     if (!tracked || !this.acted || tracked.since < this.since || (frame && !this.pages.includes(frame.page()))) return;
+    if (tracked.isTests) return;
     const writes = !/^(GET|HEAD|OPTIONS)$/.test(request.method());
     const isOwn = !frame || frame === this.acted || !frame.parentFrame();
     if (

@@ -8,6 +8,7 @@ export class Stage {
   current: Page;
   dialog?: Dialog;
   chooser?: FileChooser;
+  private isLent = false;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly undo: (() => void)[] = [];
 
@@ -32,6 +33,16 @@ export class Stage {
     }
   }
 
+  /** Runs the test's own code. A dialog that opens meanwhile is dismissed, as it is outside an attempt. */
+  async lend<T>(work: () => Promise<T>): Promise<T> {
+    this.isLent = true;
+    try {
+      return await work();
+    } finally {
+      this.isLent = false;
+    }
+  }
+
   /** Hands the pages back to the test, unfrozen. */
   async release(): Promise<void> {
     this.undo.splice(0).forEach((undo) => undo());
@@ -49,10 +60,14 @@ export class Stage {
     const onDialog = (dialog: Dialog): void => {
       // A test that handles dialogs itself keeps doing so.
       if ((page as unknown as EventEmitter).listenerCount('dialog') > 1) return;
+      if (this.isLent)
+        return void (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
       this.dialog = dialog;
       this.events.emit('dialog');
     };
-    const onChooser = (chooser: FileChooser): void => void (this.chooser = chooser);
+    const onChooser = (chooser: FileChooser): void => {
+      if (!this.isLent) this.chooser = chooser;
+    };
     if (page.isClosed()) return;
     this.pages.push(page);
     this.current = page;

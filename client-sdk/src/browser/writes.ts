@@ -53,6 +53,8 @@ function hiddenLengthOf(request: Request): number {
 
 /** One attempt's view: the writes of its latest action. */
 export class WriteLog {
+  /** The test's own code is running, and requests are not the action's. */
+  isPaused = false;
   private entries?: { sent: Sent; path: string }[];
   /** Of the last earlier action that wrote. */
   private previous: Sent[] = [];
@@ -141,6 +143,7 @@ export class WriteWatch {
     const origin = request.redirectedFrom();
     const redirected = origin && this.sent.get(origin);
     if (redirected) return void this.sent.set(request, Object.assign(redirected, { httpStatus: 0 }));
+    if (Array.from(this.logs).some((log) => log.isPaused)) return;
     const sent = this.read(request);
     if (!sent) return;
     this.sent.set(request, sent);
