@@ -34,3 +34,15 @@ tests:
         exp_alerts:
           - exp_labels: { project: shop, severity: warning }
             exp_annotations: { summary: Over 5% of the attempts in project shop stall. }
+  - interval: 1m
+    input_series:
+      - { series: 'decision_broker_upstream_requests_total{model="retired",result="rejected"}', values: 0+10x20 }
+      - { series: 'decision_broker_upstream_requests_total{model="small",result="rejected"}', values: 0+10x20 }
+      - { series: 'decision_broker_upstream_requests_total{model="small",result="ok"}', values: 0+10x20 }
+      - { series: 'decision_broker_upstream_requests_total{model="other",result="rejected"}', values: 0+10x20 }
+    alert_rule_test:
+      - eval_time: 15m
+        alertname: UpstreamFailing
+        exp_alerts:
+          - exp_labels: { model: retired, severity: critical }
+            exp_annotations: { summary: Over a quarter of the calls to retired fail. }

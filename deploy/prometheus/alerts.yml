@@ -8,10 +8,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Project {{ $labels.project }} has used over 80% of its day budget.
+      # Some rejections are ordinary, as for a page that is too large. A retired model rejects every call.
       - alert: UpstreamFailing
         expr: |
           sum by (model) (rate(decision_broker_upstream_requests_total{result!~"ok|rejected"}[5m]))
             / sum by (model) (rate(decision_broker_upstream_requests_total[5m])) > 0.25
+          or sum by (model) (rate(decision_broker_upstream_requests_total{result!="ok",model!="other"}[5m]))
+            / sum by (model) (rate(decision_broker_upstream_requests_total[5m])) > 0.9
         for: 5m
         labels: { severity: critical }
         annotations:
