@@ -1,7 +1,7 @@
 //! The configuration file, and the keys that come from the environment.
 
 use crate::access::{ScopeError, is_project_name};
-use crate::ledger::{Budget, Price, Usd};
+use crate::ledger::{Budget, Price, Tokens, Usd};
 use anyhow::{Context, Result, ensure};
 use decision_broker_engine::course;
 use secrecy::SecretString;
@@ -12,6 +12,14 @@ use std::time::Duration;
 use url::Url;
 
 const DAY: Duration = Duration::from_secs(86_400);
+/// What an attempt may spend on Jev, in nano-dollars.
+const ATTEMPT_BUDGET: u64 = 50_000_000;
+/// An ordinary cold attempt makes up to 15 calls of this size. The rest is for reservations.
+const LLM_CALLS: u64 = 20;
+const LLM_CALL: Tokens = Tokens {
+    input: 10_000,
+    output: 1000,
+};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -70,6 +78,18 @@ pub struct Llm {
     /// Send only the parameters that every OpenAI-compatible server knows.
     #[serde(default)]
     pub compatible: bool,
+    #[serde(default)]
+    pub decides: Decides,
+}
+
+/// Whether the LLM answers the decider's questions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decides {
+    #[default]
+    Never,
+    InDoubt,
+    Always,
 }
 
 impl Llm {
@@ -202,17 +222,27 @@ pub struct Jev {
     pub requests_per_second: u32,
     #[serde(with = "humantime_serde")]
     pub batch_window: Duration,
+    /// From the environment: there is no key.
+    #[serde(skip)]
+    pub is_keyless: bool,
+}
+
+/// Under any gateway's spelling, such as `typesafe/jev-1.14`.
+pub fn is_jev(model: &str) -> bool {
+    let name = model.rsplit('/').next().unwrap_or(model);
+    name.to_lowercase().starts_with("jev")
 }
 
 impl Default for Jev {
     fn default() -> Self {
         Jev {
-            model: "jev-1.14.0".into(),
+            model: variable("TYPESAFE_DEFAULT_MODEL").unwrap_or_else(|| "jev-1.14.0".into()),
             max_options: 255,
             timeout: Duration::from_secs(10),
             tokens_per_second: 100_000,
             requests_per_second: 80,
             batch_window: Duration::from_millis(5),
+            is_keyless: false,
         }
     }
 }
@@ -273,9 +303,12 @@ impl From<Limits> for course::Limits {
 
 impl Config {
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path else {
-            return Ok(Config::default());
-        };
+        let mut config = path.map(Config::read).transpose()?.unwrap_or_default();
+        config.jev.is_keyless = variable("TYPESAFE_API_KEY").is_none();
+        Ok(config)
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
         let text = std::fs::read_to_string(path)
             .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
         Config::parse(&text)
@@ -346,7 +379,21 @@ impl Config {
                 "{key} must be above zero and at most 24h"
             );
         }
+        if let Some(llm) = &config.llm {
+            ensure!(
+                !llm.model.trim().is_empty(),
+                "llm.model is empty; name a model, such as claude-haiku-5-5"
+            );
+        }
+        if config.decides() != Decides::Never {
+            let price = config.require_llm_price();
+            price.context("llm.decides needs an LLM that can be charged for")?;
+        }
         Ok(config)
+    }
+
+    pub fn decides(&self) -> Decides {
+        self.llm.as_ref().map(|llm| llm.decides).unwrap_or_default()
     }
 
     /// The link to one of the web pages.
@@ -354,10 +401,14 @@ impl Config {
         format!("{}{path}", self.server.public_url.trim_end_matches('/'))
     }
 
-    /// A model without a price of its own costs what `jev.model` does.
+    /// A model without a price of its own costs what `jev.model` does. Another model than Jev, on a
+    /// server that takes no key, has no account to be billed to.
     pub fn jev_price(&self, model: &str) -> Price {
         let given = self.prices.get(model).or(self.prices.get(&self.jev.model));
-        given.map_or(Price::JEV, |given| Price {
+        let is_free = self.jev.is_keyless && !is_jev(model) && !is_jev(&self.jev.model);
+        let usual = if is_free { Price::FREE } else { Price::JEV };
+        given.map_or(usual, |given| Price {
+            long_prompt: None,
             input_usd_per_million: given.input_usd_per_million,
             output_usd_per_million: given.output_usd_per_million.unwrap_or_default(),
         })
@@ -369,6 +420,7 @@ impl Config {
         };
         let output = given.output_usd_per_million;
         Ok(Price {
+            long_prompt: None,
             input_usd_per_million: given.input_usd_per_million,
             output_usd_per_million: output.ok_or_else(|| NoPrice::InputOnly(model.into()))?,
         })
@@ -382,6 +434,23 @@ impl Config {
         }
     }
 
+    /// What the default budget of an attempt grows by where the LLM decides, at that LLM's price.
+    fn llm_allowance(&self) -> u64 {
+        let deciding = self
+            .llm
+            .as_ref()
+            .filter(|llm| llm.decides != Decides::Never);
+        let allowance = |llm: &Llm| {
+            let price = self.llm_price(&llm.model).ok()?;
+            let reserved = Tokens {
+                input: 0,
+                output: llm.max_tokens,
+            };
+            Some(LLM_CALLS * price.of(LLM_CALL) + price.of(reserved))
+        };
+        deciding.and_then(allowance).unwrap_or(0)
+    }
+
     pub fn budget(&self, project: &str) -> Budget {
         let own = self
             .projects
@@ -392,7 +461,10 @@ impl Config {
             key(own).or(key(self.budget)).map_or(default, |usd| usd.0)
         };
         Budget {
-            attempt: pick(|file| file.attempt_usd, 50_000_000),
+            attempt: pick(
+                |file| file.attempt_usd,
+                ATTEMPT_BUDGET + self.llm_allowance(),
+            ),
             run: pick(|file| file.run_usd, 5_000_000_000),
             day: pick(|file| file.day_usd, 20_000_000_000),
             read_only_day: pick(|file| file.read_only_day_usd, 2_000_000_000),
@@ -468,6 +540,21 @@ mod tests {
         } = config.budget("shop");
         assert_eq!((attempt, run, day), (50_000_000, 1_000_000_000, 70_000_000));
         assert_eq!(config.budget("other").day, 20_000_000_000);
+    }
+
+    #[test]
+    fn an_attempt_has_room_for_an_llm_only_where_one_decides() {
+        let attempt = |rest: &str| {
+            let text =
+                format!("[llm]\nprovider = 'anthropic'\nmodel = 'claude-sonnet-5-6'\n{rest}");
+            Config::parse(&text).unwrap().budget("shop").attempt
+        };
+        assert_eq!(attempt(""), 50_000_000);
+        assert_eq!(attempt("decides = 'in_doubt'"), 690_960_000);
+        assert_eq!(
+            attempt("decides = 'always'\n[budget]\nattempt_usd = 0.01"),
+            10_000_000
+        );
     }
 
     #[test]

@@ -3,6 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { answering, startLlm } from '../stand-ins/llm.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { BINARY, COMMAND, ROOT, jevEnvironment, run } from '../support/broker.mjs';
 import { build, launchOptions } from '../support/browser.mjs';
@@ -205,4 +206,20 @@ test('an intent’s error names the cure for a missing binary, and the cause of 
   expect(missing.stdout).toMatch(/intent unavailable: .*install @decision-broker\/cli-.* on PATH/);
   expect(failed.stdout).toMatch(/intent unavailable: .*could not be started .*ADMIN_TOKEN must be/);
   for (const { stderr } of [missing, failed]) expect(stderr).toContain('there are no verdicts');
+});
+
+test("a run's own broker reads decision-broker.toml, so an LLM's key alone runs intents", async ({ site }) => {
+  site.pages['/'] = SAVE;
+  const llm = Object.assign(await startLlm(), { answer: answering(following(['"Save"'], 'Saved')) });
+  const settings = '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna"\ndecides = "always"\n';
+  const forSharedBroker = '[tls]\ncert = "no.pem"\nkey = "no.pem"\n[server]\nrequire_token = true';
+  const project = await createProject(
+    { 'e2e/a.spec.mjs': IMPORT + saving('first'), 'decision-broker.toml': settings + forSharedBroker },
+    { site },
+  );
+
+  const { output } = await project.playwright(['--config', '..'], llm.env, 'e2e');
+
+  expect(output).toMatch(/"modelCalls":[1-9][^]*1 passed/);
+  await project.expectStopped();
 });

@@ -81,10 +81,10 @@ test('TLS and a token work on both ports', async ({ page, intent, launch }, info
   await failure(fetch(`${broker.httpUrl}/readyz`));
 });
 
-test('`check` tries the configuration, the store and the key, and changes nothing', async ({ jev, store }, info) => {
+test('`check` tries the configuration, the store and the key, and creates no store', async ({ jev, store }, info) => {
   const good = await cli(['check', '--store', store], jevEnvironment(jev));
   expect(good).toMatchObject({ code: 0, stdout: expect.stringContaining('the key is accepted') });
-  expect([existsSync(store.slice('sqlite://'.length)), jev.bill]).toEqual([false, 0]);
+  expect([existsSync(store.slice('sqlite://'.length)), jev.requests.length]).toEqual([false, 1]);
 
   const bad = await cli(['check', '--store', 'mysql://me:hunter2@127.0.0.1/db'], {
     ...jevEnvironment(jev),

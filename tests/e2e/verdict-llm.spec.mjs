@@ -13,9 +13,9 @@ const ANSWER = {
 };
 const judge = async (broker, change, tests = [failed()]) =>
   (await call(broker, 'judge', { tests, changes: [change] })).verdicts;
-const check = (broker, env) =>
+const check = (broker, env, ...flags) =>
   broker.cli(
-    ['check', '--config', join(broker.folder, 'broker.toml'), '--store', `sqlite://${broker.folder}/new.db`],
+    ['check', '--config', join(broker.folder, 'broker.toml'), '--store', `sqlite://${broker.folder}/new.db`, ...flags],
     env,
   );
 
@@ -53,7 +53,7 @@ for (const [provider, model] of [
     const broker = await launch({ config, env });
     llm.error = [404, { error: { message: 'No such code: SECRET-one' } }];
     expect((await judge(broker, RENAME))[0].note).toContain('No such code: [key]');
-    expect(await check(broker, env)).toMatchObject({ code: 0 });
+    expect(await check(broker, env, '--no-spend')).toMatchObject({ code: 0 });
     const path = provider === 'openai' ? 'chat/completions' : 'messages';
     expect(llm.urls).toEqual([`/v1/${path}${query}`, `/v1/models${query}`]);
   });

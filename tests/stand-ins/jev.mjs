@@ -67,18 +67,18 @@ function assetProblem({ assets, state, questions }) {
   return Object.entries(assets ?? {}).every(isGood) ? undefined : { status: 400, body: { detail: 'Invalid asset' } };
 }
 
-function problemWith(body, { maxOptions, context }) {
+function problemWith(body, { maxOptions, context, models, overflow }) {
   if (typeof body?.model !== 'string') return invalid('model');
   if (!isContent(body.state)) return invalid('state');
   if (!isMap(body.questions) || Object.keys(body.questions).length === 0) return invalid('questions');
   if ('instructions' in body) return { status: 400, body: { detail: 'Unknown field instructions' } };
-  if (!MODELS.includes(body.model)) return ERRORS.usage;
+  if (models && !models.includes(body.model)) return ERRORS.usage;
   const problem = Object.entries(body.questions)
     .map(([id, it]) => questionProblem(id, it, maxOptions))
     .find(Boolean);
   const [state, questions] = [tokensOf(body.state), Object.values(body.questions).map(tokensOf)];
   const isTooLong = state + Math.max(...questions) > context / 2 || questions.reduce((a, b) => a + b, state) > context;
-  return problem ?? assetProblem(body) ?? (isTooLong ? ERRORS.context : undefined);
+  return problem ?? assetProblem(body) ?? (isTooLong ? overflow : undefined);
 }
 
 /** `judgement` is a probability for a noul, a level for a score, and an option's name or `[name, probability, others' probabilities]` for a choice. */
@@ -119,6 +119,13 @@ export async function startJev(judge = firstOption) {
   const sockets = new Set();
   const jev = {
     judge,
+    /** `undefined` takes any key, or none. */
+    key: KEY,
+    /** `undefined` takes any model. */
+    models: MODELS,
+    /** The list of models is `keyed`, `open` to anyone, or there is `none`. */
+    listing: 'keyed',
+    overflow: ERRORS.context,
     maxOptions: 255,
     context: 64_000,
     delay: 0,
@@ -152,12 +159,16 @@ export async function startJev(judge = firstOption) {
       response.end(typeof body === 'string' ? body : JSON.stringify(body));
     };
     const refusal =
-      request.headers.authorization !== `Bearer ${KEY}` &&
+      jev.key &&
+      request.headers.authorization !== `Bearer ${jev.key}` &&
       (request.headers.authorization ? ERRORS.wrongKey : ERRORS.missingKey);
     const [path] = request.url.split('?');
-    if (path === '/v1/models')
+    if (path === '/v1/models' && jev.listing !== 'none')
       return send(
-        refusal || { status: 200, body: { models: [{ name: 'jev-latest', description: '', release_date: '' }] } },
+        (jev.listing === 'keyed' && refusal) || {
+          status: 200,
+          body: { models: [{ name: 'jev-latest', description: '', release_date: '' }] },
+        },
       );
     if (request.method !== 'POST' || path !== '/v1/systemone')
       return send({ status: 404, body: { detail: 'Not Found' } });

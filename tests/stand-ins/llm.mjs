@@ -8,49 +8,77 @@ export const LLM_KEY = 'stand-in-llm-key';
 const isStrict = (schema) =>
   schema?.additionalProperties === false &&
   Object.keys(schema.properties).every((name) => schema.required.includes(name)) &&
-  !/"(oneOf|min\w+|max\w+)"/.test(JSON.stringify(schema));
+  Object.values(schema.properties).every((it) => it.type !== 'object' || isStrict(it)) &&
+  !/"(oneOf|(min|max)(imum|Length|Items))":/.test(JSON.stringify(schema));
 
 const APIS = {
   '/v1/messages': {
+    hasKey: (headers) => headers['x-api-key'] === LLM_KEY,
     accepts: (headers, body) =>
-      headers['x-api-key'] === LLM_KEY &&
       headers['anthropic-version'] &&
       body.max_tokens &&
       isStrict(body.output_config?.format?.schema) &&
       !('temperature' in body || 'thinking' in body),
-    reply: (text) => ({
+    reply: (text, { input, output }) => ({
       content: [{ type: 'thinking', thinking: '' }, ...(text ? [{ type: 'text', text }] : [])],
       stop_reason: text ? 'end_turn' : 'refusal',
-      usage: { input_tokens: 900, cache_read_input_tokens: 100, cache_creation_input_tokens: null, output_tokens: 100 },
+      usage: {
+        input_tokens: input - 100,
+        cache_read_input_tokens: 100,
+        cache_creation_input_tokens: null,
+        output_tokens: output,
+      },
     }),
   },
   '/v1/chat/completions': {
-    accepts: (headers, body) =>
-      headers.authorization === `Bearer ${LLM_KEY}` &&
+    hasKey: (headers) => headers.authorization === `Bearer ${LLM_KEY}`,
+    accepts: (_, body) =>
       body.max_completion_tokens &&
       body.store === false &&
       isStrict(body.response_format?.json_schema?.schema) &&
       !('max_tokens' in body),
-    reply: (text) => ({
+    reply: (text, { input, output }) => ({
       choices: [{ finish_reason: 'stop', message: { content: text ?? null, refusal: text ? null : 'No' } }],
-      usage: { prompt_tokens: 1000, completion_tokens: 100 },
+      usage: { prompt_tokens: input, completion_tokens: output },
     }),
   },
 };
 
+/** An `answer` that puts each of a prompt's questions to a judge of the Jev stand-in. */
+export const answering = (judge) => (prompt) => {
+  const { state, questions } = JSON.parse(prompt);
+  const answer = ([id, question]) => {
+    const judgement = judge({ id, question, state });
+    const [choice, probability = 0.9] = [judgement].flat();
+    return [id, question.type === 'noul' ? { probability: judgement } : { choice, probability }];
+  };
+  return Object.fromEntries(Object.entries(questions).map(answer));
+};
+
 export async function startLlm() {
-  /** `answer` is the object to say, or a function of the prompt; absent, the model refuses. `error` is `[status, body]`. */
-  const llm = { requests: [], urls: [], answer: undefined, error: undefined };
+  const llm = {
+    requests: [],
+    urls: [],
+    /** The object to say, or a function of the prompt. Absent, the model refuses. */
+    answer: undefined,
+    /** `[status, body]`, for every request. */
+    error: undefined,
+    /** Errors that are played first, one a request. */
+    script: [],
+    /** What each call is billed for. */
+    tokens: { input: 1000, output: 100 },
+  };
   const server = createServer(async (request, response) => {
     llm.urls.push(request.url);
     const [path] = request.url.split('?');
     if (path === '/v1/models') return response.end('{"data":[]}');
     const [api, body] = [APIS[path], await json(request)];
     llm.requests.push(body);
+    if (!api.hasKey(request.headers)) return response.writeHead(401).end('{"error":{"type":"authentication_error"}}');
     const said = typeof llm.answer === 'function' ? llm.answer(body.messages.at(-1).content) : llm.answer;
-    const answer = [200, { model: body.model, ...api.reply(said && JSON.stringify(said)) }];
+    const answer = [200, { model: body.model, ...api.reply(said && JSON.stringify(said), llm.tokens) }];
     const [status, reply] = api.accepts(request.headers, body)
-      ? (llm.error ?? answer)
+      ? (llm.script.shift() ?? llm.error ?? answer)
       : [400, { error: { message: 'off contract' } }];
     response.writeHead(status).end(JSON.stringify(reply));
   });

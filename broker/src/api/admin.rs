@@ -4,6 +4,7 @@ use super::gate::access_of;
 use super::status::Reply;
 use crate::access::{self, ScopeError, is_project_name};
 use crate::service::{Broker, now_ms};
+use chrono::{NaiveDate, NaiveTime};
 use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{admin_service_server::AdminService, *};
 use std::sync::Arc;
@@ -20,18 +21,18 @@ fn only_admin<T>(request: Request<T>) -> Result<T, Status> {
     }
 }
 
+fn first_day(since: &str) -> Result<Option<NaiveDate>, Status> {
+    let day = (!since.is_empty()).then(|| since.parse()).transpose();
+    day.map_err(|_| Status::invalid_argument("`since` must be a day, such as 2027-01-31"))
+}
+
 #[tonic::async_trait]
 impl AdminService for Admin {
     async fn get_spend(&self, request: Request<GetSpendRequest>) -> Reply<GetSpendResponse> {
         let access = access_of(&request)?;
         let asked = request.get_ref();
-        let since = match asked.since.as_str() {
-            "" => String::new(),
-            day => day
-                .parse::<chrono::NaiveDate>()
-                .map_err(|_| Status::invalid_argument("`since` must be a day, such as 2027-01-31"))?
-                .to_string(),
-        };
+        let since = first_day(&asked.since)?.map(|day| day.to_string());
+        let since = since.unwrap_or_default();
         self.0.journal.flush().await;
         Ok(Response::new(
             self.0
@@ -39,6 +40,21 @@ impl AdminService for Admin {
                 .spend(asked.by(), access.scope(&asked.project)?, &since)
                 .await?,
         ))
+    }
+
+    async fn list_claims(&self, request: Request<ListClaimsRequest>) -> Reply<ListClaimsResponse> {
+        let access = access_of(&request)?;
+        let asked = request.get_ref();
+        let since = first_day(&asked.since)?.unwrap_or_default();
+        let since_ms = since.and_time(NaiveTime::MIN).and_utc().timestamp_millis();
+        self.0.journal.flush().await;
+        let project = access.scope(&asked.project)?;
+        let limits = self.0.config.limits;
+        Ok(Response::new(ListClaimsResponse {
+            completion: limits.completion,
+            part_completion: limits.part_completion,
+            ..self.0.store.claims(project, since_ms).await?
+        }))
     }
 
     async fn get_trace(&self, request: Request<GetTraceRequest>) -> Reply<GetTraceResponse> {

@@ -17,7 +17,7 @@ impl BriefService for Briefs {
         access_of(&request)?;
         let no_price = self.0.config.require_llm_price().err();
         Ok(Response::new(GetModelsResponse {
-            has_jev: self.0.jev.is_some(),
+            has_jev: self.0.has_deciding_model(),
             has_llm: self.0.llm.is_some(),
             llm_problem: no_price.map(|why| why.to_string()).unwrap_or_default(),
         }))

@@ -1,20 +1,36 @@
-//! `decision-broker check`. It spends nothing and changes nothing.
+//! `decision-broker check`. It changes nothing but the ledger.
 
 use super::print;
 use super::serve::{Settings, tls};
-use crate::config::Config;
+use crate::config::{Config, Decides};
+use crate::ledger::dollars;
+use crate::service::{Broker, Probed, probe};
 use crate::store::{Opening, Store};
-use crate::upstream::{Http, Receipt, chat};
-use anyhow::{Result, ensure};
+use crate::upstream::{Http, Receipt, UpstreamError};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use decision_broker_engine::decider::Model;
 use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Check {
+    /// Ask no question, and only fetch each server's list of models. That cannot show a wrong
+    /// model, and on some servers not a wrong key.
+    #[arg(long)]
+    no_spend: bool,
     #[command(flatten)]
     settings: Settings,
 }
 
-async fn store(url: &str) -> Result<String> {
+/// Where a paid question is entered.
+enum Ledger {
+    Kept(Store),
+    /// The store has not been created yet.
+    Absent,
+    /// Nothing is bought, for this reason.
+    Closed(&'static str),
+}
+
+async fn store(url: &str) -> Result<(String, Ledger)> {
     if let Some(file) = Store::file(url).filter(|file| !file.exists()) {
         let folder = file
             .parent()
@@ -25,38 +41,114 @@ async fn store(url: &str) -> Result<String> {
             "there is no folder {}; create it, or change --store",
             folder.display()
         );
-        return Ok(format!(
-            "{} will be created on the first start",
-            file.display()
-        ));
+        let finding = format!("{} will be created on the first start", file.display());
+        return Ok((finding, Ledger::Absent));
     }
     let store = Store::connect(url, Opening::AsItIs).await?;
     store.require_unicode().await?;
-    Ok(format!("reachable, at format {}", store.version().await?))
-}
-
-async fn key(config: &Config) -> Result<String> {
-    let Some(http) = Http::jev(config)? else {
-        return Ok("no key or base URL, so the literal decider decides".into());
+    let version = store.version().await?;
+    let ledger = match version {
+        0 => Ledger::Absent,
+        Store::VERSION => Ledger::Kept(store),
+        _ => Ledger::Closed("`serve` has yet to upgrade the store"),
     };
-    http.models(Receipt::default()).await?;
-    Ok("the key is accepted".into())
+    Ok((format!("reachable, at format {version}"), ledger))
 }
 
-async fn llm_key(config: &Config) -> Result<String> {
+async fn list_models(http: &Http, why: &str) -> Result<String> {
+    let finding = match http.models(Receipt::default()).await {
+        Ok(_) => "the server lists its models",
+        Err(UpstreamError::Rejected {
+            status: 404 | 405 | 501,
+            ..
+        }) => "the server answers, and has no list of models",
+        Err(error) => bail!(http.server.explain(&error)),
+    };
+    Ok(format!(
+        "{finding}. No question was asked, as {why}, so the key and the model are unproven"
+    ))
+}
+
+async fn ask(config: &Config, store: Store, model: Model, http: Http) -> Result<String> {
+    let (jev, llm) = match model {
+        Model::Jev => (Some(http), None),
+        Model::Llm => (None, Some(http)),
+    };
+    let broker = Broker::new(config.clone(), store, jev, llm);
+    let probed = probe(&broker, model).await;
+    broker.journal.flush().await;
+    let Probed { name, usage, flaw } = probed.map_err(|why| anyhow!(why))?;
+    let tokens = usage.input_tokens + usage.output_tokens;
+    let cost = dollars(usage.cost_nano_usd);
+    let finding =
+        format!("the key is accepted, and {name} took one question: {tokens} tokens, ${cost}");
+    match flaw {
+        None => Ok(finding),
+        Some(flaw) if model == Model::Llm && config.decides() == Decides::Never => {
+            Ok(format!("{finding}. It could not decide for a test: {flaw}"))
+        }
+        Some(flaw) => bail!("{finding}, but {flaw}"),
+    }
+}
+
+/// The budgets hold all the same, in a store that lasts for the one call.
+async fn ask_without_store(config: &Config, model: Model, http: Http) -> Result<String> {
+    let folder = std::env::temp_dir().join(format!("decision-broker-{}", uuid::Uuid::new_v4()));
+    std::fs::create_dir(&folder).with_context(|| {
+        let folder = folder.display();
+        format!("cannot create {folder}; set TMPDIR, or pass --no-spend")
+    })?;
+    let asking = async {
+        let url = format!("sqlite://{}", folder.join("check.db").display());
+        let store = Store::open(&url, Opening::Migrate).await?;
+        let finding = ask(config, store.clone(), model, http).await;
+        store.close().await;
+        finding
+    };
+    let finding = asking.await;
+    let _ = std::fs::remove_dir_all(&folder);
+    Ok(format!(
+        "{} (in no ledger, as there is no store yet)",
+        finding?
+    ))
+}
+
+async fn try_model(config: &Config, ledger: &Ledger, model: Model, http: Http) -> Result<String> {
+    match ledger {
+        Ledger::Kept(store) => ask(config, store.clone(), model, http).await,
+        Ledger::Absent => ask_without_store(config, model, http).await,
+        Ledger::Closed(why) => list_models(&http, why).await,
+    }
+}
+
+async fn jev(config: &Config, ledger: &Ledger) -> Result<String> {
+    match Http::jev(config)? {
+        Some(http) => try_model(config, ledger, Model::Jev, http).await,
+        None if config.decides() == Decides::Always => {
+            Ok("no key or base URL, and the LLM decides".into())
+        }
+        None => Ok("no key or base URL, so the literal decider decides".into()),
+    }
+}
+
+async fn llm(config: &Config, ledger: &Ledger) -> Result<String> {
     let Some(http) = Http::llm(config)? else {
         return Ok("none configured, so verdicts come from the rules".into());
     };
     config.require_llm_price()?;
-    http.models(Receipt::default())
-        .await
-        .map_err(|error| anyhow::anyhow!(chat::cause(&error)))?;
-    Ok("the key is accepted".into())
+    try_model(config, ledger, Model::Llm, http).await
 }
 
 impl Check {
     pub async fn run(self) -> Result<()> {
         let config = Config::load(self.settings.config.as_deref())?;
+        let (store, ledger) = match store(&self.settings.store).await {
+            Ok((finding, _)) if self.no_spend => {
+                (Ok(finding), Ledger::Closed("--no-spend was given"))
+            }
+            Ok((finding, ledger)) => (Ok(finding), ledger),
+            Err(error) => (Err(error), Ledger::Closed("the store failed")),
+        };
         let results = [
             ("configuration", Ok("valid".into())),
             (
@@ -70,10 +162,13 @@ impl Check {
                     .into()
                 }),
             ),
-            ("store", store(&self.settings.store).await),
-            ("jev", key(&config).await),
-            ("llm", llm_key(&config).await),
+            ("store", store),
+            ("jev", jev(&config, &ledger).await),
+            ("llm", llm(&config, &ledger).await),
         ];
+        if let Ledger::Kept(store) = ledger {
+            store.close().await;
+        }
         for (name, result) in &results {
             match result {
                 Ok(finding) => print(format!("ok      {name}: {finding}"))?,

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod calibrate;
 mod check;
 mod connect;
 mod git;
@@ -30,8 +31,11 @@ pub enum Command {
     Route(route::Route),
     /// Create, list and revoke tokens.
     Token(token::Token),
-    /// Validate the configuration, and try the store and each model key.
+    /// Validate the configuration, try the store, and ask each model one paid question.
     Check(check::Check),
+    /// Report how a model scored the claims that `verify` upheld and refuted, and what each
+    /// threshold would have done.
+    Calibrate(calibrate::Calibrate),
 }
 
 impl Command {
@@ -43,6 +47,7 @@ impl Command {
             Command::Route(route) => route.run().await,
             Command::Token(token) => token.run().await,
             Command::Check(check) => check.run().await,
+            Command::Calibrate(calibrate) => calibrate.run().await,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::access;
 use crate::api::{self, Gate};
-use crate::config::{Config, variable};
+use crate::config::{Config, Decides, variable};
 use crate::service::Broker;
 use crate::store::{self, Opening, Store};
 use crate::telemetry::{self, LogFormat};
@@ -45,6 +45,10 @@ pub struct Serve {
         default_value = "text"
     )]
     log_format: LogFormat,
+    /// Serve one machine's runs: ignore the configuration's `tls`, `server.require_token` and
+    /// `server.public_url`, which are for a shared broker. Both addresses must be on loopback.
+    #[arg(long)]
+    local: bool,
     #[command(flatten)]
     settings: Settings,
 }
@@ -106,6 +110,15 @@ impl Serve {
         // Each worker holds a connection, and a shell often allows only 1,024 files.
         let _ = rlimit::increase_nofile_limit(u64::MAX);
         let mut config = Config::load(self.settings.config.as_deref())?;
+        if self.local {
+            ensure!(
+                self.grpc.ip().is_loopback() && self.http.ip().is_loopback(),
+                "--local is for loopback addresses; change --grpc and --http, or leave it out"
+            );
+            config.tls = None;
+            config.server.require_token = false;
+            config.server.public_url.clear();
+        }
         let recorder = telemetry::metrics::start()?;
         let tracer = telemetry::spans::start()?;
         let jev = Http::jev(&config)?;
@@ -141,7 +154,11 @@ impl Serve {
         let http = listen(self.http, "--http").await?;
         let mut terminate = signal(SignalKind::terminate())?;
         let mut interrupt = signal(SignalKind::interrupt())?;
-        let decider = if jev.is_some() { "jev" } else { "literal" };
+        let decider = match config.decides() {
+            Decides::Always => "llm",
+            _ if jev.is_some() => "jev",
+            _ => "literal",
+        };
         if config.server.public_url.is_empty() {
             let address = http.local_addr()?;
             let host = if address.ip().is_unspecified() {

@@ -27,11 +27,9 @@ pub fn dollars(nanos: u64) -> String {
     format!("{}.{:0<2}", nanos / NANOS, decimals.trim_end_matches('0'))
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tokens {
-    #[serde(rename = "input_tokens")]
     pub input: u32,
-    #[serde(rename = "output_tokens", default)]
     pub output: u32,
 }
 
@@ -39,12 +37,19 @@ pub struct Tokens {
 pub struct Price {
     pub input_usd_per_million: Usd,
     pub output_usd_per_million: Usd,
+    /// Past this many input tokens, the whole call costs this many times as much.
+    pub long_prompt: Option<(u32, u32)>,
 }
 
 impl Price {
     pub const JEV: Price = Price {
         input_usd_per_million: Usd(42_000_000),
         output_usd_per_million: Usd(0),
+        long_prompt: None,
+    };
+    pub const FREE: Price = Price {
+        input_usd_per_million: Usd(0),
+        ..Price::JEV
     };
 
     /// List prices of December 2026, by exact name: a model's namesake may cost ten times as much.
@@ -58,6 +63,7 @@ impl Price {
         Some(Price {
             input_usd_per_million: Usd(input_cents * NANOS / 100),
             output_usd_per_million: Usd(output_cents * NANOS / 100),
+            long_prompt: (model == "claude-haiku-5-5").then_some((100_000, 5)),
         })
     }
 
@@ -66,6 +72,8 @@ impl Price {
         let part = |count: u32, price: Usd| u128::from(count) * u128::from(price.0);
         let millionths = part(tokens.input, self.input_usd_per_million)
             + part(tokens.output, self.output_usd_per_million);
+        let surcharge = self.long_prompt.filter(|(past, _)| tokens.input > *past);
+        let millionths = millionths * surcharge.map_or(1, |(_, times)| u128::from(times));
         // The stores hold signed 64-bit sums.
         millionths.div_ceil(1_000_000).min(1 << 56) as u64
     }
@@ -92,6 +100,13 @@ pub fn split(total: u64, weights: &[usize]) -> Vec<u64> {
 mod tests {
     use super::*;
     use proptest::prelude::*;
+
+    #[test]
+    fn haiku_costs_five_times_as_much_for_a_long_prompt() {
+        let haiku = Price::listed("claude-haiku-5-5").unwrap();
+        let cost = |input| haiku.of(Tokens { input, output: 100 });
+        assert_eq!([cost(100_000), cost(100_001)], [10_050_000, 50_250_500]);
+    }
 
     proptest! {
         #![proptest_config(crate::seeded())]

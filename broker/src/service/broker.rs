@@ -4,10 +4,12 @@ use super::provisional::Provisional;
 use super::revocations::Revocations;
 use super::room::Room;
 use super::served::ServedRoutes;
-use crate::config::Config;
+use crate::config::{Config, Decides};
 use crate::store::{Journal, Overdue, Record, RunKey, RunNews, Store, Tally};
 use crate::telemetry::metrics;
 use crate::upstream::{Http, Upstream};
+use decision_broker_engine::attempt::Chooser;
+use decision_broker_engine::decider::Model;
 use decision_broker_engine::worker::OutcomeKind;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep, timeout_at};
@@ -15,13 +17,14 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const SWEEP: Duration = Duration::from_secs(60);
+const LLM_OPTIONS: usize = 255;
 
 pub struct Broker {
     pub config: Arc<Config>,
     pub store: Store,
     pub journal: Journal,
     /// Absent without a Jev key or base URL.
-    pub jev: Option<Arc<Upstream>>,
+    pub jev: Option<Upstream>,
     /// The same stack over the LLM, if one is configured.
     pub llm: Option<Upstream>,
     pub room: Room,
@@ -48,7 +51,7 @@ impl Broker {
         let calls = TaskTracker::new();
         let upstream = |http| Upstream::new(http, &config, &store, &journal, &calls);
         Arc::new(Broker {
-            jev: jev.map(upstream).map(Arc::new),
+            jev: jev.map(upstream),
             llm: llm.map(upstream),
             room: Room::new(config.server.request_bytes),
             routes: ServedRoutes::default(),
@@ -63,6 +66,35 @@ impl Broker {
             calls,
             replica: uuid::Uuid::new_v4().to_string(),
         })
+    }
+
+    /// The way to a model, and its configured name.
+    pub fn model(&self, model: Model) -> Option<(&Upstream, &str)> {
+        match model {
+            Model::Jev => Some((self.jev.as_ref()?, &self.config.jev.model)),
+            Model::Llm => Some((self.llm.as_ref()?, &self.config.llm.as_ref()?.model)),
+        }
+    }
+
+    pub fn chooser(&self) -> Chooser {
+        match self.config.decides() {
+            Decides::Always => Chooser::Model {
+                first: Model::Llm,
+                second_opinion: false,
+                max_options: LLM_OPTIONS,
+            },
+            decides if self.jev.is_some() => Chooser::Model {
+                first: Model::Jev,
+                second_opinion: decides == Decides::InDoubt,
+                max_options: self.config.jev.max_options,
+            },
+            _ => Chooser::Literal,
+        }
+    }
+
+    /// Whether a model chooses actions, and not the literal decider.
+    pub fn has_deciding_model(&self) -> bool {
+        !matches!(self.chooser(), Chooser::Literal)
     }
 
     /// Joins the other replicas, and starts the heartbeat and the sweeping of old records.
@@ -97,11 +129,10 @@ impl Broker {
     async fn beat(&self) {
         self.revocations.refresh(&self.store).await;
         // While the store is down nothing is bought, so the last count will do.
-        if let (Ok(alive), Some(upstream)) = (
-            self.store.heartbeat(&self.replica, now_ms()).await,
-            &self.jev,
-        ) {
-            upstream.set_replicas(alive);
+        if let Ok(alive) = self.store.heartbeat(&self.replica, now_ms()).await {
+            for upstream in self.jev.iter().chain(&self.llm) {
+                upstream.set_replicas(alive);
+            }
         }
         for overdue in self.store.end_overdue(now_ms()).await.unwrap_or_default() {
             let Overdue {

@@ -2,10 +2,10 @@
 
 use super::broker::Broker;
 use super::heavy::{Busy, heavy};
-use super::questioner::{Bought, Questioner};
+use super::questioner::Questioner;
 use crate::access::Access;
 use crate::ledger::Caller;
-use decision_broker_engine::decider::Questions;
+use decision_broker_engine::decider::{Model, Questions};
 use decision_broker_engine::verdict::{CloseCall, TestRecord};
 use decision_broker_engine::worker::Run;
 use serde_json::Value;
@@ -34,9 +34,9 @@ impl CloseCalls {
         run: &Run,
         records: &mut [TestRecord],
     ) -> Result<(), Busy> {
-        let Some(upstream) = &broker.jev else {
+        if broker.jev.is_none() {
             return Ok(());
-        };
+        }
         let calls: Vec<_> = heavy(|| records.iter().map(CloseCall::all_in).collect()).await?;
         let deadline = Instant::now() + DEADLINE;
         for (record, calls) in records.iter_mut().zip(calls) {
@@ -50,15 +50,8 @@ impl CloseCalls {
                         test: record.test.name(),
                         attempt: String::new(),
                     });
-                    let questioner = Questioner {
-                        upstream: upstream.clone(),
-                        caller,
-                        deadline,
-                        fresh: false,
-                        bought: Bought::default(),
-                        used: Vec::new(),
-                    };
-                    let answer = ask(questioner, &broker.config.jev.model, &call).await;
+                    let questioner = Questioner::new(caller, deadline, false);
+                    let answer = ask(questioner, broker, &call).await;
                     self.is_given_up = answer.is_none();
                     self.answers
                         .extend(answer.map(|answer| (asked.clone(), answer)));
@@ -72,13 +65,13 @@ impl CloseCalls {
     }
 }
 
-async fn ask(mut questioner: Questioner, model: &str, call: &CloseCall) -> Option<Arc<Value>> {
+async fn ask(mut questioner: Questioner, broker: &Broker, call: &CloseCall) -> Option<Arc<Value>> {
     let questions = Questions {
-        model: decision_broker_engine::decider::Model::Jev,
+        model: Model::Jev,
         state: call.state.as_str().into(),
         questions: vec![(CloseCall::ID.into(), call.question.clone())],
     };
-    match questioner.ask(model, questions).await {
+    match questioner.ask(broker, questions).await {
         Ok(mut answers) => answers.swap_remove(CloseCall::ID),
         Err(failure) => {
             tracing::warn!(reason = failure.reason, "Jev did not pick a successor");

@@ -3,7 +3,7 @@
 
 use super::broker::{Broker, now_ms};
 use super::provisional::Seat;
-use decision_broker_engine::attempt::{Attempt, Chooser, Event, Opening};
+use decision_broker_engine::attempt::{Attempt, Event, Opening};
 use decision_broker_engine::worker::{Observation, RouteMode, Start};
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ impl Sharing {
     /// For a first try that has no stored route. The literal decider is free, and a strict attempt
     /// answers to stored routes alone.
     pub fn new(broker: &Broker, start: &Start, seat: Option<Seat>) -> Option<Box<Self>> {
-        if broker.jev.is_none() || start.routes != RouteMode::Heal {
+        if !broker.has_deciding_model() || start.routes != RouteMode::Heal {
             return None;
         }
         Some(Box::new(Sharing {
@@ -75,7 +75,7 @@ impl Sharing {
         };
         let offer = self.seat.borrow(time_limit / WAIT_DIVISOR).await?;
         let opening = Opening::new(&start, broker.config.limits.into()).ok()?;
-        let chooser = Chooser::jev(broker.config.jev.max_options);
+        let chooser = broker.chooser();
         let route = Some(offer.route.clone());
         Some(Restart {
             attempt: opening.provisional().begin(route, chooser, now_ms() / 1000),

@@ -31,11 +31,14 @@ fn too_new(version: i64) -> anyhow::Error {
 }
 
 impl Store {
+    /// The format that this broker writes.
+    pub const VERSION: usize = MIGRATIONS.len();
+
     pub async fn open(url: &str, opening: Opening) -> anyhow::Result<Self> {
         let store = Store::connect(url, opening).await?;
         match opening {
             Opening::AsItIs => ensure!(
-                store.version().await? == MIGRATIONS.len(),
+                store.version().await? == Store::VERSION,
                 "the store is of an older version; start `decision-broker serve` on it to upgrade it"
             ),
             Opening::Migrate => match store.migrate().await {

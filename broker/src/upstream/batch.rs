@@ -105,7 +105,11 @@ fn deliver(Settled { reply, ids, shares }: &Settled, index: usize, member: Membe
         .get(index)
         .map(|share| (share.tokens, share.cost))
         .unwrap_or_default();
-    let answers = answers.collect::<Result<_, _>>();
+    let answers = if reply.is_truncated {
+        Err(UpstreamError::Truncated(Some((tokens, cost))))
+    } else {
+        answers.collect::<Result<_, _>>()
+    };
     member.answer(answers.map(|answers| Answers {
         model: reply.model.clone(),
         answers,

@@ -48,8 +48,7 @@ impl State {
             until: now + PAUSE,
         };
         *self = match (error, &*self) {
-            // These never reached Jev.
-            (Some(Busy | OverBudget(_) | NoPrice(_) | Store(_) | Revoked), _) => return,
+            (Some(error), _) if error.is_brokers_own() => return,
             (Some(cause @ Billing), _) => pause(cause),
             (Some(cause @ (Outage { .. } | Unreachable(_) | Lost(_))), state) => match *state {
                 State::Working => State::Failing {

@@ -143,14 +143,19 @@ impl Call {
         }
     }
 
-    fn possible_tokens(&self) -> Tokens {
+    fn possible_tokens(&self, questions: usize, bytes: usize) -> Tokens {
         let ceiling = self.provider.ceiling(&self.subject);
+        // Ollama and vLLM count the state once for each question.
+        let repeated = questions.saturating_mul(self.tokens(bytes).input as usize);
+        let input = u32::try_from(repeated)
+            .unwrap_or(u32::MAX)
+            .max(ceiling.input);
         let output = match ceiling.output {
             0 => ceiling.input,
             // Some servers bill reasoning on top of the limit that was asked for.
             asked => asked.saturating_mul(4),
         };
-        Tokens { output, ..ceiling }
+        Tokens { input, output }
     }
 
     /// For pacing. Page JSON runs at a little over two bytes a token.
@@ -175,7 +180,7 @@ impl Call {
             subject: self.subject.clone(),
             // No token is shorter than a byte.
             most_tokens: self.tokens(body.len()),
-            possible_tokens: self.possible_tokens(),
+            possible_tokens: self.possible_tokens(by_id.len(), body.len()),
             body: body.into(),
             payers: party.members.iter().map(payer).collect(),
             receipts: party.members.iter().map(receipt).collect(),

@@ -2,7 +2,7 @@
 
 use super::redact::Secrets;
 use crate::config::NoPrice;
-use crate::ledger::OverBudget;
+use crate::ledger::{OverBudget, Tokens};
 use crate::store::StoreError;
 use bytes::Bytes;
 use decision_broker_engine::text::clip;
@@ -12,6 +12,8 @@ use std::time::{Duration, SystemTime};
 
 /// In the error codes of the LLM providers.
 const SPEND_CAPS: [&str; 3] = ["spend_limit", "usage_limit", "credit_balance"];
+/// How servers speak of a choice's options.
+const OPTION_WORDS: [&str; 3] = ["options", "candidates", "choices"];
 /// The types and codes of an overflowing context: Jev's, llama.cpp's and OpenAI's.
 const OVERFLOW_CODES: [&str; 3] = [
     "max_tokens_exceeded",
@@ -19,7 +21,7 @@ const OVERFLOW_CODES: [&str; 3] = [
     "context_length_exceeded",
 ];
 /// Other servers say it only in their message.
-const OVERFLOW_PHRASES: [&str; 12] = [
+const OVERFLOW_PHRASES: [&str; 14] = [
     "exceeds the available context size", // llama.cpp, behind a proxy
     "input is too large to process",      // llama.cpp, past its batch size
     "tokens) is too large to process",    // the same, with a count
@@ -32,57 +34,48 @@ const OVERFLOW_PHRASES: [&str; 12] = [
     "`max_new_tokens` must be <=",        // Text Generation Inference
     "exceeds the maximum number of tokens", // Gemini
     "prompt is too long",                 // Anthropic
+    "schema is too complex",              // Anthropic, for a long menu
+    "compiled grammar is too large",      // the same
 ];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.said_of("the model"))]
 pub enum UpstreamError {
-    #[error("the request is too large for Jev's context")]
     TooLarge,
+    /// The server answered after reading only a part. With this caller's bill, if it has one.
+    Truncated(Option<(Tokens, u64)>),
     /// `body` is for the caller alone, as it may quote the request.
-    #[error("Jev rejected the request ({status}): {message}")]
     Rejected {
         status: u16,
         message: String,
         body: Bytes,
     },
-    #[error("Jev refused the broker's key ({0}); check TYPESAFE_API_KEY where the broker runs")]
     Key(u16),
-    #[error("the Jev account is out of credit (402); add credit in the TypeSafe console")]
     Billing,
-    #[error(
-        "the firewall in front of Jev rejected the request's content (403); text such as a shell command can set it off"
-    )]
     Firewall,
-    #[error(
-        "Jev is rate-limiting the broker (429); lower jev.tokens_per_second or jev.requests_per_second"
-    )]
-    RateLimited { retry_after: Option<Duration> },
-    #[error("Jev is unavailable ({status})")]
+    RateLimited {
+        retry_after: Option<Duration>,
+    },
     Outage {
         status: u16,
         retry_after: Option<Duration>,
     },
-    #[error("Jev could not be reached ({0}); check the network and TYPESAFE_BASE_URL")]
     Unreachable(String),
     /// The request went out, so it may have been billed.
-    #[error("Jev's answer never arrived ({0})")]
     Lost(String),
-    #[error("Jev's answer is malformed: {0}")]
     Malformed(String),
-    #[error("{0}; calls are paused for a moment")]
     Suspended(Box<UpstreamError>),
-    #[error(
-        "the request cannot be answered in time within Jev's rate limit; raise the limit, or run fewer workers"
-    )]
     Busy,
-    #[error(transparent)]
     OverBudget(OverBudget),
-    #[error(transparent)]
-    NoPrice(#[from] NoPrice),
-    #[error("{0}; no paid call is made until it is back")]
+    NoPrice(NoPrice),
     Store(StoreError),
-    #[error("{}", crate::access::REVOKED)]
     Revoked,
+}
+
+impl From<NoPrice> for UpstreamError {
+    fn from(why: NoPrice) -> Self {
+        Self::NoPrice(why)
+    }
 }
 
 impl UpstreamError {
@@ -116,17 +109,25 @@ impl UpstreamError {
             [error_type.unwrap_or_default(), code],
             message.unwrap_or_default(),
         );
+        // The LLM providers' own clients let this header overrule the status.
+        let should_retry = headers.get("x-should-retry").map(|value| value == "true");
+        let may_retry = should_retry != Some(false);
         match (status, error_type) {
-            (413, _) => Self::TooLarge,
+            // No smaller page helps with a limit on options.
+            (413, _) if !is_about_options(message.unwrap_or_default()) => Self::TooLarge,
             // llama.cpp has sent it as a 500, which no retry will mend.
             (400 | 422 | 500, _) if overflows => Self::TooLarge,
             (402, _) | (_, Some("billing_error" | "insufficient_quota")) => Self::Billing,
             // The LLM providers report a spend cap as a 429, which no retry will mend.
             (429, _) if is_capped => Self::Billing,
+            (429, _) if may_retry => Self::RateLimited { retry_after },
+            _ if should_retry == Some(true) => Self::Outage {
+                status,
+                retry_after,
+            },
             (403, _) if json.is_none() => Self::Firewall,
             (401 | 403, _) => Self::Key(status),
-            (429, _) => Self::RateLimited { retry_after },
-            (408 | 500.., _) if status != 501 => Self::Outage {
+            (408 | 409 | 500.., _) if status != 501 && may_retry => Self::Outage {
                 status,
                 retry_after,
             },
@@ -146,10 +147,53 @@ impl UpstreamError {
         }
     }
 
+    /// What happened. `Server::explain` adds what depends on the server.
+    pub(super) fn said_of(&self, model: &str) -> String {
+        match self {
+            Self::TooLarge => format!("the request is too large for {model}'s context"),
+            Self::Truncated(_) => format!(
+                "the request is too large for {model}'s context, and was truncated, so the answer was not used"
+            ),
+            Self::Rejected {
+                status, message, ..
+            } => format!("{model} rejected the request ({status}): {message}"),
+            Self::Key(status) => format!("{model} refused the broker's key ({status})"),
+            Self::Billing => format!("the account for {model} is out of credit (402)"),
+            Self::Firewall => format!(
+                "the firewall in front of {model} rejected the request's content (403); text such as a shell command can set it off"
+            ),
+            Self::RateLimited { .. } => format!(
+                "{model} is rate-limiting the broker (429); lower jev.tokens_per_second or jev.requests_per_second"
+            ),
+            Self::Outage { status, .. } => format!("{model} is unavailable ({status})"),
+            Self::Unreachable(cause) => format!("{model} could not be reached ({cause})"),
+            Self::Lost(cause) => format!("{model}'s answer never arrived ({cause})"),
+            Self::Malformed(problem) => format!("{model}'s answer is malformed: {problem}"),
+            Self::Suspended(cause) => {
+                format!("{}; calls are paused for a moment", cause.said_of(model))
+            }
+            Self::Busy => format!(
+                "the request cannot be answered in time within {model}'s rate limit; raise the limit, or run fewer workers"
+            ),
+            Self::OverBudget(why) => why.to_string(),
+            Self::NoPrice(why) => why.to_string(),
+            Self::Store(why) => format!("{why}; no paid call is made until it is back"),
+            Self::Revoked => crate::access::REVOKED.into(),
+        }
+    }
+
+    /// The request never reached the model.
+    pub fn is_brokers_own(&self) -> bool {
+        use UpstreamError::*;
+        matches!(self, Busy | OverBudget(_) | NoPrice(_) | Store(_) | Revoked)
+    }
+
     /// A word for metrics and spans.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::TooLarge | Self::Rejected { .. } | Self::Firewall => "rejected",
+            Self::TooLarge | Self::Truncated(_) | Self::Rejected { .. } | Self::Firewall => {
+                "rejected"
+            }
             Self::Key(_) => "key",
             Self::Billing => "billing",
             Self::RateLimited { .. } => "rate_limited",
@@ -190,9 +234,15 @@ impl UpstreamError {
     }
 }
 
+pub(super) fn is_about_options(message: &str) -> bool {
+    let message = message.to_lowercase();
+    OPTION_WORDS.iter().any(|word| message.contains(word))
+}
+
 fn is_overflow(codes: [&str; 2], message: &str) -> bool {
     let message = message.to_lowercase();
-    codes.iter().any(|code| OVERFLOW_CODES.contains(code))
+    // A gateway such as OpenRouter quotes the code in a message of its own.
+    (OVERFLOW_CODES.iter()).any(|code| codes.contains(code) || message.contains(code))
         || OVERFLOW_PHRASES.iter().any(|words| message.contains(words))
 }
 

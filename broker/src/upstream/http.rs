@@ -7,8 +7,10 @@ use super::provider::chat::Chat;
 use super::provider::{Anthropic, Jev, OpenAi, Provider, Reply};
 use super::receipt::Receipt;
 use super::redact::Secrets;
-use crate::config::{Config, Endpoint, Vendor};
+use super::server::Server;
+use crate::config::{Config, Decides, Endpoint, Vendor, is_jev};
 use anyhow::Context;
+use decision_broker_engine::text::label;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::ExposeSecret;
 use std::sync::Arc;
@@ -19,6 +21,7 @@ const LLM_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Http {
     pub(super) provider: Arc<dyn Provider>,
+    pub server: Server,
     client: reqwest::Client,
     endpoint: Endpoint,
     secrets: Secrets,
@@ -27,7 +30,15 @@ pub struct Http {
 impl Http {
     /// `None` without a key or a base URL.
     pub fn jev(config: &Config) -> anyhow::Result<Option<Self>> {
-        Http::from_env(Arc::new(Jev), config.jev.timeout)
+        let model = &config.jev.model;
+        let name = if is_jev(model) { "Jev" } else { model };
+        let http = Http::from_env(Arc::new(Jev), name, config.jev.timeout)?;
+        anyhow::ensure!(
+            http.is_some() || config.decides() != Decides::InDoubt,
+            "llm.decides is \"in_doubt\", which asks Jev first, but TYPESAFE_API_KEY is not set; \
+             set it, or make llm.decides \"always\""
+        );
+        Ok(http)
     }
 
     /// `None` if the configuration names no LLM.
@@ -40,7 +51,7 @@ impl Http {
             Vendor::Openai => Arc::new(Chat(OpenAi, llm.clone())),
         };
         let variables = provider.facts().variables;
-        let http = Http::from_env(provider, LLM_TIMEOUT)?.with_context(|| {
+        let http = Http::from_env(provider, "the LLM", LLM_TIMEOUT)?.with_context(|| {
             format!(
                 "the configuration names an LLM, but {variables}_API_KEY is not set; \
                  set it, or remove [llm]"
@@ -49,7 +60,11 @@ impl Http {
         Ok(Some(http))
     }
 
-    fn from_env(provider: Arc<dyn Provider>, timeout: Duration) -> anyhow::Result<Option<Self>> {
+    fn from_env(
+        provider: Arc<dyn Provider>,
+        name: &str,
+        timeout: Duration,
+    ) -> anyhow::Result<Option<Self>> {
         let facts = provider.facts();
         let Some(endpoint) = Endpoint::from_env(facts.variables, facts.default_url)? else {
             return Ok(None);
@@ -68,7 +83,19 @@ impl Http {
             .timeout(timeout)
             .redirect(reqwest::redirect::Policy::none())
             .build()?;
+        let url = &endpoint.base_url;
+        let is_vendors = facts
+            .default_url
+            .parse()
+            .is_ok_and(|own: url::Url| own.origin() == url.origin());
+        let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
         Ok(Some(Http {
+            server: Server {
+                name: label(name, 100),
+                host: (!is_vendors).then(|| host.into()),
+                variables: facts.variables,
+                is_llm: facts.operation == "chat",
+            },
             provider,
             client,
             secrets: Secrets::of(&endpoint),
@@ -84,10 +111,10 @@ impl Http {
         }
         let body = self.send(post, &request.receipts).await?;
         let ids: Vec<&str> = request.ids.values().map(String::as_str).collect();
-        self.provider.read(&body, &ids)
+        self.provider.read(&body, &request.subject, &ids)
     }
 
-    /// The list of models, which is free and shows whether the key works.
+    /// The list of models, which is free.
     pub async fn models(&self, receipt: Receipt) -> Result<Vec<u8>, UpstreamError> {
         let url = self.endpoint.url(self.provider.facts().models_path);
         self.send(self.client.get(url), &[receipt]).await

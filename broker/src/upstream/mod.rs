@@ -14,20 +14,20 @@ mod redact;
 mod retry;
 mod reuse;
 mod schedule;
+mod server;
 mod spend;
 #[cfg(test)]
 mod tests;
 
-pub use ask::{Ask, Key, Miss, Subject};
+pub use ask::{Answers, Ask, Key, Miss, Subject};
 pub use error::UpstreamError;
 pub use http::Http;
-pub use provider::{OPT_INS, chat};
+pub use provider::{OPT_INS, Questionnaire, chat};
 pub use receipt::Receipt;
 
 use crate::config::Config;
 use crate::store::{Journal, Store};
 use crate::telemetry::{metrics, spans};
-use ask::Answers;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use tokio::time::{Instant, timeout_at};
@@ -144,6 +144,11 @@ impl Upstream {
                 model: &answers.model,
                 tokens: answers.tokens,
                 cost: answers.cost,
+            }),
+            Err(UpstreamError::Truncated(Some((tokens, cost)))) => Ok(spans::Billed {
+                model: &subject.model,
+                tokens: *tokens,
+                cost: *cost,
             }),
             Err(error) => Err(error.kind()),
         };

@@ -55,6 +55,10 @@ impl Reuse {
                 Err(
                     UpstreamError::OverBudget(_) | UpstreamError::Busy | UpstreamError::Revoked,
                 ) if !leads => joins += 1,
+                // Nor is its bill.
+                Err(UpstreamError::Truncated(_)) if !leads => {
+                    return Err(UpstreamError::Truncated(None));
+                }
                 flown => {
                     ask.receipt.fill(&flight.receipt.headers());
                     break (found, flown?, leads);

@@ -28,14 +28,18 @@ impl Spend {
         let sent = std::time::Instant::now();
         let result = self.inner.clone().oneshot(request.clone()).await;
         let result = result.and_then(|reply| believable(reply, request.possible_tokens));
-        let kind = result.as_ref().map_or_else(UpstreamError::kind, |_| "ok");
+        let kind = match &result {
+            Ok(reply) if reply.is_truncated => UpstreamError::Truncated(None).kind(),
+            Ok(_) => "ok",
+            Err(error) => error.kind(),
+        };
         metrics::tried(&model, request.payers.len(), sent.elapsed(), kind);
 
         let shares = match &result {
             Ok(Reply {
                 usage: Some(usage), ..
             }) => {
-                if usage.input > request.most_tokens.input {
+                if price.of(*usage) > price.of(request.most_tokens) {
                     tracing::warn!(
                         call = reservation.id,
                         billed = usage.input,

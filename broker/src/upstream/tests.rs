@@ -47,6 +47,7 @@ impl Model {
             model: "jev".into(),
             answers: answers.collect(),
             usage: Some(BILLED),
+            is_truncated: false,
         };
         self.failure.clone().map_or(Ok(reply), Err)
     }

@@ -40,7 +40,7 @@ fn source(step: &TraceStep) -> String {
 }
 
 fn is_by_model(step: &TraceStep) -> bool {
-    matches!(step.source(), Source::Jev | Source::Cache)
+    matches!(step.source(), Source::Jev | Source::Cache | Source::Llm)
 }
 
 fn cost(step: &TraceStep) -> String {

@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 export const HOME_NAME = '.decision-broker';
 export const STORE_FILE = 'store.db';
 export const LOG_FILE = 'broker.log';
+const SETTINGS_FILE = 'decision-broker.toml';
 const CONFIG_FILES = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((ending) => `playwright.config.${ending}`);
 const PROJECT_MARKS = [...CONFIG_FILES, 'package.json', '.git'];
 
@@ -28,6 +29,12 @@ export function projectFolder(configFile: string | undefined): string {
   if (config && statSync(config, { throwIfNoEntry: false })?.isFile()) return dirname(config);
   const start = config ?? process.cwd();
   return nearestProject(start) ?? start;
+}
+
+/** The flags that give a broker the project's settings, if it has any. */
+export function settingsFlags(home: string): string[] {
+  const file = join(dirname(home), SETTINGS_FILE);
+  return existsSync(file) ? ['--config', file, '--local'] : [];
 }
 
 export function makeHome(home: string): void {

@@ -25,7 +25,7 @@ const MAX_COMPLAINT = 1000;
 const ANY_PORT = '127.0.0.1:0';
 const FLAGS = ['--grpc', ANY_PORT, '--http', ANY_PORT, '--log-format', 'json', '--store', `sqlite://${STORE_FILE}`];
 
-const [binary = '', slot = '', runner = ''] = process.argv.slice(2);
+const [binary = '', slot = '', runner = '', ...settings] = process.argv.slice(2);
 const isLogFull = (statSync(LOG_FILE, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
 // A broker without a log still serves.
 const log = createWriteStream(LOG_FILE, { flags: isLogFull ? 'w' : 'a' }).on('error', () => undefined);
@@ -46,7 +46,7 @@ function launch(): Promise<Started | Failed> {
   // The addresses are logged at `info`, whatever else the user's filter leaves out.
   const filter = `${process.env.RUST_LOG?.trim() || 'info'},decision_broker::cli::serve=info`;
   const env = { ...process.env, RUST_LOG: filter };
-  const broker = spawn(binary, ['serve', ...FLAGS], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const broker = spawn(binary, ['serve', ...FLAGS, ...settings], { env, stdio: ['ignore', 'ignore', 'pipe'] });
   brokerEnded = new Promise((resolve) => broker.on('close', resolve).on('error', resolve));
   return new Promise((resolve) => {
     let complaint = '';

@@ -51,13 +51,14 @@ enum Refusal {
     NoJev,
     Body(StatusCode, String),
     Field(&'static str, &'static str),
-    Upstream(UpstreamError),
+    /// With its wording for the server that it came from.
+    Upstream(UpstreamError, String),
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let error = match self {
-            Refusal::Upstream(error) => error,
+        let (error, message) = match self {
+            Refusal::Upstream(error, message) => (error, message),
             Refusal::Body(status, message) => {
                 return (status, Json(json!({"detail": message}))).into_response();
             }
@@ -96,7 +97,7 @@ impl IntoResponse for Refusal {
                 )
                     .into_response();
             }
-            UpstreamError::TooLarge => (400, "max_tokens_exceeded"),
+            UpstreamError::TooLarge | UpstreamError::Truncated(_) => (400, "max_tokens_exceeded"),
             UpstreamError::OverBudget(_) => (402, "over_budget"),
             UpstreamError::Billing => (402, "billing_error"),
             UpstreamError::Firewall => (403, "content_rejected"),
@@ -109,7 +110,7 @@ impl IntoResponse for Refusal {
         let wait = error
             .retry_after()
             .map(|wait| [(header::RETRY_AFTER, wait.as_secs_f64().ceil().to_string())]);
-        (wait, problem(code(status), error_type, error)).into_response()
+        (wait, problem(code(status), error_type, message)).into_response()
     }
 }
 
@@ -142,16 +143,22 @@ impl From<BadForm> for Refusal {
     }
 }
 
+fn refusal(upstream: &Upstream, error: UpstreamError) -> Refusal {
+    let message = upstream.http.server.explain(&error);
+    Refusal::Upstream(error, message)
+}
+
 fn upstream(broker: &Broker) -> Result<&Upstream, Refusal> {
-    broker.jev.as_deref().ok_or(Refusal::NoJev)
+    broker.jev.as_ref().ok_or(Refusal::NoJev)
 }
 
 async fn models(State(broker): State<Arc<Broker>>) -> Result<impl IntoResponse, Refusal> {
     let receipt = Receipt::default();
-    let listed = upstream(&broker)?.http.models(receipt.clone()).await;
+    let upstream = upstream(&broker)?;
+    let listed = upstream.http.models(receipt.clone()).await;
     let reply = listed
         .map(|list| ([(header::CONTENT_TYPE, "application/json")], list))
-        .map_err(Refusal::Upstream);
+        .map_err(|error| refusal(upstream, error));
     Ok((receipt.headers(), reply))
 }
 
@@ -189,7 +196,7 @@ async fn answer(
         .ask(ask)
         .with_context(crate::telemetry::spans::parent(headers))
         .await
-        .map_err(Refusal::Upstream)?;
+        .map_err(|error| refusal(upstream, error))?;
     let answers: IndexMap<String, Arc<Value>> = ids.into_iter().zip(answered.answers).collect();
     let usage =
         json!({"input_tokens": answered.tokens.input, "output_tokens": answered.tokens.output});

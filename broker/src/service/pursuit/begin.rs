@@ -6,14 +6,14 @@ use crate::ledger::Caller;
 use crate::service::attempt_id;
 use crate::service::broker::{Broker, now_ms};
 use crate::service::heavy::{Busy, heavy_if_large};
-use crate::service::questioner::{Bought, Questioner};
+use crate::service::questioner::Questioner;
 use crate::service::resumption::{self, Standing};
 use crate::service::routes::{Lookup, Unreadable, find_route};
 use crate::service::sharing::Sharing;
 use crate::service::trace::Trace;
 use crate::store::{AttemptRow, Place, Record, RunKey, RunNews, Stage, StoreError, Tally};
 use crate::telemetry::spans;
-use decision_broker_engine::attempt::{Attempt, Breach, Chooser, Opening, Resume};
+use decision_broker_engine::attempt::{Attempt, Breach, Opening, Resume};
 use decision_broker_engine::course::AimError;
 use decision_broker_engine::text::label;
 use decision_broker_engine::worker::{Run, Start, TestId};
@@ -102,11 +102,7 @@ impl Pursuit {
             }
             _ => None,
         };
-        let chooser = match broker.jev {
-            Some(_) => Chooser::jev(broker.config.jev.max_options),
-            None => Chooser::Literal,
-        };
-        let mut attempt = opening.begin(lookup.route(), chooser, now_ms() / 1000);
+        let mut attempt = opening.begin(lookup.route(), broker.chooser(), now_ms() / 1000);
 
         let mut usage = v1::Usage::default();
         let (id, elapsed) = match request.resumption {
@@ -179,14 +175,7 @@ impl Pursuit {
         };
         let trace = Trace::new(broker.journal.clone(), caller.clone());
         let span = spans::attempt(parent, &caller);
-        let questioner = broker.jev.clone().map(|upstream| Questioner {
-            upstream,
-            caller,
-            deadline,
-            fresh: request.retry > 0,
-            bought: Bought::default(),
-            used: Vec::new(),
-        });
+        let questioner = Questioner::new(caller, deadline, request.retry > 0);
         let _ = timeout_at(accept_by, broker.journal.keep(row.clone())).await;
         Ok(Pursuit {
             broker,

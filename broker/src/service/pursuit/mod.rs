@@ -1,4 +1,4 @@
-//! One attempt under the broker's own clock: its questions to Jev, and its decisions in the
+//! One attempt under the broker's own clock: its questions to a model, and its decisions in the
 //! journal, the metrics and the spans.
 
 mod begin;
@@ -19,10 +19,10 @@ use decision_broker_engine::attempt::{
     Attempt, Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene,
 };
 use decision_broker_engine::course::Ending;
-use decision_broker_engine::decider::{Failure, FailureKind, Questions, Source};
+use decision_broker_engine::decider::{Model, Questions, Source};
 use decision_broker_engine::route::Departure;
 use decision_broker_engine::text::label;
-use decision_broker_engine::worker::OutcomeKind;
+use decision_broker_engine::worker::{OutcomeKind, Verb};
 use decision_broker_proto::v1;
 use opentelemetry::{Context, context::FutureExt};
 use std::sync::Arc;
@@ -34,8 +34,7 @@ pub struct Pursuit {
     attempt: Attempt,
     row: AttemptRow,
     pub deadline: Instant,
-    /// Absent if the literal decider decides.
-    questioner: Option<Questioner>,
+    questioner: Questioner,
     /// What the decisions sent so far cost.
     usage: v1::Usage,
     tally: Tally,
@@ -57,7 +56,7 @@ fn source_of(source: Source, miss: Option<Miss>) -> v1::Source {
     match source {
         Source::Literal => v1::Source::Literal,
         Source::Route => v1::Source::Route,
-        Source::Model(decision_broker_engine::decider::Model::Llm) => v1::Source::Llm,
+        Source::Model(Model::Llm) => v1::Source::Llm,
         Source::Model(_) if miss.is_some() => v1::Source::Jev,
         Source::Model(_) => v1::Source::Cache,
     }
@@ -102,22 +101,13 @@ impl Pursuit {
             self.route_cost = restart.route_cost;
             return restart.first_page;
         }
-        let Some(questioner) = &mut self.questioner else {
-            let reason = "the broker has no Jev key".into();
-            return Event::Answered(Err(Failure {
-                kind: FailureKind::Unavailable,
-                reason,
-            }));
-        };
         let span = self.step_span.clone().unwrap_or_default();
-        let asking = questioner.ask(&self.broker.config.jev.model, questions);
+        let asking = self.questioner.ask(&self.broker, questions);
         Event::Answered(asking.with_context(span).await)
     }
 
     fn take_bought(&mut self) -> Bought {
-        let questioner = self.questioner.as_mut();
-        let bought = questioner.map(|questioner| std::mem::take(&mut questioner.bought));
-        let bought = bought.unwrap_or_default();
+        let bought = std::mem::take(&mut self.questioner.bought);
         add_usage(&mut self.usage, bought.usage);
         bought
     }
@@ -125,6 +115,7 @@ impl Pursuit {
     /// Returns the decision as the worker gets it.
     pub fn record(&mut self, decision: Decision) -> v1::Decision {
         let span = self.step_span.take().unwrap_or_default();
+        let is_claim = decision.action.verb == Verb::Finish;
         let sent = v1::Decision {
             number: decision.number,
             action: Some(wire::attempt::action(decision.action)),
@@ -135,7 +126,7 @@ impl Pursuit {
             ..v1::Decision::default()
         };
         match decision.grounds {
-            Some(grounds) => self.record_step(sent, grounds, &span),
+            Some(grounds) => self.record_step(sent, grounds, is_claim, &span),
             None => sent,
         }
     }
@@ -144,6 +135,7 @@ impl Pursuit {
         &mut self,
         sent: v1::Decision,
         grounds: Grounds,
+        is_claim: bool,
         span: &Context,
     ) -> v1::Decision {
         let Bought { usage, miss } = self.take_bought();
@@ -163,6 +155,11 @@ impl Pursuit {
             description: sent.description.clone(),
             source: sent.source,
             usage: sent.usage,
+            model: match grounds.source {
+                Source::Model(model) => self.questioner.name_of(&self.broker, model),
+                Source::Literal | Source::Route => String::new(),
+            },
+            verify_follows: is_claim.then(|| self.expects() == Expected::Verification),
             ..trace::step_on(grounds)
         };
         self.tally.decisions += 1;
@@ -206,8 +203,8 @@ impl Pursuit {
         }
         self.store(Stage::Ended, &outcome.ending).await;
         let may_blame_answers = !matches!(kind, Completed | OverBudget | Unavailable);
-        if let Some(questioner) = self.questioner.as_ref().filter(|_| may_blame_answers) {
-            questioner.evict_answers();
+        if may_blame_answers {
+            self.questioner.evict_answers(&self.broker);
         }
         let cost = spent.max(self.route_cost);
         let learned = outcome.learned.map(|route| Learned { route, cost });

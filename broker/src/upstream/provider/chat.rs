@@ -12,6 +12,8 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 const CONTEXT_TOKENS: u32 = 262_144;
+/// Anthropic's reason for stopping when the reply overflows the context.
+pub const CONTEXT_FULL: &str = "model_context_window_exceeded";
 
 /// One vendor's way of putting a chat.
 pub trait Dialect: Send + Sync {
@@ -64,7 +66,7 @@ impl<D: Dialect> Provider for Chat<D> {
     }
 
     /// A refusal is billed like any reply, so it is an answer too.
-    fn read(&self, body: &[u8], ids: &[&str]) -> Result<Reply, UpstreamError> {
+    fn read(&self, body: &[u8], _subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError> {
         let body: Value = parse(body)?;
         let Said { text, usage } = D::read(&body)?;
         let answer = Arc::new(match text {
@@ -78,6 +80,7 @@ impl<D: Dialect> Provider for Chat<D> {
                 .map(|id| (id.to_string(), answer.clone()))
                 .collect(),
             usage: usage.filter(|usage| *usage != Tokens::default()),
+            is_truncated: false,
         })
     }
 
@@ -112,13 +115,17 @@ pub fn ask(model: &str, caller: Arc<Caller>, prompt: &Prompt, deadline: Instant)
 
 /// The reply's text, or why there is none.
 pub fn text(answered: &Result<Answers, UpstreamError>) -> Result<&str, String> {
-    let answers = &answered.as_ref().map_err(cause)?.answers;
-    let field = |name: &str| answers.first()?[name].as_str();
-    field("text").ok_or_else(|| format!("it stopped with {}", field("stopped").unwrap_or_default()))
+    said(answered.as_ref().map_err(cause)?).map_err(|why| format!("it stopped with {why}"))
+}
+
+/// The reply's text, or the vendor's word for why the model stopped.
+pub fn said(answered: &Answers) -> Result<&str, &str> {
+    let field = |name: &str| answered.answers.first()?[name].as_str();
+    field("text").ok_or_else(|| field("stopped").unwrap_or_default())
 }
 
 /// The error, said of an LLM.
-pub fn cause(error: &UpstreamError) -> String {
+fn cause(error: &UpstreamError) -> String {
     match error {
         UpstreamError::OverBudget(_)
         | UpstreamError::NoPrice(_)

@@ -19,7 +19,7 @@ pub trait Provider: Send + Sync {
     fn body(&self, subject: &Subject, questions: &[(&str, &Question)]) -> String;
 
     /// `ids` are those of the body's questions.
-    fn read(&self, body: &[u8], ids: &[&str]) -> Result<Reply, UpstreamError>;
+    fn read(&self, body: &[u8], subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError>;
 
     /// The most tokens that one call can be billed for.
     fn ceiling(&self, subject: &Subject) -> Tokens;
@@ -51,6 +51,8 @@ pub struct Reply {
     pub answers: IndexMap<String, Arc<Value>>,
     /// Absent if the server reported none.
     pub usage: Option<Tokens>,
+    /// The model read only a part of the request.
+    pub is_truncated: bool,
 }
 
 pub fn bearer(key: Option<&str>) -> Vec<(&'static str, String)> {

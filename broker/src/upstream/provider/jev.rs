@@ -1,7 +1,7 @@
 //! TypeSafe's API for Jev.
 
 use super::contract::{Facts, Provider, Reply, bearer, parse};
-use crate::config::{Config, NoPrice};
+use crate::config::{Config, NoPrice, is_jev};
 use crate::ledger::{Price, Tokens};
 use crate::upstream::UpstreamError;
 use crate::upstream::ask::{Question, Subject};
@@ -18,6 +18,11 @@ pub const OPT_INS: [&str; 2] = ["typesafe-danger-zone-images", LONG_CONTEXT];
 const CONTEXT_TOKENS: u32 = 64_000;
 const LONG_CONTEXT_TOKENS: u32 = 262_144;
 
+/// What Laya's models read of each question with its state.
+const SMALL_WINDOWS: [usize; 2] = [512, 1024];
+/// Twice what prose has.
+const MAX_BYTES_PER_TOKEN: usize = 8;
+
 pub struct Jev;
 
 #[derive(Deserialize)]
@@ -26,7 +31,39 @@ struct Body {
     model: String,
     #[serde(default)]
     answers: IndexMap<String, Arc<Value>>,
-    usage: Tokens,
+    usage: Usage,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    input_tokens: u32,
+    #[serde(default)]
+    output_tokens: u32,
+    /// laya's.
+    #[serde(default)]
+    truncated: Value,
+}
+
+impl Usage {
+    /// Some servers cut the state's end, where the history is, and only their count shows it.
+    fn shows_truncation(&self, subject: &Subject, questions: usize) -> bool {
+        let is_flagged = match &self.truncated {
+            Value::Null => false,
+            Value::Bool(flag) => *flag,
+            Value::Number(count) => count.as_f64() != Some(0.0),
+            Value::String(text) => !text.is_empty(),
+            Value::Array(items) => !items.is_empty(),
+            Value::Object(fields) => !fields.is_empty(),
+        };
+        let (read, state) = (self.input_tokens as usize, subject.fields.len());
+        let fills =
+            |window: &usize| [*window, window * questions].contains(&read) && state > *window;
+        let is_short =
+            SMALL_WINDOWS.iter().any(fills) || state > read.saturating_mul(MAX_BYTES_PER_TOKEN);
+        // Jev refuses what it cannot read, an image has few tokens, and 0 is no count.
+        let is_count_telling = !is_jev(&subject.model) && !subject.has_assets && read > 0;
+        is_flagged || (is_count_telling && is_short)
+    }
 }
 
 impl Provider for Jev {
@@ -58,7 +95,7 @@ impl Provider for Jev {
         )
     }
 
-    fn read(&self, body: &[u8], _ids: &[&str]) -> Result<Reply, UpstreamError> {
+    fn read(&self, body: &[u8], subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError> {
         let Body {
             model,
             answers,
@@ -67,7 +104,11 @@ impl Provider for Jev {
         Ok(Reply {
             model,
             answers,
-            usage: Some(usage),
+            is_truncated: usage.shows_truncation(subject, ids.len()),
+            usage: Some(Tokens {
+                input: usage.input_tokens,
+                output: usage.output_tokens,
+            }),
         })
     }
 

@@ -5,8 +5,10 @@ pub mod chat;
 mod contract;
 mod jev;
 mod openai;
+mod questions;
 
 pub use anthropic::Anthropic;
 pub use contract::{Provider, Reply};
 pub use jev::{Jev, OPT_INS, OVERHEAD_TOKENS};
 pub use openai::OpenAi;
+pub use questions::Questionnaire;

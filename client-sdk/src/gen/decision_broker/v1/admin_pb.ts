@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/admin.proto.
  */
 export const file_decision_broker_v1_admin: GenFile = /*@__PURE__*/
-  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvYWRtaW4ucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJgCg9HZXRTcGVuZFJlcXVlc3QSLQoCYnkYASABKA4yIS5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRHcm91cGluZxIPCgdwcm9qZWN0GAIgASgJEg0KBXNpbmNlGAMgASgJImsKEEdldFNwZW5kUmVzcG9uc2USKwoFdG90YWwYASABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRSb3cSKgoEcm93cxgCIAMoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5TcGVuZFJvdyLeAQoIU3BlbmRSb3cSCwoDa2V5GAEgASgJEg0KBWNhbGxzGAIgASgEEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhUKDWNvc3RfbmFub191c2QYBSABKAQSHAoUdW5jb25maXJtZWRfbmFub191c2QYBiABKAQSHwoXc2F2ZWRfYnlfY2FjaGVfbmFub191c2QYByABKAQSIQoZc2F2ZWRfYnlfbWVyZ2luZ19uYW5vX3VzZBgIIAEoBBIQCghvdmVycnVucxgJIAEoBCIlCg9HZXRUcmFjZVJlcXVlc3QSEgoKYXR0ZW1wdF9pZBgBIAEoCSL3AQoQR2V0VHJhY2VSZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEgsKA2FpbRgCIAEoCRIMCgR0ZXN0GAMgASgJEgsKA3J1bhgEIAEoCRIwCgdvdXRjb21lGAUgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgGIAEoCRIsCgVzdGVwcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXASDgoGaGVhbGVkGAggAygJEioKA2VuZBgJIAEoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXAirwIKCVRyYWNlU3RlcBIOCgZudW1iZXIYASABKA0SEwoLZGVzY3JpcHRpb24YAiABKAkSKgoGc291cmNlGAMgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRILCgN1cmwYBSABKAkSDAoEcGFnZRgGIAEoCRIrCgRtZW51GAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZRIQCghwcmV2aW91cxgIIAEoCRIMCgRwYXJ0GAkgASgJEhcKCmNvbXBsZXRpb24YCiABKAFIAIgBARIXCg9wcmV2aW91c19yZXN1bHQYCyABKAlCDQoLX2NvbXBsZXRpb24icQoFVG9rZW4SCgoCaWQYASABKAkSDwoHcHJvamVjdBgCIAEoCRImCgRyb2xlGAMgASgOMhguZGVjaXNpb25fYnJva2VyLnYxLlJvbGUSEgoKY3JlYXRlZF9tcxgEIAEoAxIPCgdyZXZva2VkGAUgASgIIk0KEkNyZWF0ZVRva2VuUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEiYKBHJvbGUYAiABKA4yGC5kZWNpc2lvbl9icm9rZXIudjEuUm9sZSJPChNDcmVhdGVUb2tlblJlc3BvbnNlEigKBXRva2VuGAEgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlRva2VuEg4KBnNlY3JldBgCIAEoCSITChFMaXN0VG9rZW5zUmVxdWVzdCI/ChJMaXN0VG9rZW5zUmVzcG9uc2USKQoGdG9rZW5zGAEgAygLMhkuZGVjaXNpb25fYnJva2VyLnYxLlRva2VuIiAKElJldm9rZVRva2VuUmVxdWVzdBIKCgJpZBgBIAEoCSIVChNSZXZva2VUb2tlblJlc3BvbnNlKpIBCg1TcGVuZEdyb3VwaW5nEh4KGlNQRU5EX0dST1VQSU5HX1VOU1BFQ0lGSUVEEAASFgoSU1BFTkRfR1JPVVBJTkdfUlVOEAESFwoTU1BFTkRfR1JPVVBJTkdfVEVTVBACEhgKFFNQRU5EX0dST1VQSU5HX01PREVMEAMSFgoSU1BFTkRfR1JPVVBJTkdfREFZEAQqUgoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASEAoMUk9MRV9QUk9KRUNUEAESEgoOUk9MRV9SRUFEX09OTFkQAhIOCgpST0xFX0FETUlOEAMy2QMKDEFkbWluU2VydmljZRJVCghHZXRTcGVuZBIjLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRTcGVuZFJlcXVlc3QaJC5kZWNpc2lvbl9icm9rZXIudjEuR2V0U3BlbmRSZXNwb25zZRJVCghHZXRUcmFjZRIjLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRUcmFjZVJlcXVlc3QaJC5kZWNpc2lvbl9icm9rZXIudjEuR2V0VHJhY2VSZXNwb25zZRJeCgtDcmVhdGVUb2tlbhImLmRlY2lzaW9uX2Jyb2tlci52MS5DcmVhdGVUb2tlblJlcXVlc3QaJy5kZWNpc2lvbl9icm9rZXIudjEuQ3JlYXRlVG9rZW5SZXNwb25zZRJbCgpMaXN0VG9rZW5zEiUuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RUb2tlbnNSZXF1ZXN0GiYuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RUb2tlbnNSZXNwb25zZRJeCgtSZXZva2VUb2tlbhImLmRlY2lzaW9uX2Jyb2tlci52MS5SZXZva2VUb2tlblJlcXVlc3QaJy5kZWNpc2lvbl9icm9rZXIudjEuUmV2b2tlVG9rZW5SZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt]);
+  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvYWRtaW4ucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJgCg9HZXRTcGVuZFJlcXVlc3QSLQoCYnkYASABKA4yIS5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRHcm91cGluZxIPCgdwcm9qZWN0GAIgASgJEg0KBXNpbmNlGAMgASgJImsKEEdldFNwZW5kUmVzcG9uc2USKwoFdG90YWwYASABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRSb3cSKgoEcm93cxgCIAMoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5TcGVuZFJvdyLeAQoIU3BlbmRSb3cSCwoDa2V5GAEgASgJEg0KBWNhbGxzGAIgASgEEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhUKDWNvc3RfbmFub191c2QYBSABKAQSHAoUdW5jb25maXJtZWRfbmFub191c2QYBiABKAQSHwoXc2F2ZWRfYnlfY2FjaGVfbmFub191c2QYByABKAQSIQoZc2F2ZWRfYnlfbWVyZ2luZ19uYW5vX3VzZBgIIAEoBBIQCghvdmVycnVucxgJIAEoBCIlCg9HZXRUcmFjZVJlcXVlc3QSEgoKYXR0ZW1wdF9pZBgBIAEoCSL3AQoQR2V0VHJhY2VSZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEgsKA2FpbRgCIAEoCRIMCgR0ZXN0GAMgASgJEgsKA3J1bhgEIAEoCRIwCgdvdXRjb21lGAUgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgGIAEoCRIsCgVzdGVwcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXASDgoGaGVhbGVkGAggAygJEioKA2VuZBgJIAEoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXAi7gIKCVRyYWNlU3RlcBIOCgZudW1iZXIYASABKA0SEwoLZGVzY3JpcHRpb24YAiABKAkSKgoGc291cmNlGAMgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRILCgN1cmwYBSABKAkSDAoEcGFnZRgGIAEoCRIrCgRtZW51GAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZRIQCghwcmV2aW91cxgIIAEoCRIMCgRwYXJ0GAkgASgJEhcKCmNvbXBsZXRpb24YCiABKAFIAIgBARIXCg9wcmV2aW91c19yZXN1bHQYCyABKAkSDQoFbW9kZWwYDCABKAkSGwoOdmVyaWZ5X2ZvbGxvd3MYDSABKAhIAYgBAUINCgtfY29tcGxldGlvbkIRCg9fdmVyaWZ5X2ZvbGxvd3MiMwoRTGlzdENsYWltc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRINCgVzaW5jZRgCIAEoCSJ+ChJMaXN0Q2xhaW1zUmVzcG9uc2USKQoGY2xhaW1zGAEgAygLMhkuZGVjaXNpb25fYnJva2VyLnYxLkNsYWltEhAKCGhhc19tb3JlGAIgASgIEhIKCmNvbXBsZXRpb24YAyABKAESFwoPcGFydF9jb21wbGV0aW9uGAQgASgBIoIBCgVDbGFpbRIqCgZzb3VyY2UYASABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuU291cmNlEg0KBW1vZGVsGAIgASgJEg0KBXNjb3JlGAMgASgBEi8KBnJlc3VsdBgEIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5DbGFpbVJlc3VsdCJxCgVUb2tlbhIKCgJpZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEiYKBHJvbGUYAyABKA4yGC5kZWNpc2lvbl9icm9rZXIudjEuUm9sZRISCgpjcmVhdGVkX21zGAQgASgDEg8KB3Jldm9rZWQYBSABKAgiTQoSQ3JlYXRlVG9rZW5SZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSJgoEcm9sZRgCIAEoDjIYLmRlY2lzaW9uX2Jyb2tlci52MS5Sb2xlIk8KE0NyZWF0ZVRva2VuUmVzcG9uc2USKAoFdG9rZW4YASABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuVG9rZW4SDgoGc2VjcmV0GAIgASgJIhMKEUxpc3RUb2tlbnNSZXF1ZXN0Ij8KEkxpc3RUb2tlbnNSZXNwb25zZRIpCgZ0b2tlbnMYASADKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuVG9rZW4iIAoSUmV2b2tlVG9rZW5SZXF1ZXN0EgoKAmlkGAEgASgJIhUKE1Jldm9rZVRva2VuUmVzcG9uc2UqkgEKDVNwZW5kR3JvdXBpbmcSHgoaU1BFTkRfR1JPVVBJTkdfVU5TUEVDSUZJRUQQABIWChJTUEVORF9HUk9VUElOR19SVU4QARIXChNTUEVORF9HUk9VUElOR19URVNUEAISGAoUU1BFTkRfR1JPVVBJTkdfTU9ERUwQAxIWChJTUEVORF9HUk9VUElOR19EQVkQBCp8CgtDbGFpbVJlc3VsdBIcChhDTEFJTV9SRVNVTFRfVU5TUEVDSUZJRUQQABIZChVDTEFJTV9SRVNVTFRfVkVSSUZJRUQQARIYChRDTEFJTV9SRVNVTFRfUkVGVVRFRBACEhoKFkNMQUlNX1JFU1VMVF9VTkNIRUNLRUQQAypSCgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABIQCgxST0xFX1BST0pFQ1QQARISCg5ST0xFX1JFQURfT05MWRACEg4KClJPTEVfQURNSU4QAzK2BAoMQWRtaW5TZXJ2aWNlElUKCEdldFNwZW5kEiMuZGVjaXNpb25fYnJva2VyLnYxLkdldFNwZW5kUmVxdWVzdBokLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRTcGVuZFJlc3BvbnNlElUKCEdldFRyYWNlEiMuZGVjaXNpb25fYnJva2VyLnYxLkdldFRyYWNlUmVxdWVzdBokLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRUcmFjZVJlc3BvbnNlElsKCkxpc3RDbGFpbXMSJS5kZWNpc2lvbl9icm9rZXIudjEuTGlzdENsYWltc1JlcXVlc3QaJi5kZWNpc2lvbl9icm9rZXIudjEuTGlzdENsYWltc1Jlc3BvbnNlEl4KC0NyZWF0ZVRva2VuEiYuZGVjaXNpb25fYnJva2VyLnYxLkNyZWF0ZVRva2VuUmVxdWVzdBonLmRlY2lzaW9uX2Jyb2tlci52MS5DcmVhdGVUb2tlblJlc3BvbnNlElsKCkxpc3RUb2tlbnMSJS5kZWNpc2lvbl9icm9rZXIudjEuTGlzdFRva2Vuc1JlcXVlc3QaJi5kZWNpc2lvbl9icm9rZXIudjEuTGlzdFRva2Vuc1Jlc3BvbnNlEl4KC1Jldm9rZVRva2VuEiYuZGVjaXNpb25fYnJva2VyLnYxLlJldm9rZVRva2VuUmVxdWVzdBonLmRlY2lzaW9uX2Jyb2tlci52MS5SZXZva2VUb2tlblJlc3BvbnNlYgZwcm90bzM", [file_decision_broker_v1_attempt]);
 
 /**
  * Which part of the ledger to report.
@@ -335,6 +335,20 @@ export type TraceStep = Message<"decision_broker.v1.TraceStep"> & {
    * @generated from field: string previous_result = 11;
    */
   previousResult: string;
+
+  /**
+   * The model that chose it, under the name that it answered with. Empty if none did.
+   *
+   * @generated from field: string model = 12;
+   */
+  model: string;
+
+  /**
+   * Set on a decision to finish: whether the test's `verify` then judges it.
+   *
+   * @generated from field: optional bool verify_follows = 13;
+   */
+  verifyFollows?: boolean | undefined;
 };
 
 /**
@@ -343,6 +357,118 @@ export type TraceStep = Message<"decision_broker.v1.TraceStep"> & {
  */
 export const TraceStepSchema: GenMessage<TraceStep> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_admin, 5);
+
+/**
+ * Which claims to list.
+ *
+ * @generated from message decision_broker.v1.ListClaimsRequest
+ */
+export type ListClaimsRequest = Message<"decision_broker.v1.ListClaimsRequest"> & {
+  /**
+   * Only this project. Empty for all that the token may see.
+   *
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * Only from this UTC day on, as `2027-01-31`.
+   *
+   * @generated from field: string since = 2;
+   */
+  since: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.ListClaimsRequest.
+ * Use `create(ListClaimsRequestSchema)` to create a new message.
+ */
+export const ListClaimsRequestSchema: GenMessage<ListClaimsRequest> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 6);
+
+/**
+ * The claims of stored attempts, without those of read-only tokens.
+ *
+ * @generated from message decision_broker.v1.ListClaimsResponse
+ */
+export type ListClaimsResponse = Message<"decision_broker.v1.ListClaimsResponse"> & {
+  /**
+   * The latest first: at most 10,000, from the latest 200,000 attempts that ended on a claim.
+   *
+   * @generated from field: repeated decision_broker.v1.Claim claims = 1;
+   */
+  claims: Claim[];
+
+  /**
+   * The limit of 10,000 was reached.
+   *
+   * @generated from field: bool has_more = 2;
+   */
+  hasMore: boolean;
+
+  /**
+   * The broker's `limits.completion`.
+   *
+   * @generated from field: double completion = 3;
+   */
+  completion: number;
+
+  /**
+   * The broker's `limits.part_completion`.
+   *
+   * @generated from field: double part_completion = 4;
+   */
+  partCompletion: number;
+};
+
+/**
+ * Describes the message decision_broker.v1.ListClaimsResponse.
+ * Use `create(ListClaimsResponseSchema)` to create a new message.
+ */
+export const ListClaimsResponseSchema: GenMessage<ListClaimsResponse> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 7);
+
+/**
+ * A model's decision to finish.
+ *
+ * @generated from message decision_broker.v1.Claim
+ */
+export type Claim = Message<"decision_broker.v1.Claim"> & {
+  /**
+   * SOURCE_LLM, or else the score is Jev's.
+   *
+   * @generated from field: decision_broker.v1.Source source = 1;
+   */
+  source: Source;
+
+  /**
+   * As in `TraceStep`.
+   *
+   * @generated from field: string model = 2;
+   */
+  model: string;
+
+  /**
+   * How likely the model found it that the aim was reached.
+   *
+   * @generated from field: double score = 3;
+   */
+  score: number;
+
+  /**
+   * What came of it.
+   *
+   * @generated from field: decision_broker.v1.ClaimResult result = 4;
+   */
+  result: ClaimResult;
+};
+
+/**
+ * Describes the message decision_broker.v1.Claim.
+ * Use `create(ClaimSchema)` to create a new message.
+ */
+export const ClaimSchema: GenMessage<Claim> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 8);
 
 /**
  * A token, without its secret.
@@ -391,7 +517,7 @@ export type Token = Message<"decision_broker.v1.Token"> & {
  * Use `create(TokenSchema)` to create a new message.
  */
 export const TokenSchema: GenMessage<Token> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 6);
+  messageDesc(file_decision_broker_v1_admin, 9);
 
 /**
  * What kind of token to make.
@@ -419,7 +545,7 @@ export type CreateTokenRequest = Message<"decision_broker.v1.CreateTokenRequest"
  * Use `create(CreateTokenRequestSchema)` to create a new message.
  */
 export const CreateTokenRequestSchema: GenMessage<CreateTokenRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 7);
+  messageDesc(file_decision_broker_v1_admin, 10);
 
 /**
  * The new token.
@@ -447,7 +573,7 @@ export type CreateTokenResponse = Message<"decision_broker.v1.CreateTokenRespons
  * Use `create(CreateTokenResponseSchema)` to create a new message.
  */
 export const CreateTokenResponseSchema: GenMessage<CreateTokenResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 8);
+  messageDesc(file_decision_broker_v1_admin, 11);
 
 /**
  * Asks for all tokens.
@@ -462,7 +588,7 @@ export type ListTokensRequest = Message<"decision_broker.v1.ListTokensRequest"> 
  * Use `create(ListTokensRequestSchema)` to create a new message.
  */
 export const ListTokensRequestSchema: GenMessage<ListTokensRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 9);
+  messageDesc(file_decision_broker_v1_admin, 12);
 
 /**
  * All tokens.
@@ -483,7 +609,7 @@ export type ListTokensResponse = Message<"decision_broker.v1.ListTokensResponse"
  * Use `create(ListTokensResponseSchema)` to create a new message.
  */
 export const ListTokensResponseSchema: GenMessage<ListTokensResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 10);
+  messageDesc(file_decision_broker_v1_admin, 13);
 
 /**
  * Names a token.
@@ -504,7 +630,7 @@ export type RevokeTokenRequest = Message<"decision_broker.v1.RevokeTokenRequest"
  * Use `create(RevokeTokenRequestSchema)` to create a new message.
  */
 export const RevokeTokenRequestSchema: GenMessage<RevokeTokenRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 11);
+  messageDesc(file_decision_broker_v1_admin, 14);
 
 /**
  * The token is revoked.
@@ -519,7 +645,7 @@ export type RevokeTokenResponse = Message<"decision_broker.v1.RevokeTokenRespons
  * Use `create(RevokeTokenResponseSchema)` to create a new message.
  */
 export const RevokeTokenResponseSchema: GenMessage<RevokeTokenResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 12);
+  messageDesc(file_decision_broker_v1_admin, 15);
 
 /**
  * How to group the ledger.
@@ -570,6 +696,47 @@ export const SpendGroupingSchema: GenEnum<SpendGrouping> = /*@__PURE__*/
   enumDesc(file_decision_broker_v1_admin, 0);
 
 /**
+ * What the test's `verify` made of a claim.
+ *
+ * @generated from enum decision_broker.v1.ClaimResult
+ */
+export enum ClaimResult {
+  /**
+   * Not valid.
+   *
+   * @generated from enum value: CLAIM_RESULT_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It passed.
+   *
+   * @generated from enum value: CLAIM_RESULT_VERIFIED = 1;
+   */
+  VERIFIED = 1,
+
+  /**
+   * It failed.
+   *
+   * @generated from enum value: CLAIM_RESULT_REFUTED = 2;
+   */
+  REFUTED = 2,
+
+  /**
+   * The intent has none.
+   *
+   * @generated from enum value: CLAIM_RESULT_UNCHECKED = 3;
+   */
+  UNCHECKED = 3,
+}
+
+/**
+ * Describes the enum decision_broker.v1.ClaimResult.
+ */
+export const ClaimResultSchema: GenEnum<ClaimResult> = /*@__PURE__*/
+  enumDesc(file_decision_broker_v1_admin, 1);
+
+/**
  * What a token may do.
  *
  * @generated from enum decision_broker.v1.Role
@@ -608,7 +775,7 @@ export enum Role {
  * Describes the enum decision_broker.v1.Role.
  */
 export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
-  enumDesc(file_decision_broker_v1_admin, 1);
+  enumDesc(file_decision_broker_v1_admin, 2);
 
 /**
  * What the broker has stored. A project's token sees that project alone; an admin's sees all, and manages tokens.
@@ -635,6 +802,16 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof GetTraceRequestSchema;
     output: typeof GetTraceResponseSchema;
+  },
+  /**
+   * Lists the latest decisions of a model to finish, with its score and what `verify` made of each.
+   *
+   * @generated from rpc decision_broker.v1.AdminService.ListClaims
+   */
+  listClaims: {
+    methodKind: "unary";
+    input: typeof ListClaimsRequestSchema;
+    output: typeof ListClaimsResponseSchema;
   },
   /**
    * Makes a token. Only its hash is stored.

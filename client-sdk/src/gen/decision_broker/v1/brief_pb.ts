@@ -36,7 +36,7 @@ export const GetModelsRequestSchema: GenMessage<GetModelsRequest> = /*@__PURE__*
  */
 export type GetModelsResponse = Message<"decision_broker.v1.GetModelsResponse"> & {
   /**
-   * There is a Jev key or base URL.
+   * A model chooses actions: there is a Jev key or base URL, or the LLM always decides.
    *
    * @generated from field: bool has_jev = 1;
    */
