@@ -17,6 +17,7 @@ const SOLUTIONS = {
   both: { steps: [ACTIONS.type, ACTIONS.click] },
   save: { steps: [ACTIONS.click], shows: 'Saved' },
   check: { steps: [], shows: 'Total' },
+  rename: { steps: [[ACTIONS.type, 'nickname']] },
   pay: { steps: ['Click button "Pay"'] },
 };
 const RESERVED = { other: 'Go back', wait: 'Still loading', finish: 'Task complete', stop: 'Task impossible' };
@@ -110,6 +111,14 @@ test('a choice is the likeliest option, and finish is often second', () => {
   const best = (others) => Math.max(...Object.values(others));
   expect(share(answers, ([, likelihood, others]) => likelihood > best(others))).toBe(1);
   expect(share(answers, ([, , others]) => others.finish === best(others))).toBeGreaterThan(0.6);
+});
+
+test('a field gets the value that the part has for it, or none if that is not offered', () => {
+  const valueAmong = (...names) => {
+    const criteria = Object.fromEntries([...names, 'none'].map((name) => [name, name]));
+    return ask(1, 'value_name', 'rename\nWhich value goes in textbox "Name"?', { criteria })[0];
+  };
+  expect([valueAmong('name', 'nickname'), valueAmong('name')]).toEqual(['nickname', 'none']);
 });
 
 test('the log that is set aside has a finished step of every kind', () => {

@@ -6,7 +6,7 @@
  */
 import { createHash } from 'node:crypto';
 import { recordedSteps } from './recordings.mjs';
-import { exact, fits, patternOf, progress, rightChoice, spelledOut } from './solver.mjs';
+import { fits, optionFor, patternOf, progress, rightChoice, spelledOut, wantedValue } from './solver.mjs';
 
 /** @typedef {(task: string) => { steps?: unknown[], shows?: string | RegExp }} SolutionFor */
 
@@ -96,6 +96,15 @@ function habitual(habit, { steps, since, laterSteps }, criteria, share) {
   return [...own[habit], 'finish', ahead, 'stop', ...names].find((name) => names.includes(name));
 }
 
+/** A field that the part does not fill gets the input that its label names, or else the first. */
+function valueFor(solutionFor, asked) {
+  const { field, wanted } = wantedValue(solutionFor, asked);
+  const { criteria } = asked.question;
+  const names = Object.keys(criteria);
+  if (wanted !== undefined) return optionFor(wanted, criteria) ?? names.at(-1);
+  return names.find((name) => field.toLowerCase().includes(name.toLowerCase())) ?? names[0];
+}
+
 /** What the choice leaves goes mostly to `second`, and the rest to a few others. None comes up to the choice. */
 function spread(choice, likelihood, second, names) {
   const others = [...new Set([second, ...names])].filter((name) => name !== choice && names.includes(name)).slice(0, 4);
@@ -112,8 +121,6 @@ function spread(choice, likelihood, second, names) {
  * @param {{ seed: number, recorded?: import('./recordings.mjs').RecordedStep[], endsAsCheck?: boolean }} options
  */
 export function likeJev(solutionFor, { seed, recorded = recordedSteps(), endsAsCheck = false }) {
-  const right = exact(solutionFor);
-
   /** The part's score, or the range that it lies in, and its habit if its steps are taken. */
   function opinion(known, { question, state }) {
     const { part, steps, done, isTaken, isLast, since } = known;
@@ -133,7 +140,8 @@ export function likeJev(solutionFor, { seed, recorded = recordedSteps(), endsAsC
 
   return (asked) => {
     const { id, question, state } = asked;
-    if (id.startsWith('value')) return [right(asked), within([0.8, 0.99], chance(seed, question.instructions))];
+    if (id.startsWith('value'))
+      return [valueFor(solutionFor, asked), within([0.8, 0.99], chance(seed, question.instructions))];
     const known = standing(solutionFor, asked);
     const draw = (purpose) => chance(seed, known.part, known.done, purpose);
     const { range, score, habit } = opinion(known, asked);

@@ -53,28 +53,29 @@ export function rightChoice({ steps, history, done, complete }, { criteria }, pa
   return offered(steps[done]) ?? (again || (isPatient && /busy|disabled|Loading/.test(page) ? 'wait' : 'stop'));
 }
 
-function rightValue({ steps, done }, { instructions, criteria }) {
+/** The field that a value question is about, and the value that the solution puts there, if it does. */
+export function wantedValue(solutionFor, { question: { instructions }, state }) {
+  const solution = solutionFor(/^Task: (.*)/.exec(instructions)[1]);
+  const steps = (solution.steps ?? []).map((step) => spelledOut(step, instructions));
+  // A value question does not say where its part began, so the steps are counted from the end of the history.
+  const history = state.history ?? [];
+  const counts = history.map((_, from) => progress(steps, history.slice(from)));
+  const done = Math.max(0, ...counts.filter((count) => count < steps.length));
   const field = /Which value goes in (.*)\?$/.exec(instructions)[1];
   const isFor = (step) => ['Fill', 'Append to'].some((verb) => fits(step, `${verb} ${field}`));
-  const wanted = steps
-    .slice(done)
-    .find((step) => Array.isArray(step) && (isFor(step[0]) || field.includes('prompt dialog')))?.[1];
-  const names = Object.keys(criteria);
-  return names.find((name) => name === wanted || criteria[name] === JSON.stringify(wanted)) ?? names[0];
+  const isWanted = (step) => Array.isArray(step) && (isFor(step[0]) || field.includes('prompt dialog'));
+  return { field, wanted: steps.slice(done).find(isWanted)?.[1] };
 }
+
+export const optionFor = (value, criteria) =>
+  Object.keys(criteria).find((name) => name === value || criteria[name] === JSON.stringify(value));
 
 /** Never wrong. */
 export function exact(solutionFor) {
   return (asked) => {
     const { id, question, state } = asked;
-    if (id.startsWith('value')) {
-      // A value question does not say where its part began, so the steps are counted from the end of the history.
-      const solution = solutionFor(/^Task: (.*)/.exec(question.instructions)[1]);
-      const steps = (solution.steps ?? []).map((step) => spelledOut(step, question.instructions));
-      const history = state.history ?? [];
-      const counts = history.map((_, from) => progress(steps, history.slice(from)));
-      return rightValue({ steps, done: Math.max(0, ...counts.filter((count) => count < steps.length)) }, question);
-    }
+    if (id.startsWith('value'))
+      return optionFor(wantedValue(solutionFor, asked).wanted, question.criteria) ?? Object.keys(question.criteria)[0];
     const known = situation(solutionFor, asked);
     return question.type === 'noul' ? (known.complete ? 0.97 : 0.03) : rightChoice(known, question, state.page);
   };
