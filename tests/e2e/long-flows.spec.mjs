@@ -31,7 +31,7 @@ test('a slow save is waited for, and its toast stays in the history after it has
     })">Save</button>`);
   jev.judge = following(['"Save"'], 'All saved');
   expect(await intent('Save')).toMatchObject({ steps: 1 });
-  expect(historyOf(jev)).toEqual(['1. Click button "Save" -> showed: All saved']);
+  expect(historyOf(jev)).toEqual(['1. Click button "Save" -> showed briefly, now gone: All saved']);
   expect(jev.requests[1].body.state.page).not.toContain('All saved');
   expect(optionsOf(jev.requests[1]).join()).not.toContain('Save');
 });
