@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use url::Url;
 
+/// What a run's own broker reads.
+const PROJECT_FILE: &str = "decision-broker.toml";
 const DAY: Duration = Duration::from_secs(86_400);
 /// What an attempt may spend on Jev, in nano-dollars.
 const ATTEMPT_BUDGET: u64 = 50_000_000;
@@ -470,6 +472,11 @@ impl Config {
             read_only_day: pick(|file| file.read_only_day_usd, 2_000_000_000),
         }
     }
+}
+
+/// The project's configuration, if the working folder has one.
+pub fn project_file() -> Option<PathBuf> {
+    Some(PathBuf::from(PROJECT_FILE)).filter(|file| file.is_file())
 }
 
 /// Where a model is, from its vendor's own variables. Not `Debug`, as the URL may hold a secret.

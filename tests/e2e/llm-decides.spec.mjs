@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { answering, startLlm } from '../stand-ins/llm.mjs';
 import { following } from '../stand-ins/solver.mjs';
-import { cli } from '../support/broker.mjs';
+import { BINARY, run } from '../support/broker.mjs';
 import { test as base, expect, failure, showOn } from '../support/fixtures.mjs';
 import { nanos } from '../support/gateway.mjs';
 import { button, confirm, play, text } from '../support/stream.mjs';
@@ -53,14 +53,14 @@ for (const [provider, model] of [
 test('the second run follows the route for free, and the first shows who decided', async ({ launch, llm }) => {
   const broker = await launch({ config: ALWAYS, env: llm.env });
   llm.answer = answering(following(['"Go"'], 'Gone'));
-  const run = { id: 'one', branch: 'main' };
-  const cold = await play(broker, { run }, going);
+  const first = { id: 'one', branch: 'main' };
+  const cold = await play(broker, { run: first }, going);
   expect(await (await fetch(`${broker.httpUrl}/attempts/${cold.id}`)).text()).toMatch(/>llm<[^]*What the model saw/);
-  await confirm(broker, run, cold.route);
+  await confirm(broker, first, cold.route);
   const bought = llm.requests.length;
 
   const other = await launch({ config: ALWAYS, env: llm.env });
-  const warm = await play(other, { run: { ...run, id: 'two' } }, going);
+  const warm = await play(other, { run: { ...first, id: 'two' } }, going);
 
   expect(warm).toMatchObject({ outcome: 'COMPLETED', usage: { modelCalls: 0 } });
   expect(llm.requests).toHaveLength(bought);
@@ -137,10 +137,12 @@ test('what is missing for the LLM to decide is named at the start', async ({ lau
     expect((await failure(launch({ config, env }))).message).toContain(words);
 });
 
-test('`check` asks the LLM one question, and fails on a wrong key or model', async ({ llm, store }, info) => {
-  const file = info.outputPath('broker.toml');
-  writeFileSync(file, ALWAYS);
-  const check = (env) => cli(['check', '--config', file, '--store', store], { ...llm.env, ...env });
+test('`check` asks the LLM in decision-broker.toml one question, and fails on a wrong key or model', async ({
+  llm,
+  store,
+}, info) => {
+  writeFileSync(info.outputPath('decision-broker.toml'), ALWAYS);
+  const check = (env) => run(BINARY, ['check', '--store', store], { env: { ...llm.env, ...env }, cwd: info.outputDir });
   const failing = (words) => ({ code: 1, stdout: expect.stringMatching(new RegExp(`FAILED +llm.*${words}`)) });
   expect(await check()).toMatchObject(failing('refusal'));
   llm.answer = answering(following([]));

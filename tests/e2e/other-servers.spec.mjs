@@ -47,7 +47,10 @@ test('Ollama and vLLM: the state counts for each question, it is free, and 26 op
   const questions = Object.fromEntries([1, 2, 3, 4, 5, 6].map((at) => [`q${at}`, noul(`Task: ${at}`)]));
   const answered = await ask(broker, { model: 'nimble', state: 'word '.repeat(6000), questions });
   expect(answered.usage.input_tokens).toBeGreaterThan(64_000);
-  expect(await broker.spend()).toMatchObject({ calls: 1, total_usd: 0, overruns: 0 });
+  expect(await broker.spend()).toMatchObject({ calls: 1, total_usd: 0 });
+  const priced = await launch({ env, config: '[prices.nimble]\ninput_usd_per_million = 1' });
+  await ask(priced, { model: 'nimble', state: 'word '.repeat(6000), questions });
+  expect(await priced.spend()).toMatchObject({ total_usd: answered.usage.input_tokens / 1e6, overruns: 0 });
 
   const { reason } = await play(broker, {}, () => buttons(40));
   expect(reason).toMatch(new RegExp(`nimble rejected.*jev.max_options.*${new URL(jev.url).host}`));

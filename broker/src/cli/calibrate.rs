@@ -2,7 +2,7 @@
 
 use super::connect::{Source, reply};
 use super::{print, print_table};
-use crate::config::Config;
+use crate::config::{Config, project_file};
 use crate::store::Opening;
 use anyhow::Result;
 use clap::ValueEnum;
@@ -31,7 +31,8 @@ pub struct Calibrate {
     /// Only from this UTC day on, such as 2027-01-31.
     #[arg(long, value_name = "DAY")]
     since: Option<String>,
-    /// Mark this file's limits, in place of the broker's or, with --store, the defaults.
+    /// Mark this file's limits, in place of the broker's. With --store the default is
+    /// decision-broker.toml, if there is one.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
@@ -170,7 +171,9 @@ impl Calibration {
 
 impl Calibrate {
     pub async fn run(self) -> Result<()> {
-        let file = self.config.as_deref().map(Config::read).transpose()?;
+        let found = || project_file().filter(|_| self.source.is_store());
+        let file = self.config.or_else(found);
+        let file = file.as_deref().map(Config::read).transpose()?;
         let request = ListClaimsRequest {
             project: self.project.unwrap_or_default(),
             since: self.since.unwrap_or_default(),

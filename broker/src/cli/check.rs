@@ -2,7 +2,7 @@
 
 use super::print;
 use super::serve::{Settings, tls};
-use crate::config::{Config, Decides};
+use crate::config::{Config, Decides, project_file};
 use crate::ledger::dollars;
 use crate::service::{Broker, Probed, probe};
 use crate::store::{Opening, Store};
@@ -141,7 +141,12 @@ async fn llm(config: &Config, ledger: &Ledger) -> Result<String> {
 
 impl Check {
     pub async fn run(self) -> Result<()> {
-        let config = Config::load(self.settings.config.as_deref())?;
+        let found = project_file().filter(|_| self.settings.config.is_none());
+        let config = Config::load(self.settings.config.as_deref().or(found.as_deref()))?;
+        let validity = found.map_or("valid".into(), |file| {
+            let file = file.display();
+            format!("{file} is valid. A run's own broker reads it, and `serve` does with --config")
+        });
         let (store, ledger) = match store(&self.settings.store).await {
             Ok((finding, _)) if self.no_spend => {
                 (Ok(finding), Ledger::Closed("--no-spend was given"))
@@ -150,7 +155,7 @@ impl Check {
             Err(error) => (Err(error), Ledger::Closed("the store failed")),
         };
         let results = [
-            ("configuration", Ok("valid".into())),
+            ("configuration", Ok(validity)),
             (
                 "tls",
                 tls(&config).await.map(|tls| {

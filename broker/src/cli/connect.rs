@@ -26,6 +26,10 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn is_store(&self) -> bool {
+        self.store.is_some()
+    }
+
     pub async fn transport(&self, opening: Opening) -> Result<Transport> {
         match &self.store {
             Some(url) => Ok(in_process(Broker::new(

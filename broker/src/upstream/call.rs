@@ -5,6 +5,7 @@ use super::UpstreamError;
 use super::ask::{Answers, Ask, Key, Question, Subject};
 use super::provider::{OVERHEAD_TOKENS, Provider, Reply};
 use super::receipt::Receipt;
+use crate::config::is_jev;
 use crate::ledger::{Caller, Share, Tokens};
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -143,6 +144,21 @@ impl Call {
         }
     }
 
+    /// No token is shorter than a byte. Other models than Jev may read the state anew for each
+    /// question.
+    fn most_tokens(&self, questions: usize, bytes: usize) -> Tokens {
+        let once = self.tokens(bytes);
+        if is_jev(&self.subject.model) {
+            return once;
+        }
+        let state = self.tokens(self.subject.fields.len()).input;
+        let others = u32::try_from(questions.saturating_sub(1)).unwrap_or(u32::MAX);
+        Tokens {
+            input: once.input.saturating_add(state.saturating_mul(others)),
+            ..once
+        }
+    }
+
     fn possible_tokens(&self, questions: usize, bytes: usize) -> Tokens {
         let ceiling = self.provider.ceiling(&self.subject);
         // Ollama and vLLM count the state once for each question.
@@ -178,8 +194,7 @@ impl Call {
         let receipt = |member: &Member| member.ask.receipt.clone();
         Request {
             subject: self.subject.clone(),
-            // No token is shorter than a byte.
-            most_tokens: self.tokens(body.len()),
+            most_tokens: self.most_tokens(by_id.len(), body.len()),
             possible_tokens: self.possible_tokens(by_id.len(), body.len()),
             body: body.into(),
             payers: party.members.iter().map(payer).collect(),

@@ -19,7 +19,7 @@ const CONTEXT_TOKENS: u32 = 64_000;
 const LONG_CONTEXT_TOKENS: u32 = 262_144;
 
 /// What Laya's models read of each question with its state.
-const SMALL_WINDOWS: [usize; 2] = [512, 1024];
+const LAYA_WINDOWS: [usize; 2] = [512, 1024];
 /// Twice what prose has.
 const MAX_BYTES_PER_TOKEN: usize = 8;
 
@@ -44,25 +44,30 @@ struct Usage {
     truncated: Value,
 }
 
-impl Usage {
-    /// Some servers cut the state's end, where the history is, and only their count shows it.
-    fn shows_truncation(&self, subject: &Subject, questions: usize) -> bool {
-        let is_flagged = match &self.truncated {
-            Value::Null => false,
+impl Body {
+    /// Some servers cut the state's end, where the history is, and answer all the same.
+    fn is_truncated(&self, subject: &Subject, questions: usize) -> bool {
+        match &self.usage.truncated {
+            Value::Null => self.counts_too_little(subject, questions),
             Value::Bool(flag) => *flag,
             Value::Number(count) => count.as_f64() != Some(0.0),
             Value::String(text) => !text.is_empty(),
             Value::Array(items) => !items.is_empty(),
             Value::Object(fields) => !fields.is_empty(),
-        };
-        let (read, state) = (self.input_tokens as usize, subject.fields.len());
-        let fills =
-            |window: &usize| [*window, window * questions].contains(&read) && state > *window;
-        let is_short =
-            SMALL_WINDOWS.iter().any(fills) || state > read.saturating_mul(MAX_BYTES_PER_TOKEN);
+        }
+    }
+
+    fn counts_too_little(&self, subject: &Subject, questions: usize) -> bool {
+        let read = self.usage.input_tokens as usize;
         // Jev refuses what it cannot read, an image has few tokens, and 0 is no count.
-        let is_count_telling = !is_jev(&subject.model) && !subject.has_assets && read > 0;
-        is_flagged || (is_count_telling && is_short)
+        if is_jev(&subject.model) || subject.has_assets || read == 0 {
+            return false;
+        }
+        let names = [&subject.model, &self.model];
+        let is_laya = names.iter().any(|it| it.to_lowercase().contains("laya"));
+        let is_full = |window: &usize| [*window, window * questions].contains(&read);
+        (is_laya && LAYA_WINDOWS.iter().any(is_full))
+            || subject.fields.len() > read.saturating_mul(MAX_BYTES_PER_TOKEN)
     }
 }
 
@@ -96,18 +101,14 @@ impl Provider for Jev {
     }
 
     fn read(&self, body: &[u8], subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError> {
-        let Body {
-            model,
-            answers,
-            usage,
-        } = parse(body)?;
+        let body: Body = parse(body)?;
         Ok(Reply {
-            model,
-            answers,
-            is_truncated: usage.shows_truncation(subject, ids.len()),
+            is_truncated: body.is_truncated(subject, ids.len()),
+            model: body.model,
+            answers: body.answers,
             usage: Some(Tokens {
-                input: usage.input_tokens,
-                output: usage.output_tokens,
+                input: body.usage.input_tokens,
+                output: body.usage.output_tokens,
             }),
         })
     }
