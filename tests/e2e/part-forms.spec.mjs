@@ -1,6 +1,10 @@
 /** What the client makes of parts by itself, whatever the broker does. */
+import { Verb } from '@decision-broker/playwright/client';
+import { Driver } from '../../client-sdk/dist/browser/driver.js';
 import { Link } from '../../client-sdk/dist/link.js';
-import { expect, failure, test } from '../support/fixtures.mjs';
+import { Masker } from '../../client-sdk/dist/mask.js';
+import { resolveOptions } from '../../client-sdk/dist/options.js';
+import { expect, failure, showOn, test } from '../support/fixtures.mjs';
 
 test('a malformed part is refused, with its number and the cure', async ({ intent }) => {
   for (const [aim, problem] of [
@@ -27,5 +31,30 @@ test.describe('with a broker that knows nothing of parts with a verify', () => {
       outcome: 'unverified',
       message: expect.stringContaining('without asking for the `verify` of part 1'),
     });
+  });
+});
+
+test('what a verify sends and opens is not the doing of the action before it', async ({ page, site }) => {
+  site.pages['/save'] = '';
+  await showOn(
+    page,
+    site,
+    `<button onclick="fetch('/save', { method: 'POST' }).then(() => say('Saved'))">Save</button>`,
+  );
+  const driver = new Driver(await resolveOptions({ page }, {}, {}), 'Save', new Masker({}, {}, [], 'Save'));
+  const pace = { isBrisk: false, isNew: false };
+  const node = (await driver.observe(false)).tree.nodes.findIndex(({ name }) => name === 'Save');
+  await driver.perform({ verb: Verb.CLICK, argument: {}, seek: [], target: { node, scope: node, anchors: [] } }, pace);
+  const verify = async () => {
+    await page.evaluate("fetch('/missing', { method: 'POST' }).then(() => alert('Probed'))");
+    return { passed: true, detail: '' };
+  };
+  const seen = await driver.lookAfter(verify, { verb: Verb.LOOK_AGAIN, argument: {} }, pace);
+  await driver.close();
+  expect(site.hits).toContain('POST /missing');
+  expect(seen).toMatchObject({
+    dialog: undefined,
+    partVerification: { passed: true },
+    lastAction: { httpStatus: 200, writes: { requests: [{ path: '/save' }] } },
   });
 });
