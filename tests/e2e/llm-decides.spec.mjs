@@ -50,6 +50,22 @@ for (const [provider, model] of [
   });
 }
 
+test('in doubt, it is asked only where Jev stops, and the route is then free', async ({ launch, jev, llm }) => {
+  const broker = await launch({ jev, config: configOf('in_doubt'), env: llm.env });
+  const right = following(['"Go"'], 'Gone');
+  jev.judge = (asked) => (asked.state.history || asked.question.type === 'noul' ? right(asked) : 'stop');
+  llm.answer = answering(right);
+  const first = { id: 'one', branch: 'main' };
+
+  const cold = await play(broker, { run: first }, going);
+  await confirm(broker, first, cold.route);
+  const warm = await play(broker, { run: { ...first, id: 'two' } }, going);
+
+  expect(cold).toMatchObject({ outcome: 'COMPLETED', usage: { modelCalls: 3 } });
+  expect(warm).toMatchObject({ outcome: 'COMPLETED', usage: { modelCalls: 0 } });
+  expect([jev.requests.length, llm.requests.length]).toEqual([2, 1]);
+});
+
 test('the second run follows the route for free, and the first shows who decided', async ({ launch, llm }) => {
   const broker = await launch({ config: ALWAYS, env: llm.env });
   llm.answer = answering(following(['"Go"'], 'Gone'));

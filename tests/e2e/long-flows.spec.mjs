@@ -4,12 +4,17 @@ import { expect, failure, optionsOf, test } from '../support/fixtures.mjs';
 
 const historyOf = (jev) => jev.requests.at(-1).body.state.history;
 
-test('parts go in order, stay finished, and cost a second call only as they finish', async ({ intent, show, jev }) => {
+test('parts go in order, stay finished, and cost one call a page', async ({ intent, show, jev }) => {
   await show(['A', 'B', 'C'].map((it) => `<button onclick="say('${it}')">Do ${it}</button>`).join(''));
   jev.judge = exact((task) => ({ steps: [`"Do ${task.at(-1)}"`] }));
-  expect(await intent(['First C', 'Next A', 'Last B'])).toMatchObject({ steps: 3, modelCalls: 6 });
-  const judged = jev.requests.map((request) => Object.keys(request.body.questions).at(-1));
-  expect(judged).toEqual(['part_1', 'part_1', 'part_2', 'part_2', 'done', 'done']);
+  expect(await intent(['First C', 'Next A', 'Last B'])).toMatchObject({ steps: 3, modelCalls: 4 });
+  const judged = jev.requests.map((request) => Object.keys(request.body.questions).join(' '));
+  expect(judged).toEqual([
+    'next part_1',
+    'next part_1 next_part_2 part_2',
+    'next part_2 next_part_3 done',
+    'next done',
+  ]);
 });
 
 test('a part that names inputs types only those', async ({ page, intent, show, jev }) => {

@@ -61,7 +61,7 @@ test.describe('with `limits.part_completion` above the score of a part', () => {
   test('the later parts send nothing', async ({ show, site, jev, intent }) => {
     jev.judge = greedy(['"Pay"']);
     await show(`${SEND}<p>Total $99</p><button onclick="send()">Pay</button>`);
-    const error = await failure(intent('Check that the total is $30, then click Pay', { verify: () => true }));
+    const error = await failure(intent('Get the discount, then click Pay', { verify: () => true }));
     expect(error.message).toContain('at 0.60, below 0.70');
     expect(site.hits).toEqual(['GET /']);
   });

@@ -186,7 +186,7 @@ series('a check between two actions', (shared) => {
     return intent(['Expect "Total $5"', 'Pay'], { verify: () => true });
   };
   test('is recorded', async ({ page, site, intent }) =>
-    void expect((await pay({ page, site, intent }, '$5')).modelCalls).toBe(3));
+    void expect((await pay({ page, site, intent }, '$5')).modelCalls).toBe(2));
   test('is replayed', async ({ page, site, intent }) =>
     void expect((await pay({ page, site, intent }, '$5')).modelCalls).toBe(0));
   test('still fails when it does not hold', async ({ page, site, intent }) => {

@@ -4,6 +4,7 @@ import { FLOWS } from '../scenarios/flows.mjs';
 import { SCENARIOS } from '../scenarios/scenarios.mjs';
 import { solutionFor } from '../scenarios/solutions.mjs';
 import { enter, pursue } from '../scenarios/world.mjs';
+import { likeJev } from '../stand-ins/like-jev.mjs';
 import { exact } from '../stand-ins/solver.mjs';
 import { expect, failure, test } from '../support/fixtures.mjs';
 import { exported, series } from '../support/series.mjs';
@@ -68,11 +69,12 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
 
 for (const [title, flow] of Object.entries(FLOWS)) {
   test(`${title}: it passes cold, and does nothing twice unasked`, async ({ page, intent, app, jev, broker: _ }) => {
-    jev.judge = exact(solutionFor);
+    jev.judge = likeJev(solutionFor, { seed: 1 });
     const world = await enter(flow, page, app);
     const repeats = watchRepeats(page);
     await failure((async () => flow.verify(world))());
-    await pursue(flow, world, intent);
+    await pursue(flow, world, intent, flow.namesGestures && { verify: undefined });
+    await flow.verify(world);
     expect(repeats).toHaveLength(flow.repeats ?? 0);
   });
 }

@@ -4,7 +4,7 @@
 //! only a change that an older replica must not misread raises the format.
 
 use super::event::Breach;
-use crate::course::{Answer, Closing, Course, Effect, Form, Sent, Step, Submit};
+use crate::course::{Answer, Closing, Complaint, Course, Effect, Form, Named, Sent, Step, Submit};
 use crate::route::Router;
 use crate::route::stored::ProgressV1;
 use crate::stored::{Stores, VerbName, is_default, same_fields, same_variants};
@@ -45,6 +45,9 @@ impl Entry {
                 effect: effect.map(EffectV1::store),
                 part: course.part(),
                 step: step.map(StepV1::store),
+                first_score: course.first_score,
+                is_verified: course.is_verified,
+                open_goal: course.open_goal,
             },
             closing: closing.map(ClosingV1::store),
             route: router.map(|router| ProgressV1::store(&router.take_progress())),
@@ -70,7 +73,10 @@ impl Entry {
         if let Some(last) = course.steps.last_mut() {
             last.effect = self.attempt.effect.open();
         }
-        course.advance_to(self.attempt.part);
+        course.move_to(self.attempt.part);
+        course.first_score = self.attempt.first_score;
+        course.is_verified = self.attempt.is_verified;
+        course.open_goal = self.attempt.open_goal;
         course.steps.extend(self.attempt.step.map(StepV1::open));
         if let Some((router, progress)) = router.zip(self.route) {
             router.restore(progress.open());
@@ -85,6 +91,12 @@ struct CourseV1 {
     effect: Option<EffectV1>,
     part: usize,
     step: Option<StepV1>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    first_score: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_verified: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    open_goal: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,12 +116,32 @@ struct StepV1 {
     field: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     shown: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    named: Option<NamedV1>,
     effect: Option<EffectV1>,
 }
 
 same_fields!(StepV1, Step, {
-    part, verb, sentence, without_value, name, page, form, submit, field, shown, effect,
+    part, verb, sentence, without_value, name, page, form, submit, field, shown, named, effect,
 });
+
+#[derive(Serialize, Deserialize)]
+struct NamedV1 {
+    instruction: usize,
+    needs_effect: bool,
+}
+
+same_fields!(NamedV1, Named, { instruction, needs_effect });
+
+#[derive(Serialize, Deserialize)]
+struct ComplaintV1 {
+    words: String,
+    is_refusal: bool,
+    is_server_error: bool,
+    text: Option<String>,
+}
+
+same_fields!(ComplaintV1, Complaint, { words, is_refusal, is_server_error, text });
 
 #[derive(Serialize, Deserialize)]
 struct FormV1 {
@@ -175,11 +207,13 @@ struct EffectV1 {
     #[serde(default, skip_serializing_if = "is_default")]
     faded: Vec<String>,
     note: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    complaint: Option<ComplaintV1>,
 }
 
 same_fields!(EffectV1, Effect, {
     changed, status, blocked, submitted, sent, replaced, lost_characters, opened, appeared,
-    flashed, faded, note,
+    flashed, faded, note, complaint,
 });
 
 #[derive(Serialize, Deserialize)]

@@ -136,6 +136,8 @@ pub enum Breach {
     AfterOtherDecision { follows: u32, last: u32 },
     #[error("an observation after a decision needs `last_action` with a status")]
     NoReport,
+    #[error("an observation after a decision with `verify_part` needs `part_verification`")]
+    NoPartVerification,
     #[error(transparent)]
     Page(#[from] PageError),
     #[error(

@@ -10,7 +10,7 @@ use crate::decider::{
 };
 use crate::page::{Choice, Page, Recap};
 use crate::route::{Departure, Next, Route, Router};
-use crate::text::clip;
+use crate::text::{clip, quote};
 use crate::worker::{Action, Argument, Observation, OutcomeKind, Verb, Verification};
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,10 +18,12 @@ use std::time::Duration;
 /// An attempt is `Observing` until a page arrives. If the route or the decider has a move for it at
 /// once, that is sent and the attempt is `Observing` again; if a model has to be asked first, it is
 /// `Asking` meanwhile. A decision to finish or stop makes it `Closed`, where it stays until the
-/// claim is judged. It may be `Ended` from anywhere.
+/// claim is judged. A part that has its own `verify` ends by way of `Verifying`. It may be `Ended` from anywhere.
 pub(super) enum Phase {
     Observing,
     Asking(Box<dyn Inquiry>, Box<Question>),
+    /// The current part is over, if its own `verify` agrees.
+    Verifying(Box<Decided>),
     Closed(Closing),
     Ended,
 }
@@ -101,7 +103,7 @@ impl Attempt {
 
     pub fn expects(&self) -> Expected {
         match self.phase {
-            Phase::Observing => Expected::Observation,
+            Phase::Observing | Phase::Verifying(_) => Expected::Observation,
             Phase::Closed(Closing::Finish { .. }) if self.course.aim.verify => {
                 Expected::Verification
             }
@@ -151,9 +153,16 @@ impl Attempt {
         let out_of_order = |got| Err(Breach::OutOfOrder { expected, got }.into());
         match event {
             Event::Sent => Ok(self.go_on()?),
-            Event::Observed(observation) if expected == Expected::Observation => {
+            Event::Observed(mut observation) if expected == Expected::Observation => {
+                let verification = observation.part_verification.take();
                 let page = self.observe(*observation)?;
-                Ok(self.next(page, elapsed)?)
+                match std::mem::replace(&mut self.phase, Phase::Observing) {
+                    Phase::Verifying(decided) => {
+                        let verification = verification.ok_or(Breach::NoPartVerification)?;
+                        Ok(self.judge_part(&verification, *decided, page, elapsed)?)
+                    }
+                    _ => Ok(self.next(page, elapsed)?),
+                }
             }
             Event::Verified(verification) if expected == Expected::Verification => {
                 Err(self.judge_verification(&verification).into())
@@ -190,7 +199,12 @@ impl Attempt {
                 Err(Ending::new(OutcomeKind::Stopped, reason))
             }
             Phase::Closed(Closing::Finish { doubt }) if !self.course.aim.verify => {
-                let doubt = self.course.lost_characters().next().or(doubt.clone());
+                let course = &self.course;
+                let last = self.latest.as_deref().or(self.before.as_deref());
+                let doubt = course
+                    .unverified_loss()
+                    .or_else(|| course.refusal(last))
+                    .or(doubt.clone());
                 let objection =
                     doubt.map(|doubt| format!("{doubt}; add `verify` to decide such a claim"));
                 Err(judged(objection))
@@ -207,6 +221,30 @@ impl Attempt {
         let detail = clip(&verification.detail, 4000);
         let objection = format!("completion was claimed, but `verify` failed: {detail}");
         judged((!verification.passed).then_some(objection))
+    }
+
+    fn judge_part(
+        &mut self,
+        verification: &Verification,
+        decided: Decided,
+        page: Page,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
+        if !verification.passed {
+            let (part, detail) = (
+                quote(self.course.part_text()),
+                clip(&verification.detail, 4000),
+            );
+            return Err(judged(Some(format!(
+                "the `verify` of the part {part} failed: {detail}"
+            ))));
+        }
+        self.course.is_verified = true;
+        if self.course.on_last_part() {
+            return self.take(page, decided);
+        }
+        self.course.advance_to(self.course.part() + 1);
+        self.next(page, elapsed)
     }
 
     fn observe(&mut self, mut observation: Observation) -> Result<Page, Halt> {
@@ -244,13 +282,18 @@ impl Attempt {
             Next::LookAgain(time) => Ok(self.look_again(&page, time, Vec::new())),
             Next::Resolve(names) => Ok(self.look_again(&page, Duration::ZERO, names)),
             Next::Replay(next) => self.take(page, Decided::certain(*next, Source::Route)),
-            Next::Ask => self.ask(page, false),
-            Next::Confirm => self.ask(page, true),
+            Next::Ask => self.ask(page, false, elapsed),
+            Next::Confirm => self.ask(page, true, elapsed),
         }
     }
 
     /// Puts the step to the decider, unless the test forbids leaving the route.
-    fn ask(&mut self, page: Page, is_confirmation: bool) -> Result<Effect, Ending> {
+    fn ask(
+        &mut self,
+        page: Page,
+        is_confirmation: bool,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
         let router = self.router.as_mut();
         let lost = router.and_then(|router| router.lost(&mut self.course, &page));
         self.check_strict(lost.as_ref())?;
@@ -261,7 +304,7 @@ impl Attempt {
             page,
         };
         let turn = self.decider.decide(&mut self.course, &question.page);
-        self.follow_turn(turn, question)
+        self.follow_turn(turn, question, elapsed)
     }
 
     fn check_strict(&self, lost: Option<&Departure>) -> Result<(), Ending> {
@@ -282,10 +325,7 @@ impl Attempt {
     ) -> Result<Effect, Ending> {
         let Failure { kind, mut reason } =
             match inquiry.hear(answers, &mut self.course, &question.page) {
-                Ok(Turn::Asking(..)) if self.may_rejoin(&question) => {
-                    return self.rejoin(question, elapsed);
-                }
-                Ok(turn) => return self.follow_turn(turn, question),
+                Ok(turn) => return self.follow_turn(turn, question, elapsed),
                 Err(failure) => failure,
             };
         let kind = match kind {
@@ -321,9 +361,17 @@ impl Attempt {
         self.next(question.page, elapsed)
     }
 
-    fn follow_turn(&mut self, turn: Turn, question: Question) -> Result<Effect, Ending> {
+    fn follow_turn(
+        &mut self,
+        turn: Turn,
+        question: Question,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
         let decided = match turn {
             Turn::Decided(decided) => *decided,
+            Turn::Asking(..) if self.may_rejoin(&question) => {
+                return self.rejoin(question, elapsed);
+            }
             Turn::Asking(questions, inquiry) => {
                 self.phase = Phase::Asking(inquiry, Box::new(question));
                 return Ok(Effect::Ask(questions));
@@ -351,10 +399,12 @@ impl Attempt {
         if let Some(router) = self.router.as_mut().filter(|_| !resolve.is_empty()) {
             router.await_values(page);
         }
+        let verify_part = matches!(self.phase, Phase::Verifying(_)).then(|| self.course.part());
         let time = Argument::WaitMs(time.as_millis() as u32);
         let choice = Choice::plain(Verb::LookAgain, "Look again").with(time);
         let action = Action {
             resolve,
+            verify_part,
             ..choice.action(page)
         };
         self.send(action, choice.description, None)
@@ -362,6 +412,12 @@ impl Attempt {
 
     /// Enters the move in the history, unless a limit forbids it.
     fn take(&mut self, page: Page, decided: Decided) -> Result<Effect, Ending> {
+        if matches!(decided.next, Move::Close(Closing::Finish { .. }))
+            && self.course.awaits_verify()
+        {
+            self.phase = Phase::Verifying(Box::new(decided));
+            return Ok(self.look_again(&page, Duration::ZERO, Vec::new()));
+        }
         self.candidates = likeliest(&decided.candidates).to_vec();
         let grounds = Grounds {
             source: decided.source,
@@ -410,6 +466,10 @@ impl Attempt {
     fn send(&mut self, action: Action, description: String, grounds: Option<Grounds>) -> Effect {
         let closing = match &self.phase {
             Phase::Closed(closing) => Some(closing),
+            Phase::Verifying(decided) => match &decided.next {
+                Move::Close(closing) => Some(closing),
+                Move::Act(_) => None,
+            },
             _ => None,
         };
         let took_step = grounds.is_some() && closing.is_none();

@@ -73,9 +73,13 @@ impl Opening {
         let decider: Box<dyn Decider> = match chooser {
             Chooser::Literal => Box::new(Literal),
             Chooser::Model {
-                max_options, first, ..
+                max_options,
+                first,
+                second_opinion,
             } => Box::new(Jev {
                 model: first,
+                second_opinion,
+                has_route: route.is_some(),
                 max_options,
             }),
         };

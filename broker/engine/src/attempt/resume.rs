@@ -3,7 +3,8 @@
 use super::entry::Entry;
 use super::event::Breach;
 use super::machine::{Attempt, Phase};
-use crate::course::Signs;
+use crate::course::{Closing, Move, Signs};
+use crate::decider::{Decided, Source};
 use crate::page::Page;
 use crate::worker::Observation;
 
@@ -21,12 +22,19 @@ impl Attempt {
     pub fn resume(&mut self, resume: Resume) -> Result<(), Breach> {
         for (number, bytes) in (1..).zip(&resume.history) {
             let entry = Entry::read(bytes, number)?;
-            if !matches!(self.phase, Phase::Observing) {
+            if matches!(self.phase, Phase::Closed(_)) {
                 return Err(Breach::ForeignEntry(number));
             }
-            if let Some(closing) = entry.restore(&mut self.course, self.router.as_mut()) {
-                self.phase = Phase::Closed(closing);
-            }
+            self.phase = match entry.restore(&mut self.course, self.router.as_mut()) {
+                Some(closing @ Closing::Finish { .. }) if self.course.awaits_verify() => {
+                    Phase::Verifying(Box::new(Decided::certain(
+                        Move::Close(closing),
+                        Source::Literal,
+                    )))
+                }
+                Some(closing) => Phase::Closed(closing),
+                None => Phase::Observing,
+            };
             if self.course.steps.len() > self.course.limits.steps as usize {
                 return Err(Breach::ForeignEntry(number));
             }

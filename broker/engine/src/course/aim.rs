@@ -1,5 +1,7 @@
 //! What the test wants: the checked aim, its ordered parts, and what each part may type.
 
+use super::gestures::Gestures;
+use crate::language::checks::holds_a_check;
 use crate::language::parts::split;
 use crate::language::purpose::Purpose;
 use crate::language::quotes::quotations;
@@ -36,6 +38,8 @@ pub enum AimError {
     TooManyNames,
     #[error("the name {0} is given twice, or is not 1 to {MAX_NAME_BYTES} bytes long; rename it")]
     BadName(String),
+    #[error("`verified_parts` has {0}, which is no index of `parts`")]
+    NoSuchPart(u32),
 }
 
 #[derive(Debug)]
@@ -50,18 +54,44 @@ pub(crate) struct Aim {
     verbs: Vec<Verb>,
     /// For each part, whether the author wrote the `{name}` of an input in it.
     names_inputs: Vec<bool>,
+    /// The parts that have a `verify` of their own, in order.
+    pub verified_parts: Vec<usize>,
+    purposes: Vec<Purpose>,
+    gestures: Vec<Gestures>,
 }
 
 impl Aim {
     pub fn new(start: &Start) -> Result<Self, AimError> {
         let parts = parts_of(start)?;
         check_names(&start.names)?;
+        if let Some(part) =
+            (start.verified_parts.iter()).find(|&&part| part as usize >= start.parts.len())
+        {
+            return Err(AimError::NoSuchPart(*part));
+        }
         let texts = parts.iter().chain(&start.success);
         let has_no_value = |name: &&str| !start.names.values().any(|value| value == name);
         if let Some(name) = texts.flat_map(|text| placeholders(text)).find(has_no_value) {
             return Err(AimError::NoValue(name.into()));
         }
+        let is_verified = |part: &usize| start.verified_parts.contains(&(*part as u32));
+        // An aim has to end in something that is judged, so its last part is no mere setting.
+        let purpose = |part: usize| match Purpose::of(&parts[part]) {
+            Purpose::Setting if part + 1 == parts.len() || is_verified(&part) => Purpose::Task,
+            purpose => purpose,
+        };
+        let purposes: Vec<Purpose> = (0..parts.len()).map(purpose).collect();
+        let gestures = parts
+            .iter()
+            .zip(&purposes)
+            .map(|(part, purpose)| match purpose {
+                Purpose::Task => Gestures::of(part, &start.names),
+                _ => Gestures::default(),
+            });
         Ok(Aim {
+            verified_parts: (0..parts.len()).filter(is_verified).collect(),
+            gestures: gestures.collect(),
+            purposes,
             names_inputs: names_inputs(&parts, start),
             parts,
             success: start.success.clone(),
@@ -73,12 +103,28 @@ impl Aim {
         })
     }
 
-    /// The last part is never a mere setting: an aim has to end in something that is judged.
     pub fn purpose(&self, part: usize) -> Purpose {
-        match Purpose::of(&self.parts[part]) {
-            Purpose::Setting if part + 1 == self.parts.len() => Purpose::Task,
-            purpose => purpose,
+        self.purposes[part]
+    }
+
+    pub fn gestures(&self, part: usize) -> &Gestures {
+        &self.gestures[part]
+    }
+
+    /// The part is a check, or says besides its task how things should then be.
+    pub fn has_check_in(&self, part: usize) -> bool {
+        match self.purposes[part] {
+            Purpose::Setting => false,
+            Purpose::Check => true,
+            Purpose::Task => holds_a_check(&self.parts[part]),
         }
+    }
+
+    /// What this part did is followed by a check, a criterion or a part's own `verify`.
+    pub fn is_checked_from(&self, part: usize) -> bool {
+        let checks =
+            |later: usize| self.has_check_in(later) || self.verified_parts.contains(&later);
+        !self.success.is_empty() || (part..self.parts.len()).any(checks)
     }
 
     /// A part in which the author names inputs may type only those, and what it spells out or

@@ -1,7 +1,7 @@
 //! Which of the texts that an aim expects were there before an action.
 
 use crate::hash::Fingerprint;
-use crate::language::instruction::expected_text;
+use crate::language::checks::expected_texts;
 use crate::page::Page;
 use crate::worker::Node;
 
@@ -12,11 +12,10 @@ fn mark(node: &Node) -> u64 {
     hash.text(node.role.name()).text(&node.name).finish()
 }
 
-/// A hash of each node that holds a text which one of the parts expects.
-pub fn marks(page: &Page, parts: &[String]) -> Vec<u64> {
-    let phrases: Vec<String> = parts
-        .iter()
-        .filter_map(|part| expected_text(part))
+/// A hash of each node that holds a text which one of the checks expects.
+pub fn marks<'a>(page: &Page, checks: impl Iterator<Item = &'a String>) -> Vec<u64> {
+    let phrases: Vec<String> = checks
+        .flat_map(|check| expected_texts(check))
         .flat_map(|text| [text.to_owned(), page.spell_out(text)])
         .collect();
     let holds_phrase = |node: &&Node| phrases.iter().any(|phrase| node.name.contains(phrase));

@@ -1,6 +1,8 @@
 //! What an attempt has done, and what each action did to the page.
 
-use super::sent::{Sent, pending_note};
+use super::complaint::Complaint;
+use super::gestures::Named;
+use super::sent::{Answer, Sent, pending_note};
 use super::submit::Submit;
 use super::{earlier, faded};
 use crate::language::notices::{is_progress, timeless};
@@ -36,6 +38,8 @@ pub struct Step {
     pub field: Option<String>,
     /// Hashes of the texts that a later part expects, and that its page showed already.
     pub shown: Vec<u64>,
+    /// Set if its part names it as a gesture.
+    pub named: Option<Named>,
     /// Unknown until the next observation.
     pub effect: Option<Effect>,
 }
@@ -71,6 +75,7 @@ pub struct Effect {
     /// The messages that went with no other in their place.
     pub faded: Vec<String>,
     pub note: String,
+    pub complaint: Option<Complaint>,
 }
 
 /// How often a page showed each text.
@@ -112,6 +117,7 @@ impl Effect {
             flashed,
             faded: faded::messages(before, after, report),
             note: notes(after, report).join("; "),
+            complaint: None,
         }
     }
 }
@@ -206,6 +212,24 @@ impl Step {
 
     pub fn failed(&self) -> bool {
         self.status() == Some(ActionStatus::Failed)
+    }
+
+    /// It changed the page, or sent something.
+    pub fn had_effect(&self) -> bool {
+        let has_sent = self
+            .sent()
+            .is_some_and(|sent| sent.answer != Answer::Unasked);
+        let has_changed = self.effect.as_ref().is_some_and(|effect| effect.changed);
+        self.ran() && (has_changed || has_sent || self.submitted())
+    }
+
+    /// It waits, or answers a dialog, and so belongs to the action before it.
+    pub fn only_follows(&self) -> bool {
+        matches!(self.verb, Verb::Wait | Verb::Accept | Verb::Dismiss)
+    }
+
+    pub fn complaint(&self) -> Option<&Complaint> {
+        self.effect.as_ref()?.complaint.as_ref()
     }
 
     pub fn submitted(&self) -> bool {

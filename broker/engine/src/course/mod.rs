@@ -2,9 +2,13 @@
 //! routes both work from this.
 
 mod aim;
+mod belonging;
+mod complaint;
+mod completion;
 mod earlier;
 mod ending;
 mod faded;
+mod gestures;
 mod guard;
 mod history;
 mod limits;
@@ -23,7 +27,10 @@ pub use ending::Ending;
 pub use limits::Limits;
 
 pub(crate) use aim::Aim;
+pub(crate) use belonging::{Again, Unfinished};
+pub(crate) use complaint::Complaint;
 pub(crate) use ending::{Closing, Move};
+pub(crate) use gestures::Named;
 pub(crate) use history::{Effect, Form, Step};
 pub(crate) use sent::{Answer, Sent};
 pub(crate) use signs::Signs;
@@ -35,25 +42,39 @@ use crate::page::{self, Choice, Page, Recap};
 use crate::text::clip;
 use crate::worker::{ActionReport, Argument, OutcomeKind, Verb};
 use guard::{Guard, Ruling};
+use std::sync::Arc;
 
 const FIRST_WAIT_MS: u32 = 1500;
 
+#[derive(Clone)]
 pub(crate) struct Course {
-    pub aim: Aim,
+    pub aim: Arc<Aim>,
     pub limits: Limits,
     pub steps: Vec<Step>,
     pub signs: Signs,
     part: usize,
+    /// The current part's completion score before anything was done in it, in thousandths.
+    pub first_score: Option<u32>,
+    /// The current part's own `verify` has passed.
+    pub is_verified: bool,
+    /// The latest part that ended neither on its named gestures nor on the strict gate.
+    pub open_goal: Option<usize>,
+    /// How often a model has found a request too large.
+    pub halvings: u32,
 }
 
 impl Course {
     pub fn new(aim: Aim, limits: Limits) -> Self {
         Course {
-            aim,
+            aim: Arc::new(aim),
             limits,
             steps: Vec::new(),
             signs: Signs::default(),
             part: 0,
+            first_score: None,
+            is_verified: false,
+            open_goal: None,
+            halvings: 0,
         }
     }
 
@@ -70,15 +91,76 @@ impl Course {
         self.part + 1 == self.aim.parts.len()
     }
 
-    /// Moves on to `part`, or to the last one.
+    pub fn purpose(&self) -> Purpose {
+        self.aim.purpose(self.part)
+    }
+
+    /// The current part ends in a check, or in the criteria of success.
+    pub fn is_judged(&self) -> bool {
+        self.aim.has_check_in(self.part) || (self.on_last_part() && !self.aim.success.is_empty())
+    }
+
+    /// The current part has a `verify` of its own, which is yet to pass.
+    pub fn awaits_verify(&self) -> bool {
+        !self.is_verified && self.aim.verified_parts.contains(&self.part)
+    }
+
+    /// Moves on to `part`, or to the last one, but past none that awaits its `verify`.
     pub fn advance_to(&mut self, part: usize) {
-        self.part = part.clamp(self.part, self.aim.parts.len() - 1);
+        while self.part < part && !self.on_last_part() && !self.awaits_verify() {
+            self.move_to(self.part + 1);
+        }
+    }
+
+    /// Moves on to `part`, or to the last one, whatever lies between.
+    pub fn move_to(&mut self, part: usize) {
+        if part > self.part && !self.on_last_part() {
+            self.part = part.min(self.aim.parts.len() - 1);
+            self.first_score = None;
+            self.is_verified = false;
+        }
+    }
+
+    /// The course as it would stand on a later part.
+    pub fn at(&self, part: usize) -> Course {
+        let mut later = self.clone();
+        later.move_to(part);
+        later
+    }
+
+    pub fn next_task(&self) -> Option<usize> {
+        (self.part + 1..self.aim.parts.len()).find(|&part| self.aim.purpose(part) == Purpose::Task)
+    }
+
+    pub fn note_score(&mut self, score: f64) {
+        if self.first_score.is_none() && self.steps_in_part().next().is_none() {
+            self.first_score = Some((score * 1000.0).round() as u32);
+        }
+    }
+
+    pub fn first_score(&self) -> Option<f64> {
+        self.first_score.map(|score| f64::from(score) / 1000.0)
+    }
+
+    /// An action of the current part has changed something, and the last one did not fail.
+    pub fn has_effect(&self) -> bool {
+        let last = self
+            .steps_in_part()
+            .filter(|step| step.verb != Verb::Wait)
+            .last();
+        self.steps_in_part().any(Step::had_effect) && last.is_some_and(Step::ran)
+    }
+
+    /// The app has not answered the last action's write yet.
+    pub fn awaits_answer(&self) -> bool {
+        let sent = self.steps_in_part().last().and_then(Step::sent);
+        sent.is_some_and(|sent| sent.answer == Answer::Pending)
     }
 
     /// Moves past the parts that only set the scene. A decider has nothing to do in them.
     pub fn pass_settings(&mut self) {
         while self.aim.purpose(self.part) == Purpose::Setting {
-            self.part += 1;
+            self.move_to(self.part + 1);
         }
     }
 
@@ -114,8 +196,13 @@ impl Course {
         let Some(step) = self.steps.last_mut() else {
             return Ok(());
         };
-        step.effect = Some(Effect::between(before, after, report));
         let status = report.http_status;
+        let own_words = format!("{}; {}", self.aim.text(), step.sentence);
+        let complaint = Complaint::of(before, after, report, &own_words);
+        step.effect = Some(Effect {
+            complaint,
+            ..Effect::between(before, after, report)
+        });
         if status < 500 || self.aim.allow_errors {
             return Ok(());
         }
@@ -146,6 +233,7 @@ impl Course {
         }
         if !self.steps.is_empty() {
             let guard = Guard::new(self, page);
+            menu.retain(|choice| !self.repeats_last_part(page, choice));
             menu.retain_mut(|choice| match guard.rule_on(choice) {
                 Ruling::Unrelated => self.trim_repeats(page, choice),
                 Ruling::Allowed => true,
@@ -200,8 +288,24 @@ impl Course {
             let reason = format!("the aim was not reached within the limit of {limit} steps");
             return Err(Ending::new(OutcomeKind::StepLimit, reason));
         }
+        let step = self.step(page, choice);
+        if let Some(reason) = repeats::stall(&self.steps, &step, &self.limits) {
+            return Err(Ending::new(OutcomeKind::Stalled, reason));
+        }
+        self.steps.push(step);
+        Ok(())
+    }
+
+    pub fn would_stall(&self, page: &Page, choice: &Choice) -> bool {
+        repeats::stall(&self.steps, &self.step(page, choice), &self.limits).is_some()
+    }
+
+    fn step(&self, page: &Page, choice: &Choice) -> Step {
         let control = choice.control(page);
-        let step = Step {
+        let checks = self.aim.parts[self.part + 1..]
+            .iter()
+            .chain(&self.aim.success);
+        Step {
             part: self.part,
             verb: choice.verb,
             sentence: choice.sentence(),
@@ -213,14 +317,10 @@ impl Course {
             field: control
                 .filter(|_| choice.verb.types())
                 .map(|control| control.describe()),
-            shown: earlier::marks(page, &self.aim.parts[self.part + 1..]),
+            shown: earlier::marks(page, checks),
+            named: self.gestures().note(page, choice),
             effect: None,
-        };
-        if let Some(reason) = repeats::stall(&self.steps, &step, &self.limits) {
-            return Err(Ending::new(OutcomeKind::Stalled, reason));
         }
-        self.steps.push(step);
-        Ok(())
     }
 
     pub fn history(&self) -> Vec<String> {

@@ -8,7 +8,7 @@ const MAX_SUBJECT: usize = 200;
 const MAX_ALERTS: usize = 3;
 
 /// What the latest observation showed of things going wrong.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Signs {
     troubles: Vec<Trouble>,
     alerts: Vec<String>,

@@ -24,13 +24,28 @@ impl Course {
 
     /// The fields that kept less than was typed, and were not filled again.
     pub fn lost_characters(&self) -> impl Iterator<Item = String> + '_ {
-        self.steps.iter().enumerate().filter_map(|(at, step)| {
-            let mends =
-                |later: &Step| later.verb == Verb::Fill && later.field == step.field && later.ran();
-            let has_lost = step.effect.as_ref()?.lost_characters;
-            let is_lost = has_lost && !self.steps[at + 1..].iter().any(mends);
-            is_lost.then(|| format!("after `{}`, the field had lost characters", step.sentence))
-        })
+        self.lost_characters_from(0)
+    }
+
+    /// Those of them that no part's own `verify` has seen.
+    pub fn unverified_loss(&self) -> Option<String> {
+        let verified = self.aim.verified_parts.last();
+        self.lost_characters_from(verified.map_or(0, |part| part + 1))
+            .next()
+    }
+
+    fn lost_characters_from(&self, part: usize) -> impl Iterator<Item = String> + '_ {
+        let steps = self.steps.iter().enumerate();
+        steps
+            .filter(move |(_, step)| step.part >= part)
+            .filter_map(|(at, step)| {
+                let mends = |later: &Step| {
+                    later.verb == Verb::Fill && later.field == step.field && later.ran()
+                };
+                let has_lost = step.effect.as_ref()?.lost_characters;
+                let is_lost = has_lost && !self.steps[at + 1..].iter().any(mends);
+                is_lost.then(|| format!("after `{}`, the field had lost characters", step.sentence))
+            })
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! Who chooses the next action: Jev, or the built-in `literal` decider.
 
+mod checks;
+mod expect;
 mod jev;
 mod literal;
 mod turn;

@@ -94,6 +94,12 @@ pub(crate) struct Decided {
     pub completion: Option<f64>,
 }
 
+impl From<Decided> for Turn {
+    fn from(decided: Decided) -> Turn {
+        Turn::Decided(Box::new(decided))
+    }
+}
+
 impl Decided {
     /// A move that no model had a say in.
     pub fn certain(next: Move, source: Source) -> Self {

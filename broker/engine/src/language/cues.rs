@@ -18,6 +18,27 @@ pub fn may_only_check(part: &str) -> bool {
     )
 }
 
+/// Its verb is one movement of the hand, unlike "open" or "choose".
+pub fn names_a_gesture(part: &str) -> bool {
+    !regex_is_match!(r"(?i)^(open|go|visit|choose|select|pick|clear)\b", part)
+}
+
+/// It may be over once a field is set, with nothing sent.
+pub fn is_about_fields(part: &str) -> bool {
+    regex_is_match!(
+        r"(?i)^(type|enter|fill|set|(un)?(tick|check)|select|choose|pick|turn|upload|attach|clear)\b",
+        part
+    )
+}
+
+/// It may be over once another page shows.
+pub fn is_about_going(part: &str) -> bool {
+    regex_is_match!(
+        r"(?i)^(open|go|visit|navigate|head|show|view|find|see|look|switch|return|expand)\b",
+        part
+    )
+}
+
 pub fn asks_to_clear(part: &str) -> bool {
     regex_is_match!(
         r"(?i)\b(clear|empty|blank|erase|remove|delete|without)\b",
@@ -77,6 +98,17 @@ mod tests {
             &["Check the total", "make sure of it"],
             &["Checkout", "Now check"],
         );
+        tells(
+            names_a_gesture,
+            &["Click Open"],
+            &["Open the order", "go to it"],
+        );
+        tells(
+            is_about_fields,
+            &["Fill in the address"],
+            &["Sign in", "Settle up"],
+        );
+        tells(is_about_going, &["Show me my cart"], &["Get the lamp"]);
         tells(
             asks_to_clear,
             &["Clear the name", "Save without a title"],

@@ -155,6 +155,13 @@ fn places<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = usize> + '
         .filter(move |&at| !phrase.is_empty() && !is_inside[at] && !is_inside[at + phrase.len()])
 }
 
+/// The same, and somewhere with no "not" before it: "Not saved" does not say "saved".
+pub fn affirms(text: &str, phrase: &str) -> bool {
+    let denial =
+        regex!(r"(?i)(\b(not?|never|nothing|cannot|unable to|failed to)|n['’]t) (\p{L}+ ){0,2}$");
+    places(text, phrase).any(|at| !denial.is_match(&text[..at]))
+}
+
 /// The text has the phrase in whole words, and in the same letter case.
 pub fn says(text: &str, phrase: &str) -> bool {
     places(text, phrase).next().is_some()

@@ -9,7 +9,7 @@ use lazy_regex::{regex, regex_is_match};
 /// Clicking a box ticks or unticks it.
 pub const CLICKS: &[Verb] = &[Verb::Click, Verb::Check, Verb::Uncheck];
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Instruction {
     /// Do one of `verbs` to the control called `name`.
     Act {
@@ -58,6 +58,14 @@ impl Instruction {
             self,
             Instruction::Act { verbs: [Verb::Fill], argument: Some(Argument::Text(text)), .. }
                 if text.is_empty()
+        )
+    }
+
+    /// It names one action and its control.
+    pub fn is_gesture(&self) -> bool {
+        !matches!(
+            self,
+            Instruction::FillForm | Instruction::Expect(_) | Instruction::ExpectOf { .. }
         )
     }
 

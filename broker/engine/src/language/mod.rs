@@ -3,6 +3,7 @@
 //! Each guess is a function, with a test of examples and counter-examples in its file. No other
 //! module holds a word list or matches text by its wording.
 
+pub mod amounts;
 pub mod checks;
 pub mod conditions;
 pub mod cues;
@@ -15,6 +16,7 @@ pub mod likeness;
 pub mod moment;
 pub mod names;
 pub mod notices;
+pub mod outcomes;
 pub mod parts;
 pub mod pattern;
 pub mod playwright;

@@ -1,7 +1,7 @@
 //! What a part of an aim is for.
 
 use super::quotes::outside_quotes;
-use lazy_regex::regex_is_match;
+use lazy_regex::{regex, regex_is_match};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -66,15 +66,31 @@ fn is_check(words: &str) -> bool {
         (see|show|say|read|appear|list|be\ (shown|visible|displayed|listed|gone))\b",
         words
     );
-    let may_check = regex_is_match!(r"^(check|verify|confirm|ensure|make sure)\b", words);
-    let states = regex_is_match!(
-        r"\b(is|are|was|were|has|have|shows?|says|reads|appears?|contains?|displays?|lists|exists?)\b",
+    // With its subject first, it gives no order.
+    let only_states = regex_is_match!(
+        r"(?x) ^(the|an?|my|there|no|it|\W_+\W)\ ([^,:\ ]+\ ){0,5}
+        ( should\ (now\ |still\ |not\ )?(come\ to|mention|contain|include|equal|have|be\ (\W|\d|empty))
+        | shows | says | reads | appears | displays | (is|are)\ (now\ |not\ )?(shown|visible|displayed|listed|gone) )",
+        words
+    ) && !regex_is_match!(r"[,:] ", words);
+    let asks_for_outcome = regex_is_match!(
+        r"(?x) ^(verify|confirm|ensure|validate|check\ for)\ (the\ |an?\ )?
+        ( success | failure | no\ | (presence|absence|visibility)\ of )
+        | ^(verify|validate|check\ for)\ .*\b( message | text | title | url | total | result | error | toast
+            | banner | heading | succeeded | worked | successful(ly)? | visible | shown | displayed )s?[.!]*$",
         words
     );
-    let describes_object = regex_is_match!(r"^\S+ .+ (that|which|who|whose|where|if) ", words);
+    let may_check = regex_is_match!(r"^(check|verify|confirm|ensure|make sure)\b", words);
+    let stating = regex!(
+        r"\b(is|are|was|were|has|have|shows?|says|reads|appears?|contains?|displays?|lists|exists?)\b"
+    );
+    let subject = stating.find(words).map(|verb| &words[..verb.start()]);
+    let describes_object =
+        |subject| regex_is_match!(r"^\S+ .+ (that|which|who|whose|where|if) ", subject);
+    let states = subject.is_some_and(|subject| !describes_object(subject));
     let states_ability = regex_is_match!(r"^(verify|confirm) .+ (can|cannot|can['’]t) \w", words);
-    let is_statement = (may_check && states) || states_ability;
-    asks_whether || asks_for_text || says_should || (is_statement && !describes_object)
+    let is_statement = (may_check && states) || (states_ability && !describes_object(words));
+    asks_whether || asks_for_text || asks_for_outcome || says_should || only_states || is_statement
 }
 
 #[cfg(test)]
@@ -104,6 +120,13 @@ mod tests {
             ("Verify the name is {name}", Check),
             ("The list should show \"Ada\"", Check),
             ("Verify a viewer cannot delete the file", Check),
+            ("Confirm the page shows that the account is gone", Check),
+            ("verify success", Check),
+            ("Verify the welcome message", Check),
+            ("The cart should come to $28.50", Check),
+            ("The page shows \"Saved\"", Check),
+            ("The page shows a form, so fill it in", Task),
+            ("Confirm the order that is pending", Task),
             ("Check Guests can post", Task),
             ("Check the box that says I agree", Task),
             ("Check \"This is a gift\"", Task),

@@ -105,6 +105,41 @@ pub fn asked_of(part: &str, name: &str) -> Option<Repeat> {
     })
 }
 
+/// "Click Add" and 3, from "Click Add three times".
+pub fn without_count(part: &str) -> (&str, usize) {
+    let words = outside_quotes(part).to_ascii_lowercase();
+    let ending =
+        regex!(r",? (twice|thrice|(\d+|two|three|four|five|six|seven|eight|nine|ten) times)[.!]*$");
+    let counted = ending
+        .find(&words)
+        .and_then(|found| match cue(found.as_str(), true)? {
+            (Repeat::Times(times), _) => Some((part.get(..found.start())?, times)),
+            _ => None,
+        });
+    counted.unwrap_or((part, 1))
+}
+
+/// How many things the part's verb is for: "Delete both drafts", "Archive the three oldest".
+pub fn count_of_things(part: &str) -> Option<usize> {
+    let words = outside_quotes(part).to_lowercase();
+    let (_, number) = regex_captures!(
+        r"^\w+ (?:all )?(?:the )?(?:(?:first|last) )?(both|[2-9]|two|three|four|five|six|seven|eight|nine|ten)\b",
+        &words
+    )?;
+    Some(if number == "both" { 2 } else { count(number) })
+}
+
+/// The part has a number that more clicks may lead to, or sorts, which can take two.
+pub fn may_take_more_than(times: usize, part: &str) -> bool {
+    let words = outside_quotes(part).to_lowercase();
+    let numbers =
+        regex!(r"(?:^| )(\d{1,2}|two|three|four|five|six|seven|eight|nine|ten)(?:$|[ ,])");
+    let mut counts = numbers
+        .captures_iter(&words)
+        .filter_map(|found| Some(count(found.get(1)?.as_str())));
+    counts.any(|count| times < count) || (times < 2 && regex_is_match!(r"\bsort", &words))
+}
+
 /// The part tells to use the control called `name`, and does not merely share a word with it.
 pub fn commands(part: &str, name: &str) -> bool {
     let Some(verb) = terms(name).next() else {
@@ -198,6 +233,23 @@ mod tests {
             assert_eq!(asked_of(part, "Order"), None, "{part}");
         }
         assert_eq!(asked_of("Mark all as read", "Mark all as read"), None);
+    }
+
+    #[test]
+    fn a_count_is_read_where_it_ends_a_gesture_or_begins_its_object() {
+        assert_eq!(without_count("Click Add 3 times."), ("Click Add", 3));
+        assert_eq!(
+            without_count("Click \"Add twice\""),
+            ("Click \"Add twice\"", 1)
+        );
+        assert_eq!(count_of_things("Delete both drafts"), Some(2));
+        assert_eq!(count_of_things("Archive the first three rows"), Some(3));
+        assert_eq!(count_of_things("Delete draft 2"), None);
+        tells(
+            |part| may_take_more_than(1, part),
+            &["Raise it to 3", "Sort by price, highest first"],
+            &["Add the $30 lamp", "Ship order 1042"],
+        );
     }
 
     #[test]

@@ -6,10 +6,10 @@ use super::fact::Fact;
 use super::step::{Named, RouteStep};
 use crate::course::{Aim, Course};
 use crate::identity::pattern_of;
-use crate::language::checks::{asks_only_for_text, holds_a_check};
+use crate::language::checks::asks_only_for_text;
 use crate::language::exact::says;
 use crate::language::names::is_initial;
-use crate::language::purpose::{Purpose, Subject};
+use crate::language::purpose::Subject;
 use crate::language::quotes::quotations;
 use crate::page::{Page, Relevance, best_first};
 
@@ -27,17 +27,9 @@ fn criteria(aim: &Aim, part: usize) -> &[String] {
     }
 }
 
-fn is_checking(aim: &Aim, part: usize) -> bool {
-    match aim.purpose(part) {
-        Purpose::Setting => false,
-        Purpose::Check => true,
-        Purpose::Task => holds_a_check(&aim.parts[part]),
-    }
-}
-
 /// The part ends in a judgement of the page, whatever was done in it.
 pub fn is_due(aim: &Aim, part: usize) -> bool {
-    is_checking(aim, part) || !criteria(aim, part).is_empty()
+    aim.has_check_in(part) || !criteria(aim, part).is_empty()
 }
 
 pub fn of_part(part: usize, has_acted: bool, course: &Course, page: &Page, aim: &str) -> RouteStep {
@@ -45,7 +37,7 @@ pub fn of_part(part: usize, has_acted: bool, course: &Course, page: &Page, aim: 
         .aim
         .parts
         .get(part)
-        .filter(|_| !has_acted || is_checking(&course.aim, part));
+        .filter(|_| !has_acted || course.aim.has_check_in(part));
     let wording: Vec<&str> = own
         .into_iter()
         .chain(criteria(&course.aim, part))

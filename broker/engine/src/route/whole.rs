@@ -74,7 +74,10 @@ impl Route {
         let path = pattern::path(&page::path(&start.url));
         let confinement = pattern::of(&start.confinement, "");
         let options = (&aim.success, aim.verify, aim.allow_errors, confinement);
-        let identity = serde_json::json!([aim.parts, names, options, path, start.occurrence]);
+        let mut identity = serde_json::json!([aim.parts, names, options, path, start.occurrence]);
+        if !aim.verified_parts.is_empty() {
+            identity = serde_json::json!([identity, aim.verified_parts]);
+        }
         Route {
             key: blake3::hash(identity.to_string().as_bytes()).to_string(),
             parts: aim.parts.clone(),

@@ -121,6 +121,7 @@ fn a_request_that_is_too_large_is_halved_four_times_and_then_fails() {
         assert!(smaller < size * 2 / 3);
         size = smaller;
     }
+    assert!(run.picks("wait").sees(&lines).questions().state.len() < size * 3 / 2);
     let outcome = run.gets(failure(FailureKind::TooLarge)).outcome();
     assert_eq!(outcome.ending.kind, OutcomeKind::ModelError);
 }

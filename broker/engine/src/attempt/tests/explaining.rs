@@ -300,15 +300,13 @@ fn a_part_that_is_judged_finished_does_not_vouch_for_the_next_action() {
     let text = "Click Delete, then confirm";
     let mut run = Run::cold(text);
     run.sees("button Delete").picks("Delete");
-    run.sees("text Delete it?\nbutton Yes")
-        .is_done()
-        .picks("Yes");
+    run.sees("text Delete it?\nbutton Yes").picks("Yes");
     let route = run.sees("text Gone").passes().learned.unwrap();
 
     let mut run = Run::warm(text, &route);
     run.sees("button Delete")
         .waits_on("text Delete everything?\nbutton Yes");
-    assert!(run.is_done().is_asking());
+    assert!(run.question("next").to_string().contains("Task: confirm"));
 }
 
 fn in_format_1(route: &Route) -> Route {

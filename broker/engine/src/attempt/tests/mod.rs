@@ -1,14 +1,17 @@
 //! Attempts from end to end, with a worker and a model that live in memory.
 
 mod asking;
+mod checking;
 mod ending;
 mod explaining;
-mod gating;
 mod growing;
+mod parts;
 mod preconditions;
 mod provisional;
 mod replaying;
 mod resuming;
+mod second_opinion;
 mod submitting;
 mod varying;
+mod verifying;
 mod world;

@@ -167,10 +167,7 @@ fn a_check_of_the_title_is_replayed_and_not_borne_out_by_a_heading_that_says_the
         ..aim("Expect the title \"Orders\"")
     };
     let mut run = Run::new(&start, None, JEV);
-    let outcome = sees_titled(&mut run, "Orders")
-        .is_done()
-        .verifies(true)
-        .outcome();
+    let outcome = sees_titled(&mut run, "Orders").verifies(true).outcome();
     let route = outcome.learned.unwrap();
 
     let mut run = Run::new(&start, Some(&route), JEV);

@@ -43,7 +43,7 @@ fn beside_notice(text: &str) -> String {
 #[test]
 fn nothing_is_guessed_from_looks() {
     tells(notice, &["Paid 1200 €"], &[], &["Paid 1300 €"]);
-    tells(notice, &["Declined 3"], &[], &["Declined 4", "Dec 3"]);
+    tells(notice, &["Decided 3"], &[], &["Decided 4", "Dec 3"]);
     tells(
         notice,
         &["Signed in as admin@a.org"],
@@ -188,9 +188,11 @@ fn a_variation_is_no_heal() {
 fn two_endings_are_kept_apart() {
     let good = "heading Welcome\ntext 3 new letters";
     let bad = "button Go\nalert\n  text Wrong password";
-    let route = go().learn(&[good, bad]);
-    assert!(go().is_free(&route, good) && go().is_free(&route, bad));
-    assert!(!go().is_free(&route, &format!("{good}\nalert\n  text Wrong password")));
+    let mut story = go();
+    story.start.verify = true;
+    let route = story.learn(&[good, bad]);
+    assert!(story.is_free(&route, good) && story.is_free(&route, bad));
+    assert!(!story.is_free(&route, &format!("{good}\nalert\n  text Wrong password")));
 }
 
 #[test]

@@ -34,6 +34,8 @@ pub struct Run {
     pub kept: Resume,
     last: Option<Observation>,
     effect: Effect,
+    /// The answers about a finished part, until those about the next are given.
+    held: Option<Answers>,
 }
 
 impl Run {
@@ -48,6 +50,7 @@ impl Run {
             kept: Resume::default(),
             last: None,
             effect: Effect::Listen,
+            held: None,
         }
     }
 
@@ -148,37 +151,97 @@ impl Run {
     #[track_caller]
     pub fn question(&self, id: &str) -> Value {
         let asked = &self.questions().questions;
-        let (_, json) = asked.iter().find(|(asked, _)| asked == id).unwrap();
+        let is_it = |asked: &str| match self.held {
+            Some(_) => asked.starts_with(&format!("{id}_part")),
+            None => asked == id,
+        };
+        let (_, json) = asked.iter().find(|(asked, _)| is_it(asked)).unwrap();
         serde_json::from_str(json).unwrap()
     }
 
-    /// Each choice takes the first option whose name or description has one of `picks`, and
-    /// otherwise its last. Each completion question gets `complete`.
+    /// Each choice takes the first option whose name or description has one of its picks, and
+    /// otherwise its last.
+    #[track_caller]
+    fn answer_with<'a>(&self, opinion: impl Fn(&str) -> (Vec<&'a str>, f64)) -> Answers {
+        let answer = |(id, json): &(String, String)| {
+            let question: Value = serde_json::from_str(json).unwrap();
+            let task = question["instructions"]
+                .as_str()
+                .unwrap()
+                .lines()
+                .next()
+                .unwrap();
+            let part = task
+                .strip_prefix("Task: ")
+                .unwrap()
+                .rsplit("; ")
+                .next()
+                .unwrap();
+            let (picks, complete) = opinion(part);
+            let Some(options) = question["criteria"].as_object() else {
+                return (id.clone(), Arc::new(json!({"noul": complete})));
+            };
+            let is_picked = |(name, description): &(&String, &Value)| {
+                let description = description.as_str().unwrap();
+                picks
+                    .iter()
+                    .any(|pick| name == pick || description.contains(pick))
+            };
+            let (name, _) = options
+                .iter()
+                .find(is_picked)
+                .or(options.iter().next_back())
+                .unwrap();
+            (
+                id.clone(),
+                Arc::new(json!({"choice": name, "probabilities": {name: 0.9}})),
+            )
+        };
+        self.questions().questions.iter().map(answer).collect()
+    }
+
+    /// For each part, by its first words: what the model picks, and how complete it finds the part.
+    #[track_caller]
+    pub fn answers_once(&mut self, opinions: &[(&str, &str, f64)]) -> &mut Run {
+        let answers = self.answer_with(|part| {
+            let (_, pick, complete) = opinions
+                .iter()
+                .find(|(words, ..)| part.starts_with(words))
+                .unwrap();
+            (vec![*pick], *complete)
+        });
+        self.gets(Event::Answered(Ok(answers)))
+    }
+
+    /// The same, for as long as the model is asked.
+    #[track_caller]
+    pub fn says(&mut self, opinions: &[(&str, &str, f64)]) -> &mut Run {
+        while self.is_asking() {
+            self.answers_once(opinions);
+        }
+        self
+    }
+
+    /// Answers for one part, and for a value that is then asked for. A part that is found complete
+    /// leaves the questions about the next, in the same call, to the next answers.
     #[track_caller]
     pub fn answers(&mut self, picks: &[&str], complete: f64) -> &mut Run {
-        let mut answers = Answers::new();
-        for (id, _) in &self.questions().questions {
-            let question = self.question(id);
-            let answer = match question["criteria"].as_object() {
-                None => json!({"noul": complete}),
-                Some(options) => {
-                    let is_picked = |(name, description): &(&String, &Value)| {
-                        let description = description.as_str().unwrap();
-                        picks
-                            .iter()
-                            .any(|pick| name == pick || description.contains(pick))
-                    };
-                    let (name, _) = options
-                        .iter()
-                        .find(is_picked)
-                        .or(options.iter().next_back())
-                        .unwrap();
-                    json!({"choice": name, "probabilities": {name: 0.9}})
-                }
-            };
-            answers.insert(id.clone(), Arc::new(answer));
+        let mut answers = self.answer_with(|_| (picks.into(), complete));
+        let ahead = answers.keys().position(|id| id.starts_with("next_part"));
+        match (self.held.take(), ahead) {
+            (Some(held), _) => answers.extend(held),
+            (None, Some(ahead)) if ahead > 0 && complete > 0.95 => {
+                answers.truncate(ahead);
+                self.held = Some(answers);
+                return self;
+            }
+            _ => {}
         }
-        self.gets(Event::Answered(Ok(answers)))
+        self.gets(Event::Answered(Ok(answers)));
+        match self.is_asking() && self.questions().questions[0].0.starts_with("value") {
+            true => self.answers(picks, complete),
+            false => self,
+        }
     }
 
     #[track_caller]

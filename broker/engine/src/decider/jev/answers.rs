@@ -1,5 +1,6 @@
-//! Reads Jev's answers. Nothing outside the menu or the range of a probability gets past here.
+//! Reads a model's answers. Nothing outside the menu or the range of a probability gets past here.
 
+use super::sheet::Asked;
 use crate::decider::turn::{Answers, Failure, FailureKind};
 use crate::text::quote;
 use serde_json::Value;
@@ -14,7 +15,7 @@ pub struct Picked {
 fn malformed(problem: String) -> Failure {
     Failure {
         kind: FailureKind::Model,
-        reason: format!("Jev's answer is malformed: {problem}"),
+        reason: format!("answer is malformed: {problem}"),
     }
 }
 
@@ -34,12 +35,14 @@ pub fn noul(answers: &Answers, id: &str) -> Result<f64, Failure> {
 }
 
 /// In a near tie Jev's choice can sit just below the largest probability, so they are not compared.
-pub fn choice(answers: &Answers, id: &str, question: &Value) -> Result<Picked, Failure> {
+pub fn choice(answers: &Answers, id: &str, asked: &Asked) -> Result<Picked, Failure> {
     let answer = answer(answers, id)?;
     let Some(name) = answer["choice"].as_str() else {
         return Err(malformed(format!("`{id}` names no choice")));
     };
-    let offered = question["criteria"].as_object();
+    let offered = asked
+        .get(id)
+        .and_then(|question| question["criteria"].as_object());
     let Some(offered) = offered.filter(|offered| offered.contains_key(name)) else {
         return Err(malformed(format!(
             "`{id}` chose {}, which is not on the menu",

@@ -1,26 +1,33 @@
-//! Asks Jev for the next move: one call a step, and more only when a part has just finished or the
-//! menu needs narrowing.
+//! Asks a model for the next move: Jev, or the LLM in its place or after it.
 
 mod answers;
-mod gate;
+mod ending;
+mod inquiry;
 mod narrow;
 mod options;
 mod questions;
+mod ruling;
+mod sheet;
 mod tournament;
 
 use super::turn::{Decider, Model, Turn};
 use crate::course::Course;
 use crate::page::Page;
-use tournament::Tournament;
+use inquiry::PartInquiry;
 
+#[derive(Clone, Copy)]
 pub struct Jev {
     pub model: Model,
+    /// The LLM is asked where Jev stops, stalls or leaves a claim in doubt.
+    pub second_opinion: bool,
     /// The most options that one question may have.
     pub max_options: usize,
+    /// A route may take the next part.
+    pub has_route: bool,
 }
 
 impl Decider for Jev {
     fn decide(&self, course: &mut Course, page: &Page) -> Turn {
-        Tournament::begin(self.model, self.max_options, 0, course, page)
+        PartInquiry::begin(*self, course, page)
     }
 }

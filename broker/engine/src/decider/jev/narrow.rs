@@ -37,6 +37,11 @@ fn weight(choice: &Choice, part: &str) -> usize {
 }
 
 impl Room {
+    pub fn holds(self, menu: &[Choice], part: &str) -> bool {
+        let all: Vec<usize> = (0..menu.len()).collect();
+        self.chunks(&all, menu, part).len() <= 1
+    }
+
     /// Splits options, in order, into runs that each fit.
     pub fn chunks(self, options: &[usize], menu: &[Choice], part: &str) -> Vec<Vec<usize>> {
         let mut chunks: Vec<Vec<usize>> = Vec::new();

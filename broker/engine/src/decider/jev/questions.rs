@@ -21,6 +21,8 @@ pub struct State {
     pub json: Arc<str>,
     /// The page's text in it.
     pub page: String,
+    /// That is the whole page, and so the same for every part.
+    pub is_whole: bool,
 }
 
 impl State {
@@ -42,6 +44,7 @@ impl State {
         }
         State {
             json: state.to_string().into(),
+            is_whole: text.len() < page_bytes * 3 / 4,
             page: text,
         }
     }
@@ -158,11 +161,12 @@ fn action_among(
     json!({"type": "choice", "instructions": instructions, "criteria": criteria})
 }
 
-pub fn next(course: &Course, page: &Page, options: &Options) -> Value {
+pub fn next(course: &Course, page: &Page, options: &Options, may_finish: bool) -> Value {
     let stop = (STOP, "Task impossible");
     let reserved: &[_] = match page.dialog {
         // A native dialog freezes the page until it is answered.
         Some(_) => &[stop],
+        None if !may_finish => &[(WAIT, "Still loading"), stop],
         None => &[(WAIT, "Still loading"), (FINISH, "Task complete"), stop],
     };
     action_among(course, page, options, reserved)

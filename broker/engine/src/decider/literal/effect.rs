@@ -1,12 +1,11 @@
 //! Whether an instruction that sets a control did set it.
 
 use super::finder::Finder;
-use super::naming::named;
 use super::stuck::{Followed, Stuck};
 use crate::course::Step;
 use crate::language::exact::fits_somehow;
 use crate::language::instruction::Naming;
-use crate::page::Choice;
+use crate::page::{Choice, named};
 use crate::worker::{Role, Toggle, Verb};
 
 /// The state may yet come, so it is waited for.

@@ -1,6 +1,5 @@
 //! Finds the one option that an instruction names.
 
-use super::naming::named;
 use super::stuck::{Followed, Stuck, only};
 use crate::course::{Course, Step};
 use crate::language::exact::{Fit, fits_somehow, same_name};
@@ -9,7 +8,7 @@ use crate::language::keys::Keys;
 use crate::language::names::{mentions_input, spells_input};
 use crate::language::quotes::unquote;
 use crate::masks::mask;
-use crate::page::{Choice, Page};
+use crate::page::{Choice, Page, named};
 use crate::text::quote;
 use crate::worker::{Argument, Node, Role, Toggle, Verb};
 

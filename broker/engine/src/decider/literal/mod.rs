@@ -2,14 +2,13 @@
 //! and otherwise stops.
 
 mod effect;
-mod expect;
 mod finder;
-mod naming;
 mod refusal;
 mod stuck;
 #[cfg(test)]
 mod tests;
 
+use super::expect;
 use super::turn::{Candidate, Decided, Decider, Source, Turn};
 use crate::course::{Closing, Course, Move, Step};
 use crate::language::instruction::{Instruction, parse};
@@ -29,7 +28,7 @@ pub struct Literal;
 
 impl Decider for Literal {
     fn decide(&self, course: &mut Course, page: &Page) -> Turn {
-        Turn::Decided(Box::new(decide(course, page)))
+        decide(course, page).into()
     }
 }
 
@@ -44,9 +43,9 @@ fn decide(course: &mut Course, page: &Page) -> Decided {
         let menu = course.full_menu(page);
         match follow(course, page, &menu) {
             Ok(Some(choice)) => break Move::Act(choice),
-            Ok(None) if course.on_last_part() => {
+            Ok(None) if course.on_last_part() || course.awaits_verify() => {
                 break Move::Close(Closing::Finish {
-                    doubt: doubt(course),
+                    doubt: doubt(course).filter(|_| course.on_last_part()),
                 });
             }
             Ok(None) => course.advance_to(course.part() + 1),
@@ -99,7 +98,8 @@ fn doubt(course: &Course) -> Option<String> {
     // On a canvas, a drag may move something without changing what the page says.
     let is_idle_drag = |step: &&Step| {
         let has_changed = step.effect.iter().any(|effect| effect.changed);
-        step.verb == Verb::Drag && step.ran() && !has_changed && !step.submitted()
+        let is_verified = course.aim.verified_parts.last() >= Some(&step.part);
+        step.verb == Verb::Drag && step.ran() && !has_changed && !step.submitted() && !is_verified
     };
     if let Some(drag) = course.steps.iter().find(is_idle_drag) {
         return Some(drag.line());
@@ -109,7 +109,9 @@ fn doubt(course: &Course) -> Option<String> {
         .last()
         .filter(|step| step.part == course.part());
     match last.and_then(|step| step.effect.as_ref()) {
-        Some(effect) if effect.blocked => Some(effect.note.clone()),
+        Some(effect) if effect.blocked && !course.aim.verified_parts.contains(&course.part()) => {
+            Some(effect.note.clone())
+        }
         _ if course.aim.success.is_empty() => None,
         _ => Some("the literal decider cannot judge `success` criteria".into()),
     }
@@ -135,9 +137,20 @@ fn meet_dialog(course: &Course, dialog: &Dialog, menu: &[Choice]) -> Followed {
     )))
 }
 
+/// What is expected may yet come.
+fn expected(found: Result<(), String>) -> Followed {
+    found.map(|()| None).map_err(Stuck::Missing)
+}
+
 fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
     if let Some(step) = course.steps.last().filter(|step| step.failed()) {
         return Err(Stuck::Final(step.line()));
+    }
+    if course.purpose() == Purpose::Check
+        && course.aim.verified_parts.contains(&course.part())
+        && page.dialog.is_none()
+    {
+        return Ok(None);
     }
     let part = course.part_text();
     let Some(instructions) = parse(part, &course.aim.names) else {
@@ -165,7 +178,7 @@ fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
         acts_next,
     };
     match (instructions.as_slice(), instructions.get(done.len())) {
-        ([Instruction::Expect(text)], _) => expect::text(course, page, text),
+        ([Instruction::Expect(text)], _) => expected(expect::text(course, page, text)),
         (
             [
                 Instruction::ExpectOf {
@@ -175,7 +188,7 @@ fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
                 },
             ],
             _,
-        ) => expect::of_page(page, *subject, text, *extent),
+        ) => expected(expect::of_page(page, *subject, text, *extent)),
         ([Instruction::FillForm], _) => finder.next_field(course, &done),
         ([Instruction::Choose { option, field }], _) => {
             finder.choose(option, field.as_deref(), &done)

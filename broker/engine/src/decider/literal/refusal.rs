@@ -16,6 +16,7 @@ pub fn of_aim(course: &Course, page: &Page) -> Option<String> {
     let aim = &course.aim;
     (aim.parts.iter().enumerate()).find_map(|(at, part)| match aim.purpose(at) {
         Purpose::Setting => presumes(part).then(|| hedged(part, Hedge::Condition)),
+        Purpose::Check if aim.verified_parts.contains(&at) => None,
         _ => of_part(part, &aim.names, page),
     })
 }

@@ -27,6 +27,11 @@ fn shown_texts<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Vec<String> {
         .collect()
 }
 
+/// Before the last part, this leads to the part's own `verify`.
+fn part_is_finished() -> Next {
+    Next::Replay(Box::new(Move::Close(Closing::Finish { doubt: None })))
+}
+
 impl Replay {
     pub(super) fn follow(&mut self, route: &Route, scene: &mut Scene, elapsed: Duration) -> Next {
         if let Break(next) = self.judge_last(route, scene, elapsed) {
@@ -44,6 +49,9 @@ impl Replay {
                 return next;
             }
             scene.course.advance_to(step.part);
+            if scene.course.part() < step.part {
+                return part_is_finished();
+            }
             let deferred = scene
                 .page
                 .deferred
@@ -79,13 +87,16 @@ impl Replay {
         }
     }
 
-    fn finish(&self, route: &Route, scene: &Scene) -> Next {
+    fn finish(&self, route: &Route, scene: &mut Scene) -> Next {
         let Position { watch, doubt, .. } = &self.position;
         let has_flashed = watch.as_ref().is_some_and(|watch| watch.has_flashed);
         let was_judged =
             route.is_complete && route.steps.last().is_some_and(RouteStep::rests_on_page);
         let has_evidence = route.has_evidence || has_flashed || was_judged;
-        let can_be_proven = has_evidence || scene.course.aim.verify;
+        let course = &scene.course;
+        let can_be_proven = (has_evidence && !course.has_open_goal())
+            || course.aim.verify
+            || course.awaits_verify();
         if !can_be_proven || scene.page.dialog.is_some() {
             return Next::Ask;
         }
@@ -96,7 +107,8 @@ impl Replay {
         if doubt.bars_finishing() || is_to_be_renewed {
             return Next::Confirm;
         }
-        Next::Replay(Box::new(Move::Close(Closing::Finish { doubt: None })))
+        scene.course.advance_to(usize::MAX);
+        part_is_finished()
     }
 
     fn act(

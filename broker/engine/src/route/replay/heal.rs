@@ -20,11 +20,13 @@ impl Replay {
         scene.recorder.has_decider_led = true;
         // To call a part finished says nothing of whether the next action is still right.
         let doubt = &mut self.position.doubt;
-        match next {
-            None if doubt.is_unshown() => doubt.raise(true),
-            _ => doubt.show(),
-        }
         let finishes = matches!(next, Some(Move::Close(Closing::Finish { .. })));
+        let only_ends_part = next.is_none() || (finishes && !scene.course.on_last_part());
+        if only_ends_part && doubt.is_unshown() {
+            doubt.raise(true);
+        } else {
+            doubt.show();
+        }
         let to_part = scene.course.part() + usize::from(finishes);
         let waits = matches!(next, Some(Move::Act(choice)) if choice.verb == Verb::Wait);
         if waits && to_part == from_part {

@@ -1,8 +1,8 @@
 //! Which controls an instruction's words name.
 
+use super::{Choice, Control, Page};
 use crate::language::exact::Fit;
 use crate::language::instruction::{KnownBy, Naming};
-use crate::page::{Choice, Control, Page};
 
 /// The options whose control is called so. The first reading that fits any counts, and a name that
 /// fits whole wins over one that has a hint, even if its control is disabled.
@@ -19,7 +19,7 @@ pub fn named<'a>(
     for fit in Fit::ALL {
         for naming in readings {
             let mut fitting = controls.clone();
-            fitting.retain(|(_, control)| fits(page, control, naming, fit));
+            fitting.retain(|(_, control)| is_called(page, control, naming, fit));
             // The row "12" wins over a row that has "$12".
             let is_whole =
                 |(_, control): &(&Choice, &Control)| has_place_as_anchor(page, control, naming);
@@ -45,7 +45,7 @@ fn has_disabled_rival(page: &Page, control: &Control, naming: &Naming, fit: Fit)
     let role = &page.nodes[control.node].role;
     page.controls.iter().any(|other| {
         let node = &page.nodes[other.node];
-        node.disabled && node.role == *role && fits(page, other, naming, fit)
+        node.disabled && node.role == *role && is_called(page, other, naming, fit)
     })
 }
 
@@ -54,7 +54,7 @@ fn spellings(page: &Page, words: &str) -> [String; 2] {
     [words.to_owned(), page.spell_out(words)]
 }
 
-fn fits(page: &Page, control: &Control, naming: &Naming, fit: Fit) -> bool {
+pub fn is_called(page: &Page, control: &Control, naming: &Naming, fit: Fit) -> bool {
     let node = &page.nodes[control.node];
     let mut known = vec![&control.name, &node.placeholder, &node.column];
     // An editor often has no name but the heading over it.

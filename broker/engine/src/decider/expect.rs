@@ -1,9 +1,8 @@
-//! Instructions that only check.
+//! Whether the page shows a text, or has a title or an address.
 
-use super::stuck::{Followed, Stuck};
 use crate::course::{Course, Effect, Step};
 use crate::language::exact::{
-    fits_somehow, is_in_address, is_piece_of_caption, says, stands_apart,
+    affirms, fits_somehow, is_in_address, is_piece_of_caption, says, stands_apart,
 };
 use crate::language::instruction::Extent;
 use crate::language::notices::reads_like_error;
@@ -16,7 +15,7 @@ use crate::worker::{InputType, Role, Verb};
 /// How many texts that hold the phrase are weighed.
 const MAX_HOLDERS: usize = 200;
 
-pub fn text(course: &Course, page: &Page, text: &str) -> Followed {
+pub fn text(course: &Course, page: &Page, text: &str) -> Result<(), String> {
     let spelled = page.spell_out(text);
     let expectation = Expectation {
         page,
@@ -28,7 +27,7 @@ pub fn text(course: &Course, page: &Page, text: &str) -> Followed {
         .take(MAX_HOLDERS)
         .collect();
     if holders.iter().any(|&at| expectation.is_met_by(at)) || expectation.has_faded() {
-        return Ok(None);
+        return Ok(());
     }
     let text = quote(text);
     let has_flashed = (expectation.effects())
@@ -41,7 +40,13 @@ pub fn text(course: &Course, page: &Page, text: &str) -> Followed {
         ),
         None => format!("the page does not show {text}"),
     };
-    Err(Stuck::Missing(problem))
+    Err(problem)
+}
+
+/// The page has a text that says this and no more.
+pub fn is_whole_text(page: &Page, text: &str) -> bool {
+    let spelled = page.spell_out(text);
+    (page.recap.shown()).any(|shown| shown.text == text || shown.text == spelled)
 }
 
 /// An option of a native select.
@@ -96,7 +101,7 @@ fn is_action(step: &Step) -> bool {
 
 impl Expectation<'_> {
     fn is_in(&self, text: &str) -> bool {
-        self.phrases.iter().any(|phrase| says(text, phrase))
+        self.phrases.iter().any(|phrase| affirms(text, phrase))
     }
 
     /// What has happened since the last action began.
@@ -158,7 +163,7 @@ impl Expectation<'_> {
     }
 }
 
-pub fn of_page(page: &Page, subject: Subject, text: &str, extent: Extent) -> Followed {
+pub fn of_page(page: &Page, subject: Subject, text: &str, extent: Extent) -> Result<(), String> {
     let actual = page.subject(subject);
     let expected = page.spell_out(text);
     let is_whole = actual == expected || (subject == Subject::Url && page.path() == expected);
@@ -170,17 +175,17 @@ pub fn of_page(page: &Page, subject: Subject, text: &str, extent: Extent) -> Fol
         (Subject::Url, _) => is_in_address(actual, &expected),
     };
     if holds {
-        return Ok(None);
+        return Ok(());
     }
     let what = match subject {
         Subject::Title => "title",
         Subject::Url => "URL",
     };
-    Err(Stuck::Missing(format!(
+    Err(format!(
         "the page's {what} is {}, not {}",
         quote(actual),
         quote(&expected)
-    )))
+    ))
 }
 
 /// The address is the page's path, or the route in its fragment, but for slashes at the ends.

@@ -1,0 +1,261 @@
+//! Parts that name their gesture and its control, as a script does: "Click Save".
+
+use super::Course;
+use super::history::Step;
+use crate::language::cues::names_a_gesture;
+use crate::language::exact::{Fit, fits_somehow};
+use crate::language::instruction::{CLICKS, Instruction, Naming, parse};
+use crate::language::repetition::without_count;
+use crate::language::words::words;
+use crate::page::{Choice, Control, Page, is_called};
+use crate::worker::{Argument, Names, Role, Toggle, Verb};
+
+const MAX_TIMES: usize = 100;
+
+/// What one part names. Empty for a goal or a check.
+#[derive(Clone, Debug, Default)]
+pub struct Gestures {
+    instructions: Vec<Instruction>,
+    /// How often each is to be done.
+    times: usize,
+    /// "Open" and "choose" may take several steps, so their control has to be named more closely.
+    is_plain: bool,
+}
+
+/// How a step relates to the gestures of its part.
+#[derive(Clone, Copy, Debug)]
+pub struct Named {
+    /// The index of its instruction.
+    pub instruction: usize,
+    /// A button, a link or a drag that does nothing has not worked.
+    pub needs_effect: bool,
+}
+
+impl Gestures {
+    pub fn of(part: &str, names: &Names) -> Self {
+        let (once, times) = without_count(part);
+        let mut instructions = parse(once, names).unwrap_or_default();
+        instructions.retain(Instruction::is_gesture);
+        Gestures {
+            instructions,
+            times: times.min(MAX_TIMES),
+            is_plain: names_a_gesture(part),
+        }
+    }
+
+    /// The instruction that the choice carries out, or would with the right value.
+    fn find(&self, page: &Page, choice: &Choice) -> Option<usize> {
+        let fits = |instruction| self.fits(instruction, page, choice);
+        self.instructions.iter().position(fits)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.instructions.is_empty()
+    }
+
+    pub fn name(&self, page: &Page, choice: &Choice) -> bool {
+        self.find(page, choice).is_some()
+    }
+
+    /// What the part says to type into the choice's field.
+    pub fn value_for<'a>(&'a self, page: &Page, choice: &Choice) -> Option<&'a Argument> {
+        match &self.instructions[self.find(page, choice)?] {
+            Instruction::Act { argument, .. } => argument
+                .as_ref()
+                .filter(|value| choice.values.contains(value)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn note(&self, page: &Page, choice: &Choice) -> Option<Named> {
+        let instruction = self.find(page, choice)?;
+        let node = choice.node(page);
+        let acts = node
+            .is_some_and(|node| matches!(node.role, Role::Button | Role::Link) && !node.selected);
+        Some(Named {
+            instruction,
+            needs_effect: choice.verb == Verb::Drag || (choice.verb == Verb::Click && acts),
+        })
+    }
+
+    fn fits(&self, instruction: &Instruction, page: &Page, choice: &Choice) -> bool {
+        let takes = |argument: &Option<Argument>| {
+            argument.is_none() || choice.lacks_value() || choice.argument == *argument
+        };
+        let is_on = |phrase: &str| {
+            let control = choice.control(page);
+            control.is_some_and(|control| self.calls(phrase, page, control))
+        };
+        let is_click = CLICKS.contains(&choice.verb);
+        match instruction {
+            Instruction::Act {
+                verbs,
+                name,
+                argument,
+            } => verbs.contains(&choice.verb) && takes(argument) && is_on(name),
+            Instruction::Plain { verb, argument } => choice.verb == *verb && takes(argument),
+            Instruction::Choose { option, field } if choice.verb == Verb::Select => {
+                let is_option = |name: &str| {
+                    fits_somehow(name, option) || fits_somehow(name, &page.spell_out(option))
+                };
+                let chosen = choice.destination_node(page);
+                chosen.is_some_and(|node| is_option(&node.name))
+                    && field.as_deref().is_none_or(is_on)
+            }
+            Instruction::Choose { option, .. } => {
+                is_click && choice.verb != Verb::Uncheck && is_on(option)
+            }
+            Instruction::Press { keys, name } => {
+                let is_key = matches!(choice.verb, Verb::Press | Verb::Shortcut);
+                (is_key && choice.argument == Some(Argument::text(&keys.pressed)))
+                    || (is_click && is_on(name))
+            }
+            Instruction::Drag {
+                source,
+                destination,
+            } => {
+                let is_zone = |zone: &Control| {
+                    self.calls(destination, page, zone)
+                        || has_words(&zone.describe(), destination, page)
+                };
+                choice.verb == Verb::Drag
+                    && is_on(source)
+                    && choice.drop_zone(page).is_some_and(is_zone)
+            }
+            _ => false,
+        }
+    }
+
+    /// As in a script's locator, a piece of the name will do, unless another control has it whole.
+    fn calls(&self, phrase: &str, page: &Page, control: &Control) -> bool {
+        let readings = Naming::readings(phrase);
+        let is_named = |control: &Control, fit| {
+            readings
+                .iter()
+                .any(|naming| is_called(page, control, naming, fit))
+        };
+        if Fit::ALL.into_iter().any(|fit| is_named(control, fit)) {
+            return true;
+        }
+        let node = &page.nodes[control.node];
+        let is_entry = matches!(
+            node.role,
+            Role::Link | Role::Option | Role::MenuItem | Role::Tab | Role::Radio
+        );
+        let names = [
+            &control.label,
+            &node.placeholder,
+            &node.column,
+            &node.hint,
+            &node.test_id,
+        ];
+        let names = names.map(String::as_str).join(" ");
+        let has_piece = |naming: &Naming| {
+            let is_there = |place| has_words(&control.describe(), place, page);
+            !naming.is_exact
+                && has_words(&names, naming.name, page)
+                && naming.place.is_none_or(is_there)
+        };
+        let is_rival = |other: &Control| {
+            page.nodes[other.node].role == node.role && is_named(other, Fit::Whole)
+        };
+        (self.is_plain || is_entry)
+            && readings.iter().any(has_piece)
+            && !page.controls.iter().any(is_rival)
+    }
+}
+
+fn has_words(text: &str, phrase: &str, page: &Page) -> bool {
+    let said: Vec<String> = words(text).collect();
+    let has_all = |phrase: &str| {
+        let mut wanted = words(phrase).filter(|word| word != "the").peekable();
+        wanted.peek().is_some() && wanted.all(|word| said.contains(&word))
+    };
+    has_all(phrase) || has_all(&page.spell_out(phrase))
+}
+
+/// A box that the step was to set is still as it was.
+fn is_unset(step: &Step, page: &Page) -> bool {
+    let wanted = if step.verb == Verb::Check {
+        Toggle::On
+    } else {
+        Toggle::Off
+    };
+    let is_its_box = |&at: &usize| {
+        step.is_on(&page.controls[at])
+            && Choice::toggle(page, at, step.verb).description == step.sentence
+    };
+    let mut boxes = (0..page.controls.len())
+        .filter(is_its_box)
+        .map(|at| page.node_of(at));
+    // The app may ask about it in a modal layer first.
+    step.verb.toggles() && boxes.any(|node| node.checked != wanted && !node.off_menu)
+}
+
+/// A select has gone back to another option.
+fn is_unselected(step: &Step, page: &Page) -> bool {
+    let holds_option = |control: &Control| {
+        let value = &page.nodes[control.node].value;
+        step.is_on(control) && !value.is_empty() && step.sentence.contains(value)
+    };
+    step.verb == Verb::Select && !step.had_effect() && !page.controls.iter().any(holds_option)
+}
+
+impl Course {
+    pub fn gestures(&self) -> &Gestures {
+        self.aim.gestures(self.part)
+    }
+
+    /// Every gesture that the current part names was made, and was seen to work.
+    pub fn is_carried_out(&self, page: &Page) -> bool {
+        let Gestures {
+            instructions,
+            times,
+            ..
+        } = self.gestures();
+        let steps: Vec<&Step> = self.steps_in_part().collect();
+        let has_worked = |at: usize, named: Named| {
+            let step = steps[at];
+            let waits = steps[at + 1..]
+                .iter()
+                .take_while(|later| later.verb == Verb::Wait);
+            let has_effect = step.had_effect() || waits.copied().any(Step::had_effect);
+            step.ran()
+                && (has_effect || !named.needs_effect)
+                && !is_unset(step, page)
+                && !is_unselected(step, page)
+        };
+        let is_done = |instruction: usize| {
+            let named = (0..steps.len()).filter_map(|at| Some((at, steps[at].named?)));
+            let made = named
+                .filter(|&(at, named)| named.instruction == instruction && has_worked(at, named));
+            made.count() >= *times
+        };
+        !instructions.is_empty() && (0..instructions.len()).all(is_done) && !self.awaits_answer()
+    }
+
+    /// The part only asks for a box to be as it already is.
+    pub fn is_already_so(&self, page: &Page) -> bool {
+        let gestures = self.gestures();
+        let [
+            Instruction::Act {
+                verbs: [verb @ (Verb::Check | Verb::Uncheck)],
+                ..
+            },
+        ] = gestures.instructions[..]
+        else {
+            return false;
+        };
+        let wanted = if *verb == Verb::Check {
+            Toggle::On
+        } else {
+            Toggle::Off
+        };
+        let is_named = |&at: &usize| {
+            page.node_of(at).checked != Toggle::Absent
+                && gestures.name(page, &Choice::toggle(page, at, *verb))
+        };
+        let boxes: Vec<usize> = (0..page.controls.len()).filter(is_named).take(2).collect();
+        matches!(boxes[..], [only] if page.node_of(only).checked == wanted)
+    }
+}

@@ -1,0 +1,150 @@
+//! What follows when a part is over: the next part, its own `verify`, or a claim of completion.
+
+use crate::course::{Closing, Course};
+use crate::decider::checks::{self, Finding};
+use crate::decider::turn::Model;
+use crate::language::outcomes::expects_any_refusal;
+use crate::language::purpose::Purpose;
+use crate::page::Page;
+use crate::text::quote;
+
+/// A model's answer to "Is the task complete?"
+#[derive(Clone, Copy)]
+pub struct Score {
+    pub model: Model,
+    pub value: f64,
+}
+
+/// Moves past the parts that code can see to be over. A model is always shown the page on which an
+/// aim's last action ended.
+pub fn pass_settled_parts(course: &mut Course, page: &Page) -> Option<Closing> {
+    loop {
+        course.pass_settings();
+        let is_over = match course.purpose() {
+            _ if !course.deferred(page).is_empty() => false,
+            Purpose::Check => {
+                let has_criteria_left =
+                    course.on_last_part() && checks::judge_success(course, page) != Finding::Holds;
+                page.dialog.is_none()
+                    && !has_criteria_left
+                    && finding(course, page) == Finding::Holds
+            }
+            // What a gesture opens may ask for a confirmation that the aim does not mention.
+            _ => !course.on_last_part() && is_done(course, page) && !asks_for_more(course, page),
+        };
+        if !is_over {
+            return None;
+        }
+        if let Some(closing) = end_part(course, page, None) {
+            return Some(closing);
+        }
+    }
+}
+
+fn asks_for_more(course: &Course, page: &Page) -> bool {
+    let is_open = page.dialog.is_some() || page.nodes.iter().any(|node| node.role.is_dialog());
+    let next = course.aim.gestures(course.part() + 1);
+    let goes_on = || {
+        course
+            .at(course.part() + 1)
+            .full_menu(page)
+            .iter()
+            .any(|choice| next.name(page, choice))
+    };
+    is_open && !goes_on()
+}
+
+/// The part named its gestures, and code saw them made.
+pub fn is_done(course: &Course, page: &Page) -> bool {
+    course.is_carried_out(page) || course.is_already_so(page)
+}
+
+/// What code makes of the check that the current part is, or holds.
+pub fn finding(course: &Course, page: &Page) -> Finding {
+    let part = course.part_text();
+    if course.purpose() == Purpose::Check {
+        checks::judge(part, course, page)
+    } else if expects_any_refusal(part) && course.last_complaint().is_some() {
+        Finding::Holds
+    } else {
+        Finding::Unsure
+    }
+}
+
+/// Why a check that code could not decide is not upheld by its score.
+fn shortfall(course: &Course, score: Option<Score>) -> Option<String> {
+    let gate = course.limits.check();
+    match score {
+        Some(Score { value, .. }) if value >= gate => None,
+        Some(Score { model, value }) => {
+            Some(format!("{model} put it at {value:.2}, below {gate:.2}"))
+        }
+        None => Some("no model has judged it".into()),
+    }
+}
+
+/// `None` if the course has moved on to the next part. `score` is absent if no model was asked.
+pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Option<Closing> {
+    let is_last = course.on_last_part();
+    let mut doubt = None;
+    if course.aim.has_check_in(course.part()) && !course.awaits_verify() {
+        let fails = |why: String| {
+            format!(
+                "the check {} does not hold: {why}",
+                quote(course.part_text())
+            )
+        };
+        // The aim's `verify` comes too late for an earlier part, as the later ones would have acted.
+        let is_likely = score.is_some_and(|score| score.value >= course.limits.part_completion);
+        let may_be_upheld = is_last && (is_likely || course.purpose() != Purpose::Check);
+        match (finding(course, page), shortfall(course, score)) {
+            (Finding::Holds, _) | (Finding::Unsure, None) => {}
+            (Finding::Unsure, Some(why)) if may_be_upheld => doubt = Some(fails(why)),
+            (Finding::Fails(why), _) | (Finding::Unsure, Some(why)) => {
+                return Some(Closing::Stop { reason: fails(why) });
+            }
+        }
+    }
+    let is_sure = score.is_some_and(|score| score.value >= course.limits.completion);
+    if !is_sure && !is_done(course, page) {
+        course.open_goal = Some(course.part());
+    }
+    if is_last {
+        return Some(claim(course, page, score, doubt));
+    }
+    if course.awaits_verify() {
+        return Some(Closing::Finish { doubt: None });
+    }
+    if let Some(refusal) = course.refusal(None).filter(|_| !course.aim.verify) {
+        let reason = format!(
+            "{refusal}, so the later parts were not begun; if that is expected, add `verify` or a check"
+        );
+        return Some(Closing::Stop { reason });
+    }
+    course.advance_to(course.part() + 1);
+    None
+}
+
+fn claim(course: &Course, page: &Page, score: Option<Score>, doubt: Option<String>) -> Closing {
+    let unmet = match checks::judge_success(course, page) {
+        Finding::Holds => None,
+        Finding::Fails(reason) => return Closing::Stop { reason },
+        Finding::Unsure => {
+            shortfall(course, score).map(|why| format!("`success` does not hold: {why}"))
+        }
+    };
+    let gate = course.limits.completion;
+    let unproven = || {
+        let why = course.why_unproven()?;
+        match score {
+            Some(Score { value, .. }) if value >= gate => None,
+            Some(Score { model, value }) => Some(format!(
+                "{why}, and {model} put completion at {value:.2}, below {gate:.2}"
+            )),
+            None => Some(why),
+        }
+    };
+    Closing::Finish {
+        doubt: doubt.or(unmet).or_else(unproven),
+    }
+}

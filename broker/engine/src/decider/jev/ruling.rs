@@ -1,0 +1,291 @@
+//! What is made of a model's choice and its score, beside what code has seen happen.
+//!
+//! No one score tells a finished part from an unfinished one. In public logs Jev gave finished steps
+//! 0.14 to 0.96 and unfinished ones 0.06 to 0.30, and on a finished one it mostly chose that step
+//! again, or the next. So a part ends on its effects and on what the choice says about it.
+
+use super::ending::{self, Score};
+use crate::course::{Again, Course, Unfinished};
+use crate::decider::checks::Finding;
+use crate::language::cues::is_about_fields;
+use crate::language::notices::is_progress;
+use crate::language::outcomes::may_expect_refusal;
+use crate::language::purpose::Purpose;
+use crate::page::{Choice, Page};
+use crate::text::quote;
+use crate::worker::Verb;
+
+/// No finished step scored below this, so it is a plain no.
+const DENIAL: f64 = 0.1;
+/// 36 of 39 finished steps rose by this much over their own first score, and no unfinished one.
+const RISE: f64 = 0.15;
+/// No unfinished step scored more. It also stands in for a first score that no model gave.
+const UNFINISHED: f64 = 0.3;
+/// How often an answer to a write is waited for.
+const PATIENCE: u32 = 2;
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Act(Box<Choice>),
+    Wait,
+    Finish,
+    Stop,
+}
+
+#[derive(Debug)]
+pub enum Ruling {
+    /// The answer is carried out.
+    Follow,
+    Wait,
+    Over,
+    /// Over, if the model would do the same for the next part. Otherwise the answer is followed.
+    OverIfNextAgrees,
+    /// The question is asked again without this answer.
+    Withhold,
+    /// The same, and without `finish`. If the model finds nothing else, the part is over.
+    OverUnlessMore,
+    Refuse(String),
+}
+
+/// What speaks for and against the current part being over.
+pub struct Evidence<'a> {
+    course: &'a Course,
+    page: &'a Page,
+    menu: &'a [Choice],
+    score: Score,
+    has_risen: bool,
+    /// Its gestures were seen to be made.
+    is_done: bool,
+    /// It had an effect, which nothing gainsays.
+    has_worked: bool,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(course: &'a Course, page: &'a Page, menu: &'a [Choice], score: Score) -> Self {
+        let first = course.first_score().unwrap_or(UNFINISHED);
+        let is_done = ending::is_done(course, page);
+        let may_be_refused = is_done
+            || course.awaits_verify()
+            || may_expect_refusal(course.part_text())
+            || course.aim.has_check_in(course.part())
+            || (!course.on_last_part() && course.aim.purpose(course.part() + 1) == Purpose::Check);
+        let has_worked = (is_done || course.has_effect())
+            && score.value >= DENIAL
+            && !course.awaits_answer()
+            && (may_be_refused || !course.was_refused());
+        Evidence {
+            course,
+            page,
+            menu,
+            score,
+            // Scores are multiples of 0.01, which a float holds only nearly.
+            has_risen: score.value - first > RISE - 0.001,
+            is_done,
+            has_worked,
+        }
+    }
+
+    fn is_likely(&self) -> bool {
+        self.score.value >= self.course.limits.part_completion
+    }
+
+    /// `has_more` says that a long menu has options which the model has not seen yet.
+    pub fn rule_on(&self, answer: &Answer, has_more: bool) -> Ruling {
+        if self.page.dialog.is_some() {
+            return self.in_dialog(answer);
+        }
+        if self.course.purpose() == Purpose::Check {
+            return self.on_check(answer, has_more);
+        }
+        let ruling = self.on_task(answer);
+        let ends = matches!(ruling, Ruling::Over | Ruling::OverIfNextAgrees);
+        let unfinished = ends
+            .then(|| self.course.unfinished(self.page, self.menu))
+            .flatten();
+        let is_more = |choice: &Choice| {
+            self.is_new_work(choice) && !self.course.is_called_for_later(self.page, choice)
+        };
+        match (unfinished, answer) {
+            (None, _) => ruling,
+            (Some(Unfinished::Perhaps), _) if self.is_sure() => ruling,
+            (Some(Unfinished::Perhaps), _) if matches!(ruling, Ruling::OverIfNextAgrees) => ruling,
+            (Some(Unfinished::Perhaps), Answer::Stop) => ruling,
+            (Some(Unfinished::Perhaps), _) => Ruling::OverUnlessMore,
+            (Some(Unfinished::Surely), Answer::Act(choice)) if is_more(choice) => Ruling::Follow,
+            (Some(Unfinished::Surely), Answer::Wait | Answer::Stop) => Ruling::Follow,
+            (Some(Unfinished::Surely), _) => Ruling::Withhold,
+        }
+    }
+
+    fn is_new_work(&self, choice: &Choice) -> bool {
+        self.course.again(self.page, choice) != Some(Again::Unasked)
+    }
+
+    /// The score alone ends the part.
+    fn is_sure(&self) -> bool {
+        let course = self.course;
+        let gate = if course.is_judged() {
+            course.limits.check()
+        } else {
+            course.limits.completion
+        };
+        self.score.value >= gate && (course.on_last_part() || self.is_likely())
+    }
+
+    /// A native dialog has to be answered, by this part or by a later one.
+    fn in_dialog(&self, answer: &Answer) -> Ruling {
+        let may_end = !self.course.on_last_part() && self.course.has_effect();
+        match answer {
+            Answer::Act(choice) if may_end && self.course.is_later_gesture(self.page, choice) => {
+                Ruling::Over
+            }
+            Answer::Stop if may_end && self.is_done => Ruling::Over,
+            _ => Ruling::Follow,
+        }
+    }
+
+    /// Whether it holds is decided when it ends.
+    fn on_check(&self, answer: &Answer, has_more: bool) -> Ruling {
+        let has_failed = || matches!(ending::finding(self.course, self.page), Finding::Fails(_));
+        match answer {
+            _ if self.is_sure() && !has_failed() => Ruling::Over,
+            Answer::Stop if has_more => Ruling::Follow,
+            Answer::Finish | Answer::Stop => Ruling::Over,
+            Answer::Act(choice) if self.course.is_later_gesture(self.page, choice) => Ruling::Over,
+            _ => Ruling::Follow,
+        }
+    }
+
+    fn on_task(&self, answer: &Answer) -> Ruling {
+        let course = self.course;
+        match answer {
+            Answer::Act(choice)
+                if !self.is_done
+                    && course.gestures().name(self.page, choice)
+                    && self.is_new_work(choice)
+                    && !course.has_effect() =>
+            {
+                Ruling::Follow
+            }
+            _ if self.is_sure() => Ruling::Over,
+            Answer::Act(choice) => self.on_action(choice),
+            Answer::Finish => self.on_finish(),
+            Answer::Wait
+                if self.has_worked && (self.has_risen || self.is_done) && self.has_waited() =>
+            {
+                Ruling::Over
+            }
+            Answer::Stop
+                if self.has_worked && (self.is_done || (self.has_risen && self.is_likely())) =>
+            {
+                Ruling::Over
+            }
+            Answer::Stop if course.awaits_verify() && course.has_effect() => Ruling::Over,
+            Answer::Wait | Answer::Stop => Ruling::Follow,
+        }
+    }
+
+    /// Once, or for as long as is allowed if the page says that it is busy.
+    fn has_waited(&self) -> bool {
+        let is_busy = (self.page.nodes.iter())
+            .any(|node| node.busy || (node.is_prose() && is_progress(&node.name)));
+        self.course.waits()
+            >= if is_busy {
+                self.course.limits.repeats
+            } else {
+                1
+            }
+    }
+
+    fn on_finish(&self) -> Ruling {
+        let course = self.course;
+        if course.awaits_answer() && course.waits() < PATIENCE {
+            return Ruling::Wait;
+        }
+        if self.has_worked || course.on_last_part() || course.awaits_verify() {
+            return Ruling::Over;
+        }
+        let Score { model, value } = self.score;
+        let gate = course.limits.part_completion;
+        let why = match self.undone() {
+            _ if !self.is_likely() => format!(
+                "put its completion at {value:.2}, below {gate:.2} (`limits.part_completion`)"
+            ),
+            Some(choice) => format!("`{}` was not done", choice.description),
+            None => return Ruling::Over,
+        };
+        let part = quote(course.part_text());
+        Ruling::Refuse(format!(
+            "{model} chose to finish the part {part}, but {why}, so the later parts were not begun"
+        ))
+    }
+
+    /// What the part calls for, if it has done nothing. A link may lead to where the page is already.
+    fn undone(&self) -> Option<&Choice> {
+        let course = self.course;
+        let has_acted = course
+            .steps_in_part()
+            .any(|step| step.ran() && step.verb != Verb::Wait);
+        let is_link = |choice: &Choice| {
+            choice
+                .node(self.page)
+                .is_some_and(|node| node.leads_somewhere() || node.selected)
+        };
+        let is_due =
+            |choice: &&Choice| course.gestures().name(self.page, choice) && !is_link(choice);
+        self.menu.iter().filter(|_| !has_acted).find(is_due)
+    }
+
+    fn on_action(&self, choice: &Choice) -> Ruling {
+        let (course, page) = (self.course, self.page);
+        let seems_over = self.has_worked && self.has_risen;
+        // The finished steps whose score did not rise had typed, or pressed Enter.
+        let may_not_rise = course.steps.last().is_some_and(|step| {
+            step.verb == Verb::Press || (step.verb.types() && is_about_fields(course.part_text()))
+        });
+        let may_be_for_next = || {
+            let is_goal = |part| course.aim.gestures(part).is_empty();
+            (self.has_risen || self.is_likely()) && course.next_task().is_some_and(is_goal)
+        };
+        // A page may start where the part was to bring it.
+        let was_so = || {
+            course.steps_in_part().next().is_none() && self.is_likely() && self.undone().is_none()
+        };
+        if course.is_later_gesture(page, choice) {
+            let is_over =
+                seems_over || (self.has_worked && (self.is_done || may_not_rise)) || was_so();
+            return if is_over {
+                Ruling::Over
+            } else {
+                Ruling::Withhold
+            };
+        }
+        match course.again(page, choice) {
+            Some(Again::Unasked) if self.has_worked => Ruling::Over,
+            Some(Again::Unasked) => Ruling::Withhold,
+            Some(_) if self.has_worked && self.is_done => Ruling::Over,
+            Some(Again::Perhaps)
+                if seems_over || (self.has_worked && self.score.value > UNFINISHED) =>
+            {
+                Ruling::Over
+            }
+            Some(Again::Stepping) if seems_over && self.is_likely() => Ruling::Over,
+            Some(_) => Ruling::Follow,
+            None if seems_over && self.is_done && !self.has_criteria_left() => Ruling::Over,
+            None if seems_over && course.is_called_for_later(page, choice) => Ruling::Over,
+            None if course.on_last_part() => Ruling::Follow,
+            None if course.awaits_value(page, choice) && !may_be_for_next() => Ruling::Follow,
+            None if self.has_worked && (self.has_risen || self.is_likely() || may_not_rise) => {
+                Ruling::OverIfNextAgrees
+            }
+            None if was_so() && course.is_called_for_later(page, choice) => {
+                Ruling::OverIfNextAgrees
+            }
+            None => Ruling::Follow,
+        }
+    }
+
+    fn has_criteria_left(&self) -> bool {
+        self.course.on_last_part() && !self.course.aim.success.is_empty()
+    }
+}

@@ -1,0 +1,196 @@
+//! The questions about one part on one page: its next action, its completion, and the values for
+//! the fields that are likeliest to be filled.
+
+use super::answers::{self, Picked};
+use super::options::{self, FINISH, Options, WAIT};
+use super::questions;
+use super::ruling::Answer;
+use crate::course::Course;
+use crate::decider::turn::{Answers, Candidate, Failure};
+use crate::page::{Choice, Page};
+use crate::worker::Argument;
+use indexmap::IndexMap;
+use serde_json::Value;
+
+/// A value question costs little beside the page, and a call of its own costs the page again.
+const LIKELY_FIELDS: usize = 2;
+
+pub type Asked = IndexMap<String, Value>;
+
+pub struct Sheet {
+    /// The options, without `wait`, `finish` and `stop`.
+    pub menu: Vec<Choice>,
+    pub may_finish: bool,
+    max_options: usize,
+    /// Keeps its ids apart from those of the part before, in the same call.
+    suffix: String,
+}
+
+/// What a model answered to a sheet.
+#[derive(Clone)]
+pub struct Reading {
+    /// Its choice has a value only if that is known by now.
+    pub answer: Answer,
+    pub probability: f64,
+    pub candidates: Vec<Candidate>,
+    pub score: f64,
+    /// The id of the question for the choice's value, if that is yet to be asked.
+    pub value_id: Option<String>,
+}
+
+impl Reading {
+    /// Both chose the same action.
+    pub fn agrees_with(&self, other: &Reading) -> bool {
+        match (&self.answer, &other.answer) {
+            (Answer::Act(one), Answer::Act(other)) => one.description == other.description,
+            _ => false,
+        }
+    }
+}
+
+impl Sheet {
+    pub fn new(menu: Vec<Choice>, max_options: usize) -> Self {
+        Sheet {
+            menu,
+            may_finish: true,
+            max_options,
+            suffix: String::new(),
+        }
+    }
+
+    /// For a part that the course has yet to reach.
+    pub fn ahead(self, part: usize) -> Self {
+        Sheet {
+            suffix: format!("_part_{}", part + 1),
+            ..self
+        }
+    }
+
+    fn options(&self, page: &Page) -> Options<'_> {
+        options::named(&self.menu, page)
+    }
+
+    fn id(&self, stem: &str) -> String {
+        format!("{stem}{}", self.suffix)
+    }
+
+    pub fn value_question(&self, course: &Course, page: &Page, choice: &Choice) -> Value {
+        questions::value(
+            course,
+            page,
+            choice,
+            &options::values(choice, self.max_options),
+        )
+    }
+
+    pub fn questions(&self, course: &Course, page: &Page) -> Asked {
+        let options = self.options(page);
+        let next = questions::next(course, page, &options, self.may_finish);
+        let mut asked = Asked::from([(self.id("next"), next)]);
+        let fields = options
+            .values()
+            .filter_map(|option| Some((option.value_id.as_ref()?, option.choice)));
+        for (id, choice) in likely_fields(fields.collect(), course, page) {
+            asked.insert(self.id(id), self.value_question(course, page, choice));
+        }
+        asked.insert(
+            questions::completion_id(course),
+            questions::completion(course, page),
+        );
+        asked
+    }
+
+    pub fn read(
+        &self,
+        asked: &Asked,
+        answers: &Answers,
+        course: &Course,
+        page: &Page,
+    ) -> Result<Reading, Failure> {
+        let options = self.options(page);
+        let Picked {
+            name,
+            probability,
+            ranked,
+        } = answers::choice(answers, &self.id("next"), asked)?;
+        let mut value_id = None;
+        let answer = match options.get(&name) {
+            Some(option) => {
+                let mut choice = option.choice.clone();
+                let named = course.gestures().value_for(page, &choice);
+                match (option.value_id.as_ref().map(|id| self.id(id)), named) {
+                    (None, _) => {}
+                    (Some(_), Some(value)) => choice.argument = Some(value.clone()),
+                    (Some(id), None) if asked.contains_key(&id) => {
+                        choice.argument = self.value(&id, asked, answers, &choice)?
+                    }
+                    (id, None) => value_id = id,
+                }
+                Answer::Act(Box::new(choice))
+            }
+            None if name == FINISH => Answer::Finish,
+            None if name == WAIT => Answer::Wait,
+            None => Answer::Stop,
+        };
+        let candidate = |(name, probability): (String, f64)| Candidate {
+            description: options
+                .get(&name)
+                .map_or(name, |option| option.choice.description.clone()),
+            probability,
+        };
+        Ok(Reading {
+            answer,
+            probability,
+            candidates: ranked.into_iter().map(candidate).collect(),
+            score: answers::noul(answers, &questions::completion_id(course))?,
+            value_id,
+        })
+    }
+
+    /// `None` if the model found that no value goes in the field.
+    pub fn value(
+        &self,
+        id: &str,
+        asked: &Asked,
+        answers: &Answers,
+        choice: &Choice,
+    ) -> Result<Option<Argument>, Failure> {
+        let picked = answers::choice(answers, id, asked)?;
+        let values = options::values(choice, self.max_options);
+        Ok(values.get(&picked.name).copied().cloned())
+    }
+}
+
+/// Those that the part has a word or an input for, and then those after the last one filled.
+fn likely_fields<'a>(
+    mut fields: Vec<(&'a String, &'a Choice)>,
+    course: &Course,
+    page: &Page,
+) -> Vec<(&'a String, &'a Choice)> {
+    let gestures = course.gestures();
+    if fields
+        .iter()
+        .any(|(_, choice)| gestures.value_for(page, choice).is_some())
+    {
+        return Vec::new();
+    }
+    let is_empty = |choice: &Choice| choice.node(page).is_none_or(|node| node.value.is_empty());
+    let is_filled = |choice: &Choice| {
+        !is_empty(choice)
+            && course
+                .steps_in_part()
+                .any(|step| step.option() == choice.description)
+    };
+    let after_last = fields.iter().rposition(|(_, choice)| is_filled(choice));
+    fields.rotate_left(after_last.map_or(0, |at| at + 1));
+    let is_wanted = |choice: &Choice| {
+        course.awaits_value(page, choice) || course.shares_a_term(course.part(), page, choice)
+    };
+    let has_values_left = |choice: &Choice| choice.values.iter().any(|value| course.is_left(value));
+    fields.retain(|(_, choice)| {
+        !is_filled(choice) && (has_values_left(choice) || (is_empty(choice) && is_wanted(choice)))
+    });
+    fields.sort_by_cached_key(|(_, choice)| (!is_wanted(choice), !is_empty(choice)));
+    fields.truncate(LIKELY_FIELDS);
+    fields
+}
