@@ -1,5 +1,5 @@
 /** Shares the steps of a task's solution out among the clauses of its explicit aim, which come in the same order. */
-import { press } from './steps.mjs';
+import { click, press } from './steps.mjs';
 
 const clausesOf = (aim) => aim.split(/, (?=(?:[^"]*"[^"]*")*[^"]*$)(?:then )?/);
 const keyOf = (clause) => /^press (\S+)$/i.exec(clause)?.[1];
@@ -19,7 +19,11 @@ function stepsByClause(clauses, steps) {
     const key = keyOf(clause);
     if (key && surplus < 0) return [press(key)];
     const own = left.splice(0, lengthOf(clause) + (at === 0 ? Math.max(surplus, 0) : 0));
-    return key && isClick(own[0]) ? [press(key)] : own;
+    if (key && isClick(own[0])) return [press(key)];
+    // The solution may reach the same by another control than the one that the clause quotes.
+    const quoted = /^click "([\w ]+)"$/i.exec(clause)?.[1];
+    const isOther = quoted && own.length === 1 && own[0].source && !own[0].source.includes(quoted.split(' ')[0]);
+    return isOther ? [new RegExp(`${click(new RegExp(`[^"]*${quoted}[^"]*`)).source}|${own[0].source}`)] : own;
   });
 }
 

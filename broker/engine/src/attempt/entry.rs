@@ -116,13 +116,15 @@ struct StepV1 {
     field: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     shown: Vec<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    only_focuses: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     named: Option<NamedV1>,
     effect: Option<EffectV1>,
 }
 
 same_fields!(StepV1, Step, {
-    part, verb, sentence, without_value, name, page, form, submit, field, shown, named, effect,
+    part, verb, sentence, without_value, name, page, form, submit, field, shown, only_focuses, named, effect,
 });
 
 #[derive(Serialize, Deserialize)]

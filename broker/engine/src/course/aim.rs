@@ -2,6 +2,7 @@
 
 use super::gestures::Gestures;
 use crate::language::checks::holds_a_check;
+use crate::language::cues::may_only_check;
 use crate::language::parts::split;
 use crate::language::purpose::Purpose;
 use crate::language::quotes::quotations;
@@ -120,10 +121,16 @@ impl Aim {
         }
     }
 
+    /// The same, without a task that only begins as a check does.
+    pub fn surely_checks(&self, part: usize) -> bool {
+        self.has_check_in(part)
+            && (self.purposes[part] == Purpose::Check || !may_only_check(&self.parts[part]))
+    }
+
     /// What this part did is followed by a check, a criterion or a part's own `verify`.
     pub fn is_checked_from(&self, part: usize) -> bool {
         let checks =
-            |later: usize| self.has_check_in(later) || self.verified_parts.contains(&later);
+            |later: usize| self.surely_checks(later) || self.verified_parts.contains(&later);
         !self.success.is_empty() || (part..self.parts.len()).any(checks)
     }
 

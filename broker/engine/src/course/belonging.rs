@@ -1,9 +1,10 @@
 //! Whether an action is the current part's own work, a repeat, or a later part's.
 
 use super::Course;
-use super::history::Step;
+use super::history::{Step, key_of};
 use super::repeats::can_submit;
 use super::submit::{landmark, place};
+use crate::language::keys::moves_by_steps;
 use crate::language::names::{mentions_input, steps_through};
 use crate::language::purpose::Purpose;
 use crate::language::repetition::{
@@ -18,7 +19,7 @@ use crate::worker::{Argument, Verb};
 pub enum Again {
     /// It does once more what has just had its effect, and nothing asks for that.
     Unasked,
-    /// The page has changed enough for it to be new work.
+    /// The page has changed enough for it to be new work, or the part may take more than one.
     Perhaps,
     /// It is of a kind that is rightly done many times, as "Next" is.
     Stepping,
@@ -41,11 +42,27 @@ fn only_steps(page: &Page, choice: &Choice) -> bool {
     use Verb::*;
     let name = name_of(page, choice);
     match choice.verb {
-        ScrollDown | ScrollUp | Hover | Back | Forward | Reload | SwitchTab | CloseTab
-        | Shortcut => true,
-        Press => !can_submit(page, choice),
+        ScrollDown | ScrollUp | Hover | Reload | SwitchTab | CloseTab => true,
+        Press | Shortcut => {
+            matches!(&choice.argument, Some(Argument::Text(keys)) if moves_by_steps(keys))
+        }
         _ => steps_through(name) || is_stepper(name) || only_moves_on(name),
     }
+}
+
+/// The same key in another control, or a link of the same name on the page that it opened.
+fn is_same_elsewhere(step: &Step, page: &Page, choice: &Choice) -> bool {
+    let has_opened = step.effect.iter().any(|effect| effect.opened.is_some());
+    let is_namesake = step.verb == choice.verb
+        && choice
+            .control(page)
+            .is_some_and(|control| step.is_on(control));
+    (step.key().is_some() && step.key() == key_of(choice.verb, &choice.description))
+        || (has_opened && is_namesake && is_link(page, choice))
+}
+
+fn is_link(page: &Page, choice: &Choice) -> bool {
+    choice.verb == Verb::Click && choice.node(page).is_some_and(|node| node.leads_somewhere())
 }
 
 /// The page has gone on to another step of a form, or to another record.
@@ -60,9 +77,12 @@ impl Course {
     /// The steps that worked, without the waits and the answers to dialogs.
     fn deeds(&self) -> impl DoubleEndedIterator<Item = &Step> {
         let is_deed = |step: &&Step| !step.only_follows();
-        let was_refused = |step: &Step| {
-            step.complaint()
-                .is_some_and(|complaint| complaint.is_refusal)
+        let may_retry = !self.may_expect_refusal();
+        let was_refused = move |step: &Step| {
+            (may_retry || step.part != self.part)
+                && step
+                    .complaint()
+                    .is_some_and(|complaint| complaint.is_refusal)
         };
         (self.steps.iter().filter(is_deed)).filter(move |step| step.ran() && !was_refused(step))
     }
@@ -129,14 +149,19 @@ impl Course {
             && choice
                 .node(page)
                 .is_some_and(|field| !field.value.is_empty());
-        let is_same =
-            |step: &&Step| step.sentence == sentence || (is_refill && step.option() == sentence);
+        let latest = self.deeds_in_part().next_back();
+        let is_same = |step: &&Step| {
+            let is_latest = latest.is_some_and(|latest| std::ptr::eq(latest, *step));
+            step.sentence == sentence
+                || (is_refill && step.option() == sentence)
+                || (is_latest && is_same_elsewhere(step, page, choice))
+        };
         let times = self.deeds_in_part().filter(is_same).count();
         if times == 0 {
             return self.deeds_in_part().any(undoes).then_some(Again::Perhaps);
         }
         let (part, name) = (page.spell_out(self.part_text()), name_of(page, choice));
-        let last = self.deeds_in_part().next_back().filter(is_same);
+        let last = latest.filter(is_same);
         let is_still_to_type = |value: &Argument| {
             self.part_text().contains(&value.to_string()) && !self.has_typed(value)
         };
@@ -155,14 +180,29 @@ impl Course {
                 .filter(is_same)
                 .map(|_| Again::Stepping),
             (_, Some(_)) if choice.verb.edits() => Some(Again::Unasked),
-            (_, Some(_)) if only_steps(page, choice) || may_take_more_than(times, &part) => {
-                Some(Again::Stepping)
-            }
-            (_, Some(last)) if choice.verb != Verb::Press && has_moved_on(last, page) => {
+            (_, Some(_)) if only_steps(page, choice) => Some(Again::Stepping),
+            (_, Some(_)) if may_take_more_than(times, &part) => Some(Again::Perhaps),
+            (_, Some(last))
+                if last.key().is_none()
+                    && (has_moved_on(last, page) || last.sentence != sentence) =>
+            {
                 Some(Again::Perhaps)
             }
             (_, Some(_)) => Some(Again::Unasked),
         }
+    }
+
+    pub fn has_unsent_edits(&self) -> bool {
+        let last = self.deeds_in_part().next_back();
+        last.is_some_and(|last| last.verb.edits() && !last.submitted())
+    }
+
+    /// It would leave the page, with what the part has just set there unsent.
+    pub fn drops_edits(&self, page: &Page, choice: &Choice) -> bool {
+        let is_named =
+            self.calls_for(self.part, page, choice) || only_moves_on(name_of(page, choice));
+        let leaves = choice.verb == Verb::Back || is_link(page, choice);
+        leaves && !is_named && self.has_unsent_edits()
     }
 
     fn may_need_correcting(&self) -> bool {
@@ -192,10 +232,12 @@ impl Course {
         }
         let name = name_of(page, choice);
         let is_asked_for = self.calls_for(self.part, page, choice)
+            || (choice.control.is_none() && share_a_term(&choice.description, self.part_text()))
             || asked_of(self.part_text(), name).is_some()
             || (self.gestures().is_empty()
                 && (only_steps(page, choice) || has_moved_on(last, page)));
-        let may_act = last.submit.is_some() || can_submit(page, choice);
+        let may_act =
+            last.submit.is_some() || can_submit(page, choice) || choice.verb == Verb::Back;
         may_act && last.had_effect() && !is_asked_for
     }
 

@@ -149,17 +149,21 @@ fn message(
     let alerts = (after.dialog.iter())
         .filter(|dialog| dialog.kind == DialogKind::Alert)
         .map(|dialog| (dialog.message.as_str(), Place::Alert));
-    let texts: Vec<(&str, Place)> = shown.chain(flashed).chain(alerts).collect();
-
+    let mut texts: Vec<(&str, Place)> = shown.chain(alerts).collect();
     let has_moved = before.url != after.url;
     let has_sent = report.submitted || report.writes.iter().flatten().next().is_some();
+    // What flashed is outdated by a message that stays, as in the commentary on a drag.
+    let is_announced = |place: Place| matches!(place, Place::Alert | Place::Notice);
+    if report.sent_form || !texts.iter().any(|&(_, place)| is_announced(place)) {
+        texts.extend(flashed);
+    }
     // A toast has a title and a text, of which one may say how it went.
     let has_succeeded =
         (texts.iter()).any(|&(text, place)| place == Place::Alert && reports_success(text));
     let typed = quotations(own_words);
     let complaint = |&(text, place): &(&str, Place)| {
         let said = (typed.iter()).fold(text.to_owned(), |said, typed| said.replace(typed, ""));
-        let is_announced = matches!(place, Place::Alert | Place::Notice);
+        let is_announced = is_announced(place);
         let is_an_answer = (has_sent && !has_moved) || (is_announced && (has_sent || !has_moved));
         let is_refusal = (is_an_answer && reports_error(&said))
             || (is_an_answer && place == Place::Alert && reports_refusal(&said))

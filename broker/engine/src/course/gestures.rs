@@ -2,7 +2,7 @@
 
 use super::Course;
 use super::history::Step;
-use crate::language::cues::names_a_gesture;
+use crate::language::cues::{names_a_gesture, without_purpose};
 use crate::language::exact::{Fit, fits_somehow};
 use crate::language::instruction::{CLICKS, Instruction, Naming, parse};
 use crate::language::repetition::without_count;
@@ -11,6 +11,8 @@ use crate::page::{Choice, Control, Page, is_called};
 use crate::worker::{Argument, Names, Role, Toggle, Verb};
 
 const MAX_TIMES: usize = 100;
+/// How many of the nodes in a control are read for its text.
+const MAX_INSIDE: usize = 12;
 
 /// What one part names. Empty for a goal or a check.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +35,7 @@ pub struct Named {
 
 impl Gestures {
     pub fn of(part: &str, names: &Names) -> Self {
-        let (once, times) = without_count(part);
+        let (once, times) = without_count(without_purpose(part));
         let mut instructions = parse(once, names).unwrap_or_default();
         instructions.retain(Instruction::is_gesture);
         Gestures {
@@ -149,17 +151,32 @@ impl Gestures {
             &node.hint,
             &node.test_id,
         ];
-        let names = names.map(String::as_str).join(" ");
+        let mut names = names.map(String::as_str).join(" ");
+        // A field goes by the text around it too, and any other control by the text that it shows.
+        names += " ";
+        names += &if node.is_field() {
+            control.describe()
+        } else {
+            let inside = page
+                .subtree(control.node)
+                .take(MAX_INSIDE)
+                .map(|at| page.nodes[at].name.as_str());
+            inside
+                .chain([node.value.as_str()])
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        let is_nameless = node.is_field() && control.name.is_empty();
         let has_piece = |naming: &Naming| {
             let is_there = |place| has_words(&control.describe(), place, page);
             !naming.is_exact
-                && has_words(&names, naming.name, page)
+                && (is_nameless || has_words(&names, naming.name, page))
                 && naming.place.is_none_or(is_there)
         };
         let is_rival = |other: &Control| {
             page.nodes[other.node].role == node.role && is_named(other, Fit::Whole)
         };
-        (self.is_plain || is_entry)
+        (self.is_plain || is_entry || node.is_field())
             && readings.iter().any(has_piece)
             && !page.controls.iter().any(is_rival)
     }

@@ -38,6 +38,8 @@ pub struct Step {
     pub field: Option<String>,
     /// Hashes of the texts that a later part expects, and that its page showed already.
     pub shown: Vec<u64>,
+    /// It clicks a field or a cell, which may do no more than move the focus.
+    pub only_focuses: bool,
     /// Set if its part names it as a gesture.
     pub named: Option<Named>,
     /// Unknown until the next observation.
@@ -186,6 +188,12 @@ fn notes(after: &Page, report: &ActionReport) -> Vec<String> {
     notes
 }
 
+/// "Tab", from `Press Tab in textbox "Name"`.
+pub(super) fn key_of(verb: Verb, sentence: &str) -> Option<&str> {
+    let pressed = sentence.strip_prefix("Press ")?.split(' ').next();
+    pressed.filter(|_| matches!(verb, Verb::Press | Verb::Shortcut))
+}
+
 impl Step {
     /// The option on the menu that it took.
     pub fn option(&self) -> &str {
@@ -221,6 +229,11 @@ impl Step {
             .is_some_and(|sent| sent.answer != Answer::Unasked);
         let has_changed = self.effect.as_ref().is_some_and(|effect| effect.changed);
         self.ran() && (has_changed || has_sent || self.submitted())
+    }
+
+    /// The key that it pressed, wherever that was.
+    pub fn key(&self) -> Option<&str> {
+        key_of(self.verb, &self.sentence)
     }
 
     /// It waits, or answers a dialog, and so belongs to the action before it.

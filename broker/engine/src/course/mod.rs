@@ -36,6 +36,7 @@ pub(crate) use sent::{Answer, Sent};
 pub(crate) use signs::Signs;
 pub(crate) use submit::Submit;
 
+use crate::language::outcomes::may_expect_refusal;
 use crate::language::purpose::Purpose;
 use crate::masks::mask;
 use crate::page::{self, Choice, Page, Recap};
@@ -95,9 +96,25 @@ impl Course {
         self.aim.purpose(self.part)
     }
 
+    /// "Verify the seller" is a task if it has edited or sent something, and otherwise a check.
+    pub fn ends_in_check(&self) -> bool {
+        let has_acted = || {
+            self.steps_in_part()
+                .any(|step| step.verb.edits() || step.submitted())
+        };
+        self.aim.surely_checks(self.part) || (self.aim.has_check_in(self.part) && !has_acted())
+    }
+
+    /// What the current part is after may be a refusal, or a check follows that can tell.
+    pub fn may_expect_refusal(&self) -> bool {
+        let is_checked_next =
+            !self.on_last_part() && self.aim.purpose(self.part + 1) == Purpose::Check;
+        is_checked_next || self.aim.surely_checks(self.part) || may_expect_refusal(self.part_text())
+    }
+
     /// The current part ends in a check, or in the criteria of success.
     pub fn is_judged(&self) -> bool {
-        self.aim.has_check_in(self.part) || (self.on_last_part() && !self.aim.success.is_empty())
+        self.ends_in_check() || (self.on_last_part() && !self.aim.success.is_empty())
     }
 
     /// The current part has a `verify` of its own, which is yet to pass.
@@ -144,11 +161,17 @@ impl Course {
 
     /// An action of the current part has changed something, and the last one did not fail.
     pub fn has_effect(&self) -> bool {
+        // What a key or the pointer does may not show in the tree, as a selection does not.
+        let has_worked = |step: &Step| {
+            step.had_effect()
+                || step.only_focuses
+                || matches!(step.verb, Verb::Shortcut | Verb::Hover)
+        };
         let last = self
             .steps_in_part()
             .filter(|step| step.verb != Verb::Wait)
             .last();
-        self.steps_in_part().any(Step::had_effect) && last.is_some_and(Step::ran)
+        self.steps_in_part().any(has_worked) && last.is_some_and(Step::ran)
     }
 
     /// The app has not answered the last action's write yet.
@@ -318,6 +341,10 @@ impl Course {
                 .filter(|_| choice.verb.types())
                 .map(|control| control.describe()),
             shown: earlier::marks(page, checks),
+            only_focuses: choice.verb == Verb::Click
+                && choice
+                    .node(page)
+                    .is_some_and(|node| node.editable || node.role.is_cell()),
             named: self.gestures().note(page, choice),
             effect: None,
         }

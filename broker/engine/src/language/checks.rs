@@ -100,7 +100,7 @@ pub fn holds_a_check(part: &str) -> bool {
     regex_is_match!(
         r"(?xi) \b( (check|confirm|see)\ (that|whether|if) | make\ sure
             | verify | ensure | expect | assert | should | must )\b",
-        &outside_quotes(part)
+        &regex!(r"(?i)^(click|press|tap)( on| the)? \S+").replace(&outside_quotes(part), "")
     )
 }
 
@@ -159,7 +159,7 @@ mod tests {
                 "Open it and check that it is paid",
                 "Pay, which should fail",
             ],
-            &["Check the box", r#"Click "Verify""#],
+            &["Check the box", r#"Click "Verify""#, "click Verify"],
         );
     }
 }

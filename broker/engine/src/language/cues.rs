@@ -23,6 +23,13 @@ pub fn names_a_gesture(part: &str) -> bool {
     !regex_is_match!(r"(?i)^(open|go|visit|choose|select|pick|clear)\b", part)
 }
 
+/// "Press Enter", from "Press Enter to keep it".
+pub fn without_purpose(part: &str) -> &str {
+    let purpose = regex!(r"(?i)^((?:press|hit) (?:enter|tab|escape|\S+\+\S+)) (?:to|so) ");
+    let gesture = purpose.captures(part).and_then(|found| found.get(1));
+    gesture.map_or(part, |found| found.as_str())
+}
+
 /// It may be over once a field is set, with nothing sent.
 pub fn is_about_fields(part: &str) -> bool {
     regex_is_match!(
@@ -107,6 +114,10 @@ mod tests {
             is_about_fields,
             &["Fill in the address"],
             &["Sign in", "Settle up"],
+        );
+        assert_eq!(
+            without_purpose("press Tab so that it is stored"),
+            "press Tab"
         );
         tells(is_about_going, &["Show me my cart"], &["Get the lamp"]);
         tells(

@@ -12,6 +12,11 @@ pub struct Keys {
     pub pressed: String,
 }
 
+/// Each press goes one step further: an arrow, a page key, Backspace or undo. `keys` are as pressed.
+pub fn moves_by_steps(keys: &str) -> bool {
+    regex_is_match!(r"Arrow|Page(Up|Down)|Backspace|\+[zy]$", keys)
+}
+
 fn modifier(word: &str) -> Option<&'static str> {
     match word.to_lowercase().as_str() {
         "ctrl" | "control" => Some("Control"),

@@ -127,7 +127,11 @@ export default {
     },
     verify: ({ app, values }) => expectBook(app, ['publisher__name']).toEqual([[values.name]]),
     solution: {
-      'new publisher': [unnamed('Click link', 'Add', '/publisher/add/.*popup'), fill(label('Name'), 'name'), save],
+      'new publisher': [
+        unnamed('Click link', 'Add', '(/publisher/add/.*popup|another publisher)'),
+        fill(label('Name'), 'name'),
+        save,
+      ],
       'save the book': [save],
     },
   },

@@ -1,7 +1,7 @@
 //! When a part that acts is over, with scores and habits like those that Jev was recorded to have.
 
 use super::world::{JEV, Run, aim};
-use crate::worker::{OutcomeKind, Start, Toggle};
+use crate::worker::{OutcomeKind, Start, Toggle, Verb};
 
 const SHOP: &str = "button Add to basket\nbutton Check out";
 
@@ -214,6 +214,51 @@ fn a_page_that_is_still_is_waited_on_once() {
     );
     run.sees(&format!("{SHOP}\ntext Basket (1)")).says(&answers);
     takes(&run, "Click button \"Check out\"", "Head for the till");
+}
+
+#[test]
+fn a_key_or_the_browsers_back_is_not_used_again_unasked() {
+    for (text, pick) in [
+        ("Return to the list, by going back", "Go back"),
+        ("Open the palette with Control+K", "Control+K"),
+    ] {
+        let mut run = Run::new(
+            &Start {
+                verify: true,
+                verbs: vec![Verb::Back, Verb::Shortcut],
+                ..aim(text)
+            },
+            None,
+            JEV,
+        );
+        run.sees("text Guide").answers(&[pick], 0.2);
+        run.sees("text List").answers(&[pick], 0.17);
+        assert_eq!(run.passes().history.len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_stray_link_does_not_throw_away_what_a_finished_part_has_set() {
+    let mut run = with_inputs("Mark the line. Store it", &[]);
+    run.sees("checkbox Line\nlink Home\nbutton Save")
+        .answers(&["Line"], 0.1);
+    let mut page = run.observation("checkbox Line\nlink Home\nbutton Save");
+    (page.nodes[1].checked, page.nodes[2].url) = (Toggle::On, "/".into());
+    run.sees_page(page)
+        .says(&[("Mark", "Home", 0.76), ("Store", "Save", 0.1)]);
+    takes(&run, "Click button \"Save\"", "Store it");
+}
+
+#[test]
+fn what_is_meant_to_be_refused_is_tried_once() {
+    let mut run = with_inputs("Try to sign in", &[]);
+    run.sees("button Sign in")
+        .answers(&["Sign in"], 0.1)
+        .report
+        .http_status = 401;
+    run.sees("button Sign in\ntext Nope")
+        .answers(&["Sign in"], 0.49);
+    assert_eq!(run.passes().history.len(), 1);
 }
 
 /// How an aim with no `verify` ends, after one click on Save.

@@ -1,5 +1,6 @@
 //! What follows when a part is over: the next part, its own `verify`, or a claim of completion.
 
+use super::ruling::UNFINISHED;
 use crate::course::{Closing, Course};
 use crate::decider::checks::{self, Finding};
 use crate::decider::turn::Model;
@@ -87,7 +88,7 @@ fn shortfall(course: &Course, score: Option<Score>) -> Option<String> {
 pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Option<Closing> {
     let is_last = course.on_last_part();
     let mut doubt = None;
-    if course.aim.has_check_in(course.part()) && !course.awaits_verify() {
+    if course.ends_in_check() && !course.awaits_verify() {
         let fails = |why: String| {
             format!(
                 "the check {} does not hold: {why}",
@@ -95,8 +96,8 @@ pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Optio
             )
         };
         // The aim's `verify` comes too late for an earlier part, as the later ones would have acted.
-        let is_likely = score.is_some_and(|score| score.value >= course.limits.part_completion);
-        let may_be_upheld = is_last && (is_likely || course.purpose() != Purpose::Check);
+        let is_open = score.is_some_and(|score| score.value > UNFINISHED);
+        let may_be_upheld = is_last && (is_open || course.purpose() != Purpose::Check);
         match (finding(course, page), shortfall(course, score)) {
             (Finding::Holds, _) | (Finding::Unsure, None) => {}
             (Finding::Unsure, Some(why)) if may_be_upheld => doubt = Some(fails(why)),
@@ -106,7 +107,7 @@ pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Optio
         }
     }
     let is_sure = score.is_some_and(|score| score.value >= course.limits.completion);
-    if !is_sure && !is_done(course, page) {
+    if !is_sure && !course.ends_in_check() && !is_done(course, page) {
         course.open_goal = Some(course.part());
     }
     if is_last {

@@ -9,7 +9,6 @@ use crate::course::{Again, Course, Unfinished};
 use crate::decider::checks::Finding;
 use crate::language::cues::is_about_fields;
 use crate::language::notices::is_progress;
-use crate::language::outcomes::may_expect_refusal;
 use crate::language::purpose::Purpose;
 use crate::page::{Choice, Page};
 use crate::text::quote;
@@ -19,8 +18,8 @@ use crate::worker::Verb;
 const DENIAL: f64 = 0.1;
 /// 36 of 39 finished steps rose by this much over their own first score, and no unfinished one.
 const RISE: f64 = 0.15;
-/// No unfinished step scored more. It also stands in for a first score that no model gave.
-const UNFINISHED: f64 = 0.3;
+/// No unfinished step scored more.
+pub const UNFINISHED: f64 = 0.3;
 /// How often an answer to a write is waited for.
 const PATIENCE: u32 = 2;
 
@@ -47,6 +46,15 @@ pub enum Ruling {
     Refuse(String),
 }
 
+/// Some untouched pages score 0.8. Such a first score says nothing, and nor does a missing one.
+fn has_risen(first: Option<f64>, score: f64) -> bool {
+    match first.filter(|first| *first <= UNFINISHED) {
+        // Scores are multiples of 0.01, which a float holds only nearly.
+        Some(first) => score - first > RISE - 0.001,
+        None => score > UNFINISHED,
+    }
+}
+
 /// What speaks for and against the current part being over.
 pub struct Evidence<'a> {
     course: &'a Course,
@@ -62,13 +70,8 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(course: &'a Course, page: &'a Page, menu: &'a [Choice], score: Score) -> Self {
-        let first = course.first_score().unwrap_or(UNFINISHED);
         let is_done = ending::is_done(course, page);
-        let may_be_refused = is_done
-            || course.awaits_verify()
-            || may_expect_refusal(course.part_text())
-            || course.aim.has_check_in(course.part())
-            || (!course.on_last_part() && course.aim.purpose(course.part() + 1) == Purpose::Check);
+        let may_be_refused = is_done || course.awaits_verify() || course.may_expect_refusal();
         let has_worked = (is_done || course.has_effect())
             && score.value >= DENIAL
             && !course.awaits_answer()
@@ -78,8 +81,7 @@ impl<'a> Evidence<'a> {
             page,
             menu,
             score,
-            // Scores are multiples of 0.01, which a float holds only nearly.
-            has_risen: score.value - first > RISE - 0.001,
+            has_risen: has_risen(course.first_score(), score.value),
             is_done,
             has_worked,
         }
@@ -238,50 +240,53 @@ impl<'a> Evidence<'a> {
 
     fn on_action(&self, choice: &Choice) -> Ruling {
         let (course, page) = (self.course, self.page);
+        // Unless the part is only to set fields, what sends them is more likely its own.
+        let is_half_done =
+            course.has_unsent_edits() && !is_about_fields(course.part_text()) && !self.is_likely();
         let seems_over = self.has_worked && self.has_risen;
         // The finished steps whose score did not rise had typed, or pressed Enter.
         let may_not_rise = course.steps.last().is_some_and(|step| {
-            step.verb == Verb::Press || (step.verb.types() && is_about_fields(course.part_text()))
+            step.key().is_some() || (step.verb.types() && is_about_fields(course.part_text()))
         });
-        let may_be_for_next = || {
-            let is_goal = |part| course.aim.gestures(part).is_empty();
-            (self.has_risen || self.is_likely()) && course.next_task().is_some_and(is_goal)
-        };
+        let may_be_over =
+            self.has_worked && (self.is_done || may_not_rise || (self.has_risen && !is_half_done));
         // A page may start where the part was to bring it.
         let was_so = || {
             course.steps_in_part().next().is_none() && self.is_likely() && self.undone().is_none()
         };
         if course.is_later_gesture(page, choice) {
-            let is_over =
-                seems_over || (self.has_worked && (self.is_done || may_not_rise)) || was_so();
-            return if is_over {
+            return if may_be_over || was_so() {
                 Ruling::Over
             } else {
                 Ruling::Withhold
             };
         }
         match course.again(page, choice) {
-            Some(Again::Unasked) if self.has_worked => Ruling::Over,
-            Some(Again::Unasked) => Ruling::Withhold,
-            Some(_) if self.has_worked && self.is_done => Ruling::Over,
-            Some(Again::Perhaps)
-                if seems_over || (self.has_worked && self.score.value > UNFINISHED) =>
-            {
-                Ruling::Over
-            }
-            Some(Again::Stepping) if seems_over && self.is_likely() => Ruling::Over,
-            Some(_) => Ruling::Follow,
-            None if seems_over && self.is_done && !self.has_criteria_left() => Ruling::Over,
-            None if seems_over && course.is_called_for_later(page, choice) => Ruling::Over,
-            None if course.on_last_part() => Ruling::Follow,
-            None if course.awaits_value(page, choice) && !may_be_for_next() => Ruling::Follow,
-            None if self.has_worked && (self.has_risen || self.is_likely() || may_not_rise) => {
-                Ruling::OverIfNextAgrees
-            }
-            None if was_so() && course.is_called_for_later(page, choice) => {
-                Ruling::OverIfNextAgrees
-            }
-            None => Ruling::Follow,
+            Some(Again::Unasked) if self.has_worked => return Ruling::Over,
+            Some(Again::Unasked) => return Ruling::Withhold,
+            Some(_) if self.has_worked && self.is_done => return Ruling::Over,
+            Some(Again::Perhaps) if seems_over => return Ruling::Over,
+            Some(Again::Stepping) if seems_over && self.is_likely() => return Ruling::Over,
+            Some(_) => return Ruling::Follow,
+            None => {}
+        }
+        let is_no_more_of_it = || {
+            (self.is_done && !self.has_criteria_left())
+                || (!is_half_done && course.is_called_for_later(page, choice))
+                || (self.is_likely() && course.drops_edits(page, choice))
+        };
+        let is_next_a_goal = course
+            .next_task()
+            .is_some_and(|part| course.aim.gestures(part).is_empty());
+        let is_own_field = course.awaits_value(page, choice) && !(self.has_risen && is_next_a_goal);
+        if seems_over && is_no_more_of_it() {
+            Ruling::Over
+        } else if course.on_last_part() || is_own_field {
+            Ruling::Follow
+        } else if may_be_over || (was_so() && course.is_called_for_later(page, choice)) {
+            Ruling::OverIfNextAgrees
+        } else {
+            Ruling::Follow
         }
     }
 
