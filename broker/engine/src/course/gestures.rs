@@ -2,11 +2,12 @@
 
 use super::Course;
 use super::history::Step;
-use crate::language::cues::{names_a_gesture, without_purpose};
+use crate::language::cues::{is_like_a_label, names_a_gesture, without_purpose};
 use crate::language::exact::{Fit, fits_somehow};
 use crate::language::instruction::{CLICKS, Instruction, Naming, parse};
 use crate::language::repetition::without_count;
 use crate::language::words::words;
+use crate::masks::masks;
 use crate::page::{Choice, Control, Page, is_called};
 use crate::worker::{Argument, Names, Role, Toggle, Verb};
 
@@ -105,7 +106,10 @@ impl Gestures {
                     && field.as_deref().is_none_or(is_on)
             }
             Instruction::Choose { option, .. } => {
-                is_click && choice.verb != Verb::Uncheck && is_on(option)
+                let only_opens = choice
+                    .node(page)
+                    .is_some_and(|node| node.editable || node.role == Role::Combobox);
+                is_click && choice.verb != Verb::Uncheck && !only_opens && is_on(option)
             }
             Instruction::Press { keys, name } => {
                 let is_key = matches!(choice.verb, Verb::Press | Verb::Shortcut);
@@ -166,7 +170,8 @@ impl Gestures {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        let is_nameless = node.is_field() && control.name.is_empty();
+        // The model says which field without a name is meant, if the words are no more than a label.
+        let is_nameless = node.is_field() && control.name.is_empty() && is_like_a_label(phrase);
         let has_piece = |naming: &Naming| {
             let is_there = |place| has_words(&control.describe(), place, page);
             !naming.is_exact
@@ -185,8 +190,10 @@ impl Gestures {
 fn has_words(text: &str, phrase: &str, page: &Page) -> bool {
     let said: Vec<String> = words(text).collect();
     let has_all = |phrase: &str| {
+        // An input stands for its value, so the label "Product" is not `{product}`.
+        let has_values = masks(phrase).all(|mask| text.contains(&phrase[mask]));
         let mut wanted = words(phrase).filter(|word| word != "the").peekable();
-        wanted.peek().is_some() && wanted.all(|word| said.contains(&word))
+        has_values && wanted.peek().is_some() && wanted.all(|word| said.contains(&word))
     };
     has_all(phrase) || has_all(&page.spell_out(phrase))
 }

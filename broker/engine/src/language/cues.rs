@@ -30,6 +30,11 @@ pub fn without_purpose(part: &str) -> &str {
     gesture.map_or(part, |found| found.as_str())
 }
 
+/// A few words, with no further task or value among them.
+pub fn is_like_a_label(phrase: &str) -> bool {
+    phrase.split(' ').count() <= 4 && !regex_is_match!(r"(?i)\b(and|then|with)\b|[{,]", phrase)
+}
+
 /// It may be over once a field is set, with nothing sent.
 pub fn is_about_fields(part: &str) -> bool {
     regex_is_match!(
@@ -118,6 +123,11 @@ mod tests {
         assert_eq!(
             without_purpose("press Tab so that it is stored"),
             "press Tab"
+        );
+        tells(
+            is_like_a_label,
+            &["\"Request body\""],
+            &["the note and send", "Title with {title}"],
         );
         tells(is_about_going, &["Show me my cart"], &["Get the lamp"]);
         tells(

@@ -132,6 +132,22 @@ fn a_later_parts_gesture_is_not_made_before_this_ones() {
 }
 
 #[test]
+fn a_step_on_the_way_to_a_gesture_is_not_that_gesture() {
+    for (text, page, pick) in [
+        ("Choose {product} in Product", "button Product", "Product"),
+        (
+            "Type {product} into the note and post it as news",
+            "textbox",
+            "Fill",
+        ),
+    ] {
+        let mut run = with_inputs(text, &["product"]);
+        run.sees(page).answers(&[pick, "product"], 0.1);
+        assert!(run.attempt.course.steps[0].named.is_none(), "{text}");
+    }
+}
+
+#[test]
 fn a_box_that_stays_unset_does_not_end_its_part() {
     for (state, part) in [(Toggle::On, "click Pay"), (Toggle::Off, "Check Terms")] {
         let mut run = with_inputs("Check Terms, then click Pay", &[]);
