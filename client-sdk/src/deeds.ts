@@ -2,7 +2,7 @@
 import type { Snapshot } from './browser/snapshot.js';
 import type { Action } from './gen/decision_broker/v1/attempt_pb.js';
 import type { Settings } from './options.js';
-import { currentStack, type Location } from './sightings/calls.js';
+import { currentStack, type Location } from './playwright/calls.js';
 
 export interface Deed {
   action: Action;

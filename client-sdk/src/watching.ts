@@ -7,9 +7,9 @@ import { listenToDeeds } from './deeds.js';
 import { trialFolder } from './fix/protocol.js';
 import { trackLocators } from './fix/worker/tracking.js';
 import { Trial } from './fix/worker/trial.js';
-import { contextOf } from './sightings/calls.js';
+import { contextOf } from './playwright/calls.js';
 import { Recording } from './sightings/recording.js';
-import { listenToSteps } from './sightings/steps.js';
+import { listenToSteps } from './playwright/steps.js';
 import { configuredSecrets, noteTyping } from './sightings/typed.js';
 
 export interface SightingFixtures {

@@ -16,7 +16,7 @@ import { Settler } from './settle.js';
 import { emptySnapshot, type Snapshot } from './snapshot.js';
 import { Stage } from './stage.js';
 import { TroubleWatch, type Trouble } from './troubles.js';
-import { unreported } from './unreported.js';
+import { unreported } from '../playwright/unreported.js';
 import { WriteWatch, type Write, type WriteLog } from './writes.js';
 
 /** How long an action that seems to have done nothing gets to show an effect. */

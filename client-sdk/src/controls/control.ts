@@ -2,7 +2,7 @@
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { CONTROL_STEP, type ControlStep } from '../attachments.js';
 import { sentence } from '../sentence.js';
-import { onBehalfOfCaller } from '../sightings/steps.js';
+import { onBehalfOfCaller } from '../playwright/steps.js';
 
 export interface WaitOptions {
   /** In milliseconds. */

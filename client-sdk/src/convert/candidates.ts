@@ -2,7 +2,7 @@
 import { groupsOf } from '../fix/cases.js';
 import type { Selection } from '../fix/selection.js';
 import type { ListedTest } from '../fix/trials/reports.js';
-import type { Location } from '../sightings/calls.js';
+import type { Location } from '../playwright/calls.js';
 import type { Script } from './protocol.js';
 import type { Brief, Plan, Run } from './source/index.js';
 

@@ -1,5 +1,5 @@
 /** Compares a converted test's trial with its script, and finds the run that is to blame. */
-import type { Location } from '../sightings/calls.js';
+import type { Location } from '../playwright/calls.js';
 import { differenceOf, type Difference, type Script, type Touch } from './protocol.js';
 import type { Run } from './source/index.js';
 

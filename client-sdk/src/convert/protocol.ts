@@ -1,5 +1,5 @@
 /** What the `convert` command and the workers of its trials tell each other. All of it is JSON, and none of it is a value. */
-import type { Location } from '../sightings/calls.js';
+import type { Location } from '../playwright/calls.js';
 
 /** Set for a trial's processes, beside `TRIAL_VARIABLE`, to a `Conversion`. */
 export const CONVERSION_VARIABLE = 'DECISION_BROKER_CONVERSION';

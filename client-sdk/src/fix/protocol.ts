@@ -1,5 +1,5 @@
 /** What the `fix` command and the workers of its trials tell each other. All of it is JSON. */
-import type { Location } from '../sightings/calls.js';
+import type { Location } from '../playwright/calls.js';
 
 /** Set for a trial's processes, to the trial's own folder. */
 export const TRIAL_VARIABLE = 'DECISION_BROKER_TRIAL';

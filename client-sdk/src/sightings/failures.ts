@@ -4,8 +4,8 @@
  */
 import { stripVTControlCharacters } from 'node:util';
 import type { TestInfo, TestInfoError } from '@playwright/test';
-import type { Call } from './calls.js';
-import type { Step } from './steps.js';
+import type { Call } from '../playwright/calls.js';
+import type { Step } from '../playwright/steps.js';
 
 const MAX_BLAMED = 5;
 const MAX_FAILURES = 50;

@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { ScriptedStep } from '../gen/decision_broker/v1/sighting_pb.js';
 import { cut } from '../text.js';
-import type { Location } from './calls.js';
+import type { Location } from '../playwright/calls.js';
 import type { Mask } from './masking.js';
-import type { Step } from './steps.js';
+import type { Step } from '../playwright/steps.js';
 
 export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;
 

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import type { BrowserContext, Frame, Page } from '@playwright/test';
 import type { SeenElement } from '../in-page/sight/types.js';
 import { within } from '../time.js';
-import { unseen } from './calls.js';
+import { unseen } from '../playwright/calls.js';
 import type { Survey } from './in-page/types.js';
 import { watchScript } from './in-page/watch.js';
-import type { Step } from './steps.js';
+import type { Step } from '../playwright/steps.js';
 
 const LOOK_MS = 3000;
 const SURVEY_MS = 5000;

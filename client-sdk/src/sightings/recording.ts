@@ -10,7 +10,7 @@ import {
   type Sighting,
 } from '../gen/decision_broker/v1/sighting_pb.js';
 import { testOf } from '../identity.js';
-import { contextOf, type Call } from './calls.js';
+import { contextOf, type Call } from '../playwright/calls.js';
 import { Failures } from './failures.js';
 import type { Sight, Survey } from './in-page/types.js';
 import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown, type TestName } from './keeper.js';
@@ -19,7 +19,7 @@ import { failingPageOf, maskSight, sightingOf } from './messages.js';
 import { nameSteps, statementAt, type StepName } from './naming.js';
 import { surveyFor, type SightJson } from './page.js';
 import { abandonSpotting, beginSpotting, endSpotting } from './spotter.js';
-import type { Step, StepListener } from './steps.js';
+import type { Step, StepListener } from '../playwright/steps.js';
 
 const MAX_SIGHTINGS = 200;
 /** Later steps are not counted, so a failure among them is reported with too low a use. */

@@ -1,7 +1,7 @@
 /** Finds out what each passing step resolved to. A mark does not name its step, so it counts only while a page has just one. */
 import type { Page } from '@playwright/test';
 import { lookAt, provokeMark, watchMarks, type SightJson } from './page.js';
-import type { Step } from './steps.js';
+import type { Step } from '../playwright/steps.js';
 
 interface Spotting {
   marked?: SightJson;

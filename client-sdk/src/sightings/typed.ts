@@ -5,7 +5,7 @@ import type { TestInfo } from '@playwright/test';
 import { tokensIn } from '../masking/url-tokens.js';
 import type { Settings } from '../options.js';
 import { PASSWORD_LIKE } from '../reporter/fields.js';
-import type { Call } from './calls.js';
+import type { Call } from '../playwright/calls.js';
 
 const MAX_VALUES = 5000;
 /** The first values are never forgotten, since a worker signs in first. */

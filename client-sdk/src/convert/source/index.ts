@@ -4,7 +4,7 @@ import { offsetAt, type Range, type Splice } from '../../fix/source/edits.js';
 import type { Refused, Sources } from '../../fix/source/index.js';
 import { isRefused, refuse } from '../../fix/source/refusal.js';
 import { child, rangeOf } from '../../fix/source/syntax.js';
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import { withIntent } from './parameter.js';
 import type { Brief, Rewritten, Run } from './plan.js';
 import { intentFor } from './print.js';

@@ -9,7 +9,7 @@
  * Every location is in `reached.sources`, except those given to `withOurTest`. `Sources.original` maps them back.
  */
 import type { Range, Refused, Sources } from '../../fix/source/index.js';
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import type { Obstacle } from '../protocol.js';
 
 export interface Reached {

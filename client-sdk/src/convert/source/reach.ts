@@ -16,7 +16,7 @@ import {
   keyOf,
   type Key,
 } from '../../fix/source/syntax.js';
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import { changedImport, merged, OURS, PLAYWRIGHT } from './imports.js';
 import type { Reached } from './plan.js';
 import { bare, callsOfFrame, receiverOf } from './statements.js';

@@ -2,7 +2,7 @@
 import type { NodePath } from '@babel/traverse';
 import type { Sources } from '../../fix/source/index.js';
 import { rangeOf } from '../../fix/source/syntax.js';
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import type { Script, ScriptedCall } from '../protocol.js';
 import { aimOf } from './aim.js';
 import { takesIntent } from './parameter.js';

@@ -15,7 +15,7 @@ import {
   wrapped,
   type Call,
 } from '../../fix/source/syntax.js';
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 
 /** These number their files by the order of their calls, so they must run once and no more. */
 const SNAPSHOT_MATCHERS = /^(toHaveScreenshot|toMatchSnapshot)$/;

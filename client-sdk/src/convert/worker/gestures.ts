@@ -1,7 +1,7 @@
 /** What a call to Playwright does, in an intent's verbs. */
 import { basename } from 'node:path';
 import { Verb } from '../../gen/decision_broker/v1/attempt_pb.js';
-import type { Call } from '../../sightings/calls.js';
+import type { Call } from '../../playwright/calls.js';
 import type { Obstacle } from '../protocol.js';
 
 /** How `selectOption` names an option. */

@@ -1,11 +1,11 @@
 /** Writes down one test's script for the `convert` command: its calls, their words, and what was touched. */
 import type { Frame, Page, TestInfo } from '@playwright/test';
-import { unreported } from '../../browser/unreported.js';
+import { unreported } from '../../playwright/unreported.js';
 import type { Deed } from '../../deeds.js';
 import { suiteFrames } from '../../fix/worker/tracking.js';
 import { Verb } from '../../gen/decision_broker/v1/attempt_pb.js';
-import type { Call, Location } from '../../sightings/calls.js';
-import type { Step, StepListener } from '../../sightings/steps.js';
+import type { Call, Location } from '../../playwright/calls.js';
+import type { Step, StepListener } from '../../playwright/steps.js';
 import { offTheClock } from '../../test-clock.js';
 import { SCRIPT, type Conversion, type Script, type ScriptedCall, type Touch } from '../protocol.js';
 import { gestureOf, isGesture, namesOfFiles, obstacleIn, type Gesture } from './gestures.js';

@@ -1,5 +1,5 @@
 /** Edits of a suite's source, which are held in memory until they are written. Every `file` is an absolute, real path. */
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import type { Proposal } from '../protocol.js';
 import * as arithmetic from './edits.js';
 import type { Edit, Place, Range, Splice } from './edits.js';

@@ -1,7 +1,7 @@
 /** Turns one call of a locator's chain into others. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import type { Invocation, Link, Relink, Value } from '../protocol.js';
 import { isOptions, leavesOf, rewriteArguments, rewriteValue } from './arguments.js';
 import { isPrintable, printCall } from './print.js';

@@ -1,5 +1,5 @@
 /** Changes a text that a step expects, in its locator or else in its matcher. */
-import type { Location } from '../../sightings/calls.js';
+import type { Location } from '../../playwright/calls.js';
 import type { Repair, Value } from '../protocol.js';
 import { originsOf } from './origins.js';
 import { isRefused, refuse } from './refusal.js';

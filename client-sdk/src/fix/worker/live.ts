@@ -1,9 +1,9 @@
 /** Asks the failing page about a successor, and about what other locators find. */
 import type { Frame, Locator } from '@playwright/test';
 import type { Lineage } from '../../in-page/sight/types.js';
-import { unseen } from '../../sightings/calls.js';
+import { unseen } from '../../playwright/calls.js';
 import { callInDocument } from '../../sightings/page.js';
-import type { Step } from '../../sightings/steps.js';
+import type { Step } from '../../playwright/steps.js';
 import { within } from '../../time.js';
 import type { Reach } from './search.js';
 

@@ -1,5 +1,5 @@
 /** Where the locator of a call was written. */
-import type { Call } from '../../sightings/calls.js';
+import type { Call } from '../../playwright/calls.js';
 import type { Invocation, Link, Relink } from '../protocol.js';
 import type { Variant } from './scene.js';
 import { chainOf, suiteFrames } from './tracking.js';

@@ -2,7 +2,7 @@
 import type { Sighting } from '../../gen/decision_broker/v1/sighting_pb.js';
 import type { SeenElement } from '../../in-page/sight/types.js';
 import { masked, type Mask } from '../../sightings/masking.js';
-import type { Step } from '../../sightings/steps.js';
+import type { Step } from '../../playwright/steps.js';
 import { tokensIn } from '../../masking/url-tokens.js';
 import type { Proposal } from '../protocol.js';
 import { lineageOf, reachOf, type Kept } from './live.js';

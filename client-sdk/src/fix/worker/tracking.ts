@@ -2,7 +2,7 @@
 import { dirname, join, sep } from 'node:path';
 import { types } from 'node:util';
 import type { BrowserContext, Frame, Locator, Page } from '@playwright/test';
-import { contextOf, currentStack, type Call, type Location } from '../../sightings/calls.js';
+import { contextOf, currentStack, type Call, type Location } from '../../playwright/calls.js';
 import type { Invocation, Link, Value } from '../protocol.js';
 
 const MAKERS = [

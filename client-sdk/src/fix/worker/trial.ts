@@ -1,10 +1,10 @@
 /** What one test of a trial tells the command: what it checks to be absent, and its repairs. */
 import type { Frame, TestInfo } from '@playwright/test';
-import type { Call, Location } from '../../sightings/calls.js';
+import type { Call, Location } from '../../playwright/calls.js';
 import { maskOfSecrets, masked } from '../../sightings/masking.js';
 import type { StepName } from '../../sightings/naming.js';
 import type { FailedLook, Mender } from '../../sightings/recording.js';
-import type { Step, StepListener } from '../../sightings/steps.js';
+import type { Step, StepListener } from '../../playwright/steps.js';
 import { typedSoFar } from '../../sightings/typed.js';
 import { ABSENCE_CHECKS, REPAIR, type AbsenceCheck, type Link, type Repair } from '../protocol.js';
 import { withNested } from '../stranded.js';

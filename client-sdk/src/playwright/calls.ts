@@ -3,7 +3,7 @@
  * here lies below the place where it names steps and captures stacks, so its reports and errors do not change.
  */
 import type { BrowserContext, Frame, Page } from '@playwright/test';
-import { unreported } from '../browser/unreported.js';
+import { unreported } from './unreported.js';
 
 export interface Location {
   file: string;
