@@ -11,6 +11,16 @@ rmSync(here('dist'), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', here('.')], { stdio: 'inherit' });
 chmodSync(here('dist/cli.js'), 0o755);
+buildSync({
+  entryPoints: [here('src/masking/key-rules.ts')],
+  outfile: here('dist/masking/key-rules.js'),
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  // Only the rule for certificate files loads this, and it is given none.
+  external: ['./index-B*'],
+  banner: { js: '/* Includes secretlint, MIT licence, copyright (c) 2020 azu. */' },
+});
 const inPage = {
   bundle: true,
   minify: true,

@@ -1,6 +1,6 @@
 /** What workers tell the reporter. Attachments are the one channel that also survives shards and `merge-reports`. */
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import type { Memory } from './mask.js';
+import type { Memory } from './masking/masker.js';
 
 export const TRACE = 'intent-trace';
 /** A leading underscore keeps an attachment out of Playwright's own reports. */

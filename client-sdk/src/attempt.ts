@@ -22,7 +22,7 @@ import {
 import { ActionStatus } from './gen/decision_broker/v1/page_pb.js';
 import { currentRun, testOf } from './identity.js';
 import { Link, type Response, type Start } from './link.js';
-import { Masker, type Memory } from './mask.js';
+import { Masker, type Memory } from './masking/masker.js';
 import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';

@@ -1,7 +1,7 @@
 /** Runs the test's own assertions, and keeps count of those that have held. */
 import { stripVTControlCharacters } from 'node:util';
 import type { TestInfo } from '@playwright/test';
-import type { Masker } from './mask.js';
+import type { Masker } from './masking/masker.js';
 import { cut } from './text.js';
 
 const MAX_DETAIL = 4000;

@@ -2,7 +2,7 @@
 import { Verb } from '@decision-broker/playwright/client';
 import { Driver } from '../../client-sdk/dist/browser/driver.js';
 import { Link } from '../../client-sdk/dist/link.js';
-import { Masker } from '../../client-sdk/dist/mask.js';
+import { Masker } from '../../client-sdk/dist/masking/masker.js';
 import { resolveOptions } from '../../client-sdk/dist/options.js';
 import { expect, failure, showOn, test } from '../support/fixtures.mjs';
 

@@ -1,7 +1,7 @@
 /** Which texts are taken for an echo of a secret. No browser is needed for that. */
 import { expect, test } from '@playwright/test';
 import { maskFlashed, maskNodes } from '../../client-sdk/dist/browser/observation.js';
-import { Masker } from '../../client-sdk/dist/mask.js';
+import { Masker } from '../../client-sdk/dist/masking/masker.js';
 import { tokensIn } from '../../client-sdk/dist/masking/url-tokens.js';
 
 const KEY = 'mk_demo_7Hq2Zr9XwB4nT6vLc8Jd';
@@ -55,7 +55,6 @@ test("a page's own words are left, though a secret is like them", () => {
     ['my-new-password-is-7', 'Your new password is ready'],
     ['new-password', 'Confirm new password'],
     ['client-secret', 'Client secret'],
-    ['sunshine', 'Sunshine Coast'],
     ['loading-dock-7', 'Loading…', 'loading...'],
     ['summer2024', 'Summer sale', 'Loading… 2024'],
     ['123456', '1,234.56', '12:34:56', '1 2 3 4 5 6 7'],

@@ -4,7 +4,7 @@ import { Driver } from '../../client-sdk/dist/browser/driver.js';
 import { operationOf } from '../../client-sdk/dist/browser/operation.js';
 import { Recurrence } from '../../client-sdk/dist/browser/recurrence.js';
 import { site as siteOf } from '../../client-sdk/dist/browser/sites.js';
-import { Masker } from '../../client-sdk/dist/mask.js';
+import { Masker } from '../../client-sdk/dist/masking/masker.js';
 import { resolveOptions } from '../../client-sdk/dist/options.js';
 import { expect, showOn, test as base } from '../support/fixtures.mjs';
 

@@ -5,7 +5,7 @@ import type { Frame, Page } from '@playwright/test';
 import { Verb, type Action } from '../gen/decision_broker/v1/attempt_pb.js';
 import { ActionStatus, Manner, type Observation, type ObservationSchema } from '../gen/decision_broker/v1/page_pb.js';
 import type { Happenings } from '../in-page/types.js';
-import type { Masker } from '../mask.js';
+import type { Masker } from '../masking/masker.js';
 import type { Settings } from '../options.js';
 import type { Verified } from '../verifier.js';
 import { Actor, Stale, type Performed } from './act.js';

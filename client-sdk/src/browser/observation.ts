@@ -2,7 +2,7 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { NodeSchema } from '../gen/decision_broker/v1/page_pb.js';
 import type { RawNode } from '../in-page/types.js';
-import type { Masker } from '../mask.js';
+import type { Masker } from '../masking/masker.js';
 import type { Span } from '../masking/spans.js';
 import { cut } from '../text.js';
 

@@ -35,7 +35,7 @@ function grow(letters: string, at: number, { secret, offset }: Seed): Shared {
 }
 
 export class Echoes {
-  private readonly secrets: Secret[];
+  private readonly secrets: Secret[] = [];
   /** Where in the secrets each run of a few letters stands. */
   private readonly seeds = new Map<number, Seed[]>();
 
@@ -45,10 +45,14 @@ export class Echoes {
     private readonly told = '',
   ) {
     this.told = told.toLowerCase();
-    this.secrets = secrets
-      .map(({ value, mask }) => ({ essence: new Essence(value), mask }))
-      .filter(({ essence }) => essence.letters.length >= MIN_SHARED);
-    for (const secret of this.secrets) this.sow(secret);
+    for (const secret of secrets) this.add(secret);
+  }
+
+  add({ value, mask }: { value: string; mask: string }): void {
+    const secret = { essence: new Essence(value), mask };
+    if (secret.essence.letters.length < MIN_SHARED) return;
+    this.secrets.push(secret);
+    this.sow(secret);
   }
 
   isTold(text: string): boolean {

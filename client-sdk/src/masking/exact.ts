@@ -1,7 +1,7 @@
 /** Finds values in their exact spellings, with one pattern for all of them. */
 import { partMask, type Span } from './spans.js';
 import { escapeRegExp, giveaways, spellings } from './spellings.js';
-import { WORD, isWordCharacter } from './words.js';
+import { WORD, isPlainWord, isWordCharacter } from './words.js';
 
 /** A pattern cannot hold a text of any length. */
 const MAX_IN_PATTERN = 2000;
@@ -21,6 +21,13 @@ export interface Sought {
   isCut?: boolean;
   /** Its lines and its Base64 are looked for too. */
   hasGiveaways?: boolean;
+  /** It is looked for in lower and in upper case too. */
+  hasCases?: boolean;
+}
+
+/** What would make the character a piece of a longer word. A particle in another script does not. */
+function joinerOf(character = ''): string {
+  return /[\p{sc=Latin}\d]/u.test(character) ? '[\\p{sc=Latin}\\p{N}]' : WORD;
 }
 
 function sourceOf(text: string, reach: Reach): string {
@@ -28,8 +35,8 @@ function sourceOf(text: string, reach: Reach): string {
   if (reach === 'anywhere') return source;
   if (reach === 'alone') return `(?<!${WORD}|[\\/_.@\\-])${source}(?!${WORD}|[\\/_@]|[.\\-]${WORD})`;
   // In a URL, a word may begin right after an escape such as %20.
-  const before = isWordCharacter(text[0]) ? `(?:(?<!${WORD})|(?<=%[\\dA-Fa-f]{2})|${RUN_TOGETHER})` : '';
-  const after = isWordCharacter(text.at(-1)) ? `(?:(?!${WORD})|${RUN_TOGETHER})` : '';
+  const before = isWordCharacter(text[0]) ? `(?:(?<!${joinerOf(text[0])})|(?<=%[\\dA-Fa-f]{2})|${RUN_TOGETHER})` : '';
+  const after = isWordCharacter(text.at(-1)) ? `(?:(?!${joinerOf(text.at(-1))})|${RUN_TOGETHER})` : '';
   return before + source + after;
 }
 
@@ -44,13 +51,18 @@ export class Exact {
       for (const text of spellings(sought.value, sought.reach !== 'words')) this.add(text, sought);
     for (const name of names) this.add(name, { value: name, mask: `\\${name.slice(0, -1)}\\}`, reach: 'anywhere' });
     const whole = new Set(this.spelled.keys());
+    for (const sought of values.filter(({ hasCases }) => hasCases))
+      for (const value of [sought.value.toLowerCase(), sought.value.toUpperCase()])
+        for (const text of spellings(value, false)) this.add(text, sought);
     for (const { value, mask } of values.filter((sought) => sought.hasGiveaways))
       for (const text of giveaways(value)) this.add(text, { value, mask: partMask(mask), reach: 'anywhere' });
 
     const longestFirst = Array.from(this.spelled).sort(([a], [b]) => b.length - a.length);
     this.long = longestFirst.map(([text]) => text).filter((text) => text.length > MAX_IN_PATTERN);
     const all = longestFirst.slice(this.long.length);
-    const inNames = all.filter(([, { reach }]) => reach !== 'alone');
+    // A word in another case is more likely a control's own name than an echo.
+    const isOwnWord = (text: string, { value }: Sought): boolean => !whole.has(text) && isPlainWord(value);
+    const inNames = all.filter(([text, sought]) => sought.reach !== 'alone' && !isOwnWord(text, sought));
     const patternOf = (entries: typeof all, everywhere?: Reach): RegExp =>
       new RegExp(entries.map(([text, { reach }]) => sourceOf(text, everywhere ?? reach)).join('|') || '(?!)', 'gv');
     this.patterns = {

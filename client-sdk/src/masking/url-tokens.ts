@@ -1,39 +1,82 @@
-/** The parts of a supplied URL that may let its bearer in. The rest is an address like any other, and routes need it. */
+/** The parts of a URL that may let its bearer in. The rest is an address like any other, and routes need it. */
 import { unescape } from 'node:querystring';
+import { isJumbled, unreadableWords } from './random.js';
+import { isPlainWord } from './words.js';
 
 const MIN_NAMED_LENGTH = 4;
 const MIN_LENGTH = 8;
+const MIN_JUMBLED = 16;
 const MAX_NESTING = 2;
 const CREDENTIAL =
-  /token|secret|passw|pwd|credential|session|signature|(key|code|auth|sig|otp|pin|jwt|ticket|nonce|hash|invite|magic)$/i;
+  /token|secret|passw|pwd|credential|session|signature|(key|code|auth|sig|otp|pin|jwt|ticket|nonce|hash|invite|magic|sid)$/i;
 /** A step of a path, after which a token comes. */
 const ANNOUNCEMENT = /token|reset|invit|verif|confirm|activat|magic|share|unsubscribe/i;
-/** A word, a few in camel case, or a small number, as in `blue-widget-2`, `orderHistory`, `v2` and `2030-05-17`. */
-const READABLE = /^(\p{Lu}?\p{Ll}{1,15}(\p{Lu}\p{Ll}{2,15}){0,3}\d{0,2}|\p{Lu}{1,5}\d?|\p{Lo}+|\d{0,4})$/u;
+
+/** How eager a search is. */
+interface Search {
+  /** For a step or a value that nothing announces. */
+  isToken: (text: string) => boolean;
+  /** For one that is announced, or has a name such as `code`. */
+  mayBeToken: (text: string) => boolean;
+  /** Gives each as the address writes it, and not decoded. */
+  isRaw?: boolean;
+}
 
 function looksRandom(text: string): boolean {
-  return text.length >= MIN_LENGTH && !text.split(/[^\p{L}\p{N}]/u).every((word) => READABLE.test(word));
+  return text.length >= MIN_LENGTH && unreadableWords(text).length > 0;
 }
 
-function inPath(path: string): string[] {
-  const steps = path.split('/').map((step) => unescape(step));
-  const isAnnounced = (step: string, at: number): boolean =>
-    ANNOUNCEMENT.test(steps[at - 1] ?? '') && step.length >= MIN_NAMED_LENGTH && /\d/.test(step);
-  return steps.filter((step, at) => looksRandom(step) || isAnnounced(step, at));
+/** A UUID or a number is a record's id as a rule, which routes and verdicts need. */
+function looksLikeKey(text: string): boolean {
+  return (
+    (text.length >= MIN_JUMBLED && isJumbled(text) && !/\.\w{2,4}$/.test(text)) ||
+    /^[\w-]*[\da-f]{32}[\w-]*$/i.test(text)
+  );
 }
 
-function inParameter(parameter: string, nesting: number): string[] {
+function inPath(path: string, search: Search): string[] {
+  const written = path.split('/');
+  const steps = written.map((step) => unescape(step));
+  const isAnnounced = (step: string, at: number): boolean => {
+    const follows = (back: number): boolean => ANNOUNCEMENT.test(steps[at - back] ?? '');
+    const isCode = follows(1) && step.length >= MIN_NAMED_LENGTH && /\d/.test(step);
+    return (isCode || ((follows(1) || follows(2)) && looksRandom(step))) && !/\.[a-z]{2,4}(:\d+)*$/.test(step);
+  };
+  return (search.isRaw ? written : steps).filter(
+    (_, at) => search.isToken(steps[at] ?? '') || isAnnounced(steps[at] ?? '', at),
+  );
+}
+
+function inParameter(parameter: string, search: Search, nesting: number): string[] {
   const [, name, encoded = ''] = /^([^=]*)=(.*[^=].*)$/s.exec(parameter) ?? [];
-  if (name === undefined) return inPath(parameter);
+  if (name === undefined) return inPath(parameter, search);
   const value = unescape(encoded);
-  if (CREDENTIAL.test(name) && value.length >= MIN_NAMED_LENGTH) return [value];
-  if (/^(https?:)?\//.test(value) && nesting < MAX_NESTING) return tokensIn(value, nesting + 1);
-  return looksRandom(value) ? [value] : [];
+  const whole = [search.isRaw ? encoded : value];
+  if (CREDENTIAL.test(name) && value.length >= MIN_NAMED_LENGTH && search.mayBeToken(value)) return whole;
+  if (/^(https?:)?\//.test(value) && nesting < MAX_NESTING) {
+    const inner = inUrl(value, search, nesting + 1);
+    return search.isRaw && inner.some((token) => !encoded.includes(token)) ? whole : inner;
+  }
+  return search.isToken(value) ? whole : [];
 }
 
-export function tokensIn(url: string, nesting = 0): string[] {
-  const [origin = '', user = '', password] = /^(?:[a-z]+:)?\/\/(?:([^/:@]*)(?::([^/]*))?@)?[^/?#]*/i.exec(url) ?? [];
+function inUrl(url: string, search: Search, nesting: number): string[] {
+  const [origin = '', user = '', password] = /^(?:[a-z\d+]+:)?\/\/(?:([^/:@]*)(?::([^/]*))?@)?[^/?#]*/i.exec(url) ?? [];
   const [path = '', ...parameters] = url.slice(origin.length).split(/[?&#;]/);
-  const tokens = [...inPath(path), ...parameters.flatMap((parameter) => inParameter(parameter, nesting))];
-  return [...inPath(user), ...(password ? [unescape(password)] : []), ...tokens];
+  const tokens = [
+    ...inPath(path, search),
+    ...parameters.flatMap((parameter) => inParameter(parameter, search, nesting)),
+  ];
+  const passwords = password ? [search.isRaw ? password : unescape(password)] : [];
+  return [...inPath(user, { ...search, isToken: looksRandom }), ...passwords, ...tokens];
+}
+
+/** For a URL that the test supplies, or that a sighting keeps: all that may be a token. */
+export function tokensIn(url: string): string[] {
+  return inUrl(url, { isToken: looksRandom, mayBeToken: () => true }, 0);
+}
+
+/** For an address in any text: only what is more likely a token than an id or a word. */
+export function secretsInAddress(url: string, isRaw = false): string[] {
+  return inUrl(url, { isToken: looksLikeKey, mayBeToken: (value) => !isPlainWord(value), isRaw }, 0);
 }

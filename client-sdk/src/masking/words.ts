@@ -1,7 +1,7 @@
 /** Guesses at whether a text is a page's own wording, and only happens to look like a secret. */
 
-/** A letter or digit, in a script that puts spaces between its words. */
-export const WORD = '[[\\p{L}\\p{N}]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]]';
+/** A letter or digit, in a script that puts spaces round every word. Korean joins particles to them. */
+export const WORD = '[[\\p{L}\\p{N}]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Hangul}]]';
 const WORD_CHARACTER = new RegExp(WORD, 'v');
 const PLAIN_WORD = /^\p{Lu}?\p{Ll}{1,13}$/u;
 /** Default passwords that pages say all the time. Blotting them out of a label or a path would only give them away. */
@@ -37,11 +37,10 @@ export function isStockPhrase(text: string): boolean {
 }
 
 /**
- * For a text that has just the secret's letters: "Sunshine" for sunshine, "Client secret" for client-secret and "new password"
- * for new-password, but not "super secret" for supersecret.
+ * For a text that has just the secret's letters: "Client secret" for client-secret and "new password" for new-password,
+ * but not "super secret" for supersecret.
  */
 export function isOwnWording(text: string, secret: string): boolean {
-  if (isPlainWord(text) && isPlainWord(secret)) return true;
   const lettersOf = (words: string): string => words.replace(/\P{L}/gu, '');
   return isStockPhrase(text) && (lettersOf(text) !== lettersOf(secret) || /password/i.test(text));
 }

@@ -1,5 +1,5 @@
 /** Masks the texts of a step record. */
-import { Masker, type Memory } from '../mask.js';
+import { Masker, type Memory } from '../masking/masker.js';
 import { Echoes, type Piece } from '../masking/echoes.js';
 import { HIDDEN, type Span } from '../masking/spans.js';
 import { cut } from '../text.js';

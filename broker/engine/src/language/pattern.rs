@@ -55,7 +55,7 @@ fn is_id_segment(segment: &str) -> bool {
     let has_digit = segment.contains(|letter: char| letter.is_ascii_digit());
     let is_word = || regex_is_match!(r"^v\d$|^[a-z]{3,}-?\d$|^\d[a-z]+$|^https?:", segment);
     let is_token = || regex_is_match!(r"^([0-9a-f]{8,}|[A-Za-z_-]*[a-z][A-Z][\w-]{14,})$", segment);
-    (has_digit && !is_word()) || is_token() || segment.contains(['{', '@'])
+    (has_digit && !is_word()) || is_token() || segment.contains(['{', '@', '•'])
 }
 
 /// A path with its ids taken out.
@@ -231,6 +231,7 @@ mod tests {
             path("/v2/teams/7/users/{name}/deadbeefcafe/step-2"),
             "/v2/teams/<id>/users/<id>/<id>/step-2"
         );
+        assert_eq!(path("/invite/••••"), path("/invite/9f2c41d0"));
         assert_eq!(path("http://localhost:4001/pay"), "http://localhost/pay");
     }
 

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../browser/snapshot.js';
 import { Verb } from '../../gen/decision_broker/v1/attempt_pb.js';
 import { ConvertService, PhraseObstacle } from '../../gen/decision_broker/v1/convert_pb.js';
 import { broker } from '../../link.js';
-import { Masker } from '../../mask.js';
+import { Masker } from '../../masking/masker.js';
 import { resolveOptions } from '../../options.js';
 import { typedSoFar } from '../../sightings/typed.js';
 import type { Obstacle, Phrase, TypedValue } from '../protocol.js';

@@ -1,12 +1,14 @@
-/** Keeps values on the worker: wherever a value shows, its name is sent in its place. */
-import { Echoes } from './masking/echoes.js';
-import { Exact, type Place, type Sought } from './masking/exact.js';
-import { HIDDEN, partMask, replaceSpans, type Span } from './masking/spans.js';
-import { escapeRegExp } from './masking/spellings.js';
-import { tokensIn } from './masking/url-tokens.js';
-import { WORD, isPlainWord, isStock } from './masking/words.js';
+/** All text leaves the client through here. A declared value is sent as its name, and a credential as `••••`. */
+import { Echoes } from './echoes.js';
+import { Exact, type Place, type Sought } from './exact.js';
+import { undeclaredSpans } from './outgoing.js';
+import { HIDDEN, partMask, replaceSpans, type Span } from './spans.js';
+import { escapeRegExp } from './spellings.js';
+import { tokensIn } from './url-tokens.js';
+import { WORD, isPlainWord, isStock } from './words.js';
 
 const MIN_WORD_LENGTH = 4;
+const MIN_RARE_WORD = 7;
 const MAX_REMEMBERED = 200;
 const MAX_TOKENS = 20;
 /** A shorter token is masked as an input is. */
@@ -172,7 +174,11 @@ export class Masker {
   }
 
   private masked(text: string, place: Place, shares: Span[]): string {
-    return replaceSpans(text, [...this.exact.within(text, place), ...shares, ...this.echoes.within(text)]);
+    const declared = [...this.exact.within(text, place), ...shares, ...this.echoes.within(text)];
+    // An earlier test's password may be a word by which this aim names a control.
+    const isTold = ({ start, end }: Span): boolean =>
+      isPlainWord(text.slice(start, end)) && this.echoes.isTold(text.slice(start, end));
+    return replaceSpans(text, [...declared, ...undeclaredSpans(text, declared).filter((span) => !isTold(span))]);
   }
 
   /** A mask in the aim may be typed, so it stands for the very value, and never for one that is like it. */
@@ -187,6 +193,12 @@ export class Masker {
     return isInput || told.split(/\P{L}+/u).includes(value.toLowerCase());
   }
 
+  /** In another case, a short word or one of the aim's is the page's own. */
+  private isCommonWord({ value }: Known): boolean {
+    const isTold = this.authored.toLowerCase().includes(value.toLowerCase());
+    return isPlainWord(value) && (value.length < MIN_RARE_WORD || isStock(value) || isTold);
+  }
+
   private remember(known: Known): void {
     const at = this.memory.findIndex((entry) => entry.value === known.value && entry.secret === known.secret);
     if (at < 0) this.memory.unshift(known);
@@ -198,7 +210,9 @@ export class Masker {
     const sought = this.known.flatMap((known): Sought[] => {
       if (isPageWord(known)) return this.isCommonplace(known) ? [] : [{ ...known, reach: 'alone' }];
       if (known.secret) return [{ ...known, reach: 'anywhere', hasGiveaways: isLoose(known) }];
-      return known.value.trim().length >= MIN_WORD_LENGTH ? [{ ...known, reach: 'words' }] : [];
+      return known.value.trim().length >= MIN_WORD_LENGTH
+        ? [{ ...known, reach: 'words', hasCases: !this.isCommonWord(known) }]
+        : [];
     });
     this.exact = new Exact(sought, this.names);
     this.echoes = new Echoes(this.known.filter(isLoose), this.wording(this.authored));
