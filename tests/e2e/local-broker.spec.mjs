@@ -1,8 +1,10 @@
 /** On a laptop nothing needs starting. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { AdminService, BrokerClient } from '@decision-broker/playwright/client';
 import { answering, startLlm } from '../stand-ins/llm.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { BINARY, COMMAND, ROOT, jevEnvironment, run } from '../support/broker.mjs';
@@ -24,7 +26,7 @@ const saving = (title, then = '') => `test('${title}', async ({ page, intent }) 
   ${then}
 });`;
 
-/** A project in a repository of its own, whose binary notes the id of each process that it becomes. */
+/** A project in a repository of its own, whose binary notes its arguments and the id of each process. */
 async function createProject(files, { name = 'project', at = 'bin/decision-broker', site, defaultPort } = {}) {
   const folder = test.info().outputPath(name);
   const path = (file) => join(folder, file);
@@ -40,11 +42,11 @@ async function createProject(files, { name = 'project', at = 'bin/decision-broke
   };
   const all = {
     'playwright.config.mjs': `export default ${JSON.stringify(config)}`,
-    '.gitignore': 'test-results\nstarts\n',
+    '.gitignore': 'test-results\nstarts\narguments\n',
     // Whatever listens at this machine's default address is none of the test's business.
     'default-port.cjs': `const address = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/address.js'))});
       address.DEFAULT_URL = 'http://127.0.0.1:${defaultPort ?? (await freePort())}';`,
-    ...(at && { [at]: `#!/bin/sh\necho $$ >> '${path('starts')}'\nexec '${BINARY}' "$@"\n` }),
+    ...(at && { [at]: `#!/bin/sh\necho $$ >> '${path('starts')}'\necho "$@" > '${path('arguments')}'\nexec '${BINARY}' "$@"\n` }),
     ...files,
   };
   for (const [file, text] of Object.entries(all)) {
@@ -79,7 +81,11 @@ async function createProject(files, { name = 'project', at = 'bin/decision-broke
   };
 }
 
-test('one broker serves every worker and the reporter, and its store serves the next run', async ({ site, jev }) => {
+test('one broker serves every worker and the reporter, and its store serves the next run', async ({
+  site,
+  jev,
+  page,
+}) => {
   site.pages['/'] = SAVE;
   jev.judge = following(['"Save"'], 'Saved');
   const spec = [IMPORT, saving('red', 'throw new Error("red")'), saving('first'), saving('second')].join('\n');
@@ -97,9 +103,13 @@ test('one broker serves every worker and the reporter, and its store serves the 
 
   await test.step('the printed command brings the printed link back', async () => {
     const [, link, command] = /This run: (\S+)[^]*To open them again:\n(.*)/.exec(cold.stdout);
-    const broker = spawn('/bin/sh', ['-c', `exec ${command}`], { env: {}, stdio: 'ignore' });
+    const broker = spawn('/bin/sh', ['-c', `exec ${command}`], { env: {}, stdio: ['ignore', 'pipe', 'ignore'] });
     try {
-      await expect(async () => expect(await (await fetch(link)).text()).toContain('a.spec.mjs')).toPass();
+      const [line] = await once(createInterface(broker.stdout), 'line');
+      expect((await fetch(link)).status).toBe(401);
+      await page.goto(/http:\S+/.exec(line)[0]);
+      await page.goto(link);
+      await expect(page.locator('main')).toContainText('a.spec.mjs');
     } finally {
       broker.kill();
       await once(broker, 'exit');
@@ -110,6 +120,55 @@ test('one broker serves every worker and the reporter, and its store serves the 
   expect(warm.output).toMatch(/first .*"modelCalls":0/);
   expect(existsSync(project.path('e2e/.decision-broker'))).toBe(false);
   await project.expectStopped();
+});
+
+test('only the run knows its broker’s token, and leaves it nowhere', async ({ site, page }) => {
+  site.pages['/'] = SAVE;
+  const waiting = `await page.goto('/waiting');
+    await expect.poll(() => existsSync('go-on'), { timeout: 0 }).toBe(true);
+    await intent('Click Nothing', { timeout: 1000 });`;
+  const spec = `${IMPORT} import { existsSync } from 'node:fs'; ${saving('waits', `test.setTimeout(90_000); ${waiting}`)}`;
+  const project = await createProject({ 'e2e/a.spec.mjs': spec }, { site });
+  const home = project.path('.decision-broker');
+  mkdirSync(home, { mode: 0o755 });
+  const running = project.playwright();
+  let token;
+
+  try {
+    await expect.poll(() => site.hits, { timeout: 60_000 }).toContain('GET /waiting');
+    const files = readdirSync(home).filter((name) => name.startsWith('run-'));
+    const modes = ['.', ...files].map((name) => statSync(join(home, name)).mode & 0o777);
+    expect(modes).toEqual([0o700, 0o600, 0o600]);
+    const slot = files.find((name) => name.endsWith('.json'));
+    const { outcome } = JSON.parse(readFileSync(join(home, slot), 'utf8'));
+    token = outcome.token;
+
+    for (const wrong of ['', 'dbk_another']) {
+      const client = new BrokerClient({ url: outcome.url, token: wrong });
+      const asking = client.call(AdminService.method.getSpend, {}).finally(() => client.close());
+      await expect(asking).rejects.toThrow('UNAUTHENTICATED');
+      const headers = wrong ? { authorization: `Bearer ${wrong}` } : {};
+      for (const path of ['/', '/runs', '/metrics', '/v1/models'])
+        expect((await fetch(`http://${outcome.http}${path}`, { headers })).status, path).toBe(401);
+    }
+
+    await page.goto(outcome.signIn, { waitUntil: 'commit' });
+    await expect(page.getByRole('button', { name: 'Sign out' })).toBeVisible();
+    expect((await page.goto(`http://${outcome.http}/runs`)).status()).toBe(200);
+  } finally {
+    writeFileSync(project.path('go-on'), '');
+    await running;
+  }
+
+  const { output } = await running;
+  expect(output).toMatch(/file:\S+\.html signs you in[^]*This run: /);
+  expect(output).not.toContain(token);
+  await project.expectStopped();
+  const left = readdirSync(project.path('.'), { recursive: true }).filter((name) =>
+    statSync(project.path(name)).isFile(),
+  );
+  expect(left.sort().join()).toMatch(/arguments[^]*verdicts\.json/);
+  expect(left.filter((name) => readFileSync(project.path(name)).includes(token))).toEqual([]);
 });
 
 test('runs at once each get a broker, on their own project’s store, for plain tests too', async () => {
@@ -196,15 +255,12 @@ test('an intent’s error names the cure for a missing binary, and the cause of 
   site.pages['/'] = SAVE;
   const files = { 'e2e/a.spec.mjs': IMPORT + saving('saves') };
   const bare = await createProject(files, { name: 'bare', at: null, site });
-  const spoiled = await createProject(files, { site });
+  const spoiled = await createProject({ ...files, 'decision-broker.toml': 'no_such_key = 1' }, { site });
 
-  const [missing, failed] = await Promise.all([
-    bare.playwright(),
-    spoiled.playwright([], { DECISION_BROKER_ADMIN_TOKEN: 'short' }),
-  ]);
+  const [missing, failed] = await Promise.all([bare.playwright(), spoiled.playwright()]);
 
   expect(missing.stdout).toMatch(/intent unavailable: .*install @decision-broker\/cli-.* on PATH/);
-  expect(failed.stdout).toMatch(/intent unavailable: .*could not be started .*ADMIN_TOKEN must be/);
+  expect(failed.stdout).toMatch(/intent unavailable: .*could not be started .*no_such_key/);
   for (const { stderr } of [missing, failed]) expect(stderr).toContain('there are no verdicts');
 });
 

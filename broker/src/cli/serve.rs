@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use axum_server::{Handle, accept::NoDelayAcceptor};
 use hyper_util::rt::TokioTimer;
+use std::io::Write;
 use std::net::{SocketAddr, TcpListener};
 use std::{path::PathBuf, time::Duration};
 use tokio::signal::unix::{SignalKind, signal};
@@ -45,8 +46,9 @@ pub struct Serve {
         default_value = "text"
     )]
     log_format: LogFormat,
-    /// Serve one machine's runs: ignore the configuration's `tls`, `server.require_token` and
-    /// `server.public_url`, which are for a shared broker. Both addresses must be on loopback.
+    /// Serve one person, on loopback addresses. A token is needed: DECISION_BROKER_ADMIN_TOKEN, or
+    /// else a new one, which is printed and ends with this process. The configuration's `tls` and
+    /// `server.public_url`, which are for a shared broker, are ignored.
     #[arg(long)]
     local: bool,
     #[command(flatten)]
@@ -116,7 +118,7 @@ impl Serve {
                 "--local is for loopback addresses; change --grpc and --http, or leave it out"
             );
             config.tls = None;
-            config.server.require_token = false;
+            config.server.require_token = true;
             config.server.public_url.clear();
         }
         let recorder = telemetry::metrics::start()?;
@@ -127,7 +129,9 @@ impl Serve {
             tracing::warn!("the LLM will not be called, so verdicts come from the rules: {why}");
         }
         let tls = tls(&config).await?;
-        let admin = variable("DECISION_BROKER_ADMIN_TOKEN");
+        let given = variable("DECISION_BROKER_ADMIN_TOKEN");
+        let made = (self.local && given.is_none()).then(access::new_secret);
+        let admin = given.or_else(|| made.clone());
         ensure!(
             admin
                 .as_ref()
@@ -181,6 +185,14 @@ impl Serve {
         let [grpc_gate, http_gate] = open.map(|is_open| Gate::new(&broker, is_open, admin));
         let routes = api::grpc(&broker, grpc_gate).await?;
         tracing::info!(grpc = %grpc.local_addr()?, http = %http.local_addr()?, %decider, "listening");
+        if let Some(token) = made {
+            // Not in the log, which may be kept.
+            writeln!(
+                std::io::stdout(),
+                "To see the pages, sign in at http://me:{token}@{}/sign-in",
+                http.local_addr()?
+            )?;
+        }
         let handles = [Handle::new(), Handle::new()];
         let mut servers = tokio::spawn(futures::future::try_join(
             serve(grpc, routes, tls.clone(), handles[0].clone()),

@@ -26,7 +26,8 @@ fn refused(status: StatusCode, why: &str) -> Problem {
         StatusCode::UNAUTHORIZED => (
             "Sign in",
             "These pages need a token that has not been revoked. Give any user name, and the token as the \
-             password. `decision-broker token create` makes one."
+             password. `decision-broker token create` makes one. For a run's own broker, open the \
+             sign-in link that the run or `serve --local` printed."
                 .into(),
         ),
         _ => ("This request was refused", decision_broker_engine::text::capitalised(why) + "."),

@@ -12,6 +12,6 @@ export async function requireBroker(configFile: string | undefined): Promise<Bro
     throw new Error(`the broker at ${client.url} cannot be reached. ${cure(found)}`);
   }
   process.env.DECISION_BROKER_URL = client.url;
-  if (found.kind === 'listening') delete process.env.DECISION_BROKER_TOKEN;
+  if (found.kind === 'listening') process.env.DECISION_BROKER_TOKEN = found.token;
   return client;
 }

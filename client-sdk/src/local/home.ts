@@ -1,5 +1,5 @@
 /** The folder in which a project's local broker keeps its store. */
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -31,14 +31,16 @@ export function projectFolder(configFile: string | undefined): string {
   return nearestProject(start) ?? start;
 }
 
-/** The flags that give a broker the project's settings, if it has any. */
-export function settingsFlags(home: string): string[] {
+/** The flags that close a broker to other users, and give it the project's settings, if it has any. */
+export function localFlags(home: string): string[] {
   const file = join(dirname(home), SETTINGS_FILE);
-  return existsSync(file) ? ['--config', file, '--local'] : [];
+  return ['--local', ...(existsSync(file) ? ['--config', file] : [])];
 }
 
 export function makeHome(home: string): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
+  // One that a cache or a copy brought back may be open to others.
+  if (statSync(home).mode & 0o077) chmodSync(home, 0o700);
   const ignoring = join(home, '.gitignore');
   if (!existsSync(ignoring)) writeFileSync(ignoring, '*\n');
 }

@@ -6,7 +6,7 @@ import { DEFAULT_URL, namedUrl } from '../address.js';
 import { BrokerClient } from '../connection.js';
 import { isCi } from '../identity.js';
 import { PLATFORM_PACKAGE, findBinary } from './binary.js';
-import { HOME_NAME, STORE_FILE, makeHome, projectFolder, settingsFlags } from './home.js';
+import { HOME_NAME, STORE_FILE, localFlags, makeHome, projectFolder } from './home.js';
 import { isListening, isRunning } from './liveness.js';
 import { START_MS, claim, slotsOf, stateOf, type Failed, type Started } from './rendezvous.js';
 
@@ -24,7 +24,7 @@ async function isBrokerAtDefault(): Promise<boolean> {
 
 /** Detached, so that Ctrl-C leaves the broker to the workers' teardown and the reporter. */
 function startSupervisor(binary: string, home: string, slot: string, runner: number): void {
-  const args = [join(__dirname, 'supervisor.js'), binary, slot, String(runner), ...settingsFlags(home)];
+  const args = [join(__dirname, 'supervisor.js'), binary, slot, String(runner), ...localFlags(home)];
   const supervisor = spawn(process.execPath, args, { cwd: home, detached: true, stdio: 'ignore' });
   // Its slot then stays empty, which those who wait report.
   supervisor.on('error', () => undefined).unref();
@@ -78,9 +78,8 @@ export async function findBroker(configFile: string | undefined, runner = proces
   }
 }
 
-/** A token is another broker's, and a local one would refuse it. */
 export function clientOf(found: Found | undefined): BrokerClient {
-  return new BrokerClient(found?.kind === 'listening' ? { url: found.url, token: '' } : {});
+  return new BrokerClient(found?.kind === 'listening' ? { url: found.url, token: found.token } : {});
 }
 
 /** What to do about a broker that cannot be reached. */
@@ -102,13 +101,13 @@ function quoted(word: string): string {
   return /^[\w@:/.-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** How to see a local broker's pages after its run, at the addresses that were printed. Empty for any other broker. */
+/** How to see a local broker's pages, during its run and after. It holds no secret, and is empty for any other broker. */
 export function reopening(found: Found | undefined): string {
   if (found?.kind !== 'listening') return '';
   const store = `sqlite://${join(found.home, STORE_FILE)}`;
   // Not at the default address, where other projects' runs would find it.
   const command = [found.binary, 'serve', '--store', store, '--grpc', '127.0.0.1:0', '--http', found.http];
-  // Or its default retention would remove what the project's keeps.
-  command.push(...settingsFlags(found.home));
-  return `The broker's pages at http://${found.http} close with the run. To open them again:\n  ${command.map(quoted).join(' ')}`;
+  // Without the project's settings, the default retention would remove what those keep.
+  command.push(...localFlags(found.home));
+  return `The broker's pages at http://${found.http} close with the run; until then, ${found.signIn} signs you in. To open them again:\n  ${command.map(quoted).join(' ')}`;
 }

@@ -3,6 +3,7 @@
  * killed cleans nothing up, so neither can do that. It leads a process group of its own, and works in the store's folder.
  */
 import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { createWriteStream, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,7 +11,7 @@ import { cut } from '../text.js';
 import { within } from '../time.js';
 import { LOG_FILE, STORE_FILE } from './home.js';
 import { isRunning } from './liveness.js';
-import { START_MS, fill, sweep, type Failed, type Started } from './rendezvous.js';
+import { START_MS, fill, sweep, writeSignIn, type Failed, type Started } from './rendezvous.js';
 
 const WATCH_MS = 100;
 /** Longer than the broker's own `server.drain`. */
@@ -25,7 +26,10 @@ const MAX_COMPLAINT = 1000;
 const ANY_PORT = '127.0.0.1:0';
 const FLAGS = ['--grpc', ANY_PORT, '--http', ANY_PORT, '--log-format', 'json', '--store', `sqlite://${STORE_FILE}`];
 
+type Listening = Omit<Started, 'signIn'>;
+
 const [binary = '', slot = '', runner = '', ...settings] = process.argv.slice(2);
+const token = `dbk_${randomBytes(32).toString('hex')}`;
 const isLogFull = (statSync(LOG_FILE, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
 // A broker without a log still serves.
 const log = createWriteStream(LOG_FILE, { flags: isLogFull ? 'w' : 'a' }).on('error', () => undefined);
@@ -42,10 +46,10 @@ function fieldsOf(line: string): { grpc?: string; http?: string } | undefined {
   }
 }
 
-function launch(): Promise<Started | Failed> {
+function launch(): Promise<Listening | Failed> {
   // The addresses are logged at `info`, whatever else the user's filter leaves out.
   const filter = `${process.env.RUST_LOG?.trim() || 'info'},decision_broker::cli::serve=info`;
-  const env = { ...process.env, RUST_LOG: filter };
+  const env = { ...process.env, RUST_LOG: filter, DECISION_BROKER_ADMIN_TOKEN: token };
   const broker = spawn(binary, ['serve', ...FLAGS, ...settings], { env, stdio: ['ignore', 'ignore', 'pipe'] });
   brokerEnded = new Promise((resolve) => broker.on('close', resolve).on('error', resolve));
   return new Promise((resolve) => {
@@ -58,12 +62,12 @@ function launch(): Promise<Started | Failed> {
       const fields = fieldsOf(line);
       if (!fields) complaint = cut(`${complaint} ${line}`, MAX_COMPLAINT);
       if (fields?.grpc && fields.http)
-        resolve({ kind: 'listening', url: `http://${fields.grpc}`, http: fields.http, binary });
+        resolve({ kind: 'listening', url: `http://${fields.grpc}`, http: fields.http, binary, token });
     });
   });
 }
 
-async function start(): Promise<Started | Failed> {
+async function start(): Promise<Listening | Failed> {
   for (let tries = 1; ; tries++) {
     const outcome = await launch();
     if (outcome.kind === 'listening' || tries === TRIES || performance.now() > RETRYING_MS) return outcome;
@@ -93,8 +97,8 @@ async function supervise(): Promise<void> {
   const silence: Failed = { kind: 'failed', problem: `${binary}: it did not begin to listen` };
   try {
     // Soon enough for those who wait to hear of it.
-    const outcome = await within(START_MS * 0.8, Promise.race([start(), ended]));
-    fill(slot, outcome ?? silence);
+    const outcome = (await within(START_MS * 0.8, Promise.race([start(), ended]))) ?? silence;
+    fill(slot, outcome.kind === 'failed' ? outcome : { ...outcome, signIn: writeSignIn(slot, outcome.http, token) });
     await ended;
   } finally {
     await stop();
