@@ -23,6 +23,7 @@ import { ActionStatus } from './gen/decision_broker/v1/page_pb.js';
 import { currentRun, testOf } from './identity.js';
 import { Link, type Response, type Start } from './link.js';
 import { Masker, type Memory } from './masking/masker.js';
+import { credentialsInAim } from './masking/outgoing.js';
 import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';
@@ -79,7 +80,9 @@ export class Attempt {
     const { memory, aims } = earlier.get(owner) ?? { memory: [], aims: [] };
     earlier.set(owner, { memory, aims });
     this.memory = memory;
-    this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, [aim, success].flat().join('\n'));
+    const authored = [aim, success].flat().join('\n');
+    Object.assign(secrets, credentialsInAim(authored, [inputs, secrets].flatMap(Object.values)));
+    this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, authored);
     for (const [name, url] of Object.entries(settings.urls)) this.masker.addUrl(name, url);
     const functions = new Map<number | 'aim', () => unknown>(verifiers);
     if (settings.verify) functions.set('aim', settings.verify);

@@ -182,3 +182,13 @@ test("a scripted test's secrets stay out of its record, and what it typed stays 
   expect(llm.requests.length).toBeGreaterThan(0);
   expect(JSON.stringify(llm.requests)).not.toMatch(/jq\d|wk\d|xylo|glocken|mari-?mba/i);
 });
+
+test('a key that the aim spells out is typed, and is not sent', async ({ page, show, jev, intent }) => {
+  const key = `ghp_${'x7k2'.repeat(9)}`;
+  await show(`<input aria-label="Token">`);
+  jev.judge = following(['Fill']);
+  await intent(`Type "${key}" into Token`);
+  await expect(page.getByLabel('Token')).toHaveValue(key);
+  expect(jev.requests[0].raw).toContain('{credential-1}');
+  expect(jev.requests.map(({ raw }) => raw).join()).not.toContain('x7k2');
+});

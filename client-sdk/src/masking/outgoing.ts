@@ -3,6 +3,7 @@ import { credentialSpans } from './credentials.js';
 import { keySpans } from './key-shapes.js';
 import { replaceSpans, type Span } from './spans.js';
 import { structuralSpans } from './structure.js';
+import { isPlainWord } from './words.js';
 
 /** What only looks like a key, and is mostly a `declared` value in Base64, keeps that value's name. */
 export function undeclaredSpans(text: string, declared: Span[] = []): Span[] {
@@ -24,4 +25,15 @@ export function scrubAll<T>(value: T): T {
   if (Array.isArray(value)) return value.map(scrubAll) as T;
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
   return Object.fromEntries(Object.entries(value).map(([key, held]) => [key, scrubAll(held)])) as T;
+}
+
+/**
+ * The credentials that an aim spells out, by a name for each. A mask in an aim may be typed, so they become secrets of the
+ * attempt, and not `••••`. A plain word stays, since the aim may name a control by it.
+ */
+export function credentialsInAim(aim: string, declared: string[]): Record<string, string> {
+  const spans = undeclaredSpans(aim).filter(({ mask }) => mask !== '');
+  const isOwn = (value: string): boolean => !isPlainWord(value) && !declared.some((known) => known.includes(value));
+  const values = new Set(spans.map(({ start, end }) => aim.slice(start, end)).filter(isOwn));
+  return Object.fromEntries(Array.from(values, (value, at) => [`credential-${at + 1}`, value]));
 }
