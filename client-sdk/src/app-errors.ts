@@ -2,6 +2,8 @@
 import type { BrowserContext, Response, TestInfo, WebError } from '@playwright/test';
 import { APP_ERRORS } from './attachments.js';
 import { isAppRequest } from './browser/sites.js';
+import { maskOfSecrets } from './sightings/masking.js';
+import { typedSoFar } from './sightings/typed.js';
 
 const MAX_ERRORS = 10;
 
@@ -15,19 +17,20 @@ export class AppErrors {
     context.on('weberror', this.onError).on('response', this.onResponse);
   }
 
-  /** Stops watching, and attaches what was seen to a test that failed. */
-  async close(info: TestInfo): Promise<void> {
+  /** Stops watching, and attaches what was seen to a test that failed. It is masked only now, with all that is known. */
+  async close(info: TestInfo, configured: string[]): Promise<void> {
     for (const context of this.contexts) context.off('weberror', this.onError).off('response', this.onResponse);
-    if (this.errors.size > 0 && info.status !== info.expectedStatus)
-      await info.attach(APP_ERRORS, { contentType: 'application/json', body: JSON.stringify([...this.errors]) });
+    if (this.errors.size === 0 || info.status === info.expectedStatus) return;
+    const mask = maskOfSecrets([...configured, ...typedSoFar().secrets]);
+    const errors = new Set(Array.from(this.errors, (error) => mask(error).split('\n')[0]));
+    await info.attach(APP_ERRORS, { contentType: 'application/json', body: JSON.stringify([...errors]) });
   }
 
   private note(error: string): void {
     if (this.errors.size < MAX_ERRORS) this.errors.add(error);
   }
 
-  private readonly onError = (error: WebError): void =>
-    this.note(`the page threw: ${error.error().message.split('\n')[0]}`);
+  private readonly onError = (error: WebError): void => this.note(`the page threw: ${error.error().message}`);
 
   private readonly onResponse = (response: Response): void => {
     const request = response.request();

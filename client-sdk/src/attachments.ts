@@ -7,6 +7,10 @@ export const TRACE = 'intent-trace';
 export const CONTROL_STEP = '_decision-broker-step';
 export const APP_ERRORS = '_decision-broker-app-errors';
 export const VALUES = '_decision-broker-values';
+/** The credentials that the worker knew when a test or hook ended. Sealed, as `VALUES` is. */
+export const CREDENTIALS = '_decision-broker-credentials';
+/** The typed values, and parts of them, that are no secret and that the page showed before they were typed. Sealed too. */
+export const SHOWN_BEFORE = '_decision-broker-shown-before';
 /** One for each step that failed the test: `{ step, sighting?, failingPage? }`, each masked and in protobuf's JSON form. */
 export const FAILED_STEP = '_decision-broker-failed-step';
 export const KEY_VARIABLE = 'DECISION_BROKER_REPORT_KEY';

@@ -6,6 +6,7 @@ import type { Aim } from './aim.js';
 import { TRACE, VALUES, seal } from './attachments.js';
 import { LATER_VERBS } from './browser/act.js';
 import { Driver, type Seen } from './browser/driver.js';
+import { learnFrom } from './credentials/intents.js';
 import type { Witness } from './deeds.js';
 import { IntentError, outcomeName, story } from './errors.js';
 import {
@@ -23,7 +24,7 @@ import { ActionStatus } from './gen/decision_broker/v1/page_pb.js';
 import { currentRun, testOf } from './identity.js';
 import { Link, type Response, type Start } from './link.js';
 import { Masker, type Memory } from './masking/masker.js';
-import { credentialsInAim } from './masking/outgoing.js';
+import { credentialsInAim, scrubAll } from './masking/outgoing.js';
 import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { offTheClock, timeLeft } from './test-clock.js';
@@ -86,7 +87,7 @@ export class Attempt {
     for (const [name, url] of Object.entries(settings.urls)) this.masker.addUrl(name, url);
     const functions = new Map<number | 'aim', () => unknown>(verifiers);
     if (settings.verify) functions.set('aim', settings.verify);
-    this.verifier = new Verifier(functions, this.masker, info);
+    this.verifier = new Verifier(functions, this.masker, info, () => learnFrom(page));
     const mask = (text: string): string => this.masker.wording(text);
     const parts = [aim].flat().map(mask);
     this.title = parts.join('; ');
@@ -134,9 +135,9 @@ export class Attempt {
       await driver.close();
       await this.attachTrace(link?.attemptId, outcome);
     }
-    for (const description of outcome.healed) this.info?.annotations.push({ type: 'healed', description });
+    for (const description of scrubAll(outcome.healed)) this.info?.annotations.push({ type: 'healed', description });
     const { warnings } = outcome;
-    for (const description of warnings) this.info?.annotations.push({ type: 'warning', description });
+    for (const description of scrubAll(warnings)) this.info?.annotations.push({ type: 'warning', description });
     if (this.info && outcome.route.length > 0) holdRoute(this.info, this.start.test, outcome.route);
     const name = outcomeName(outcome.kind);
     if (name !== 'completed') throw new IntentError(name, `${story(outcome, this.url)}\n\nStep by step: ${link.url}`);
@@ -241,7 +242,6 @@ export class Attempt {
 
   private async attachTrace(attemptId: string | undefined, outcome: Outcome | undefined): Promise<void> {
     const trace = {
-      attemptId,
       aim: this.title,
       decisions: this.decisions.map((decision) =>
         toJson(DecisionSchema, { ...decision, historyEntry: new Uint8Array() }),
@@ -249,6 +249,9 @@ export class Attempt {
       outcome: outcome && toJson(OutcomeSchema, { ...outcome, route: new Uint8Array() }),
     };
     await this.info?.attach(VALUES, { contentType: 'application/octet-stream', body: seal(this.memory) });
-    await this.info?.attach(TRACE, { contentType: 'application/json', body: JSON.stringify(trace, null, 2) });
+    await this.info?.attach(TRACE, {
+      contentType: 'application/json',
+      body: JSON.stringify({ attemptId, ...scrubAll(trace) }, null, 2),
+    });
   }
 }

@@ -6,10 +6,12 @@ import { Network } from './browser/network.js';
 import { TroubleWatch } from './browser/troubles.js';
 import { WriteWatch } from './browser/writes.js';
 import { conversion } from './convert/protocol.js';
+import { learnFrom, watchContextOf } from './credentials/intents.js';
 import { witnessOfCaller } from './deeds.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
 import { confirmRoutes } from './routes.js';
 import { test as withSightings } from './watching.js';
+import { lookBeforeTyping } from './sightings/shown.js';
 import { noteIntentValues } from './sightings/typed.js';
 import { noteStart } from './test-clock.js';
 
@@ -35,14 +37,17 @@ function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
   Network.of(surroundings.page.context());
   TroubleWatch.of(surroundings.page.context());
   WriteWatch.of(surroundings.page.context());
+  watchContextOf(surroundings.page);
   return async (given, options = {}) => {
     const aim = readAim(given);
     const info = runningTest();
     const witness = witnessOfCaller(surroundings.page);
     const settings = await resolveOptions(surroundings, defaults, options);
     if (conversion()?.mode === 'check') settings.routes = 'off';
+    const { page } = settings;
+    watchContextOf(page);
+    await Promise.all([learnFrom(page), lookBeforeTyping(page, () => noteIntentValues(settings))]);
     const attempt = new Attempt(aim, settings, info, witness);
-    noteIntentValues(settings);
     // Again, for the values that functions gave on the way.
     const run = (): Promise<IntentResult> => attempt.run().finally(() => noteIntentValues(settings));
     return info ? base.step(`Intent: ${attempt.title}`, run, { box: true }) : run();

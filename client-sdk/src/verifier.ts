@@ -22,6 +22,8 @@ export class Verifier {
     private readonly functions: Map<Subject, () => unknown>,
     private readonly masker: Masker,
     private readonly info: TestInfo | undefined,
+    /** A failed assertion may quote a credential that is new. */
+    private readonly learn: () => Promise<unknown>,
   ) {}
 
   has(subject: Subject): boolean {
@@ -38,6 +40,7 @@ export class Verifier {
     }
     const soft = this.info?.errors[softFailures];
     if (soft) detail ??= soft.message ?? 'a soft assertion failed';
+    if (detail) await this.learn();
     const masked = cut(this.masker.text(stripVTControlCharacters(detail ?? '')), MAX_DETAIL);
     const result = { passed: detail === undefined, detail: masked };
     this.results.set(subject, result);

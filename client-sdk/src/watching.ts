@@ -1,16 +1,20 @@
 /** The fixtures that watch a test's scripted steps and its app's errors. None of them needs a browser. */
-import { test as base, type TestInfo } from '@playwright/test';
+import type { test as plain, TestInfo } from '@playwright/test';
 import { AppErrors } from './app-errors.js';
 import { conversion } from './convert/protocol.js';
 import { Scribe } from './convert/worker/scribe.js';
+import { credentialListener, readUsed } from './credentials/watch.js';
 import { listenToDeeds } from './deeds.js';
 import { trialFolder } from './fix/protocol.js';
 import { trackLocators } from './fix/worker/tracking.js';
 import { Trial } from './fix/worker/trial.js';
 import { contextOf } from './playwright/calls.js';
+import { learning as base } from './learning.js';
+import { typingListener } from './sightings/fields.js';
 import { Recording } from './sightings/recording.js';
 import { listenToSteps } from './playwright/steps.js';
-import { configuredSecrets, noteTyping } from './sightings/typed.js';
+import { configuredSecrets } from './sightings/typed.js';
+import { beginTelling, tellReporter } from './tell-reporter.js';
 
 export interface SightingFixtures {
   /** Whether scripted steps leave sightings, and failed ones a description of their page. Default: true. */
@@ -54,8 +58,10 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
   // Every browser comes from this fixture, so not even a worker's own sign-in is typed unseen.
   playwright: [
     async ({ playwright }, use) => {
+      beginTelling();
       const stops = [
-        listenToSteps(playwright, { onCall: noteTyping }),
+        listenToSteps(playwright, credentialListener),
+        listenToSteps(playwright, typingListener),
         listenToSteps(playwright, trialFolder() ? { onCall: trackLocators } : {}),
       ];
       await use(playwright);
@@ -70,7 +76,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       sendHeld(info);
       const appErrors = new AppErrors();
       const folder = trialFolder();
-      const secrets = isOn(sightings) || folder ? await configuredSecrets(info) : [];
+      const secrets = await configuredSecrets(info);
       const trial = folder ? new Trial(folder, info, testIdAttribute, secrets) : undefined;
       const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, trial) : undefined;
       const converting = conversion();
@@ -83,7 +89,9 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       ];
       await use(appErrors);
       for (const stop of stops) stop();
-      await appErrors.close(info);
+      await readUsed();
+      await tellReporter(info, secrets);
+      await appErrors.close(info, secrets);
       await recording?.close().catch(warn);
       await trial?.close();
       await scribe?.close();
@@ -101,4 +109,4 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
   ],
 });
 
-export const test = watching as unknown as ReturnType<typeof base.extend<SightingFixtures>>;
+export const test = watching as unknown as ReturnType<typeof plain.extend<SightingFixtures>>;

@@ -94,8 +94,6 @@ test('a strict page with a fake clock', async ({ page }) => {
 });
 
 test('typing', async ({ page, intent }) => {
-  await page.goto('/memory');
-  await page.getByRole('link', { name: 'Typed Later' }).hover();
   await page.getByLabel('Note').fill('Typed Later');
   await page.fill('input', 'by-page-fill-2');
   await page.getByLabel('Note').pressSequentially('in-turn-3');
@@ -110,6 +108,7 @@ test('typing', async ({ page, intent }) => {
     secrets: { unused: 'a-secret-8' },
     routes: 'off',
   });
+  await page.goto('/memory');
   for (const link of await page.getByRole('link').all()) await expect(link).toBeVisible();
   await page.goto('/notes/typed-later');
   await page.getByRole('button').click();

@@ -2,6 +2,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { Frame, Page } from '@playwright/test';
+import { learnFrom } from '../credentials/intents.js';
+import { notePassword } from '../credentials/passwords.js';
 import { Verb, type Action } from '../gen/decision_broker/v1/attempt_pb.js';
 import { ActionStatus, Manner, type Observation, type ObservationSchema } from '../gen/decision_broker/v1/page_pb.js';
 import type { Happenings } from '../in-page/types.js';
@@ -143,7 +145,14 @@ export class Driver {
   }
 
   async observe(isBrisk: boolean): Promise<Seen> {
-    return this.seen(await unreported(this.page, () => (isBrisk ? this.settler.glance() : this.settler.settle())));
+    const snapshot = await unreported(this.page, () => (isBrisk ? this.settler.glance() : this.settler.settle()));
+    await this.learn();
+    return this.seen(snapshot);
+  }
+
+  /** Learns the credentials that the browser now holds. */
+  learn(): Promise<unknown> {
+    return learnFrom(this.page, Boolean(this.stage.dialog));
   }
 
   /** Performs the action, and observes what came of it. */
@@ -153,6 +162,7 @@ export class Driver {
     const settle = (): Promise<Snapshot | undefined> =>
       isBrisk ? this.settler.glance() : this.settleAfter(action, before);
     const snapshot = await unreported(this.page, settle);
+    await this.learn();
     if (!this.deed) return this.seen(snapshot);
     const { verb, status, detail, alert, manner, dateOrder } = this.deed;
     const seen = this.seen(snapshot);
@@ -202,6 +212,8 @@ export class Driver {
       const act = (): Promise<Performed | void> => this.actor.perform(action, before, isNew);
       // The test's own actions are reported as any of its code is.
       const performed = await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
+      // The field may be gone by the next observation.
+      if (performed?.typed && before.nodes[action.target?.node ?? -1]?.password) this.addPasswords([performed.typed]);
       return { ...deed, ...performed, detail: performed?.remark ?? '' };
     } catch (error) {
       // A button that closes its own window takes the page away before the click returns.
@@ -239,6 +251,11 @@ export class Driver {
     return filled;
   }
 
+  private addPasswords(passwords: string[]): void {
+    this.masker.addPasswords(passwords);
+    passwords.forEach(notePassword);
+  }
+
   private mask(text: string): string {
     return maskText(this.masker, text);
   }
@@ -246,7 +263,7 @@ export class Driver {
   private seen(snapshot: Snapshot | undefined): Seen {
     this.snapshot = snapshot ?? this.snapshot;
     const { url, title, nodes, passwords, page } = this.snapshot;
-    this.masker.addPasswords(passwords);
+    this.addPasswords(passwords);
     this.titles.set(page, title);
     const { dialog, chooser, pages, current } = this.stage;
 

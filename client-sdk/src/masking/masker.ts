@@ -175,9 +175,8 @@ export class Masker {
 
   private masked(text: string, place: Place, shares: Span[]): string {
     const declared = [...this.exact.within(text, place), ...shares, ...this.echoes.within(text)];
-    // An earlier test's password may be a word by which this aim names a control.
-    const isTold = ({ start, end }: Span): boolean =>
-      isPlainWord(text.slice(start, end)) && this.echoes.isTold(text.slice(start, end));
+    // The aim may name a control by an earlier test's password, or by an id that the app has since put in storage.
+    const isTold = ({ start, end }: Span): boolean => this.echoes.isTold(text.slice(start, end));
     return replaceSpans(text, [...declared, ...undeclaredSpans(text, declared).filter((span) => !isTold(span))]);
   }
 

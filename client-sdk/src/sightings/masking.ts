@@ -1,10 +1,12 @@
 /** Masks sightings and failing pages alike, and then cuts their texts. */
 import type { SeenAncestor, SeenElement } from '../in-page/sight/types.js';
+import { credentials } from '../masking/credentials.js';
 import { HIDDEN } from '../masking/spans.js';
 import { escapeRegExp, spellings } from '../masking/spellings.js';
 import { tokensIn } from '../masking/url-tokens.js';
 import { echoesOfTyped, masking, maskingTyped } from '../reporter/masking.js';
 import { cut } from '../text.js';
+import { wasShownBefore } from './shown.js';
 import { typedSoFar } from './typed.js';
 
 export type Mask = (text: string) => string;
@@ -21,7 +23,7 @@ const spelled = new Map<string, string[]>();
 let latest: { key: string; mask: Mask } | undefined;
 
 /** A value as a page may lay it out, as an id or a path has it, and as a locator's pattern does. */
-function formsOf(value: string): string[] {
+export function formsOf(value: string): string[] {
   const words = value.trim().split(/\s+/);
   const slugs = words.length > 1 ? ['-', '_'].map((joint) => words.join(joint).toLowerCase()) : [];
   return [...new Set([value, words.join(' '), ...value.split(/\s*\n\s*/), ...slugs, escapeRegExp(value)])];
@@ -66,11 +68,12 @@ export function masked<T>(configured: string[], build: (mask: Mask) => T): T {
   const texts = new Set<string>();
   build((text) => (texts.add(text), text));
   const { typed, secrets } = typedSoFar();
-  const values = [...configured, ...typed];
+  const values = [...configured, ...typed, ...credentials()];
   const everything = [...texts].join('\n').toUpperCase();
-  const present = values.filter((value) => mayBeIn(everything, value)).flatMap(formsOf);
+  const formsHere = (some: string[]): string[] => some.filter((value) => mayBeIn(everything, value)).flatMap(formsOf);
+  const echoes = [...formsHere(typed), ...echoesOfTyped(typed, [...texts], [])].filter((echo) => !wasShownBefore(echo));
   const maskSecrets = maskOfSecrets([...configured, ...secrets]);
-  const maskTyped = maskingTyped([...present, ...echoesOfTyped(typed, [...texts], [])]).text;
+  const maskTyped = maskingTyped([...formsHere(configured), ...echoes]).text;
   const mask: Mask = (text) => text && maskTyped(maskSecrets(withoutCutValue(text, values)));
   const results = new Map(Array.from(texts, (text) => [text, mask(text)]));
   return build((text) => results.get(text) ?? mask(text));

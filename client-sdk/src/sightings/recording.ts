@@ -10,6 +10,7 @@ import {
   type Sighting,
 } from '../gen/decision_broker/v1/sighting_pb.js';
 import { testOf } from '../identity.js';
+import { scrubAll } from '../masking/outgoing.js';
 import { contextOf, type Call } from '../playwright/calls.js';
 import { Failures } from './failures.js';
 import type { Sight, Survey } from './in-page/types.js';
@@ -196,7 +197,7 @@ export class Recording implements StepListener {
     }));
     const body = {
       step: toJson(ScriptedStepSchema, create(ScriptedStepSchema, name)),
-      sighting: sighting && toJson(SightingSchema, sighting),
+      sighting: sighting && scrubAll(toJson(SightingSchema, sighting)),
       failingPage: page && toJson(FailingPageSchema, page),
     };
     await this.info.attach(FAILED_STEP, { contentType: 'application/json', body: JSON.stringify(body) });

@@ -6,6 +6,7 @@ import { Verb } from '../../gen/decision_broker/v1/attempt_pb.js';
 import { ConvertService, PhraseObstacle } from '../../gen/decision_broker/v1/convert_pb.js';
 import { broker } from '../../link.js';
 import { Masker } from '../../masking/masker.js';
+import { HIDDEN } from '../../masking/spans.js';
 import { resolveOptions } from '../../options.js';
 import { typedSoFar } from '../../sightings/typed.js';
 import type { Obstacle, Phrase, TypedValue } from '../protocol.js';
@@ -137,6 +138,8 @@ export class Phraser {
     const asked = async () => broker().call(ConvertService.method.phraseAction, request, PHRASE_MS);
     const answer = await asked().catch(() => undefined);
     if (!answer?.part) return { obstacle: (answer && OBSTACLES[answer.obstacle]) ?? 'broker' };
+    // Such a name is also that of every twin, and the aim would not read as the page does.
+    if (answer.part.includes(HIDDEN)) return { obstacle: 'ambiguous' };
     if (!own || !place) return { phrase: { words: wordsOf(answer.part) } };
     own.isSlot = true;
     const value: TypedValue = {
