@@ -5,7 +5,7 @@ HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => proc
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client packages browser firefox programs python demo demo-real test test-long lint format generate bench soak bench-real bench-fix bench-convert bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
+.PHONY: build client packages browser firefox programs python demo demo-real test test-long lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -80,6 +80,10 @@ bench-mutants: build browser python
 # ROUNDS (7) and COPIES (4) set how often the suites run, and how long they are.
 bench-sightings: build browser
 	@node tests/bench/sightings.mjs
+
+# SUITE is the folder of a suite that is ready to run, and ARGS are its arguments for `playwright test`.
+bench-import: build browser programs
+	@node tests/bench/import/index.mjs "$(SUITE)" $(ARGS)
 
 # PASSES, SEED (1), SEEDS (3) and JEV_SCORES choose among the runs; docs/measurements.md lists their words.
 bench-scenarios: build browser

@@ -46,7 +46,9 @@ async function createProject(files, { name = 'project', at = 'bin/decision-broke
     // Whatever listens at this machine's default address is none of the test's business.
     'default-port.cjs': `const address = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/address.js'))});
       address.DEFAULT_URL = 'http://127.0.0.1:${defaultPort ?? (await freePort())}';`,
-    ...(at && { [at]: `#!/bin/sh\necho $$ >> '${path('starts')}'\necho "$@" > '${path('arguments')}'\nexec '${BINARY}' "$@"\n` }),
+    ...(at && {
+      [at]: `#!/bin/sh\necho $$ >> '${path('starts')}'\necho "$@" > '${path('arguments')}'\nexec '${BINARY}' "$@"\n`,
+    }),
     ...files,
   };
   for (const [file, text] of Object.entries(all)) {
