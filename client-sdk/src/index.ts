@@ -1,3 +1,11 @@
+import { test as whole } from './intent.js';
+import { checkPlaywright } from './playwright/checks.js';
+import { isSupported } from './playwright/version.js';
+import { test as plain } from './unsupported.js';
+
+checkPlaywright();
+
+export const test: typeof whole = isSupported() ? whole : plain;
 export { expect } from '@playwright/test';
 export type { IntentAim, IntentPart } from './aim.js';
 export type { IntentResult } from './attempt.js';
@@ -10,6 +18,6 @@ export { Dialog, Tooltip } from './controls/layers.js';
 export { Combobox, Menu } from './controls/lists.js';
 export { Slider } from './controls/slider.js';
 export { IntentError, type IntentOutcome } from './errors.js';
-export { createIntent, test, type Intent, type IntentFixtures } from './intent.js';
+export { createIntent, type Intent, type IntentFixtures } from './intent.js';
 export type { IntentOptions } from './options.js';
 export type { SightingFixtures } from './watching.js';

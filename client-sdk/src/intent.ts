@@ -9,6 +9,7 @@ import { conversion } from './convert/protocol.js';
 import { learnFrom, watchContextOf } from './credentials/intents.js';
 import { witnessOfCaller } from './deeds.js';
 import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
+import { obstacleToIntents } from './playwright/checks.js';
 import { confirmRoutes } from './routes.js';
 import { test as withSightings } from './watching.js';
 import { lookBeforeTyping } from './sightings/shown.js';
@@ -33,6 +34,8 @@ function runningTest(): TestInfo | undefined {
 }
 
 function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
+  const obstacle = obstacleToIntents();
+  if (obstacle) return () => Promise.reject(new Error(`decision-broker: ${obstacle}`));
   // From here on, so that an attempt knows of requests that the test set off just before it.
   Network.of(surroundings.page.context());
   TroubleWatch.of(surroundings.page.context());

@@ -2,11 +2,10 @@
 import { test as base, type APIRequestContext } from '@playwright/test';
 import { noteGiven } from './credentials/given.js';
 import { readApi, readContext, watchHeaders } from './credentials/held.js';
+import { IN_ALL_HOOKS } from './playwright/names.js';
 
 /** A fixture with a timeout of its own takes nothing of the test's. Every wait in it has a shorter bound. */
 const FIXTURE_MS = 60_000;
-/** Playwright's value for an automatic fixture that `beforeAll` and `afterAll` hooks get too. Its types lack it. */
-const IN_ALL_HOOKS = 'all-hooks-included' as unknown as true;
 
 /** Their `storageState` is their browser context's, which opens pages. */
 const ofContexts = new WeakSet<APIRequestContext>();

@@ -9,10 +9,11 @@ import { trialFolder } from './fix/protocol.js';
 import { trackLocators } from './fix/worker/tracking.js';
 import { Trial } from './fix/worker/trial.js';
 import { contextOf } from './playwright/calls.js';
+import { IN_ALL_HOOKS } from './playwright/names.js';
 import { learning as base } from './learning.js';
 import { typingListener } from './sightings/fields.js';
 import { Recording } from './sightings/recording.js';
-import { listenToSteps } from './playwright/steps.js';
+import { areStepsWatched, listenToSteps } from './playwright/steps.js';
 import { configuredSecrets } from './sightings/typed.js';
 import { beginTelling, tellReporter } from './tell-reporter.js';
 
@@ -23,11 +24,10 @@ export interface SightingFixtures {
 
 /** A fixture with a timeout of its own takes nothing of the test's. Every wait in it has a shorter bound. */
 const FIXTURE_MS = 60_000;
-/** Playwright's value for an automatic fixture that `beforeAll` and `afterAll` hooks get too. Its types lack it. */
-const IN_ALL_HOOKS = 'all-hooks-included' as unknown as true;
 
 /** Hooks and other fixtures can fail a test to the very end, so its sightings are held until the worker has moved on. */
 let held: Recording[] = [];
+const recordings = new WeakMap<TestInfo, Recording>();
 const sending = new Set<Promise<unknown>>();
 
 function warn(error: unknown): void {
@@ -50,7 +50,7 @@ function isOn(option: unknown): boolean {
   const variable = process.env.DECISION_BROKER_SIGHTINGS?.trim().toLowerCase() || 'on';
   if (variable !== 'on' && variable !== 'off') throw new Error('DECISION_BROKER_SIGHTINGS must be `on` or `off`');
   if (typeof option !== 'boolean') throw new TypeError('decision-broker: the option `sightings` must be true or false');
-  return option && variable === 'on';
+  return option && variable === 'on' && areStepsWatched();
 }
 
 const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
@@ -79,6 +79,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       const secrets = await configuredSecrets(info);
       const trial = folder ? new Trial(folder, info, testIdAttribute, secrets) : undefined;
       const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, trial) : undefined;
+      if (recording) recordings.set(info, recording);
       const converting = conversion();
       const scribe = converting && new Scribe(converting, info, testIdAttribute, secrets);
       const stops = [
@@ -101,11 +102,12 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
   ],
   // This also puts the fixture above before every other that uses the page, in whichever order tests are merged.
   context: [
-    async ({ _scriptedSteps: appErrors, context }, use) => {
+    async ({ _scriptedSteps: appErrors, context }, use, info) => {
       appErrors.watch(context);
       await use(context);
+      await recordings.get(info)?.beforeContextCloses().catch(warn);
     },
-    { scope: 'test', box: true },
+    { scope: 'test', box: true, timeout: FIXTURE_MS },
   ],
 });
 

@@ -98,3 +98,17 @@ test('the only regular expressions outside `language` are those for masks', () =
   );
   expect(matching.map(([path]) => path).filter((path) => !path.startsWith('language/'))).toEqual(['masks.rs']);
 });
+
+test("Playwright's private names are used only in `playwright/`", () => {
+  const member = /\._[a-z]\w*|\b_[a-z]\w*\?[:(]|\{ _[a-z]|['"]_[a-z][A-Za-z]*['"]/;
+  const known =
+    /__playwright|__pw|internal:[a-z]|\bPW_?TEST|all-hooks-included|sendMessageToServer|playwright(-core)?\/lib/;
+  const files = [...sources('client-sdk/src', '.ts')];
+  const ourFixtures = files.flatMap(([, text]) => text.match(/(?<=^ +)_\w+(?=: \[$)/gm) ?? []);
+  const others = new RegExp([...ourFixtures, '_react'].join('|'), 'g');
+  const using = files
+    .filter(([, text]) => [member, known].some((name) => name.test(text.replace(others, ''))))
+    .map(([path]) => path);
+  expect(using).toContain('playwright/calls.ts');
+  expect(using.filter((path) => !path.startsWith('playwright/'))).toEqual([]);
+});

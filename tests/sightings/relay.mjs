@@ -5,13 +5,14 @@ import { Client, Server, ServerCredentials, credentials } from '@grpc/grpc-js';
 
 const same = (bytes) => bytes;
 
-export async function startRelay(broker) {
+export async function startRelay(broker, { answersAboutSteps = true } = {}) {
   const [server, client] = [new Server(), new BrokerClient({ url: broker.url, token: '' })];
   const streams = new Client(new URL(broker.url).host, credentials.createInsecure());
   const requests = { keepSightings: [], findSightings: [] };
   for (const method of SightingService.methods) {
     const pass = ({ request }, answer) => {
       requests[method.localName].push(request);
+      if (request.steps?.length > 0 && !answersAboutSteps) return;
       client.call(method, request).then((response) => answer(null, response), answer);
     };
     const encode = (response) => Buffer.from(toBinary(method.output, response));

@@ -2,6 +2,7 @@
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { CONTROL_STEP, type ControlStep } from '../attachments.js';
 import { sentence } from '../sentence.js';
+import { isSupported } from '../playwright/version.js';
 import { onBehalfOfCaller } from '../playwright/steps.js';
 
 export interface WaitOptions {
@@ -91,6 +92,7 @@ export class Control {
     };
     // A step's title shows in every report, so a field's value stays out of it.
     const title = sentence(action, controlType, name, action === 'toHaveValue' ? undefined : record.expected);
+    if (!isSupported()) return test.step(title, async () => void (await body()), { box: true });
     const asScripted = onBehalfOfCaller(locator.page());
     const perform = async (step: Parameters<Parameters<typeof test.step>[1]>[0]): Promise<void> => {
       const attach = (): Promise<void> =>

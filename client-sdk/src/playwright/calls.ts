@@ -48,17 +48,14 @@ interface Connection {
 
 let isSendingOwn = false;
 
-/** For the rest of the process, and also for browsers that are connected to later. */
+/** For the rest of the process, and also for browsers that are connected to later. `canWatchCalls` must hold. */
 export function interceptCalls(playwright: object, interceptor: Interceptor): void {
-  const connection = Object.getPrototypeOf((playwright as Owner)._connection ?? {}) as Partial<Connection>;
+  const connection = Object.getPrototypeOf((playwright as Owner)._connection) as Connection;
   const original = connection.sendMessageToServer;
-  if (!original) return console.warn('decision-broker: sightings cannot be taken with this version of Playwright');
   connection.sendMessageToServer = function (...args) {
     const send = (): Promise<unknown> => original.apply(this, args);
     if (isSendingOwn) return send();
-    const [target, method, params = {}, { internal, apiName = '', frames = [], ...limits }] = args;
-    // Older versions of Playwright have it among the parameters.
-    const timeout = Number(limits.timeout ?? params.timeout ?? 0);
+    const [target, method, params = {}, { internal, apiName = '', frames = [], timeout = 0 }] = args;
     const call = { target, type: target._type, method, params, isReported: !internal, apiName, stack: frames, timeout };
     return interceptor(call, send);
   };

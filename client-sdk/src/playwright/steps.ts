@@ -2,7 +2,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname, sep } from 'node:path';
 import type { Frame, Page } from '@playwright/test';
+import { trialFolder } from '../fix/protocol.js';
 import { currentStack, interceptCalls, objectIn, type Call, type Location } from './calls.js';
+import { canWatchCalls } from './checks.js';
+import { sayOnce } from './notices.js';
 
 /** An action may change the page. A check is an assertion or a read. A wait is `waitFor` and what is built on it. */
 export type StepKind = 'action' | 'check' | 'wait';
@@ -22,7 +25,7 @@ export interface Step {
 
 type Wait = Promise<unknown> | void;
 
-/** The test waits for any promise that these return, and its page stays as it is. They must not throw or reject. */
+/** The test waits for any promise that these return, and its page stays as it is. One that throws costs only its own work. */
 export interface StepListener {
   /** Before every call, whether or not it is a step. */
   onCall?(call: Call): Wait;
@@ -53,8 +56,15 @@ const listeners = new Set<StepListener>();
 const callers = new AsyncLocalStorage<Location[]>();
 let isIntercepting = false;
 
-/** Returns the function that stops listening. */
+/** Unless this holds, nothing of Playwright is patched. A trial is no run of the user's, and cannot do without. */
+export function areStepsWatched(): boolean {
+  const isOff = process.env.DECISION_BROKER_SIGHTINGS?.trim().toLowerCase() === 'off';
+  return (!isOff || Boolean(trialFolder())) && canWatchCalls();
+}
+
+/** Returns the function that stops listening. Where steps are not watched, the listener hears nothing. */
 export function listenToSteps(playwright: object, listener: StepListener): () => void {
+  if (!areStepsWatched()) return () => undefined;
   if (!isIntercepting) interceptCalls(playwright, intercept);
   isIntercepting = true;
   listeners.add(listener);
@@ -63,6 +73,7 @@ export function listenToSteps(playwright: object, listener: StepListener): () =>
 
 /** This package's own calls are no steps, except those run by the function returned, which count as the present caller's. */
 export function onBehalfOfCaller(page: Page): <T>(work: () => T) => T {
+  if (!isIntercepting) return (work) => work();
   const stack = currentStack(page).filter(({ file }) => !file.startsWith(OWN_FOLDER));
   return (work) => callers.run(stack, work);
 }
@@ -105,10 +116,22 @@ function stepsOf(call: Call): Step[] {
   return locatorsOf(call).map((locator) => ({ ...locator, kind, action, stack: [site, ...outer], call }));
 }
 
+/** Its message may quote what is not yet masked. */
+function noteFault(error: unknown): void {
+  sayOnce(`a step could not be watched (${(error as Error | undefined)?.name}), and ran as it would without us`);
+}
+
 /** Nothing if no listener waits, so that calls leave in the order in which they were made. */
 function tell(event: (listener: StepListener) => Wait | Wait[]): Promise<unknown> | undefined {
-  const waits = Array.from(listeners, event).flat().filter(Boolean);
-  return waits.length > 0 ? Promise.all(waits) : undefined;
+  const hear = (listener: StepListener): Wait | Wait[] => {
+    try {
+      return event(listener);
+    } catch (error) {
+      return noteFault(error);
+    }
+  };
+  const waits = Array.from(listeners, hear).flat().filter(Boolean);
+  return waits.length > 0 ? Promise.all(waits.map((wait) => Promise.resolve(wait).catch(noteFault))) : undefined;
 }
 
 /** An assertion's error is made later and elsewhere. What it shares with this one is the call log. */

@@ -8,6 +8,8 @@ import { KEY_VARIABLE, reportKey } from '../attachments.js';
 import { pullRequestBase } from '../ci.js';
 import { currentRun } from '../identity.js';
 import { clientOf, findBroker, reopening } from '../local/index.js';
+import { sayOnce } from '../playwright/notices.js';
+import { installedVersion, isSupported, unsupportedMessage } from '../playwright/version.js';
 import { wellFormed } from '../text.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
@@ -37,8 +39,18 @@ const UNMERGED_MS = JUDGE_MS + 60_000;
 const NO_FAILURES = '## Test verdicts\n\nNo test failed.\n';
 const NO_VERDICTS =
   '## Test verdicts\n\nThe run has failures, but the broker gave no verdicts. See the log of the job.\n';
+const UNREAD = 'its error is not recorded with this version of Playwright';
 
 export type { ReporterOptions };
+
+function versionOf(config: FullConfig): string {
+  return config.version || installedVersion();
+}
+
+/** An older Playwright does not say what was typed, so none of its text could be masked. */
+function isReadable(config: FullConfig): boolean {
+  return isSupported(versionOf(config));
+}
 
 function warn(problem: unknown): void {
   console.warn(`decision-broker: ${problem instanceof Error ? problem.message : String(problem)}`);
@@ -121,6 +133,7 @@ export default class VerdictReporter implements Reporter {
     // A shard that got no test still reports, or it would count as missing.
     const isEmptyShard = config.shard && suite.allTests().length === 0 && !process.argv.includes('--list');
     if (ran.length === 0 && status === 'passed' && gaps.length === 0 && !isEmptyShard) return;
+    if (!isReadable(config)) sayOnce(unsupportedMessage(versionOf(config)));
     try {
       const folder = this.outputFolder(config, ran[0]);
       mkdirSync(folder, { recursive: true });
@@ -128,7 +141,9 @@ export default class VerdictReporter implements Reporter {
       const ending = {
         config,
         status,
-        errors: this.errors,
+        errors: this.errors.map((error) =>
+          isReadable(config) ? error : { location: error.location, message: UNREAD },
+        ),
         hasLoaded: this.hasLoaded,
         hasTests: suite.allTests().length > 0,
         gaps,
@@ -184,6 +199,10 @@ export default class VerdictReporter implements Reporter {
 
   /** A test whose steps cannot be read keeps its status, and costs no other test its verdict. */
   private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { result: Result } {
+    if (!isReadable(config)) {
+      const bare = bareRecordOf(test, config.rootDir);
+      return keep(() => (/passed|skipped/.test(bare.status) ? bare : { ...bare, error: UNREAD }), test.id, folder);
+    }
     try {
       return keep(() => recordOf(test, config.rootDir, secretsOf(this.options)), test.id, folder);
     } catch {

@@ -15,6 +15,9 @@ const MAX_HARMLESS = 1000;
 const TIMEOUT = /timeout (of )?\d+ms/i;
 /** The classes whose calls can change or close a page. Routes and dialogs are answered at once, or the page would hang. */
 const MOVERS = /^(Frame|Page|BrowserContext|Browser|ElementHandle|JSHandle)$/;
+/** Their calls that leave the page as it is, and so need not wait for a look at it. */
+const READS =
+  /^(expect|waitFor|is[A-Z]|query|textContent|inner|getAttribute|inputValue|title|content|ariaSnapshot|screenshot|updateSubscription|cookies|__)/;
 
 interface Failure<Look> {
   step: Step;
@@ -42,6 +45,8 @@ function textOf({ message = '', cause }: TestInfoError): string {
 export class Failures<Look> {
   /** The steps that failed the test, each with what was seen of its page, if that was in time. */
   readonly blamed = new Map<Step, Promise<Look> | undefined>();
+  /** How many of the test's calls may have changed a page. */
+  moves = 0;
   private readonly waiting = new Set<Step>();
   private failures: Failure<Look>[] = [];
   private reviewed: number;
@@ -50,7 +55,7 @@ export class Failures<Look> {
 
   constructor(
     private readonly info: TestInfo,
-    private readonly lookAt: (step: Step) => Promise<Look>,
+    private readonly lookAt: (step: Step, mayBeCaught: boolean) => Promise<Look>,
   ) {
     this.reviewed = info.errors.length;
   }
@@ -74,6 +79,8 @@ export class Failures<Look> {
     if (!MOVERS.test(call.type)) return undefined;
     this.review();
     if (call.isReported) for (const failure of this.failures) this.moveOn(failure);
+    if (READS.test(call.method)) return undefined;
+    if (call.isReported) this.moves++;
     return this.looking;
   }
 
@@ -84,7 +91,8 @@ export class Failures<Look> {
     for (const { step } of this.failures) if (harmless.size < MAX_HARMLESS) harmless.add(siteOf(step));
   }
 
-  private review(): void {
+  /** Blames the steps that the test's new errors are about. */
+  review(): void {
     for (const text of this.info.errors.slice(this.reviewed).map(textOf)) {
       const isQuoted = ({ quotes }: Failure<Look>): boolean =>
         quotes.length > 0 && quotes.every((quote) => text.includes(quote));
@@ -113,15 +121,15 @@ export class Failures<Look> {
     if (hasMovedOn || this.blamed.has(step) || this.guesses >= MAX_GUESSES) return;
     if (harmless.has(siteOf(step)) || this.earlierLook(step)) return;
     this.guesses++;
-    failure.look = this.look(step);
+    failure.look = this.look(step, true);
   }
 
   private earlierLook(step: Step): Promise<Look> | undefined {
     return this.failures.findLast((failure) => failure.look && isRetryOf(failure.step, step))?.look;
   }
 
-  private look(step: Step): Promise<Look> {
-    const look = this.lookAt(step);
+  private look(step: Step, mayBeCaught = false): Promise<Look> {
+    const look = this.lookAt(step, mayBeCaught);
     const looking = Promise.allSettled([this.looking, look]).then(() => {
       if (this.looking === looking) this.looking = undefined;
     });

@@ -1,8 +1,9 @@
 /** Gives steps the identity by which the broker finds them again. */
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { ScriptedStep } from '../gen/decision_broker/v1/sighting_pb.js';
+import { DESCRIPTIONS } from '../playwright/names.js';
+import { readUnedited } from '../playwright/overlay.js';
 import { cut } from '../text.js';
 import type { Location } from '../playwright/calls.js';
 import type { Mask } from './masking.js';
@@ -12,14 +13,14 @@ export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;
 
 const MAX_FILES = 200;
 const MAX_LOCATOR = 1000;
-const DESCRIPTIONS = /( >> internal:describe="(?:[^"\\]|\\.)*")+$/;
 
 const sources = new Map<string, string[]>();
 const spelled = new WeakMap<Step, Pick<StepName, 'locator' | 'file' | 'line' | 'statement'>>();
 
+/** A step's sighting is found by a hash of its line as it was before a trial's edits. */
 function linesOf(file: string): string[] {
   try {
-    return readFileSync(file, 'utf8').split('\n');
+    return readUnedited(file).split('\n');
   } catch {
     // A bundled helper's source map may name a file that is not there.
     return [];

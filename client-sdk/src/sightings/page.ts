@@ -3,9 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Frame, Page } from '@playwright/test';
-import type { SeenElement } from '../in-page/sight/types.js';
+import type { Sought } from '../in-page/sight/types.js';
 import { within } from '../time.js';
 import { unseen } from '../playwright/calls.js';
+import { ENGINES, ENTER_FRAME } from '../playwright/names.js';
 import type { Survey } from './in-page/types.js';
 import { watchScript } from './in-page/watch.js';
 import type { Step } from '../playwright/steps.js';
@@ -13,7 +14,6 @@ import type { Step } from '../playwright/steps.js';
 const LOOK_MS = 3000;
 const SURVEY_MS = 5000;
 const MARK_MS = 500;
-const ENTER_FRAME = ' >> internal:control=enter-frame';
 
 /** A `Sight` in JSON, or empty if the locator found nothing. Most are never parsed. */
 export type SightJson = string;
@@ -70,14 +70,33 @@ export function watchMarks(
   return within(LOOK_MS, install()).catch(() => undefined);
 }
 
-/** Has Playwright mark the element of a step that does not do so itself. */
-export function provokeMark({ frame, selector }: Step): Promise<unknown> {
-  return attempt(frame.page(), LOOK_MS, () => frame.getAttribute(selector, 'id', { timeout: MARK_MS }));
+/** Has Playwright mark the element of a step that does not do so itself. It tries until `signal`. */
+export function provokeMark({ frame, selector }: Step, signal: AbortSignal): Promise<unknown> {
+  return attempt(frame.page(), LOOK_MS, () => frame.getAttribute(selector, 'id', { timeout: MARK_MS, signal }));
+}
+
+/**
+ * Whether a look at the step's document would go unnoticed. Playwright leaves listeners where it runs code on elements,
+ * and a sandboxed frame logs an error for each one that it may not call.
+ */
+export async function canLookUnnoticed({ frame, selector }: Step): Promise<boolean> {
+  const page = frame.page();
+  const frames = selector.includes(ENTER_FRAME) ? page.frames().filter((it) => it.url() !== '') : [frame];
+  const isBlocked = (one: Frame): Promise<boolean | undefined> =>
+    attempt(page, LOOK_MS, () => one.evaluate(() => matchMedia('(scripting: none)').matches));
+  return (await Promise.all(frames.map(isBlocked))).every((answer) => answer === false);
 }
 
 /** What the step's locator finds now. It is slower than a mark, but cannot be taken for another step's. */
-export async function lookAt({ frame, selector }: Step, testIdAttribute: string): Promise<SightJson> {
-  return (await callOnFound(frame, selector, LOOK_MS, 'sightFirst', [testIdAttribute])) ?? '';
+export async function lookAt(step: Step, testIdAttribute: string): Promise<SightJson> {
+  if (!(await canLookUnnoticed(step))) return '';
+  return (await callOnFound(step.frame, step.selector, LOOK_MS, 'sightFirst', [testIdAttribute])) ?? '';
+}
+
+/** Without a sighting, the locator's own words say which elements matter most. */
+function soughtBy(selector: string): Sought {
+  const words = selector.replace(ENGINES, ' ');
+  return { tag: '', name: words, text: '', id: words, testId: '', classes: [], ancestors: [] };
 }
 
 function rootOf(selector: string): string {
@@ -94,14 +113,14 @@ export function callInDocument({ frame, selector }: Step, name: string, args: un
 export async function surveyFor(
   { frame, selector }: Step,
   testIdAttribute: string,
-  sighted: SeenElement | undefined,
+  sighted: Sought | undefined,
   key = '',
 ): Promise<Survey | undefined> {
   const surveyAt = async (target: string, name: string): Promise<Survey | undefined> => {
     const json = await callOnFound(frame, target, SURVEY_MS, name, [
       testIdAttribute,
       key,
-      ...(sighted ? [sighted] : []),
+      sighted ?? soughtBy(selector),
     ]);
     return json ? (JSON.parse(json) as Survey) : undefined;
   };

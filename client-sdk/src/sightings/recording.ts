@@ -1,7 +1,7 @@
 /** The scripted steps of one test, or of one `beforeAll` or `afterAll` hook: their sightings, and those that failed it. */
 import { randomUUID } from 'node:crypto';
 import { create, toJson } from '@bufbuild/protobuf';
-import type { TestInfo } from '@playwright/test';
+import type { Frame, TestInfo } from '@playwright/test';
 import { FAILED_STEP } from '../attachments.js';
 import {
   FailingPageSchema,
@@ -12,23 +12,34 @@ import {
 import { testOf } from '../identity.js';
 import { scrubAll } from '../masking/outgoing.js';
 import { contextOf, type Call } from '../playwright/calls.js';
+import { marksElements } from '../playwright/marks.js';
+import { sharedHookOf, tellsHooksApart } from '../playwright/runner.js';
+import { MAX_DESCRIBED } from '../in-page/sight/types.js';
+import { within } from '../time.js';
 import { Failures } from './failures.js';
 import type { Sight, Survey } from './in-page/types.js';
 import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown, type TestName } from './keeper.js';
 import { maskOfSecrets, masked, type Mask } from './masking.js';
 import { failingPageOf, maskSight, sightingOf } from './messages.js';
 import { nameSteps, statementAt, type StepName } from './naming.js';
-import { surveyFor, type SightJson } from './page.js';
-import { abandonSpotting, beginSpotting, endSpotting } from './spotter.js';
+import { canLookUnnoticed, surveyFor, type SightJson } from './page.js';
+import { abandonSpotting, beginSpotting, endSpotting, prepareSpotting } from './spotter.js';
 import type { Step, StepListener } from '../playwright/steps.js';
 
 const MAX_SIGHTINGS = 200;
 /** Later steps are not counted, so a failure among them is reported with too low a use. */
 const MAX_STEPS = 5000;
 
+/** How long a test that may have caught a failure waits for its page to be described. */
+const GUESS_MS = 2000;
+const LOADS = /^(goto|setContent)$/;
+
 interface Look {
-  sighting?: Sighting;
+  /** Only teardown and trials wait for it. */
+  sighting: Promise<Sighting | undefined>;
   survey?: Survey;
+  /** The test's count of moves when the page was surveyed, if that was done without the sighting. */
+  unguidedAt?: number;
   examined?: FailedLook;
 }
 
@@ -50,12 +61,6 @@ export interface Mender {
   report(step: Step, name: StepName, look: FailedLook | undefined): Promise<void>;
 }
 
-/** Playwright gives a `beforeAll` or `afterAll` hook the `TestInfo` of whichever test is next to it. */
-function sharedHookOf(info: TestInfo): string | undefined {
-  const type = (info as { _currentHookType?: () => string | undefined })._currentHookType?.();
-  return type === 'beforeAll' || type === 'afterAll' ? type : undefined;
-}
-
 export class Recording implements StepListener {
   private readonly root: string;
   private readonly hook: string | undefined;
@@ -74,16 +79,20 @@ export class Recording implements StepListener {
     private readonly secrets: string[],
     private readonly mender?: Mender,
   ) {
-    this.isTaking = !mender && !isBrokerDown();
+    this.isTaking = !mender && !isBrokerDown() && tellsHooksApart(info) && marksElements(info);
     this.root = info.config.rootDir;
     this.hook = sharedHookOf(info);
-    this.failures = new Failures(info, (step) => this.lookAtFailure(step));
+    this.failures = new Failures(info, (step, mayBeCaught) => this.lookAtFailure(step, mayBeCaught));
   }
 
   onCall(call: Call): Promise<unknown> | undefined {
     // Early, so that the answer is there by the first step.
     if (!this.hook && call.isReported && contextOf(call)) this.askIfWanted();
-    return this.failures.onCall(call);
+    const looking = this.failures.onCall(call);
+    // Before the app is loaded, whose scripts could notice it.
+    const isLoading = this.isTaking && call.isReported && call.type === 'Frame' && LOADS.test(call.method);
+    const prepared = isLoading ? prepareSpotting((call.target as Frame).page(), this.testIdAttribute) : undefined;
+    return looking && prepared ? Promise.all([looking, prepared]) : (looking ?? prepared);
   }
 
   onBegin(step: Step): Promise<unknown> | undefined {
@@ -106,6 +115,18 @@ export class Recording implements StepListener {
     this.failures.onFailed(step, quotes);
   }
 
+  /** In teardown. A large page that is still as it failed is described again, now around the sighted control. */
+  async beforeContextCloses(): Promise<void> {
+    this.failures.review();
+    const refine = async ([step, looking]: [Step, Promise<Look> | undefined]): Promise<void> => {
+      const look = await looking;
+      if (!look?.survey || look.survey.elements.length < MAX_DESCRIBED) return;
+      const control = look.unguidedAt === this.failures.moves && (await look.sighting)?.control;
+      if (control) look.survey = (await surveyFor(step, this.testIdAttribute, control)) ?? look.survey;
+    };
+    await Promise.all(Array.from(this.failures.blamed, refine));
+  }
+
   /** Attaches the steps that failed the test. */
   async close(): Promise<void> {
     this.failures.close();
@@ -114,7 +135,7 @@ export class Recording implements StepListener {
     const looks = await Promise.all(
       Array.from(this.failures.blamed, async ([step, look]) => ({
         step,
-        ...((await look) ?? { sighting: await this.lastSightingOf(step) }),
+        ...((await look) ?? { sighting: this.lastSightingOf(step) }),
       })),
     );
     const finds = ({ survey }: Look): number => survey?.elements.filter(({ isFound }) => isFound).length ?? 0;
@@ -179,18 +200,30 @@ export class Recording implements StepListener {
     return name && findSighting(this.root, this.testName(), name);
   }
 
-  private async lookAtFailure(step: Step): Promise<Look> {
-    const sighting = await this.lastSightingOf(step);
-    const key = this.mender ? randomUUID() : '';
-    const survey = await surveyFor(step, this.testIdAttribute, sighting?.control, key);
-    const name = this.mender && this.nameOf(step);
-    if (!survey || !name) return { sighting, survey };
-    const examined = { step, name, test: this.testName(), sighting, survey, key };
-    await this.mender?.examine(examined);
-    return { sighting, survey, examined };
+  /** The test's next move waits for this, so outside a trial it does not wait for the broker. */
+  private async lookAtFailure(step: Step, mayBeCaught: boolean): Promise<Look> {
+    const sighting = this.lastSightingOf(step).catch(() => undefined);
+    if (this.mender) return { sighting, ...(await this.examine(step, await sighting, this.mender)) };
+    const unguidedAt = this.failures.moves;
+    const describe = (): Promise<Survey | undefined> => surveyFor(step, this.testIdAttribute, undefined);
+    const discreetly = async (): Promise<Survey | undefined> =>
+      (await canLookUnnoticed(step)) ? describe() : undefined;
+    const survey = mayBeCaught ? within(GUESS_MS, discreetly()) : describe();
+    return { sighting, unguidedAt, survey: await survey.catch(() => undefined) };
   }
 
-  private async attach(step: Step, { sighting, survey, examined }: Look): Promise<void> {
+  private async examine(step: Step, sighting: Sighting | undefined, mender: Mender): Promise<Omit<Look, 'sighting'>> {
+    const key = randomUUID();
+    const survey = await surveyFor(step, this.testIdAttribute, sighting?.control, key);
+    const name = this.nameOf(step);
+    if (!survey || !name) return { survey };
+    const examined = { step, name, test: this.testName(), sighting, survey, key };
+    await mender.examine(examined);
+    return { survey, examined };
+  }
+
+  private async attach(step: Step, { sighting: asked, survey, examined }: Look): Promise<void> {
+    const sighting = await asked;
     const { name, page } = masked(this.secrets, (mask) => ({
       name: this.names(mask, step).get(step),
       page: survey && failingPageOf(survey, mask),

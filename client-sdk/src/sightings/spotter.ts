@@ -1,10 +1,12 @@
 /** Finds out what each passing step resolved to. A mark does not name its step, so it counts only while a page has just one. */
 import type { Page } from '@playwright/test';
+import { noteMark } from '../playwright/marks.js';
 import { lookAt, provokeMark, watchMarks, type SightJson } from './page.js';
 import type { Step } from '../playwright/steps.js';
 
 interface Spotting {
   marked?: SightJson;
+  onMarked?: () => void;
   /** Another step ran beside it, so some of its marks may have been dropped. */
   isCrowded: boolean;
   /** For a crowded action, whose element may be gone afterwards. */
@@ -22,24 +24,32 @@ function runningOn(page: Page): Map<Step, Spotting> {
 
 function onMark(page: Page, sight: SightJson): void {
   const [only, other] = runningOn(page).values();
-  if (only && !other) only.marked = sight;
+  if (!only || other) return;
+  only.marked = sight;
+  only.onMarked?.();
+}
+
+/** The page's next call waits for the result. */
+export function prepareSpotting(page: Page, testIdAttribute: string): Promise<unknown> | undefined {
+  const context = page.context();
+  const installed = watchMarks(page, testIdAttribute, onMark)?.then(() => installing.delete(context));
+  if (installed) installing.set(context, installed);
+  return installing.get(context);
 }
 
 /** The step waits for the result. */
 export function beginSpotting(step: Step, testIdAttribute: string): Promise<unknown> | undefined {
   const page = step.frame.page();
-  const context = page.context();
-  const installed = watchMarks(page, testIdAttribute, onMark)?.then(() => installing.delete(context));
-  if (installed) installing.set(context, installed);
-  if (step.kind === 'wait') return installing.get(context);
+  const prepared = prepareSpotting(page, testIdAttribute);
+  if (step.kind === 'wait') return prepared;
 
   const steps = runningOn(page).set(step, { isCrowded: false });
-  if (steps.size === 1) return installing.get(context);
+  if (steps.size === 1) return prepared;
   for (const [other, spotting] of steps) {
     spotting.isCrowded = true;
     if (other.kind === 'action') spotting.early ??= lookAt(other, testIdAttribute);
   }
-  return Promise.all([installing.get(context), ...Array.from(steps.values(), ({ early }) => early)]);
+  return Promise.all([prepared, ...Array.from(steps.values(), ({ early }) => early)]);
 }
 
 export function abandonSpotting(step: Step): void {
@@ -53,11 +63,14 @@ export async function endSpotting(step: Step, testIdAttribute: string): Promise<
     const { state } = step.call.params;
     if (state === 'hidden' || state === 'detached') return '';
     if (steps.size > 0) return lookAt(step, testIdAttribute);
-    steps.set(step, { isCrowded: false });
-    await provokeMark(step);
+    // The element may have gone already, and the test must not wait for it to come back.
+    const marking = new AbortController();
+    steps.set(step, { isCrowded: false, onMarked: () => marking.abort() });
+    await provokeMark(step, marking.signal);
   }
   const { marked = '', isCrowded, early } = steps.get(step) ?? {};
   steps.delete(step);
+  if (step.kind === 'action' && !isCrowded) noteMark(step.frame.page().context(), marked !== '');
   if (!isCrowded) return marked;
   return early ? marked || early : lookAt(step, testIdAttribute);
 }

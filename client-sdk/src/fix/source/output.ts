@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createPatch, OMIT_HEADERS } from 'diff';
-import { OVERLAY_VARIABLE } from './overlay.js';
+import { CACHE_FOLDERS } from '../../playwright/names.js';
+import { OVERLAY_VARIABLE } from '../../playwright/overlay.js';
 import { refuse, type Refused } from './refusal.js';
 
 export interface EditedFile {
@@ -88,12 +89,11 @@ export function trialEnvironment(files: EditedFile[], folder: string): Record<st
   const cache = resolve(folder, 'transform-cache');
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(overlay, JSON.stringify(Object.fromEntries(files.map(({ file, after }) => [file, after]))));
-  const preload = `--require "${join(__dirname, 'preload.js').replace(/["\\]/g, '\\$&')}"`;
+  const preload = `--require "${join(__dirname, '../../playwright/preload.js').replace(/["\\]/g, '\\$&')}"`;
   return {
     [OVERLAY_VARIABLE]: overlay,
     NODE_OPTIONS: [process.env.NODE_OPTIONS, preload].filter(Boolean).join(' '),
     // Playwright keeps one compiled text for each file, and a run beside this one may be reading it.
-    PLAYWRIGHT_TRANSFORM_CACHE_DIR: cache,
-    PWTEST_CACHE_DIR: cache,
+    ...Object.fromEntries(CACHE_FOLDERS.map((variable) => [variable, cache])),
   };
 }

@@ -1,7 +1,10 @@
 /** One process of Playwright's runner. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
+import { NOTICE, sayOnce } from '../../playwright/notices.js';
+import { isSupported, unsupportedMessage } from '../../playwright/version.js';
 import { cut } from '../../text.js';
 import { UsageError } from '../usage-error.js';
 
@@ -9,12 +12,18 @@ import { UsageError } from '../usage-error.js';
 const GRACE_MS = 15_000;
 const MAX_COMPLAINT = 2000;
 
-function runnerScript(): string {
+function inPlaywright(file: string): string {
   try {
-    return require.resolve('@playwright/test/cli', { paths: [process.cwd(), __dirname] });
+    return require.resolve(`@playwright/test/${file}`, { paths: [process.cwd(), __dirname] });
   } catch {
     throw new UsageError('@playwright/test is not installed here; run this where you run `npx playwright test`');
   }
+}
+
+function runnerScript(): string {
+  const { version } = JSON.parse(readFileSync(inPlaywright('package.json'), 'utf8')) as { version: string };
+  if (!isSupported(version)) throw new UsageError(unsupportedMessage(version));
+  return inPlaywright('cli');
 }
 
 /** Returns the beginning of what it wrote to stderr. At `stop` it is interrupted, and so still stops its servers. */
@@ -38,7 +47,10 @@ export async function runPlaywright(args: string[], env: NodeJS.ProcessEnv, stop
     await once(child, 'exit');
     // A server that outlives the run may hold the pipe open.
     if (!child.stderr.closed) await once(child.stderr, 'close', { signal: AbortSignal.timeout(200) }).catch(() => {});
-    return stripVTControlCharacters(complaint).trim();
+    const text = stripVTControlCharacters(complaint).trim();
+    for (const line of text.split('\n'))
+      if (line.startsWith(`${NOTICE}Playwright `)) sayOnce(line.slice(NOTICE.length));
+    return text;
   } finally {
     child.stderr.destroy();
     stop.removeEventListener('abort', interrupt);

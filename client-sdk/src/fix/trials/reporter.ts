@@ -10,6 +10,7 @@ import { SCRIPT } from '../../convert/protocol.js';
 import { HIDDEN } from '../../masking/spans.js';
 import { masking } from '../../reporter/masking.js';
 import { secretsOf, type ReporterOptions } from '../../reporter/options.js';
+import { isSerial } from '../../playwright/runner.js';
 import { recordOf } from '../../reporter/record.js';
 import { bodiesNamed } from '../../reporter/steps.js';
 import { ABSENCE_CHECKS, REPAIR } from '../protocol.js';
@@ -37,9 +38,8 @@ function suitesOf({ parent }: TestCase | Suite): Suite[] {
   return parent ? [...suitesOf(parent), parent] : [];
 }
 
-/** Playwright 1.63 has no public way to ask this. */
 function seriesOf(test: TestCase): Suite | undefined {
-  return suitesOf(test).find((suite) => (suite as { _parallelMode?: string })._parallelMode === 'serial');
+  return suitesOf(test).find(isSerial);
 }
 
 function listed(test: TestCase): ListedTest {

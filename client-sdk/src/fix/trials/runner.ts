@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { KEY_VARIABLE } from '../../attachments.js';
 import { currentRun } from '../../identity.js';
+import { ADDED_REPORTER } from '../../playwright/names.js';
 import type { TestRecord } from '../../reporter/record.js';
 import { TRIAL_VARIABLE } from '../protocol.js';
 import { UsageError } from '../usage-error.js';
@@ -101,7 +102,7 @@ export class TrialRunner {
   private environment(folder: string): NodeJS.ProcessEnv {
     return {
       ...process.env,
-      PW_TEST_REPORTER: undefined,
+      [ADDED_REPORTER]: undefined,
       PWDEBUG: undefined,
       DECISION_BROKER_RUN: currentRun().id,
       [KEY_VARIABLE]: randomUUID(),

@@ -3,6 +3,7 @@ import { dirname, join, sep } from 'node:path';
 import { types } from 'node:util';
 import type { BrowserContext, Frame, Locator, Page } from '@playwright/test';
 import { contextOf, currentStack, type Call, type Location } from '../../playwright/calls.js';
+import { canWatchUses, isLocator, selectorOf, watchUses } from '../../playwright/locators.js';
 import type { Invocation, Link, Value } from '../protocol.js';
 
 const MAKERS = [
@@ -17,11 +18,6 @@ const CONTROLS = join(OWN_FOLDER, 'controls');
 
 type Maker = (this: object, ...args: unknown[]) => object;
 
-interface Inside {
-  _selector?: string;
-  selectorForQuery?(): string;
-}
-
 const chains = new WeakMap<object, Link[]>();
 /** By selector, the chain of the locator that was last used. Two places in a suite may spell the same one. */
 const lastUsed = new Map<string, Link[]>();
@@ -34,10 +30,10 @@ function valueOf(given: unknown): Value | undefined {
   if (typeof given === 'string' || typeof given === 'number' || typeof given === 'boolean') return given;
   if (typeof given !== 'object' || given === null) return undefined;
   if (types.isRegExp(given)) return { kind: 'pattern', source: given.source, flags: given.flags };
-  if ('_frame' in given) return { kind: 'locator', links: chains.get(given) ?? [] };
+  if (isLocator(given)) return { kind: 'locator', links: chains.get(given) ?? [] };
   const entries: Record<string, Value> = {};
   for (const [key, held] of Object.entries(given)) {
-    const isFlat = typeof held !== 'object' || types.isRegExp(held) || (held !== null && '_frame' in held);
+    const isFlat = typeof held !== 'object' || types.isRegExp(held) || (held !== null && isLocator(held));
     const value = isFlat ? valueOf(held) : undefined;
     if (value !== undefined) entries[key] = value;
   }
@@ -73,18 +69,12 @@ function linksOf(method: string, given: unknown[], caller: string, page: Page): 
   return nested ?? [linkOf(method, given, caller, page)];
 }
 
-/** Every use of a locator reads its selector just before the call is sent. */
-function noteUses(locator: Inside, links: Link[]): void {
-  const selector = locator._selector;
-  if (selector === undefined) return;
-  const sent = locator.selectorForQuery?.() ?? selector;
-  const get = (): string => {
-    if (isMaking) return selector;
+function noteUses(locator: object, links: Link[]): void {
+  watchUses(locator, (sent) => {
+    if (isMaking) return;
     if (lastUsed.size >= MAX_REMEMBERED) lastUsed.clear();
     lastUsed.set(sent, links);
-    return selector;
-  };
-  Object.defineProperty(locator, '_selector', { get, enumerable: true, configurable: true });
+  });
 }
 
 function untracked<T>(make: () => T): T {
@@ -105,7 +95,7 @@ function trackMakers(sample: object, isRoot: boolean, page: Page): void {
     const tracking: Maker = function (...args) {
       if (isMaking) return original.apply(this, args);
       // `all()` numbers a copy of its locator.
-      const before = isRoot ? [] : (chains.get(this) ?? lastUsed.get((this as Inside)._selector ?? ''));
+      const before = isRoot ? [] : (chains.get(this) ?? lastUsed.get(selectorOf(this) ?? ''));
       const made = untracked(() => original.apply(this, args));
       if (!before) return made;
       const links = [...before, ...linksOf(method, args, callerOf(tracking), page)];
@@ -120,6 +110,7 @@ function trackMakers(sample: object, isRoot: boolean, page: Page): void {
 function track(page: Page): void {
   if (isTracking) return;
   isTracking = true;
+  if (!canWatchUses(page.locator('*'))) return;
   const [locator, frameLocator] = [page.locator('*'), page.frameLocator('*')];
   trackMakers(page, true, page);
   trackMakers(page.mainFrame(), true, page);

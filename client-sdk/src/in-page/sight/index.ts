@@ -2,4 +2,4 @@
 export { lineageOf } from './lineage.js';
 export { sight } from './neighbours.js';
 export { survey } from './survey.js';
-export type { SeenAncestor, SeenElement } from './types.js';
+export type { SeenAncestor, SeenElement, Sought } from './types.js';

@@ -3,10 +3,9 @@ import { isInside, topmostOver } from '../dom.js';
 import { CONTROLS, Describer, classesOf } from './element.js';
 import { overlap, wordingOf, wordsOf } from './likeness.js';
 import { DEPTH } from './neighbours.js';
-import type { SeenElement } from './types.js';
+import { MAX_DESCRIBED, type SeenElement, type Sought } from './types.js';
 
 const MAX_SEARCHED = 20_000;
-const MAX_DESCRIBED = 200;
 const MAX_FOUND = 20;
 const NEVER = 'script, style, template, br, option, input[type=hidden], svg *:not(a, g[id], g[class], text)';
 
@@ -24,10 +23,10 @@ function hasOwnText(element: Element): boolean {
 }
 
 /** How much an element deserves one of the places. Those at 0 get none. */
-function ranking(sighted: SeenElement | undefined, testIdAttribute: string): (element: Element) => number {
-  const wording = wordsOf(sighted ? `${sighted.name} ${sighted.text}` : '');
-  const markup = wordsOf(sighted ? [sighted.id, sighted.testId, ...sighted.classes].join(' ') : '');
-  const parent = sighted?.ancestors[0];
+function ranking(sighted: Sought, testIdAttribute: string): (element: Element) => number {
+  const wording = wordsOf(`${sighted.name} ${sighted.text}`);
+  const markup = wordsOf([sighted.id, sighted.testId, ...sighted.classes].join(' '));
+  const parent = sighted.ancestors[0];
   const parentMarkup = wordsOf(parent ? [parent.id, parent.testId, ...parent.classes].join(' ') : '');
   const markupOf = (element: Element): Set<string> =>
     wordsOf([element.getAttribute('id'), element.getAttribute(testIdAttribute), ...classesOf(element)].join(' '));
@@ -37,7 +36,7 @@ function ranking(sighted: SeenElement | undefined, testIdAttribute: string): (el
     const likeness =
       6 * overlap(wording, wordingOf(element)) +
       4 * overlap(markup, markupOf(element)) +
-      Number(element.localName === sighted?.tag);
+      Number(element.localName === sighted.tag);
     const rank = likeness + 2 * Number(isControl) + 0.5 * Number(isNameable);
     const nearness = element.parentElement ? 2 * overlap(parentMarkup, markupOf(element.parentElement)) : 0;
     return rank && rank + nearness + Number(element.checkVisibility());
@@ -51,11 +50,7 @@ function isCovered(element: Element): boolean {
 }
 
 /** Each element with its description, in document order. */
-export function survey(
-  sighted: SeenElement | undefined,
-  found: Element[],
-  testIdAttribute: string,
-): Map<Element, SeenElement> {
+export function survey(sighted: Sought, found: Element[], testIdAttribute: string): Map<Element, SeenElement> {
   const all = elementsUnder(document.body ?? document);
   const rankOf = ranking(sighted, testIdAttribute);
   const best = all

@@ -31,3 +31,9 @@ export interface Lineage {
   /** The ids, classes and test ids of all that the page shows. */
   namesInUse: string[];
 }
+
+/** What a failing page's elements are ranked by. */
+export type Sought = Pick<SeenElement, 'tag' | 'name' | 'text' | 'id' | 'testId' | 'classes' | 'ancestors'>;
+
+/** A failing page is described by this many elements, and those that the locator finds. */
+export const MAX_DESCRIBED = 200;

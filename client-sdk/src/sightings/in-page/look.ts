@@ -1,6 +1,6 @@
 /** The entry point of the bundle that describes elements. It returns JSON, which travels faster than Playwright's own form. */
 import { atOneMoment } from '../../in-page/moment.js';
-import { lineageOf, sight, survey, type SeenElement } from '../../in-page/sight/index.js';
+import { lineageOf, sight, survey, type Sought } from '../../in-page/sight/index.js';
 import type { Sight, Survey } from './types.js';
 
 /** Of a `data:` address, the path is the whole document. */
@@ -17,14 +17,14 @@ export function sightFirst(found: Element[], testIdAttribute: string): string {
 }
 
 /** With a `key`, the elements are left in the page under that symbol, for later questions about one of them. */
-export function surveyPage(found: Element[], testIdAttribute: string, key: string, sighted?: SeenElement): string {
+export function surveyPage(found: Element[], testIdAttribute: string, key: string, sighted: Sought): string {
   const described = atOneMoment(() => survey(sighted, found, testIdAttribute));
   if (key) Reflect.defineProperty(globalThis, Symbol.for(key), { value: [...described.keys()], configurable: true });
   return JSON.stringify({ elements: [...described.values()], path: path() } satisfies Survey);
 }
 
 /** For a locator that finds nothing. */
-export function surveyDocument(_roots: Element[], testIdAttribute: string, key: string, sighted?: SeenElement): string {
+export function surveyDocument(_roots: Element[], testIdAttribute: string, key: string, sighted: Sought): string {
   return surveyPage([], testIdAttribute, key, sighted);
 }
 

@@ -2,6 +2,7 @@
  * Runs in every document. Playwright announces the elements that a step resolves to, for its trace viewer. Describing
  * them at that moment costs no round trip, and is done before a click can remove them or leave the page.
  */
+import { MARKS } from '../../playwright/marks.js';
 import type { Sight } from './types.js';
 
 type Send = (json: string) => Promise<unknown>;
@@ -10,47 +11,57 @@ type Send = (json: string) => Promise<unknown>;
 const FIRST_TOUCHES = ['pointermove', 'pointerdown', 'focusin', 'input'];
 
 /** It is sent to the page as text, so it can use nothing else of this module. */
-function watch(bindingName: string, touches: string[], describe: (element: Element) => Sight): void {
+function watch(bindingName: string, marks: typeof MARKS, touches: string[], describe: (of: Element) => Sight): void {
   const globals = window as unknown as Record<string, Send | undefined>;
   const binding = globals[bindingName];
   if (!binding) return;
   delete globals[bindingName];
-  for (const name of ['__playwright__binding__', '__playwright__binding__controller__'])
-    if (name in globals) Reflect.defineProperty(globals, name, { enumerable: false });
+  for (const name of marks.globals) if (name in globals) Reflect.defineProperty(globals, name, { enumerable: false });
+  // In a sandboxed frame, the browser logs an error for each callback that it may not run.
+  if (matchMedia('(scripting: none)').matches) return;
 
-  let marked: { element?: Element; sight?: Sight; count: number } = { count: 0 };
-  const look = (): void => {
+  // Taken before the page's scripts can put spies in their places.
+  const [add, stringify, Weak] = [addEventListener.bind(window), JSON.stringify, WeakRef];
+
+  let marked: { element?: WeakRef<Element>; sight?: Sight; count: number } = { count: 0 };
+  const look = (element: Element | undefined): void => {
     try {
-      marked.sight = marked.element && describe(marked.element);
+      marked.sight = element && describe(element);
     } catch {
       // An exception here would count as the app's.
       marked.sight = undefined;
     }
   };
-  const send = async (): Promise<unknown> =>
-    binding(marked.sight ? JSON.stringify({ ...marked.sight, count: marked.count }) : '');
-  const ignore = (): void => undefined;
+  const send = async (): Promise<void> => {
+    try {
+      await binding(marked.sight ? stringify({ ...marked.sight, count: marked.count }) : '');
+    } catch {
+      // As would a rejection.
+    }
+  };
 
-  const onReset = (): void => {
+  const onReset = async (): Promise<void> => {
     marked = { count: 0 };
     // By then every element has been marked.
-    Promise.resolve().then(send).catch(ignore);
+    await undefined;
+    await send();
   };
   const onMark = (event: Event): void => {
     if (marked.count++ > 0) return;
-    marked.element = event.composedPath()[0] as Element;
-    look();
+    const element = event.composedPath()[0] as Element;
+    marked.element = new Weak(element);
+    look(element);
   };
   const onTouch = (): void => {
     if (!marked.element || !(marked.sight?.control.hidden || marked.sight?.control.disabled)) return;
-    look();
-    send().catch(ignore);
+    look(marked.element.deref());
+    void send();
     marked = { count: 0 };
   };
   const listen = (): void => {
-    addEventListener('__playwright_reset_targets__', onReset, true);
-    addEventListener('__playwright_mark_target__', onMark, true);
-    for (const type of touches) addEventListener(type, onTouch, { capture: true, passive: true });
+    add(marks.reset, onReset, true);
+    add(marks.mark, onMark, true);
+    for (const type of touches) add(type, onTouch, { capture: true, passive: true });
   };
   listen();
   // `document.open`, and so `setContent`, removes every listener.
@@ -59,5 +70,6 @@ function watch(bindingName: string, touches: string[], describe: (element: Eleme
 
 /** `describe` is the source of a function from an element to its `Sight`. */
 export function watchScript(bindingName: string, describe: string): string {
-  return `(${String(watch)})(${JSON.stringify(bindingName)}, ${JSON.stringify(FIRST_TOUCHES)}, ${describe})`;
+  const given = [bindingName, MARKS, FIRST_TOUCHES].map((value) => JSON.stringify(value));
+  return `try { (${String(watch)})(${given.join()}, ${describe}) } catch {}`;
 }

@@ -1,21 +1,25 @@
-/** Makes a trial's processes read edited text in the place of some files. Node's loaders and Playwright's all go through `fs`. */
+/**
+ * Makes a trial's processes read edited text in the place of some files. Playwright has no hook for a file's source, but
+ * its loaders and Node's all read it through `fs`. Whoever reads a file by its path gets the same text.
+ */
 import fs from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Names a JSON file of texts by their paths. */
 export const OVERLAY_VARIABLE = 'DECISION_BROKER_OVERLAY';
 
-const SIGHTINGS = join(dirname(dirname(__dirname)), 'sightings') + sep;
-
 type Options = BufferEncoding | { encoding?: BufferEncoding | null } | null;
 type Read = (path: unknown, options?: Options) => unknown;
 
-/** A step's sighting is found by a hash of its line as it was, so the code that makes that hash reads the real file. */
-function isCalledBySightings(read: Read): boolean {
-  const trace: { stack?: string } = {};
-  Error.captureStackTrace(trace, read);
-  return trace.stack?.split('\n')[1]?.includes(SIGHTINGS) ?? false;
+/** The file as it is on disk, also in a trial that has edited it. */
+export function readUnedited(file: string): string {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    return fs.readFileSync(descriptor, 'utf8');
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 export function installOverlay(overlay: string): void {
@@ -30,10 +34,7 @@ export function installOverlay(overlay: string): void {
 
   const readNow = fs.readFileSync as Read;
   const readLater = fs.promises.readFile as Read;
-  const readFileSync: Read = (path, options) => {
-    const content = edited(path, options);
-    return content === undefined || isCalledBySightings(readFileSync) ? readNow(path, options) : content;
-  };
+  const readFileSync: Read = (path, options) => edited(path, options) ?? readNow(path, options);
   const readFile: Read = async (path, options) => edited(path, options) ?? readLater(path, options);
   Object.assign(fs, { readFileSync });
   Object.assign(fs.promises, { readFile });
