@@ -1,13 +1,13 @@
 /** Tells the reporter what only the worker knows, for the masking of a test's record. */
-import type { TestInfo } from '@playwright/test';
+import { test, type TestInfo } from '@playwright/test';
 import { CREDENTIALS, SHOWN_BEFORE, seal } from './attachments.js';
 import { credentials } from './masking/credentials.js';
-import type { Memory } from './masking/masker.js';
 import { HIDDEN } from './masking/spans.js';
 import { echoesOfTyped } from './reporter/masking.js';
 import { formsOf, maskOfSecrets } from './sightings/masking.js';
 import { shownTexts, wasShownBefore } from './sightings/shown.js';
 import { takeRecentlyTyped, typedSoFar } from './sightings/typed.js';
+import { onNews } from './credentials/news.js';
 import { passwordsSoFar } from './credentials/passwords.js';
 
 /** A shorter secret is masked only where it stands alone. */
@@ -17,9 +17,36 @@ const MAX_WHEN_PASSED = 16 << 10;
 
 /** The reporter has the same environment, and so knows these. */
 let atStart: Set<string> | undefined;
+/** `tellReporter` will be called at the end of the running test or hook. */
+let isExpected = false;
+let toldEarly = new Set<string>();
 
+function sealed(values: string[], areSecret: boolean): { contentType: string; body: Buffer } {
+  const memory = values.map((value) => ({ value, mask: HIDDEN, secret: areSecret && value.length >= MIN_SECRET }));
+  return { contentType: 'application/octet-stream', body: seal(memory) };
+}
+
+/** A worker's own sign-in may fail the test before any fixture of ours is set up, so what it meets is told at once. */
+function tellEarly(): void {
+  if (isExpected) return;
+  const fresh = credentialsFor(true, []).filter((value) => !toldEarly.has(value));
+  try {
+    // Unlike `attach`, this makes no step.
+    if (fresh.length > 0) test.info().attachments.push({ name: CREDENTIALS, ...sealed(fresh, true) });
+    for (const value of fresh) toldEarly.add(value);
+  } catch {
+    // No test is running.
+  }
+}
+
+/** When the worker starts. */
 export function beginTelling(): void {
   atStart ??= new Set(credentials());
+  onNews(tellEarly);
+}
+
+export function expectToTell(): void {
+  isExpected = true;
 }
 
 function credentialsFor(hasFailed: boolean, typed: string[]): string[] {
@@ -39,10 +66,11 @@ function shownBefore(hasFailed: boolean, typed: string[], configured: string[]):
 
 export async function tellReporter(info: TestInfo, configured: string[]): Promise<void> {
   const [hasFailed, typed] = [info.errors.length > 0 || info.status !== info.expectedStatus, takeRecentlyTyped()];
-  const attach = async (name: string, values: string[], isSecret: (value: string) => boolean): Promise<void> => {
-    const memory: Memory = values.map((value) => ({ value, mask: HIDDEN, secret: isSecret(value) }));
-    if (memory.length > 0) await info.attach(name, { contentType: 'application/octet-stream', body: seal(memory) });
-  };
-  await attach(CREDENTIALS, credentialsFor(hasFailed, typed), (value) => value.length >= MIN_SECRET);
-  await attach(SHOWN_BEFORE, shownBefore(hasFailed, typed, configured), () => false);
+  const [known, shown] = [credentialsFor(hasFailed, typed), shownBefore(hasFailed, typed, configured)];
+  isExpected = false;
+  // The next test's sign-in may type the same password again.
+  toldEarly = new Set(credentials());
+  for (const password of passwordsSoFar()) toldEarly.delete(password);
+  if (known.length > 0) await info.attach(CREDENTIALS, sealed(known, true));
+  if (shown.length > 0) await info.attach(SHOWN_BEFORE, sealed(shown, false));
 }

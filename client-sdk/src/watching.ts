@@ -15,7 +15,7 @@ import { typingListener } from './sightings/fields.js';
 import { Recording } from './sightings/recording.js';
 import { areStepsWatched, listenToSteps } from './playwright/steps.js';
 import { configuredSecrets } from './sightings/typed.js';
-import { beginTelling, tellReporter } from './tell-reporter.js';
+import { beginTelling, expectToTell, tellReporter } from './tell-reporter.js';
 
 export interface SightingFixtures {
   /** Whether scripted steps leave sightings, and failed ones a description of their page. Default: true. */
@@ -73,6 +73,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
   ],
   _scriptedSteps: [
     async ({ playwright, sightings, testIdAttribute }, use, info) => {
+      expectToTell();
       sendHeld(info);
       const appErrors = new AppErrors();
       const folder = trialFolder();

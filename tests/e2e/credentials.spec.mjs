@@ -19,6 +19,7 @@ const C = {
   ...Object.fromEntries(RANDOM.map((name) => [name, random(name)])),
   ...{ httpPassword: 'open-sesame', basic: btoa('ann:open-sesame'), proxyPassword: 'via-the-gate', theme: 'dark' },
   ...{ byLabel: 'caballo-7', gone: 'gone-at-once', byKeyboard: 'in-a-frame', byKeys: '86420', byHandle: 'handled-3' },
+  inFixture: 'too-early-4',
   shownPassword: 'Demo-2030',
 };
 
@@ -94,7 +95,7 @@ test("scripted tests' credentials are masked and told to the reporter, and the p
   const relay = await startRelay(await launch());
   const { output, results } = await run(info, site, { DECISION_BROKER_URL: relay.url }).finally(relay.stop);
   const failed = Object.entries(results()).filter(([, { status }]) => status !== 'passed');
-  expect(Object.keys(Object.fromEntries(failed)), output).toEqual(['failed by a hook']);
+  expect(failed.map(([title]) => title).sort(), output).toEqual(['failed before our fixtures', 'failed by a hook']);
   const kept = Object.fromEntries(relay.kept.map(({ test, sightings }) => [test.title, sightings]));
   const names = (title) => kept[title].map(({ control }) => control.name || control.text);
 
@@ -112,6 +113,7 @@ test("scripted tests' credentials are masked and told to the reporter, and the p
   expect(names('typing what an earlier test left')).toEqual(['Note', '••••']);
   expect(unsealed(results()['typing what an earlier test left'], SHOWN_BEFORE)).toEqual([]);
 
+  expect(unsealed(results()['failed before our fixtures'], CREDENTIALS)).toContain(C.inFixture);
   const hook = results()['failed by a hook'];
   expect(unsealed(hook, CREDENTIALS)).toContain(C.inHook);
   expect(bodies(hook, 'app-errors').join()).toBe('["the page threw: no ••••"]');

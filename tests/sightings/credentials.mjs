@@ -80,3 +80,14 @@ test.describe(() => {
   });
   test('failed by a hook', () => undefined);
 });
+
+const signingIn = test.extend({
+  storageState: async ({ browser, baseURL }, use) => {
+    const page = await browser.newPage({ baseURL });
+    await page.goto('/fields');
+    await page.locator('#keys').fill(C.inFixture);
+    expect('signed out').toBe('signed in');
+    await use(undefined);
+  },
+});
+signingIn('failed before our fixtures', () => undefined);

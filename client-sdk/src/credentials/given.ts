@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { unescape } from 'node:querystring';
 import { noteCredential, noteIfRandom } from '../masking/credentials.js';
+import { announce } from './news.js';
 import { notePassword } from './passwords.js';
 
 type Fields = Record<string, unknown>;
@@ -24,6 +25,7 @@ export function noteValue(value: unknown): void {
   if (searched.size >= MAX_SEARCHED) searched.clear();
   if (value.length <= MAX_SEARCHED) searched.add(value);
   noteIfRandom(value);
+  announce();
 }
 
 export function noteHeader(name: string, value: string): void {
@@ -42,8 +44,8 @@ function noteHeaders(headers: unknown): void {
 
 function noteLogin(username: unknown = '', password?: unknown): void {
   if (typeof password !== 'string') return;
-  notePassword(password);
   noteCredential(Buffer.from(`${String(username)}:${password}`).toString('base64'));
+  notePassword(password);
 }
 
 function noteAddress(address: unknown): void {

@@ -1,5 +1,6 @@
 /** The passwords that this worker has met. They count however short or plain they are. */
 import { noteCredential } from '../masking/credentials.js';
+import { announce } from './news.js';
 
 const MAX_PASSWORDS = 500;
 
@@ -12,6 +13,7 @@ export function notePassword(value: unknown): void {
   passwords.delete(value);
   passwords.add(value);
   if (passwords.size > MAX_PASSWORDS) passwords.delete(passwords.values().next().value ?? '');
+  announce();
 }
 
 /** The latest last. */
