@@ -34,7 +34,7 @@ export function reportKey(): Buffer | undefined {
 }
 
 /** The reporter needs an intent's values to mask them, and reports are kept, so they travel encrypted. */
-export function seal(values: Memory): Buffer {
+export function seal(values: object): Buffer {
   const [key, iv] = [reportKey(), randomBytes(IV_BYTES)];
   if (!key) return iv;
   const cipher = createCipheriv('aes-256-gcm', key, iv);
@@ -43,13 +43,13 @@ export function seal(values: Memory): Buffer {
 }
 
 /** `undefined` without the key that they were sealed with. */
-export function unseal(bytes: Buffer): Memory | undefined {
+export function unseal<T = Memory>(bytes: Buffer): T | undefined {
   try {
     const decipher = createDecipheriv('aes-256-gcm', reportKey() ?? '', bytes.subarray(0, IV_BYTES));
     decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
     return JSON.parse(
       Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]).toString(),
-    ) as Memory;
+    ) as T;
   } catch {
     return undefined;
   }

@@ -5,6 +5,7 @@ import * as convertOptions from './convert/options.js';
 import * as fixOptions from './fix/options.js';
 import { speakAs } from './fix/progress.js';
 import { UsageError } from './fix/usage-error.js';
+import { scrub } from './masking/outgoing.js';
 
 const [FAILURE, BAD_USE] = [1, 2];
 const USAGE = `${fixOptions.USAGE}\n\n${convertOptions.USAGE}`;
@@ -43,7 +44,7 @@ async function main(): Promise<void> {
     process.exitCode = (await run(process.argv.slice(2), interruption.signal)) ? 0 : FAILURE;
   } catch (error) {
     const signal = interruption.signal.reason as NodeJS.Signals | undefined;
-    const problem = error instanceof Error ? error.message : String(error);
+    const problem = scrub(error instanceof Error ? error.message : String(error));
     console.error(`decision-broker-playwright: ${signal ? 'interrupted; no file was changed' : problem}`);
     if (signal) process.exitCode = 128 + constants.signals[signal];
     else process.exitCode = error instanceof UsageError ? BAD_USE : FAILURE;

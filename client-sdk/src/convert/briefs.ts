@@ -7,6 +7,7 @@ import type { Listing } from '../fix/trials/reports.js';
 import { UsageError } from '../fix/usage-error.js';
 import { BriefService } from '../gen/decision_broker/v1/brief_pb.js';
 import { currentRun } from '../identity.js';
+import { scrub } from '../masking/outgoing.js';
 import type { Candidate } from './candidates.js';
 import type { Run } from './source/index.js';
 
@@ -60,6 +61,10 @@ export async function askForBriefs(
       void one.notes.push(`Aim ${one.plan.runs.indexOf(run) + 1} stays literal: ${why}.`);
     if (spellsValue(run, one)) {
       keepLiteral("a control's name holds a value of the test, which the LLM must not see");
+      continue;
+    }
+    if (run.parts.some((part) => scrub(part) !== part)) {
+      keepLiteral('it holds a credential, which the LLM must not see');
       continue;
     }
     const request = { run: currentRun(), test: identityOf(one.tests[0], listing), parts: run.parts };

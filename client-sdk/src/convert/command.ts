@@ -7,6 +7,7 @@ import { openTestCode } from '../fix/test-code.js';
 import { Budget } from '../fix/trials/budget.js';
 import { TrialRunner } from '../fix/trials/runner.js';
 import { inSuite } from '../reporter/place.js';
+import { maskDiff } from '../reporter/source-masking.js';
 import { askForBriefs, requireModels } from './briefs.js';
 import { candidatesOf, outcomeOf, type Candidate, type Outcome } from './candidates.js';
 import type { Options } from './options.js';
@@ -43,10 +44,12 @@ async function convertChosen(
   stop.throwIfAborted();
 
   const converted = proving.rewritten().sources;
-  const diff = converted.diff();
+  const { diff: patch, obstacle } = converted.patch();
+  const diff = obstacle ? maskDiff(converted.diff()) : patch;
   const writing = options.write && diff ? converted.write() : undefined;
   const written = writing?.kind === 'written' ? writing.files.map((file) => inSuite('.', file)) : [];
-  process.stdout.write(render(options.format, { listing, candidates, sources, diff, written, trials: budget.trials }));
+  const result = { listing, candidates, sources, diff, isMasked: Boolean(obstacle), written, trials: budget.trials };
+  process.stdout.write(render(options.format, result));
   if (writing?.kind === 'refused') say(writing.message);
   return isAllWell(candidates) && writing?.kind !== 'refused';
 }

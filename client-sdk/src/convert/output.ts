@@ -3,6 +3,7 @@ import { identityOf } from '../fix/cases.js';
 import { counted } from '../fix/progress.js';
 import type { Sources } from '../fix/source/index.js';
 import type { Listing } from '../fix/trials/reports.js';
+import { scrub, scrubAll } from '../masking/outgoing.js';
 import { inSuite } from '../reporter/place.js';
 import { outcomeOf, type Candidate, type Outcome } from './candidates.js';
 import type { Format } from './options.js';
@@ -14,6 +15,8 @@ export interface Result {
   /** As the scripts were run on it. */
   sources: Sources;
   diff: string;
+  /** The diff has a secret masked, so git cannot apply it. */
+  isMasked: boolean;
   /** The files that `--write` changed. */
   written: string[];
   trials: number;
@@ -52,7 +55,7 @@ function entriesOf({ listing, candidates, sources }: Result): Entry[] {
     });
     return one.tests.map((test) => {
       const { title, file, line, playwrightProject: project } = identityOf(test, listing);
-      return { title, file, line, project, outcome: outcomeOf(one, test), intents, stayed, note: one.notes.join(' ') };
+      return { title, file, line, project, outcome: outcomeOf(one, test), intents: scrubAll(intents), stayed, note: scrub(one.notes.join(' ')) };
     });
   });
 }
@@ -66,13 +69,14 @@ function linesOf({ title, file, project, outcome, stayed, note }: Entry): string
   return [`${name}: ${WORDS[outcome]}`, ...details].map((line) => `  ${line.replace(/\p{Cc}/gu, ' ')}`);
 }
 
-function summaryOf(entries: Entry[], { trials, diff, written }: Result): string {
+function summaryOf(entries: Entry[], { trials, diff, isMasked, written }: Result): string {
   const tallies = Object.entries(WORDS).flatMap(([outcome, words]) => {
     const count = entries.filter((entry) => entry.outcome === outcome).length;
     return count > 0 ? [`${count} ${words}`] : [];
   });
   const tally = `${counted(entries.length, 'test')} after ${counted(trials, 'trial')}: ${tallies.join(', ')}.`;
   if (written.length > 0) return `${tally} Wrote ${counted(written.length, 'file')}.`;
+  if (isMasked) return `${tally} A secret is masked in the diff, so only --write can apply it.`;
   return diff ? `${tally} Apply the diff with --write, which also stores the routes, or pipe it to git apply.` : tally;
 }
 
@@ -83,8 +87,8 @@ function text(result: Result): string {
 }
 
 function json(result: Result): string {
-  const { diff, written, trials } = result;
-  return `${JSON.stringify({ format: 1, tests: entriesOf(result), diff, written, trials }, null, 2)}\n`;
+  const { diff, isMasked, written, trials } = result;
+  return `${JSON.stringify({ format: 1, tests: entriesOf(result), diff, diff_is_masked: isMasked, written, trials }, null, 2)}\n`;
 }
 
 export function render(format: Format, result: Result): string {

@@ -4,8 +4,6 @@ import type { Refused, Sources } from '../fix/source/index.js';
 import type { BudgetedReport } from '../fix/trials/budget.js';
 import type { TestEnd } from '../fix/trials/reports.js';
 import { readRecord } from '../fix/trials/runner.js';
-import { HIDDEN } from '../masking/spans.js';
-import { masking } from '../reporter/masking.js';
 import { cut } from '../text.js';
 import { giveUp, testsOf, type Candidate } from './candidates.js';
 import { faultOf, type Fault } from './fault.js';
@@ -26,9 +24,7 @@ const DIFFERENCES: Record<Exclude<Fault['kind'], 'failed'>, string> = {
 };
 
 function errorOf(end: TestEnd): string {
-  const { error = '', typed } = readRecord(end);
-  const mask = masking(typed.map((value) => ({ value, mask: HIDDEN, secret: true }))).text;
-  const [opening = ''] = mask(error).split('\n');
+  const [opening = ''] = (readRecord(end).error ?? '').split('\n');
   return cut(opening, MAX_ERROR_LENGTH);
 }
 

@@ -1,5 +1,7 @@
 /** What is known of one test, from its selection to its outcome. */
+import { scrub } from '../masking/outgoing.js';
 import { inSuite } from '../reporter/place.js';
+import { titleForBroker } from '../reporter/secrets.js';
 import type { Relink } from './protocol.js';
 import type { Sources } from './source/index.js';
 import type { ListedTest, Listing, TestEnd } from './trials/reports.js';
@@ -61,6 +63,23 @@ export function conclude(one: Case, outcome: Outcome, note = ''): void {
   one.note = note;
 }
 
+/** A patch as it is printed, stored and sent. */
+export function shared({ sources, changes }: Patch): { diff: string; changes: string[] } {
+  return { diff: sources.patch().diff, changes: changes.map(scrub) };
+}
+
+/** Its note, and why its patch is not shown, if that would give away a secret. */
+export function noteOf({ note, state, sources, question }: Case): string {
+  const proven = state === 'patched' && sources.patch().obstacle;
+  const asked = question?.sources.patch().obstacle;
+  const notes = [
+    note,
+    proven && `It passed with a patch, which is not shown: ${proven}. \`fix --write\` applies it.`,
+    asked && `An edit of the expected text is not shown: ${asked}.`,
+  ];
+  return scrub(notes.filter(Boolean).join(' '));
+}
+
 /** The same for the same edits. */
 export function keyOf({ edits }: Sources): string {
   return JSON.stringify(edits.map((edit) => edit.id));
@@ -87,5 +106,5 @@ export interface Identity {
 
 /** As the broker knows the test. */
 export function identityOf({ title, file, line, project }: ListedTest, { rootDir }: Listing): Identity {
-  return { title, file: inSuite(rootDir, file), line, playwrightProject: project };
+  return { title: titleForBroker(title), file: inSuite(rootDir, file), line, playwrightProject: project };
 }

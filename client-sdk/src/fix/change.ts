@@ -7,6 +7,7 @@ import type { BrokerClient } from '../connection.js';
 import { ChangeSchema, VerdictService, type Change } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../identity.js';
 import { Repository, type Sought } from '../reporter/change.js';
+import { maskChange } from '../reporter/source-masking.js';
 import { identityOf } from './cases.js';
 import { CHANGE_FILE } from './protocol.js';
 import { say } from './progress.js';
@@ -53,5 +54,5 @@ export function withTree(change: Change, { listing }: Selection, steps: Sought[]
 }
 
 export function writeChange(change: Change, folder: string): void {
-  writeFileSync(join(folder, CHANGE_FILE), toBinary(ChangeSchema, change));
+  writeFileSync(join(folder, CHANGE_FILE), toBinary(ChangeSchema, maskChange(change)));
 }

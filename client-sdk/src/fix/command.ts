@@ -68,9 +68,10 @@ async function fixChosen(
   stop.throwIfAborted();
   saveResults(options, selection, failures);
 
-  const patched = together(workshop.unedited, offersOf(cases));
-  const diff = patched.diff();
-  const writing = options.write && diff ? patched.write() : undefined;
+  const offers = offersOf(cases);
+  const shown = offers.filter(({ sources }) => !sources.patch().obstacle);
+  const { diff } = together(workshop.unedited, shown).patch();
+  const writing = options.write && offers.length > 0 ? together(workshop.unedited, offers).write() : undefined;
   if (writing?.kind === 'refused') problems.push(`nothing was written: ${writing.message}`);
   const written = writing?.kind === 'written' ? writing.files.map((file) => inSuite('.', file)) : [];
   process.stdout.write(render(options.format, { listing, cases, judged, diff, written, trials: budget.trials }));

@@ -1,6 +1,6 @@
 /** The command's result as text, Markdown or JSON. */
 import type { JudgeResponse } from '../gen/decision_broker/v1/verdict_pb.js';
-import { groupsOf, identityOf, type Case, type Patch, type State } from './cases.js';
+import { groupsOf, identityOf, noteOf, shared, type Case, type State } from './cases.js';
 import { offersOf } from './offers.js';
 import type { Format } from './options.js';
 import { counted } from './progress.js';
@@ -13,7 +13,7 @@ export interface Result {
   cases: Case[];
   /** Absent if there was no failure to judge. */
   judged?: JudgeResponse;
-  /** All the proven patches. */
+  /** All the proven patches that can be shown. */
   diff: string;
   /** The files that `--write` changed. */
   written: string[];
@@ -52,11 +52,12 @@ function summaryOf({ cases, trials, diff, written }: Result): string {
 
 /** One line for each test that did not pass and has no verdict. They are indented, so that `git apply` passes over them. */
 function unjudged(result: Result): string[] {
-  const left = [...categoriesOf(result)].flatMap(([one, category]) => (category || !one.note ? [] : [one]));
-  return groupsOf(left, (one) => one.note).flatMap((group) => {
+  const notes = new Map(Array.from(categoriesOf(result), ([one, category]) => [one, category ? '' : noteOf(one)]));
+  const left = result.cases.filter((one) => notes.get(one));
+  return groupsOf(left, (one) => notes.get(one)).flatMap((group) => {
     const names = group.map(({ test }) => identityOf(test, result.listing)).map((it) => `${it.file} › ${it.title}`);
     const more = names.length > MAX_LISTED ? [`and ${names.length - MAX_LISTED} more`] : [];
-    const lines = [...names.slice(0, MAX_LISTED), ...more, `  ${group[0].note}`];
+    const lines = [...names.slice(0, MAX_LISTED), ...more, `  ${notes.get(group[0])}`];
     return lines.map((line) => `  ${line.replace(/\p{Cc}/gu, ' ')}`);
   });
 }
@@ -81,17 +82,16 @@ function json(result: Result): string {
     const { title, file, line, playwrightProject } = identityOf(test, listing);
     return { title, file, line, project: playwrightProject };
   };
-  const patchOf = ({ sources, changes }: Patch): object => ({ diff: sources.diff(), changes });
   const tests = Array.from(categoriesOf(result), ([one, category]) => ({
     ...nameOf(one),
     outcome: one.state,
     by_sample: Boolean(one.sample),
     verdict: category ?? null,
-    patch: one.state === 'patched' ? patchOf(one) : null,
-    question: one.question ? patchOf(one.question) : null,
-    note: one.note,
+    patch: one.state === 'patched' ? shared(one) : null,
+    question: one.question ? shared(one.question) : null,
+    note: noteOf(one),
   }));
-  const patches = offersOf(cases).map((offer) => ({ ...patchOf(offer), tests: offer.cases.map(nameOf) }));
+  const patches = offersOf(cases).map((offer) => ({ ...shared(offer), tests: offer.cases.map(nameOf) }));
   const { verdicts = [] } = JSON.parse(judged?.json ?? '{}') as { verdicts?: unknown[] };
   return `${JSON.stringify({ format: 1, tests, patches, diff, written, trials, verdicts }, null, 2)}\n`;
 }

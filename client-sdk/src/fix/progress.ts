@@ -1,3 +1,5 @@
+import { scrub } from '../masking/outgoing.js';
+
 let speaker = 'fix';
 
 export function speakAs(command: string): void {
@@ -6,7 +8,7 @@ export function speakAs(command: string): void {
 
 /** Progress goes to stderr, so that stdout holds only the result. */
 export function say(line: string): void {
-  console.error(`${speaker}: ${line}`);
+  console.error(`${speaker}: ${scrub(line)}`);
 }
 
 export function counted(count: number, one: string, several = `${one}s`): string {

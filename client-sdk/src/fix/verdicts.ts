@@ -3,9 +3,10 @@ import type { BrokerClient } from '../connection.js';
 import { TrialOutcome, type Change, type JudgeResponse } from '../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../identity.js';
 import { Repository } from '../reporter/change.js';
-import { forBroker, hasSights, withoutSights, type WireRecord } from '../reporter/record.js';
+import { forBroker, hasSights, scrubbed, withoutSights, type WireRecord } from '../reporter/record.js';
 import { judgeFailures, type Sendable } from '../reporter/request.js';
-import { identityOf, type Case, type Patch, type State } from './cases.js';
+import { maskChange } from '../reporter/source-masking.js';
+import { identityOf, noteOf, shared, type Case, type State } from './cases.js';
 import { withTree } from './change.js';
 import type { Selection } from './selection.js';
 import type { TestEnd } from './trials/reports.js';
@@ -17,20 +18,17 @@ const OUTCOMES: Partial<Record<State, TrialOutcome>> = {
   failed_further_on: TrialOutcome.FAILED_FURTHER_ON,
 };
 
-function wirePatch({ sources, changes }: Patch): { diff: string; changes: string[] } {
-  return { diff: sources.diff(), changes };
-}
-
 function trialOf(one: Case): WireRecord['trial'] {
   const patches: Partial<Record<State, () => { diff?: string; changes: string[] }>> = {
-    patched: () => wirePatch(one),
-    failed_further_on: () => ({ changes: one.changes }),
+    patched: () => shared(one),
+    failed_further_on: () => ({ changes: shared(one).changes }),
   };
+  const question = one.question && shared(one.question);
   return {
     outcome: OUTCOMES[one.state] ?? TrialOutcome.NOT_PATCHED,
     patch: patches[one.state]?.(),
-    question: one.question && wirePatch(one.question),
-    note: one.note,
+    question: question?.diff ? question : undefined,
+    note: noteOf(one),
   };
 }
 
@@ -49,8 +47,8 @@ export function failuresOf(cases: Case[], { listing }: Selection): Sendable[] {
     const end = failureOf(one);
     if (!end) return [];
     const record = readRecord(end);
-    const stepsWithPages = hasSights(record) ? () => forBroker(readRecord(end)).steps : undefined;
-    return [{ record: { ...forBroker(withoutSights(record)), ...own }, stepsWithPages }];
+    const stepsWithPages = hasSights(record) ? () => forBroker(scrubbed(readRecord(end))).steps : undefined;
+    return [{ record: { ...forBroker(scrubbed(withoutSights(record))), ...own }, stepsWithPages }];
   });
 }
 
@@ -63,7 +61,7 @@ export function judge(
 ): Promise<JudgeResponse> {
   const tests = failures.map(({ record }) => record);
   const failedSteps = tests.flatMap((test) => test.steps?.filter((step) => step.failed) ?? []);
-  const changes = [withTree(change, selection, failedSteps)];
+  const changes = [maskChange(withTree(change, selection, failedSteps))];
   const run = { ...currentRun(), commit: new Repository(selection.listing.rootDir).commit };
   return judgeFailures(client, { run, changes, keepNothing }, failures);
 }

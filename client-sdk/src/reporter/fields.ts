@@ -11,10 +11,12 @@ interface Clues {
   error?: string;
 }
 
-/** A field of which nothing is known may be a password field. */
-export function holdsSecret({ selector, name = '', isPassword, error = '' }: Clues): boolean {
+export type FieldKind = 'secret' | 'unknown' | 'other';
+
+export function fieldOf({ selector, name = '', isPassword, error = '' }: Clues): FieldKind {
   const log = stripVTControlCharacters(error);
-  if (isPassword || /resolved to <input [^>]*type="password"/.test(log)) return true;
+  if (isPassword || /resolved to <input [^>]*type="password"/.test(log)) return 'secret';
   const locator = isWholeLocator(selector) ? selector : locatorIn(log);
-  return locator === undefined || PASSWORD_LIKE.test(`${locator} ${selector} ${name}`);
+  if (PASSWORD_LIKE.test(`${locator ?? ''} ${selector} ${name}`)) return 'secret';
+  return locator === undefined ? 'unknown' : 'other';
 }

@@ -10,6 +10,7 @@ import { currentRun } from '../identity.js';
 import { clientOf, findBroker, reopening } from '../local/index.js';
 import { sayOnce } from '../playwright/notices.js';
 import { installedVersion, isSupported, unsupportedMessage } from '../playwright/version.js';
+import { scrub } from '../masking/outgoing.js';
 import { wellFormed } from '../text.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
@@ -27,7 +28,9 @@ import {
 } from './record.js';
 import { JUDGE_MS, judgeFailures, keyOf, recordResults, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
+import { noteSecrets, secretsOfTry } from './secrets.js';
 import { forShard, missingShards, type BlobConfig } from './shards.js';
+import { maskChange } from './source-masking.js';
 
 const CONNECT_MS = 2000;
 const MAX_CHANGES = 20;
@@ -53,7 +56,15 @@ function isReadable(config: FullConfig): boolean {
 }
 
 function warn(problem: unknown): void {
-  console.warn(`decision-broker: ${problem instanceof Error ? problem.message : String(problem)}`);
+  console.warn(`decision-broker: ${scrub(problem instanceof Error ? problem.message : String(problem))}`);
+}
+
+function learnFrom(test: TestCase): void {
+  try {
+    for (const result of test.results) noteSecrets(secretsOfTry(result));
+  } catch {
+    // Its record says that its attachments cannot be read.
+  }
 }
 
 function write(record: TestRecord, key: string, folder: string): void {
@@ -137,6 +148,8 @@ export default class VerdictReporter implements Reporter {
     try {
       const folder = this.outputFolder(config, ran[0]);
       mkdirSync(folder, { recursive: true });
+      noteSecrets({ configured: secretsOf(this.options) });
+      ran.forEach(learnFrom);
       const tests = ran.map((test) => this.recordTest(test, config, folder));
       const ending = {
         config,
@@ -239,7 +252,7 @@ export default class VerdictReporter implements Reporter {
         records.map(({ record }) => record),
       );
       const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
-      const { text, markdown, json, url } = await judgeFailures(client, { run, changes }, judged);
+      const { text, markdown, json, url } = await judgeFailures(client, { run, changes: changes.map(maskChange) }, judged);
 
       writeFileSync(join(folder, 'verdicts.json'), json);
       if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${url}\n`);

@@ -2,6 +2,7 @@
 import { Masker, type Memory } from '../masking/masker.js';
 import { Echoes, type Piece } from '../masking/echoes.js';
 import { HIDDEN, type Span } from '../masking/spans.js';
+import { giveaways } from '../masking/spellings.js';
 import { cut } from '../text.js';
 
 const MIN_LENGTH = 4;
@@ -65,11 +66,13 @@ export function maskingTyped(typed: string[]): Masking {
   );
 }
 
-/** The other spellings that a record has of what was typed. It lists them, so that its readers need not look for them. */
+/** The other spellings that a record has of what was typed. */
 export function echoesOfTyped(typed: string[], texts: string[], page: string[]): string[] {
   const echoes = new Echoes(typed.filter(isDistinctive).map((value) => ({ value, mask: HIDDEN })));
   const written = (text: string, spans: Span[]): string[] => spans.map(({ start, end }) => text.slice(start, end));
+  const all = [...texts, ...page].join('\n');
   const found = [
+    ...typed.flatMap(giveaways).filter((giveaway) => all.includes(giveaway)),
     ...[...texts, ...page].flatMap((text) => written(text, echoes.within(text))),
     ...sharesOf(echoes, page).flatMap((spans, at) => written(page[at] ?? '', spans)),
   ];

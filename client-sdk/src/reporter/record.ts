@@ -1,22 +1,24 @@
-/** One test's record: on disk with its secrets masked, and on the wire with everything that it typed masked too. */
+/** One test's record: with its secrets masked, and all that it typed, since any of that may be a password. */
 import { stripVTControlCharacters } from 'node:util';
 import { fromJson, type MessageInitShape } from '@bufbuild/protobuf';
 import type { TestCase, TestResult } from '@playwright/test/reporter';
-import { APP_ERRORS, VALUES, unseal } from '../attachments.js';
+import { APP_ERRORS } from '../attachments.js';
 import { OutcomeKindSchema } from '../gen/decision_broker/v1/attempt_pb.js';
 import { FailingPageSchema, SightingSchema } from '../gen/decision_broker/v1/sighting_pb.js';
 import { Phase, type TestRecordSchema } from '../gen/decision_broker/v1/verdict_pb.js';
+import { scrub } from '../masking/outgoing.js';
 import { HIDDEN } from '../masking/spans.js';
 import { sentence } from '../sentence.js';
 import { maskSight, textsOfSight } from './failed-steps.js';
-import { PASSWORD_LIKE, holdsSecret } from './fields.js';
+import { PASSWORD_LIKE, fieldOf } from './fields.js';
 import { echoesOfTyped, masking, maskingTyped } from './masking.js';
 import { inSuite } from './place.js';
-import { bodiesNamed, bodyOf, stepsOf, typedValues, type Step } from './steps.js';
+import { secretsOfTry, titleForBroker } from './secrets.js';
+import { bodiesNamed, bodyOf, stepsOf, type Step } from './steps.js';
 
 const MAX_STEPS = 500;
 const MAX_PAGE_LINES = 2000;
-const STEP_TEXTS = ['name', 'selector', 'expected', 'actual', 'detail', 'error', 'reason'] as const;
+const STEP_TEXTS = ['name', 'selector', 'expected', 'actual', 'error', 'reason'] as const;
 
 const NO_SIGHT = { sighting: undefined, failingPage: undefined };
 const PHASES = {
@@ -42,8 +44,6 @@ export interface TestRecord {
   steps: (Step & { sentence: string })[];
   page: string[];
   appErrors: string[];
-  /** Values that are still in this record, and are masked before it goes to a broker. */
-  typed: string[];
 }
 
 export type WireRecord = Exclude<MessageInitShape<typeof TestRecordSchema>, { $typeName: string }>;
@@ -68,7 +68,7 @@ function pageOf(result: TestResult): string[] {
 
 /** It compares the value of a field that may hold a secret. */
 function comparesSecret(step: Step): boolean {
-  return /Value/.test(step.action) && holdsSecret(step);
+  return /Value/.test(step.action) && fieldOf(step) !== 'other';
 }
 
 function maskStep<T extends Step & { sentence?: string }>(
@@ -77,7 +77,9 @@ function maskStep<T extends Step & { sentence?: string }>(
 ): T & { sentence: string } {
   const masked: T = { ...step, ...maskSight(step, mask), isPassword: undefined };
   for (const field of STEP_TEXTS) if (step[field]) masked[field] = mask(step[field]);
+  if (step.detail?.trim()) masked.detail = HIDDEN;
   if (step.missing) masked.missing = step.missing.map(mask);
+  if (step.healed) masked.healed = step.healed.map(mask);
   const isHidden = step.isPassword || (/Value/.test(step.action) && PASSWORD_LIKE.test(step.selector));
   if (isHidden) for (const field of ['expected', 'actual'] as const) masked[field] &&= HIDDEN;
   return {
@@ -116,7 +118,7 @@ export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
   const [project = '', , ...titles] = test.titlePath().slice(1);
   return {
     format: 1,
-    test: titles.filter(Boolean).join(' › '),
+    test: titleForBroker(titles.filter(Boolean).join(' › ')),
     file: inSuite(rootDir, test.location.file),
     line: test.location.line,
     project,
@@ -125,28 +127,27 @@ export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
     steps: [],
     page: [],
     appErrors: [],
-    typed: [],
   };
 }
 
 export function recordOf(test: TestCase, rootDir: string, secrets: string[]): TestRecord {
   const result = tryOf(test);
   const steps = stepsOf(result, rootDir).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
-  const [typed, sealed] = [typedValues(result), bodiesNamed(result, VALUES).map(unseal)];
+  const { credentials, declared, typed } = secretsOfTry(result);
   const compared = steps.filter(comparesSecret).flatMap((step) => [step.expected, step.actual]);
-  const passwords = [...secrets, ...compared, ...typed.filter((entry) => entry.isSecret).map((entry) => entry.value)];
-  const hidden = passwords.flatMap((value) =>
+  const unsure = typed.filter((entry) => entry.mayBeSecret).map((entry) => entry.value);
+  const named = new Set(declared?.map((known) => known.value));
+  const passwords = new Set([...secrets, ...compared, ...unsure, ...credentials.filter((value) => !named.has(value))]);
+  const hidden = [...passwords].flatMap((value) =>
     value ? [{ value, mask: HIDDEN, secret: value.length >= 3 || secrets.includes(value) }] : [],
   );
   const { text: mask, page: maskPage } = masking([
     ...hidden,
-    ...sealed
-      .flatMap((values) => values ?? [])
-      .map((known) => ({ ...known, mask: known.mask.replace('{earlier ', '{') })),
+    ...(declared ?? []).map((known) => ({ ...known, mask: known.mask.replace('{earlier ', '{') })),
   ]);
 
   // Without an intent's values, nothing that may echo them can be kept.
-  const isBlind = sealed.includes(undefined);
+  const isBlind = declared === undefined;
   const blind = (step: Step): Step =>
     step.action === 'intent'
       ? step
@@ -163,9 +164,30 @@ export function recordOf(test: TestCase, rootDir: string, secrets: string[]): Te
     appErrors: bodiesNamed(result, APP_ERRORS)
       .flatMap((json) => JSON.parse(json.toString()) as string[])
       .map((error) => (isBlind ? 'the app raised an error' : mask(error))),
-    typed: [...new Set(typed.map((entry) => mask(entry.value)))].filter((value) => value !== HIDDEN),
   };
-  return { ...record, typed: [...record.typed, ...echoesOfTyped(record.typed, textsOf(record), record.page)] };
+  // A secret inside a value is masked by now, in the record as here.
+  const left = typed.flatMap(({ value }) => [value, mask(value)]).filter((value) => value !== HIDDEN);
+  return withoutTyped(record, [...new Set(left)]);
+}
+
+function maskRecord(record: TestRecord, mask: (text: string) => string): TestRecord {
+  return {
+    ...record,
+    error: record.error && mask(record.error),
+    steps: record.steps.map((step) => maskStep(step, mask)),
+    page: record.page.map(mask),
+    appErrors: record.appErrors.map(mask),
+  };
+}
+
+export function withoutTyped(record: TestRecord, typed: string[]): TestRecord {
+  if (typed.length === 0) return record;
+  return maskRecord(record, maskingTyped([...typed, ...echoesOfTyped(typed, textsOf(record), record.page)]).text);
+}
+
+/** For a record that was made before all of the run's credentials were known. */
+export function scrubbed(record: TestRecord): TestRecord {
+  return maskRecord(record, scrub);
 }
 
 function textsOf({ error = '', appErrors, steps }: TestRecord): string[] {
@@ -188,14 +210,11 @@ export function withoutSights(record: TestRecord): TestRecord {
   return { ...record, steps: record.steps.map((step) => ({ ...step, ...NO_SIGHT })) };
 }
 
-/** A reporter cannot see a field's type, so every typed value is masked. */
 export function forBroker(record: TestRecord): WireRecord {
-  const mask = maskingTyped(record.typed).text;
   const [passed, failed] = [/passed|flaky/.test(record.status), /failed|timedOut|flaky/.test(record.status)];
   const test = { title: record.test, file: record.file, line: record.line, playwrightProject: record.project };
   if (!failed) return { test, passed };
-  const masked = record.steps.map((step) => maskStep(step, mask));
-  const steps = masked.map(({ sighting, failingPage, ...step }) => ({
+  const steps = record.steps.map(({ sighting, failingPage, ...step }) => ({
     ...step,
     failed: step.status === 'failed',
     sighting: sighting ? fromJson(SightingSchema, sighting) : undefined,
@@ -205,11 +224,11 @@ export function forBroker(record: TestRecord): WireRecord {
     test,
     passed,
     failed,
-    error: mask(record.error ?? ''),
+    error: record.error ?? '',
     steps,
-    page: record.page.map(mask),
-    appErrors: record.appErrors.map(mask),
+    page: record.page,
+    appErrors: record.appErrors,
     phase: record.phase && PHASES[record.phase],
-    ...intentEnding(masked.find((step) => step.status === 'failed' && step.action === 'intent')),
+    ...intentEnding(record.steps.find((step) => step.status === 'failed' && step.action === 'intent')),
   };
 }

@@ -36,8 +36,8 @@ function phaseOf(error: TestError, { config, hasLoaded, hasTests }: RunEnding): 
 }
 
 /** What follows may be an excerpt of source, or a call log with a password that nothing here knows of. */
-function openingOf({ message, value }: TestError): string {
-  const [opening = ''] = stripVTControlCharacters(message ?? value ?? '').split(/\n\s*\n|\nCall log:/);
+function openingOf(error: string): string {
+  const [opening = ''] = error.split(/\n\s*\n|\nCall log:/);
   return opening.split('\n').slice(0, MAX_LINES).join('\n');
 }
 
@@ -59,11 +59,10 @@ export function runRecords(ending: RunEnding, statuses: Set<string>, secrets: st
     phase,
     status: 'failed',
     durationMs: 0,
-    error: mask(openingOf(error)),
+    error: openingOf(mask(stripVTControlCharacters(error.message ?? error.value ?? ''))),
     steps: [],
     page: [],
     appErrors: [],
-    typed: [],
   });
   const gaps = ending.gaps.map((gap) => recordOf(gap, 'elsewhere'));
   if (ending.status === 'passed') return gaps;

@@ -4,7 +4,6 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Location, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { CONTROL_STEP, FAILED_STEP, TRACE, type ControlStep } from '../attachments.js';
 import { pair, readFailedSteps, type Sight } from './failed-steps.js';
-import { holdsSecret } from './fields.js';
 import { inSuite } from './place.js';
 import { comparisonIn, controlOf, isOfState, isWholeLocator, locatorIn, matcherIn } from './playwright-text.js';
 import { waitOf } from './waits.js';
@@ -40,21 +39,21 @@ export function bodiesNamed(result: TestResult, name: string): Buffer[] {
   return result.attachments.filter((attachment) => attachment.name === name).map(bodyOf);
 }
 
-function descendants(step: TestStep): TestStep[] {
+export function descendants(step: TestStep): TestStep[] {
   return [step, ...step.steps.flatMap(descendants)];
 }
 
-function attached<T>(step: TestStep, name: string): T | undefined {
+export function attached<T>(step: TestStep, name: string): T | undefined {
   const own = [step, ...step.steps.filter((inner) => inner.category === 'test.attach')];
   const attachment = own.flatMap((holder) => holder.attachments).findLast((attached) => attached.name === name);
   return attachment && (JSON.parse(bodyOf(attachment).toString()) as T);
 }
 
-function paramsOf(step: TestStep): Record<string, unknown> {
+export function paramsOf(step: TestStep): Record<string, unknown> {
   return (step as { params?: Record<string, unknown> }).params ?? {};
 }
 
-function typedIn(step: TestStep): string | undefined {
+export function typedIn(step: TestStep): string | undefined {
   const { value, text } = paramsOf(step);
   const given = value ?? text;
   if (step.category !== 'pw:api' || !TYPING.test(step.title) || typeof given !== 'string') return undefined;
@@ -135,18 +134,6 @@ function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined
     outcome,
     reason,
   };
-}
-
-/** Everything that the test typed, wherever in its steps, and whether that may have been into a field for secrets. */
-export function typedValues(result: TestResult): { value: string; isSecret: boolean }[] {
-  const typed = (step: TestStep): { value: string; isSecret: boolean }[] => {
-    const value = typedIn(step);
-    if (!value) return [];
-    const control = step.parent && attached<ControlStep>(step.parent, CONTROL_STEP);
-    const selector = String(paramsOf(step).locator ?? '');
-    return [{ value, isSecret: holdsSecret({ ...control, selector, error: step.error?.message }) }];
-  };
-  return result.steps.flatMap(descendants).flatMap(typed);
 }
 
 /** Every step, with those that had an error as `caught`. */

@@ -166,7 +166,7 @@ export class Recording implements StepListener {
 
   /** A shared hook has a name of its own, so that it does not matter which test a worker starts with. */
   private testName(): TestName {
-    const test = testOf(this.info, this.secrets.length > 0 ? maskOfSecrets(this.secrets) : String);
+    const test = testOf(this.info, String, this.secrets);
     const [first] = this.steps;
     const place = first?.stack.findLast(({ file }) => file === this.info.file) ?? first?.stack[0];
     return this.hook && place ? { ...test, title: `${this.hook} hook ${statementAt(place, this.root)}` } : test;

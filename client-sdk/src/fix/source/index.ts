@@ -5,6 +5,7 @@ import * as arithmetic from './edits.js';
 import type { Edit, Place, Range, Splice } from './edits.js';
 import { Imports } from './imports.js';
 import { diffOf, trialEnvironment, writeAll, type EditedFile, type Written } from './output.js';
+import { sharedPatchOf, type SharedPatch } from './patch.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
 import { relink, type Manner } from './relink.js';
 import { realPath, Repository } from './repository.js';
@@ -86,9 +87,14 @@ export class Sources {
     return this.imports.importersOf(realPath(file));
   }
 
-  /** As `git apply` takes it. Empty with no edits. */
+  /** As `git apply` takes it, and with nothing masked. Empty with no edits. */
   diff(): string {
     return this.files().map(diffOf).join('');
+  }
+
+  /** The diff that may be printed, stored and sent. */
+  patch(): SharedPatch {
+    return sharedPatchOf(this.files());
   }
 
   /** All files or none. */

@@ -29,10 +29,14 @@ function quotedForGit(path: string): string {
   return escaped === path && !path.includes(' ') ? path : `"${escaped}"`;
 }
 
-export function diffOf({ path, before, after }: EditedFile): string {
+export function headerOf(path: string): string {
   const [from, to] = [quotedForGit(`a/${path}`), quotedForGit(`b/${path}`)];
+  return `diff --git ${from} ${to}\n--- ${from}\n+++ ${to}\n`;
+}
+
+export function diffOf({ path, before, after }: EditedFile): string {
   const hunks = createPatch(path, before, after, undefined, undefined, { context: 3, headerOptions: OMIT_HEADERS });
-  return `diff --git ${from} ${to}\n--- ${from}\n+++ ${to}\n${hunks}`;
+  return headerOf(path) + hunks;
 }
 
 function isUnchanged({ file, before }: EditedFile): boolean {

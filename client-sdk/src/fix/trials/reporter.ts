@@ -6,12 +6,14 @@ import { stripVTControlCharacters } from 'node:util';
 import type { PlaywrightTestConfig } from '@playwright/test';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import type { Location, TestRun, TestStep } from '@playwright/test/reporter';
+import { seal } from '../../attachments.js';
 import { SCRIPT } from '../../convert/protocol.js';
 import { HIDDEN } from '../../masking/spans.js';
 import { masking } from '../../reporter/masking.js';
 import { secretsOf, type ReporterOptions } from '../../reporter/options.js';
 import { isSerial } from '../../playwright/runner.js';
 import { recordOf } from '../../reporter/record.js';
+import { noteSecrets, secretsOfTry, type Secrets } from '../../reporter/secrets.js';
 import { bodiesNamed } from '../../reporter/steps.js';
 import { ABSENCE_CHECKS, REPAIR } from '../protocol.js';
 import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
@@ -99,6 +101,7 @@ export default class TrialReporter implements Reporter {
 
   async preprocess({ config, suite, testRun }: { config: FullConfig; suite: Suite; testRun: TestRun }): Promise<void> {
     this.options = await configuredOptions(config);
+    this.share({ configured: secretsOf(this.options) });
     if (!this.plan.tests) return;
     testRun.skipSharding();
     const projects = suite.suites.map((project) => project.project());
@@ -121,6 +124,8 @@ export default class TrialReporter implements Reporter {
 
   onTestEnd(test: TestCase, result: TestResult): void {
     if (!this.begun || result.status === 'interrupted' || result.retry > 0) return;
+    const { credentials, guessed } = secretsOfTry(result);
+    this.share({ credentials, guessed });
     const recordFile = join(this.folder, `record-${this.ended++}.json`);
     writeFileSync(recordFile, JSON.stringify(recordOf(test, this.begun.config.rootDir, secretsOf(this.options))));
     const bodies = (name: string): unknown[] => bodiesNamed(result, name).map((body) => JSON.parse(body.toString()));
@@ -149,6 +154,12 @@ export default class TrialReporter implements Reporter {
       tests: suite.allTests().map(listed),
     };
     writeFileSync(join(this.folder, LISTING_FILE), JSON.stringify(listing));
+  }
+
+  /** The command masks its output with them. */
+  private share(secrets: Partial<Secrets>): void {
+    noteSecrets(secrets);
+    this.tell({ secrets: seal(secrets).toString('base64') });
   }
 
   private tell(event: Event): void {

@@ -59,5 +59,5 @@ export interface TestEnd {
   attached: Record<string, unknown[]>;
 }
 
-/** An error is one outside the tests, masked. */
-export type Event = { test: TestEnd } | { error: string };
+/** An error is one outside the tests, masked. Secrets are sealed, and in Base64. */
+export type Event = { test: TestEnd } | { error: string } | { secrets: string };

@@ -3,10 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { KEY_VARIABLE } from '../../attachments.js';
+import { KEY_VARIABLE, unseal } from '../../attachments.js';
 import { currentRun } from '../../identity.js';
 import { ADDED_REPORTER } from '../../playwright/names.js';
 import type { TestRecord } from '../../reporter/record.js';
+import { noteSecrets, type Secrets } from '../../reporter/secrets.js';
 import { TRIAL_VARIABLE } from '../protocol.js';
 import { UsageError } from '../usage-error.js';
 import type { PlaywrightArguments } from './arguments.js';
@@ -42,6 +43,8 @@ function readReport(folder: string): TrialReport {
   // What follows the last line break is nothing, or a line that was cut off.
   const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
   const events = lines.map((line) => JSON.parse(line) as Event);
+  for (const event of events)
+    if ('secrets' in event) noteSecrets(unseal<Partial<Secrets>>(Buffer.from(event.secrets, 'base64')) ?? {});
   return {
     ends: new Map(events.flatMap((event) => ('test' in event ? [[event.test.id, event.test]] : []))),
     errors: events.flatMap((event) => ('error' in event ? [event.error] : [])),
@@ -59,7 +62,10 @@ export class TrialRunner {
   private readonly home = mkdtempSync(join(tmpdir(), 'decision-broker-trials-'));
   private runs = 0;
 
-  constructor(private readonly args: PlaywrightArguments) {}
+  constructor(private readonly args: PlaywrightArguments) {
+    // Trials inherit it, and seal their secrets with it.
+    process.env[KEY_VARIABLE] = randomUUID();
+  }
 
   /** `all` of the chosen projects, those `matching` the filters and options, or those `selected`: with their set-up projects. */
   async list(which: 'all' | 'selected' | 'matching', stop: AbortSignal): Promise<Listing> {
@@ -105,7 +111,6 @@ export class TrialRunner {
       [ADDED_REPORTER]: undefined,
       PWDEBUG: undefined,
       DECISION_BROKER_RUN: currentRun().id,
-      [KEY_VARIABLE]: randomUUID(),
       [FOLDER_VARIABLE]: folder,
     };
   }

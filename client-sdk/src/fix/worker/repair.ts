@@ -6,6 +6,7 @@ import { ChangeSchema, VerdictService, type Change } from '../../gen/decision_br
 import type { FindSuccessorResponse } from '../../gen/decision_broker/v1/verdict_pb.js';
 import { currentRun } from '../../identity.js';
 import { broker } from '../../link.js';
+import { maskChange } from '../../reporter/source-masking.js';
 import { masked } from '../../sightings/masking.js';
 import { failingPageOf } from '../../sightings/messages.js';
 import type { FailedLook } from '../../sightings/recording.js';
@@ -71,7 +72,9 @@ async function findSuccessor(
   }));
   const { action, locator, file, line } = name;
   const step = { ...seen, action, selector: locator, file, line, sighting, failed: true };
-  const request = { run: currentRun(), test, step, change: await (change ??= readChange(folder)) };
+  // The command masked the change before this trial, and so without what only its tests show to be secret.
+  const read = await (change ??= readChange(folder));
+  const request = { run: currentRun(), test, step, change: read && maskChange(read) };
   return broker().call(VerdictService.method.findSuccessor, request, FIND_MS);
 }
 
