@@ -71,12 +71,12 @@ test('a plain test gets step records and a verdict, and nothing that it typed le
   const [record] = repository.records();
   expect(record.steps.map((step) => `${step.status}: ${step.sentence}`)).toEqual([
     'passed: Fill field "Password" with "••••"',
-    'passed: Fill field "Note" with "private note ••••"',
+    'passed: Fill field "Note" with "••••"',
     'passed: Expect field "Password" to have value "••••"',
     'caught: Click text "Cookies"',
     'failed: Click button "Buy now"',
   ]);
-  expect(JSON.stringify(record)).not.toMatch(/hunter2|extra-secret/);
+  expect(JSON.stringify(record)).not.toMatch(/hunter2|extra-secret|private note/);
   expect(JSON.stringify(llm.requests) + repository.read('test-results/verdicts.md')).not.toMatch(
     /hunter2|private note/,
   );
@@ -266,7 +266,7 @@ test('each failed step is recorded with its place, its true locator, and what it
     file: 'shop.spec.mjs',
     line: 12,
     sighting: { control: { name } },
-    failingPage: { elements: [{ name: 'private note' }] },
+    failingPage: { elements: [{ name: '••••' }] },
   });
   expect(soft.steps.slice(1)).toMatchObject([
     sighted('A'),

@@ -139,7 +139,7 @@ series('a route over a page that shortens a secret', (shared) => {
   });
 });
 
-test("a scripted test's secrets stay out of its record, and what it typed stays out of its verdict", async ({
+test("a scripted test's secrets, and all that it typed, stay out of its record and its verdict", async ({
   launch,
 }, info) => {
   const long = Array.from({ length: 60 }, (_, at) => `jq${at}vz`).join('');
@@ -174,11 +174,10 @@ test("a scripted test's secrets stay out of its record, and what it typed stays 
   const folder = readdirSync(join(repository.folder, 'test-results')).find((name) => name.startsWith('steps-'));
   const record = JSON.parse(repository.read(`test-results/${folder}/step-records.json`));
   const details = record.steps.flatMap((step) => step.detail ?? []);
-  expect(details).toEqual(['••••', '••••', '••••', 'marimba77', long.replaceAll('jq', 'wk'), '••••']);
+  expect(details).toEqual(Array(6).fill('••••'));
   expect(record.page.join('\n')).toContain('Noted');
   expect(record.page.join('\n')).not.toMatch(/"(48|29|15)"/);
-  expect(JSON.stringify(record)).not.toMatch(/jq\d|xylo|glocken/i);
-  expect(record.typed).toContain('MARI-MBA-77');
+  expect(JSON.stringify(record)).not.toMatch(/jq\d|wk\d|xylo|glocken|mari-?mba/i);
   expect(llm.requests.length).toBeGreaterThan(0);
   expect(JSON.stringify(llm.requests)).not.toMatch(/jq\d|wk\d|xylo|glocken|mari-?mba/i);
 });

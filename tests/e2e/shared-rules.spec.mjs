@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Repository, searchTerms } from '../../client-sdk/dist/reporter/change.js';
 import { comparisonIn, controlOf, matcherIn } from '../../client-sdk/dist/reporter/playwright-text.js';
-import { forBroker } from '../../client-sdk/dist/reporter/record.js';
+import { withoutTyped } from '../../client-sdk/dist/reporter/record.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
@@ -13,7 +13,7 @@ import { createRepository } from '../support/repository.mjs';
 import { cleanEnvironment } from '../support/suite.mjs';
 
 const cases = (name) => JSON.parse(readFileSync(join(ROOT, 'tests/cases', `${name}.json`), 'utf8'));
-const FAILED = { test: 'buys', status: 'failed', steps: [], page: [], appErrors: [], typed: [] };
+const FAILED = { test: 'buys', status: 'failed', steps: [], page: [], appErrors: [] };
 const READ_CHANGE = `const { Repository } = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/reporter/change.js'))});
   const repository = new Repository('.');
   const { diff, description } = repository.since(repository.forkPoint(process.argv[1]));
@@ -21,9 +21,9 @@ const READ_CHANGE = `const { Repository } = require(${JSON.stringify(join(ROOT, 
 
 test('masking', () => {
   const { texts, fields } = cases('masking');
-  for (const { typed, text, masked } of texts) expect(forBroker({ ...FAILED, typed, error: text }).error).toBe(masked);
+  for (const { typed, text, masked } of texts) expect(withoutTyped({ ...FAILED, error: text }, typed).error).toBe(masked);
   for (const { selector, isHidden } of fields) {
-    const [step] = forBroker({ ...FAILED, steps: [{ action: 'toHaveValue', selector, actual: 'shown' }] }).steps;
+    const [step] = withoutTyped({ ...FAILED, steps: [{ action: 'toHaveValue', selector, actual: 'shown' }] }, ['other']).steps;
     expect(step.actual, selector).toBe(isHidden ? '••••' : 'shown');
   }
 });
