@@ -13,7 +13,7 @@ import { maskSight, textsOfSight } from './failed-steps.js';
 import { PASSWORD_LIKE, fieldOf } from './fields.js';
 import { echoesOfTyped, masking, maskingTyped } from './masking.js';
 import { inSuite } from './place.js';
-import { secretsOfTry, titleForBroker } from './secrets.js';
+import { noteSecrets, secretsOfTry, titleForBroker } from './secrets.js';
 import { bodiesNamed, bodyOf, stepsOf, type Step } from './steps.js';
 
 const MAX_STEPS = 500;
@@ -133,11 +133,12 @@ export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
 export function recordOf(test: TestCase, rootDir: string, secrets: string[]): TestRecord {
   const result = tryOf(test);
   const steps = stepsOf(result, rootDir).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
-  const { credentials, declared, typed } = secretsOfTry(result);
+  const { credentials, declared, typed, shown } = secretsOfTry(result);
+  // Again, since a large run has more than a process keeps.
+  noteSecrets({ credentials });
   const compared = steps.filter(comparesSecret).flatMap((step) => [step.expected, step.actual]);
   const unsure = typed.filter((entry) => entry.mayBeSecret).map((entry) => entry.value);
-  const named = new Set(declared?.map((known) => known.value));
-  const passwords = new Set([...secrets, ...compared, ...unsure, ...credentials.filter((value) => !named.has(value))]);
+  const passwords = new Set([...secrets, ...compared, ...unsure]);
   const hidden = [...passwords].flatMap((value) =>
     value ? [{ value, mask: HIDDEN, secret: value.length >= 3 || secrets.includes(value) }] : [],
   );
@@ -167,7 +168,7 @@ export function recordOf(test: TestCase, rootDir: string, secrets: string[]): Te
   };
   // A secret inside a value is masked by now, in the record as here.
   const left = typed.flatMap(({ value }) => [value, mask(value)]).filter((value) => value !== HIDDEN);
-  return withoutTyped(record, [...new Set(left)]);
+  return withoutTyped(record, [...new Set(left)], shown);
 }
 
 function maskRecord(record: TestRecord, mask: (text: string) => string): TestRecord {
@@ -180,9 +181,11 @@ function maskRecord(record: TestRecord, mask: (text: string) => string): TestRec
   };
 }
 
-export function withoutTyped(record: TestRecord, typed: string[]): TestRecord {
+/** `shown` is the page's own text, which is no echo however like one. */
+export function withoutTyped(record: TestRecord, typed: string[], shown = new Set<string>()): TestRecord {
   if (typed.length === 0) return record;
-  return maskRecord(record, maskingTyped([...typed, ...echoesOfTyped(typed, textsOf(record), record.page)]).text);
+  const echoes = echoesOfTyped(typed, textsOf(record), record.page).filter((echo) => !shown.has(echo));
+  return maskRecord(record, maskingTyped([...typed, ...echoes]).text);
 }
 
 /** For a record that was made before all of the run's credentials were known. */

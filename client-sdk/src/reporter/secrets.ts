@@ -24,6 +24,8 @@ export interface SecretsOfTry extends Omit<Secrets, 'configured'> {
   declared?: Memory;
   /** All that it typed, but for text that the page showed before. */
   typed: { value: string; mayBeSecret: boolean }[];
+  /** That text, as its worker saw it. */
+  shown: Set<string>;
 }
 
 const configured = new Set<string>();
@@ -45,9 +47,10 @@ export function secretsOfTry(result: TestResult): SecretsOfTry {
   const typed = all.filter(({ value, wasShown }) => own.includes(value) || !(wasShown || shown.has(value)));
   return {
     credentials: own,
+    shown,
     guessed: hasWorkersWord ? [] : typed.map(({ value }) => value).filter((value) => !own.includes(value)),
     declared: declared.includes(undefined) ? undefined : declared.flatMap((memory) => memory ?? []),
-    typed: typed.map(({ value, field }) => ({ value, mayBeSecret: field !== 'other' })),
+    typed: typed.map(({ value, field }) => ({ value, mayBeSecret: field !== 'other' || own.includes(value) })),
   };
 }
 
