@@ -71,6 +71,7 @@ export async function tellReporter(info: TestInfo, configured: string[]): Promis
   // The next test's sign-in may type the same password again.
   toldEarly = new Set(credentials());
   for (const password of passwordsSoFar()) toldEarly.delete(password);
-  if (known.length > 0) await info.attach(CREDENTIALS, sealed(known, true));
+  // An empty list says that nothing that was typed is a password.
+  if (known.length > 0 || typed.length > 0) await info.attach(CREDENTIALS, sealed(known, true));
   if (shown.length > 0) await info.attach(SHOWN_BEFORE, sealed(shown, false));
 }

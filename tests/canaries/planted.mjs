@@ -6,14 +6,17 @@ const SEED = 24;
 /** By name. Too short and too plain for a key's shape, so each is masked only for where it comes from or stands. */
 export function canariesFor(run) {
   const hex = (name) => createHash('sha256').update(`${SEED} ${run} ${name}`).digest('hex');
-  const word = (name) => hex(name).slice(0, 11).replace(/\d/g, (digit) => 'gklmnprstu'[digit]);
+  const word = (name) =>
+    hex(name)
+      .slice(0, 11)
+      .replace(/\d/g, (digit) => 'gklmnprstu'[digit]);
   const named = (names, make) => Object.fromEntries(names.split(' ').map((name) => [name, make(name)]));
   const random = (name) => `q${hex(name).slice(0, 19)}`;
   const password = (name) => `w${hex(name).slice(0, 9)}&"7`;
   const anywhere = {
     ...named('bearer sentCookie apiKeyHeader setCookie userInfo code fragment body variable title', random),
     ...named('byId byLabel inRed', password),
-    ...named('wordPassword configured described', word),
+    ...named('wordPassword plainHeader configured described', word),
     shownKey: `ghp_${hex('shownKey').slice(0, 36)}`,
   };
   const withOurTest = {
@@ -37,8 +40,10 @@ export function serve(site, it, read) {
     const store = it.sessionStored ? `<script>sessionStorage.draft = '${it.sessionStored}'</script>` : '';
     return read('app/home.html') + buttons.join('') + store;
   };
-  site.pages['/api/broken'] = (_, response) => void response.writeHead(500, { 'set-cookie': `next=${it.setCookie}` }).end();
-  site.pages['/api/me'] = (_, response) => void response.writeHead(200).end(JSON.stringify({ plan: 'gold', token: it.body }));
+  site.pages['/api/broken'] = (_, response) =>
+    void response.writeHead(500, { 'set-cookie': `next=${it.setCookie}` }).end();
+  site.pages['/api/me'] = (_, response) =>
+    void response.writeHead(200).end(JSON.stringify({ plan: 'gold', token: it.body }));
   site.pages['/callback'] = (request, response) => void (response.writeHead(200), request.socket.destroy());
   site.pages[`/invite/${it.invite}`] = (_, response) => void response.writeHead(503).end();
 }
@@ -79,7 +84,7 @@ test('fails in every way', async ({ page, baseURL }) => {
   await page.getByRole('tab', { name: 'Weekly plan' }).click();
   await expect.soft(page.getByText('Buy now')).toBeVisible(brief);
   await expect.soft(page.locator('#theme')).toHaveText('light', { timeout: 1000 });
-  const headers = { Authorization: 'Bearer ' + given.bearer, 'X-Api-Key': given.apiKeyHeader };
+  const headers = { Authorization: 'Bearer ' + given.bearer, 'X-Api-Key': given.apiKeyHeader, 'X-Team': given.plainHeader };
   await expect.soft(await page.request.get('/api/broken', { headers })).toBeOK();
   expect.soft(await (await page.request.get('/api/me')).json()).toEqual({ plan: 'free' });
   await page.evaluate((token) => (location.hash = 'access_token=' + token), given.fragment);
@@ -97,6 +102,7 @@ test('an intent passes', async ({ intent }) => {
 
 test('an intent fails', async ({ page, intent }) => {
   await page.locator('#again').fill(given.undeclared);
+  await page.locator('#again').blur();
   await page.evaluate(troubles, given);
   await intent('Look around', { allowErrors: true, verify: () => expect(page.locator('body')).toHaveText('Paid', { timeout: 1000 }) });
 });`;

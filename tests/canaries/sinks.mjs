@@ -11,7 +11,10 @@ export async function startTap(broker) {
   const server = createServer((client) => {
     const [upstream, chunks] = [connect(new URL(broker.url).port, '127.0.0.1'), []];
     streams.push(chunks);
-    client.on('data', (chunk) => chunks.push(chunk)).pipe(upstream).pipe(client);
+    client
+      .on('data', (chunk) => chunks.push(chunk))
+      .pipe(upstream)
+      .pipe(client);
     for (const socket of [client, upstream]) socket.on('error', () => [client, upstream].forEach((it) => it.destroy()));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
@@ -23,12 +26,15 @@ export function filesOf(folder) {
   return ours.map((path) => `${path}\n${readFileSync(join(folder, path), 'utf8')}`).join('\n');
 }
 
-/** Every page that a link leads to, by its address. */
-export async function pagesOf(broker) {
-  const pages = new Map([['/', '']]);
+/** These pages and all that links lead to, by its address. */
+export async function pagesOf(broker, paths) {
+  const pages = new Map(['/', ...paths].map((path) => [path, '']));
   for (const path of pages.keys()) {
     const html = await (await fetch(broker.httpUrl + path)).text();
-    const text = html.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)).replaceAll('&quot;', '"').replaceAll('&amp;', '&');
+    const text = html
+      .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
+      .replaceAll('&quot;', '"')
+      .replaceAll('&amp;', '&');
     pages.set(path, text);
     for (const [, link] of html.matchAll(/href="(\/[^"#]*)/g)) {
       const next = link.replace(/&(amp|#38);/g, '&');
@@ -46,7 +52,10 @@ export async function storedIn(store, attemptIds) {
   client.close();
   const file = store.replace('sqlite://', '');
   const bytes = [file, `${file}-wal`].filter(existsSync).map((path) => readFileSync(path, 'utf8'));
-  return { traces: JSON.stringify(traces, (_, value) => (typeof value === 'bigint' ? 0 : value)), bytes: bytes.join('') };
+  return {
+    traces: JSON.stringify(traces, (_, value) => (typeof value === 'bigint' ? 0 : value)),
+    bytes: bytes.join(''),
+  };
 }
 
 /** Its letters and digits up to the first sign that a URL or JSON would escape, so they are in those spellings too. */

@@ -11,6 +11,7 @@ import { following } from '../stand-ins/solver.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 
 const CONFIG = '[llm]\nprovider = "openai"\nmodel = "gpt-6-luna"\n[telemetry]\npage_content = true';
+const EVIDENCE = ['Click tab \\"Weekly plan\\"', 'dark postgres', 'gold', '/callback?code=••••', 'data-note=\\"••••'];
 const RUNS = { ours: '@decision-broker/playwright', alone: '@playwright/test' };
 
 function useOf(it, { url }) {
@@ -25,9 +26,15 @@ function useOf(it, { url }) {
 
 test('no canary reaches any sink, and the evidence does', async ({ launch, jev, site, store }, info) => {
   test.setTimeout(600_000);
-  const [spans, comments, canaries, sinks] = [[], [], {}, {}];
+  const [spans, comments, attempts, canaries, sinks] = [[], [], [], {}, {}];
   const onTrace = (request) => spans.push(normalizeTrace(request));
-  const receiver = new MockOtlpServer({ services: ['http'], httpHostname: '127.0.0.1', httpPort: 0, logLevel: 'warn', onTrace });
+  const receiver = new MockOtlpServer({
+    services: ['http'],
+    httpHostname: '127.0.0.1',
+    httpPort: 0,
+    logLevel: 'warn',
+    onTrace,
+  });
   await receiver.start();
   const llm = await startLlm();
   const exporter = { OTEL_EXPORTER_OTLP_ENDPOINT: receiver.httpUrl.origin, OTEL_BSP_SCHEDULE_DELAY: '50' };
@@ -85,15 +92,26 @@ test('no canary reaches any sink, and the evidence does', async ({ launch, jev, 
     const results = JSON.parse(report).suites[0].specs.map((spec) => [spec.title, spec.tests[0].results[0]]);
     const statuses = results.map(([, { status }]) => status);
     expect(statuses, report).toEqual(run === 'ours' ? ['passed', 'failed', 'passed', 'failed'] : ['passed', 'failed']);
+    const traces = results.flatMap(([, { attachments }]) => attachments.filter(({ name }) => name === 'intent-trace'));
+    attempts.push(...traces.map(({ body }) => JSON.parse(Buffer.from(body, 'base64')).attemptId));
     // Without the excerpts of source, which hold some canaries whatever the test did.
     const said = results.flatMap(([title, { errors, annotations }]) => [
       title,
       ...[...errors.map(({ message }) => message.split(/\n\n(?=\S* *\d+ \|)/)[0]), JSON.stringify(annotations)],
     ]);
     const reached = [...said, project.git('log', '--patch', 'main..', '--', 'app')].join('\n');
-    expect.soft(Object.keys(it).filter((source) => !holds(reached, it[source])), `${run}: not planted`).toEqual([]);
-    for (const evidence of ['Click tab \\"Weekly plan\\"', 'dark postgres', 'gold', '/callback?code=••••', 'stale_test'])
-      expect.soft(sinks[`${run} red files`], run).toContain(evidence);
+    expect
+      .soft(
+        Object.keys(it).filter((source) => !holds(reached, it[source])),
+        `${run}: not planted`,
+      )
+      .toEqual([]);
+    expect
+      .soft(
+        EVIDENCE.filter((text) => !sinks[`${run} red files`].includes(text)),
+        `${run}: eaten`,
+      )
+      .toEqual([]);
 
     if (run === 'alone') {
       const IS_DOWN = `no seed at https://ada:${it.userInfo}@seeds.test with ${it.variable} for ${it.configured}`;
@@ -109,8 +127,10 @@ test('no canary reaches any sink, and the evidence does', async ({ launch, jev, 
     expect(project.read('e2e/stale.spec.mjs')).toBe(staleOf(it).replace('Buy now', 'Purchase'));
   }
 
-  const pages = await pagesOf(broker);
-  const attempts = [...pages.keys()].flatMap((path) => /^\/attempts\/([\w-]+)$/.exec(path)?.[1] ?? []);
+  const pages = await pagesOf(
+    broker,
+    attempts.map((id) => `/attempts/${id}`),
+  );
   expect(attempts).toHaveLength(2);
   const { traces, bytes } = await storedIn(store, attempts);
   await receiver.close();

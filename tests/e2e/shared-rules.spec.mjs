@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { scrub } from '../../client-sdk/dist/masking/outgoing.js';
 import { Repository, searchTerms } from '../../client-sdk/dist/reporter/change.js';
 import { comparisonIn, controlOf, matcherIn } from '../../client-sdk/dist/reporter/playwright-text.js';
 import { withoutTyped } from '../../client-sdk/dist/reporter/record.js';
@@ -20,10 +21,14 @@ const READ_CHANGE = `const { Repository } = require(${JSON.stringify(join(ROOT, 
   console.log(diff + description);`;
 
 test('masking', () => {
-  const { texts, fields } = cases('masking');
-  for (const { typed, text, masked } of texts) expect(withoutTyped({ ...FAILED, error: text }, typed).error).toBe(masked);
+  const { texts, fields, credentials } = cases('masking');
+  for (const { text, masked } of credentials) expect(scrub(text)).toBe(masked);
+  for (const { typed, text, masked } of texts)
+    expect(withoutTyped({ ...FAILED, error: text }, typed).error).toBe(masked);
   for (const { selector, isHidden } of fields) {
-    const [step] = withoutTyped({ ...FAILED, steps: [{ action: 'toHaveValue', selector, actual: 'shown' }] }, ['other']).steps;
+    const [step] = withoutTyped({ ...FAILED, steps: [{ action: 'toHaveValue', selector, actual: 'shown' }] }, [
+      'other',
+    ]).steps;
     expect(step.actual, selector).toBe(isHidden ? '••••' : 'shown');
   }
 });

@@ -69,6 +69,19 @@ test('with no change the verdict is undetermined and the story is told; a dead s
   ]);
 });
 
+test("an earlier release's record, and the change, are masked", async ({ verdict }, info) => {
+  const env = { DEPLOY_TOKEN: 'q7f3a9c1e55b2d8046', SEED: 'marzipan' };
+  const diff = diffOf('shop.html', '<button>Buy now</button>', `<button id="${Object.values(env)}">Order</button>`);
+  writeFileSync(info.outputPath('change.diff'), diff);
+  const record = { ...razo('failed'), format: 1, typed: ['Zebra-42'] };
+  record.steps[0].sentence = 'Open /back?code=7f3a9c1e as zebra-42';
+  const flags = ['--diff', info.outputPath('change.diff'), '--mask-env', 'SEED'];
+  const [{ story, evidence }] = await verdict({ a: record }, flags, env);
+  expect(story[0]).toBe('Open /back?code=•••• as ••••');
+  expect(JSON.stringify(evidence)).toContain('id=\\"••••,••••');
+  expect(await verdict({}, flags)).toContain('--mask-env names SEED, which is not set');
+});
+
 test('a pass on a retry is flaky, and a pass elsewhere is not', async ({ verdict }) => {
   expect(await verdict({ chromium: razo('failed'), webkit: razo('passed') })).toMatchObject([
     { category: 'stale_test' },

@@ -31,7 +31,7 @@ struct RecordV1 {
     steps: Vec<StepV1>,
     page: Option<Vec<String>>,
     app_errors: Option<Vec<String>>,
-    /// Values in this record that are masked before it goes anywhere.
+    /// Values that an earlier release left in this record, which are masked before it goes anywhere.
     typed: Option<Vec<String>>,
 }
 
@@ -129,7 +129,7 @@ impl StepV1 {
 }
 
 impl RecordV1 {
-    fn open(self) -> Result<TestRecord> {
+    fn open(self, secrets: &[String]) -> Result<TestRecord> {
         ensure!(
             self.format.is_none_or(|format| format <= FORMAT),
             "it is from a newer reporter; upgrade decision-broker"
@@ -146,6 +146,7 @@ impl RecordV1 {
         };
         let mut typed = self.typed.unwrap_or_default();
         typed.extend(self.steps.iter().filter_map(StepV1::typed));
+        typed.extend_from_slice(secrets);
         let error = self.error.unwrap_or_default();
         let failing = self.steps.iter().find(|step| step.has_failed());
         let record = TestRecord {
@@ -187,12 +188,12 @@ impl RecordV1 {
     }
 }
 
-fn read(path: &Path) -> Result<TestRecord> {
+fn read(path: &Path, secrets: &[String]) -> Result<TestRecord> {
     let text = read_text(path, MAX_RECORD_BYTES)?;
     let parsed =
         serde_json::from_str(&half_characters::replaced(text)).map_err(anyhow::Error::from);
     parsed
-        .and_then(RecordV1::open)
+        .and_then(|record: RecordV1| record.open(secrets))
         .with_context(|| format!("{} is not a step record", path.display()))
 }
 
@@ -235,7 +236,7 @@ fn unread(path: &Path) -> TestRecord {
 }
 
 /// One record for each test under `paths`, and one for each file or folder that cannot be read.
-pub fn read_all(paths: &[PathBuf]) -> Result<Vec<TestRecord>> {
+pub fn read_all(paths: &[PathBuf], secrets: &[String]) -> Result<Vec<TestRecord>> {
     let mut records: IndexMap<(PathBuf, TestId), TestRecord> = IndexMap::new();
     let mut problems: Vec<(PathBuf, anyhow::Error)> = Vec::new();
     for entry in paths
@@ -256,7 +257,7 @@ pub fn read_all(paths: &[PathBuf]) -> Result<Vec<TestRecord>> {
         if entry.path().is_dir() || !(is_named || entry.depth() == 0) {
             continue;
         }
-        match read(entry.path()) {
+        match read(entry.path(), secrets) {
             Err(error) => problems.push((entry.into_path(), error)),
             Ok(record) => match records.entry((first_try_of(entry.path()), record.test.clone())) {
                 Entry::Occupied(known) => join_tries(known.into_mut(), record),

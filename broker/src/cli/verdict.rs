@@ -42,6 +42,9 @@ pub struct Verdict {
     /// `!` they are the app's. May be repeated.
     #[arg(long = "test-path", value_name = "PATTERN")]
     test_paths: Vec<String>,
+    /// An environment variable whose value is masked in the records and the change. May be repeated.
+    #[arg(long = "mask-env", value_name = "NAME")]
+    masked_variables: Vec<String>,
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: Format,
 }
@@ -64,13 +67,26 @@ fn requests(
 
 impl Verdict {
     pub async fn run(self) -> Result<()> {
-        let mut failures = records::read_all(&self.paths)?;
+        let secrets = self.secrets()?;
+        let mut failures = records::read_all(&self.paths, &secrets)?;
         failures.retain(|record| record.failed);
-        let change = self.change(&failures)?;
+        let change = self.change(&failures)?.masked(&secrets)?;
         print(match variable("DECISION_BROKER_URL") {
             Some(_) => self.by_broker(failures, change).await?,
             None => self.by_rules(&failures, &change)?,
         })
+    }
+
+    /// The values of the variables that were named, and of those that look secret.
+    fn secrets(&self) -> Result<Vec<String>> {
+        let named = self.masked_variables.iter().map(|name| {
+            variable(name).with_context(|| format!("--mask-env names {name}, which is not set"))
+        });
+        let found = std::env::vars_os().filter_map(|(name, value)| {
+            let value = value.into_string().ok()?;
+            verdict::is_secret_variable(name.to_str()?, &value).then_some(Ok(value))
+        });
+        named.chain(found).collect()
     }
 
     fn change(&self, failures: &[TestRecord]) -> Result<Change> {

@@ -55,7 +55,16 @@ function entriesOf({ listing, candidates, sources }: Result): Entry[] {
     });
     return one.tests.map((test) => {
       const { title, file, line, playwrightProject: project } = identityOf(test, listing);
-      return { title, file, line, project, outcome: outcomeOf(one, test), intents: scrubAll(intents), stayed, note: scrub(one.notes.join(' ')) };
+      return {
+        title,
+        file,
+        line,
+        project,
+        outcome: outcomeOf(one, test),
+        intents: scrubAll(intents),
+        stayed,
+        note: scrub(one.notes.join(' ')),
+      };
     });
   });
 }

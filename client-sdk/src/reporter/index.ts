@@ -252,7 +252,11 @@ export default class VerdictReporter implements Reporter {
         records.map(({ record }) => record),
       );
       const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
-      const { text, markdown, json, url } = await judgeFailures(client, { run, changes: changes.map(maskChange) }, judged);
+      const { text, markdown, json, url } = await judgeFailures(
+        client,
+        { run, changes: changes.map(maskChange) },
+        judged,
+      );
 
       writeFileSync(join(folder, 'verdicts.json'), json);
       if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${url}\n`);

@@ -19,7 +19,7 @@ import { within } from '../time.js';
 import { Failures } from './failures.js';
 import type { Sight, Survey } from './in-page/types.js';
 import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown, type TestName } from './keeper.js';
-import { maskOfSecrets, masked, type Mask } from './masking.js';
+import { masked, type Mask } from './masking.js';
 import { failingPageOf, maskSight, sightingOf } from './messages.js';
 import { nameSteps, statementAt, type StepName } from './naming.js';
 import { canLookUnnoticed, surveyFor, type SightJson } from './page.js';

@@ -1,7 +1,8 @@
-//! Takes what a test typed out of its record. The reporter does the same before it sends a record,
+//! Takes what a test typed out of its record. The reporter does the same before it writes a record,
 //! so the cases in `tests/cases/masking.json` run against both.
 
-use super::record::TestRecord;
+use super::credentials;
+use super::record::{Change, TestRecord};
 use crate::language::names::holds_secret;
 use crate::language::playwright::action::reads_value;
 use crate::text::single_spaced;
@@ -9,7 +10,7 @@ use crate::worker::Element;
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-const HIDDEN: &str = "••••";
+pub const HIDDEN: &str = "••••";
 /// A shorter value is masked only alone or in quotes, or it would blot out every number.
 const MIN_LENGTH: usize = 4;
 /// Playwright cuts a step's parameters to this length, and adds an ellipsis.
@@ -207,8 +208,37 @@ impl TestRecord {
             }
         }
         for text in texts {
-            *text = masker.masked(text);
+            *text = credentials::without_credentials(&masker.masked(text));
         }
+        Ok(self)
+    }
+}
+
+impl Change {
+    /// Each line keeps its place and its sign, so the diff still parses.
+    pub fn masked(mut self, secrets: &[String]) -> Result<Self, BuildError> {
+        let lines = secrets.iter().flat_map(|secret| secret.lines());
+        let masker = Masker::new(&lines.map(String::from).collect::<Vec<_>>())?;
+        let mask = |text: &str| credentials::in_place(&masker.masked(text));
+        let after = |line: &str, lead: usize| match line.split_at_checked(lead) {
+            Some((lead, text)) => format!("{lead}{}", mask(text)),
+            None => line.into(),
+        };
+        let mut is_in_hunk = false;
+        let diff = self.diff.split_inclusive('\n').map(|line| {
+            if line.starts_with("@@ ") {
+                is_in_hunk = true;
+                return after(line, line.find(" @@").unwrap_or(line.len()));
+            }
+            is_in_hunk &= !line.starts_with("diff ");
+            after(line, if is_in_hunk { 1 } else { line.len() })
+        });
+        self.diff = diff.collect();
+        let found = self.mentions.split_inclusive('\n');
+        self.mentions = found
+            .map(|line| after(line, line.rfind('\0').unwrap_or_default()))
+            .collect();
+        self.description = mask(&self.description);
         Ok(self)
     }
 }
@@ -237,6 +267,32 @@ mod tests {
             };
             assert_eq!(record.masked(&typed).unwrap().error, case["masked"]);
         }
+    }
+
+    #[test]
+    fn credentials_are_found_where_the_client_finds_them() {
+        for case in cases("credentials") {
+            let record = TestRecord {
+                error: case["text"].as_str().unwrap().into(),
+                ..TestRecord::default()
+            };
+            assert_eq!(record.masked(&[]).unwrap().error, case["masked"]);
+        }
+    }
+
+    #[test]
+    fn a_change_loses_its_secrets_and_keeps_its_lines() {
+        let change = |secret: &str| Change {
+            diff: format!(
+                "diff --git a/-zebra b/-zebra\n@@ -1 +1 @@ {secret}\n-zebra\n+key('{secret}')\n"
+            ),
+            description: format!("For {secret}"),
+            mentions: format!("-zebra\x001\0key('{secret}')\n"),
+            ..Change::default()
+        };
+        let masked = change("-zebra").masked(&["-zebra".into()]).unwrap();
+        let texts = |change: Change| [change.diff, change.description, change.mentions];
+        assert_eq!(texts(masked), texts(change(HIDDEN)));
     }
 
     #[test]

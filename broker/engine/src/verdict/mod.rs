@@ -4,6 +4,7 @@ mod by_change;
 mod by_sighting;
 mod by_trial;
 mod close_call;
+mod credentials;
 mod diff;
 mod evidence;
 pub mod explain;
@@ -43,6 +44,7 @@ mod wanted;
 mod witness;
 
 pub use close_call::CloseCall;
+pub use credentials::is_secret_variable;
 pub use diff::{DiffError, MAX_DIFF_BYTES};
 pub use evidence::{Evidence, EvidenceKind, Quote, Rename, RenameKind};
 pub use grep::MAX_SEARCH_BYTES;
