@@ -151,6 +151,7 @@ test('no canary reaches any sink, and the evidence does', async ({ launch, jev, 
     expect.soft(text.includes(evidence), `${name} holds "${evidence}"`).toBe(true);
     sinks[name] = text;
   }
+  // To look up a leak in.
   for (const [name, text] of Object.entries(sinks)) writeFileSync(info.outputPath(`${name}.txt`), text);
   const leaks = Object.entries(canaries).flatMap(([source, canary]) => {
     const found = Object.keys(sinks).filter((sink) => holds(sinks[sink], canary));

@@ -9,13 +9,13 @@ import { createRepository } from '../support/repository.mjs';
 test.beforeEach(() => noteSecrets({ configured: ['quince'], credentials: ['wombat-7q'], guessed: ['Kumquat'] }));
 
 test('a change loses its secrets, and keeps its lines and its ordinary code', () => {
-  const changeOf = (configured, password, guess) => ({
+  const changeOf = (configured, password, guess, unrun) => ({
     diff: `diff --git a/a.js b/a.js\n--- a/a.js\n+++ b/a.js\n@@ -1,3 +1,3 @@ signIn('${password}')
- field.fill('${guess}');\r\n-send();\n+send({ password: input.value }, '/api/v2/orders?tab=open', '${configured}');\n label = 'Kumquat';\n`,
+ const pw = '${guess}'; page.fill('#a', '${unrun}'); field.fill(\n+  '${unrun}',\n );\r\n-send();\n+send({ password: input.value }, '/api/v2/orders?tab=open', '${configured}');\n label = 'Kumquat';\n`,
     description: `For ${configured}`,
     mentions: `a.js\x003\0check('${password}')\n`,
   });
-  expect(maskChange(changeOf('quince', 'wombat-7q', 'Kumquat'))).toEqual(changeOf('••••', '••••', '••••'));
+  expect(maskChange(changeOf('quince', 'wombat-7q', 'Kumquat', 'plum'))).toEqual(changeOf(...Array(4).fill('••••')));
 });
 
 const SECRET = "fill('wombat-7q')";

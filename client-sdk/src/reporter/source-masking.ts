@@ -7,7 +7,10 @@ import { PASSWORD_LIKE } from './fields.js';
 import { knownSecrets } from './secrets.js';
 
 const TYPES = /\.(fill|type|pressSequentially|insertText)\(|\bpw\b/i;
-const LITERAL = /(['"`])((?:(?!\1)[^\\\n]|\\.){4,400})\1/dg;
+const LITERAL = /(['"`])((?:(?!\1)[^\\\n]|\\.){4,400})\1/g;
+/** A literal as the last text that a typing call is given, after its selector if it has one. */
+const TYPED_LITERAL =
+  /(\.(?:fill|type|pressSequentially|insertText)\(\s*(?:(['"`])(?:(?!\2)[^\\\n]|\\.){1,400}\2,\s*)?)(['"`])(?:(?!\3)[^\\\n]|\\.){1,400}\3(?=\s*(?:,\s*)?[){])/g;
 const SECTION = /(?<=\n)(?=@@ |diff --git )/;
 const HUNK_HEADER = /^@@ [^@]*@@/;
 /** What `git grep --null --line-number` puts before a line. */
@@ -52,6 +55,12 @@ export function maskingLines(): (lines: string[]) => string[] {
   };
 }
 
+/** A test that did not run has told nothing of its passwords, and no verdict needs what a test types. */
+function maskingChangedLines(): (lines: string[]) => string[] {
+  const mask = maskingLines();
+  return (lines) => mask(lines).join('\n').replace(TYPED_LITERAL, `$1$3${HIDDEN}$3`).split('\n');
+}
+
 /** `lead` gives the length of what stands before a line's own text. */
 function maskAfter(text: string, lead: (line: string) => number, mask: (lines: string[]) => string[]): string {
   const lines = text.split('\n');
@@ -59,20 +68,19 @@ function maskAfter(text: string, lead: (line: string) => number, mask: (lines: s
   return lines.map((line, at) => line.slice(0, lead(line)) + masked[at]).join('\n');
 }
 
-export function maskDiff(diff: string): string {
-  const mask = maskingLines();
+export function maskDiff(diff: string, mask = maskingLines()): string {
   const lead = (line: string): number => (line[0] === '\\' ? line.length : (HUNK_HEADER.exec(line)?.[0].length ?? 1));
   const sections = diff.split(SECTION);
   return sections.map((section) => (section.startsWith('@@ ') ? maskAfter(section, lead, mask) : section)).join('');
 }
 
 export function maskChange<T extends Change & Partial<Tree>>(change: T): T {
-  const mask = maskingLines();
+  const mask = maskingChangedLines();
   const found = (lines?: string): string | undefined =>
     lines && maskAfter(lines, (line) => PLACE.exec(line)?.[0].length ?? 0, mask);
   return {
     ...change,
-    diff: maskDiff(change.diff),
+    diff: maskDiff(change.diff, mask),
     description: maskAfter(change.description, () => 0, mask),
     mentions: found(change.mentions),
     imports: found(change.imports),
