@@ -71,7 +71,7 @@ test('with no change the verdict is undetermined and the story is told; a dead s
 
 test("an earlier release's record, and the change, are masked", async ({ verdict }, info) => {
   const env = { DEPLOY_TOKEN: 'q7f3a9c1e55b2d8046', SEED: 'marzipan' };
-  const diff = diffOf('shop.html', '<button>Buy now</button>', `<button id="${Object.values(env)}">Order</button>`);
+  const diff = diffOf('shop.html', `<button id="${Object.values(env)}">Buy now</button>`, '<button>Order</button>');
   writeFileSync(info.outputPath('change.diff'), diff);
   const record = { ...razo('failed'), format: 1, typed: ['Zebra-42'] };
   record.steps[0].sentence = 'Open /back?code=7f3a9c1e as zebra-42';
