@@ -19,8 +19,8 @@ test('a page, its console and its requests are as with Playwright alone', async 
   Object.assign(site.pages, {
     '/': `<button onclick="toast.hidden = false; setTimeout(() => toast.remove(), 2800)">Save</button>
       <button id="toast" hidden>Undo</button><button onclick="confirm()">Ask</button><p id="row">Tea</p>`,
-    '/sandboxed': `<iframe id="opaque" sandbox srcdoc="<button>Pay</button>"></iframe>
-      <iframe id="same" sandbox="allow-same-origin" srcdoc="<button>Pay</button>"></iframe>`,
+    '/sandboxed': `<iframe id="opaque" sandbox srcdoc="<input><button>Pay</button>"></iframe>
+      <iframe id="same" sandbox="allow-same-origin" srcdoc="<input><button>Pay</button>"></iframe>`,
     '/spying': (_, response) => {
       response.setHeader('content-security-policy', "default-src 'none'; script-src 'nonce-a'; report-uri /report");
       return `<script nonce="a">
@@ -42,6 +42,7 @@ test('a page, its console and its requests are as with Playwright alone', async 
   const ours = await runWith(OURS).finally(relay.stop);
   expect.soft(ours.code, ours.output).toBe(0);
   expect(ours.stdout.match(/HEARD .*/g)).toEqual(plain.stdout.match(/HEARD .*/g));
+  expect(relay.kept.length, 'the pages were watched').toBeGreaterThanOrEqual(3);
   expect(relay.asked.filter(({ steps }) => steps.length > 0)).not.toEqual([]);
 });
 

@@ -9,23 +9,6 @@ test.beforeEach(({ context }) => {
   context.on('request', (request) => note(new URL(request.url()).pathname));
 });
 
-test('a caught failure, and then a toast', async ({ page }) => {
-  await page.goto('/');
-  await page.getByText('Save').click();
-  await page.getByText('Accept cookies').click(BRIEFLY).catch(String);
-  await page.getByText('Undo').click({ timeout: 1000 });
-});
-
-test('sandboxed frames', async ({ page }) => {
-  await page.goto('/sandboxed');
-  for (const frame of [page.frameLocator('#opaque'), page.frameLocator('#same')]) {
-    await frame.getByRole('button').waitFor();
-    await frame.getByText('Accept cookies').click(BRIEFLY).catch(String);
-    await Promise.all([frame.getByRole('button').click(), expect(frame.getByRole('button')).toBeVisible()]);
-    await frame.getByRole('button').click();
-  }
-});
-
 test('a removed element is collected', async ({ page }) => {
   await page.goto('/');
   await expect(page.locator('#row')).toBeVisible();
@@ -48,11 +31,30 @@ test('a page that spies, under a strict policy and a paused clock', async ({ pag
 
 test('a screenshot, a dialog and a page that closes', async ({ page }) => {
   await page.goto('/');
-  await page.getByText('Accept cookies').click(BRIEFLY).catch(String);
+  await page.getByText('Tea').hover();
   await expect(page).toHaveScreenshot();
   page.once('dialog', (dialog) => dialog.accept());
   await page.getByText('Ask').click();
   const waiting = expect(page.getByText('Never').click()).rejects.toThrow(/closed/);
   await page.close();
   await waiting;
+});
+
+// These come last: after a caught failure the broker counts as down, and no script is added to a page.
+test('sandboxed frames', async ({ page }) => {
+  await page.goto('/sandboxed');
+  for (const frame of [page.frameLocator('#opaque'), page.frameLocator('#same')]) {
+    await frame.getByRole('button').waitFor();
+    await frame.getByRole('textbox').fill('Green tea');
+    await frame.getByText('Accept cookies').click(BRIEFLY).catch(String);
+    await Promise.all([frame.getByRole('button').click(), expect(frame.getByRole('button')).toBeVisible()]);
+    await frame.getByRole('button').click();
+  }
+});
+
+test('a caught failure, and then a toast', async ({ page }) => {
+  await page.goto('/');
+  await page.getByText('Save').click();
+  await page.getByText('Accept cookies').click(BRIEFLY).catch(String);
+  await page.getByText('Undo').click({ timeout: 1000 });
 });
