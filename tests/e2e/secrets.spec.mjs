@@ -144,8 +144,8 @@ test("a scripted test's secrets, and all that it typed, stay out of its record a
 }, info) => {
   const long = Array.from({ length: 60 }, (_, at) => `jq${at}vz`).join('');
   const markup = `<label>Token <input oninput="echo.textContent = value.slice(150)"></label><p id="echo"></p>
-    <input id="a" type="password"><input id="b" type="password"><label>Note <input></label><label>Memo <input></label>
-    <p>XYLO-PHONE-8</p><div>48</div><div>29</div><div>15</div><p>Noted MARI-MBA-77</p>`;
+    <input id="a" type="password"><input id="b" type="password"><label>Note <input oninput="noted.append(value.toUpperCase().replace(/(....)(...)/, '$1-$2-'))"></label><label>Memo <input></label>
+    <p>XYLO-PHONE-8</p><div>48</div><div>29</div><div>15</div><p id="noted">Noted </p>`;
   const repository = createRepository(info.outputPath('repository'), {
     'page.html': markup,
     'keys.spec.mjs': `import { Input, expect, test } from '@decision-broker/playwright';
