@@ -2,9 +2,9 @@
 //! of earlier releases, and a change that the `verdict` command reads. The `credentials` in
 //! `tests/cases/masking.json` run against this and the client.
 
-use super::mask::HIDDEN;
 use lazy_regex::{Captures, Regex, regex, regex_is_match, regex_replace_all};
 
+pub const HIDDEN: &str = "••••";
 const MIN_RANDOM_LENGTH: usize = 16;
 
 /// Hides the pattern's second group, which follows its first, unless that reads as words or code.

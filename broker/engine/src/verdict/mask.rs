@@ -1,7 +1,7 @@
 //! Takes what a test typed out of its record. The reporter does the same before it writes a record,
 //! so the cases in `tests/cases/masking.json` run against both.
 
-use super::credentials;
+use super::credentials::{self, HIDDEN};
 use super::record::{Change, TestRecord};
 use crate::language::names::holds_secret;
 use crate::language::playwright::action::reads_value;
@@ -10,7 +10,6 @@ use crate::worker::Element;
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-pub const HIDDEN: &str = "••••";
 /// A shorter value is masked only alone or in quotes, or it would blot out every number.
 const MIN_LENGTH: usize = 4;
 /// Playwright cuts a step's parameters to this length, and adds an ellipsis.
