@@ -94,9 +94,11 @@ test('--brief prints shorter aims that Jev has followed, and the LLM sees no val
   expect((await broker.spend(['--by', 'model'])).rows.map(({ model }) => model)).toContain('gpt-6-luna');
   expect(project.git('status', '--porcelain')).toBe('');
   expect(await routeIds(broker)).toEqual([]);
+  expect(stdout).toMatch(/only --write can apply it[^]*Enter as \{email\}[^]*success: .*The user is welcomed/);
+  expect(stdout).toContain("password: '••••'");
+  expect(stdout).not.toContain(PASSWORD);
   project.write({ 'printed.diff': stdout });
-  project.git('apply', 'printed.diff');
-  expect(project.read('e2e/sign-in.spec.mjs')).toMatch(/Enter as \{email\}[^]*success: .*The user is welcomed/);
+  project.git('apply', '--include', 'e2e/note.spec.mjs', 'printed.diff');
   expect(project.read('e2e/note.spec.mjs')).toMatch(/Type \{title\} into/);
 });
 
