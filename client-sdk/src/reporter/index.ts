@@ -289,6 +289,8 @@ export default class VerdictReporter implements Reporter {
       test.change = [...changes.keys()].indexOf(from);
     }
     return Array.from(changes, ([from, none]) => {
+      // What the tests typed is not known, and the diff may hold it.
+      if (this.begun && !isReadable(this.begun.config)) return none;
       try {
         if (base) return repository.since(repository.forkPoint(base));
         return from ? { ...repository.since(from), baseCommit: '' } : none;
