@@ -1,7 +1,7 @@
 //! Parts that name their gesture and its control, as a script does: "Click Save".
 
 use super::Course;
-use super::history::Step;
+use super::history::{Named, Step};
 use crate::language::cues::{is_like_a_label, names_a_gesture, without_purpose};
 use crate::language::exact::{Fit, fits_somehow};
 use crate::language::instruction::{CLICKS, Instruction, Naming, parse};
@@ -23,15 +23,6 @@ pub struct Gestures {
     times: usize,
     /// "Open" and "choose" may take several steps, so their control has to be named more closely.
     is_plain: bool,
-}
-
-/// How a step relates to the gestures of its part.
-#[derive(Clone, Copy, Debug)]
-pub struct Named {
-    /// The index of its instruction.
-    pub instruction: usize,
-    /// A button, a link or a drag that does nothing has not worked.
-    pub needs_effect: bool,
 }
 
 impl Gestures {

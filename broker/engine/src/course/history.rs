@@ -1,7 +1,6 @@
 //! What an attempt has done, and what each action did to the page.
 
 use super::complaint::Complaint;
-use super::gestures::Named;
 use super::sent::{Answer, Sent, pending_note};
 use super::submit::Submit;
 use super::{earlier, faded};
@@ -44,6 +43,15 @@ pub struct Step {
     pub named: Option<Named>,
     /// Unknown until the next observation.
     pub effect: Option<Effect>,
+}
+
+/// How a step relates to the gestures of its part.
+#[derive(Clone, Copy, Debug)]
+pub struct Named {
+    /// The index of its instruction.
+    pub instruction: usize,
+    /// A button, a link or a drag that does nothing has not worked.
+    pub needs_effect: bool,
 }
 
 /// What a submit would send.

@@ -1,9 +1,12 @@
 //! Reads a model's answers. Nothing outside the menu or the range of a probability gets past here.
 
-use super::sheet::Asked;
 use crate::decider::turn::{Answers, Failure, FailureKind};
 use crate::text::quote;
+use indexmap::IndexMap;
 use serde_json::Value;
+
+/// The questions of one call, by id.
+pub type Asked = IndexMap<String, Value>;
 
 pub struct Picked {
     pub name: String,

@@ -1,6 +1,5 @@
 //! What follows when a part is over: the next part, its own `verify`, or a claim of completion.
 
-use super::ruling::UNFINISHED;
 use crate::course::{Closing, Course};
 use crate::decider::checks::{self, Finding};
 use crate::decider::turn::Model;
@@ -8,6 +7,9 @@ use crate::language::outcomes::expects_any_refusal;
 use crate::language::purpose::Purpose;
 use crate::page::Page;
 use crate::text::quote;
+
+/// In the public logs, no unfinished step scored more.
+pub const UNFINISHED: f64 = 0.3;
 
 /// A model's answer to "Is the task complete?"
 #[derive(Clone, Copy)]

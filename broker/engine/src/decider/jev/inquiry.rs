@@ -2,12 +2,13 @@
 //! current one may be over.
 
 use super::Jev;
+use super::answers::Asked;
 use super::ending::{self, Score};
 use super::narrow::Room;
 use super::options::RESERVED;
 use super::questions::State;
 use super::ruling::{Answer, Evidence, Ruling};
-use super::sheet::{Asked, Reading, Sheet};
+use super::sheet::{Reading, Sheet};
 use super::tournament::{Round, Tournament};
 use crate::course::{Closing, Course, Move};
 use crate::decider::checks::Finding;

@@ -4,7 +4,7 @@
 //! 0.14 to 0.96 and unfinished ones 0.06 to 0.30, and on a finished one it mostly chose that step
 //! again, or the next. So a part ends on its effects and on what the choice says about it.
 
-use super::ending::{self, Score};
+use super::ending::{self, Score, UNFINISHED};
 use crate::course::{Again, Course, Unfinished};
 use crate::decider::checks::Finding;
 use crate::language::cues::is_about_fields;
@@ -18,8 +18,6 @@ use crate::worker::Verb;
 const DENIAL: f64 = 0.1;
 /// 36 of 39 finished steps rose by this much over their own first score, and no unfinished one.
 const RISE: f64 = 0.15;
-/// No unfinished step scored more.
-pub const UNFINISHED: f64 = 0.3;
 /// How often an answer to a write is waited for.
 const PATIENCE: u32 = 2;
 

@@ -1,7 +1,7 @@
 //! The questions about one part on one page: its next action, its completion, and the values for
 //! the fields that are likeliest to be filled.
 
-use super::answers::{self, Picked};
+use super::answers::{self, Asked, Picked};
 use super::options::{self, FINISH, Options, WAIT};
 use super::questions;
 use super::ruling::Answer;
@@ -9,13 +9,10 @@ use crate::course::Course;
 use crate::decider::turn::{Answers, Candidate, Failure};
 use crate::page::{Choice, Page};
 use crate::worker::Argument;
-use indexmap::IndexMap;
 use serde_json::Value;
 
 /// A value question costs little beside the page, and a call of its own costs the page again.
 const LIKELY_FIELDS: usize = 2;
-
-pub type Asked = IndexMap<String, Value>;
 
 pub struct Sheet {
     /// The options, without `wait`, `finish` and `stop`.

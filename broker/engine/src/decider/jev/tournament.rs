@@ -4,11 +4,10 @@
 //! is still too long is cut into chunks, whose winners go on to the next heat, until the field fits.
 //! If the model finds nothing in the final, the next tranche has its turn.
 
-use super::answers;
+use super::answers::{self, Asked};
 use super::narrow::{self, Room};
 use super::options::{self, Options};
 use super::questions;
-use super::sheet::Asked;
 use crate::course::Course;
 use crate::decider::turn::{Answers, Failure};
 use crate::page::{Choice, Page};
