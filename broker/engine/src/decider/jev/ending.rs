@@ -76,7 +76,7 @@ pub fn finding(course: &Course, page: &Page) -> Finding {
 
 /// Why a check that code could not decide is not upheld by its score.
 fn shortfall(course: &Course, score: Option<Score>) -> Option<String> {
-    let gate = course.limits.check();
+    let gate = course.limits.completion;
     match score {
         Some(Score { value, .. }) if value >= gate => None,
         Some(Score { model, value }) => {
