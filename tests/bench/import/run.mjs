@@ -51,7 +51,7 @@ export async function runPlain({ suite, args, scratch, only }, env) {
   rmSync(report, { force: true });
   writeFileSync(notes, '');
   if (only) writeFileSync(list, only.join('\n'));
-  const flags = ['--reporter=json', '--retries=0', ...(only ? ['--test-list', list] : [])];
+  const flags = ['--reporter=json', '--retries=0', '--repeat-each=1', ...(only ? ['--test-list', list] : [])];
   const { output } = await run(process.execPath, [join(PLAYWRIGHT, 'cli.js'), 'test', ...args, ...flags], {
     cwd: copy,
     timeout: RUN_MS,
