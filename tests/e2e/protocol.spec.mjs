@@ -62,7 +62,7 @@ test('one call carries the action, each value and the completion, and the state 
 });
 
 test.describe('limits', () => {
-  const counting = (step) => [button('Go'), text(`Page ${step}`)];
+  const counting = (step) => [button(`Go ${step}`), text(`Page ${step}`)];
 
   test('30 steps are the limit, which a test may lower and not raise', async ({ broker }) => {
     for (const [maxSteps, steps] of [

@@ -421,7 +421,9 @@ export const WEAKENINGS = {
     /never patched alone/,
   ),
   typed: change(
-    form('<a id="me" href="#">{{Your account|Hello Marigold}}</a>'),
+    form(
+      `<a id="me" href="#">Your account</a><script>{{|oninput = (it) => (me.textContent = 'Hello ' + it.target.value)}}</script>`,
+    ),
     `page.getByLabel('Title').fill('Marigold', { timeout: 0 }).then(() => page.getByRole('link', { name: 'Your account' }).click())`,
     /No locator/,
   ),

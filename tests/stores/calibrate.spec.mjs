@@ -54,7 +54,7 @@ test('`calibrate` sorts claims by model and by what `verify` found', async ({ la
     refuted_accepted: 1,
     refuted_rejected: 1,
   });
-  expect((await cli(['calibrate', '--store', store])).stdout).toMatch(/0\.85 +2 of 4 +1 of 2 +limits\.completion/);
+  expect((await cli(['calibrate', '--store', store])).stdout).toMatch(/0\.9 +3 of 4 +1 of 2 +limits\.completion/);
   expect((await report(['--since', '2999-01-01'])).models).toEqual([]);
   expect((await report([], { DECISION_BROKER_TOKEN: await broker.token('--project', 'other') })).models).toEqual([]);
 });

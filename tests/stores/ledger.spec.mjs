@@ -9,7 +9,7 @@ import { UNPACED, ask, billOf, hold, nanos, noul, times } from '../support/gatew
 import { sql } from '../support/postgres.mjs';
 import { button, openStream, play, text } from '../support/stream.mjs';
 
-const counting = (step) => [button('Go'), text(`Page ${step}`)];
+const counting = (step) => [button(`Go ${step}`), text(`Page ${step}`)];
 const reservationFor = ({ raw }) => (260 + Buffer.byteLength(raw)) * 42;
 
 test('two brokers racing 500 calls against a small budget overspend by nothing', async ({ launch, jev }) => {

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+const CHECK_MARGIN: f64 = 0.05;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub steps: u32,
     pub time: Duration,
-    /// What a check must score, and any part to end by its score alone. Right pages were recorded at
-    /// 0.86 to 0.94, and wrong ones at up to 0.81.
+    /// What a model's completion question must score to end a part by itself.
     pub completion: f64,
     /// What it must score to end a part where code saw too little of that.
     pub part_completion: f64,
@@ -17,12 +18,21 @@ pub struct Limits {
     pub cycles: u32,
 }
 
+impl Limits {
+    /// What a check must score. Those that held were recorded at 0.86 to 0.94, and wrong pages at up
+    /// to 0.81.
+    pub(crate) fn check(&self) -> f64 {
+        (((self.completion - CHECK_MARGIN) * 1000.0).round() / 1000.0)
+            .max(self.part_completion.min(self.completion))
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Limits {
             steps: 30,
             time: Duration::from_secs(7 * 60),
-            completion: 0.85,
+            completion: 0.9,
             part_completion: 0.5,
             repeats: 3,
             cycles: 2,

@@ -61,6 +61,8 @@ pub(crate) struct Course {
     pub open_goal: Option<usize>,
     /// How often a model has found a request too large.
     pub halvings: u32,
+    /// The LLM is choosing the next action after Jev, so it may lead out of a cycle.
+    pub has_second_opinion: bool,
 }
 
 impl Course {
@@ -75,6 +77,7 @@ impl Course {
             is_verified: false,
             open_goal: None,
             halvings: 0,
+            has_second_opinion: false,
         }
     }
 
@@ -114,6 +117,15 @@ impl Course {
     /// The current part ends in a check, or in the criteria of success.
     pub fn is_judged(&self) -> bool {
         self.ends_in_check() || (self.on_last_part() && !self.aim.success.is_empty())
+    }
+
+    /// What a claim must score with nothing else to uphold it. Only an untouched page needs it all.
+    pub fn gate(&self) -> f64 {
+        if self.steps.iter().any(Step::had_effect) {
+            self.limits.check()
+        } else {
+            self.limits.completion
+        }
     }
 
     /// The current part has a `verify` of its own, which is yet to pass.
@@ -311,7 +323,11 @@ impl Course {
             return Err(Ending::new(OutcomeKind::StepLimit, reason));
         }
         let step = self.step(page, choice);
-        if let Some(reason) = repeats::stall(&self.steps, &step, &self.limits) {
+        let mut limits = self.limits;
+        if std::mem::take(&mut self.has_second_opinion) {
+            limits.cycles += 1;
+        }
+        if let Some(reason) = repeats::stall(&self.steps, &step, &limits) {
             return Err(Ending::new(OutcomeKind::Stalled, reason));
         }
         self.steps.push(step);

@@ -130,7 +130,7 @@ pub fn stall(steps: &[Step], next: &Step, limits: &Limits) -> Option<String> {
     ))
 }
 
-/// One lap, if the last laps were all alike and `next` would begin another.
+/// One lap, if the last laps were all alike and the attempt is back on the page where they began.
 fn cycle<'a>(steps: &'a [Step], next: &Step, length: usize, laps: usize) -> Option<&'a [Step]> {
     let recent = &steps[steps.len() - length * laps..];
     let (lap, later) = recent.split_at_checked(length)?;
@@ -139,6 +139,6 @@ fn cycle<'a>(steps: &'a [Step], next: &Step, length: usize, laps: usize) -> Opti
         .zip(later)
         .all(|(one, other)| are_same(one, other));
     let goes_round = lap.iter().any(|step| step.page != next.page);
-    let is_back = are_same(&lap[0], next);
+    let is_back = lap[0].part == next.part && lap[0].page == next.page;
     (repeats && goes_round && is_back).then_some(lap)
 }

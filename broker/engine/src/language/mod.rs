@@ -6,6 +6,7 @@
 pub mod amounts;
 pub mod checks;
 pub mod conditions;
+pub mod credentials;
 pub mod cues;
 pub mod exact;
 pub mod gestures;

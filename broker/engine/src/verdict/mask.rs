@@ -1,8 +1,8 @@
 //! Takes what a test typed out of its record. The reporter does the same before it writes a record,
 //! so the cases in `tests/cases/masking.json` run against both.
 
-use super::credentials::{self, HIDDEN};
 use super::record::{Change, TestRecord};
+use crate::language::credentials::{self, HIDDEN};
 use crate::language::names::holds_secret;
 use crate::language::playwright::action::reads_value;
 use crate::text::single_spaced;

@@ -4,7 +4,6 @@ mod by_change;
 mod by_sighting;
 mod by_trial;
 mod close_call;
-mod credentials;
 mod diff;
 mod evidence;
 pub mod explain;
@@ -43,8 +42,8 @@ mod uses;
 mod wanted;
 mod witness;
 
+pub use crate::language::credentials::is_secret_variable;
 pub use close_call::CloseCall;
-pub use credentials::is_secret_variable;
 pub use diff::{DiffError, MAX_DIFF_BYTES};
 pub use evidence::{Evidence, EvidenceKind, Quote, Rename, RenameKind};
 pub use grep::MAX_SEARCH_BYTES;

@@ -90,7 +90,10 @@ export class TrialRunner {
     const env = { ...this.environment(folder), [TRIAL_VARIABLE]: folder, ...prepare(folder) };
     await runPlaywright(args, env, stop);
     rmSync(output, { recursive: true, force: true });
-    return readReport(folder);
+    const report = readReport(folder);
+    // Playwright calls a test skipped if it is interrupted before it begins.
+    if (stop.aborted) for (const [id, { status }] of report.ends) if (status === 'skipped') report.ends.delete(id);
+    return report;
   }
 
   /** Records can be read until then. */

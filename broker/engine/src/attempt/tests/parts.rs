@@ -292,7 +292,7 @@ fn without_verify_gestures_complete_on_what_was_seen_and_a_goal_on_the_strict_ga
     use OutcomeKind::{Completed, Unverified};
     assert_eq!(ends("Click Save", "text Stored", 0.3), Completed);
     assert_eq!(ends("Keep my work", "text Stored", 0.8), Unverified);
-    assert_eq!(ends("Keep my work", "text Stored", 0.9), Completed);
+    assert_eq!(ends("Keep my work", "text Stored", 0.86), Completed);
     assert_eq!(
         ends("Keep my work, then expect \"Stored\"", "text Stored", 0.3),
         Completed

@@ -76,7 +76,7 @@ pub fn finding(course: &Course, page: &Page) -> Finding {
 
 /// Why a check that code could not decide is not upheld by its score.
 fn shortfall(course: &Course, score: Option<Score>) -> Option<String> {
-    let gate = course.limits.completion;
+    let gate = course.limits.check();
     match score {
         Some(Score { value, .. }) if value >= gate => None,
         Some(Score { model, value }) => {
@@ -108,7 +108,7 @@ pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Optio
             }
         }
     }
-    let is_sure = score.is_some_and(|score| score.value >= course.limits.completion);
+    let is_sure = score.is_some_and(|score| score.value >= course.gate());
     if !is_sure && !course.ends_in_check() && !is_done(course, page) {
         course.open_goal = Some(course.part());
     }
@@ -136,7 +136,7 @@ fn claim(course: &Course, page: &Page, score: Option<Score>, doubt: Option<Strin
             shortfall(course, score).map(|why| format!("`success` does not hold: {why}"))
         }
     };
-    let gate = course.limits.completion;
+    let gate = course.gate();
     let unproven = || {
         let why = course.why_unproven()?;
         match score {

@@ -405,6 +405,7 @@ impl PartInquiry {
             page,
         );
         inquiry.first_opinion = Some(Box::new(decided));
+        course.has_second_opinion = true;
         let round = inquiry.tournament.next_tranche(course, page);
         inquiry.play(round, course, page)
     }

@@ -124,7 +124,12 @@ impl<'a> Evidence<'a> {
     /// The score alone ends the part.
     fn is_sure(&self) -> bool {
         let course = self.course;
-        self.score.value >= course.limits.completion && (course.on_last_part() || self.is_likely())
+        let gate = if course.is_judged() {
+            course.limits.check()
+        } else {
+            course.limits.completion
+        };
+        self.score.value >= gate && (course.on_last_part() || self.is_likely())
     }
 
     /// A native dialog has to be answered, by this part or by a later one.
