@@ -193,7 +193,7 @@ test('`spend` reports by each grouping, as text, JSON and CSV, and names stay te
 test('traces hold menus, probabilities and decisions, until their retention ends', async ({ launch, jev }) => {
   jev.judge = following(['"Go"']);
   const broker = await launch({ jev });
-  const { id } = await play(broker, {}, counting);
+  const { id } = await play(broker, {}, (step) => [button('Go'), text(`Page ${step}`)]);
   const client = new BrokerClient({ url: broker.url });
   const trace = () => client.call(AdminService.method.getTrace, { attemptId: id });
   const { outcome, steps } = await trace();
