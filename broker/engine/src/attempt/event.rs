@@ -5,12 +5,13 @@ use crate::decider::{Answers, Candidate, Failure, Questions, Source};
 use crate::page::{PageError, Recap};
 use crate::route::{Departure, Route};
 use crate::worker::{Action, Observation, Verification};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// How many candidates the worker is told of.
 const LIKELIEST: usize = 5;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
     /// The last message, or at first `accepted`, has gone to the worker.
     Sent,

@@ -6,10 +6,11 @@ use crate::decider::{Decider, Jev, Literal, Model};
 use crate::language::moment::Moment;
 use crate::route::{Route, Router, Terms};
 use crate::worker::{RouteMode, Start};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Which decider has the say where no route does.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Chooser {
     Literal,
     Model {

@@ -7,9 +7,10 @@ use crate::course::{Closing, Move, Signs};
 use crate::decider::{Decided, Source};
 use crate::page::Page;
 use crate::worker::Observation;
+use serde::{Deserialize, Serialize};
 
 /// What the worker has kept of an attempt.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Resume {
     /// The history entry of each decision, in order.
     pub history: Vec<Vec<u8>>,

@@ -3,6 +3,7 @@
 use crate::course::{Course, Move};
 use crate::page::Page;
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ pub(crate) trait Inquiry: Send + Sync {
 }
 
 /// Both are asked the same questions, and answer in the same form.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, Serialize, Deserialize)]
 pub enum Model {
     Jev,
     #[strum(to_string = "the LLM")]
@@ -49,13 +50,13 @@ pub struct Questions {
 pub type Answers = IndexMap<String, Arc<Value>>;
 
 /// Why there are no answers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: FailureKind,
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FailureKind {
     /// A smaller request may succeed.
     TooLarge,

@@ -1,10 +1,11 @@
 //! An element of the accessibility tree, or a run of text.
 
 use super::Role;
+use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumString};
 
 /// A state that an element may lack altogether. Stored routes hash these numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Toggle {
     #[default]
     Absent = 0,
@@ -14,7 +15,7 @@ pub enum Toggle {
 }
 
 /// The type of a native field.
-#[derive(Clone, Debug, Default, PartialEq, Eq, AsRefStr, EnumString)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, AsRefStr, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case")]
 pub enum InputType {
     /// The element is no native field.
@@ -70,7 +71,8 @@ impl InputType {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Node {
     pub depth: u32,
     pub role: Role,

@@ -1,9 +1,10 @@
 //! What the worker sees, masked.
 
 use super::{ActionReport, Node};
+use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumString};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
     pub after_decision: u32,
     pub url: String,
@@ -20,20 +21,20 @@ pub struct Observation {
 }
 
 /// An input too short to be masked. Its value is empty until a page has shown it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShortInput {
     pub name: String,
     pub value: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TroubleKind {
     Request,
     Exception,
     Script,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trouble {
     pub kind: TroubleKind,
     pub subject: String,
@@ -42,7 +43,7 @@ pub struct Trouble {
     pub earlier: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, AsRefStr, EnumString)]
+#[derive(Clone, Debug, Default, PartialEq, AsRefStr, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "lowercase")]
 pub enum DialogKind {
     #[default]
@@ -66,21 +67,21 @@ impl DialogKind {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dialog {
     pub kind: DialogKind,
     pub message: String,
     pub foreign: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tab {
     pub title: String,
     pub current: bool,
 }
 
 /// The result of the test's own assertions.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Verification {
     pub passed: bool,
     pub detail: String,

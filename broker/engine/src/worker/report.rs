@@ -1,6 +1,8 @@
 //! What an action did, beyond what the next tree shows.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ActionStatus {
     #[default]
     Done,
@@ -10,7 +12,7 @@ pub enum ActionStatus {
 }
 
 /// How an action was carried out where the plain way does not work.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Manner {
     Keys,
     Boxes,
@@ -35,7 +37,7 @@ impl Manner {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FoundBy {
     Role,
     RoleAndWords,
@@ -45,7 +47,7 @@ pub enum FoundBy {
 }
 
 /// A locator that the worker saw to find an element.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub by: FoundBy,
     pub selector: String,
@@ -53,7 +55,7 @@ pub struct Finding {
     pub nth: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum WriteAnswer {
     Pending,
     Status(u32),
@@ -62,7 +64,7 @@ pub enum WriteAnswer {
 }
 
 /// A request that asks the app to change something.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Write {
     pub method: String,
     /// Masked, and with no query. It begins with the host if that is not the page's.
@@ -74,7 +76,7 @@ pub struct Write {
     pub repeats: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ActionReport {
     pub status: ActionStatus,
     pub detail: String,

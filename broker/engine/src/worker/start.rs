@@ -2,8 +2,9 @@
 
 use super::{Argument, Verb};
 use crate::masks::mask;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum RouteMode {
     /// Replay, and let the decider take over where the page departs from the route.
     #[default]
@@ -13,7 +14,7 @@ pub enum RouteMode {
 }
 
 /// The names of what the test supplies. The values stay on the worker.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Names {
     pub inputs: Vec<String>,
     pub secrets: Vec<String>,
@@ -42,7 +43,7 @@ impl Names {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Start {
     pub aim: String,
     pub parts: Vec<String>,

@@ -12,6 +12,7 @@ mod replaying;
 mod resuming;
 mod second_opinion;
 mod submitting;
+mod tapes;
 mod varying;
 mod verifying;
 mod world;

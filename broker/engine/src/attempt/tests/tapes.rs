@@ -1,0 +1,104 @@
+//! Plays recorded attempts again, and writes what the engine does with each.
+
+use crate::attempt::{Attempt, Chooser, Effect, Event, Opening, Resume};
+use crate::course::Limits;
+use crate::hash::short_hex;
+use crate::route::{Route, export};
+use crate::worker::Start;
+use serde::Deserialize;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Deserialize)]
+enum Line {
+    Begin(Box<Start>, Limits, bool, Option<String>, Chooser, i64),
+    Resume(Box<Resume>),
+    Join(String),
+    Event(Event, Duration),
+}
+
+fn route(json: &str) -> Arc<Route> {
+    Arc::new(Route::parse(json.as_bytes()).unwrap())
+}
+
+fn describe(effect: Effect) -> Vec<String> {
+    match effect {
+        Effect::Listen => vec![],
+        Effect::Send(it) => vec![format!(
+            "send {} {:?} brisk={} {:?}",
+            it.description,
+            it.grounds.map(|grounds| grounds.source),
+            it.is_brisk,
+            it.action
+        )],
+        Effect::Ask(it) => {
+            let ids: Vec<&str> = it.questions.iter().map(|(id, _)| id.as_str()).collect();
+            let hash = short_hex(blake3::hash(format!("{it:?}").as_bytes()));
+            vec![format!("ask {} {ids:?}", it.model), format!("asked {hash}")]
+        }
+        Effect::End(it) => {
+            let mut lines = vec![
+                format!("end {:?}", it.ending.kind),
+                format!("reason {:?}", it.ending.reason),
+            ];
+            lines.extend(it.history.iter().map(|line| format!("history {line:?}")));
+            lines.extend(
+                it.healed
+                    .iter()
+                    .map(|heal| format!("healed {:?}", heal.to_string())),
+            );
+            lines.extend(it.warnings.iter().map(|line| format!("warning {line:?}")));
+            lines.extend(it.missing.iter().map(|line| format!("missing {line:?}")));
+            if let Some(route) = it.learned {
+                lines.push(format!("learned {}", route.to_json()));
+                lines.extend(export(&route).lines().map(|line| format!("export {line}")));
+            }
+            lines
+        }
+    }
+}
+
+fn play(tape: &str) -> Vec<String> {
+    let mut attempt: Option<Attempt> = None;
+    let mut said = Vec::new();
+    for line in tape
+        .lines()
+        .map_while(|line| serde_json::from_str(line).ok())
+    {
+        match (line, &mut attempt) {
+            (Line::Begin(start, limits, is_provisional, stored, chooser, now), _) => {
+                let opening = Opening::new(&start, limits).unwrap();
+                let opening = if is_provisional {
+                    opening.provisional()
+                } else {
+                    opening
+                };
+                attempt = Some(opening.begin(stored.as_deref().map(route), chooser, now));
+            }
+            (Line::Resume(kept), Some(attempt)) => {
+                said.push(format!("resume {:?}", attempt.resume(*kept)))
+            }
+            (Line::Join(json), Some(attempt)) => {
+                said.push(format!("join {}", attempt.join(route(&json))))
+            }
+            (Line::Event(event, elapsed), Some(attempt)) => match attempt.handle(event, elapsed) {
+                Ok(effect @ Effect::End(_)) => return [said, describe(effect)].concat(),
+                Ok(effect) => said.extend(describe(effect)),
+                Err(breach) => return [said, vec![format!("breach {breach}")]].concat(),
+            },
+            _ => break,
+        }
+    }
+    said
+}
+
+#[test]
+#[ignore = "compares two builds on a folder of tapes"]
+fn play_folder() {
+    let [tapes, out] =
+        ["TAPES", "OUT"].map(|name| std::path::PathBuf::from(std::env::var(name).unwrap()));
+    for entry in std::fs::read_dir(tapes).unwrap().flatten() {
+        let said = play(&std::fs::read_to_string(entry.path()).unwrap());
+        std::fs::write(out.join(entry.file_name()), said.join("\n") + "\n").unwrap();
+    }
+}
