@@ -102,7 +102,7 @@ lint: node_modules/.package-lock.json
 	npx eslint --max-warnings 0
 	npx prettier --log-level warn --check $(SCRIPTS)
 	rm -rf .scratch/generated && npx buf generate --output .scratch/generated
-	diff -r .scratch/generated/client-sdk/src/gen client-sdk/src/gen || { echo 'The generated client is out of date: run make generate.'; exit 1; }
+	diff -r .scratch/generated/client-sdk/src/broker/gen client-sdk/src/broker/gen || { echo 'The generated client is out of date: run make generate.'; exit 1; }
 
 # Needs helm, docker-compose and actionlint on PATH.
 check-deploy:

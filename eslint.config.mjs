@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['target', 'test-results', '.scratch', 'client-sdk/dist', 'client-sdk/src/gen'] },
+  { ignores: ['target', 'test-results', '.scratch', 'client-sdk/dist', 'client-sdk/src/broker/gen'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -30,7 +30,7 @@ const inPage = {
 buildSync({ ...inPage, entryPoints: [here('src/in-page/reader.ts')], outfile: here('dist/in-page/bundle.js') });
 buildSync({
   ...inPage,
-  entryPoints: [here('src/sightings/in-page/look.ts')],
-  outfile: here('dist/sightings/in-page/bundle.js'),
+  entryPoints: [here('src/steps/in-page/look.ts')],
+  outfile: here('dist/steps/in-page/bundle.js'),
   globalName: 'look',
 });

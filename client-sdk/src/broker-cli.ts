@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { constants } from 'node:os';
-import { PLATFORM_PACKAGE, findBinary } from './local/binary.js';
+import { PLATFORM_PACKAGE, findBinary } from './broker/local/binary.js';
 
 const CURE =
   process.platform === 'win32'

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 /** `decision-broker-playwright`: the commands that need Playwright and the tests' source. */
 import { constants } from 'node:os';
-import * as convertOptions from './convert/options.js';
-import * as fixOptions from './fix/options.js';
-import { speakAs } from './fix/progress.js';
-import { UsageError } from './fix/usage-error.js';
+import * as convertOptions from './commands/convert/options.js';
+import * as fixOptions from './commands/fix/options.js';
+import { speakAs } from './codemod/trials/progress.js';
+import { UsageError } from './codemod/trials/usage-error.js';
 import { scrub } from './masking/outgoing.js';
 
 const [FAILURE, BAD_USE] = [1, 2];
@@ -23,13 +23,13 @@ async function run([command, ...args]: string[], stop: AbortSignal): Promise<boo
   if (command === 'fix') {
     const options = fixOptions.parseOptions(args);
     if (options === 'help') return help(fixOptions.USAGE);
-    const { fix } = await import('./fix/command.js');
+    const { fix } = await import('./commands/fix/command.js');
     return fix(options, stop);
   }
   if (command === 'convert') {
     const options = convertOptions.parseOptions(args);
     if (options === 'help') return help(convertOptions.USAGE);
-    const { convert } = await import('./convert/command.js');
+    const { convert } = await import('./commands/convert/command.js');
     return convert(options, stop);
   }
   throw new UsageError(`there is no command "${command}"\n\n${USAGE}`);

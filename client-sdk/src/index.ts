@@ -1,14 +1,14 @@
-import { test as whole } from './intent.js';
+import { test as whole } from './intent/fixtures.js';
 import { checkPlaywright } from './playwright/checks.js';
 import { isSupported } from './playwright/version.js';
-import { test as plain } from './unsupported.js';
+import { test as plain } from './intent/unsupported.js';
 
 checkPlaywright();
 
 export const test: typeof whole = isSupported() ? whole : plain;
 export { expect } from '@playwright/test';
-export type { IntentAim, IntentPart } from './aim.js';
-export type { IntentResult } from './attempt.js';
+export type { IntentAim, IntentPart } from './intent/aim.js';
+export type { IntentResult } from './intent/attempt.js';
 export { Button, Checkbox, Input, Label, Link, Select, Table } from './controls/basic.js';
 export { RadioGroup, Switch, Tabs } from './controls/choices.js';
 export { Control, type WaitOptions } from './controls/control.js';
@@ -17,7 +17,7 @@ export { Image } from './controls/image.js';
 export { Dialog, Tooltip } from './controls/layers.js';
 export { Combobox, Menu } from './controls/lists.js';
 export { Slider } from './controls/slider.js';
-export { IntentError, type IntentOutcome } from './errors.js';
-export { createIntent, type Intent, type IntentFixtures } from './intent.js';
-export type { IntentOptions } from './options.js';
-export type { SightingFixtures } from './watching.js';
+export { IntentError, type IntentOutcome } from './broker/intent-error.js';
+export { createIntent, type Intent, type IntentFixtures } from './intent/fixtures.js';
+export type { IntentOptions } from './intent/options.js';
+export type { SightingFixtures } from './steps/fixtures.js';

@@ -44,7 +44,7 @@ test("each CI's variables give the run", async ({}, info) => {
   repository.git('update-ref', 'refs/remotes/origin/master', 'HEAD');
   repository.git('branch', '--move', 'local');
   const cases = JSON.parse(readFileSync(join(ROOT, 'tests/cases/ci.json'), 'utf8'));
-  const script = `console.log(JSON.stringify(require(${JSON.stringify(join(DIST, 'identity.js'))}).currentRun()))`;
+  const script = `console.log(JSON.stringify(require(${JSON.stringify(join(DIST, 'run/identity.js'))}).currentRun()))`;
   for (const { title, env, event, run: expected } of cases) {
     const GITHUB_EVENT_PATH = info.outputPath(event ? 'event.json' : 'absent.json');
     if (event) writeFileSync(GITHUB_EVENT_PATH, JSON.stringify(event));

@@ -1,6 +1,6 @@
 /** Which intent `convert` blames for a trial that went wrong. */
 import { expect, test } from '@playwright/test';
-import { faultOf } from '../../client-sdk/dist/convert/fault.js';
+import { faultOf } from '../../client-sdk/dist/commands/convert/fault.js';
 
 /** The script clicks a, b, c, d and e. The first two are one run, c stays code, and the last two are another run. */
 const RUNS = [

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CREDENTIALS, KEY_VARIABLE, SHOWN_BEFORE, unseal } from '../../client-sdk/dist/attachments.js';
+import { CREDENTIALS, KEY_VARIABLE, SHOWN_BEFORE, unseal } from '../../client-sdk/dist/run/attachments.js';
 import { startRelay } from '../sightings/relay.mjs';
 import { following } from '../stand-ins/solver.mjs';
 import { ROOT } from '../support/broker.mjs';

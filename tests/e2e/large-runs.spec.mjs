@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrokerClient, VerdictService } from '@decision-broker/playwright/client';
 import { status } from '@grpc/grpc-js';
-import { APP_ERRORS } from '../../client-sdk/dist/attachments.js';
+import { APP_ERRORS } from '../../client-sdk/dist/run/attachments.js';
 import { judgeFailures, keyOf, recordResults } from '../../client-sdk/dist/reporter/request.js';
 import { cli } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';

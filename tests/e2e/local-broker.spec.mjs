@@ -44,7 +44,7 @@ async function createProject(files, { name = 'project', at = 'bin/decision-broke
     'playwright.config.mjs': `export default ${JSON.stringify(config)}`,
     '.gitignore': 'test-results\nstarts\narguments\n',
     // Whatever listens at this machine's default address is none of the test's business.
-    'default-port.cjs': `const address = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/address.js'))});
+    'default-port.cjs': `const address = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/broker/address.js'))});
       address.DEFAULT_URL = 'http://127.0.0.1:${defaultPort ?? (await freePort())}';`,
     ...(at && {
       [at]: `#!/bin/sh\necho $$ >> '${path('starts')}'\necho "$@" > '${path('arguments')}'\nexec '${BINARY}' "$@"\n`,

@@ -1,4 +1,4 @@
-import { takeSnapshot } from '../../client-sdk/dist/browser/snapshot.js';
+import { takeSnapshot } from '../../client-sdk/dist/intent/browser/snapshot.js';
 import { following } from '../stand-ins/solver.mjs';
 import { expect, optionsOf, test } from '../support/fixtures.mjs';
 

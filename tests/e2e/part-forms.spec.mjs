@@ -1,9 +1,9 @@
 /** What the client makes of parts by itself, whatever the broker does. */
 import { Verb } from '@decision-broker/playwright/client';
-import { Driver } from '../../client-sdk/dist/browser/driver.js';
-import { Link } from '../../client-sdk/dist/link.js';
+import { Driver } from '../../client-sdk/dist/intent/browser/driver.js';
+import { Link } from '../../client-sdk/dist/broker/attempt-stream.js';
 import { Masker } from '../../client-sdk/dist/masking/masker.js';
-import { resolveOptions } from '../../client-sdk/dist/options.js';
+import { resolveOptions } from '../../client-sdk/dist/intent/options.js';
 import { expect, failure, showOn, test } from '../support/fixtures.mjs';
 
 test('a malformed part is refused, with its number and the cure', async ({ intent }) => {

@@ -1,8 +1,8 @@
 /** What the workers of a conversion report: the words for each scripted action, and what each run touched. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONVERSION_VARIABLE, SCRIPT, differenceOf } from '../../client-sdk/dist/convert/protocol.js';
-import { TRIAL_VARIABLE } from '../../client-sdk/dist/fix/protocol.js';
+import { CONVERSION_VARIABLE, SCRIPT, differenceOf } from '../../client-sdk/dist/codemod/conversion-protocol.js';
+import { TRIAL_VARIABLE } from '../../client-sdk/dist/codemod/repair-protocol.js';
 import { createProject } from '../fix/project.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 

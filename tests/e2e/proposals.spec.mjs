@@ -10,12 +10,17 @@ import { routeIds } from '../support/series.mjs';
 import { runSuite } from '../support/suite.mjs';
 
 const require = createRequire(import.meta.url);
-const { ABSENCE_CHECKS, CHANGE_FILE, REPAIR, TRIAL_VARIABLE } = require('../../client-sdk/dist/fix/protocol.js');
-const { ChangeSchema } = require('../../client-sdk/dist/gen/decision_broker/v1/verdict_pb.js');
-const { newCase } = require('../../client-sdk/dist/fix/cases.js');
-const { afterFailure } = require('../../client-sdk/dist/fix/next-step.js');
-const { compoundsOf } = require('../../client-sdk/dist/fix/selector.js');
-const { strandedChecks } = require('../../client-sdk/dist/fix/stranded.js');
+const {
+  ABSENCE_CHECKS,
+  CHANGE_FILE,
+  REPAIR,
+  TRIAL_VARIABLE,
+} = require('../../client-sdk/dist/codemod/repair-protocol.js');
+const { ChangeSchema } = require('../../client-sdk/dist/broker/gen/decision_broker/v1/verdict_pb.js');
+const { newCase } = require('../../client-sdk/dist/commands/fix/cases.js');
+const { afterFailure } = require('../../client-sdk/dist/commands/fix/next-step.js');
+const { compoundsOf } = require('../../client-sdk/dist/codemod/selector.js');
+const { strandedChecks } = require('../../client-sdk/dist/codemod/absence-checks.js');
 
 const CASES = Object.entries({ ...STYLES, ...WEAKENINGS });
 /** A test reports five failed steps, and a drag is two. */

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { forBroker } from '../../client-sdk/dist/reporter/record.js';
-import { sentence } from '../../client-sdk/dist/sentence.js';
+import { sentence } from '../../client-sdk/dist/run/sentence.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';

@@ -1,7 +1,7 @@
 /** How `convert` rewrites source, given what a test did. No browser is needed. */
 import { runInNewContext } from 'node:vm';
 import { expect, test } from '@playwright/test';
-import { rewrite, runAt } from '../../client-sdk/dist/convert/source/index.js';
+import { rewrite, runAt } from '../../client-sdk/dist/commands/convert/source/index.js';
 import { seeded } from '../stand-ins/solver.mjs';
 import { call, convert as convertIn, HOME } from '../support/scripts.mjs';
 

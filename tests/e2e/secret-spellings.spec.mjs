@@ -1,6 +1,6 @@
 /** Which texts are taken for an echo of a secret. No browser is needed for that. */
 import { expect, test } from '@playwright/test';
-import { maskFlashed, maskNodes } from '../../client-sdk/dist/browser/observation.js';
+import { maskFlashed, maskNodes } from '../../client-sdk/dist/intent/browser/observation.js';
 import { Masker } from '../../client-sdk/dist/masking/masker.js';
 import { tokensIn } from '../../client-sdk/dist/masking/url-tokens.js';
 

@@ -1,8 +1,8 @@
 /** Source code that is sent or stored: a change, and a patch. */
-import { maskedTitle } from '../../client-sdk/dist/identity.js';
-import { sharedPatchOf } from '../../client-sdk/dist/fix/source/patch.js';
+import { maskedTitle } from '../../client-sdk/dist/run/identity.js';
+import { sharedPatchOf } from '../../client-sdk/dist/codemod/source/patch.js';
 import { noteSecrets } from '../../client-sdk/dist/reporter/secrets.js';
-import { maskChange } from '../../client-sdk/dist/reporter/source-masking.js';
+import { maskChange } from '../../client-sdk/dist/masking/source-code.js';
 import { expect, test } from '../support/fixtures.mjs';
 import { createRepository } from '../support/repository.mjs';
 

@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from '@playwright/test';
-import { Sources } from '../../client-sdk/dist/fix/source/index.js';
+import { Sources } from '../../client-sdk/dist/codemod/source/index.js';
 import { seeded } from '../stand-ins/solver.mjs';
 import { ROOT } from '../support/broker.mjs';
 import { STYLES } from '../support/locator-styles.mjs';
@@ -110,7 +110,7 @@ test('a locator is edited where it is written, and a trial runs the edit while t
 test('in a trial, a step on an edited line keeps the statement by which its sighting is found', () => {
   const { at, folder, sources } = repositoryOf({ 'a.js': `page.getByText('Save');\n` });
   const script = `
-    const { statementAt } = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/sightings/naming.js'))});
+    const { statementAt } = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/steps/naming.js'))});
     const [, file, root] = process.argv;
     console.log(JSON.stringify([statementAt({ file, line: 1 }, root), fs.readFileSync(file, 'utf8')]));`;
   const seenWith = (env) => JSON.parse(execFileSync(process.execPath, ['--eval', script, at('a.js'), folder], { env }));

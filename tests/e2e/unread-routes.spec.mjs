@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { RouteMode } from '@decision-broker/playwright/client';
-import { Link } from '../../client-sdk/dist/link.js';
+import { Link } from '../../client-sdk/dist/broker/attempt-stream.js';
 import { following } from '../stand-ins/solver.mjs';
 import { expect, failure, test } from '../support/fixtures.mjs';
 import { sql } from '../support/postgres.mjs';

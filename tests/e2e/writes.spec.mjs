@@ -1,11 +1,11 @@
 /** What the worker reports of an action's writing requests. The tests drive it directly, with no broker. */
 import { Verb } from '@decision-broker/playwright/client';
-import { Driver } from '../../client-sdk/dist/browser/driver.js';
-import { operationOf } from '../../client-sdk/dist/browser/operation.js';
-import { Recurrence } from '../../client-sdk/dist/browser/recurrence.js';
-import { site as siteOf } from '../../client-sdk/dist/browser/sites.js';
+import { Driver } from '../../client-sdk/dist/intent/browser/driver.js';
+import { operationOf } from '../../client-sdk/dist/effects/operation.js';
+import { Recurrence } from '../../client-sdk/dist/effects/polling.js';
+import { site as siteOf } from '../../client-sdk/dist/effects/sites.js';
 import { Masker } from '../../client-sdk/dist/masking/masker.js';
-import { resolveOptions } from '../../client-sdk/dist/options.js';
+import { resolveOptions } from '../../client-sdk/dist/intent/options.js';
 import { expect, showOn, test as base } from '../support/fixtures.mjs';
 
 const POST = `<script>post = (url, body) => fetch(url, { method: 'POST', body: JSON.stringify(body) })</script>`;

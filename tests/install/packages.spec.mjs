@@ -110,7 +110,7 @@ test('on Firefox, a beacon is no write, and a body that cannot be seen repeats n
   const suite = await suites.registry;
   site.pages['/'] = site.pages['/add'] = '';
   const source = `import { test, expect } from '@playwright/test';
-    import { WriteWatch } from '../node_modules/@decision-broker/playwright/client-sdk/dist/browser/writes.js';
+    import { WriteWatch } from '../node_modules/@decision-broker/playwright/client-sdk/dist/effects/writes.js';
     test('writes', async ({ page, context }) => {
       await page.goto('${site.url}');
       const log = WriteWatch.of(context).follow([page]);

@@ -1,5 +1,5 @@
 /** A store that a release wrote opens whole. */
-import { currentRun } from '../../client-sdk/dist/identity.js';
+import { currentRun } from '../../client-sdk/dist/run/identity.js';
 import { SCENARIOS } from '../scenarios/scenarios.mjs';
 import { solutionFor } from '../scenarios/solutions.mjs';
 import { enter, pursue } from '../scenarios/world.mjs';

@@ -1,9 +1,9 @@
 /** Converts a suite's source with no browser: the test says what the script would hold. */
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { planTest, rewrite, withOurTest } from '../../client-sdk/dist/convert/source/index.js';
-import { positionAt } from '../../client-sdk/dist/fix/source/edits.js';
-import { Sources } from '../../client-sdk/dist/fix/source/index.js';
+import { planTest, rewrite, withOurTest } from '../../client-sdk/dist/commands/convert/source/index.js';
+import { positionAt } from '../../client-sdk/dist/codemod/source/edits.js';
+import { Sources } from '../../client-sdk/dist/codemod/source/index.js';
 import { createRepository } from './repository.mjs';
 
 export const HOME = 'https://shop.example';

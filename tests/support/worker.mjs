@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutcomeKind, RouteService, Verb } from '@decision-broker/playwright/client';
-import { Link, broker } from '../../client-sdk/dist/link.js';
+import { Link, broker } from '../../client-sdk/dist/broker/attempt-stream.js';
 import { START, observationAfter } from './flow.mjs';
 
 /** Returns the attempt's id, the actions performed, and its outcome unless it vanished after `vanishAt` of them. */

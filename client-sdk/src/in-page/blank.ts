@@ -1,6 +1,6 @@
 /** Whether there is anything to see. What is there only for screen readers, as a router's announcer is, does not count. */
 import { childrenOf, isShown, tidy } from './dom.js';
-import { isParked } from './parked.js';
+import { isParked } from './off-screen.js';
 import type { Reading } from './types.js';
 
 /** These say something without any text. A bare drawing may be a spinner. */

@@ -3,7 +3,7 @@
  * mean the first element that has it, which may be in a page that a router keeps alive and hidden.
  */
 import { isShown } from './dom.js';
-import { oncePerMoment } from './moment.js';
+import { oncePerMoment } from './dom-cache.js';
 
 /** Each id that several elements have, with the first of them under each of their ancestors. */
 const sharedIds = oncePerMoment((root: ParentNode) => {

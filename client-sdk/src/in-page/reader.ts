@@ -4,11 +4,11 @@ import { blankPart } from './blank.js';
 import { isPassword } from './describe.js';
 import { isInside, skeleton } from './dom.js';
 import { markForms } from './forms.js';
-import { atOneMoment } from './moment.js';
+import { atOneMoment } from './dom-cache.js';
 import { scroll } from './scroll.js';
 import { selectorOf } from './selector.js';
-import { standingFor } from './standing.js';
-import { surfaceOf, type Found } from './surface.js';
+import { standingFor } from './action-target.js';
+import { surfaceOf, type Found } from './click-target.js';
 import { readTree } from './tree.js';
 import {
   READER_KEY,
@@ -23,7 +23,7 @@ import {
 import { planTyping, valueOf } from './typing.js';
 import { descend, walk, type Entry, type WalkOptions } from './walk.js';
 import { Watch } from './watch.js';
-import { atWork, isLayerMoving, noteUse, type Used } from './working.js';
+import { atWork, isLayerMoving, noteUse, type Used } from './busy.js';
 
 const GUARDED_EVENTS = [
   'pointerdown',

@@ -15,8 +15,8 @@ import {
 } from './describe.js';
 import { childrenOf, isShown, tidy } from './dom.js';
 import { controlOf, labelsOf } from './labels.js';
-import { atOneMoment } from './moment.js';
-import { isParked } from './parked.js';
+import { atOneMoment } from './dom-cache.js';
+import { isParked } from './off-screen.js';
 import type { RawNode } from './types.js';
 
 export interface Entry {

@@ -1,6 +1,6 @@
 /** Notices what happens between two readings: changes, text that comes and goes, submits and refusals. */
 import { isShown, parentOf, skeleton } from './dom.js';
-import { isInParked } from './parked.js';
+import { isInParked } from './off-screen.js';
 import { nothingYet } from './types.js';
 import { descend, walk } from './walk.js';
 

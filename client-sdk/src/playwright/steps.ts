@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname, sep } from 'node:path';
 import type { Frame, Page } from '@playwright/test';
-import { trialFolder } from '../fix/protocol.js';
+import { trialFolder } from '../codemod/repair-protocol.js';
 import { currentStack, interceptCalls, objectIn, type Call, type Location } from './calls.js';
 import { canWatchCalls } from './checks.js';
 import { sayOnce } from './notices.js';

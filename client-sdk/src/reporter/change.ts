@@ -1,8 +1,8 @@
 /** Finds the change that a failure is to be joined with. `tests/cases/git.json` runs against this and the command. */
 import { posix, relative, sep } from 'node:path';
-import { pullRequest } from '../ci.js';
-import { readGit, runGit } from '../git.js';
-import { currentRun } from '../identity.js';
+import { pullRequest } from '../run/ci.js';
+import { readGit, runGit } from '../run/git.js';
+import { currentRun } from '../run/identity.js';
 
 const MAX_DIFF_BYTES = 32 << 20;
 /** Wide context, so that a hunk has the elements around its change, and its file's constants. */

@@ -1,6 +1,6 @@
 /** What workers attach for a step that failed: its true locator, its last sighting, and the page that it failed on. */
 import { fromJson, toJson, type JsonObject, type JsonValue } from '@bufbuild/protobuf';
-import { FailingPageSchema, SightingSchema } from '../gen/decision_broker/v1/sighting_pb.js';
+import { FailingPageSchema, SightingSchema } from '../broker/gen/decision_broker/v1/sighting_pb.js';
 
 /** Indented, a record with this much stays well under what `decision-broker verdict` reads. */
 const MAX_BYTES = 3 << 20;

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { create, fromJsonString, toJsonString } from '@bufbuild/protobuf';
-import { JudgeRequestSchema, TrialOutcome, type TestRecord } from '../gen/decision_broker/v1/verdict_pb.js';
+import { JudgeRequestSchema, TrialOutcome, type TestRecord } from '../broker/gen/decision_broker/v1/verdict_pb.js';
 import type { WireRecord } from './record.js';
 import { keyOf, type Sendable } from './request.js';
 

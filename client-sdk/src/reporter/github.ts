@@ -1,10 +1,10 @@
 /** The pull request's comments: one for each red leg, updated in place. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FullConfig } from '@playwright/test/reporter';
-import { pullRequest } from '../ci.js';
-import { currentRun } from '../identity.js';
-import { cut } from '../text.js';
-import { isOutdatedBy, legOf, mayOverwrite, stampIn, written, type Result } from './legs.js';
+import { pullRequest } from '../run/ci.js';
+import { currentRun } from '../run/identity.js';
+import { cut } from '../util/text.js';
+import { isOutdatedBy, legOf, mayOverwrite, stampIn, written, type Result } from './matrix-jobs.js';
 
 const REQUEST_MS = 15_000;
 /** Long enough for a leg that read the comments at the same time to have written. */

@@ -4,19 +4,19 @@ import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { FullConfig, FullResult, Reporter, Suite, TestCase, TestError } from '@playwright/test/reporter';
-import { KEY_VARIABLE, reportKey } from '../attachments.js';
-import { pullRequestBase } from '../ci.js';
-import { currentRun } from '../identity.js';
-import { clientOf, findBroker, reopening } from '../local/index.js';
+import { KEY_VARIABLE, reportKey } from '../run/attachments.js';
+import { pullRequestBase } from '../run/ci.js';
+import { currentRun } from '../run/identity.js';
+import { clientOf, findBroker, reopening } from '../broker/local/index.js';
 import { sayOnce } from '../playwright/notices.js';
 import { installedVersion, isSupported, unsupportedMessage } from '../playwright/version.js';
 import { scrub } from '../masking/outgoing.js';
-import { wellFormed } from '../text.js';
+import { wellFormed } from '../util/text.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
 import { comment } from './github.js';
-import type { Result } from './legs.js';
-import { secretsOf, type ReporterOptions } from './options.js';
+import type { Result } from './matrix-jobs.js';
+import { secretsOf, type ReporterOptions } from '../run/reporter-options.js';
 import {
   bareRecordOf,
   forBroker,
@@ -30,7 +30,7 @@ import { JUDGE_MS, judgeFailures, keyOf, recordResults, type Sendable } from './
 import { runRecords } from './run-errors.js';
 import { noteSecrets, secretsOfTry } from './secrets.js';
 import { forShard, missingShards, type BlobConfig } from './shards.js';
-import { maskChange } from './source-masking.js';
+import { maskChange } from '../masking/source-code.js';
 
 const CONNECT_MS = 2000;
 const MAX_CHANGES = 20;

@@ -1,14 +1,14 @@
 /** Sends a run's results and failures in parts that are each within the broker's limits, whatever their number. */
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { status, type ServiceError } from '@grpc/grpc-js';
-import type { BrokerClient } from '../connection.js';
+import type { BrokerClient } from '../broker/connection.js';
 import {
   VerdictService,
   type JudgeInPartsRequestSchema,
   type JudgeRequestSchema,
   type JudgeResponse,
   type RecordResultsRequestSchema,
-} from '../gen/decision_broker/v1/verdict_pb.js';
+} from '../broker/gen/decision_broker/v1/verdict_pb.js';
 import type { WireRecord } from './record.js';
 
 /** The broker's ten minutes for the parts, and the time that its models may take after them. */

@@ -2,8 +2,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { FullConfig, FullResult, TestError } from '@playwright/test/reporter';
 import { HIDDEN } from '../masking/spans.js';
-import { masking } from './masking.js';
-import { inSuite } from './place.js';
+import { masking } from '../masking/records.js';
+import { inSuite } from '../run/suite-path.js';
 import type { RunPhase, TestRecord } from './record.js';
 
 const MAX_LINES = 3;

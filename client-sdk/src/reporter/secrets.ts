@@ -1,7 +1,7 @@
 /** What a run's tests have shown to be secret. One test's page, or the diff, may hold what another typed. */
 import type { TestResult } from '@playwright/test/reporter';
-import { CREDENTIALS, SHOWN_BEFORE, VALUES, unseal } from '../attachments.js';
-import { maskedTitle } from '../identity.js';
+import { CREDENTIALS, SHOWN_BEFORE, VALUES, unseal } from '../run/attachments.js';
+import { maskedTitle } from '../run/identity.js';
 import { credentials, noteCredential } from '../masking/credentials.js';
 import type { Memory } from '../masking/masker.js';
 import { bodiesNamed } from './steps.js';

@@ -1,6 +1,6 @@
 /** What a test typed, and what its steps tell of each value. */
 import type { TestResult, TestStep } from '@playwright/test/reporter';
-import { CONTROL_STEP, type ControlStep } from '../attachments.js';
+import { CONTROL_STEP, type ControlStep } from '../run/attachments.js';
 import { fieldOf, type FieldKind } from './fields.js';
 import { attached, descendants, paramsOf, typedIn } from './steps.js';
 

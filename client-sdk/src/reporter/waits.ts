@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { Location, TestStep } from '@playwright/test/reporter';
-import type { ControlStep } from '../attachments.js';
+import type { ControlStep } from '../run/attachments.js';
 
 /** A first argument that is one string without substitutions, or one regular expression. */
 const CALL =

@@ -4,7 +4,7 @@
  * found, an unknown `actual`) is left out.
  */
 import { comparisonIn, controlOf, isOfState } from '../../../client-sdk/dist/reporter/playwright-text.js';
-import { sentence } from '../../../client-sdk/dist/sentence.js';
+import { sentence } from '../../../client-sdk/dist/run/sentence.js';
 
 const TEST_TIMEOUT = 'Test timeout of 30000ms exceeded.';
 const WHY_NOT_ACTIONABLE = {

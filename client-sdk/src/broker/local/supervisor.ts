@@ -1,0 +1,109 @@
+/**
+ * The process that runs a local broker, and stops it when the run has ended. Workers come and go, and a runner that is
+ * killed cleans nothing up, so neither can do that. It leads a process group of its own, and works in the store's folder.
+ */
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { createWriteStream, statSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cut } from '../../util/text.js';
+import { within } from '../../util/time.js';
+import { LOG_FILE, STORE_FILE } from './home.js';
+import { isRunning } from './liveness.js';
+import { START_MS, fill, sweep, writeSignIn, type Failed, type Started } from './slots.js';
+
+const WATCH_MS = 100;
+/** Longer than the broker's own `server.drain`. */
+const DRAIN_MS = 25_000;
+/** Of two runs that create or upgrade the store at once, one fails at first. */
+const TRIES = 4;
+const RETRY_MS = 200;
+/** Such a clash fails quickly, and a store that cannot be opened does not. */
+const RETRYING_MS = 8000;
+const MAX_LOG_BYTES = 1 << 20;
+const MAX_COMPLAINT = 1000;
+const ANY_PORT = '127.0.0.1:0';
+const FLAGS = ['--grpc', ANY_PORT, '--http', ANY_PORT, '--log-format', 'json', '--store', `sqlite://${STORE_FILE}`];
+
+type Listening = Omit<Started, 'signIn'>;
+
+const [binary = '', slot = '', runner = '', ...settings] = process.argv.slice(2);
+const token = `dbk_${randomBytes(32).toString('hex')}`;
+const isLogFull = (statSync(LOG_FILE, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
+// A broker without a log still serves.
+const log = createWriteStream(LOG_FILE, { flags: isLogFull ? 'w' : 'a' }).on('error', () => undefined);
+let isEnding = false;
+let brokerEnded: Promise<unknown> = Promise.resolve();
+
+/** `undefined` for a line that is not the log's, such as the error with which the broker gives up. */
+function fieldsOf(line: string): { grpc?: string; http?: string } | undefined {
+  try {
+    const entry = JSON.parse(line) as { fields?: object };
+    return entry.fields ?? (entry as object);
+  } catch {
+    return undefined;
+  }
+}
+
+function launch(): Promise<Listening | Failed> {
+  // The addresses are logged at `info`, whatever else the user's filter leaves out.
+  const filter = `${process.env.RUST_LOG?.trim() || 'info'},decision_broker::cli::serve=info`;
+  const env = { ...process.env, RUST_LOG: filter, DECISION_BROKER_ADMIN_TOKEN: token };
+  const broker = spawn(binary, ['serve', ...FLAGS, ...settings], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  brokerEnded = new Promise((resolve) => broker.on('close', resolve).on('error', resolve));
+  return new Promise((resolve) => {
+    let complaint = '';
+    const fail = (cause: string): void => resolve({ kind: 'failed', problem: `${binary}: ${cause}` });
+    broker.on('error', (error) => fail(error.message));
+    broker.on('close', (code, signal) => fail(complaint.trim() || `it ended with ${signal ?? `status ${code}`}`));
+    createInterface(broker.stderr).on('line', (line) => {
+      log.write(`${line}\n`);
+      const fields = fieldsOf(line);
+      if (!fields) complaint = cut(`${complaint} ${line}`, MAX_COMPLAINT);
+      if (fields?.grpc && fields.http)
+        resolve({ kind: 'listening', url: `http://${fields.grpc}`, http: fields.http, binary, token });
+    });
+  });
+}
+
+async function start(): Promise<Listening | Failed> {
+  for (let tries = 1; ; tries++) {
+    const outcome = await launch();
+    if (outcome.kind === 'listening' || tries === TRIES || performance.now() > RETRYING_MS) return outcome;
+    await sleep(RETRY_MS * tries * (1 + Math.random()));
+    if (isEnding) return outcome;
+  }
+}
+
+async function runEnded(): Promise<void> {
+  while (!isEnding && isRunning(Number(runner))) await sleep(WATCH_MS);
+}
+
+/** Signals go to the whole group, since the binary may be behind a script. */
+async function stop(): Promise<void> {
+  isEnding = true;
+  process.kill(-process.pid, 'SIGTERM');
+  const hasDrained = await within(
+    DRAIN_MS,
+    brokerEnded.then(() => true),
+  );
+  if (!hasDrained) process.kill(-process.pid, 'SIGKILL');
+}
+
+async function supervise(): Promise<void> {
+  process.on('SIGTERM', () => (isEnding = true));
+  const ended = runEnded();
+  const silence: Failed = { kind: 'failed', problem: `${binary}: it did not begin to listen` };
+  try {
+    // Soon enough for those who wait to hear of it.
+    const outcome = (await within(START_MS * 0.8, Promise.race([start(), ended]))) ?? silence;
+    fill(slot, outcome.kind === 'failed' ? outcome : { ...outcome, signIn: writeSignIn(slot, outcome.http, token) });
+    await ended;
+  } finally {
+    await stop();
+  }
+  sweep('.');
+}
+
+void supervise();

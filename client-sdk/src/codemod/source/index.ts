@@ -1,0 +1,186 @@
+/** Edits of a suite's source, which are held in memory until they are written. Every `file` is an absolute, real path. */
+import type { Location } from '../../playwright/calls.js';
+import type { Proposal } from '../repair-protocol.js';
+import * as arithmetic from './edits.js';
+import type { Edit, Place, Range, Splice } from './edits.js';
+import { Imports } from './imports.js';
+import { diffOf, trialEnvironment, writeAll, type EditedFile, type Written } from './output.js';
+import { sharedPatchOf, type SharedPatch } from './patch.js';
+import { isRefused, refuse, type Refused } from './refusal.js';
+import { relink, type Manner } from './relink.js';
+import { realPath, Repository } from './repository.js';
+import { reword, type Rewording } from './reword.js';
+import { together, type Rewritten } from './rewrite.js';
+import { Suite } from './script.js';
+
+export type { Edit, Place, Range } from './edits.js';
+export type { Reason, Refused } from './refusal.js';
+
+export interface Edited {
+  kind: 'edited';
+  sources: Sources;
+  /** Those of `sources.edits` that are new. One that touches an earlier edit takes its place. */
+  edits: Edit[];
+}
+
+export class Sources {
+  private constructor(
+    private readonly repository: Repository,
+    private readonly imports: Imports,
+    /** In the order of files and offsets. */
+    readonly edits: readonly Edit[],
+  ) {}
+
+  /** `root` is any folder of the repository. Generated files and dependencies are refused whatever `isEditable` says. */
+  static open(root: string, isEditable: (file: string) => boolean): Sources {
+    const repository = new Repository(root, isEditable);
+    return new Sources(repository, new Imports(repository), []);
+  }
+
+  /** The proposal's stacks are in the source with these edits applied. Lines keep their numbers. */
+  relink(proposal: Proposal): Edited | Refused {
+    const manner: Manner = { suite: this.suite(), purposes: ['locator'] };
+    return this.splice(together(proposal.map((each) => relink(manner, each))));
+  }
+
+  /** `stack` is the step's, or just its site. */
+  reword(rewording: Rewording, stack: Location[]): Edited | Refused {
+    return this.splice(reword(this.suite(), rewording, stack));
+  }
+
+  /** `range` is in `textOf(file)`. */
+  replace(file: string, { start, end }: Range, text: string): Edited | Refused {
+    const real = realPath(file);
+    const isInside = Number.isInteger(start + end) && 0 <= start && start <= end && end <= this.textOf(real).length;
+    if (!isInside) return refuse('not-found', `${this.repository.pathOf(real)} has no text from ${start} to ${end}`);
+    return this.splice([{ file: real, start, end, text, reaches: [] }]);
+  }
+
+  /** Both must stem from one `open`. */
+  merge(other: Sources): Edited | Refused {
+    const added = other.edits.filter(({ id }) => !this.edits.some((edit) => edit.id === id));
+    const clash = added.find((edit) => this.editsOf(edit.file).some((own) => arithmetic.touches(own, edit)));
+    return clash ? this.conflictAt(clash) : this.edited([...this.edits, ...added]);
+  }
+
+  /** The same files with only these edits, which are some of `edits`. */
+  only(edits: readonly Edit[]): Sources {
+    return new Sources(this.repository, this.imports, arithmetic.inOrder(edits));
+  }
+
+  /** With the edits applied. Empty for a file that cannot be read. */
+  textOf(file: string): string {
+    return arithmetic.applyEdits(this.repository.roughTextOf(file), this.editsOf(file));
+  }
+
+  /** Where a position of the edited source was before. */
+  original(location: Location): Location {
+    const { file, line, column } = location;
+    const edits = this.editsOf(file);
+    if (edits.length === 0) return location;
+    const offset = arithmetic.originalOffset(edits, arithmetic.offsetAt(this.textOf(file), line, column));
+    return { file, ...arithmetic.positionAt(this.repository.roughTextOf(file), offset) };
+  }
+
+  /** Every script of the repository that loads the file, directly or not, and the file itself. */
+  importersOf(file: string): string[] {
+    return this.imports.importersOf(realPath(file));
+  }
+
+  /** As `git apply` takes it, and with nothing masked. Empty with no edits. */
+  diff(): string {
+    return this.files().map(diffOf).join('');
+  }
+
+  /** The diff that may be printed, stored and sent. */
+  patch(): SharedPatch {
+    return sharedPatchOf(this.files());
+  }
+
+  /** All files or none. */
+  write(): Written | Refused {
+    return writeAll(this.files());
+  }
+
+  /** Variables to add to Playwright's environment, with which it loads the edited text. Writes only in `folder`. */
+  forTrial(folder: string): Record<string, string> {
+    return trialEnvironment(this.files(), folder);
+  }
+
+  /** The files as these edits leave them. */
+  suite(): Suite {
+    return new Suite(this.repository, this.imports, (file) => this.textOf(file));
+  }
+
+  private editsOf(file: string): Edit[] {
+    return this.edits.filter((edit) => edit.file === file);
+  }
+
+  private files(): EditedFile[] {
+    const { repository } = this;
+    const files = [...new Set(this.edits.map(({ file }) => file))];
+    return files
+      .map((file) => ({
+        file,
+        path: repository.pathOf(file),
+        before: repository.roughTextOf(file),
+        after: this.textOf(file),
+      }))
+      .filter(({ before, after }) => before !== after);
+  }
+
+  private edited(edits: readonly Edit[]): Edited {
+    const sources = this.only(edits);
+    return {
+      kind: 'edited',
+      sources,
+      edits: sources.edits.filter(({ id }) => !this.edits.some((edit) => edit.id === id)),
+    };
+  }
+
+  private conflictAt({ file, line }: Place): Refused {
+    return refuse('conflict', `two edits want different texts at ${this.repository.pathOf(file)}:${line}`);
+  }
+
+  /** Offsets are in `textOf(file)`. */
+  splice(outcome: Rewritten): Edited | Refused {
+    if (isRefused(outcome)) return outcome;
+    const distinct = new Map(
+      outcome.map((each) => [JSON.stringify([each.file, each.start, each.end, each.text]), each]),
+    );
+    // From the end, so that each leaves the offsets of the next as they were.
+    const splices = [...distinct.values()]
+      .reverse()
+      .sort((one, other) => other.start - one.start || other.end - one.end);
+    const overlaps = (one: Splice, other: Splice): boolean =>
+      one !== other && one.file === other.file && one.start < other.end && other.start < one.end;
+    const clash = splices.find((one) => splices.some((other) => overlaps(one, other)));
+    if (clash)
+      return this.conflictAt({ file: clash.file, ...arithmetic.positionAt(this.textOf(clash.file), clash.start) });
+
+    let { edits } = this;
+    for (const splice of splices) {
+      const { file } = splice;
+      const refusal = this.repository.refusalOf(file);
+      if (refusal) return refusal;
+      const reaches = splice.reaches.map((place) => ({
+        file: place.file,
+        line: this.original({ ...place, column: 1 }).line,
+      }));
+      const own = edits.filter((edit) => edit.file === file);
+      const others = edits.filter((edit) => edit.file !== file);
+      edits = [...others, ...arithmetic.withSplice(this.repository.roughTextOf(file), own, { ...splice, reaches })];
+    }
+    return this.parsing(this.edited(edits));
+  }
+
+  private parsing(edited: Edited): Edited | Refused {
+    const [before, after] = [this.suite(), edited.sources.suite()];
+    const broken = edited.edits.find(({ file }) => !after.script(file) && before.script(file));
+    if (!broken) return edited;
+    return refuse(
+      'unreadable',
+      `${this.repository.pathOf(broken.file)} would not parse after the edit at line ${broken.line}`,
+    );
+  }
+}

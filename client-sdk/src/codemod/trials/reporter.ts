@@ -1,0 +1,168 @@
+/** The only reporter of a trial. It picks the planned tests, and writes down how they end. */
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import type { PlaywrightTestConfig } from '@playwright/test';
+import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import type { Location, TestRun, TestStep } from '@playwright/test/reporter';
+import { seal } from '../../run/attachments.js';
+import { SCRIPT } from '../conversion-protocol.js';
+import { HIDDEN } from '../../masking/spans.js';
+import { masking } from '../../masking/records.js';
+import { secretsOf, type ReporterOptions } from '../../run/reporter-options.js';
+import { isSerial } from '../../playwright/runner.js';
+import { recordOf } from '../../reporter/record.js';
+import { noteSecrets, secretsOfTry, type Secrets } from '../../reporter/secrets.js';
+import { bodiesNamed } from '../../reporter/steps.js';
+import { ABSENCE_CHECKS, REPAIR } from '../repair-protocol.js';
+import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
+import type { Event, ListedTest, Listing, Plan, Status } from './reports.js';
+
+const FOR_THE_COMMAND = [REPAIR, ABSENCE_CHECKS, SCRIPT];
+const OUR_REPORTER = /@decision-broker\/playwright\/reporter$|client-sdk.dist.reporter/;
+const MAX_ERRORS = 10;
+const WATCH_MS = 500;
+
+type Exported = PlaywrightTestConfig & { default?: Exported };
+
+/** `--reporter` hides the configured reporters. Playwright has loaded their file, so this does not run it again. */
+async function configuredOptions({ configFile }: FullConfig): Promise<ReporterOptions> {
+  if (!configFile) return {};
+  const loaded = (require.cache[configFile]?.exports ?? (await import(pathToFileURL(configFile).href))) as Exported;
+  const { reporter } = await (loaded.default ?? loaded);
+  const ours = Array.isArray(reporter) ? reporter.find(([name]) => OUR_REPORTER.test(name)) : undefined;
+  return (ours?.[1] ?? {}) as ReporterOptions;
+}
+
+/** Outermost first. */
+function suitesOf({ parent }: TestCase | Suite): Suite[] {
+  return parent ? [...suitesOf(parent), parent] : [];
+}
+
+function seriesOf(test: TestCase): Suite | undefined {
+  return suitesOf(test).find(isSerial);
+}
+
+function listed(test: TestCase): ListedTest {
+  const [, project = '', , ...titles] = test.titlePath();
+  const spec = suitesOf(test).find((suite) => suite.type === 'file');
+  return {
+    id: test.id,
+    title: titles.filter(Boolean).join(' › '),
+    project,
+    spec: spec?.location?.file ?? test.location.file,
+    ...test.location,
+    series: seriesOf(test)?.allTests()[0]?.id,
+    isExcused: test.expectedStatus !== 'passed',
+  };
+}
+
+/** The planned tests, and those before them in their serial groups. */
+function withEarlier(tests: TestCase[], planned: Set<string>): Set<TestCase> {
+  const needed = (test: TestCase): TestCase[] => {
+    const series = seriesOf(test)?.allTests() ?? [test];
+    return series.slice(0, series.indexOf(test) + 1);
+  };
+  return new Set(tests.filter((test) => planned.has(test.id)).flatMap(needed));
+}
+
+function statusOf({ expectedStatus }: TestCase, { status }: TestResult): Status {
+  if (status === expectedStatus) return status === 'passed' ? 'passed' : 'skipped';
+  return status === 'skipped' ? 'skipped' : 'failed';
+}
+
+/** The last, since a test may have caught an earlier one's error. */
+function placesOfFailure(steps: TestStep[]): Location[] {
+  const failed = steps.findLast((step) => step.error);
+  return failed ? [placesOfFailure(failed.steps), failed.location ?? []].flat() : [];
+}
+
+export default class TrialReporter implements Reporter {
+  private readonly folder = process.env[FOLDER_VARIABLE] ?? '';
+  private readonly plan = JSON.parse(readFileSync(join(this.folder, PLAN_FILE), 'utf8')) as Plan;
+  private readonly errors: TestError[] = [];
+  private options: ReporterOptions = {};
+  private begun?: { config: FullConfig; suite: Suite };
+  private ended = 0;
+
+  constructor() {
+    const watch = setInterval(() => {
+      if (process.ppid === this.plan.parent) return;
+      clearInterval(watch);
+      process.kill(process.pid, 'SIGINT');
+    }, WATCH_MS).unref();
+  }
+
+  /** Or Playwright would add a reporter that does. */
+  printsToStdio(): boolean {
+    return true;
+  }
+
+  async preprocess({ config, suite, testRun }: { config: FullConfig; suite: Suite; testRun: TestRun }): Promise<void> {
+    this.options = await configuredOptions(config);
+    this.share({ configured: secretsOf(this.options) });
+    if (!this.plan.tests) return;
+    testRun.skipSharding();
+    const projects = suite.suites.map((project) => project.project());
+    const runInFull = new Set(projects.flatMap((project) => [project?.dependencies ?? [], project?.teardown].flat()));
+    const needed = withEarlier(suite.allTests(), new Set(this.plan.tests));
+    for (const test of suite.allTests()) {
+      // `describe.configure` outranks `--retries`.
+      test.retries = 0;
+      if (!needed.has(test) && !runInFull.has(test.parent.project()?.name ?? '')) testRun.exclude(test);
+    }
+  }
+
+  onBegin(config: FullConfig, suite: Suite): void {
+    this.begun = { config, suite };
+  }
+
+  onError(error: TestError): void {
+    if (this.errors.length < MAX_ERRORS) this.errors.push(error);
+  }
+
+  onTestEnd(test: TestCase, result: TestResult): void {
+    if (!this.begun || result.status === 'interrupted' || result.retry > 0) return;
+    const { credentials, guessed } = secretsOfTry(result);
+    this.share({ credentials, guessed });
+    const recordFile = join(this.folder, `record-${this.ended++}.json`);
+    writeFileSync(recordFile, JSON.stringify(recordOf(test, this.begun.config.rootDir, secretsOf(this.options))));
+    const bodies = (name: string): unknown[] => bodiesNamed(result, name).map((body) => JSON.parse(body.toString()));
+    const attached = Object.fromEntries(FOR_THE_COMMAND.map((name) => [name, bodies(name)]));
+    const { id, location } = test;
+    const failedAt = [result.error?.location ?? [], placesOfFailure(result.steps)].flat();
+    this.tell({ test: { id, status: statusOf(test, result), location, failedAt, recordFile, attached } });
+  }
+
+  async onEnd(): Promise<void> {
+    if (!this.begun) return;
+    const { config, suite } = this.begun;
+    const options = await configuredOptions(config);
+    const mask = masking(secretsOf(options).map((value) => ({ value, mask: HIDDEN, secret: true }))).text;
+    for (const { message, value } of this.errors) {
+      // What follows the first line may be an excerpt of source, or a call log with a password.
+      const [opening = ''] = stripVTControlCharacters(message ?? value ?? '').split('\n');
+      this.tell({ error: mask(opening) });
+    }
+    if (this.plan.tests) return;
+    const listing: Listing = {
+      rootDir: config.rootDir,
+      configFile: config.configFile,
+      projects: config.projects.map(({ name, outputDir, dependencies }) => ({ name, outputDir, dependencies })),
+      options: { base: options.base, testPaths: options.testPaths },
+      tests: suite.allTests().map(listed),
+    };
+    writeFileSync(join(this.folder, LISTING_FILE), JSON.stringify(listing));
+  }
+
+  /** The command masks its output with them. */
+  private share(secrets: Partial<Secrets>): void {
+    noteSecrets(secrets);
+    this.tell({ secrets: seal(secrets).toString('base64') });
+  }
+
+  private tell(event: Event): void {
+    appendFileSync(join(this.folder, EVENTS_FILE), `${JSON.stringify(event)}\n`);
+  }
+}

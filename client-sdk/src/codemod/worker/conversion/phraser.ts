@@ -1,0 +1,154 @@
+/** Observes the page of a scripted action as an intent would, and has the broker put the action into words. */
+import type { Frame, Page } from '@playwright/test';
+import { Driver, type Seen } from '../../../intent/browser/driver.js';
+import type { Snapshot } from '../../../intent/browser/snapshot.js';
+import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
+import { ConvertService, PhraseObstacle } from '../../../broker/gen/decision_broker/v1/convert_pb.js';
+import { broker } from '../../../broker/attempt-stream.js';
+import { Masker } from '../../../masking/masker.js';
+import { HIDDEN } from '../../../masking/spans.js';
+import { resolveOptions } from '../../../intent/options.js';
+import { typedSoFar } from '../../../masking/sources/typed.js';
+import type { Obstacle, Phrase, TypedValue } from '../../conversion-protocol.js';
+import { endsOf, type Ends } from './targets.js';
+import type { Gesture } from './gestures.js';
+import type { Toucher } from './touches.js';
+import { traitsOf } from './traits.js';
+
+/** The action itself goes on waiting after this, and then stays code. */
+const APPEAR_MS = 15_000;
+const PHRASE_MS = 60_000;
+const MAX_VALUES = 90;
+const SLOT = /\{value(\d+)\}/;
+const OBSTACLES: Partial<Record<PhraseObstacle, Obstacle>> = {
+  [PhraseObstacle.GESTURE]: 'gesture',
+  [PhraseObstacle.UNSEEN]: 'unseen',
+  [PhraseObstacle.AMBIGUOUS]: 'ambiguous',
+  [PhraseObstacle.NOT_OFFERED]: 'not-offered',
+};
+
+export interface Phrased {
+  phrase?: Phrase;
+  obstacle?: Obstacle;
+  snapshot?: Snapshot;
+  ends?: Ends;
+}
+
+interface Typed {
+  name: string;
+  value: string;
+  isSecret: boolean;
+  /** Its call has a phrase, so a later one may stand on it. */
+  isSlot: boolean;
+}
+
+/** A blank or srcdoc frame holds what its parent put there. */
+export function originOf(frame: Frame): string {
+  const parent = frame.url().startsWith('about:') ? frame.parentFrame() : null;
+  return parent ? originOf(parent) : (URL.parse(frame.url())?.origin ?? 'null');
+}
+
+function wordsOf(part: string): Phrase['words'] {
+  const pieces = part.split(SLOT).map((piece, at) => (at % 2 === 1 ? { call: Number(piece) } : piece));
+  return pieces.filter((piece) => piece !== '');
+}
+
+/** What keeps the gesture as code, given the node that it would land on. */
+function obstacleOn({ keys, isAtCaret }: Gesture, { nodes }: Snapshot, { target }: Ends): Obstacle | undefined {
+  const node = target === undefined ? nodes.findLast(({ focused }) => focused) : nodes[target];
+  // A character would be spelled out in the aim, though it is a piece of a value.
+  const isCharacter = /^(Shift\+)?.$/u.test(keys ?? '') && node?.editable;
+  return isCharacter || (isAtCaret && node?.value) ? 'gesture' : undefined;
+}
+
+export class Phraser {
+  /** The latest first. */
+  private readonly typed: Typed[] = [];
+
+  constructor(
+    private readonly testIdAttribute: string,
+    private readonly secrets: string[],
+    private readonly toucher: Toucher,
+  ) {}
+
+  /** For the call at this index, whether or not it can be put into words: the page may show its value later. */
+  note(call: number, value: string): void {
+    this.typed.unshift({ name: `value${call}`, value, isSecret: false, isSlot: false });
+    this.typed.splice(MAX_VALUES);
+  }
+
+  /** It never rejects. */
+  async phrase(call: number, frame: Frame, gesture: Gesture, timeout: number): Promise<Phrased> {
+    try {
+      for (const selector of [gesture.selector, gesture.destination].filter((given) => given !== undefined)) {
+        const state = gesture.verb === Verb.UPLOAD ? 'attached' : 'visible';
+        const element = frame.locator(selector).first();
+        await element.waitFor({ state, timeout: Math.min(timeout || APPEAR_MS, APPEAR_MS) });
+      }
+      const masker = this.masker();
+      const { seen, snapshot } = await this.observe(frame.page(), masker);
+      const ends = await endsOf(frame, gesture, snapshot);
+      if (!ends) return { obstacle: 'unseen' };
+      const obstacle = obstacleOn(gesture, snapshot, ends);
+      const phrased = obstacle ? { obstacle } : await this.ask(call, gesture, ends, { seen, snapshot, masker });
+      return { ...phrased, snapshot, ends };
+    } catch {
+      return { obstacle: 'unseen' };
+    }
+  }
+
+  private masker(): Masker {
+    const byName = (isSecret: boolean): [string, string][] =>
+      this.typed.filter((typed) => typed.isSecret === isSecret).map(({ name, value }) => [name, value]);
+    const isOwn = (secret: string): boolean => this.typed.some(({ value, isSecret }) => isSecret && value === secret);
+    const others = [...this.secrets, ...typedSoFar().secrets].filter((secret) => !isOwn(secret));
+    const secrets = [...byName(true), ...others.map((secret, at) => [`secret${at}`, secret])];
+    return new Masker(Object.fromEntries(byName(false)), Object.fromEntries(secrets));
+  }
+
+  private async observe(page: Page, masker: Masker): Promise<{ seen: Seen; snapshot: Snapshot }> {
+    const settings = await resolveOptions({ page, testIdAttribute: this.testIdAttribute }, {}, {});
+    const driver = new Driver(settings, '', masker);
+    try {
+      const seen = await driver.observe(false);
+      return { seen: { ...seen, shortInputs: [], troubles: [] }, snapshot: driver.observed };
+    } finally {
+      await driver.close();
+    }
+  }
+
+  private async ask(
+    call: number,
+    { verb, keys, selector = '' }: Gesture,
+    ends: Ends,
+    { seen, snapshot, masker }: { seen: Seen; snapshot: Snapshot; masker: Masker },
+  ): Promise<Phrased> {
+    const own = this.typed.find(({ name }) => name === `value${call}`);
+    const [node, place] = [snapshot.nodes[ends.target ?? -1], snapshot.places[ends.target ?? -1]];
+    if (own) own.isSecret = Boolean(node?.password);
+    const traits = traitsOf(selector);
+    const request = {
+      observation: seen,
+      verb,
+      ...ends,
+      argument: own?.name ?? keys,
+      inputs: this.typed.filter((typed) => typed.isSlot || typed === own).map(({ name }) => name),
+      locator: { ...traits, terms: traits.terms.map((term) => masker.text(term)) },
+    };
+    const asked = async () => broker().call(ConvertService.method.phraseAction, request, PHRASE_MS);
+    const answer = await asked().catch(() => undefined);
+    if (!answer?.part) return { obstacle: (answer && OBSTACLES[answer.obstacle]) ?? 'broker' };
+    // Such a name is also that of every twin, and the aim would not read as the page does.
+    if (answer.part.includes(HIDDEN)) return { obstacle: 'ambiguous' };
+    if (!own || !place) return { phrase: { words: wordsOf(answer.part) } };
+    own.isSlot = true;
+    const value: TypedValue = {
+      kind: verb === Verb.UPLOAD ? 'file' : 'text',
+      name: answer.valueName,
+      hash: this.toucher.hash(own.value),
+      isPassword: own.isSecret,
+      origin: originOf(place.frame),
+    };
+    return { phrase: { words: wordsOf(answer.part), value } };
+  }
+}

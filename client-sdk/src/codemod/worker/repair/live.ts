@@ -1,0 +1,41 @@
+/** Asks the failing page about a successor, and about what other locators find. */
+import type { Frame, Locator } from '@playwright/test';
+import type { Lineage } from '../../../in-page/elements/types.js';
+import { unseen } from '../../../playwright/calls.js';
+import { callInDocument } from '../../../steps/page.js';
+import type { Step } from '../../../playwright/steps.js';
+import { within } from '../../../util/time.js';
+import type { Reach } from './search.js';
+
+const CHECK_MS = 5000;
+
+/** One of the elements that a survey has left in the page. */
+export interface Kept {
+  key: string;
+  place: number;
+}
+
+export async function lineageOf(step: Step, kept: Kept, testIdAttribute: string): Promise<Lineage | undefined> {
+  const json = await callInDocument(step, 'lineage', [testIdAttribute, kept.key, kept.place]);
+  return json ? (JSON.parse(json) as Lineage) : undefined;
+}
+
+/** It is sent to the page as text, so it can use nothing else of this module. */
+function reachInPage(found: Element[], { key, place }: Kept): Reach {
+  const successor = (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
+  const ancestors = new Set<Node>();
+  for (let at = successor?.parentNode; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) ancestors.add(at);
+  return {
+    count: found.length,
+    shown: found.filter((element) => element.checkVisibility()).length,
+    place: successor ? found.indexOf(successor) : -1,
+    encloses: found.some((element) => ancestors.has(element)),
+    isUniform: found.every(({ localName }) => localName === successor?.localName),
+  };
+}
+
+/** Nothing for a locator that Playwright refuses. */
+export function reachOf(frame: Frame, make: () => Locator, kept: Kept): Promise<Reach | undefined> {
+  const asked = unseen(frame.page(), () => make().evaluateAll(reachInPage, kept));
+  return within(CHECK_MS, asked).catch(() => undefined);
+}

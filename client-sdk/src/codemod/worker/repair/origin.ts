@@ -1,0 +1,50 @@
+/** Where the locator of a call was written. */
+import type { Call } from '../../../playwright/calls.js';
+import type { Invocation, Link, Relink } from '../../repair-protocol.js';
+import type { Variant } from './context.js';
+import { chainOf, suiteFrames } from './tracking.js';
+
+export interface Origin {
+  links: Link[];
+  /** For `page.click(selector)` and its like: the call as it is written. `links` has it as a call of `locator`. */
+  direct?: { link: Link; argument: number };
+}
+
+/** Call it before the test can use another locator. */
+export function originOf({ apiName, method, params, stack }: Call, selector: string): Origin | undefined {
+  const [, written] = /^(?:page|frame)\.([a-z$][\w$]*)$/i.exec(apiName) ?? [];
+  if (!written || method.startsWith('expect')) {
+    const links = chainOf(selector);
+    return links && { links };
+  }
+  const args = method === 'dragAndDrop' ? [String(params.source), String(params.target)] : [selector];
+  const link = { method: written, args, stack: suiteFrames(stack) };
+  return {
+    links: [{ ...link, method: 'locator', args: [selector] }],
+    direct: { link, argument: args.indexOf(selector) },
+  };
+}
+
+/** As the source has them. */
+export function writtenLinks({ links, direct }: Origin): Link[] {
+  return direct ? [direct.link] : links;
+}
+
+/** A named control takes a test id, and `page.click` a selector. */
+export function canWrite({ direct }: Origin, link: Link, variant: Variant): boolean {
+  const isSameCall = variant.length === 1 && variant[0]?.method === link.method;
+  return link.stack.length > 0 && (isSameCall || !(direct || link.isOfNamedControl));
+}
+
+export function relinkOf({ links, direct }: Origin, link: Link, calls: Variant): Relink {
+  if (!direct) {
+    const scope = links.slice(0, Math.max(links.indexOf(link), 0));
+    return { link, calls, scope: scope.map(({ method, args }) => ({ method, args })) };
+  }
+  const { method, args } = direct.link;
+  const written = ({ args: [selector = ''] }: Invocation): Invocation => ({
+    method,
+    args: args.with(direct.argument, selector),
+  });
+  return { link: direct.link, calls: calls.map(written) };
+}

@@ -1,0 +1,90 @@
+/** From a successor on a failing page to the proposals that find it. */
+import type { Sighting } from '../../../broker/gen/decision_broker/v1/sighting_pb.js';
+import type { SeenElement } from '../../../in-page/elements/types.js';
+import { masked, type Mask } from '../../../steps/masking.js';
+import type { Step } from '../../../playwright/steps.js';
+import { tokensIn } from '../../../masking/url-tokens.js';
+import type { Proposal } from '../../repair-protocol.js';
+import { lineageOf, reachOf, type Kept } from './live.js';
+import { canWrite, relinkOf, type Origin } from './origin.js';
+import type { Scene } from './context.js';
+import { mendingsOf, type Obstacle, type Search } from './search.js';
+import { rebuild } from './tracking.js';
+
+const MAX_CHECKS = 150;
+const SEARCH_MS = 25_000;
+
+export interface Found {
+  step: Step;
+  origin: Origin;
+  kept: Kept;
+  sighting?: Sighting;
+  testIdAttribute: string;
+  secrets: string[];
+}
+
+/** No proposal can hold what its rules never see. */
+function withoutValues(element: SeenElement, mask: Mask): SeenElement {
+  const clean = (text: string): string => (mask(text) === text ? text : '');
+  const attribute = ([name, value]: [string, string]): [string, string] => [
+    name,
+    name === 'href' && tokensIn(value).length > 0 ? '' : clean(value),
+  ];
+  return {
+    ...element,
+    name: clean(element.name),
+    text: clean(element.text),
+    testId: clean(element.testId),
+    id: clean(element.id),
+    classes: element.classes.map(clean).filter(Boolean),
+    attributes: Object.fromEntries(Object.entries(element.attributes).map(attribute)),
+  };
+}
+
+function takesFirst({ step, origin, sighting }: Found): boolean {
+  return origin.direct !== undefined && step.call.params.strict !== true && (sighting?.count ?? 0) > 1;
+}
+
+async function sceneOf(found: Found): Promise<Scene | undefined> {
+  const { step, origin, kept, sighting, testIdAttribute, secrets } = found;
+  const lineage = await lineageOf(step, kept, testIdAttribute);
+  if (!lineage) return undefined;
+  const [successor, ...ancestors] = masked(secrets, (mask) => lineage.elements.map((one) => withoutValues(one, mask)));
+  return (
+    successor && {
+      successor,
+      ancestors,
+      precedingTags: lineage.precedingTags,
+      namesInUse: new Set(lineage.namesInUse),
+      sighted: sighting?.control,
+      expects: step.kind !== 'action',
+      readsText: /Text$|^textContent$|^innerHTML$/.test(step.action),
+      isList: /\.(array|count)$/.test(String(step.call.params.expression)),
+      isNumbered: takesFirst(found) || origin.links.some(({ method }) => /^(first|last|nth)$/.test(method)),
+      isLastResort: false,
+      testIdAttribute,
+    }
+  );
+}
+
+export async function proposalsFor(found: Found): Promise<Proposal[] | Obstacle | 'page_changed'> {
+  const { step, origin, kept } = found;
+  const scene = await sceneOf(found);
+  if (!scene) return 'page_changed';
+  const deadline = Date.now() + SEARCH_MS;
+  let checks = 0;
+  const search: Search = {
+    scene,
+    reach: async (links, replaced) =>
+      ++checks > MAX_CHECKS || Date.now() > deadline
+        ? undefined
+        : reachOf(step.frame, () => rebuild(step.frame, links, replaced), kept),
+    canWrite: (link, variant) => canWrite(origin, link, variant),
+    takesFirst: takesFirst(found),
+  };
+  const mendings = await mendingsOf(origin.links, search);
+  if (!Array.isArray(mendings)) return mendings;
+  return mendings.map(({ replaced, narrowed }) =>
+    Array.from(replaced, ([link, calls]) => ({ ...relinkOf(origin, link, calls), isNarrowing: link === narrowed })),
+  );
+}

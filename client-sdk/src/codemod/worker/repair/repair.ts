@@ -1,0 +1,100 @@
+/** Asks the broker what became of a failed step's control, and says what can be done about it. */
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fromBinary } from '@bufbuild/protobuf';
+import { ChangeSchema, VerdictService, type Change } from '../../../broker/gen/decision_broker/v1/verdict_pb.js';
+import type { FindSuccessorResponse } from '../../../broker/gen/decision_broker/v1/verdict_pb.js';
+import { currentRun } from '../../../run/identity.js';
+import { broker } from '../../../broker/attempt-stream.js';
+import { maskChange } from '../../../masking/source-code.js';
+import { masked } from '../../../steps/masking.js';
+import { failingPageOf } from '../../../steps/messages.js';
+import type { FailedLook } from '../../../steps/recording.js';
+import { cut } from '../../../util/text.js';
+import { CHANGE_FILE, type Repair } from '../../repair-protocol.js';
+import { writtenLinks, type Origin } from './origin.js';
+import { proposalsFor } from './proposals.js';
+import type { Obstacle } from './search.js';
+
+/** Jev may be asked. */
+const FIND_MS = 20_000;
+const MAX_ERROR = 4000;
+
+export type Advice = Pick<Repair, 'finding' | 'proposals' | 'rewording'>;
+
+export interface Circumstances {
+  folder: string;
+  origin?: Origin;
+  error: string;
+  testIdAttribute: string;
+  secrets: string[];
+}
+
+const OBSTACLES: Record<Obstacle | 'page_changed' | 'unknown_origin', string> = {
+  alternatives: 'The locator has alternatives, and which of them to change cannot be told.',
+  left_scope: 'The control has left the scope that the locator searches, and a scope is never dropped.',
+  lost_scope: "Nothing around the control can stand for the locator's scope, and a scope is never dropped.",
+  no_locator: 'No locator that asks as much as the old one finds that control alone.',
+  page_changed: 'The page changed before a new locator could be checked on it.',
+  unknown_origin: 'Where the locator was made is not known.',
+};
+
+export const UNSEEN: Advice = { finding: 'The page could not be looked at when the step failed.', proposals: [] };
+
+let change: Promise<Change | undefined> | undefined;
+
+async function readChange(folder: string): Promise<Change | undefined> {
+  const bytes = await readFile(join(folder, CHANGE_FILE)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw error;
+  });
+  return bytes ? fromBinary(ChangeSchema, bytes) : undefined;
+}
+
+/** In the form of `StepRecord.expected`. */
+function expectedBy({ step }: FailedLook): string | undefined {
+  const [only, other] = (step.call.params.expectedText ?? []) as Record<string, string | undefined>[];
+  if (!only || other) return undefined;
+  return only.string ?? `/${only.regexSource}/${only.regexFlags ?? ''}`;
+}
+
+async function findSuccessor(
+  look: FailedLook,
+  { folder, error, secrets }: Circumstances,
+): Promise<FindSuccessorResponse> {
+  const { name, test, sighting, survey } = look;
+  const expected = expectedBy(look);
+  const actual = /Text$/.test(name.action) ? survey.elements.find(({ isFound }) => isFound)?.text : undefined;
+  const seen = masked(secrets, (mask) => ({
+    error: cut(mask(error), MAX_ERROR),
+    expected: expected && mask(expected),
+    actual: actual && mask(actual),
+    failingPage: failingPageOf(survey, mask),
+  }));
+  const { action, locator, file, line } = name;
+  const step = { ...seen, action, selector: locator, file, line, sighting, failed: true };
+  // The command masked the change before this trial, and so without what only its tests show to be secret.
+  const read = await (change ??= readChange(folder));
+  const request = { run: currentRun(), test, step, change: read && maskChange(read) };
+  return broker().call(VerdictService.method.findSuccessor, request, FIND_MS);
+}
+
+export async function adviceFor(look: FailedLook, circumstances: Circumstances): Promise<Advice> {
+  const { origin, testIdAttribute, secrets } = circumstances;
+  const { successor, finding, rewording } = await findSuccessor(look, circumstances);
+  if (successor === undefined) {
+    const links = origin ? writtenLinks(origin) : [];
+    return {
+      finding,
+      proposals: [],
+      rewording: rewording && { before: rewording.before, after: rewording.after, links },
+    };
+  }
+  const { step, sighting, key } = look;
+  const kept = { key, place: successor };
+  const proposals = origin
+    ? await proposalsFor({ step, origin, kept, sighting, testIdAttribute, secrets })
+    : 'unknown_origin';
+  return Array.isArray(proposals)
+    ? { finding, proposals }
+    : { finding: `${finding} ${OBSTACLES[proposals]}`, proposals: [] };
+}

@@ -1,0 +1,97 @@
+/** The edits of a file's imports that bring in our `test`, in ESM or CommonJS. */
+import type { NodePath } from '@babel/traverse';
+import * as t from '@babel/types';
+import type { Splice } from '../../../codemod/source/edits.js';
+import { takenBy } from '../../../codemod/source/exports.js';
+import { printValue } from '../../../codemod/source/print.js';
+import { scriptOf } from '../../../codemod/source/script.js';
+import { insertAt, quoteAt, spliceAt } from '../../../codemod/source/splices.js';
+import { child, children, keyOf, rangeOf, sourceOf } from '../../../codemod/source/syntax.js';
+import { freeName, itemAfter, itemRemovalOf, lineBreakOf, semicolonOf } from './style.js';
+
+export const OURS = '@decision-broker/playwright';
+export const PLAYWRIGHT = /^(@playwright\/test|playwright\/test)$/;
+
+/** A statement that takes names from a module. */
+interface Taking {
+  statement: NodePath;
+  items: NodePath[];
+}
+
+function nameOf(item: NodePath): unknown {
+  return t.isObjectProperty(item.node) ? keyOf(item) : takenBy(item)[0];
+}
+
+function takingOf(specifier: NodePath): Taking {
+  const statement = specifier.find(({ parent }) => t.isProgram(parent)) as NodePath;
+  if ('specifiers' in statement.node) return { statement, items: children(statement, 'specifiers') };
+  const declarator = specifier.parentPath?.parentPath;
+  const isUnpacked = t.isVariableDeclarator(declarator?.node) && t.isObjectPattern(declarator.node.id);
+  return { statement, items: isUnpacked ? children(declarator, 'id.properties') : [] };
+}
+
+/** A line after the statement, in its manner, that takes one name. */
+function lineAfter(specifier: NodePath, item: string, module: string, keyword = 'import'): Splice {
+  const { statement } = takingOf(specifier);
+  const name = printValue(module, quoteAt(specifier));
+  const code =
+    specifier.key === 'source' ? `${keyword} { ${item} } from ${name}` : `const { ${item} } = require(${name})`;
+  const { end } = rangeOf(statement);
+  const comment = /^[ \t]*\/\/.*/.exec(scriptOf(statement).text.slice(end))?.[0] ?? '';
+  return insertAt(statement, end + comment.length, lineBreakOf(statement) + code + semicolonOf(statement));
+}
+
+/** Takes `test` from our package where it was taken from Playwright's. Nothing if it is not taken by name. */
+export function changedImport(specifier: NodePath): Splice[] | undefined {
+  const { statement, items } = takingOf(specifier);
+  if (t.isExportAllDeclaration(statement.node)) return [lineAfter(specifier, 'test', OURS, 'export')];
+  const test = items.find((item) => nameOf(item) === 'test');
+  const byDefault = items.find((item) => t.isImportDefaultSpecifier(item.node));
+  if (!test && byDefault && items.every((item) => item === byDefault || t.isImportSpecifier(item.node))) {
+    const local = sourceOf(byDefault);
+    const others = items.filter((item) => item !== byDefault).map(sourceOf);
+    const ours = `import { ${local === 'test' ? local : `test as ${local}`} } from ${printValue(OURS, quoteAt(specifier))}`;
+    const kept = others.length > 0 ? [`import { ${others.join(', ')} } from ${sourceOf(specifier)}`] : [];
+    const lines = [...kept, ours].map((line) => line + semicolonOf(statement));
+    return [spliceAt(statement, rangeOf(statement), lines.join(lineBreakOf(statement)))];
+  }
+  if (!test || byDefault) return undefined;
+  if (items.every((item) => item === test || nameOf(item) === 'expect')) {
+    return [spliceAt(specifier, rangeOf(specifier), printValue(OURS, quoteAt(specifier)))];
+  }
+  const keyword = t.isExportNamedDeclaration(statement.node) ? 'export' : 'import';
+  return [itemRemovalOf(test), lineAfter(specifier, sourceOf(test), OURS, keyword)];
+}
+
+function isValueImport(specifier: NodePath): boolean {
+  const { node } = takingOf(specifier).statement;
+  return t.isImportDeclaration(node) ? node.importKind !== 'type' : t.isVariableDeclaration(node);
+}
+
+/** What the file calls `mergeTests`, and the edits that bring it in. */
+function withMergeTests(anchor: NodePath): { name: string; splices: Splice[] } {
+  const fromPlaywright = scriptOf(anchor).specifiers.filter(
+    (each) => PLAYWRIGHT.test(each.node.value) && isValueImport(each),
+  );
+  const items = fromPlaywright
+    .flatMap((each) => takingOf(each).items)
+    .filter((item) => t.isImportSpecifier(item.node) || t.isObjectProperty(item.node));
+  const given = items.find((item) => nameOf(item) === 'mergeTests');
+  if (given) return { name: sourceOf(child(given, t.isObjectProperty(given.node) ? 'value' : 'local')), splices: [] };
+  const last = items.at(-1);
+  const splice = last ? itemAfter(last, 'mergeTests') : lineAfter(anchor, 'mergeTests', '@playwright/test');
+  return { name: 'mergeTests', splices: [splice] };
+}
+
+/** Merges ours in below the team's own fixtures, so that theirs still override. */
+export function merged(base: NodePath): Splice[] | undefined {
+  const isBefore = (specifier: NodePath): boolean => rangeOf(takingOf(specifier).statement).end <= rangeOf(base).start;
+  const anchors = scriptOf(base).specifiers.filter((each) => isValueImport(each) && isBefore(each));
+  const anchor = anchors.find(({ node }) => PLAYWRIGHT.test(node.value)) ?? anchors[0];
+  if (!anchor) return undefined;
+  const ours = freeName(base, 'intentTest');
+  const imported = lineAfter(anchor, anchor.key === 'source' ? `test as ${ours}` : `test: ${ours}`, OURS);
+  if (base.listKey === 'arguments') return [imported, itemAfter(base, ours)];
+  const { name, splices } = withMergeTests(anchor);
+  return [...splices, imported, spliceAt(base, rangeOf(base), `${name}(${sourceOf(base)}, ${ours})`)];
+}

@@ -1,0 +1,124 @@
+/**
+ * What index.ts takes and gives. A conversion calls, in this order:
+ *
+ *     withOurTest(sources, locations: Location[]): Reached         // then run the scripts on `Reached.sources`
+ *     planTest(reached.sources, location, scripts: Script[]): Plan // the scripts of every test that is declared there
+ *     rewrite(reached.sources, runs: Run[], briefs?: Map<id, Brief>): Rewritten | Refused
+ *     runAt(rewritten, stack): Run | undefined                     // which intent a stack of the rewritten source is in
+ *
+ * Every location is in `reached.sources`, except those given to `withOurTest`. `Sources.original` maps them back.
+ */
+import type { Range, Refused, Sources } from '../../../codemod/source/index.js';
+import type { Location } from '../../../playwright/calls.js';
+import type { Obstacle } from '../../../codemod/conversion-protocol.js';
+
+export interface Reached {
+  sources: Sources;
+  /** The tests, as they were given, whose `test` cannot be made ours. */
+  refused: { test: Location; refusal: Refused }[];
+}
+
+export type StayReason =
+  | Obstacle
+  /** In a hook or a fixture. */
+  | 'set-up'
+  | 'evaluate'
+  | 'shared-helper'
+  /** A helper of this test alone that does more than act. */
+  | 'helper'
+  | 'control-flow'
+  /** Not awaited on its own, as in `Promise.all`, or its result is used. */
+  | 'entangled'
+  | 'commented'
+  /** The locator, key or option is worked out as the test runs, and an aim would freeze it. */
+  | 'computed'
+  /** The intent cannot be given a value that its aim needs. */
+  | 'value'
+  | 'other-page'
+  /** The tests or projects that share the code did different things. */
+  | 'varies'
+  /** The test's function is not written in its call, or its parameter cannot take `intent`. */
+  | 'declaration'
+  | 'cut-short';
+
+export interface Stayed {
+  at: Location;
+  /** Such as `click`. */
+  method: string;
+  reason: StayReason;
+}
+
+export interface NamedValue {
+  option: 'inputs' | 'secrets' | 'files';
+  name: string;
+  /** The test's own expression. It may spell a secret, so it goes nowhere but into the source. */
+  code: string;
+}
+
+/** Consecutive actions and the assertions after them, which become one intent. */
+export interface Run {
+  /** Unique among all runs of one `Sources`. */
+  id: string;
+  test: Location;
+  /** Of the first action's statement. */
+  at: Location;
+  /** For each script that was given, the indexes of the actions in its `calls`. */
+  calls: number[][];
+  /** Likewise, those whose value may be another in the next trial. */
+  varying: number[][];
+  /** In the literal decider's forms, with `{name}` for each value. */
+  parts: string[];
+  values: NamedValue[];
+  origins: string[];
+  /** The expression for the page, unless it is the test's own. */
+  page?: string;
+  actions: Range[];
+  assertions: Range[];
+}
+
+export interface Plan {
+  runs: Run[];
+  /** Each action, and each `evaluate`, that stays code. */
+  stayed: Stayed[];
+}
+
+/** Takes the place of a run's parts. */
+export interface Brief {
+  aim: string;
+  success: string[];
+}
+
+export interface Rewritten {
+  kind: 'rewritten';
+  /** With the edits of `withOurTest` only where a run needs them. */
+  sources: Sources;
+  /** Where each run's intent is in `sources`. */
+  intents: { run: Run; range: Range }[];
+}
+
+export const EXPLANATIONS: Record<StayReason, string> = {
+  coordinates: 'it acts at coordinates',
+  gesture: 'no aim says this gesture',
+  options: 'an intent would lose its options',
+  unseen: 'an intent does not see this element',
+  ambiguous: 'no words single the control out',
+  'not-offered': 'an intent would not do this to the control',
+  dialog: 'it opens a native dialog or a file chooser',
+  failed: 'it failed, and the test went on',
+  'trial-failed': 'the test failed with it in an intent',
+  'trial-differed': 'in an intent it did not do what the script does',
+  broker: 'the broker gave no answer',
+  'set-up': 'it is in a hook or a fixture',
+  evaluate: 'it runs a script in the page',
+  'shared-helper': 'it is in a page object or helper that other tests share',
+  helper: 'it is in a page object or helper that does more than act',
+  'control-flow': 'it is inside a condition, a loop, a `try` or a callback',
+  entangled: 'it is not awaited on its own, or the statement does something else too',
+  commented: 'it has a comment inside it',
+  computed: 'its locator, key or option is worked out as the test runs',
+  value: 'the intent cannot be given the value that it needs',
+  'other-page': 'it is on another page, for which the test has no name',
+  varies: 'the tests or projects that share this code do different things here',
+  declaration: "the test's function is written elsewhere, or its parameter cannot take `intent`",
+  'cut-short': 'the test makes too many calls',
+};

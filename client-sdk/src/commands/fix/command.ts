@@ -1,0 +1,105 @@
+/** `fix`, from the choice of tests to the printed result. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { BrokerClient } from '../../broker/connection.js';
+import { Repository } from '../../reporter/change.js';
+import { encodeFixes } from '../../reporter/fixes.js';
+import { inSuite } from '../../run/suite-path.js';
+import type { Sendable } from '../../reporter/request.js';
+import type { Case } from './cases.js';
+import { findChange, withTree } from './change.js';
+import { readStumbles } from '../last-run.js';
+import { Mending } from './repair-loop.js';
+import { offersOf, together } from './offers.js';
+import type { Options } from './options.js';
+import { render, type Result } from './output.js';
+import { counted, say } from '../../codemod/trials/progress.js';
+import { requireBroker } from '../require-broker.js';
+import { select, type Selection } from '../selection.js';
+import { checkSharers } from './affected-tests.js';
+import { Budget } from '../../codemod/trials/budget.js';
+import { TrialRunner } from '../../codemod/trials/runner.js';
+import { UsageError } from '../../codemod/trials/usage-error.js';
+import { failuresOf, judge } from './verdicts.js';
+import { openWorkshop } from './context.js';
+
+/** A test that is always skipped is no failure, but nor is a choice of only such tests a success. */
+function isAllWell(cases: Case[]): boolean {
+  const counting = cases.filter((one) => one.state !== 'skipped' || one.hasFailed || one.firstFailure);
+  return counting.length > 0 && counting.every(({ state }) => ['patched', 'flaky', 'passed'].includes(state));
+}
+
+function saveResults({ results }: Options, { listing }: Selection, failures: Sendable[]): void {
+  if (!results) return;
+  const records = failures.map(({ record }) => record);
+  try {
+    mkdirSync(dirname(results), { recursive: true });
+    writeFileSync(results, encodeFixes(new Repository(listing.rootDir).head, records));
+  } catch (error) {
+    throw new UsageError(
+      `cannot write ${results} (${(error as NodeJS.ErrnoException).code}); give --results another path`,
+    );
+  }
+}
+
+async function fixChosen(
+  options: Options,
+  selection: Selection,
+  client: BrokerClient,
+  budget: Budget,
+  stop: AbortSignal,
+): Promise<boolean> {
+  const { listing, chosen } = selection;
+  const change = await findChange(client, selection, options.base);
+  const stumbles = readStumbles(listing, chosen);
+  const sought = Array.from(stumbles.values(), ({ locator }) => ({ selector: locator }));
+  const workshop = openWorkshop(selection, withTree(change, selection, sought), budget);
+  const cases = await new Mending(workshop).run(stumbles, options.sample);
+  await checkSharers(workshop, cases);
+
+  const failures = failuresOf(cases, selection);
+  const problems: string[] = [];
+  // The patches are proven by now, and are not lost with the broker.
+  const withoutVerdicts = (error: Error): undefined => void problems.push(`there are no verdicts: ${error.message}`);
+  // Results are for the merge job, whose verdicts go on the run's page.
+  const isForMerging = options.results !== undefined;
+  const judging = failures.length > 0 ? judge(client, failures, change, selection, isForMerging) : undefined;
+  const judged = await judging?.catch(withoutVerdicts);
+  stop.throwIfAborted();
+  saveResults(options, selection, failures);
+
+  const offers = offersOf(cases);
+  const shown = offers.filter(({ sources }) => !sources.patch().obstacle);
+  const { diff } = together(workshop.unedited, shown).patch();
+  const writing = options.write && offers.length > 0 ? together(workshop.unedited, offers).write() : undefined;
+  if (writing?.kind === 'refused') problems.push(`nothing was written: ${writing.message}`);
+  const written = writing?.kind === 'written' ? writing.files.map((file) => inSuite('.', file)) : [];
+  process.stdout.write(render(options.format, { listing, cases, judged, diff, written, trials: budget.trials }));
+  problems.forEach(say);
+  if (judged && !isForMerging) say(`the verdicts are at ${judged.url}`);
+  return isAllWell(cases) && writing?.kind !== 'refused';
+}
+
+/** Whether every failure has a proven patch, or now passes. */
+export async function fix(options: Options, stop: AbortSignal): Promise<boolean> {
+  const { overruled } = options.playwright;
+  if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
+  let client: BrokerClient | undefined;
+  const runner = new TrialRunner(options.playwright);
+  try {
+    const selection = await select(runner, options.playwright, stop);
+    // Now, so that a path that cannot be written costs no trials.
+    saveResults(options, selection, []);
+    if (selection.chosen.length === 0) {
+      const nothing: Result = { listing: selection.listing, cases: [], diff: '', written: [], trials: 0 };
+      process.stdout.write(render(options.format, nothing));
+      return true;
+    }
+    client = await requireBroker(selection.listing.configFile);
+    say(`${counted(selection.chosen.length, 'test')} to try`);
+    return await fixChosen(options, selection, client, new Budget(runner, options, stop), stop);
+  } finally {
+    runner.close();
+    client?.close();
+  }
+}

@@ -1,0 +1,57 @@
+/** The arguments of `fix`. */
+import { COMMON_OPTIONS, count, limitsOf, parseCommandLine } from '../command-line.js';
+import { sortArguments, type PlaywrightArguments } from '../../codemod/trials/arguments.js';
+import { UsageError } from '../../codemod/trials/usage-error.js';
+
+const FORMATS = ['text', 'json', 'markdown'] as const;
+
+export const USAGE = `Usage: decision-broker-playwright fix [FILTER…] [OPTIONS] [-- PLAYWRIGHT ARGS]
+
+Gives each stale test new locators, and proves them by running it. FILTER is as for \`playwright test\`.
+With none, it takes the last run's failures.
+
+  --write             Apply the proven patches. Without it they are printed, for \`git apply\`
+  --format FORMAT     text (the default), json or markdown
+  --base REF          The branch or commit that the change under test starts from
+  --results FILE      Also write the trials' results, for the reporter's option \`fixes\`
+  --sample N          How many tests are tried of those that one patch mends (default 5)
+  --max-trials N      How often Playwright may be run (default 60)
+  --max-time SECONDS  How long the trials may take together (default 1800)
+
+Exits with 0 if every failure has a proven patch or now passes, 1 if not, and 2 for bad use.`;
+
+const OPTIONS = {
+  ...COMMON_OPTIONS,
+  base: { type: 'string' },
+  results: { type: 'string' },
+  sample: { type: 'string', default: '5' },
+} as const;
+
+export type Format = (typeof FORMATS)[number];
+
+export interface Options {
+  write: boolean;
+  format: Format;
+  base?: string;
+  results?: string;
+  sample: number;
+  maxTrials: number;
+  maxSeconds: number;
+  playwright: PlaywrightArguments;
+}
+
+export function parseOptions(args: string[]): Options | 'help' {
+  const { values, positionals, forPlaywright } = parseCommandLine('fix', OPTIONS, args);
+  if (values.help) return 'help';
+  const format = FORMATS.find((known) => known === values.format);
+  if (!format) throw new UsageError(`--format is text, json or markdown, not "${values.format}"`);
+  return {
+    write: values.write,
+    format,
+    base: values.base,
+    results: values.results,
+    sample: count('sample', values.sample),
+    ...limitsOf(values),
+    playwright: sortArguments(positionals, forPlaywright),
+  };
+}

@@ -1,0 +1,103 @@
+/** The command's result as text, Markdown or JSON. */
+import type { JudgeResponse } from '../../broker/gen/decision_broker/v1/verdict_pb.js';
+import { groupsOf } from '../../util/groups.js';
+import { identityOf } from '../test-identity.js';
+import { noteOf, shared, type Case, type State } from './cases.js';
+import { offersOf } from './offers.js';
+import type { Format } from './options.js';
+import { counted } from '../../codemod/trials/progress.js';
+import type { Listing } from '../../codemod/trials/reports.js';
+
+const MAX_LISTED = 20;
+
+export interface Result {
+  listing: Listing;
+  cases: Case[];
+  /** Absent if there was no failure to judge. */
+  judged?: JudgeResponse;
+  /** All the proven patches that can be shown. */
+  diff: string;
+  /** The files that `--write` changed. */
+  written: string[];
+  trials: number;
+}
+
+const TALLIES: [State, string][] = [
+  ['patched', 'with a proven patch'],
+  ['flaky', 'flaky'],
+  ['passed', 'passed'],
+  ['failed_further_on', 'renamed but still failing'],
+  ['not_patched', 'with no patch'],
+  ['skipped', 'skipped'],
+  ['not_tried', 'not tried'],
+];
+
+/** Each test's category. */
+function categoriesOf({ cases, listing, judged }: Result): Map<Case, string | undefined> {
+  const key = (test: { title: string; file: string; playwrightProject: string }): string =>
+    JSON.stringify([test.playwrightProject, test.file, test.title]);
+  const verdicts = judged?.verdicts ?? [];
+  const byTest = new Map(verdicts.flatMap(({ tests, category }) => tests.map((test) => [key(test), category])));
+  return new Map(cases.map((one) => [one, byTest.get(key(identityOf(one.test, listing)))]));
+}
+
+function summaryOf({ cases, trials, diff, written }: Result): string {
+  if (cases.length === 0) return 'The last run had no failures.';
+  const tallies = TALLIES.flatMap(([state, words]) => {
+    const count = cases.filter((one) => one.state === state).length;
+    return count > 0 ? [`${count} ${words}`] : [];
+  });
+  const tally = `${counted(cases.length, 'test')} after ${counted(trials, 'trial')}: ${tallies.join(', ')}.`;
+  if (written.length > 0) return `${tally} Wrote ${counted(written.length, 'file')}.`;
+  return diff ? `${tally} If the change was meant, apply the patch with --write, or pipe it to git apply.` : tally;
+}
+
+/** One line for each test that did not pass and has no verdict. They are indented, so that `git apply` passes over them. */
+function unjudged(result: Result): string[] {
+  const notes = new Map(Array.from(categoriesOf(result), ([one, category]) => [one, category ? '' : noteOf(one)]));
+  const left = result.cases.filter((one) => notes.get(one));
+  return groupsOf(left, (one) => notes.get(one)).flatMap((group) => {
+    const names = group.map(({ test }) => identityOf(test, result.listing)).map((it) => `${it.file} › ${it.title}`);
+    const more = names.length > MAX_LISTED ? [`and ${names.length - MAX_LISTED} more`] : [];
+    const lines = [...names.slice(0, MAX_LISTED), ...more, `  ${notes.get(group[0])}`];
+    return lines.map((line) => `  ${line.replace(/\p{Cc}/gu, ' ')}`);
+  });
+}
+
+function text(result: Result): string {
+  const { judged, diff, written } = result;
+  const shownDiff = written.length > 0 ? '' : diff;
+  const blocks = [judged?.text, unjudged(result).join('\n'), summaryOf(result)].filter(Boolean);
+  return `${blocks.join('\n\n')}\n${shownDiff && `\n${shownDiff}`}`;
+}
+
+function markdown(result: Result): string {
+  // Four spaces make a block of code, in which no text is markup.
+  const listed = unjudged(result).map((line) => `  ${line}`);
+  const blocks = [result.judged?.markdown.trimEnd(), summaryOf(result), listed.join('\n')];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function json(result: Result): string {
+  const { cases, listing, judged, diff, written, trials } = result;
+  const nameOf = ({ test }: Case): object => {
+    const { title, file, line, playwrightProject } = identityOf(test, listing);
+    return { title, file, line, project: playwrightProject };
+  };
+  const tests = Array.from(categoriesOf(result), ([one, category]) => ({
+    ...nameOf(one),
+    outcome: one.state,
+    by_sample: Boolean(one.sample),
+    verdict: category ?? null,
+    patch: one.state === 'patched' ? shared(one) : null,
+    question: one.question ? shared(one.question) : null,
+    note: noteOf(one),
+  }));
+  const patches = offersOf(cases).map((offer) => ({ ...shared(offer), tests: offer.cases.map(nameOf) }));
+  const { verdicts = [] } = JSON.parse(judged?.json ?? '{}') as { verdicts?: unknown[] };
+  return `${JSON.stringify({ format: 1, tests, patches, diff, written, trials, verdicts }, null, 2)}\n`;
+}
+
+export function render(format: Format, result: Result): string {
+  return { text, markdown, json }[format](result);
+}

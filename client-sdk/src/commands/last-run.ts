@@ -1,0 +1,72 @@
+/** What Playwright's last run left in its output folders. */
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { ListedTest, Listing } from '../codemod/trials/reports.js';
+import { UsageError } from '../codemod/trials/usage-error.js';
+
+export interface LastRun {
+  hasPassed: boolean;
+  /** The ids of the tests that failed, or that a failure kept from running. */
+  failed: Set<string>;
+}
+
+/** Where a test failed. */
+export interface Stumble {
+  locator: string;
+  /** The line of source, with its number. */
+  statement: string;
+}
+
+function outputFolders({ projects }: Listing): string[] {
+  return [...new Set(projects.map((project) => project.outputDir))].filter((folder) => existsSync(folder));
+}
+
+export function readLastRun(
+  listing: Listing,
+  given = process.env.PLAYWRIGHT_LAST_RUN_OUTPUT_FILE,
+): LastRun | undefined {
+  const candidates = given ? [given] : outputFolders(listing).map((folder) => join(folder, '.last-run.json'));
+  const [file] = candidates
+    .filter((candidate) => existsSync(candidate))
+    .sort((one, other) => statSync(other).mtimeMs - statSync(one).mtimeMs);
+  if (!file) return undefined;
+  try {
+    const { status, failedTests } = JSON.parse(readFileSync(file, 'utf8').trim()) as Record<string, unknown>;
+    if (!Array.isArray(failedTests)) throw new TypeError('it lists no tests');
+    return { hasPassed: status === 'passed', failed: new Set(failedTests as string[]) };
+  } catch {
+    throw new UsageError(`${relative('.', file)} is not as Playwright writes it; run the tests again, or delete it`);
+  }
+}
+
+function keyOf(line: number | string, titles: string[]): string {
+  return JSON.stringify([String(line), titles.join(' › ')]);
+}
+
+/** Playwright's `error-context.md` is there whichever reporters ran. It does not name the test's project. */
+function readContext(text: string): [key: string, stumble?: Stumble] {
+  const titles = /^- Name: (.*)$/m.exec(text)?.[1]?.split(' >> ') ?? [];
+  const line = /^- Location: .*:(\d+):\d+$/m.exec(text)?.[1] ?? '';
+  const locator = /^\s*- waiting for (.+)$/m.exec(text)?.[1];
+  const statement = /^> \d+ *\| .*$/m.exec(text)?.[0];
+  return [keyOf(line, titles), locator && statement ? { locator, statement } : undefined];
+}
+
+/** By id, for the tests that failed at a locator, and at the same one in each project. */
+export function readStumbles(listing: Listing, tests: ListedTest[]): Map<string, Stumble> {
+  const contexts = outputFolders(listing)
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name, 'error-context.md')))
+    .filter((file) => existsSync(file));
+  const stumbles = new Map<string, Stumble | undefined>();
+  for (const file of contexts) {
+    const [key, stumble] = readContext(readFileSync(file, 'utf8'));
+    const agrees = !stumbles.has(key) || JSON.stringify(stumbles.get(key)) === JSON.stringify(stumble);
+    stumbles.set(key, agrees ? stumble : undefined);
+  }
+  return new Map(
+    tests.flatMap(({ id, spec, line, title }) => {
+      const stumble = stumbles.get(keyOf(line, [relative(listing.rootDir, spec), title]));
+      return stumble ? [[id, stumble]] : [];
+    }),
+  );
+}

@@ -1,5 +1,0 @@
-/** Describes the element that a scripted step touched, and the page on which one failed. */
-export { lineageOf } from './lineage.js';
-export { sight } from './neighbours.js';
-export { survey } from './survey.js';
-export type { SeenAncestor, SeenElement, Sought } from './types.js';

@@ -1,0 +1,257 @@
+/** One attempt on the worker: observations go out, decisions come back, until there is an outcome. */
+import { basename } from 'node:path';
+import { toJson } from '@bufbuild/protobuf';
+import { test, type Page, type TestInfo } from '@playwright/test';
+import type { Aim } from './aim.js';
+import { TRACE, VALUES, seal } from '../run/attachments.js';
+import { LATER_VERBS } from './browser/act.js';
+import { Driver, type Seen } from './browser/driver.js';
+import { learnFrom } from '../masking/sources/intents.js';
+import type { Witness } from './action-events.js';
+import { IntentError, outcomeName, story } from '../broker/intent-error.js';
+import {
+  DecisionSchema,
+  OutcomeKind,
+  OutcomeSchema,
+  RouteMode,
+  Source,
+  Verb,
+  type Action,
+  type Decision,
+  type Outcome,
+} from '../broker/gen/decision_broker/v1/attempt_pb.js';
+import { ActionStatus } from '../broker/gen/decision_broker/v1/page_pb.js';
+import { currentRun, testOf } from '../run/identity.js';
+import { Link, type Response, type Start } from '../broker/attempt-stream.js';
+import { Masker, type Memory } from '../masking/masker.js';
+import { credentialsInAim, scrubAll } from '../masking/outgoing.js';
+import type { Settings } from './options.js';
+import { confirmRoutes, holdRoute } from './routes.js';
+import { offTheClock, timeLeft } from '../run/test-clock.js';
+import { within } from '../util/time.js';
+import { tagOf, type ValueKind } from './values.js';
+import { Verifier, type Verified } from './verifier.js';
+
+const MAX_UINT32 = 2 ** 32 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export interface IntentResult {
+  /** The number of actions taken. */
+  steps: number;
+  modelCalls: number;
+  costUsd: number;
+  /** The departures from the recorded route. */
+  healed: string[];
+  /** What went wrong without failing the attempt: uncaught exceptions, scripts that did not load, lost characters. Absent if nothing did. */
+  warnings?: string[];
+  /** The tab that the attempt ended on. */
+  page: Page;
+}
+
+type Request = Parameters<Link['send']>[0];
+
+/** What a test's earlier attempts leave to its later ones. */
+const earlier = new WeakMap<object, { memory: Memory; aims: string[] }>();
+
+/** Pages show a file's name once it is chosen. */
+function fileNames({ files }: Settings): Record<string, string> {
+  const nameOf = (file: unknown): string =>
+    typeof file === 'string' ? basename(file) : ((file as { name?: string } | undefined)?.name ?? '');
+  return Object.fromEntries(Object.entries(files).map(([name, file]) => [name, nameOf([file].flat()[0])]));
+}
+
+export class Attempt {
+  /** The aim, masked. */
+  readonly title: string;
+  private readonly masker: Masker;
+  private readonly memory: Memory;
+  private readonly start: Start;
+  private readonly verifier: Verifier;
+  private readonly decisions: Decision[] = [];
+  private url = '';
+
+  constructor(
+    { words: aim, verifiers }: Aim,
+    private readonly settings: Settings,
+    private readonly info: TestInfo | undefined,
+    private readonly witness?: Witness,
+  ) {
+    const { inputs, secrets, files, deferred, actions, success, maxSteps, timeout, page } = settings;
+    const owner = info ?? page.context();
+    const { memory, aims } = earlier.get(owner) ?? { memory: [], aims: [] };
+    earlier.set(owner, { memory, aims });
+    this.memory = memory;
+    const authored = [aim, success].flat().join('\n');
+    Object.assign(secrets, credentialsInAim(authored, [inputs, secrets].flatMap(Object.values)));
+    this.masker = new Masker({ ...inputs, ...fileNames(settings) }, secrets, memory, authored);
+    for (const [name, url] of Object.entries(settings.urls)) this.masker.addUrl(name, url);
+    const functions = new Map<number | 'aim', () => unknown>(verifiers);
+    if (settings.verify) functions.set('aim', settings.verify);
+    this.verifier = new Verifier(functions, this.masker, info, () => learnFrom(page));
+    const mask = (text: string): string => this.masker.wording(text);
+    const parts = [aim].flat().map(mask);
+    this.title = parts.join('; ');
+    const namesOf = (kind: ValueKind): string[] => [
+      ...Object.keys(settings[kind]),
+      ...Array.from(deferred.keys()).filter((name) => deferred.get(name)?.kind === kind),
+    ];
+    this.start = {
+      ...(typeof aim === 'string' ? { aim: this.title } : { parts }),
+      success: success.map(mask),
+      spelledOut: this.masker.spelledOut([aim].flat()),
+      inputs: namesOf('inputs'),
+      secrets: namesOf('secrets'),
+      files: Object.keys(files),
+      urls: namesOf('urls'),
+      actions: Object.keys(actions),
+      verify: settings.verify !== undefined,
+      verifiedParts: Array.from(verifiers.keys()),
+      valuesTag: tagOf(inputs),
+      verbs: LATER_VERBS,
+      allowErrors: settings.allowErrors,
+      failOnPageError: settings.failOnPageError,
+      maxSteps: maxSteps === undefined ? undefined : Math.min(maxSteps, MAX_UINT32),
+      // As everywhere in Playwright, 0 sets no limit.
+      timeoutMs: timeout ? Math.min(Math.ceil(timeout), MAX_UINT32) : undefined,
+      test: info && testOf(info, mask),
+      run: currentRun(),
+      routes: { heal: RouteMode.UNSPECIFIED, strict: RouteMode.STRICT, off: RouteMode.OFF }[settings.routes ?? 'heal'],
+      occurrence: aims.filter((title) => title === this.title).length,
+      confinement: this.masker.text([settings.within, ...settings.avoid].join(' ')),
+    };
+    aims.push(this.title);
+  }
+
+  async run(): Promise<IntentResult> {
+    await confirmRoutes(this.info);
+    const driver = new Driver(this.settings, this.title, this.masker);
+    let link: Link | undefined;
+    let outcome: Outcome | undefined;
+    try {
+      link = await offTheClock(this.info, Link.open({ ...this.start, url: driver.url }));
+      outcome = this.confirmed(await this.converse(link, driver));
+    } finally {
+      link?.close();
+      await driver.close();
+      await this.attachTrace(link?.attemptId, outcome);
+    }
+    for (const description of scrubAll(outcome.healed)) this.info?.annotations.push({ type: 'healed', description });
+    const { warnings } = outcome;
+    for (const description of scrubAll(warnings)) this.info?.annotations.push({ type: 'warning', description });
+    if (this.info && outcome.route.length > 0) holdRoute(this.info, this.start.test, outcome.route);
+    const name = outcomeName(outcome.kind);
+    if (name !== 'completed') throw new IntentError(name, `${story(outcome, this.url)}\n\nStep by step: ${link.url}`);
+    const { modelCalls = 0, costNanoUsd = 0n } = outcome.usage ?? {};
+    return {
+      steps: outcome.steps,
+      modelCalls,
+      costUsd: Number(costNanoUsd) / 1e9,
+      healed: outcome.healed,
+      ...(warnings.length > 0 && { warnings }),
+      page: driver.page,
+    };
+  }
+
+  /** No word of the broker's makes up for assertions that have not run and held. */
+  private confirmed(outcome: Outcome): Outcome {
+    const reason = outcome.kind === OutcomeKind.COMPLETED && this.verifier.objection;
+    return reason ? { ...outcome, kind: OutcomeKind.UNVERIFIED, reason, route: new Uint8Array() } : outcome;
+  }
+
+  private async converse(link: Link, driver: Driver): Promise<Outcome> {
+    const observed = (seen: Seen, afterDecision: number): Request => ({
+      case: 'observation',
+      value: { ...seen, afterDecision, deferred: Array.from(this.settings.deferred.keys()) },
+    });
+    // An exception may come a moment after the effect that a replay waits for.
+    const mayHurry = !this.settings.failOnPageError;
+    let work: Promise<Request | undefined> = driver.observe(link.isBrisk && mayHurry).then((seen) => observed(seen, 0));
+    for (let performed = 0; ;) {
+      const response = await this.exchange(link, work);
+      if (response.case === 'outcome') return response.value;
+      const decision = response.value;
+      const { action, number } = decision;
+      if (!action || number !== ++performed)
+        throw new IntentError('unavailable', `the broker sent decision ${number} out of turn`);
+      const perform = async (): Promise<Request | undefined> => {
+        if (action.verb === Verb.STOP) return undefined;
+        if (action.verb === Verb.FINISH) return driver.release().then(() => this.verify(driver));
+        await this.findValues(action);
+        const isNew = decision.source !== Source.ROUTE && this.settings.routes !== 'off';
+        const snapshot = driver.observed;
+        const pace = { isBrisk: decision.brisk && mayHurry, isNew };
+        const part = action.verb === Verb.LOOK_AGAIN ? action.verifyPart : undefined;
+        if (part !== undefined)
+          return observed(await driver.lookAfter(() => this.verifyPart(part), action, pace), number);
+        const seen = await driver.perform(action, pace);
+        if (seen.lastAction?.status === ActionStatus.DONE)
+          this.witness?.({ action, snapshot, settings: this.settings });
+        return observed(seen, number);
+      };
+      if (action.verb !== Verb.LOOK_AGAIN) this.decisions.push(decision);
+      work = this.info && action.verb !== Verb.LOOK_AGAIN ? test.step(decision.description, perform) : perform();
+    }
+  }
+
+  /** Calls the functions of the values that the action needs. From then on those values are masked. */
+  private async findValues({ argument, seek, resolve }: Action): Promise<void> {
+    const { deferred } = this.settings;
+    const texts = [...seek, argument.case === 'text' ? argument.value : ''];
+    for (const [name, { kind, find }] of Array.from(deferred)) {
+      const isArgument = argument.case === 'name' && argument.value === name;
+      if (!isArgument && !resolve.includes(name) && !texts.some((text) => text.includes(`{${name}}`))) continue;
+      const value = await find();
+      deferred.delete(name);
+      this.settings[kind][name] = value;
+      if (kind === 'urls') this.masker.addUrl(name, value);
+      else this.masker.add(name, value, kind === 'secrets');
+    }
+  }
+
+  /** Sends what the work yields and returns the answer. The broker may end the attempt while the work goes on. */
+  private async exchange(link: Link, work: Promise<Request | undefined>): Promise<Response> {
+    const response = link.next();
+    const done = work.then((request) => ({ request }));
+    const first = await within(
+      Math.min(timeLeft(this.info), MAX_TIMER_MS),
+      Promise.race([done, response.then(() => 'answered' as const)]),
+    );
+    if (first === undefined) {
+      link.send({
+        case: 'giveUp',
+        value: { reason: "the test's own timeout is about to run out; raise it with test.setTimeout" },
+      });
+    } else if (first !== 'answered' && first.request) {
+      if (first.request.case === 'observation') this.url = first.request.value.url ?? '';
+      link.send(first.request);
+    }
+    return offTheClock(this.info, response);
+  }
+
+  private async verify(driver: Driver): Promise<Request | undefined> {
+    if (!this.verifier.has('aim')) return undefined;
+    return { case: 'verification', value: { ...(await this.verifier.run('aim')), troubles: driver.troubles } };
+  }
+
+  private verifyPart(part: number): Promise<Verified> {
+    if (!this.verifier.has(part))
+      throw new IntentError('unavailable', `the broker asked for the \`verify\` of part ${part + 1}, which has none`);
+    const run = (): Promise<Verified> => this.verifier.run(part);
+    return this.info ? test.step(`Verify: ${this.start.parts?.[part]}`, run) : run();
+  }
+
+  private async attachTrace(attemptId: string | undefined, outcome: Outcome | undefined): Promise<void> {
+    const trace = {
+      aim: this.title,
+      decisions: this.decisions.map((decision) =>
+        toJson(DecisionSchema, { ...decision, historyEntry: new Uint8Array() }),
+      ),
+      outcome: outcome && toJson(OutcomeSchema, { ...outcome, route: new Uint8Array() }),
+    };
+    await this.info?.attach(VALUES, { contentType: 'application/octet-stream', body: seal(this.memory) });
+    await this.info?.attach(TRACE, {
+      contentType: 'application/json',
+      body: JSON.stringify({ attemptId, ...scrubAll(trace) }, null, 2),
+    });
+  }
+}

@@ -1,0 +1,293 @@
+/** The worker's whole part in an attempt: observe, mask, act. */
+import { stripVTControlCharacters } from 'node:util';
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import type { Frame, Page } from '@playwright/test';
+import { learnFrom } from '../../masking/sources/intents.js';
+import { notePassword } from '../../masking/sources/passwords.js';
+import { Verb, type Action } from '../../broker/gen/decision_broker/v1/attempt_pb.js';
+import {
+  ActionStatus,
+  Manner,
+  type Observation,
+  type ObservationSchema,
+} from '../../broker/gen/decision_broker/v1/page_pb.js';
+import type { Happenings } from '../../in-page/types.js';
+import type { Masker } from '../../masking/masker.js';
+import type { Settings } from '../options.js';
+import type { Verified } from '../verifier.js';
+import { Actor, Stale, type Performed } from './act.js';
+import { Network } from '../../effects/network.js';
+import { maskFlashed, maskNodes, maskText } from './observation.js';
+import { hasLostCharacters } from './read-back.js';
+import { Settler } from './settle.js';
+import { emptySnapshot, type Snapshot } from './snapshot.js';
+import { Stage } from './tabs.js';
+import { TroubleWatch, type Trouble } from '../../effects/page-errors.js';
+import { unreported } from '../../playwright/unreported.js';
+import { WriteWatch, type Write, type WriteLog } from '../../effects/writes.js';
+
+/** How long an action that seems to have done nothing gets to show an effect. */
+const LATE_EFFECT_MS = 700;
+/** How long a search field gets to show suggestions, which pages delay until typing stops. */
+const SUGGESTIONS_MS = 600;
+
+export type Seen = Exclude<MessageInitShape<typeof ObservationSchema>, Observation>;
+
+/** The last action that was performed. */
+interface Deed extends Performed {
+  verb: Verb;
+  status: ActionStatus;
+  detail: string;
+  /** The text of the alert that it closed. */
+  alert: string[];
+  /** The page that it was performed on. */
+  before: Snapshot;
+  /** What it had done when a part's `verify` began, which may submit forms or reload the page itself. */
+  happenings?: Happenings;
+}
+
+interface Pace {
+  isBrisk: boolean;
+  isNew: boolean;
+}
+
+let attempts = 0;
+
+function originOf(url: string | undefined): string {
+  return url && URL.canParse(url) ? new URL(url).origin : 'null';
+}
+
+/** The first line of a Playwright error. The rest of its call log may quote a value. */
+function explain(error: unknown): string {
+  const message = stripVTControlCharacters(error instanceof Error ? error.message : String(error));
+  if (message.includes('intercepts pointer events')) return 'something covers it';
+  return (message.split('\n')[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '');
+}
+
+/** Whether the field that the deed typed into holds less than was typed. */
+function isCutShort({ typed, before }: Deed, { readBack, nodes }: Snapshot): boolean {
+  if (!typed || !readBack) return false;
+  const old = new Set(before.nodes.map((node) => node.name));
+  const appeared = nodes.flatMap(({ name }) => (name && !old.has(name) ? [name] : []));
+  return hasLostCharacters(typed, readBack, appeared);
+}
+
+function hasSuggestions(before: Snapshot, after: Snapshot): boolean {
+  const options = ({ nodes }: Snapshot): string =>
+    nodes.flatMap((node) => (node.role === 'option' ? [node.name] : [])).join();
+  return options(before) !== options(after) || Math.abs(after.nodes.length - before.nodes.length) > 3;
+}
+
+export class Driver {
+  private readonly stage: Stage;
+  private readonly network: Network;
+  private readonly settler: Settler;
+  private readonly actor: Actor;
+  private readonly home: string;
+  private readonly isForeign: (frame: Frame) => boolean;
+  /** The title that each tab had when it was last observed. */
+  private readonly titles = new WeakMap<Page, string>();
+  private snapshot: Snapshot;
+  private deed?: Deed;
+  private readonly watched: ReturnType<TroubleWatch['follow']>;
+  private readonly log: WriteLog;
+
+  constructor(
+    settings: Settings,
+    aim: string,
+    private readonly masker: Masker,
+  ) {
+    const { page, within, avoid, testIdAttribute, baseURL } = settings;
+    this.home = originOf(page.url()) === 'null' ? originOf(baseURL) : originOf(page.url());
+    const origins = (settings.origins ?? [page.url(), baseURL]).map(originOf).filter((origin) => origin !== 'null');
+    const trustsStart = !settings.origins && originOf(page.url()) === 'null' ? page.url() : undefined;
+    this.isForeign = (frame) => {
+      // A blank or srcdoc frame holds what its parent put there.
+      const parent = frame.url().startsWith('about:') ? frame.parentFrame() : null;
+      if (parent) return this.isForeign(parent);
+      return !origins.includes(originOf(frame.url())) && !(frame === page.mainFrame() && frame.url() === trustsStart);
+    };
+    this.stage = new Stage(page, Object.keys(settings.files).length > 0);
+    this.network = Network.of(page.context());
+    this.network.follow(this.stage.pages);
+    this.watched = TroubleWatch.of(page.context()).follow(this.stage.pages);
+    this.log = WriteWatch.of(page.context()).follow(this.stage.pages);
+    const scope = { within, avoid, testIdAttribute, attempt: attempts++, isForeign: this.isForeign };
+    this.settler = new Settler(this.stage, this.network, scope);
+    this.actor = new Actor(this.stage, this.network, settings, aim, this.isForeign);
+    this.snapshot = { ...emptySnapshot(page), nodes: [{ depth: 0, role: 'document' }] };
+  }
+
+  get page(): Page {
+    return this.stage.current;
+  }
+
+  /** The last observation, unmasked. */
+  get observed(): Snapshot {
+    return this.snapshot;
+  }
+
+  /** Hands the pages back to the test. Troubles are still noted, since `verify` may meet more. */
+  release(): Promise<void> {
+    return this.stage.release();
+  }
+
+  close(): Promise<void> {
+    this.watched.stop();
+    this.log.stop();
+    return this.release();
+  }
+
+  /** Masked. */
+  get troubles(): Trouble[] {
+    const firstLine = (subject: string): string => this.mask(subject).split('\n')[0] ?? '';
+    return this.watched.troubles.map((trouble) => ({ ...trouble, subject: firstLine(trouble.subject) }));
+  }
+
+  /** The page's address, as observations give it. */
+  get url(): string {
+    return this.mask(this.address(this.page.url()));
+  }
+
+  async observe(isBrisk: boolean): Promise<Seen> {
+    const snapshot = await unreported(this.page, () => (isBrisk ? this.settler.glance() : this.settler.settle()));
+    await this.learn();
+    return this.seen(snapshot);
+  }
+
+  /** Learns the credentials that the browser now holds. */
+  learn(): Promise<unknown> {
+    return learnFrom(this.page, Boolean(this.stage.dialog));
+  }
+
+  /** Performs the action, and observes what came of it. */
+  async perform(action: Action, { isBrisk, isNew }: Pace): Promise<Seen> {
+    const before = this.snapshot;
+    if (action.verb !== Verb.LOOK_AGAIN) this.deed = await this.act(action, before, isNew);
+    const settle = (): Promise<Snapshot | undefined> =>
+      isBrisk ? this.settler.glance() : this.settleAfter(action, before);
+    const snapshot = await unreported(this.page, settle);
+    await this.learn();
+    if (!this.deed) return this.seen(snapshot);
+    const { verb, status, detail, alert, manner, dateOrder } = this.deed;
+    const seen = this.seen(snapshot);
+    const happenings = this.deed.happenings ?? snapshot;
+    const flashed = new Set([...(happenings?.flashed ?? []), ...(snapshot?.flashed ?? [])]);
+    const submitted = Boolean(happenings?.submitted) || this.network.answer.submitted;
+    const maySubmit = [Verb.CLICK, Verb.PRESS, Verb.SHORTCUT].includes(verb);
+    const [target, destination] = (this.deed.findings ?? []).map(
+      (finding) => finding && { ...finding, selector: this.masker.markup(finding.selector) },
+    );
+    const lastAction = {
+      status: snapshot?.intercepted ? ActionStatus.STALE : status,
+      detail: this.mask(detail),
+      flashed: maskFlashed(this.masker, [...alert, ...flashed]),
+      submitted,
+      stirred: happenings?.stirred,
+      httpStatus: this.network.answer.status,
+      httpRequest: this.mask(this.network.answer.request),
+      blockedByValidation: maySubmit && Boolean(happenings?.refusedByValidation) && !submitted,
+      lostCharacters: snapshot && !snapshot.intercepted && isCutShort(this.deed, snapshot),
+      manner,
+      dateOrder,
+      target,
+      destination,
+      writes: { requests: this.writes, sentForm: happenings?.submitted },
+    };
+    return { ...seen, lastAction };
+  }
+
+  /** Looks again after a part's `verify`. What that does to the app is not the last action's doing. */
+  async lookAfter(verify: () => Promise<Verified>, look: Action, pace: Pace): Promise<Seen> {
+    if (this.deed && !this.stage.dialog) this.deed.happenings ??= this.snapshot;
+    this.log.isPaused = this.network.isPaused = true;
+    try {
+      const partVerification = await this.stage.lend(verify);
+      return { ...(await this.perform(look, pace)), partVerification };
+    } finally {
+      this.log.isPaused = this.network.isPaused = false;
+    }
+  }
+
+  private async act(action: Action, before: Snapshot, isNew: boolean): Promise<Deed> {
+    const alert = this.stage.dialog?.type() === 'alert' ? [this.stage.dialog.message()] : [];
+    const deed = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert, before };
+    if (action.verb !== Verb.WAIT) this.log.begin(action.target && before.places[action.target.node]?.frame);
+    try {
+      const act = (): Promise<Performed | void> => this.actor.perform(action, before, isNew);
+      // The test's own actions are reported as any of its code is.
+      const performed = await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
+      // The field may be gone by the next observation.
+      if (performed?.typed && before.nodes[action.target?.node ?? -1]?.password) this.addPasswords([performed.typed]);
+      return { ...deed, ...performed, detail: performed?.remark ?? '' };
+    } catch (error) {
+      // A button that closes its own window takes the page away before the click returns.
+      if (before.page.isClosed()) return deed;
+      return error instanceof Stale
+        ? { ...deed, status: ActionStatus.STALE }
+        : { ...deed, status: ActionStatus.FAILED, detail: explain(error) };
+    }
+  }
+
+  /** Masked. */
+  private get writes(): Write[] {
+    return this.log.writes.map((write) => ({
+      ...write,
+      path: this.mask(write.path),
+      operation: this.mask(write.operation),
+    }));
+  }
+
+  private address(url: string): string {
+    return originOf(url) === this.home && this.home !== 'null' ? url.slice(url.indexOf('/', 'https://'.length)) : url;
+  }
+
+  private async settleAfter(action: Action, before: Snapshot): Promise<Snapshot | undefined> {
+    if (action.argument.case === 'waitMs') return this.settler.settle(before, action.argument.value);
+    if (this.deed?.status !== ActionStatus.DONE || action.argument.value === 'Escape') return this.settler.settle();
+    if (action.verb !== Verb.FILL) return this.settler.settle(before, LATE_EFFECT_MS);
+    let filled = await this.settler.settle();
+    const role = before.nodes[action.target?.node ?? 0]?.role ?? '';
+    if (!/^(combobox|searchbox)$/.test(role) && this.deed.manner !== Manner.KEYS) return filled;
+    // A button that clears the field may come first, and is no suggestion.
+    const until = performance.now() + SUGGESTIONS_MS;
+    while (filled && !hasSuggestions(before, filled) && performance.now() < until)
+      filled = await this.settler.settle(filled, until - performance.now());
+    return filled;
+  }
+
+  private addPasswords(passwords: string[]): void {
+    this.masker.addPasswords(passwords);
+    passwords.forEach(notePassword);
+  }
+
+  private mask(text: string): string {
+    return maskText(this.masker, text);
+  }
+
+  private seen(snapshot: Snapshot | undefined): Seen {
+    this.snapshot = snapshot ?? this.snapshot;
+    const { url, title, nodes, passwords, page } = this.snapshot;
+    this.addPasswords(passwords);
+    this.titles.set(page, title);
+    const { dialog, chooser, pages, current } = this.stage;
+
+    const foreign = current.frames().some(this.isForeign);
+    const masked = maskNodes(this.masker, nodes);
+    const texts = [title, dialog?.message(), ...masked.flatMap((node) => [node.name, node.value])];
+    return {
+      url: this.mask(this.address(url)),
+      title: this.mask(title),
+      tree: { nodes: masked },
+      shortInputs: this.masker.shortInputs(texts),
+      troubles: this.troubles,
+      dialog: dialog
+        ? { kind: dialog.type(), message: this.mask(dialog.message()), foreign }
+        : chooser && { kind: 'file' },
+      tabs: pages.map((tab) => ({
+        title: this.mask(this.titles.get(tab) || this.address(tab.url())),
+        current: tab === current,
+      })),
+    };
+  }
+}

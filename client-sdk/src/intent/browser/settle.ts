@@ -1,0 +1,125 @@
+/** Decides when the page is ready to be observed: young requests have ended, it shows something, and the tree holds still. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../../util/time.js';
+import type { Network } from '../../effects/network.js';
+import { call, takeSnapshot, type Scope, type Snapshot } from './snapshot.js';
+import type { Stage } from './tabs.js';
+
+const SETTLE_MS = 5000;
+/** How long the control that was just used may say that it is busy. */
+const WORKING_MS = 20_000;
+/** What is left of `SETTLE_MS` for a page that has once failed to hold still. */
+const RESTLESS_SETTLE_MS = 400;
+/** How long a page that has stopped loading gets to show something. */
+const BLANK_MS = 3000;
+const STILL_MS = 50;
+/** CSS transitions and frames change what is shown without any event in the main document. */
+const LOOK_AGAIN_MS = 200;
+const UNREADABLE_MS = 10_000;
+
+/** Equal for snapshots that differ only in focus, scrolling and what changes by itself. */
+function signature({ url, nodes }: Snapshot): string {
+  const lasting = nodes
+    .filter((node) => !node.restless)
+    .map((node) => ({ ...node, focused: undefined, moreAbove: undefined, moreBelow: undefined }));
+  return url + JSON.stringify(lasting).replace(/\d+:\d\d:\d\d/g, '');
+}
+
+export class Settler {
+  private patience = SETTLE_MS;
+  private hasOutwaitedWork = false;
+  /** The page as it was last handed out. */
+  private last?: Snapshot;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly network: Network,
+    private readonly scope: Scope,
+  ) {}
+
+  /**
+   * The settled page, or `undefined` if a dialog froze it. While it looks like `unlike`, a change is awaited for up
+   * to `ms`, since an effect may come late.
+   */
+  async settle(unlike?: Snapshot, ms = 0): Promise<Snapshot | undefined> {
+    const until = performance.now() + ms;
+    const old = unlike && signature(unlike);
+    for (;;) {
+      const snapshot = await this.still();
+      const left = until - performance.now();
+      if (!snapshot || left <= 0 || this.stage.chooser || snapshot.intercepted || snapshot.refusedByValidation)
+        return snapshot;
+      const isNew = (text: string): boolean => !unlike?.nodes.some((node) => node.name?.includes(text));
+      if (signature(snapshot) !== old || snapshot.flashed.some(isNew)) return snapshot;
+      await this.change(Math.min(left, LOOK_AGAIN_MS));
+    }
+  }
+
+  /** The page as soon as it has loaded, whether or not it holds still. */
+  glance(): Promise<Snapshot | undefined> {
+    return this.still(true);
+  }
+
+  private async still(isBrisk = false): Promise<Snapshot | undefined> {
+    const began = performance.now();
+    let before: string | undefined;
+    let blankSince: number | undefined;
+    for (;;) {
+      await this.stage.unlessFrozen(this.network.idle(began + SETTLE_MS - performance.now()));
+      const snapshot = await this.read();
+      if (!snapshot) return undefined;
+      const now = signature(snapshot);
+      const spent = performance.now() - began;
+      const isLoading = this.network.busy || snapshot.loading || snapshot.page !== this.stage.current;
+      if (this.mayYetRender(snapshot)) {
+        if (blankSince === undefined || (isLoading && spent < SETTLE_MS)) blankSince = spent;
+        if (spent - blankSince < BLANK_MS) {
+          before = undefined;
+          await sleep(STILL_MS);
+          continue;
+        }
+      }
+      if (!isLoading && (isBrisk || (now === before && !snapshot.moving)) && !snapshot.nodes.some((node) => node.busy))
+        return (this.last = snapshot);
+      const isAwaited = snapshot.working && !this.hasOutwaitedWork;
+      const limit = isAwaited ? WORKING_MS : isLoading ? SETTLE_MS : this.patience;
+      if (spent >= limit && before !== undefined) {
+        this.hasOutwaitedWork ||= isAwaited;
+        if (!isLoading) this.patience = RESTLESS_SETTLE_MS;
+        return (this.last = snapshot);
+      }
+      before = now;
+      if (!(isBrisk && this.network.busy)) await sleep(STILL_MS);
+    }
+  }
+
+  /** A page is blank between two routes, and before its first render. One that stays so is waited for only once. */
+  private mayYetRender({ blank, page, url }: Snapshot): boolean {
+    if (!blank || (!this.last && url === 'about:blank')) return false;
+    const hasMoved = this.last?.page !== page || this.last.url !== url;
+    // Deleting the last row may empty `main` for good.
+    return hasMoved || (blank === 'page' && this.last?.blank !== 'page');
+  }
+
+  /** A navigation can pull the document away in mid-read, so a failed read is tried again. */
+  private async read(): Promise<Snapshot | undefined> {
+    const until = performance.now() + UNREADABLE_MS;
+    for (;;) {
+      if (this.stage.dialog) return undefined;
+      try {
+        return await this.stage.unlessFrozen(takeSnapshot(this.stage.current, this.scope));
+      } catch (error) {
+        await sleep(STILL_MS / 2);
+        if (this.stage.current.isClosed() || performance.now() > until) throw error;
+      }
+    }
+  }
+
+  private async change(ms: number): Promise<void> {
+    // The worker keeps the time too, since a test may have stopped the page's clock.
+    await within(
+      ms,
+      call(this.stage.current.mainFrame(), 'changed', ms).catch(() => undefined),
+    );
+  }
+}

@@ -1,0 +1,184 @@
+/** Reads a page's frames into one tree, and remembers where each node came from. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CDPSession, ElementHandle, Frame, JSHandle, Locator, Page } from '@playwright/test';
+import {
+  READER_KEY,
+  nothingYet,
+  type Confinement,
+  type Happenings,
+  type RawNode,
+  type ReadOptions,
+  type Reader,
+  type Reading,
+} from '../../in-page/types.js';
+import { within } from '../../util/time.js';
+
+const MAX_FRAMES = 30;
+const MAX_FRAME_DEPTH = 4;
+/** A frame that is still loading may have no document to ask. */
+const FRAME_MS = 1500;
+
+export interface Snapshot extends Happenings {
+  page: Page;
+  url: string;
+  title: string;
+  nodes: RawNode[];
+  /** For each node, its frame and its index in that frame's own reading. */
+  places: { frame: Frame; index: number }[];
+  passwords: string[];
+  loading: boolean;
+  blank?: Reading['blank'];
+  working: boolean;
+  moving: boolean;
+  readBack?: string[];
+}
+
+export interface Scope extends ReadOptions {
+  within?: Locator;
+  avoid: Locator[];
+  isForeign: (frame: Frame) => boolean;
+}
+
+let bundle: string | undefined;
+const sessions = new WeakMap<Page, Promise<CDPSession | undefined>>();
+
+type Call = { key: string; method: keyof Reader; args: unknown[] };
+
+function invoke({ key, method, args }: Call): unknown {
+  const reader = (globalThis as unknown as Record<symbol, Record<string, (...args: unknown[]) => unknown> | undefined>)[
+    Symbol.for(key)
+  ];
+  return reader?.[method]?.(...args);
+}
+
+/** Calls the frame's reader. The result is `undefined` in a document that has none yet. */
+export function call<T>(frame: Frame, method: keyof Reader, ...args: unknown[]): Promise<T | undefined> {
+  return frame.evaluate(invoke, { key: READER_KEY, method, args }) as Promise<T | undefined>;
+}
+
+export async function callForElement(
+  frame: Frame,
+  method: keyof Reader,
+  ...args: unknown[]
+): Promise<ElementHandle<Element> | null> {
+  const handle: JSHandle = await frame.evaluateHandle(invoke, { key: READER_KEY, method, args });
+  return handle.asElement() as ElementHandle<Element> | null;
+}
+
+export function release(...handles: (JSHandle | null | undefined)[]): void {
+  for (const handle of handles) handle?.dispose().catch(() => undefined);
+}
+
+/** Only DevTools can see what `addEventListener` attached, so this works in Chromium, in the main frame. */
+async function noteListeners(page: Page): Promise<void> {
+  if (!sessions.has(page))
+    sessions.set(
+      page,
+      page
+        .context()
+        .newCDPSession(page)
+        .catch(() => undefined),
+    );
+  const expression = `globalThis[Symbol.for('${READER_KEY}')]?.noteListeners(getEventListeners)`;
+  await (await sessions.get(page))?.send('Runtime.evaluate', { expression, includeCommandLineAPI: true });
+}
+
+async function readFrame(
+  frame: Frame,
+  options: ReadOptions,
+  confinement: { [K in keyof Confinement]: ElementHandle[] },
+): Promise<Reading> {
+  const read = async (): Promise<string | undefined> => {
+    if (!frame.parentFrame()) await noteListeners(frame.page());
+    return call<string>(frame, 'read', options, confinement);
+  };
+  const install = (): Promise<unknown> =>
+    frame.evaluate((bundle ??= readFileSync(join(__dirname, '../../in-page/bundle.js'), 'utf8')));
+  const json = (await read()) ?? (await install().then(read));
+  if (json === undefined) throw new Error('the page navigated while it was being read');
+  return JSON.parse(json) as Reading;
+}
+
+async function byFrame(locators: Locator[]): Promise<{ handle: ElementHandle; frame: Frame | null }[]> {
+  const handles = (await Promise.all(locators.map((locator) => locator.elementHandles()))).flat();
+  return Promise.all(handles.map(async (handle) => ({ handle, frame: await handle.ownerFrame() })));
+}
+
+export function emptySnapshot(page: Page): Snapshot {
+  return {
+    ...nothingYet(),
+    page,
+    url: page.url(),
+    title: '',
+    nodes: [],
+    places: [],
+    passwords: [],
+    loading: false,
+    working: false,
+    moving: false,
+  };
+}
+
+export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> {
+  const onThisPage = (locators: (Locator | undefined)[]): Locator[] =>
+    locators.filter((locator): locator is Locator => locator?.page() === page);
+  const confining = onThisPage([scope.within]);
+  const [inside, avoided] = await Promise.all([byFrame(confining), byFrame(onThisPage(scope.avoid))]);
+  const top = inside[0]?.frame ?? page.mainFrame();
+  const snapshot = emptySnapshot(page);
+  const options = { testIdAttribute: scope.testIdAttribute, attempt: scope.attempt };
+  const read = (frame: Frame): Promise<Reading> => {
+    const own = (found: typeof inside): ElementHandle[] =>
+      found.filter((match) => match.frame === frame).map((match) => match.handle);
+    return readFrame(frame, options, {
+      within: frame === top && confining.length > 0 ? own(inside) : undefined,
+      avoid: own(avoided),
+    });
+  };
+  let frames = 0;
+
+  /** A frame's own root stands for the `iframe` node that holds it. */
+  const add = async (frame: Frame, reading: Reading, holder: Partial<RawNode>, level: number): Promise<void> => {
+    snapshot.readBack ??= reading.readBack;
+    snapshot.flashed.push(...reading.flashed);
+    snapshot.passwords.push(...reading.passwords.filter(Boolean));
+    for (const flag of [
+      'submitted',
+      'refusedByValidation',
+      'intercepted',
+      'stirred',
+      'loading',
+      'working',
+      'moving',
+    ] as const)
+      snapshot[flag] ||= Boolean(reading[flag]);
+    for (const [index, own] of reading.nodes.entries()) {
+      const node = index === 0 ? { ...own, ...holder, foreign: scope.isForeign(frame) } : own;
+      if (index > 0) node.depth += holder.depth ?? 0;
+      node.offMenu ||= holder.offMenu;
+      if (index > 0 && node.role === 'iframe' && level < MAX_FRAME_DEPTH && frames++ < MAX_FRAMES) {
+        const element = await callForElement(frame, 'element', index);
+        const child = await element?.contentFrame();
+        release(element);
+        const inner = child && (await within(FRAME_MS, read(child)).catch(() => undefined));
+        if (child && inner) {
+          await add(child, inner, { ...node, name: node.name || inner.title, busy: child.url() === '' }, level + 1);
+          continue;
+        }
+        node.busy = true;
+      }
+      snapshot.nodes.push(node);
+      snapshot.places.push({ frame, index });
+    }
+  };
+
+  try {
+    const reading = await read(top);
+    await add(top, reading, {}, 0);
+    return Object.assign(snapshot, { url: page.url(), title: reading.title, blank: reading.blank });
+  } finally {
+    // The reader keeps the elements themselves.
+    release(...[...inside, ...avoided].map((match) => match.handle));
+  }
+}

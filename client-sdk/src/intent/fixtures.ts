@@ -1,0 +1,95 @@
+/** The `intent` function, as a fixture and on its own. */
+import { test as base, type Page, type TestInfo } from '@playwright/test';
+import { readAim, type IntentAim } from './aim.js';
+import { Attempt, type IntentResult } from './attempt.js';
+import { Network } from '../effects/network.js';
+import { TroubleWatch } from '../effects/page-errors.js';
+import { WriteWatch } from '../effects/writes.js';
+import { conversion } from '../codemod/conversion-protocol.js';
+import { learnFrom, watchContextOf } from '../masking/sources/intents.js';
+import { witnessOfCaller } from './action-events.js';
+import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
+import { obstacleToIntents } from '../playwright/checks.js';
+import { confirmRoutes } from './routes.js';
+import { test as withSightings } from '../steps/fixtures.js';
+import { lookBeforeTyping } from '../masking/sources/shown.js';
+import { noteIntentValues } from '../masking/sources/typed.js';
+import { noteStart } from '../run/test-clock.js';
+
+/** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
+export type Intent = (aim: IntentAim, options?: IntentOptions) => Promise<IntentResult>;
+
+export interface IntentFixtures {
+  intent: Intent;
+  /** Defaults for every `intent` call. */
+  intentOptions: IntentOptions;
+}
+
+function runningTest(): TestInfo | undefined {
+  try {
+    return base.info();
+  } catch {
+    return undefined;
+  }
+}
+
+function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
+  const obstacle = obstacleToIntents();
+  if (obstacle) return () => Promise.reject(new Error(`decision-broker: ${obstacle}`));
+  // From here on, so that an attempt knows of requests that the test set off just before it.
+  Network.of(surroundings.page.context());
+  TroubleWatch.of(surroundings.page.context());
+  WriteWatch.of(surroundings.page.context());
+  watchContextOf(surroundings.page);
+  return async (given, options = {}) => {
+    const aim = readAim(given);
+    const info = runningTest();
+    const witness = witnessOfCaller(surroundings.page);
+    const settings = await resolveOptions(surroundings, defaults, options);
+    if (conversion()?.mode === 'check') settings.routes = 'off';
+    const { page } = settings;
+    watchContextOf(page);
+    await Promise.all([learnFrom(page), lookBeforeTyping(page, () => noteIntentValues(settings))]);
+    const attempt = new Attempt(aim, settings, info, witness);
+    // Again, for the values that functions gave on the way.
+    const run = (): Promise<IntentResult> => attempt.run().finally(() => noteIntentValues(settings));
+    return info ? base.step(`Intent: ${attempt.title}`, run, { box: true }) : run();
+  };
+}
+
+/** `intent` outside a test's fixtures: in `beforeAll`, in a global set-up, or in a script. */
+export function createIntent(page: Page, defaults: IntentOptions = {}): Intent {
+  const info = runningTest();
+  if (info) noteStart(info);
+  const { baseURL, testIdAttribute, intentOptions } = (info?.project.use ?? {}) as Partial<
+    Surroundings & IntentFixtures
+  >;
+  return bind({ page, baseURL, testIdAttribute }, { ...intentOptions, ...defaults });
+}
+
+const withHooks = withSightings.extend<{ _intentClock: void }, { _intentRoutes: void }>({
+  _intentRoutes: [
+    async ({}, use) => {
+      await use();
+      await confirmRoutes();
+    },
+    { auto: true, box: true, scope: 'worker' },
+  ],
+  _intentClock: [
+    async ({}, use, info) => {
+      noteStart(info);
+      await confirmRoutes(info);
+      await use();
+    },
+    { auto: true, box: true },
+  ],
+});
+
+export const test = (withHooks as unknown as typeof withSightings).extend<IntentFixtures>({
+  intentOptions: [{}, { option: true }],
+  intent: [
+    async ({ page, baseURL, testIdAttribute, intentOptions }, use) =>
+      use(bind({ page, baseURL, testIdAttribute }, intentOptions)),
+    { box: true },
+  ],
+});

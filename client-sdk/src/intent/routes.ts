@@ -1,0 +1,66 @@
+/**
+ * A route is stored only if its whole test passes. Hooks and other fixtures can fail a test to the very end, so routes
+ * are held until the worker has moved on to another test, or stops. Meanwhile the broker lends them to the run's other
+ * tests, so it is told of a test that has not passed.
+ */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TestInfo } from '@playwright/test';
+import type { BrokerClient } from '../broker/connection.js';
+import { conversion } from '../codemod/conversion-protocol.js';
+import { trialFolder } from '../codemod/repair-protocol.js';
+import { RouteService } from '../broker/gen/decision_broker/v1/route_pb.js';
+import { currentRun } from '../run/identity.js';
+import { broker, type Start } from '../broker/attempt-stream.js';
+import { offTheClock } from '../run/test-clock.js';
+
+const CONFIRM_MS = 5000;
+const WITHDRAW_MS = 2000;
+/** Time for the connection to find another replica. */
+const RETRY_MS = 300;
+
+interface Held {
+  info: TestInfo;
+  test: Start['test'];
+  route: Uint8Array;
+  from: BrokerClient;
+}
+
+let held: Held[] = [];
+
+export function holdRoute(info: TestInfo, test: Start['test'], route: Uint8Array): void {
+  held.push({ info, test, route, from: broker() });
+}
+
+/** A trial's test is not the one in the repository, so its routes are dropped, unless `convert` has just written it. */
+function isToBeStored({ info }: Held): boolean {
+  const hasPassed = info.status === 'passed' && info.expectedStatus === 'passed';
+  return hasPassed && (!trialFolder() || conversion()?.mode === 'store');
+}
+
+/** A failure needs no warning: an older broker lends no routes, and a newer one soon stops by itself. */
+function withdraw({ test }: Held): Promise<unknown> {
+  const request = { run: currentRun(), test };
+  return broker()
+    .call(RouteService.method.withdrawRoutes, request, WITHDRAW_MS)
+    .catch(() => undefined);
+}
+
+/** Settles the routes of every test but the running one. A failure costs only their learning again. */
+export async function confirmRoutes(running?: TestInfo): Promise<void> {
+  const ended = held.filter(({ info, from }) => info !== running && from === broker());
+  held = held.filter(({ info }) => info === running);
+  const dropped = ended.filter((it) => !isToBeStored(it));
+  if (dropped.length > 0) await offTheClock(running, Promise.all(dropped.map(withdraw)));
+  for (const { route } of ended.filter(isToBeStored)) {
+    const request = { run: currentRun(), routes: [route], keepExisting: conversion() !== undefined };
+    const confirm = (): Promise<unknown> => broker().call(RouteService.method.confirmRoutes, request, CONFIRM_MS);
+    try {
+      await offTheClock(
+        running,
+        confirm().catch(() => sleep(RETRY_MS).then(confirm)),
+      );
+    } catch (error) {
+      return console.warn(`decision-broker: a route could not be stored, and will be learned again (${String(error)})`);
+    }
+  }
+}

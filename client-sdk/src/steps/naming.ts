@@ -1,0 +1,73 @@
+/** Gives steps the identity by which the broker finds them again. */
+import { createHash } from 'node:crypto';
+import { relative, sep } from 'node:path';
+import type { ScriptedStep } from '../broker/gen/decision_broker/v1/sighting_pb.js';
+import { DESCRIPTIONS } from '../playwright/names.js';
+import { readUnedited } from '../playwright/overlay.js';
+import { cut } from '../util/text.js';
+import type { Location } from '../playwright/calls.js';
+import type { Mask } from './masking.js';
+import type { Step } from '../playwright/steps.js';
+
+export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;
+
+const MAX_FILES = 200;
+const MAX_LOCATOR = 1000;
+
+const sources = new Map<string, string[]>();
+const spelled = new WeakMap<Step, Pick<StepName, 'locator' | 'file' | 'line' | 'statement'>>();
+
+/** A step's sighting is found by a hash of its line as it was before a trial's edits. */
+function linesOf(file: string): string[] {
+  try {
+    return readUnedited(file).split('\n');
+  } catch {
+    // A bundled helper's source map may name a file that is not there.
+    return [];
+  }
+}
+
+function pathOf(file: string, root: string): string {
+  return relative(root, file).replaceAll(sep, '/');
+}
+
+export function statementAt({ file, line }: Location, root: string): string {
+  if (sources.size >= MAX_FILES) sources.clear();
+  const lines = sources.get(file) ?? linesOf(file);
+  sources.set(file, lines);
+  const text = lines[line - 1]?.trim() ?? line;
+  return createHash('sha256')
+    .update(`${pathOf(file, root)}\n${text}`)
+    .digest('hex')
+    .slice(0, 16);
+}
+
+function spell(step: Step, root: string): Pick<StepName, 'locator' | 'file' | 'line' | 'statement'> {
+  const [site] = step.stack;
+  const known = spelled.get(step) ?? {
+    locator: step.frame.locator(step.selector.replace(DESCRIPTIONS, '')).toString(),
+    file: pathOf(site.file, root),
+    line: site.line,
+    statement: statementAt(site, root),
+  };
+  spelled.set(step, known);
+  return known;
+}
+
+/** `steps` are all of a test's that count, in order. */
+export function nameSteps(steps: Step[], root: string, mask: Mask): Map<Step, StepName> {
+  const uses = new Map<string, number>();
+  const nextUse = (key: string): number => {
+    const earlier = uses.get(key) ?? 0;
+    uses.set(key, earlier + 1);
+    return earlier;
+  };
+  const name = (step: Step): StepName => {
+    const { action } = step;
+    const written = spell(step, root);
+    const locator = cut(mask(written.locator), MAX_LOCATOR);
+    const locatorUse = nextUse(`${action} ${locator}`);
+    return { ...written, action, locator, locatorUse, statementUse: nextUse(written.statement) };
+  };
+  return new Map(steps.map((step) => [step, name(step)]));
+}

@@ -1,0 +1,239 @@
+/** The scripted steps of one test, or of one `beforeAll` or `afterAll` hook: their sightings, and those that failed it. */
+import { randomUUID } from 'node:crypto';
+import { create, toJson } from '@bufbuild/protobuf';
+import type { Frame, TestInfo } from '@playwright/test';
+import { FAILED_STEP } from '../run/attachments.js';
+import {
+  FailingPageSchema,
+  ScriptedStepSchema,
+  SightingSchema,
+  type Sighting,
+} from '../broker/gen/decision_broker/v1/sighting_pb.js';
+import { testOf } from '../run/identity.js';
+import { scrubAll } from '../masking/outgoing.js';
+import { contextOf, type Call } from '../playwright/calls.js';
+import { marksElements } from '../playwright/marks.js';
+import { sharedHookOf, tellsHooksApart } from '../playwright/runner.js';
+import { MAX_DESCRIBED } from '../in-page/elements/types.js';
+import { within } from '../util/time.js';
+import { Failures } from './failures.js';
+import type { Sight, Survey } from './in-page/types.js';
+import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown, type TestName } from './sighting-store.js';
+import { masked, type Mask } from './masking.js';
+import { failingPageOf, maskSight, sightingOf } from './messages.js';
+import { nameSteps, statementAt, type StepName } from './naming.js';
+import { canLookUnnoticed, surveyFor, type SightJson } from './page.js';
+import { abandonSpotting, beginSpotting, endSpotting, prepareSpotting } from './resolved-element.js';
+import type { Step, StepListener } from '../playwright/steps.js';
+
+const MAX_SIGHTINGS = 200;
+/** Later steps are not counted, so a failure among them is reported with too low a use. */
+const MAX_STEPS = 5000;
+
+/** How long a test that may have caught a failure waits for its page to be described. */
+const GUESS_MS = 2000;
+const LOADS = /^(goto|setContent)$/;
+
+interface Look {
+  /** Only teardown and trials wait for it. */
+  sighting: Promise<Sighting | undefined>;
+  survey?: Survey;
+  /** The test's count of moves when the page was surveyed, if that was done without the sighting. */
+  unguidedAt?: number;
+  examined?: FailedLook;
+}
+
+/** A failed step and its page, which still holds the surveyed elements under `key`. */
+export interface FailedLook {
+  step: Step;
+  name: StepName;
+  test: TestName;
+  sighting?: Sighting;
+  survey: Survey;
+  key: string;
+}
+
+/** A trial's part in a failure. */
+export interface Mender {
+  /** The page stays as it is until this is done. The test may yet catch the failure. It must not reject. */
+  examine(look: FailedLook): Promise<void>;
+  /** The step has failed the test. */
+  report(step: Step, name: StepName, look: FailedLook | undefined): Promise<void>;
+}
+
+export class Recording implements StepListener {
+  private readonly root: string;
+  private readonly hook: string | undefined;
+  private readonly steps = new Set<Step>();
+  private readonly failed = new WeakSet<Step>();
+  private readonly sights = new Map<Step, SightJson>();
+  private readonly failures: Failures<Look>;
+  private wanted?: Promise<boolean>;
+  /** Until the broker has answered, sightings are taken. Once they are not, those of the test would be incomplete. */
+  private isTaking: boolean;
+
+  /** With a `mender` it is of a trial, which takes no sightings. */
+  constructor(
+    readonly info: TestInfo,
+    private readonly testIdAttribute: string,
+    private readonly secrets: string[],
+    private readonly mender?: Mender,
+  ) {
+    this.isTaking = !mender && !isBrokerDown() && tellsHooksApart(info) && marksElements(info);
+    this.root = info.config.rootDir;
+    this.hook = sharedHookOf(info);
+    this.failures = new Failures(info, (step, mayBeCaught) => this.lookAtFailure(step, mayBeCaught));
+  }
+
+  onCall(call: Call): Promise<unknown> | undefined {
+    // Early, so that the answer is there by the first step.
+    if (!this.hook && call.isReported && contextOf(call)) this.askIfWanted();
+    const looking = this.failures.onCall(call);
+    // Before the app is loaded, whose scripts could notice it.
+    const isLoading = this.isTaking && call.isReported && call.type === 'Frame' && LOADS.test(call.method);
+    const prepared = isLoading ? prepareSpotting((call.target as Frame).page(), this.testIdAttribute) : undefined;
+    return looking && prepared ? Promise.all([looking, prepared]) : (looking ?? prepared);
+  }
+
+  onBegin(step: Step): Promise<unknown> | undefined {
+    if (this.steps.size < MAX_STEPS) this.steps.add(step);
+    this.askIfWanted();
+    this.failures.onBegin(step);
+    return this.hasRoom() ? beginSpotting(step, this.testIdAttribute) : undefined;
+  }
+
+  async onPassed(step: Step): Promise<void> {
+    this.failures.onPassed(step);
+    if (!this.hasRoom() || !this.steps.has(step)) return abandonSpotting(step);
+    const sight = await endSpotting(step, this.testIdAttribute);
+    if (sight && this.hasRoom()) this.sights.set(step, sight);
+  }
+
+  onFailed(step: Step, quotes: string[]): void {
+    abandonSpotting(step);
+    this.failed.add(step);
+    this.failures.onFailed(step, quotes);
+  }
+
+  /** In teardown. A large page that is still as it failed is described again, now around the sighted control. */
+  async beforeContextCloses(): Promise<void> {
+    this.failures.review();
+    const refine = async ([step, looking]: [Step, Promise<Look> | undefined]): Promise<void> => {
+      const look = await looking;
+      if (!look?.survey || look.survey.elements.length < MAX_DESCRIBED) return;
+      const control = look.unguidedAt === this.failures.moves && (await look.sighting)?.control;
+      if (control) look.survey = (await surveyFor(step, this.testIdAttribute, control)) ?? look.survey;
+    };
+    await Promise.all(Array.from(this.failures.blamed, refine));
+  }
+
+  /** Attaches the steps that failed the test. */
+  async close(): Promise<void> {
+    this.failures.close();
+    for (const step of this.steps) abandonSpotting(step);
+    if (this.info.status === this.info.expectedStatus) return;
+    const looks = await Promise.all(
+      Array.from(this.failures.blamed, async ([step, look]) => ({
+        step,
+        ...((await look) ?? { sighting: this.lastSightingOf(step) }),
+      })),
+    );
+    const finds = ({ survey }: Look): number => survey?.elements.filter(({ isFound }) => isFound).length ?? 0;
+    for (const look of looks) {
+      // Of a drag's two ends, the one that is not found, or else its source.
+      const ends = looks.filter(({ step }) => step.call === look.step.call);
+      if (look === (ends.find((end) => finds(end) !== 1) ?? ends[0])) await this.attach(look.step, look);
+    }
+  }
+
+  /** Sends the sightings, if the test has passed. Call it once no hook or fixture can fail the test any more. */
+  async keep(): Promise<void> {
+    const hasPassed = this.info.status === 'passed' && this.info.expectedStatus === 'passed';
+    if (this.steps.size === 0) return;
+    // A broker that is down is not waited for again.
+    if (this.isTaking && (await this.wanted) && hasPassed && this.sights.size > 0)
+      await keepSightings(this.root, this.testName(), this.sightings());
+    warnIfDown();
+  }
+
+  private hasRoom(): boolean {
+    return this.isTaking && this.sights.size < MAX_SIGHTINGS;
+  }
+
+  private askIfWanted(): void {
+    this.wanted ??= isWanted(this.root, this.testName()).then((wanted) => (this.isTaking &&= wanted));
+  }
+
+  /** A shared hook has a name of its own, so that it does not matter which test a worker starts with. */
+  private testName(): TestName {
+    const test = testOf(this.info, String, this.secrets);
+    const [first] = this.steps;
+    const place = first?.stack.findLast(({ file }) => file === this.info.file) ?? first?.stack[0];
+    return this.hook && place ? { ...test, title: `${this.hook} hook ${statementAt(place, this.root)}` } : test;
+  }
+
+  /** A failure that the test caught or retried is not counted, since another run may not have it. */
+  private names(mask: Mask, last?: Step): Map<Step, StepName> {
+    const counts = (step: Step): boolean => !this.failed.has(step) || this.failures.blamed.has(step) || step === last;
+    const steps = last && !this.steps.has(last) ? [...this.steps, last] : [...this.steps];
+    return nameSteps(steps.filter(counts), this.root, mask);
+  }
+
+  private sightings(): Sighting[] {
+    const sights = [...this.steps].flatMap((step) => {
+      const json = this.sights.get(step);
+      return json ? [{ step, sight: JSON.parse(json) as Sight }] : [];
+    });
+    const parts = masked(this.secrets, (mask) => {
+      const names = this.names(mask);
+      return sights.map(({ step, sight }) => ({ name: names.get(step), sight: maskSight(sight, mask) }));
+    });
+    return parts.flatMap(({ name, sight }) => sightingOf(name, sight) ?? []);
+  }
+
+  private nameOf(step: Step): StepName | undefined {
+    return masked(this.secrets, (mask) => this.names(mask, step).get(step));
+  }
+
+  private async lastSightingOf(step: Step): Promise<Sighting | undefined> {
+    const name = this.nameOf(step);
+    return name && findSighting(this.root, this.testName(), name);
+  }
+
+  /** The test's next move waits for this, so outside a trial it does not wait for the broker. */
+  private async lookAtFailure(step: Step, mayBeCaught: boolean): Promise<Look> {
+    const sighting = this.lastSightingOf(step).catch(() => undefined);
+    if (this.mender) return { sighting, ...(await this.examine(step, await sighting, this.mender)) };
+    const unguidedAt = this.failures.moves;
+    const describe = (): Promise<Survey | undefined> => surveyFor(step, this.testIdAttribute, undefined);
+    const discreetly = async (): Promise<Survey | undefined> =>
+      (await canLookUnnoticed(step)) ? describe() : undefined;
+    const survey = mayBeCaught ? within(GUESS_MS, discreetly()) : describe();
+    return { sighting, unguidedAt, survey: await survey.catch(() => undefined) };
+  }
+
+  private async examine(step: Step, sighting: Sighting | undefined, mender: Mender): Promise<Omit<Look, 'sighting'>> {
+    const key = randomUUID();
+    const survey = await surveyFor(step, this.testIdAttribute, sighting?.control, key);
+    const name = this.nameOf(step);
+    if (!survey || !name) return { survey };
+    const examined = { step, name, test: this.testName(), sighting, survey, key };
+    await mender.examine(examined);
+    return { survey, examined };
+  }
+
+  private async attach(step: Step, { sighting: asked, survey, examined }: Look): Promise<void> {
+    const sighting = await asked;
+    const { name, page } = masked(this.secrets, (mask) => ({
+      name: this.names(mask, step).get(step),
+      page: survey && failingPageOf(survey, mask),
+    }));
+    const body = {
+      step: toJson(ScriptedStepSchema, create(ScriptedStepSchema, name)),
+      sighting: sighting && scrubAll(toJson(SightingSchema, sighting)),
+      failingPage: page && toJson(FailingPageSchema, page),
+    };
+    await this.info.attach(FAILED_STEP, { contentType: 'application/json', body: JSON.stringify(body) });
+    if (name) await this.mender?.report(step, name, examined);
+  }
+}

@@ -1,0 +1,76 @@
+/** The worker's calls to the broker about sightings. Losing one costs only evidence, so none of them throws. */
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import type { RunSchema, TestSchema } from '../broker/gen/decision_broker/v1/attempt_pb.js';
+import { SightingService, type Sighting } from '../broker/gen/decision_broker/v1/sighting_pb.js';
+import { gitCall } from '../run/git.js';
+import { currentRun } from '../run/identity.js';
+import { broker, locateBroker } from '../broker/attempt-stream.js';
+import type { StepName } from './naming.js';
+
+type Run = MessageInitShape<typeof RunSchema>;
+export type TestName = MessageInitShape<typeof TestSchema>;
+
+const FIND_MS = 3000;
+const KEEP_MS = 5000;
+const GIT_MS = 10_000;
+
+let run: Promise<Run> | undefined;
+/** What went wrong with the latest call. */
+let trouble: string | undefined;
+let hasWarned = false;
+
+/** The commit is as the reporter gives it: empty if the working tree has edits. */
+async function findRun(root: string): Promise<Run> {
+  const { args, options } = gitCall(root, ['status', '--porcelain=v2', '--branch', '--untracked-files=no']);
+  const status = await promisify(execFile)('git', args, { ...options, timeout: GIT_MS }).then(
+    ({ stdout }) => stdout,
+    // Git exits with a number where there is no repository. If it was cut off, there may be edits.
+    ({ code }: { code?: unknown }) => (typeof code === 'number' || code === 'ENOENT' ? '' : 'unknown'),
+  );
+  const head = /^# branch\.oid ([\da-f]+)$/m.exec(status)?.[1];
+  return { ...currentRun(), commit: /^[^#\n]/m.test(status) ? '' : (head ?? currentRun().commit) };
+}
+
+async function ask<T>(root: string, call: (run: Run) => Promise<T>): Promise<T | undefined> {
+  try {
+    await locateBroker();
+    const answer = await call(await (run ??= findRun(root)));
+    trouble = undefined;
+    return answer;
+  } catch (error) {
+    trouble = (error as { details?: string }).details ?? (error as Error).message;
+    return undefined;
+  }
+}
+
+/** The broker failed the latest call. Only `isWanted`, for which no test waits, finds out when it is back. */
+export function isBrokerDown(): boolean {
+  return trouble !== undefined;
+}
+
+export function warnIfDown(): void {
+  if (hasWarned || !isBrokerDown()) return;
+  hasWarned = true;
+  console.warn(
+    `decision-broker: no sightings are kept, as the call to the broker failed (${trouble?.trim()}). Start one with \`decision-broker serve\`, set DECISION_BROKER_URL, or set DECISION_BROKER_SIGHTINGS=off`,
+  );
+}
+
+export async function isWanted(root: string, test: TestName): Promise<boolean> {
+  const answer = await ask(root, (run) => broker().call(SightingService.method.findSightings, { run, test }, FIND_MS));
+  return answer?.isWanted ?? false;
+}
+
+export async function findSighting(root: string, test: TestName, step: StepName): Promise<Sighting | undefined> {
+  if (isBrokerDown()) return undefined;
+  const answer = await ask(root, (run) =>
+    broker().call(SightingService.method.findSightings, { run, test, steps: [step] }, FIND_MS),
+  );
+  return answer?.sightings.find((sighting) => sighting.control);
+}
+
+export async function keepSightings(root: string, test: TestName, sightings: Sighting[]): Promise<void> {
+  await ask(root, (run) => broker().call(SightingService.method.keepSightings, { run, test, sightings }, KEEP_MS));
+}
