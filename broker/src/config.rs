@@ -3,7 +3,7 @@
 use crate::access::{ScopeError, is_project_name};
 use crate::ledger::{Budget, Price, Tokens, Usd};
 use anyhow::{Context, Result, ensure};
-use decision_broker_engine::course;
+use decision_broker_engine::progress;
 use secrecy::SecretString;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -263,14 +263,14 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        let course::Limits {
+        let progress::Limits {
             steps,
             time,
             completion,
             part_completion,
             repeats,
             cycles,
-        } = course::Limits::default();
+        } = progress::Limits::default();
         Limits {
             steps,
             time,
@@ -282,7 +282,7 @@ impl Default for Limits {
     }
 }
 
-impl From<Limits> for course::Limits {
+impl From<Limits> for progress::Limits {
     fn from(limits: Limits) -> Self {
         let Limits {
             steps,
@@ -292,7 +292,7 @@ impl From<Limits> for course::Limits {
             repeats,
             cycles,
         } = limits;
-        course::Limits {
+        progress::Limits {
             steps,
             time,
             completion,

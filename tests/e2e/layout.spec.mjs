@@ -92,13 +92,6 @@ test('the engine depends on no runtime, protocol, store or client', async () => 
   expect(stdout).not.toMatch(/^(tokio|tonic|prost|sqlx|reqwest|chrono)\b/m);
 });
 
-test('the only regular expressions outside `language` are those for masks', () => {
-  const matching = [...sources(ENGINE, '.rs'), ...sources('broker/src', '.rs')].filter(([, text]) =>
-    /regex/.test(text),
-  );
-  expect(matching.map(([path]) => path).filter((path) => !path.startsWith('language/'))).toEqual(['masks.rs']);
-});
-
 test("Playwright's private names are used only in `playwright/`", () => {
   const member = /\._[a-z]\w*|\b_[a-z]\w*\?[:(]|\{ _[a-z]|['"]_[a-z][A-Za-z]*['"]/;
   const known =

@@ -4,7 +4,7 @@
 //! accident. The conversions name every field and variant: a new one does not compile until its
 //! stored form has been decided.
 
-use crate::worker::{DialogKind, InputType, Role, Verb};
+use crate::protocol::{DialogKind, InputType, Role, Verb};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::gate::access_of;
 use super::status::Reply;
 use crate::service::{self, Broker, NoBrief};
 use crate::wire;
-use decision_broker_engine::brief::{Brief, Steps};
+use decision_broker_engine::convert::brief::{Brief, Steps};
 use decision_broker_proto::v1::{brief_service_server::BriefService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};

@@ -5,7 +5,7 @@ use super::link::NODE_BYTES;
 use super::status::Reply;
 use crate::service::{Broker, heavy};
 use crate::wire;
-use decision_broker_engine::phrase::phrase;
+use decision_broker_engine::convert::phrase::phrase;
 use decision_broker_proto::v1::{convert_service_server::ConvertService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};

@@ -8,9 +8,9 @@ use crate::links::run_path;
 use crate::service::{self, Broker, Claim, Hearing, heavy_if_large, now_ms};
 use crate::store::{Report, RunKey};
 use crate::wire::{self, sighting::ELEMENT_BYTES};
+use decision_broker_engine::protocol;
 use decision_broker_engine::text::label;
 use decision_broker_engine::verdict::render;
-use decision_broker_engine::worker;
 use decision_broker_proto::v1::{verdict_service_server::VerdictService, *};
 use prost::Message;
 use std::sync::Arc;
@@ -94,7 +94,7 @@ impl Verdicts {
         &self,
         hearing: Hearing<'_>,
         access: &Access,
-        run: &worker::Run,
+        run: &protocol::Run,
         keep_nothing: bool,
     ) -> Result<JudgeResponse, Status> {
         let (verdicts, errors) = hearing.conclude().await;

@@ -3,8 +3,8 @@
 use super::half_characters;
 use crate::wire::verdict::intent_ending_in;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use decision_broker_engine::protocol::TestId;
 use decision_broker_engine::verdict::{IntentEnding, Phase, StepRecord, TestRecord, sighted};
-use decision_broker_engine::worker::TestId;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use serde::Deserialize;

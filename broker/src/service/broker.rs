@@ -10,7 +10,7 @@ use crate::telemetry::metrics;
 use crate::upstream::{Http, Upstream};
 use decision_broker_engine::attempt::Chooser;
 use decision_broker_engine::decider::Model;
-use decision_broker_engine::worker::OutcomeKind;
+use decision_broker_engine::protocol::OutcomeKind;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};

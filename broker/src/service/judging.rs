@@ -9,12 +9,12 @@ use crate::ledger::Caller;
 use crate::store::StoreError;
 use crate::telemetry::metrics;
 use crate::upstream::chat::{self, Prompt};
+use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_engine::text::key;
 use decision_broker_engine::verdict::{
     self, Change, DiffError, Finding, Findings, History, Index, Succession, TestRecord, Verdict,
     explain,
 };
-use decision_broker_engine::worker::{Run, TestId};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Semaphore;

@@ -3,8 +3,8 @@
 
 use crate::access::Access;
 use crate::store::RunKey;
+use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_engine::route::Route;
-use decision_broker_engine::worker::{Run, TestId};
 use moka::{policy::EvictionPolicy, sync::Cache};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::watch;

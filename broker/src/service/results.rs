@@ -4,8 +4,8 @@ use super::broker::{Broker, now_ms};
 use crate::access::Access;
 use crate::store::{Judgement, Report, RunKey, StoreError, Tally, TestResult};
 use crate::wire;
+use decision_broker_engine::protocol::Run;
 use decision_broker_engine::verdict::{self, TestRecord, Verdict};
-use decision_broker_engine::worker::Run;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 const MAX_ERROR: usize = 4000;

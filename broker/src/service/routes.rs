@@ -6,8 +6,8 @@ use super::served::Served;
 use crate::access::Access;
 use crate::store::{Record, StoreError};
 use decision_broker_engine::attempt::Opening;
+use decision_broker_engine::protocol::Run;
 use decision_broker_engine::route::Route;
-use decision_broker_engine::worker::Run;
 use std::{sync::Arc, time::Duration};
 
 /// How long the store may take to find a route.

@@ -4,7 +4,7 @@
 use super::broker::{Broker, now_ms};
 use super::provisional::Seat;
 use decision_broker_engine::attempt::{Attempt, Event, Opening};
-use decision_broker_engine::worker::{Observation, RouteMode, Start};
+use decision_broker_engine::protocol::{Observation, RouteMode, Start};
 use std::time::Duration;
 
 /// An attempt waits for no more than this fraction of its time limit.

@@ -4,8 +4,8 @@ use super::broker::{Broker, now_ms};
 use super::heavy::{Busy, heavy_if_large};
 use crate::access::Access;
 use crate::store::StoreError;
+use decision_broker_engine::protocol::{Run, ScriptedStep, Sighting, TestId};
 use decision_broker_engine::verdict::sighted;
-use decision_broker_engine::worker::{Run, ScriptedStep, Sighting, TestId};
 
 /// A use is noted once in each such part of the retention, so that most lookups write nothing.
 const TOUCHES_PER_RETENTION: i64 = 100;

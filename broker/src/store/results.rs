@@ -3,8 +3,8 @@
 use super::runs::{RunKey, RunNews, recount};
 use super::statement::{IS_TRUSTED, Values, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
+use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_engine::verdict::{Past, Standing, TryResult, has_flaked, with_report};
-use decision_broker_engine::worker::{Run, TestId};
 use sqlx::AssertSqlSafe;
 use std::collections::HashMap;
 

@@ -4,7 +4,7 @@ use super::Connection;
 use super::Store;
 use super::statement::Values;
 use crate::access::Access;
-use decision_broker_engine::worker::Run;
+use decision_broker_engine::protocol::Run;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunKey {

@@ -1,8 +1,8 @@
 //! Each test's sightings, by project and branch.
 
 use super::{Result, Store, TIMEOUT, bounded};
+use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_engine::verdict::sighted;
-use decision_broker_engine::worker::{Run, TestId};
 
 /// A test's sightings on one branch.
 pub struct Kept {

@@ -4,7 +4,7 @@ use super::runs::{RunKey, RunNews, recount};
 use super::statement::{IS_TRUSTED, Values, Window, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, bounded};
 use decision_broker_engine::hash::{digest, short_hex};
-use decision_broker_engine::worker::{Run, TestId};
+use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_proto::v1::Verdict;
 use prost::Message;
 

@@ -4,8 +4,8 @@
 use super::short_name;
 use crate::config::Config;
 use crate::ledger::{Share, dollars};
+use decision_broker_engine::protocol::OutcomeKind;
 use decision_broker_engine::verdict::Verdict;
-use decision_broker_engine::worker::OutcomeKind;
 use decision_broker_proto::v1::Source;
 use metrics::{counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};

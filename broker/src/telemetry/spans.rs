@@ -5,7 +5,7 @@ use super::short_name;
 use crate::config::variable;
 use crate::ledger::{Caller, Tokens};
 use axum::http::HeaderMap;
-use decision_broker_engine::worker::OutcomeKind;
+use decision_broker_engine::protocol::OutcomeKind;
 use decision_broker_proto::v1::TraceStep;
 use opentelemetry::propagation::TextMapPropagator;
 use opentelemetry::trace::{Span, SpanKind, Status, TraceContextExt, Tracer};

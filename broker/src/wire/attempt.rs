@@ -4,7 +4,7 @@ use super::page::{observation, trouble};
 use super::words::{verb, verb_to_wire};
 use decision_broker_engine::attempt::{Breach, Event, Expected, Resume};
 use decision_broker_engine::decider::Candidate;
-use decision_broker_engine::worker::{
+use decision_broker_engine::protocol::{
     Action, Argument, Names, RouteMode, Spot, Start, Verification,
 };
 use decision_broker_proto::v1 as wire;

@@ -2,8 +2,8 @@
 
 use super::page::observation;
 use super::words::verb;
-use decision_broker_engine::phrase::{LocatorTraits, Obstacle, Phrase, Scripted};
-use decision_broker_engine::worker::Observation;
+use decision_broker_engine::convert::phrase::{LocatorTraits, Obstacle, Phrase, Scripted};
+use decision_broker_engine::protocol::Observation;
 use decision_broker_proto::v1 as wire;
 
 /// Nothing if the verb is unknown.

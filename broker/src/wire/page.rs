@@ -1,6 +1,6 @@
 //! What the worker sees.
 
-use decision_broker_engine::worker::*;
+use decision_broker_engine::protocol::*;
 use decision_broker_proto::v1 as wire;
 
 const MAX_WRITES: usize = 32;

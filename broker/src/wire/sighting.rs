@@ -1,6 +1,6 @@
 //! Sightings and failing pages.
 
-use decision_broker_engine::worker::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
+use decision_broker_engine::protocol::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 use decision_broker_proto::v1 as wire;
 
 /// What an element or an ancestor takes in memory, in both of its forms, without its texts.

@@ -1,8 +1,8 @@
 //! The protocol's enums, and the names of tests and runs.
 
+use decision_broker_engine::protocol::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_engine::text::{clip, key};
 use decision_broker_engine::verdict::Phase;
-use decision_broker_engine::worker::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_proto::v1 as wire;
 
 /// Both ways between two enums whose variants have the same names.

@@ -4,11 +4,13 @@
 //! only a change that an older replica must not misread raises the format.
 
 use super::event::Breach;
-use crate::course::{Answer, Closing, Complaint, Course, Effect, Form, Named, Sent, Step, Submit};
+use crate::progress::{
+    Answer, Closing, Complaint, Effect, Form, Named, Progress, Sent, Step, Submit,
+};
+use crate::protocol::ActionStatus;
 use crate::route::Router;
-use crate::route::stored::ProgressV1;
+use crate::route::stored::RouteProgressV1;
 use crate::stored::{Stores, VerbName, is_default, same_fields, same_variants};
-use crate::worker::ActionStatus;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
@@ -24,33 +26,33 @@ struct Header {
 pub struct Entry {
     #[serde(default)]
     format: u32,
-    attempt: CourseV1,
+    attempt: ProgressV1,
     closing: Option<ClosingV1>,
-    route: Option<ProgressV1>,
+    route: Option<RouteProgressV1>,
 }
 
 impl Entry {
     pub fn of(
-        course: &Course,
+        progress: &Progress,
         took_step: bool,
         closing: Option<&Closing>,
         router: Option<&mut Router>,
     ) -> Entry {
-        let mut latest = course.steps.iter().rev();
+        let mut latest = progress.steps.iter().rev();
         let step = if took_step { latest.next() } else { None };
         let effect = latest.next().and_then(|earlier| earlier.effect.as_ref());
         Entry {
             format: FORMAT,
-            attempt: CourseV1 {
+            attempt: ProgressV1 {
                 effect: effect.map(EffectV1::store),
-                part: course.part(),
+                part: progress.part(),
                 step: step.map(StepV1::store),
-                first_score: course.first_score,
-                is_verified: course.is_verified,
-                open_goal: course.open_goal,
+                first_score: progress.first_score,
+                is_verified: progress.is_verified,
+                open_goal: progress.open_goal,
             },
             closing: closing.map(ClosingV1::store),
-            route: router.map(|router| ProgressV1::store(&router.take_progress())),
+            route: router.map(|router| RouteProgressV1::store(&router.take_progress())),
         }
     }
 
@@ -69,24 +71,24 @@ impl Entry {
     }
 
     /// Returns the closing, if the decision was one.
-    pub fn restore(self, course: &mut Course, router: Option<&mut Router>) -> Option<Closing> {
-        if let Some(last) = course.steps.last_mut() {
+    pub fn restore(self, progress: &mut Progress, router: Option<&mut Router>) -> Option<Closing> {
+        if let Some(last) = progress.steps.last_mut() {
             last.effect = self.attempt.effect.open();
         }
-        course.move_to(self.attempt.part);
-        course.first_score = self.attempt.first_score;
-        course.is_verified = self.attempt.is_verified;
-        course.open_goal = self.attempt.open_goal;
-        course.steps.extend(self.attempt.step.map(StepV1::open));
-        if let Some((router, progress)) = router.zip(self.route) {
-            router.restore(progress.open());
+        progress.move_to(self.attempt.part);
+        progress.first_score = self.attempt.first_score;
+        progress.is_verified = self.attempt.is_verified;
+        progress.open_goal = self.attempt.open_goal;
+        progress.steps.extend(self.attempt.step.map(StepV1::open));
+        if let Some((router, route)) = router.zip(self.route) {
+            router.restore(route.open());
         }
         self.closing.open()
     }
 }
 
 #[derive(Serialize, Deserialize)]
-struct CourseV1 {
+struct ProgressV1 {
     /// Of the step before.
     effect: Option<EffectV1>,
     part: usize,

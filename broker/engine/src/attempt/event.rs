@@ -1,10 +1,10 @@
 //! What goes into an attempt, and what comes out.
 
-use crate::course::Ending;
 use crate::decider::{Answers, Candidate, Failure, Questions, Source};
 use crate::page::{PageError, Recap};
+use crate::progress::Ending;
+use crate::protocol::{Action, Observation, Verification};
 use crate::route::{Departure, Route};
-use crate::worker::{Action, Observation, Verification};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 

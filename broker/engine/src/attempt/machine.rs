@@ -4,14 +4,14 @@ use super::entry::Entry;
 use super::event::{
     Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene, likeliest,
 };
-use crate::course::{Closing, Course, Ending, Move, Signs, Step};
 use crate::decider::{
     Answers, Candidate, Decided, Decider, Failure, FailureKind, Inquiry, Source, Turn,
 };
 use crate::page::{Choice, Page, Recap};
+use crate::progress::{Closing, Ending, Move, Progress, Signs, Step};
+use crate::protocol::{Action, Argument, Observation, OutcomeKind, Verb, Verification};
 use crate::route::{Departure, Next, Route, Router};
 use crate::text::{clip, quote};
-use crate::worker::{Action, Argument, Observation, OutcomeKind, Verb, Verification};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -57,7 +57,7 @@ impl From<Breach> for Halt {
 }
 
 pub struct Attempt {
-    pub(super) course: Course,
+    pub(super) progress: Progress,
     decider: Box<dyn Decider>,
     /// Absent if the test has turned routes off.
     pub(super) router: Option<Router>,
@@ -73,13 +73,13 @@ pub struct Attempt {
 
 impl Attempt {
     pub(super) fn new(
-        course: Course,
+        progress: Progress,
         decider: Box<dyn Decider>,
         router: Option<Router>,
         is_strict: bool,
     ) -> Self {
         Attempt {
-            course,
+            progress,
             decider,
             router,
             is_strict,
@@ -104,7 +104,7 @@ impl Attempt {
     pub fn expects(&self) -> Expected {
         match self.phase {
             Phase::Observing | Phase::Verifying(_) => Expected::Observation,
-            Phase::Closed(Closing::Finish { .. }) if self.course.aim.verify => {
+            Phase::Closed(Closing::Finish { .. }) if self.progress.aim.verify => {
                 Expected::Verification
             }
             _ => Expected::Nothing,
@@ -112,15 +112,15 @@ impl Attempt {
     }
 
     pub fn aim(&self) -> String {
-        self.course.aim.text()
+        self.progress.aim.text()
     }
 
     pub fn time_limit(&self) -> Duration {
-        self.course.limits.time
+        self.progress.limits.time
     }
 
     pub fn count_steps(&self) -> usize {
-        self.course.steps.len()
+        self.progress.steps.len()
     }
 
     /// Whether the worker may observe without waiting for the page to hold still.
@@ -136,7 +136,7 @@ impl Attempt {
     /// route's actions.
     pub fn join(&mut self, route: Arc<Route>) -> bool {
         let is_acting = |step: &Step| step.verb != Verb::Wait && step.effect.is_none();
-        let may_join = !self.has_route() && self.course.steps.last().is_some_and(is_acting);
+        let may_join = !self.has_route() && self.progress.steps.last().is_some_and(is_acting);
         may_join
             && self
                 .router
@@ -198,12 +198,12 @@ impl Attempt {
             Phase::Closed(Closing::Stop { reason }) => {
                 Err(Ending::new(OutcomeKind::Stopped, reason))
             }
-            Phase::Closed(Closing::Finish { doubt }) if !self.course.aim.verify => {
-                let course = &self.course;
+            Phase::Closed(Closing::Finish { doubt }) if !self.progress.aim.verify => {
+                let progress = &self.progress;
                 let last = self.latest.as_deref().or(self.before.as_deref());
-                let doubt = course
+                let doubt = progress
                     .unverified_loss()
-                    .or_else(|| course.refusal(last))
+                    .or_else(|| progress.refusal(last))
                     .or(doubt.clone());
                 let objection =
                     doubt.map(|doubt| format!("{doubt}; add `verify` to decide such a claim"));
@@ -214,8 +214,8 @@ impl Attempt {
     }
 
     fn judge_verification(&mut self, verification: &Verification) -> Ending {
-        self.course.signs.update(&verification.troubles);
-        if let Err(ending) = self.course.check_page_errors() {
+        self.progress.signs.update(&verification.troubles);
+        if let Err(ending) = self.progress.check_page_errors() {
             return ending;
         }
         let detail = clip(&verification.detail, 4000);
@@ -232,18 +232,18 @@ impl Attempt {
     ) -> Result<Effect, Ending> {
         if !verification.passed {
             let (part, detail) = (
-                quote(self.course.part_text()),
+                quote(self.progress.part_text()),
                 clip(&verification.detail, 4000),
             );
             return Err(judged(Some(format!(
                 "the `verify` of the part {part} failed: {detail}"
             ))));
         }
-        self.course.is_verified = true;
-        if self.course.on_last_part() {
+        self.progress.is_verified = true;
+        if self.progress.on_last_part() {
             return self.take(page, decided);
         }
-        self.course.advance_to(self.course.part() + 1);
+        self.progress.advance_to(self.progress.part() + 1);
         self.next(page, elapsed)
     }
 
@@ -259,23 +259,23 @@ impl Attempt {
         let report = observation.last_action.take();
         let page = Page::new(observation, &self.aim()).map_err(Breach::Page)?;
         self.latest = Some(page.recap.clone());
-        self.course.signs = Signs::of(&page);
+        self.progress.signs = Signs::of(&page);
         if let Some(before) = &self.before {
             let report = report.ok_or(Breach::NoReport)?;
-            self.course.observe(before, &page, &report)?;
+            self.progress.observe(before, &page, &report)?;
             if let Some(router) = &mut self.router {
-                router.observe(&self.course, before, &page, &report);
+                router.observe(&self.progress, before, &page, &report);
             }
         } else if let Some(router) = &mut self.router {
             router.begin(&page);
         }
-        self.course.check_page_errors()?;
+        self.progress.check_page_errors()?;
         Ok(page)
     }
 
     fn next(&mut self, page: Page, elapsed: Duration) -> Result<Effect, Ending> {
         let next = match &mut self.router {
-            Some(router) => router.next(&mut self.course, &page, elapsed),
+            Some(router) => router.next(&mut self.progress, &page, elapsed),
             None => Next::Ask,
         };
         match next {
@@ -295,15 +295,15 @@ impl Attempt {
         elapsed: Duration,
     ) -> Result<Effect, Ending> {
         let router = self.router.as_mut();
-        let lost = router.and_then(|router| router.lost(&mut self.course, &page));
+        let lost = router.and_then(|router| router.lost(&mut self.progress, &page));
         self.check_strict(lost.as_ref())?;
         let question = Question {
-            part: self.course.part(),
+            part: self.progress.part(),
             lost,
             is_confirmation,
             page,
         };
-        let turn = self.decider.decide(&mut self.course, &question.page);
+        let turn = self.decider.decide(&mut self.progress, &question.page);
         self.follow_turn(turn, question, elapsed)
     }
 
@@ -324,7 +324,7 @@ impl Attempt {
         elapsed: Duration,
     ) -> Result<Effect, Ending> {
         let Failure { kind, mut reason } =
-            match inquiry.hear(answers, &mut self.course, &question.page) {
+            match inquiry.hear(answers, &mut self.progress, &question.page) {
                 Ok(turn) => return self.follow_turn(turn, question, elapsed),
                 Err(failure) => failure,
             };
@@ -338,7 +338,7 @@ impl Attempt {
         if let Some(router) = &mut self.router
             && question.is_confirmation
             && is_in_time
-            && router.waive(self.course.aim.verify)
+            && router.waive(self.progress.aim.verify)
         {
             return self.next(question.page, elapsed);
         }
@@ -350,12 +350,12 @@ impl Attempt {
 
     /// The decider has finished a part, and the route may have the next.
     fn may_rejoin(&self, question: &Question) -> bool {
-        self.has_route() && self.course.part() > question.part
+        self.has_route() && self.progress.part() > question.part
     }
 
     fn rejoin(&mut self, question: Question, elapsed: Duration) -> Result<Effect, Ending> {
         if let Some(router) = &mut self.router {
-            router.decided(None, question.part, &mut self.course, &question.page);
+            router.decided(None, question.part, &mut self.progress, &question.page);
         }
         self.check_strict(None)?;
         self.next(question.page, elapsed)
@@ -380,12 +380,12 @@ impl Attempt {
         let Question { page, part, .. } = question;
         // A decider may not close on a part whose values it could not see, as they were not known.
         let unknown = match decided.next {
-            Move::Close(_) => self.course.deferred(&page),
+            Move::Close(_) => self.progress.deferred(&page),
             Move::Act(_) => Vec::new(),
         };
         if let Some(router) = &mut self.router {
             let next = unknown.is_empty().then_some(&decided.next);
-            router.decided(next, part, &mut self.course, &page);
+            router.decided(next, part, &mut self.progress, &page);
         }
         self.check_strict(None)?;
         if unknown.is_empty() {
@@ -399,7 +399,7 @@ impl Attempt {
         if let Some(router) = self.router.as_mut().filter(|_| !resolve.is_empty()) {
             router.await_values(page);
         }
-        let verify_part = matches!(self.phase, Phase::Verifying(_)).then(|| self.course.part());
+        let verify_part = matches!(self.phase, Phase::Verifying(_)).then(|| self.progress.part());
         let time = Argument::WaitMs(time.as_millis() as u32);
         let choice = Choice::plain(Verb::LookAgain, "Look again").with(time);
         let action = Action {
@@ -413,7 +413,7 @@ impl Attempt {
     /// Enters the move in the history, unless a limit forbids it.
     fn take(&mut self, page: Page, decided: Decided) -> Result<Effect, Ending> {
         if matches!(decided.next, Move::Close(Closing::Finish { .. }))
-            && self.course.awaits_verify()
+            && self.progress.awaits_verify()
         {
             self.phase = Phase::Verifying(Box::new(decided));
             return Ok(self.look_again(&page, Duration::ZERO, Vec::new()));
@@ -429,8 +429,8 @@ impl Attempt {
         };
         let choice = match decided.next {
             Move::Act(choice) => {
-                if let Err(mut ending) = self.course.take(&page, &choice) {
-                    ending.reason += &self.course.whereabouts(&page);
+                if let Err(mut ending) = self.progress.take(&page, &choice) {
+                    ending.reason += &self.progress.whereabouts(&page);
                     self.forbidden = Some(Box::new(Forbidden {
                         description: choice.sentence(),
                         grounds,
@@ -454,9 +454,9 @@ impl Attempt {
     }
 
     fn scene(&self, recap: &Arc<Recap>) -> Scene {
-        let previous = self.course.steps.last();
+        let previous = self.progress.steps.last();
         Scene {
-            part: self.course.part_text().into(),
+            part: self.progress.part_text().into(),
             recap: recap.clone(),
             previous: previous.map(Step::line).unwrap_or_default(),
             previous_result: previous.map(Step::result).unwrap_or_default(),
@@ -473,7 +473,7 @@ impl Attempt {
             _ => None,
         };
         let took_step = grounds.is_some() && closing.is_none();
-        let entry = Entry::of(&self.course, took_step, closing, self.router.as_mut());
+        let entry = Entry::of(&self.progress, took_step, closing, self.router.as_mut());
         self.decisions += 1;
         Effect::Send(Box::new(Decision {
             number: self.decisions,
@@ -490,14 +490,14 @@ impl Attempt {
         let scene = self.latest.as_ref().filter(|_| !is_closed);
         let scene = scene.map(|recap| self.scene(recap));
         self.phase = Phase::Ended;
-        let ending = self.course.explain(ending);
+        let ending = self.progress.explain(ending);
         let is_completed = ending.kind == OutcomeKind::Completed;
         let mut healed = self.departures().to_vec();
-        let mut warnings = self.course.warnings();
+        let mut warnings = self.progress.warnings();
         let mut learned = None;
         match &mut self.router {
             Some(router) if is_completed => {
-                learned = router.learned(self.course.aim.verify);
+                learned = router.learned(self.progress.aim.verify);
                 warnings.extend(router.notes());
             }
             Some(router) => healed.extend_from_slice(router.unexplained()),
@@ -506,8 +506,8 @@ impl Attempt {
         Outcome {
             learned,
             ending,
-            part: self.course.part_text().into(),
-            history: self.course.history(),
+            part: self.progress.part_text().into(),
+            history: self.progress.history(),
             candidates: self.candidates.clone(),
             healed,
             missing: self

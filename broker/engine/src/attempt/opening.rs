@@ -1,11 +1,12 @@
 //! An attempt that has been asked for, and waits for its route to be looked up.
 
 use super::machine::Attempt;
-use crate::course::{Aim, AimError, Course, Limits};
+use crate::aim::{Aim, AimError};
 use crate::decider::{Decider, Jev, Literal, Model};
-use crate::language::moment::Moment;
+use crate::progress::{Limits, Progress};
+use crate::protocol::{RouteMode, Start};
 use crate::route::{Route, Router, Terms};
-use crate::worker::{RouteMode, Start};
+use crate::text::moment::Moment;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -32,7 +33,7 @@ impl Chooser {
 }
 
 pub struct Opening {
-    course: Course,
+    progress: Progress,
     /// Absent if the test has turned routes off.
     blank: Option<Route>,
     is_strict: bool,
@@ -47,7 +48,7 @@ impl Opening {
         let aim = Aim::new(start)?;
         Ok(Opening {
             blank: (start.routes != RouteMode::Off).then(|| Route::blank(start, &aim)),
-            course: Course::new(aim, limits),
+            progress: Progress::new(aim, limits),
             is_strict: start.routes == RouteMode::Strict,
             is_provisional: false,
         })
@@ -95,7 +96,7 @@ impl Opening {
         };
         let router = self
             .blank
-            .map(|blank| Router::new(blank, found, &self.course.aim, terms));
-        Attempt::new(self.course, decider, router, self.is_strict)
+            .map(|blank| Router::new(blank, found, &self.progress.aim, terms));
+        Attempt::new(self.progress, decider, router, self.is_strict)
     }
 }

@@ -3,10 +3,10 @@
 use super::entry::Entry;
 use super::event::Breach;
 use super::machine::{Attempt, Phase};
-use crate::course::{Closing, Move, Signs};
 use crate::decider::{Decided, Source};
 use crate::page::Page;
-use crate::worker::Observation;
+use crate::progress::{Closing, Move, Signs};
+use crate::protocol::Observation;
 use serde::{Deserialize, Serialize};
 
 /// What the worker has kept of an attempt.
@@ -26,8 +26,8 @@ impl Attempt {
             if matches!(self.phase, Phase::Closed(_)) {
                 return Err(Breach::ForeignEntry(number));
             }
-            self.phase = match entry.restore(&mut self.course, self.router.as_mut()) {
-                Some(closing @ Closing::Finish { .. }) if self.course.awaits_verify() => {
+            self.phase = match entry.restore(&mut self.progress, self.router.as_mut()) {
+                Some(closing @ Closing::Finish { .. }) if self.progress.awaits_verify() => {
                     Phase::Verifying(Box::new(Decided::certain(
                         Move::Close(closing),
                         Source::Literal,
@@ -36,12 +36,12 @@ impl Attempt {
                 Some(closing) => Phase::Closed(closing),
                 None => Phase::Observing,
             };
-            if self.course.steps.len() > self.course.limits.steps as usize {
+            if self.progress.steps.len() > self.progress.limits.steps as usize {
                 return Err(Breach::ForeignEntry(number));
             }
         }
         self.decisions = resume.history.len() as u32;
-        if self.course.steps.is_empty() {
+        if self.progress.steps.is_empty() {
             return Ok(());
         }
 
@@ -52,7 +52,7 @@ impl Attempt {
             router.begin(&first);
             router.take_values(&previous);
         }
-        self.course.signs = Signs::of(&previous);
+        self.progress.signs = Signs::of(&previous);
         self.before = Some(previous.recap);
         Ok(())
     }

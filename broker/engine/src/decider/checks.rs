@@ -1,14 +1,14 @@
 //! Decides the checks that need no model: quoted text, an amount, the title and the address.
 
+use super::amounts::{Amount, stated_amount};
 use super::expect;
-use crate::course::Course;
-use crate::language::amounts::{Amount, stated_amount};
-use crate::language::checks::{absent_text, expected_texts, needs_its_quotations};
-use crate::language::instruction::{Instruction, parse};
-use crate::language::quotes::quotations;
-use crate::language::words::words;
+use crate::aim::checks::{absent_text, expected_texts, needs_its_quotations};
+use crate::aim::instruction::{Instruction, parse};
 use crate::page::Page;
+use crate::progress::Progress;
 use crate::text::quote;
+use crate::text::quotes::quotations;
+use crate::text::words::words;
 
 #[derive(Debug, PartialEq)]
 pub enum Finding {
@@ -18,7 +18,7 @@ pub enum Finding {
     Unsure,
 }
 
-pub fn judge(check: &str, course: &Course, page: &Page) -> Finding {
+pub fn judge(check: &str, progress: &Progress, page: &Page) -> Finding {
     if let Some(
         [
             Instruction::ExpectOf {
@@ -27,7 +27,7 @@ pub fn judge(check: &str, course: &Course, page: &Page) -> Finding {
                 extent,
             },
         ],
-    ) = parse(check, &course.aim.names).as_deref()
+    ) = parse(check, &progress.aim.names).as_deref()
     {
         return expect::of_page(page, *subject, text, *extent)
             .map_or_else(Finding::Fails, |()| Finding::Holds);
@@ -36,7 +36,7 @@ pub fn judge(check: &str, course: &Course, page: &Page) -> Finding {
     if !expected.is_empty()
         && expected
             .iter()
-            .all(|text| expect::text(course, page, text).is_ok())
+            .all(|text| expect::text(progress, page, text).is_ok())
     {
         return Finding::Holds;
     }
@@ -50,7 +50,7 @@ pub fn judge(check: &str, course: &Course, page: &Page) -> Finding {
     if let Some(text) = needed
         .iter()
         .chain(&expected)
-        .find(|text| is_nowhere(text, course, page))
+        .find(|text| is_nowhere(text, progress, page))
     {
         return Finding::Fails(format!("the page does not show {}", quote(text)));
     }
@@ -60,10 +60,10 @@ pub fn judge(check: &str, course: &Course, page: &Page) -> Finding {
 }
 
 /// The criteria of success, taken together.
-pub fn judge_success(course: &Course, page: &Page) -> Finding {
+pub fn judge_success(progress: &Progress, page: &Page) -> Finding {
     let mut all = Finding::Holds;
-    for criterion in &course.aim.success {
-        match judge(criterion, course, page) {
+    for criterion in &progress.aim.success {
+        match judge(criterion, progress, page) {
             Finding::Holds => {}
             Finding::Unsure => all = Finding::Unsure,
             Finding::Fails(why) => {
@@ -78,7 +78,7 @@ pub fn judge_success(course: &Course, page: &Page) -> Finding {
 }
 
 /// Not in any letter case, nor spread over several elements, nor in what has faded.
-fn is_nowhere(text: &str, course: &Course, page: &Page) -> bool {
+fn is_nowhere(text: &str, progress: &Progress, page: &Page) -> bool {
     let letters = |text: &str| words(text).collect::<String>();
     let names = page.nodes.iter().map(|node| &node.name);
     let others = page.nodes.iter().flat_map(|node| {
@@ -91,7 +91,10 @@ fn is_nowhere(text: &str, course: &Course, page: &Page) -> bool {
             &node.validation_message,
         ]
     });
-    let effects = course.steps.iter().filter_map(|step| step.effect.as_ref());
+    let effects = progress
+        .steps
+        .iter()
+        .filter_map(|step| step.effect.as_ref());
     let gone = effects.flat_map(|effect| effect.flashed.iter().chain(&effect.faded));
     let dialog = page.dialog.iter().map(|dialog| &dialog.message);
     let all = names

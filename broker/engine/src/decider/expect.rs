@@ -1,26 +1,26 @@
 //! Whether the page shows a text, or has a title or an address.
 
-use crate::course::{Course, Effect, Step};
-use crate::language::exact::{
+use crate::aim::instruction::Extent;
+use crate::aim::purpose::Subject;
+use crate::page::Page;
+use crate::progress::{Effect, Progress, Step};
+use crate::protocol::{InputType, Role, Verb};
+use crate::text::exact::{
     affirms, fits_somehow, is_in_address, is_piece_of_caption, says, stands_apart,
 };
-use crate::language::instruction::Extent;
-use crate::language::notices::reads_like_error;
-use crate::language::purpose::Subject;
-use crate::masks::names_input;
-use crate::page::Page;
+use crate::text::masks::names_input;
+use crate::text::notices::reads_like_error;
 use crate::text::quote;
-use crate::worker::{InputType, Role, Verb};
 
 /// How many texts that hold the phrase are weighed.
 const MAX_HOLDERS: usize = 200;
 
-pub fn text(course: &Course, page: &Page, text: &str) -> Result<(), String> {
+pub fn text(progress: &Progress, page: &Page, text: &str) -> Result<(), String> {
     let spelled = page.spell_out(text);
     let expectation = Expectation {
         page,
         phrases: [text, &spelled],
-        steps: &course.steps,
+        steps: &progress.steps,
     };
     let holders: Vec<usize> = (1..page.nodes.len())
         .filter(|&at| expectation.is_in(&page.nodes[at].name) && !is_folded_away(page, at))

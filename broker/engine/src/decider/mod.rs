@@ -1,5 +1,6 @@
 //! Who chooses the next action: Jev, or the built-in `literal` decider.
 
+pub(crate) mod amounts;
 mod checks;
 mod expect;
 mod jev;

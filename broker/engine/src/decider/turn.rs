@@ -1,15 +1,15 @@
 //! What a decider is asked, and what it may answer.
 
-use crate::course::{Course, Move};
 use crate::page::Page;
+use crate::progress::{Move, Progress};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 
 pub(crate) trait Decider: Send + Sync {
-    /// It may move the course on to a later part.
-    fn decide(&self, course: &mut Course, page: &Page) -> Turn;
+    /// It may move the progress on to a later part.
+    fn decide(&self, progress: &mut Progress, page: &Page) -> Turn;
 }
 
 pub(crate) enum Turn {
@@ -23,7 +23,7 @@ pub(crate) trait Inquiry: Send + Sync {
     fn hear(
         self: Box<Self>,
         answers: Result<Answers, Failure>,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) -> Result<Turn, Failure>;
 }

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::control::Control;
-use crate::worker::{Action, Argument, Node, Spot, Verb};
+use crate::protocol::{Action, Argument, Node, Spot, Verb};
 
 #[derive(Clone, Debug)]
 pub struct Choice {

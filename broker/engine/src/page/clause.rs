@@ -1,8 +1,8 @@
 //! The things that can be said of where a control is.
 
 use super::Page;
+use crate::protocol::Role;
 use crate::text::{clip, quote};
-use crate::worker::Role;
 
 /// What kind of thing says which row or card this is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::clause::{Clause, Clue};
 use super::control::Control;
 use super::{Page, REACH};
-use crate::worker::Role;
+use crate::protocol::Role;
 
 /// How many named things around a control its context gives.
 const MAX_NAMED: usize = 2;

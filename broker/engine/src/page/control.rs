@@ -2,10 +2,10 @@
 
 use super::Page;
 use super::clause::Clause;
-use crate::language::exact::{names_place, same_name};
-use crate::language::names::says_little;
-use crate::language::quotes::quotations;
-use crate::worker::Spot;
+use crate::protocol::Spot;
+use crate::text::exact::{names_place, same_name};
+use crate::text::names::says_little;
+use crate::text::quotes::quotations;
 
 #[derive(Debug, Default)]
 pub struct Control {

@@ -3,8 +3,8 @@
 use super::Page;
 use super::choice::Choice;
 use super::rank::{Relevance, best_first};
-use crate::language::gestures::speaks_of;
-use crate::worker::{Node, Verb};
+use crate::aim::gesture_words::speaks_of;
+use crate::protocol::{Node, Verb};
 
 /// Drags grow with the square of the page, so only this many sources and targets are paired.
 const MAX_ENDS: usize = 24;

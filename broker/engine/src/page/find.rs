@@ -3,7 +3,7 @@
 use super::control::Control;
 use super::label::Label;
 use super::{Page, forms, gesture, twins};
-use crate::worker::{InputType, Node, Role};
+use crate::protocol::{InputType, Node, Role};
 
 pub(super) fn controls(page: &Page, aim: &str) -> Vec<Control> {
     let headings = headings(page);

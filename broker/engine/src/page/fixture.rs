@@ -1,8 +1,9 @@
 //! Pages for tests, written as an indented outline: `role name`, with `= value` after a field's
 //! name.
 
-use super::{Page, Supplies, menu};
-use crate::worker::{Argument, InputType, Names, Node, Observation, Role, Toggle};
+use super::{Page, menu};
+use crate::aim::supplies::Supplies;
+use crate::protocol::{Argument, InputType, Names, Node, Observation, Role, Toggle};
 
 fn node(line: &str, depth: usize) -> Node {
     let (kind, rest) = line.split_once(' ').unwrap_or((line, ""));

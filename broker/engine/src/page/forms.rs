@@ -5,8 +5,8 @@ use super::clause::{Clause, Clue};
 use super::context::holds_another;
 use super::control::Control;
 use super::{Page, REACH};
-use crate::language::words::terms;
-use crate::worker::Role;
+use crate::protocol::Role;
+use crate::text::words::terms;
 use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 
@@ -107,7 +107,7 @@ fn title(page: &Page, field: &Control, firsts: &[usize], position: usize) -> Opt
 #[cfg(test)]
 mod tests {
     use crate::page::{Page, fixture::observation};
-    use crate::worker::Role;
+    use crate::protocol::Role;
 
     /// Each button submits the fields since the button before it.
     fn fields(outline: &str) -> Vec<String> {

@@ -3,12 +3,12 @@
 
 use super::choice::Choice;
 use super::rank::{Relevance, best_first};
-use super::supplies::Supplies;
 use super::{Page, presses};
-use crate::language::cues::asks_to_focus;
-use crate::language::gestures::{speaks_of, suggests};
-use crate::language::words::share_a_term;
-use crate::worker::{Node, Role, Verb};
+use crate::aim::cues::asks_to_focus;
+use crate::aim::gesture_words::{speaks_of, suggests};
+use crate::aim::supplies::Supplies;
+use crate::protocol::{Node, Role, Verb};
+use crate::text::words::share_a_term;
 use std::cell::LazyCell;
 use std::collections::HashSet;
 

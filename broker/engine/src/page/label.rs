@@ -1,9 +1,9 @@
 //! What a control is called: its own name, or the text that a person would take for it.
 
 use super::{Page, REACH};
-use crate::language::names::{said_once, says_little, without_marks};
+use crate::protocol::{InputType, Node, Role, Toggle};
+use crate::text::names::{said_once, says_little, without_marks};
 use crate::text::{clip, quote};
-use crate::worker::{InputType, Node, Role, Toggle};
 
 pub(super) struct Label {
     pub name: String,

@@ -1,13 +1,13 @@
 //! The actions on offer for one page.
 
 use super::choice::Choice;
-use super::supplies::Supplies;
 use super::{Page, drag, gesture};
-use crate::language::cues::{asks_to_clear, particulars};
-use crate::language::words::{contains_phrase, numbers};
-use crate::masks::mask;
+use crate::aim::cues::{asks_to_clear, particulars};
+use crate::aim::supplies::Supplies;
+use crate::protocol::{Argument, Dialog, DialogKind, InputType, Role, Spot, Toggle, Verb};
+use crate::text::masks::mask;
 use crate::text::quote;
-use crate::worker::{Argument, Dialog, DialogKind, InputType, Role, Spot, Toggle, Verb};
+use crate::text::words::{contains_phrase, numbers};
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
@@ -247,7 +247,7 @@ fn sought(page: &Page, part: &str) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::page::fixture::{options, page};
-    use crate::worker::Names;
+    use crate::protocol::Names;
 
     #[test]
     fn each_field_has_one_fill_and_each_select_option_is_a_complete_action() {

@@ -17,7 +17,6 @@ mod presses;
 mod rank;
 mod recap;
 mod sketch;
-mod supplies;
 mod text;
 mod twins;
 
@@ -28,14 +27,13 @@ pub use menu::{dialog_choice, menu};
 pub use naming::{is_called, named};
 pub use rank::{Relevance, best_first};
 pub use recap::{Item, Recap, Standing, States};
-pub use supplies::Supplies;
 
+use crate::aim::purpose::Subject;
 use crate::hash::Fingerprint;
-use crate::language::notices::timeless;
-use crate::language::purpose::Subject;
-use crate::language::words::contains_phrase;
-use crate::masks::{mask, names_input};
-use crate::worker::{Dialog, Node, Observation, Role, ShortInput, Tab, Trouble};
+use crate::protocol::{Dialog, Node, Observation, Role, ShortInput, Tab, Trouble};
+use crate::text::masks::{mask, names_input};
+use crate::text::notices::timeless;
+use crate::text::words::contains_phrase;
 use std::ops::Range;
 use std::sync::Arc;
 

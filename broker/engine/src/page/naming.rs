@@ -1,8 +1,8 @@
 //! Which controls an instruction's words name.
 
 use super::{Choice, Control, Page};
-use crate::language::exact::Fit;
-use crate::language::instruction::{KnownBy, Naming};
+use crate::aim::instruction::{KnownBy, Naming};
+use crate::text::exact::Fit;
 
 /// The options whose control is called so. The first reading that fits any counts, and a name that
 /// fits whole wins over one that has a hint, even if its control is disabled.

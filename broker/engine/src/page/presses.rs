@@ -2,10 +2,10 @@
 
 use super::Page;
 use super::choice::Choice;
-use crate::language::cues::{asks_for_key_in_field, asks_to_leave_field};
-use crate::language::keys::Keys;
-use crate::language::words::{contains_phrase, share_a_term};
-use crate::worker::{Node, Role, Verb};
+use crate::aim::cues::{asks_for_key_in_field, asks_to_leave_field};
+use crate::protocol::{Node, Role, Verb};
+use crate::text::keys::Keys;
+use crate::text::words::{contains_phrase, share_a_term};
 
 /// On a page with more fields than this, a key is offered only in one that is named.
 const FEW_FIELDS: usize = 3;

@@ -1,6 +1,6 @@
 //! Ranks texts by the words they share with the aim. It only orders; the model chooses.
 
-use crate::language::words::terms;
+use crate::text::words::terms;
 use std::collections::HashMap;
 
 pub struct Relevance {

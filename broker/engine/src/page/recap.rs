@@ -2,8 +2,8 @@
 
 use super::Page;
 use super::clause::Clue;
-use crate::masks::names_input;
-use crate::worker::{InputType, Node, Role, Toggle};
+use crate::protocol::{InputType, Node, Role, Toggle};
+use crate::text::masks::names_input;
 
 /// How a text stands on its page, the most prominent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

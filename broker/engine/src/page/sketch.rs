@@ -1,8 +1,8 @@
 //! A page that no model read, for the people who look at its attempt.
 
 use super::{Item, Recap};
+use crate::protocol::Toggle;
 use crate::text::clip;
-use crate::worker::Toggle;
 
 const MAX_BYTES: usize = 22_000;
 const MAX_TEXT: usize = 2000;

@@ -2,8 +2,8 @@
 
 use super::Page;
 use super::rank::{Relevance, best_first};
+use crate::protocol::{InputType, Node, Role, Toggle};
 use crate::text::{clip, quote};
-use crate::worker::{InputType, Node, Role, Toggle};
 
 /// A subtree that may read as one line does so up to this many nodes.
 const MAX_LINE_NODES: usize = 40;

@@ -4,7 +4,7 @@ use super::clause::{Clause, Clue};
 use super::context::{clauses, holds_another, scope, texts_of};
 use super::control::Control;
 use super::{Page, REACH};
-use crate::worker::Role;
+use crate::protocol::Role;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 const MAX_ROW_ANCHORS: usize = 4;

@@ -1,9 +1,9 @@
 //! Between an option on one page's menu and an action that a route can hold.
 
-use crate::course::Course;
-use crate::identity::Target;
+use super::target::Target;
 use crate::page::{Choice, Page};
-use crate::worker::{ActionReport, Argument, Finding, Manner, Verb};
+use crate::progress::Progress;
+use crate::protocol::{ActionReport, Argument, Finding, Manner, Verb};
 use std::sync::Arc;
 
 const MAX_SELECTOR_BYTES: usize = 500;
@@ -70,7 +70,7 @@ impl Action {
 
     /// The option that is this action. It comes from the menu, so a route can do nothing that a
     /// model could not.
-    pub fn find(&self, course: &Course, page: &Page, aim: &str) -> Found {
+    pub fn find(&self, progress: &Progress, page: &Page, aim: &str) -> Found {
         let controls = self.target.as_ref().map(|target| target.find(page, aim));
         let control = match controls.as_deref() {
             None => None,
@@ -90,7 +90,7 @@ impl Action {
             (Some(option), Some(spot)) => page.nodes[spot.node].name == option.name,
             (expected, offered) => expected.is_none() && offered.is_none(),
         };
-        let mut fitting = course.full_menu(page);
+        let mut fitting = progress.full_menu(page);
         fitting.retain(|choice| {
             choice.control == control && self.does_same_as(choice) && lands(choice)
         });

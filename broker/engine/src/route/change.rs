@@ -1,13 +1,13 @@
 //! What one action changed, as facts.
 
 use super::fact::Fact;
-use crate::course::Effect;
-use crate::identity::pattern_of;
-use crate::language::notices::{is_progress, reads_like_error};
-use crate::language::pattern;
+use super::target::pattern_of;
 use crate::page::{self, Page, Recap, Standing};
+use crate::progress::Effect;
+use crate::protocol::{ActionReport, Role, Toggle};
 use crate::text::label;
-use crate::worker::{ActionReport, Role, Toggle};
+use crate::text::notices::{is_progress, reads_like_error};
+use crate::text::pattern;
 use std::collections::{BTreeSet, HashMap};
 
 /// How much a fact says, most first.

@@ -4,14 +4,15 @@ use super::change::{Roles, shown};
 use super::draft::MAX_TEXTS;
 use super::fact::Fact;
 use super::step::{Named, RouteStep};
-use crate::course::{Aim, Course};
-use crate::identity::pattern_of;
-use crate::language::checks::asks_only_for_text;
-use crate::language::exact::says;
-use crate::language::names::is_initial;
-use crate::language::purpose::Subject;
-use crate::language::quotes::quotations;
+use super::target::pattern_of;
+use crate::aim::Aim;
+use crate::aim::checks::asks_only_for_text;
+use crate::aim::purpose::Subject;
 use crate::page::{Page, Relevance, best_first};
+use crate::progress::Progress;
+use crate::text::exact::says;
+use crate::text::names::is_initial;
+use crate::text::quotes::quotations;
 
 /// All that a check can rest on.
 pub fn texts<'a>(page: &'a Page, flashed: &'a [String]) -> Vec<&'a str> {
@@ -32,18 +33,24 @@ pub fn is_due(aim: &Aim, part: usize) -> bool {
     aim.has_check_in(part) || !criteria(aim, part).is_empty()
 }
 
-pub fn of_part(part: usize, has_acted: bool, course: &Course, page: &Page, aim: &str) -> RouteStep {
-    let own = course
+pub fn of_part(
+    part: usize,
+    has_acted: bool,
+    progress: &Progress,
+    page: &Page,
+    aim: &str,
+) -> RouteStep {
+    let own = progress
         .aim
         .parts
         .get(part)
-        .filter(|_| !has_acted || course.aim.has_check_in(part));
+        .filter(|_| !has_acted || progress.aim.has_check_in(part));
     let wording: Vec<&str> = own
         .into_iter()
-        .chain(criteria(&course.aim, part))
+        .chain(criteria(&progress.aim, part))
         .map(String::as_str)
         .collect();
-    let mut step = check(part, &wording.join(" "), page, course.flashed(), aim);
+    let mut step = check(part, &wording.join(" "), page, progress.flashed(), aim);
     // The actions have their own facts for exported code to assert.
     if has_acted && step.rests_on_page() {
         step.effect.retain(|fact| !fact.is_text());

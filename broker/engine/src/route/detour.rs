@@ -3,9 +3,9 @@
 use super::account::Standing;
 use super::draft::Draft;
 use super::fact::Fact;
-use crate::identity::is_meant;
-use crate::language::names::are_alternatives;
-use crate::worker::{Role, Verb};
+use super::target::is_meant;
+use crate::protocol::{Role, Verb};
+use crate::text::names::are_alternatives;
 use std::fmt;
 
 /// Each holds the action, as it was described to people.

@@ -4,12 +4,12 @@ use super::account::{Account, Standing};
 use super::change::{Seen, Weight};
 use super::fact::Fact;
 use super::step::{Named, RouteStep};
-use crate::identity::is_meant;
-use crate::language::notices::has_amount;
-use crate::language::pattern;
-use crate::language::words::share_a_number;
+use super::target::is_meant;
 use crate::page::Page;
-use crate::worker::Verb;
+use crate::protocol::Verb;
+use crate::text::notices::has_amount;
+use crate::text::pattern;
+use crate::text::words::share_a_number;
 use std::collections::HashSet;
 use std::mem::discriminant;
 

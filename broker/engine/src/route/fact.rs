@@ -1,15 +1,15 @@
 //! What an action made true. A replay goes on only when it has made the same true again.
 
+use super::target::pattern_of;
+use crate::aim::purpose::Subject;
 use crate::hash::short_hex;
-use crate::identity::pattern_of;
-use crate::language::names::is_initials;
-use crate::language::pattern;
-use crate::language::purpose::Subject;
-use crate::language::quotes::quotations;
-use crate::language::words::contains_phrase;
 use crate::page::Page;
+use crate::protocol::DialogKind;
+use crate::text::names::is_initials;
+use crate::text::pattern;
 use crate::text::quote;
-use crate::worker::DialogKind;
+use crate::text::quotes::quotations;
+use crate::text::words::contains_phrase;
 use std::fmt;
 
 /// Texts are patterns.

@@ -1,8 +1,8 @@
 //! A value that the test gives as a function is masked only from its first use. What the page
 //! showed of it before must not go into a route.
 
-use crate::masks::masks;
 use crate::page::Page;
+use crate::text::masks::masks;
 use std::collections::BTreeSet;
 
 /// Shorter values are not masked at all.

@@ -16,6 +16,7 @@ mod router;
 mod step;
 pub(crate) mod stored;
 mod succession;
+pub(crate) mod target;
 mod tie;
 mod variants;
 mod vary;

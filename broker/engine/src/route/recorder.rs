@@ -8,11 +8,11 @@ use super::draft::Draft;
 use super::fact::Fact;
 use super::late::{self, Unmasked};
 use super::step::RouteStep;
+use super::target::pattern_of;
 use super::whole::{Route, beginning_of, exceptions_on};
-use crate::identity::pattern_of;
-use crate::language::pattern;
-use crate::language::words::contains_phrase;
 use crate::page::{Choice, Page};
+use crate::text::pattern;
+use crate::text::words::contains_phrase;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -8,16 +8,17 @@ use super::recorder::{Recorded, Recorder};
 use super::replay::{Doubt, Next, Position, Replay, Scene};
 use super::tie;
 use super::whole::{Route, beginning_of};
-use crate::course::{Aim, Course, Move};
-use crate::language::moment::Moment;
-use crate::language::shape::Occasion;
+use crate::aim::Aim;
 use crate::page::{Page, Recap};
-use crate::worker::{ActionReport, ShortInput, Verb};
+use crate::progress::{Move, Progress};
+use crate::protocol::{ActionReport, ShortInput, Verb};
+use crate::text::moment::Moment;
+use crate::text::shape::Occasion;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// What one decision adds to the history that the worker keeps.
-pub struct Progress {
+pub struct RouteProgress {
     /// A hash of the route being followed, which another run may replace in the meantime.
     pub(super) following: Option<String>,
     pub(super) variant: usize,
@@ -109,8 +110,8 @@ impl Router {
         !self.replay.position.state.is_settled()
     }
 
-    pub fn take_progress(&mut self) -> Progress {
-        Progress {
+    pub fn take_progress(&mut self) -> RouteProgress {
+        RouteProgress {
             following: self.following.clone(),
             variant: self.variant,
             position: self.replay.position.clone(),
@@ -118,8 +119,8 @@ impl Router {
         }
     }
 
-    /// Takes each `Progress` of an attempt, in order.
-    pub fn restore(&mut self, progress: Progress) {
+    /// Takes each `RouteProgress` of an attempt, in order.
+    pub fn restore(&mut self, progress: RouteProgress) {
         if progress.following != self.following {
             self.drop_route();
         }
@@ -191,13 +192,13 @@ impl Router {
     /// After a look again, `before` is still the page from before the last action.
     pub fn observe(
         &mut self,
-        course: &Course,
+        progress: &Progress,
         before: &Arc<Recap>,
         after: &Page,
         report: &ActionReport,
     ) {
         self.take_values(after);
-        let Some((last, effect)) = course.steps.last().zip(course.last_effect()) else {
+        let Some((last, effect)) = progress.steps.last().zip(progress.last_effect()) else {
             return;
         };
         let change = Change {
@@ -212,7 +213,7 @@ impl Router {
         if last.verb != Verb::Wait {
             self.acted_on = Some(before.clone());
         }
-        let action = course
+        let action = progress
             .steps
             .iter()
             .rposition(|step| step.verb != Verb::Wait);
@@ -223,12 +224,12 @@ impl Router {
             before: self.acted_on.as_ref().unwrap_or(before),
             after,
             report,
-            steps: &course.steps[action..],
+            steps: &progress.steps[action..],
             now: self.now,
         };
         open.draft.account.writes = report.writes.as_deref().map(write_lines);
         // What a scroll brings into view depends on the window's size.
-        if !course.steps[action].verb.scrolls() {
+        if !progress.steps[action].verb.scrolls() {
             open.draft.account.change = passage.lines();
         }
     }
@@ -240,11 +241,11 @@ impl Router {
 
     fn scene<'a>(
         &'a mut self,
-        course: &'a mut Course,
+        progress: &'a mut Progress,
         page: &'a Page,
     ) -> (&'a mut Replay, Scene<'a>) {
         let scene = Scene {
-            course,
+            progress,
             page,
             wording: &self.wording,
             aim: &self.aim,
@@ -254,16 +255,16 @@ impl Router {
         (&mut self.replay, scene)
     }
 
-    pub fn next(&mut self, course: &mut Course, page: &Page, elapsed: Duration) -> Next {
+    pub fn next(&mut self, progress: &mut Progress, page: &Page, elapsed: Duration) -> Next {
         self.recorder.forget_unmasked(page, &self.aim);
         self.recorder.note_exceptions(page);
-        self.choose_variant(course, page);
-        let (replay, mut scene) = self.scene(course, page);
+        self.choose_variant(progress, page);
+        let (replay, mut scene) = self.scene(progress, page);
         replay.next(&mut scene, elapsed)
     }
 
     /// Changes to a variant that fits all that has happened, if the followed one does not.
-    fn choose_variant(&mut self, course: &mut Course, page: &Page) {
+    fn choose_variant(&mut self, progress: &mut Progress, page: &Page) {
         let Some(found) = self.found.clone().filter(|found| !found.others.is_empty()) else {
             return;
         };
@@ -283,7 +284,7 @@ impl Router {
             .collect();
 
         let taken = self.recorder.taken().count();
-        let (_, scene) = self.scene(course, page);
+        let (_, scene) = self.scene(progress, page);
         let fitting = candidates.iter().find(|(_, route)| route.fits(&scene));
         let likeliest = || {
             let beginning = beginning_of(page);
@@ -300,8 +301,8 @@ impl Router {
         }
     }
 
-    pub fn lost(&mut self, course: &mut Course, page: &Page) -> Option<Departure> {
-        let (replay, scene) = self.scene(course, page);
+    pub fn lost(&mut self, progress: &mut Progress, page: &Page) -> Option<Departure> {
+        let (replay, scene) = self.scene(progress, page);
         replay.lost(&scene)
     }
 
@@ -310,10 +311,10 @@ impl Router {
         &mut self,
         next: Option<&Move>,
         from_part: usize,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) {
-        let (replay, mut scene) = self.scene(course, page);
+        let (replay, mut scene) = self.scene(progress, page);
         replay.decided(next, from_part, &mut scene);
     }
 

@@ -3,9 +3,9 @@
 use super::account::Account;
 use super::action::Action;
 use super::fact::Fact;
-use crate::identity::Target;
-use crate::masks::mask;
-use crate::worker::{Role, Verb};
+use super::target::Target;
+use crate::protocol::{Role, Verb};
+use crate::text::masks::mask;
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -6,10 +6,11 @@ use super::departure::Departure;
 use super::fact::Fact;
 use super::recorder::Recording;
 use super::step::RouteStep;
+use super::target::pattern_of;
 use super::whole::Route;
-use crate::identity::pattern_of;
-use crate::language::pattern::{self, ANY};
-use crate::language::shape::Occasion;
+use crate::text::pattern;
+use crate::text::pattern::ANY;
+use crate::text::shape::Occasion;
 use std::sync::Arc;
 
 const MAX_EXCEPTIONS: usize = 16;

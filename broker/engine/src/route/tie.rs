@@ -3,13 +3,13 @@
 
 use super::action::Action;
 use super::step::RouteStep;
+use super::target::{Target, is_meant};
 use super::whole::Route;
-use crate::identity::{Target, is_meant};
-use crate::language::pattern::{input_token, stand_ins, untie};
-use crate::language::words::contains_phrase;
-use crate::masks::{mask, masks};
 use crate::page::Page;
-use crate::worker::{Argument, ShortInput};
+use crate::protocol::{Argument, ShortInput};
+use crate::text::masks::{mask, masks};
+use crate::text::pattern::{input_token, stand_ins, untie};
+use crate::text::words::contains_phrase;
 use std::sync::Arc;
 
 /// The worker masks any longer value.

@@ -2,12 +2,12 @@
 
 use super::action::Action;
 use super::fact::Fact;
+use super::target::Target;
 use super::whole::Route;
-use crate::identity::Target;
-use crate::language::notices::is_record;
-use crate::language::pattern::{ANY, is_tied};
-use crate::masks::{braced, names_input};
-use crate::worker::{Argument, Role};
+use crate::protocol::{Argument, Role};
+use crate::text::masks::{braced, names_input};
+use crate::text::notices::is_record;
+use crate::text::pattern::{ANY, is_tied};
 
 fn follows_input(text: &str) -> bool {
     names_input(text) || is_tied(text)

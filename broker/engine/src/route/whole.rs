@@ -2,12 +2,12 @@
 
 use super::action::Action;
 use super::step::RouteStep;
-use crate::course::Aim;
+use super::target::pattern_of;
+use crate::aim::Aim;
 use crate::hash::{Fingerprint, digest, short_hex};
-use crate::identity::pattern_of;
-use crate::language::pattern;
 use crate::page::{self, Page};
-use crate::worker::{Names, Start, TroubleKind};
+use crate::protocol::{Names, Start, TroubleKind};
+use crate::text::pattern;
 use std::collections::BTreeMap;
 
 pub const MAX_ROUTE_BYTES: usize = 512 << 10;

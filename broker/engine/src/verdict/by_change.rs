@@ -4,14 +4,14 @@ use super::evidence::Evidence;
 use super::failure::Failure;
 use super::join::own_code::Edit;
 use super::join::{Join, Overlap, Standing};
+use super::playwright::asking;
 use super::rules::{Case, Cause, Ruling};
 use super::ruling::Category::{Regression, StaleTest, Undetermined};
 use super::ruling::Confidence::{High, Low, Medium};
 use super::ruling::NextStep;
-use crate::language::playwright::asking;
-use crate::language::source::description::{announces, announces_coming_or_going, speaks_of};
-use crate::language::words::contains_phrase;
+use super::source::description::{announces, announces_coming_or_going, speaks_of};
 use crate::text::label;
+use crate::text::words::contains_phrase;
 
 impl Case<'_> {
     pub fn by_change(&self) -> Ruling {

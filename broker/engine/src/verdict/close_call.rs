@@ -1,11 +1,11 @@
 //! What Jev is asked where the rules cannot tell a control's successor.
 
+use super::control::difference::portrait;
 use super::failure::Failure;
 use super::fate::{Comparison, Fate};
 use super::record::{Pick, TestRecord};
-use crate::identity::portrait;
+use crate::protocol::Element;
 use crate::text::{clip, quote};
-use crate::worker::Element;
 use serde_json::{Map, Value, json};
 
 const NONE: &str = "none";

@@ -3,10 +3,10 @@
 
 use super::evidence::Quote;
 use super::ownership::Ownership;
-use crate::language::source::element::Tree;
-use crate::language::source::files::{Kind, substance, without_comments};
-use crate::language::source::template::closing;
-use crate::language::source::unit::Unit;
+use super::source::element::Tree;
+use super::source::files::{Kind, substance, without_comments};
+use super::source::template::closing;
+use super::source::unit::Unit;
 use crate::text::{key, label};
 use diffy::Line;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};

@@ -1,9 +1,9 @@
 //! Things that anyone can check.
 
+use super::playwright::part::Sought;
+use super::source::element::State;
+use super::source::markup::is_test_id;
 use super::witness::Witness;
-use crate::language::playwright::part::Sought;
-use crate::language::source::element::State;
-use crate::language::source::markup::is_test_id;
 use crate::text::{label, quote};
 use std::fmt;
 

@@ -1,7 +1,7 @@
 //! Where and how a test failed.
 
+use super::playwright::error;
 use super::record::{StepRecord, TestRecord};
-use crate::language::playwright::error;
 use crate::text::{clip, label, quote};
 
 const STORY_STEPS: usize = 8;

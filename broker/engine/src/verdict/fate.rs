@@ -1,12 +1,14 @@
 //! What became of the control that a failed step touched when it was green.
 
+use super::control::difference::Difference;
+use super::control::relocate::{Search, Whereabouts};
+use super::control::resemblance::{Likeness, Sort, called};
+use super::likeness::{looks_broken, wording};
 use super::masked_alike::masked_alike;
+use super::playwright::{action, asking, error};
 use super::record::{Pick, StepRecord};
 use super::wanted::{Alteration, Wanted};
-use crate::identity::{Difference, Likeness, Search, Sort, Whereabouts, called};
-use crate::language::likeness::{looks_broken, wording};
-use crate::language::playwright::{action, asking, error};
-use crate::worker::{Element, FailingPage, Sighting};
+use crate::protocol::{Element, FailingPage, Sighting};
 
 /// Below this, what a locator finds is some other element.
 const SAME_ELEMENT: f64 = 0.5;

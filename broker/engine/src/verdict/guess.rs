@@ -2,10 +2,10 @@
 
 use super::diff::{Age, File, Side};
 use super::evidence::{Detail, Evidence, Quote};
-use crate::language::source::files::Kind;
-use crate::language::words::stems;
+use super::source::files::Kind;
 use crate::page::best_first;
 use crate::text::clip;
+use crate::text::words::stems;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 const MAX_GUESSES: usize = 3;

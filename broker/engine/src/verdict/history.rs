@@ -1,7 +1,7 @@
 //! What a test's earlier results say about its failure.
 
 use super::results::Standing;
-use crate::worker::Run;
+use crate::protocol::Run;
 
 /// A test's result in one try of a job.
 pub struct Past {

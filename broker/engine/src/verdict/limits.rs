@@ -1,8 +1,8 @@
 //! The limits that a change altered or took away.
 
 use super::diff::{File, Hunk, HunkId, hunks_of};
-use crate::language::source::files::Kind;
-use crate::language::source::limits::in_line;
+use super::source::files::Kind;
+use super::source::limits::in_line;
 use std::collections::HashMap;
 
 const MAX_LIMITS: usize = 2000;

@@ -1,10 +1,10 @@
 //! Finds, among many pieces of source, the few that are worth comparing with a needle.
 
-use crate::language::playwright::part::{Part, Sought, Wanted};
-use crate::language::source::names::{name_words, sample_path};
-use crate::language::source::template::HOLE;
-use crate::language::source::unit::{Place, Unit};
-use crate::language::words::tokens;
+use super::playwright::part::{Part, Sought, Wanted};
+use super::source::names::{name_words, sample_path};
+use super::source::template::HOLE;
+use super::source::unit::{Place, Unit};
+use crate::text::words::tokens;
 use std::collections::{HashMap, HashSet};
 
 /// How many pieces of source one word of a needle leads to.

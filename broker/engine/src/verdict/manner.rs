@@ -1,9 +1,10 @@
 //! How a test failed, as hashes: a result keeps them, and holds no text.
 
+use super::playwright::error;
 use super::record::{StepRecord, TestRecord};
 use crate::hash::{digest, short_hex};
-use crate::language::playwright::error;
-use crate::language::{token::references, words::words};
+use crate::text::token::references;
+use crate::text::words::words;
 use strum::IntoStaticStr;
 
 const MAX_MANNERS: usize = 50;

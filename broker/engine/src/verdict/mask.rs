@@ -1,12 +1,13 @@
 //! Takes what a test typed out of its record. The reporter does the same before it writes a record,
 //! so the cases in `tests/cases/masking.json` run against both.
 
+use super::credentials;
+use super::credentials::HIDDEN;
+use super::playwright::action::reads_value;
 use super::record::{Change, TestRecord};
-use crate::language::credentials::{self, HIDDEN};
-use crate::language::names::holds_secret;
-use crate::language::playwright::action::reads_value;
+use crate::protocol::Element;
+use crate::text::names::holds_secret;
 use crate::text::single_spaced;
-use crate::worker::Element;
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 

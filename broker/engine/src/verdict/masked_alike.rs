@@ -1,9 +1,9 @@
 //! What a worker masks depends on the tests that it ran before, so a sighting may hide a word
 //! that the failing page shows. The step's own locator, which is known both ways, says which.
 
+use super::hidden::HiddenValues;
 use super::record::StepRecord;
-use crate::language::hidden::HiddenValues;
-use crate::worker::{Element, FailingPage, Sighting};
+use crate::protocol::{Element, FailingPage, Sighting};
 
 fn texts_of(element: &mut Element) -> impl Iterator<Item = &mut String> {
     let own = [

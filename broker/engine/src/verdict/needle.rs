@@ -1,18 +1,18 @@
 //! What a failing step was looking for, and whether a piece of source is that, as Playwright would
 //! match it.
 
+use super::playwright::part::{MAX_PARTS, Part, Sought, Wanted};
+use super::playwright::{action, error, expectation};
 use super::record::StepRecord;
-use crate::language::playwright::part::{MAX_PARTS, Part, Sought, Wanted};
-use crate::language::playwright::{action, error, expectation};
-use crate::language::source::markup::{
+use super::source::markup::{
     is_address, is_generic, is_shown, is_technical, is_test_id, reads_like_prose, suits,
 };
-use crate::language::source::names::{
+use super::source::names::{
     builds, is_class_of, is_compound, is_piece, is_utility, name_words, sample_path, segments,
 };
-use crate::language::source::template::{HOLE, Strictness, counts_within, fills};
-use crate::language::source::unit::{Place, Unit};
-use crate::language::words::{contains_phrase, tokens};
+use super::source::template::{HOLE, Strictness, counts_within, fills};
+use super::source::unit::{Place, Unit};
+use crate::text::words::{contains_phrase, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {

@@ -2,10 +2,10 @@
 
 use super::grep::lines;
 use super::record::Change;
-use crate::language::source::files::{
+use super::source::files::{
     Kind, is_in_test_folder, is_script, is_translation, kind_of, makes_a_page, reads_like_a_test,
 };
-use crate::language::source::imports::{Target, is_playwright, module_of, specifier, target};
+use super::source::imports::{Target, is_playwright, module_of, specifier, target};
 use glob::{MatchOptions, Pattern, PatternError};
 use std::collections::{HashMap, HashSet};
 

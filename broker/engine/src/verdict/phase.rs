@@ -1,12 +1,12 @@
 //! Errors that fail a run outside its tests.
 
 use super::evidence::{Detail, Evidence};
+use super::playwright::error::outside_cause;
 use super::record::Phase;
 use super::rules::{Case, Cause, Ruling};
 use super::ruling::Category::{Environment, Regression, Undetermined};
 use super::ruling::Confidence::{High, Low, Medium};
 use super::ruling::NextStep;
-use crate::language::playwright::error::outside_cause;
 
 impl Case<'_> {
     /// Only what prepares the tests' surroundings is the environment's. A file that does not load

@@ -1,6 +1,6 @@
 //! What a verdict is made from.
 
-use crate::worker::{FailingPage, OutcomeKind, Sighting, TestId};
+use crate::protocol::{FailingPage, OutcomeKind, Sighting, TestId};
 
 /// What one test did, over all its tries. The texts describe a try that failed.
 #[derive(Clone, Debug, Default, PartialEq)]

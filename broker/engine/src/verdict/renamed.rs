@@ -1,18 +1,18 @@
 //! The successor of a step with no sighting: what its locator finds once a proven rename is made in it.
 
+use super::control::resemblance::called;
 use super::evidence::{Rename, RenameKind};
-use super::record::StepRecord;
-use super::wanted::{has_text, is_entry, says, stands_beside, stands_in};
-use crate::identity::called;
-use crate::language::likeness::{
+use super::likeness::{
     are_opposites, has_other_numbers, looks_broken, markup_words, may_reword, names_state,
 };
-use crate::language::playwright::part::{Part, Sought, Wanted};
-use crate::language::playwright::selector::{Chain, Compound};
-use crate::language::playwright::{asking, locator};
-use crate::language::source::markup::is_test_id;
-use crate::language::source::template::Strictness;
-use crate::worker::{Ancestor, Element, FailingPage};
+use super::playwright::part::{Part, Sought, Wanted};
+use super::playwright::selector::{Chain, Compound};
+use super::playwright::{asking, locator};
+use super::record::StepRecord;
+use super::source::markup::is_test_id;
+use super::source::template::Strictness;
+use super::wanted::{has_text, is_entry, says, stands_beside, stands_in};
+use crate::protocol::{Ancestor, Element, FailingPage};
 
 /// Its place in the page's elements, if just one usable element is found.
 pub fn find(step: &StepRecord, rename: &Rename, page: &FailingPage) -> Option<usize> {

@@ -3,8 +3,8 @@
 use super::evidence::{Detail, Evidence, EvidenceKind, Quote};
 use super::record::Patch;
 use super::ruling::Verdict;
+use crate::protocol::TestId;
 use crate::text::label;
-use crate::worker::TestId;
 use serde_json::{Value, json};
 
 const LISTED_TESTS: usize = 5;

@@ -4,13 +4,13 @@ use super::evidence::{Detail, Evidence};
 use super::failure::Failure;
 use super::history::History;
 use super::index::Index;
+use super::playwright::error::outside_cause;
 use super::record::{IntentEnding, TestRecord, Trial};
 use super::ruling::Category::{self, Environment, Flaky, Regression, StaleTest, Undetermined};
 use super::ruling::Confidence::{self, High, Low, Medium};
 use super::ruling::{NextStep, Verdict};
-use crate::language::playwright::error::outside_cause;
+use crate::protocol::OutcomeKind;
 use crate::text::clip;
-use crate::worker::OutcomeKind;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 

@@ -2,8 +2,8 @@
 
 use super::evidence::Evidence;
 use super::record::Patch;
+use crate::protocol::TestId;
 use crate::text::quote;
-use crate::worker::TestId;
 use std::fmt;
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 

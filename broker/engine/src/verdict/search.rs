@@ -3,12 +3,12 @@
 use super::diff::MAX_PATH;
 use super::grep::lines;
 use super::ownership::Ownership;
+use super::playwright::locator;
 use super::record::TestRecord;
-use crate::language::playwright::locator;
-use crate::language::source::files::{Kind, without_comments};
-use crate::language::source::references::defined_by;
-use crate::language::source::unit::Unit;
-use crate::language::source::units;
+use super::source::files::{Kind, without_comments};
+use super::source::references::defined_by;
+use super::source::unit::Unit;
+use super::source::units;
 use crate::text::key;
 
 const MAX_TERMS: usize = 100;

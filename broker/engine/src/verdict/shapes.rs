@@ -1,10 +1,10 @@
 //! What a change did to elements, apart from their texts and names.
 
 use super::diff::{Age, File, Hunk, HunkId, hunks_of};
-use crate::language::source::element::{Element, State};
-use crate::language::source::files::{Kind, substance};
-use crate::language::source::markup::{is_shown, is_test_id};
-use crate::language::source::template::HOLE;
+use super::source::element::{Element, State};
+use super::source::files::{Kind, substance};
+use super::source::markup::{is_shown, is_test_id};
+use super::source::template::HOLE;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 

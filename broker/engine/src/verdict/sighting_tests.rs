@@ -4,7 +4,7 @@ use super::Category::{Regression, StaleTest, Undetermined};
 use super::fate::{Comparison, Fate, Harm};
 use super::wanted::Alteration;
 use super::*;
-use crate::worker::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
+use crate::protocol::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 use proptest::prelude::*;
 use serde_json::json;
 

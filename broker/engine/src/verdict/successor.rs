@@ -1,18 +1,18 @@
 //! Which element a failed step's locator should find now, for `fix`.
 
-use super::diff::DiffError;
-use super::evidence::{Evidence, Rename, RenameKind};
-use super::failure::Failure;
-use super::fate::{Comparison, Fate};
-use super::index::Index;
-use super::join::Join;
-use super::record::{Change, StepRecord, TestRecord};
-use super::renamed;
-use super::witness::Witness;
-use crate::identity::portrait;
-use crate::language::likeness::may_reword;
-use crate::language::playwright::{action, asking};
+use super::control::difference::portrait;
 use crate::text::capitalised;
+use crate::verdict::diff::DiffError;
+use crate::verdict::evidence::{Evidence, Rename, RenameKind};
+use crate::verdict::failure::Failure;
+use crate::verdict::fate::{Comparison, Fate};
+use crate::verdict::index::Index;
+use crate::verdict::join::Join;
+use crate::verdict::likeness::may_reword;
+use crate::verdict::playwright::{action, asking};
+use crate::verdict::record::{Change, StepRecord, TestRecord};
+use crate::verdict::renamed;
+use crate::verdict::witness::Witness;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Succession {

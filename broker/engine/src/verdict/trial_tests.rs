@@ -3,7 +3,7 @@
 use super::Category::{Flaky, Regression, StaleTest};
 use super::sighting_tests::{SAVE, elements, finding, record, saving, step};
 use super::*;
-use crate::worker::FailingPage;
+use crate::protocol::FailingPage;
 
 fn replacing(old: &str, new: &str) -> Change {
     Change {

@@ -1,9 +1,10 @@
 //! The keys and constants that a change uses more often than before, less often, or elsewhere.
 
 use super::diff::{Age, File, HunkId, hunks_of};
-use crate::language::source::files::{Kind, is_translation};
-use crate::language::source::names::name_words;
-use crate::language::source::references::{self, Form, last_segment};
+use super::source::files::{Kind, is_translation};
+use super::source::names::name_words;
+use super::source::references;
+use super::source::references::{Form, last_segment};
 use indexmap::IndexMap;
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,13 +1,14 @@
 //! What a step expects of its control, as against how it finds it. A successor may be found in
 //! another way, but must be all that was expected.
 
+use super::control::resemblance::{Sort, called};
+use super::likeness::{are_opposites, has_other_numbers, names_state, overlap, wording};
+use super::playwright::part;
+use super::playwright::part::{Part, Sought};
+use super::playwright::{action, asking, locator};
 use super::record::StepRecord;
-use crate::identity::{Sort, called};
-use crate::language::likeness::{are_opposites, has_other_numbers, names_state, overlap, wording};
-use crate::language::playwright::part::{self, Part, Sought};
-use crate::language::playwright::{action, asking, locator};
-use crate::language::words::contains_phrase;
-use crate::worker::{Element, FailingPage, Sighting};
+use crate::protocol::{Element, FailingPage, Sighting};
+use crate::text::words::contains_phrase;
 
 /// A container with more words than this is not expected to say exactly what it said.
 const MAX_MESSAGE_WORDS: usize = 12;

@@ -1,8 +1,8 @@
 //! A sighting as evidence: the control before and after.
 
+use super::control::difference::portrait;
 use super::fate::{Comparison, Fate};
 use super::wanted::Alteration;
-use crate::identity::portrait;
 use crate::text::label;
 use std::fmt;
 

@@ -18,11 +18,11 @@ use crate::wire;
 use decision_broker_engine::attempt::{
     Attempt, Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene,
 };
-use decision_broker_engine::course::Ending;
 use decision_broker_engine::decider::{Model, Questions, Source};
+use decision_broker_engine::progress::Ending;
+use decision_broker_engine::protocol::{OutcomeKind, Verb};
 use decision_broker_engine::route::Departure;
 use decision_broker_engine::text::label;
-use decision_broker_engine::worker::{OutcomeKind, Verb};
 use decision_broker_proto::v1;
 use opentelemetry::{Context, context::FutureExt};
 use std::sync::Arc;

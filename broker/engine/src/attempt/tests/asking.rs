@@ -3,7 +3,7 @@
 use super::world::{JEV, Run, aim};
 use crate::attempt::{Chooser, Event};
 use crate::decider::{Failure, FailureKind};
-use crate::worker::{Argument, Names, OutcomeKind, Start};
+use crate::protocol::{Argument, Names, OutcomeKind, Start};
 
 fn offered(run: &Run, id: &str) -> Vec<String> {
     let question = run.question(id);

@@ -1,7 +1,7 @@
 //! Checks keep a strict gate, and code decides those that it can.
 
 use super::world::{JEV, Run, aim};
-use crate::worker::{OutcomeKind, Start};
+use crate::protocol::{OutcomeKind, Start};
 
 const PAY: &str = "Click button \"Pay\"";
 

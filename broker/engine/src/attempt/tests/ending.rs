@@ -2,7 +2,7 @@
 
 use super::world::{JEV, Run, aim};
 use crate::attempt::{Breach, Event, Expected};
-use crate::worker::{OutcomeKind, Start, Verification};
+use crate::protocol::{OutcomeKind, Start, Verification};
 
 fn with_verify() -> Run {
     Run::new(

@@ -3,11 +3,11 @@
 use super::world::{JEV, Run, Story, aim};
 use crate::attempt::{Chooser, Event};
 use crate::decider::{Failure, FailureKind};
-use crate::route::{Departure, Route};
-use crate::worker::{
+use crate::protocol::{
     ActionReport, Observation, OutcomeKind, RouteMode, Start, Toggle, Trouble, TroubleKind, Write,
     WriteAnswer,
 };
+use crate::route::{Departure, Route};
 
 const SAVED: &str = "button Save\nstatus\n  text Saved";
 const REJECTED: &str = "button Save\nstatus\n  text Saved\ntext Fehler beim Speichern";

@@ -4,8 +4,8 @@ use super::world::{JEV, Run, aim};
 use crate::attempt::Chooser;
 use crate::effort::looks_in;
 use crate::page::fixture::observation;
+use crate::protocol::Observation;
 use crate::route::Route;
-use crate::worker::Observation;
 
 const AIM: &str = "Click \"Delete\" in \"Archive\"";
 

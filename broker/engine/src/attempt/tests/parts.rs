@@ -1,7 +1,7 @@
 //! When a part that acts is over, with scores and habits like those that Jev was recorded to have.
 
 use super::world::{JEV, Run, aim};
-use crate::worker::{OutcomeKind, Start, Toggle, Verb};
+use crate::protocol::{OutcomeKind, Start, Toggle, Verb};
 
 const SHOP: &str = "button Add to basket\nbutton Check out";
 
@@ -143,7 +143,7 @@ fn a_step_on_the_way_to_a_gesture_is_not_that_gesture() {
     ] {
         let mut run = with_inputs(text, &["product"]);
         run.sees(page).answers(&[pick, "product"], 0.1);
-        assert!(run.attempt.course.steps[0].named.is_none(), "{text}");
+        assert!(run.attempt.progress.steps[0].named.is_none(), "{text}");
     }
 }
 
@@ -341,7 +341,7 @@ fn another_replica_knows_the_first_score_and_the_gestures_made() {
     let mut run = Run::cold("Click Save");
     run.sees("button Save").answers(&["Save"], 0.1);
     let mut run = run.moves_to(Run::cold("Click Save"));
-    assert_eq!(run.attempt.course.first_score(), Some(0.1));
+    assert_eq!(run.attempt.progress.first_score(), Some(0.1));
     run.sees("button Save\ntext Stored").answers(&["Save"], 0.3);
     assert_eq!(run.outcome().ending.kind, OutcomeKind::Completed);
 }

@@ -1,10 +1,10 @@
 //! A replay acts only while what the choice rested on is as it was.
 
 use super::world::{JEV, Run, Story, aim};
-use crate::route::Route;
-use crate::worker::{
+use crate::protocol::{
     ActionReport, Dialog, DialogKind, OutcomeKind, RouteMode, Start, Toggle, Write, WriteAnswer,
 };
+use crate::route::Route;
 
 fn rows(button: &str, texts: &[&str]) -> String {
     let cells = |text: &str| text.replace(" | ", "\n  text ");

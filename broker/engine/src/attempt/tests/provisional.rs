@@ -2,9 +2,9 @@
 
 use super::world::{JEV, Run, aim, saving};
 use crate::attempt::Opening;
-use crate::course::Limits;
+use crate::progress::Limits;
+use crate::protocol::OutcomeKind;
 use crate::route::Route;
-use crate::worker::OutcomeKind;
 use std::{sync::Arc, time::Duration};
 
 fn borrower() -> Run {

@@ -1,8 +1,8 @@
 //! A route is followed for free as far as the page bears it out, and no further.
 
 use super::world::{JEV, Run, aim, saving};
+use crate::protocol::{ActionStatus, Observation, OutcomeKind, RouteMode, Start};
 use crate::route::{Departure, Fact, Route};
-use crate::worker::{ActionStatus, Observation, OutcomeKind, RouteMode, Start};
 use std::time::Duration;
 
 const CLICK_SAVE: &str = "Click button \"Save\"";

@@ -2,7 +2,7 @@
 
 use super::world::{Run, saving};
 use crate::attempt::{Breach, Resume};
-use crate::worker::OutcomeKind;
+use crate::protocol::OutcomeKind;
 use std::time::Duration;
 
 #[test]

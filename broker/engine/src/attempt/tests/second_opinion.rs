@@ -3,7 +3,7 @@
 use super::world::{Run, aim};
 use crate::attempt::Chooser;
 use crate::decider::{Model, Source};
-use crate::worker::{OutcomeKind, Start};
+use crate::protocol::{OutcomeKind, Start};
 
 const IN_DOUBT: Chooser = Chooser::Model {
     first: Model::Jev,

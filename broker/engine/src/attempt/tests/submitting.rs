@@ -1,8 +1,9 @@
 //! One submit, one request.
 
 use super::world::{JEV, Run, aim};
-use crate::worker::WriteAnswer::{self, Lost, Pending, Status};
-use crate::worker::{ActionReport, InputType, Start, Write};
+use crate::protocol::WriteAnswer;
+use crate::protocol::WriteAnswer::{Lost, Pending, Status};
+use crate::protocol::{ActionReport, InputType, Start, Write};
 
 const ORDER: &str = "button \"Order\"";
 

@@ -1,10 +1,10 @@
 //! Plays recorded attempts again, and writes what the engine does with each.
 
 use crate::attempt::{Attempt, Chooser, Effect, Event, Opening, Resume};
-use crate::course::Limits;
 use crate::hash::short_hex;
+use crate::progress::Limits;
+use crate::protocol::Start;
 use crate::route::{Route, export};
-use crate::worker::Start;
 use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;

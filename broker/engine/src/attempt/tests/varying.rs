@@ -1,7 +1,7 @@
 //! What may differ between runs is learned from runs that passed.
 
 use super::world::{Run, Story};
-use crate::worker::ActionReport;
+use crate::protocol::ActionReport;
 
 fn go() -> Story<'static> {
     Story::new("Go on", "button Go", "\"Go\"")

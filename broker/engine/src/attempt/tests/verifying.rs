@@ -2,8 +2,8 @@
 
 use super::world::{JEV, Run, aim};
 use crate::attempt::Chooser;
+use crate::protocol::{OutcomeKind, Start, Verification};
 use crate::route::Route;
-use crate::worker::{OutcomeKind, Start, Verification};
 
 const SAVED: &str = "text Saved\nbutton Pay";
 

@@ -3,11 +3,13 @@
 use crate::attempt::{
     Attempt, Chooser, Decision, Effect, Event, Expected, Opening, Outcome, Resume,
 };
-use crate::course::Limits;
 use crate::decider::{Answers, Questions, Source};
 use crate::page::fixture::observation;
+use crate::progress::Limits;
+use crate::protocol::{
+    ActionReport, Argument, Observation, OutcomeKind, Start, Verb, Verification,
+};
 use crate::route::Route;
-use crate::worker::{ActionReport, Argument, Observation, OutcomeKind, Start, Verb, Verification};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,11 +1,11 @@
 //! What follows when a part is over: the next part, its own `verify`, or a claim of completion.
 
-use crate::course::{Closing, Course};
+use crate::aim::purpose::Purpose;
 use crate::decider::checks::{self, Finding};
 use crate::decider::turn::Model;
-use crate::language::outcomes::expects_any_refusal;
-use crate::language::purpose::Purpose;
 use crate::page::Page;
+use crate::progress::{Closing, Progress};
+use crate::text::outcomes::expects_any_refusal;
 use crate::text::quote;
 
 /// In the public logs, no unfinished step scored more.
@@ -20,36 +20,40 @@ pub struct Score {
 
 /// Moves past the parts that code can see to be over. A model is always shown the page on which an
 /// aim's last action ended.
-pub fn pass_settled_parts(course: &mut Course, page: &Page) -> Option<Closing> {
+pub fn pass_settled_parts(progress: &mut Progress, page: &Page) -> Option<Closing> {
     loop {
-        course.pass_settings();
-        let is_over = match course.purpose() {
-            _ if !course.deferred(page).is_empty() => false,
+        progress.pass_settings();
+        let is_over = match progress.purpose() {
+            _ if !progress.deferred(page).is_empty() => false,
             Purpose::Check => {
-                let has_criteria_left =
-                    course.on_last_part() && checks::judge_success(course, page) != Finding::Holds;
+                let has_criteria_left = progress.on_last_part()
+                    && checks::judge_success(progress, page) != Finding::Holds;
                 page.dialog.is_none()
                     && !has_criteria_left
-                    && finding(course, page) == Finding::Holds
+                    && finding(progress, page) == Finding::Holds
             }
             // What a gesture opens may ask for a confirmation that the aim does not mention.
-            _ => !course.on_last_part() && is_done(course, page) && !asks_for_more(course, page),
+            _ => {
+                !progress.on_last_part()
+                    && is_done(progress, page)
+                    && !asks_for_more(progress, page)
+            }
         };
         if !is_over {
             return None;
         }
-        if let Some(closing) = end_part(course, page, None) {
+        if let Some(closing) = end_part(progress, page, None) {
             return Some(closing);
         }
     }
 }
 
-fn asks_for_more(course: &Course, page: &Page) -> bool {
+fn asks_for_more(progress: &Progress, page: &Page) -> bool {
     let is_open = page.dialog.is_some() || page.nodes.iter().any(|node| node.role.is_dialog());
-    let next = course.aim.gestures(course.part() + 1);
+    let next = progress.aim.gestures(progress.part() + 1);
     let goes_on = || {
-        course
-            .at(course.part() + 1)
+        progress
+            .at(progress.part() + 1)
             .full_menu(page)
             .iter()
             .any(|choice| next.name(page, choice))
@@ -58,16 +62,16 @@ fn asks_for_more(course: &Course, page: &Page) -> bool {
 }
 
 /// The part named its gestures, and code saw them made.
-pub fn is_done(course: &Course, page: &Page) -> bool {
-    course.is_carried_out(page) || course.is_already_so(page)
+pub fn is_done(progress: &Progress, page: &Page) -> bool {
+    progress.is_carried_out(page) || progress.is_already_so(page)
 }
 
 /// What code makes of the check that the current part is, or holds.
-pub fn finding(course: &Course, page: &Page) -> Finding {
-    let part = course.part_text();
-    if course.purpose() == Purpose::Check {
-        checks::judge(part, course, page)
-    } else if expects_any_refusal(part) && course.last_complaint().is_some() {
+pub fn finding(progress: &Progress, page: &Page) -> Finding {
+    let part = progress.part_text();
+    if progress.purpose() == Purpose::Check {
+        checks::judge(part, progress, page)
+    } else if expects_any_refusal(part) && progress.last_complaint().is_some() {
         Finding::Holds
     } else {
         Finding::Unsure
@@ -75,8 +79,8 @@ pub fn finding(course: &Course, page: &Page) -> Finding {
 }
 
 /// Why a check that code could not decide is not upheld by its score.
-fn shortfall(course: &Course, score: Option<Score>) -> Option<String> {
-    let gate = course.limits.check();
+fn shortfall(progress: &Progress, score: Option<Score>) -> Option<String> {
+    let gate = progress.limits.check();
     match score {
         Some(Score { value, .. }) if value >= gate => None,
         Some(Score { model, value }) => {
@@ -86,21 +90,21 @@ fn shortfall(course: &Course, score: Option<Score>) -> Option<String> {
     }
 }
 
-/// `None` if the course has moved on to the next part. `score` is absent if no model was asked.
-pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Option<Closing> {
-    let is_last = course.on_last_part();
+/// `None` if the progress has moved on to the next part. `score` is absent if no model was asked.
+pub fn end_part(progress: &mut Progress, page: &Page, score: Option<Score>) -> Option<Closing> {
+    let is_last = progress.on_last_part();
     let mut doubt = None;
-    if course.ends_in_check() && !course.awaits_verify() {
+    if progress.ends_in_check() && !progress.awaits_verify() {
         let fails = |why: String| {
             format!(
                 "the check {} does not hold: {why}",
-                quote(course.part_text())
+                quote(progress.part_text())
             )
         };
         // The aim's `verify` comes too late for an earlier part, as the later ones would have acted.
         let is_open = score.is_some_and(|score| score.value > UNFINISHED);
-        let may_be_upheld = is_last && (is_open || course.purpose() != Purpose::Check);
-        match (finding(course, page), shortfall(course, score)) {
+        let may_be_upheld = is_last && (is_open || progress.purpose() != Purpose::Check);
+        match (finding(progress, page), shortfall(progress, score)) {
             (Finding::Holds, _) | (Finding::Unsure, None) => {}
             (Finding::Unsure, Some(why)) if may_be_upheld => doubt = Some(fails(why)),
             (Finding::Fails(why), _) | (Finding::Unsure, Some(why)) => {
@@ -108,37 +112,37 @@ pub fn end_part(course: &mut Course, page: &Page, score: Option<Score>) -> Optio
             }
         }
     }
-    let is_sure = score.is_some_and(|score| score.value >= course.gate());
-    if !is_sure && !course.ends_in_check() && !is_done(course, page) {
-        course.open_goal = Some(course.part());
+    let is_sure = score.is_some_and(|score| score.value >= progress.gate());
+    if !is_sure && !progress.ends_in_check() && !is_done(progress, page) {
+        progress.open_goal = Some(progress.part());
     }
     if is_last {
-        return Some(claim(course, page, score, doubt));
+        return Some(claim(progress, page, score, doubt));
     }
-    if course.awaits_verify() {
+    if progress.awaits_verify() {
         return Some(Closing::Finish { doubt: None });
     }
-    if let Some(refusal) = course.refusal(None).filter(|_| !course.aim.verify) {
+    if let Some(refusal) = progress.refusal(None).filter(|_| !progress.aim.verify) {
         let reason = format!(
             "{refusal}, so the later parts were not begun; if that is expected, add `verify` or a check"
         );
         return Some(Closing::Stop { reason });
     }
-    course.advance_to(course.part() + 1);
+    progress.advance_to(progress.part() + 1);
     None
 }
 
-fn claim(course: &Course, page: &Page, score: Option<Score>, doubt: Option<String>) -> Closing {
-    let unmet = match checks::judge_success(course, page) {
+fn claim(progress: &Progress, page: &Page, score: Option<Score>, doubt: Option<String>) -> Closing {
+    let unmet = match checks::judge_success(progress, page) {
         Finding::Holds => None,
         Finding::Fails(reason) => return Closing::Stop { reason },
         Finding::Unsure => {
-            shortfall(course, score).map(|why| format!("`success` does not hold: {why}"))
+            shortfall(progress, score).map(|why| format!("`success` does not hold: {why}"))
         }
     };
-    let gate = course.gate();
+    let gate = progress.gate();
     let unproven = || {
-        let why = course.why_unproven()?;
+        let why = progress.why_unproven()?;
         match score {
             Some(Score { value, .. }) if value >= gate => None,
             Some(Score { model, value }) => Some(format!(

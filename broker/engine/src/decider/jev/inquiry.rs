@@ -10,15 +10,15 @@ use super::questions::State;
 use super::ruling::{Answer, Evidence, Ruling};
 use super::sheet::{Reading, Sheet};
 use super::tournament::{Round, Tournament};
-use crate::course::{Closing, Course, Move};
+use crate::aim::cues::{is_about_fields, is_about_going};
+use crate::aim::purpose::Purpose;
 use crate::decider::checks::Finding;
 use crate::decider::turn::{
     Answers, Decided, Failure, FailureKind, Inquiry, Model, Questions, Source, Turn,
 };
-use crate::language::cues::{is_about_fields, is_about_going};
-use crate::language::purpose::Purpose;
 use crate::page::{Choice, Page};
-use crate::worker::Verb;
+use crate::progress::{Closing, Move, Progress};
+use crate::protocol::Verb;
 
 /// At two bytes a token, a page, its history and a menu of these sizes fit Jev's 32,000 tokens.
 const PAGE_BYTES: usize = 22_000;
@@ -43,9 +43,9 @@ pub struct PartInquiry {
     first_opinion: Option<Box<Decided>>,
 }
 
-/// The course as it would stand if the current part were over, and what is asked about it there.
+/// The progress as it would stand if the current part were over, and what is asked about it there.
 struct Next {
-    course: Course,
+    progress: Progress,
     sheet: Sheet,
 }
 
@@ -69,30 +69,30 @@ struct Awaiting {
     asked: Asked,
 }
 
-fn room(jev: Jev, course: &Course) -> Room {
+fn room(jev: Jev, progress: &Progress) -> Room {
     Room {
         options: jev.max_options - RESERVED.len(),
-        bytes: MENU_BYTES >> course.halvings,
+        bytes: MENU_BYTES >> progress.halvings,
     }
 }
 
 impl PartInquiry {
-    pub fn begin(jev: Jev, course: &mut Course, page: &Page) -> Turn {
-        match ending::pass_settled_parts(course, page) {
+    pub fn begin(jev: Jev, progress: &mut Progress, page: &Page) -> Turn {
+        match ending::pass_settled_parts(progress, page) {
             Some(closing) => Decided::certain(Move::Close(closing), Source::Literal).into(),
             None => {
-                let mut inquiry = PartInquiry::new(jev, course, page);
-                let round = inquiry.tournament.next_tranche(course, page);
-                inquiry.play(round, course, page)
+                let mut inquiry = PartInquiry::new(jev, progress, page);
+                let round = inquiry.tournament.next_tranche(progress, page);
+                inquiry.play(round, progress, page)
             }
         }
     }
 
-    fn new(jev: Jev, course: &Course, page: &Page) -> Self {
+    fn new(jev: Jev, progress: &Progress, page: &Page) -> Self {
         PartInquiry {
             jev,
-            state: State::of(course, page, PAGE_BYTES >> course.halvings),
-            tournament: Tournament::new(room(jev, course), course, page),
+            state: State::of(progress, page, PAGE_BYTES >> progress.halvings),
+            tournament: Tournament::new(room(jev, progress), progress, page),
             sheet: Sheet::new(Vec::new(), jev.max_options),
             withheld: 0,
             ending: None,
@@ -119,36 +119,36 @@ impl PartInquiry {
         )
     }
 
-    fn play(mut self, round: Round, course: &mut Course, page: &Page) -> Turn {
+    fn play(mut self, round: Round, progress: &mut Progress, page: &Page) -> Turn {
         match round {
             Round::Heat(asked) => self.ask(Out::Heat, asked),
             Round::Final(menu) => {
                 self.sheet = Sheet::new(menu, self.jev.max_options);
-                let mut asked = self.sheet.questions(course, page);
+                let mut asked = self.sheet.questions(progress, page);
                 let next = self
-                    .may_be_over(course, page)
-                    .then(|| self.next_at(course.part() + 1, course, page))
+                    .may_be_over(progress, page)
+                    .then(|| self.next_at(progress.part() + 1, progress, page))
                     .flatten();
                 asked.extend(
                     next.iter()
-                        .flat_map(|next| next.sheet.questions(&next.course, page)),
+                        .flat_map(|next| next.sheet.questions(&next.progress, page)),
                 );
                 self.ask(Out::Sheet(next), asked)
             }
-            Round::Exhausted => self.give_up(course, page),
+            Round::Exhausted => self.give_up(progress, page),
         }
     }
 
     /// Whether the next part's questions are worth their tokens. A route would not need them.
-    fn may_be_over(&self, course: &Course, page: &Page) -> bool {
-        if self.jev.has_route || self.first_opinion.is_some() || course.on_last_part() {
+    fn may_be_over(&self, progress: &Progress, page: &Page) -> bool {
+        if self.jev.has_route || self.first_opinion.is_some() || progress.on_last_part() {
             return false;
         }
-        if course.purpose() == Purpose::Check {
-            return ending::finding(course, page) == Finding::Unsure;
+        if progress.purpose() == Purpose::Check {
+            return ending::finding(progress, page) == Finding::Unsure;
         }
-        let part = course.part_text();
-        let may_be_last = course
+        let part = progress.part_text();
+        let may_be_last = progress
             .steps
             .iter()
             .rfind(|step| !step.only_follows())
@@ -159,32 +159,32 @@ impl PartInquiry {
                     true => is_about_fields(part),
                     false => {
                         !only_looked
-                            || !course.gestures().is_empty()
+                            || !progress.gestures().is_empty()
                             || is_about_going(part)
                             || step.form.is_some()
                     }
                 }
             });
         may_be_last
-            && course.has_effect()
-            && course.unfinished(page, &self.tournament.menu).is_none()
+            && progress.has_effect()
+            && progress.unfinished(page, &self.tournament.menu).is_none()
     }
 
     /// `None` if there is nothing to ask, or if it would take more than one call on this state.
-    fn next_at(&self, part: usize, course: &Course, page: &Page) -> Option<Box<Next>> {
+    fn next_at(&self, part: usize, progress: &Progress, page: &Page) -> Option<Box<Next>> {
         if !self.state.is_whole {
             return None;
         }
-        let mut course = course.at(part);
-        if ending::pass_settled_parts(&mut course, page).is_some() {
+        let mut progress = progress.at(part);
+        if ending::pass_settled_parts(&mut progress, page).is_some() {
             return None;
         }
-        let menu = course.menu(page);
-        room(self.jev, &course)
-            .holds(&menu, course.part_text())
+        let menu = progress.menu(page);
+        room(self.jev, &progress)
+            .holds(&menu, progress.part_text())
             .then(|| {
-                let sheet = Sheet::new(menu, self.jev.max_options).ahead(course.part());
-                Box::new(Next { course, sheet })
+                let sheet = Sheet::new(menu, self.jev.max_options).ahead(progress.part());
+                Box::new(Next { progress, sheet })
             })
     }
 
@@ -199,33 +199,37 @@ impl PartInquiry {
         mut self,
         reading: Reading,
         ahead: Option<Ahead>,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) -> Turn {
         if self.first_opinion.is_none() {
-            course.note_score(reading.score);
+            progress.note_score(reading.score);
         }
         let ruling = {
-            let evidence = Evidence::new(course, page, &self.tournament.menu, self.score(&reading));
+            let evidence =
+                Evidence::new(progress, page, &self.tournament.menu, self.score(&reading));
             evidence.rule_on(&reading.answer, self.tournament.has_more())
         };
         match ruling {
-            Ruling::Follow => self.follow(reading, ahead, course, page),
-            Ruling::Wait => self.conclude(Move::Act(course.wait()), reading, course, page),
-            Ruling::Over => self.end(reading, ahead, course, page),
+            Ruling::Follow => self.follow(reading, ahead, progress, page),
+            Ruling::Wait => self.conclude(Move::Act(progress.wait()), reading, progress, page),
+            Ruling::Over => self.end(reading, ahead, progress, page),
             Ruling::OverUnlessMore if self.ending.is_some() => {
-                self.end(reading, ahead, course, page)
+                self.end(reading, ahead, progress, page)
             }
             Ruling::OverUnlessMore => {
                 self.sheet.may_finish = false;
                 self.ending = Some(reading.clone());
-                self.withhold(reading, course, page)
+                self.withhold(reading, progress, page)
             }
-            Ruling::OverIfNextAgrees => self.compare_with_next(reading, ahead, course, page),
-            Ruling::Withhold => self.withhold(reading, course, page),
-            Ruling::Refuse(reason) => {
-                self.conclude(Move::Close(Closing::Stop { reason }), reading, course, page)
-            }
+            Ruling::OverIfNextAgrees => self.compare_with_next(reading, ahead, progress, page),
+            Ruling::Withhold => self.withhold(reading, progress, page),
+            Ruling::Refuse(reason) => self.conclude(
+                Move::Close(Closing::Stop { reason }),
+                reading,
+                progress,
+                page,
+            ),
         }
     }
 
@@ -233,65 +237,67 @@ impl PartInquiry {
         self,
         reading: Reading,
         ahead: Option<Ahead>,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) -> Turn {
         match &ahead {
             Some(ahead) if ahead.reading.agrees_with(&reading) => {}
-            Some(known) if known.next.course.purpose() == Purpose::Task => {
-                return self.follow(reading, ahead, course, page);
+            Some(known) if known.next.progress.purpose() == Purpose::Task => {
+                return self.follow(reading, ahead, progress, page);
             }
             _ => {
                 // The action that a model takes ahead is not a check's.
-                let Some(next) = course
+                let Some(next) = progress
                     .next_task()
-                    .and_then(|part| self.next_at(part, course, page))
+                    .and_then(|part| self.next_at(part, progress, page))
                 else {
-                    return self.follow(reading, ahead, course, page);
+                    return self.follow(reading, ahead, progress, page);
                 };
-                let asked = next.sheet.questions(&next.course, page);
+                let asked = next.sheet.questions(&next.progress, page);
                 return self.ask(Out::NextSheet(reading, next), asked);
             }
         }
-        self.end(reading, ahead, course, page)
+        self.end(reading, ahead, progress, page)
     }
 
     fn follow(
         mut self,
         reading: Reading,
         ahead: Option<Ahead>,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) -> Turn {
         match (&reading.answer, &reading.value_id) {
             (Answer::Act(choice), Some(id)) => {
-                let asked =
-                    Asked::from([(id.clone(), self.sheet.value_question(course, page, choice))]);
+                let asked = Asked::from([(
+                    id.clone(),
+                    self.sheet.value_question(progress, page, choice),
+                )]);
                 self.ask(Out::Value(reading, ahead), asked)
             }
             (Answer::Act(choice), None) if choice.lacks_value() => {
-                self.withhold(reading, course, page)
+                self.withhold(reading, progress, page)
             }
             (Answer::Act(choice), None) => {
                 let next = Move::Act(Choice::clone(choice));
-                self.conclude(next, reading, course, page)
+                self.conclude(next, reading, progress, page)
             }
-            (Answer::Wait, _) => self.conclude(Move::Act(course.wait()), reading, course, page),
+            (Answer::Wait, _) => self.conclude(Move::Act(progress.wait()), reading, progress, page),
             (Answer::Finish | Answer::Stop, _) => {
                 self.stop = Some(reading);
-                let round = self.tournament.next_tranche(course, page);
-                self.play(round, course, page)
+                let round = self.tournament.next_tranche(progress, page);
+                self.play(round, progress, page)
             }
         }
     }
 
     /// Asks again without the answer. In the end every field goes, if none has a value.
-    fn withhold(mut self, reading: Reading, course: &mut Course, page: &Page) -> Turn {
+    fn withhold(mut self, reading: Reading, progress: &mut Progress, page: &Page) -> Turn {
         self.withheld += 1;
         match &reading.answer {
             _ if self.withheld > MAX_WITHHELD => {
                 self.stop = Some(reading);
-                return self.give_up(course, page);
+                return self.give_up(progress, page);
             }
             Answer::Act(chosen) => {
                 let drops_fields = chosen.lacks_value() && self.withheld == MAX_WITHHELD;
@@ -303,16 +309,16 @@ impl PartInquiry {
             }
             _ => self.sheet.may_finish = false,
         }
-        let asked = self.sheet.questions(course, page);
+        let asked = self.sheet.questions(progress, page);
         self.ask(Out::Sheet(None), asked)
     }
 
-    fn give_up(mut self, course: &mut Course, page: &Page) -> Turn {
+    fn give_up(mut self, progress: &mut Progress, page: &Page) -> Turn {
         if let Some(reading) = self.ending.take() {
-            return self.end(reading, None, course, page);
+            return self.end(reading, None, progress, page);
         }
         let mut reason = format!("{} saw no action that leads to the aim", self.jev.model);
-        reason += &course.whereabouts(page);
+        reason += &progress.whereabouts(page);
         let unseen = self.tournament.unseen;
         if unseen > 0 {
             reason += &format!(
@@ -321,7 +327,7 @@ impl PartInquiry {
         }
         let next = Move::Close(Closing::Stop { reason });
         match self.stop.take() {
-            Some(reading) => self.conclude(next, reading, course, page),
+            Some(reading) => self.conclude(next, reading, progress, page),
             None => Decided::certain(next, Source::Model(self.jev.model)).into(),
         }
     }
@@ -331,21 +337,21 @@ impl PartInquiry {
         mut self,
         mut reading: Reading,
         ahead: Option<Ahead>,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) -> Turn {
         // What Jev did not uphold, a second opinion does not either.
-        if let Some(first) = self.first_opinion.take_if(|_| course.is_judged()) {
+        if let Some(first) = self.first_opinion.take_if(|_| progress.is_judged()) {
             return (*first).into();
         }
         if !matches!(reading.answer, Answer::Finish) {
             reading.probability = reading.score;
         }
-        if let Some(closing) = ending::end_part(course, page, Some(self.score(&reading))) {
-            return self.conclude(Move::Close(closing), reading, course, page);
+        if let Some(closing) = ending::end_part(progress, page, Some(self.score(&reading))) {
+            return self.conclude(Move::Close(closing), reading, progress, page);
         }
         let jev = self.first_asked();
-        if let Some(closing) = ending::pass_settled_parts(course, page) {
+        if let Some(closing) = ending::pass_settled_parts(progress, page) {
             let decided = self.decided(Move::Close(closing), reading);
             return Decided {
                 completion: None,
@@ -353,16 +359,16 @@ impl PartInquiry {
             }
             .into();
         }
-        let mut inquiry = PartInquiry::new(jev, course, page);
-        let round = inquiry.tournament.next_tranche(course, page);
+        let mut inquiry = PartInquiry::new(jev, progress, page);
+        let round = inquiry.tournament.next_tranche(progress, page);
         match ahead.filter(|ahead| {
-            ahead.next.course.part() == course.part() && jev.model == self.jev.model
+            ahead.next.progress.part() == progress.part() && jev.model == self.jev.model
         }) {
             Some(Ahead { next, reading }) => {
                 inquiry.sheet = next.sheet;
-                inquiry.rule(reading, None, course, page)
+                inquiry.rule(reading, None, progress, page)
             }
-            None => inquiry.play(round, course, page),
+            None => inquiry.play(round, progress, page),
         }
     }
 
@@ -389,9 +395,9 @@ impl PartInquiry {
     }
 
     /// Decides, unless the LLM is to be asked the same first.
-    fn conclude(self, next: Move, reading: Reading, course: &mut Course, page: &Page) -> Turn {
+    fn conclude(self, next: Move, reading: Reading, progress: &mut Progress, page: &Page) -> Turn {
         let may_ask = self.jev.second_opinion && self.jev.model == Model::Jev;
-        let is_asked = may_ask && is_in_doubt(&next, course, page);
+        let is_asked = may_ask && is_in_doubt(&next, progress, page);
         let decided = self.decided(next, reading);
         if !is_asked {
             return decided.into();
@@ -401,25 +407,25 @@ impl PartInquiry {
                 model: Model::Llm,
                 ..self.jev
             },
-            course,
+            progress,
             page,
         );
         inquiry.first_opinion = Some(Box::new(decided));
-        course.has_second_opinion = true;
-        let round = inquiry.tournament.next_tranche(course, page);
-        inquiry.play(round, course, page)
+        progress.has_second_opinion = true;
+        let round = inquiry.tournament.next_tranche(progress, page);
+        inquiry.play(round, progress, page)
     }
 }
 
 /// Jev stops, stalls or leaves a claim in doubt, and neither a check nor the app has said no.
-fn is_in_doubt(next: &Move, course: &Course, page: &Page) -> bool {
-    let is_refused = || !course.aim.verify && course.refusal(None).is_some();
+fn is_in_doubt(next: &Move, progress: &Progress, page: &Page) -> bool {
+    let is_refused = || !progress.aim.verify && progress.refusal(None).is_some();
     match next {
-        _ if course.purpose() == Purpose::Check => false,
-        Move::Act(choice) => course.would_stall(page, choice),
+        _ if progress.purpose() == Purpose::Check => false,
+        Move::Act(choice) => progress.would_stall(page, choice),
         Move::Close(Closing::Stop { .. }) => !is_refused(),
         Move::Close(Closing::Finish { doubt }) => {
-            doubt.is_some() && !course.aim.verify && !course.is_judged() && !is_refused()
+            doubt.is_some() && !progress.aim.verify && !progress.is_judged() && !is_refused()
         }
     }
 }
@@ -428,7 +434,7 @@ impl Inquiry for Awaiting {
     fn hear(
         self: Box<Self>,
         answers: Result<Answers, Failure>,
-        course: &mut Course,
+        progress: &mut Progress,
         page: &Page,
     ) -> Result<Turn, Failure> {
         let Awaiting {
@@ -438,13 +444,13 @@ impl Inquiry for Awaiting {
         } = *self;
         let answers = match answers {
             Err(failure)
-                if failure.kind == FailureKind::TooLarge && course.halvings < MAX_HALVINGS =>
+                if failure.kind == FailureKind::TooLarge && progress.halvings < MAX_HALVINGS =>
             {
-                course.halvings += 1;
-                let mut smaller = PartInquiry::new(inquiry.jev, course, page);
+                progress.halvings += 1;
+                let mut smaller = PartInquiry::new(inquiry.jev, progress, page);
                 smaller.first_opinion = inquiry.first_opinion;
-                let round = smaller.tournament.next_tranche(course, page);
-                return Ok(smaller.play(round, course, page));
+                let round = smaller.tournament.next_tranche(progress, page);
+                return Ok(smaller.play(round, progress, page));
             }
             answers => answers?,
         };
@@ -454,7 +460,7 @@ impl Inquiry for Awaiting {
             ..failure
         };
         let read_ahead = |next: Box<Next>| {
-            let reading = next.sheet.read(&asked, &answers, &next.course, page);
+            let reading = next.sheet.read(&asked, &answers, &next.progress, page);
             reading
                 .map(|reading| Ahead { next, reading })
                 .map_err(named)
@@ -463,22 +469,22 @@ impl Inquiry for Awaiting {
             Out::Heat => {
                 let round = inquiry
                     .tournament
-                    .hear(&asked, &answers, course, page)
+                    .hear(&asked, &answers, progress, page)
                     .map_err(named)?;
-                inquiry.play(round, course, page)
+                inquiry.play(round, progress, page)
             }
             Out::Sheet(next) => {
                 let reading = inquiry
                     .sheet
-                    .read(&asked, &answers, course, page)
+                    .read(&asked, &answers, progress, page)
                     .map_err(named)?;
-                inquiry.rule(reading, next.map(read_ahead).transpose()?, course, page)
+                inquiry.rule(reading, next.map(read_ahead).transpose()?, progress, page)
             }
             Out::NextSheet(reading, next) => match read_ahead(next)? {
                 ahead if ahead.reading.agrees_with(&reading) => {
-                    inquiry.end(reading, Some(ahead), course, page)
+                    inquiry.end(reading, Some(ahead), progress, page)
                 }
-                _ => inquiry.follow(reading, None, course, page),
+                _ => inquiry.follow(reading, None, progress, page),
             },
             Out::Value(mut reading, ahead) => {
                 if let (Answer::Act(choice), Some(id)) =
@@ -489,7 +495,7 @@ impl Inquiry for Awaiting {
                         .value(&id, &asked, &answers, choice)
                         .map_err(named)?;
                 }
-                inquiry.rule(reading, ahead, course, page)
+                inquiry.rule(reading, ahead, progress, page)
             }
         })
     }

@@ -11,8 +11,8 @@ mod sheet;
 mod tournament;
 
 use super::turn::{Decider, Model, Turn};
-use crate::course::Course;
 use crate::page::Page;
+use crate::progress::Progress;
 use inquiry::PartInquiry;
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct Jev {
 }
 
 impl Decider for Jev {
-    fn decide(&self, course: &mut Course, page: &Page) -> Turn {
-        PartInquiry::begin(*self, course, page)
+    fn decide(&self, progress: &mut Progress, page: &Page) -> Turn {
+        PartInquiry::begin(*self, progress, page)
     }
 }

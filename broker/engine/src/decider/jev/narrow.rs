@@ -1,9 +1,9 @@
 //! Plans how a menu too long for one question is put to the model. Nothing is dropped unseen:
 //! options are ranked, and the next tranche is shown whenever the model finds nothing in the last.
 
-use crate::course::Course;
 use crate::page::{Choice, Page, Relevance, best_first};
-use crate::worker::Role;
+use crate::progress::Progress;
+use crate::protocol::Role;
 use std::collections::HashMap;
 
 /// How many options are shown first when the aim's words single some out.
@@ -81,7 +81,7 @@ fn about(choice: &Choice, page: &Page) -> String {
 }
 
 /// What speaks for each option, whatever the aim says.
-fn bonuses(course: &Course, page: &Page, menu: &[Choice]) -> Vec<f64> {
+fn bonuses(progress: &Progress, page: &Page, menu: &[Choice]) -> Vec<f64> {
     // Options are of a kind if they have the same verb and role, and their controls the same depth.
     let kind = |choice: &Choice| {
         (
@@ -93,7 +93,7 @@ fn bonuses(course: &Course, page: &Page, menu: &[Choice]) -> Vec<f64> {
     for choice in menu {
         *counts.entry(kind(choice)).or_default() += 1;
     }
-    let just_shown = course
+    let just_shown = progress
         .last_effect()
         .map_or(&[][..], |effect| &effect.appeared);
     let bonus = |choice: &Choice| {
@@ -132,11 +132,11 @@ fn bonuses(course: &Course, page: &Page, menu: &[Choice]) -> Vec<f64> {
 }
 
 /// The menu's indices, likeliest first, in the tranches that the model will see one after another.
-pub fn tranches(course: &Course, page: &Page, menu: &[Choice], room: Room) -> Vec<Vec<usize>> {
-    let part = course.part_text();
+pub fn tranches(progress: &Progress, page: &Page, menu: &[Choice], room: Room) -> Vec<Vec<usize>> {
+    let part = progress.part_text();
     let relevance = Relevance::new(&format!("{part} {}", page.spell_out(part)));
     let matches = relevance.score(menu.iter().map(|choice| about(choice, page)));
-    let bonuses = bonuses(course, page, menu);
+    let bonuses = bonuses(progress, page, menu);
     let scores: Vec<f64> = matches
         .iter()
         .zip(bonuses)

@@ -1,8 +1,8 @@
 //! Names a question's options. Descriptive names bias the model less than numbers do.
 
-use crate::language::words::words;
 use crate::page::{Choice, Page, Relevance, best_first};
-use crate::worker::{Argument, Verb};
+use crate::protocol::{Argument, Verb};
+use crate::text::words::words;
 use indexmap::IndexMap;
 use std::collections::HashMap;
 

@@ -3,12 +3,12 @@
 //! because each added rule costs accuracy.
 
 use super::options::{FINISH, NONE, Options, STOP, WAIT};
-use crate::course::Course;
-use crate::language::purpose::Purpose;
-use crate::masks::mask;
+use crate::aim::purpose::Purpose;
 use crate::page::{Choice, Page, Relevance};
+use crate::progress::Progress;
+use crate::protocol::Argument;
+use crate::text::masks::mask;
 use crate::text::{clip, quote};
-use crate::worker::Argument;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 use std::ops::Range;
@@ -27,8 +27,12 @@ pub struct State {
 
 impl State {
     /// `page_bytes` bounds the page, and half of it the history.
-    pub fn of(course: &Course, page: &Page, page_bytes: usize) -> State {
-        let about = format!("{} {}", course.part_text(), course.aim.success.join(" "));
+    pub fn of(progress: &Progress, page: &Page, page_bytes: usize) -> State {
+        let about = format!(
+            "{} {}",
+            progress.part_text(),
+            progress.aim.success.join(" ")
+        );
         let text = page.excerpt(&Relevance::new(&page.spell_out(&about)), page_bytes);
         let mut state = json!({
             "url": clip(&page.url, 300),
@@ -39,8 +43,8 @@ impl State {
             let message = clip(&dialog.message, 500);
             state["dialog"] = format!("{}: {message}", dialog.kind.name()).into();
         }
-        if !course.steps.is_empty() {
-            state["history"] = history(course, page_bytes / 2).into();
+        if !progress.steps.is_empty() {
+            state["history"] = history(progress, page_bytes / 2).into();
         }
         State {
             json: state.to_string().into(),
@@ -50,8 +54,8 @@ impl State {
     }
 }
 
-fn history(course: &Course, bytes: usize) -> Vec<String> {
-    let lines = course.history();
+fn history(progress: &Progress, bytes: usize) -> Vec<String> {
+    let lines = progress.history();
     let fits = lines.iter().map(String::len).sum::<usize>() <= bytes;
     let share = if fits {
         usize::MAX
@@ -65,24 +69,24 @@ fn history(course: &Course, bytes: usize) -> Vec<String> {
 }
 
 /// The parts in the range that only set the scene, and the others.
-fn settings_and_tasks(course: &Course, range: Range<usize>) -> [Vec<&str>; 2] {
-    let is_setting = |&part: &usize| course.aim.purpose(part) == Purpose::Setting;
+fn settings_and_tasks(progress: &Progress, range: Range<usize>) -> [Vec<&str>; 2] {
+    let is_setting = |&part: &usize| progress.aim.purpose(part) == Purpose::Setting;
     let (settings, tasks): (Vec<usize>, Vec<usize>) = range.partition(is_setting);
-    let text = |part: usize| course.aim.parts[part].as_str();
+    let text = |part: usize| progress.aim.parts[part].as_str();
     [settings, tasks].map(|parts| parts.into_iter().map(text).collect())
 }
 
 /// The task, and what it takes to read it: the setting, and the values that the page shows
 /// unmasked.
-fn opening(course: &Course, page: &Page, task: &str) -> String {
+fn opening(progress: &Progress, page: &Page, task: &str) -> String {
     let mut text = format!("Task: {task}");
-    let [settings, _] = settings_and_tasks(course, 0..course.part());
+    let [settings, _] = settings_and_tasks(progress, 0..progress.part());
     for setting in settings {
         text += &format!("\nSetting: {setting}");
     }
     for input in page.shown_inputs() {
         let mask = mask(&input.name);
-        let is_in_criteria = course
+        let is_in_criteria = progress
             .aim
             .success
             .iter()
@@ -95,63 +99,68 @@ fn opening(course: &Course, page: &Page, task: &str) -> String {
 }
 
 /// The current part, placed between the finished ones and those to come.
-fn task(course: &Course, page: &Page) -> String {
-    let part = course.part();
-    let mut task = opening(course, page, course.part_text());
-    if course.on_last_part() && !course.aim.success.is_empty() {
-        task += &format!("\nSuccess means: {}", course.aim.success.join("; "));
+fn task(progress: &Progress, page: &Page) -> String {
+    let part = progress.part();
+    let mut task = opening(progress, page, progress.part_text());
+    if progress.on_last_part() && !progress.aim.success.is_empty() {
+        task += &format!("\nSuccess means: {}", progress.aim.success.join("; "));
     }
-    let [_, finished] = settings_and_tasks(course, 0..part);
+    let [_, finished] = settings_and_tasks(progress, 0..part);
     if let Some(before) = finished.last() {
-        let span = match course.steps.iter().filter(|step| step.part < part).count() {
+        let span = match progress
+            .steps
+            .iter()
+            .filter(|step| step.part < part)
+            .count()
+        {
             0 => String::new(),
             earlier => format!(" (`history` up to {earlier})"),
         };
         task += &format!("\nFinished before it{span}: {before}");
     }
-    let [_, later] = settings_and_tasks(course, part + 1..course.aim.parts.len());
+    let [_, later] = settings_and_tasks(progress, part + 1..progress.aim.parts.len());
     if !later.is_empty() {
         task += &format!("\nLeft for later: {}", clip(&later.join("; "), MAX_LATER));
     }
     task
 }
 
-pub fn completion_id(course: &Course) -> String {
-    if course.on_last_part() {
+pub fn completion_id(progress: &Progress) -> String {
+    if progress.on_last_part() {
         "done".into()
     } else {
-        format!("part_{}", course.part() + 1)
+        format!("part_{}", progress.part() + 1)
     }
 }
 
 /// Asks about the whole aim on the last part, and about the part before then.
-pub fn completion(course: &Course, page: &Page) -> Value {
-    let mut instructions = if course.on_last_part() {
-        whole_aim(course, page)
+pub fn completion(progress: &Progress, page: &Page) -> Value {
+    let mut instructions = if progress.on_last_part() {
+        whole_aim(progress, page)
     } else {
-        task(course, page)
+        task(progress, page)
     };
     instructions += "\n`history` has what was done; `page` has how things stand now.";
     instructions += "\nIs the task complete?";
     json!({"type": "noul", "instructions": instructions})
 }
 
-fn whole_aim(course: &Course, page: &Page) -> String {
-    let [_, tasks] = settings_and_tasks(course, 0..course.aim.parts.len());
-    let mut text = opening(course, page, &tasks.join("; "));
-    for criterion in &course.aim.success {
+fn whole_aim(progress: &Progress, page: &Page) -> String {
+    let [_, tasks] = settings_and_tasks(progress, 0..progress.aim.parts.len());
+    let mut text = opening(progress, page, &tasks.join("; "));
+    for criterion in &progress.aim.success {
         text += &format!("\nSuccess means: {criterion}");
     }
     text
 }
 
 fn action_among(
-    course: &Course,
+    progress: &Progress,
     page: &Page,
     options: &Options,
     reserved: &[(&str, &str)],
 ) -> Value {
-    let instructions = task(course, page) + "\nNext action on `page`, after `history`?";
+    let instructions = task(progress, page) + "\nNext action on `page`, after `history`?";
     let criteria: Map<String, Value> = options
         .iter()
         .map(|(name, option)| (name.as_str(), option.choice.description.as_str()))
@@ -161,7 +170,7 @@ fn action_among(
     json!({"type": "choice", "instructions": instructions, "criteria": criteria})
 }
 
-pub fn next(course: &Course, page: &Page, options: &Options, may_finish: bool) -> Value {
+pub fn next(progress: &Progress, page: &Page, options: &Options, may_finish: bool) -> Value {
     let stop = (STOP, "Task impossible");
     let reserved: &[_] = match page.dialog {
         // A native dialog freezes the page until it is answered.
@@ -169,16 +178,16 @@ pub fn next(course: &Course, page: &Page, options: &Options, may_finish: bool) -
         None if !may_finish => &[(WAIT, "Still loading"), stop],
         None => &[(WAIT, "Still loading"), (FINISH, "Task complete"), stop],
     };
-    action_among(course, page, options, reserved)
+    action_among(progress, page, options, reserved)
 }
 
 /// One chunk of a long menu.
-pub fn chunk(course: &Course, page: &Page, options: &Options) -> Value {
-    action_among(course, page, options, &[(STOP, "None of these")])
+pub fn chunk(progress: &Progress, page: &Page, options: &Options) -> Value {
+    action_among(progress, page, options, &[(STOP, "None of these")])
 }
 
 pub fn value(
-    course: &Course,
+    progress: &Progress,
     page: &Page,
     choice: &Choice,
     values: &IndexMap<String, &Argument>,
@@ -187,7 +196,7 @@ pub fn value(
         Some(control) => control.describe(),
         None => "the prompt dialog".into(),
     };
-    let task = opening(course, page, course.part_text());
+    let task = opening(progress, page, progress.part_text());
     let instructions = format!("{task}\nWhich value goes in {field}?");
     let mut criteria: Map<String, Value> = values
         .iter()

@@ -5,14 +5,14 @@
 //! again, or the next. So a part ends on its effects and on what the choice says about it.
 
 use super::ending::{self, Score, UNFINISHED};
-use crate::course::{Again, Course, Unfinished};
+use crate::aim::cues::is_about_fields;
+use crate::aim::purpose::Purpose;
 use crate::decider::checks::Finding;
-use crate::language::cues::is_about_fields;
-use crate::language::notices::is_progress;
-use crate::language::purpose::Purpose;
 use crate::page::{Choice, Page};
+use crate::progress::{Again, Progress, Unfinished};
+use crate::protocol::Verb;
+use crate::text::notices::is_progress;
 use crate::text::quote;
-use crate::worker::Verb;
 
 /// No finished step scored below this, so it is a plain no.
 const DENIAL: f64 = 0.1;
@@ -55,7 +55,7 @@ fn has_risen(first: Option<f64>, score: f64) -> bool {
 
 /// What speaks for and against the current part being over.
 pub struct Evidence<'a> {
-    course: &'a Course,
+    progress: &'a Progress,
     page: &'a Page,
     menu: &'a [Choice],
     score: Score,
@@ -67,26 +67,26 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(course: &'a Course, page: &'a Page, menu: &'a [Choice], score: Score) -> Self {
-        let is_done = ending::is_done(course, page);
-        let may_be_refused = is_done || course.awaits_verify() || course.may_expect_refusal();
-        let has_worked = (is_done || course.has_effect())
+    pub fn new(progress: &'a Progress, page: &'a Page, menu: &'a [Choice], score: Score) -> Self {
+        let is_done = ending::is_done(progress, page);
+        let may_be_refused = is_done || progress.awaits_verify() || progress.may_expect_refusal();
+        let has_worked = (is_done || progress.has_effect())
             && score.value >= DENIAL
-            && !course.awaits_answer()
-            && (may_be_refused || !course.was_refused());
+            && !progress.awaits_answer()
+            && (may_be_refused || !progress.was_refused());
         Evidence {
-            course,
+            progress,
             page,
             menu,
             score,
-            has_risen: has_risen(course.first_score(), score.value),
+            has_risen: has_risen(progress.first_score(), score.value),
             is_done,
             has_worked,
         }
     }
 
     fn is_likely(&self) -> bool {
-        self.score.value >= self.course.limits.part_completion
+        self.score.value >= self.progress.limits.part_completion
     }
 
     /// `has_more` says that a long menu has options which the model has not seen yet.
@@ -94,16 +94,16 @@ impl<'a> Evidence<'a> {
         if self.page.dialog.is_some() {
             return self.in_dialog(answer);
         }
-        if self.course.purpose() == Purpose::Check {
+        if self.progress.purpose() == Purpose::Check {
             return self.on_check(answer, has_more);
         }
         let ruling = self.on_task(answer);
         let ends = matches!(ruling, Ruling::Over | Ruling::OverIfNextAgrees);
         let unfinished = ends
-            .then(|| self.course.unfinished(self.page, self.menu))
+            .then(|| self.progress.unfinished(self.page, self.menu))
             .flatten();
         let is_more = |choice: &Choice| {
-            self.is_new_work(choice) && !self.course.is_called_for_later(self.page, choice)
+            self.is_new_work(choice) && !self.progress.is_called_for_later(self.page, choice)
         };
         match (unfinished, answer) {
             (None, _) => ruling,
@@ -118,25 +118,25 @@ impl<'a> Evidence<'a> {
     }
 
     fn is_new_work(&self, choice: &Choice) -> bool {
-        self.course.again(self.page, choice) != Some(Again::Unasked)
+        self.progress.again(self.page, choice) != Some(Again::Unasked)
     }
 
     /// The score alone ends the part.
     fn is_sure(&self) -> bool {
-        let course = self.course;
-        let gate = if course.is_judged() {
-            course.limits.check()
+        let progress = self.progress;
+        let gate = if progress.is_judged() {
+            progress.limits.check()
         } else {
-            course.limits.completion
+            progress.limits.completion
         };
-        self.score.value >= gate && (course.on_last_part() || self.is_likely())
+        self.score.value >= gate && (progress.on_last_part() || self.is_likely())
     }
 
     /// A native dialog has to be answered, by this part or by a later one.
     fn in_dialog(&self, answer: &Answer) -> Ruling {
-        let may_end = !self.course.on_last_part() && self.course.has_effect();
+        let may_end = !self.progress.on_last_part() && self.progress.has_effect();
         match answer {
-            Answer::Act(choice) if may_end && self.course.is_later_gesture(self.page, choice) => {
+            Answer::Act(choice) if may_end && self.progress.is_later_gesture(self.page, choice) => {
                 Ruling::Over
             }
             Answer::Stop if may_end && self.is_done => Ruling::Over,
@@ -146,24 +146,26 @@ impl<'a> Evidence<'a> {
 
     /// Whether it holds is decided when it ends.
     fn on_check(&self, answer: &Answer, has_more: bool) -> Ruling {
-        let has_failed = || matches!(ending::finding(self.course, self.page), Finding::Fails(_));
+        let has_failed = || matches!(ending::finding(self.progress, self.page), Finding::Fails(_));
         match answer {
             _ if self.is_sure() && !has_failed() => Ruling::Over,
             Answer::Stop if has_more => Ruling::Follow,
             Answer::Finish | Answer::Stop => Ruling::Over,
-            Answer::Act(choice) if self.course.is_later_gesture(self.page, choice) => Ruling::Over,
+            Answer::Act(choice) if self.progress.is_later_gesture(self.page, choice) => {
+                Ruling::Over
+            }
             _ => Ruling::Follow,
         }
     }
 
     fn on_task(&self, answer: &Answer) -> Ruling {
-        let course = self.course;
+        let progress = self.progress;
         match answer {
             Answer::Act(choice)
                 if !self.is_done
-                    && course.gestures().name(self.page, choice)
+                    && progress.gestures().name(self.page, choice)
                     && self.is_new_work(choice)
-                    && !course.has_effect() =>
+                    && !progress.has_effect() =>
             {
                 Ruling::Follow
             }
@@ -180,7 +182,7 @@ impl<'a> Evidence<'a> {
             {
                 Ruling::Over
             }
-            Answer::Stop if course.awaits_verify() && course.has_effect() => Ruling::Over,
+            Answer::Stop if progress.awaits_verify() && progress.has_effect() => Ruling::Over,
             Answer::Wait | Answer::Stop => Ruling::Follow,
         }
     }
@@ -189,24 +191,24 @@ impl<'a> Evidence<'a> {
     fn has_waited(&self) -> bool {
         let is_busy = (self.page.nodes.iter())
             .any(|node| node.busy || (node.is_prose() && is_progress(&node.name)));
-        self.course.waits()
+        self.progress.waits()
             >= if is_busy {
-                self.course.limits.repeats
+                self.progress.limits.repeats
             } else {
                 1
             }
     }
 
     fn on_finish(&self) -> Ruling {
-        let course = self.course;
-        if course.awaits_answer() && course.waits() < PATIENCE {
+        let progress = self.progress;
+        if progress.awaits_answer() && progress.waits() < PATIENCE {
             return Ruling::Wait;
         }
-        if self.has_worked || course.on_last_part() || course.awaits_verify() {
+        if self.has_worked || progress.on_last_part() || progress.awaits_verify() {
             return Ruling::Over;
         }
         let Score { model, value } = self.score;
-        let gate = course.limits.part_completion;
+        let gate = progress.limits.part_completion;
         let why = match self.undone() {
             _ if !self.is_likely() => format!(
                 "put its completion at {value:.2}, below {gate:.2} (`limits.part_completion`)"
@@ -214,7 +216,7 @@ impl<'a> Evidence<'a> {
             Some(choice) => format!("`{}` was not done", choice.description),
             None => return Ruling::Over,
         };
-        let part = quote(course.part_text());
+        let part = quote(progress.part_text());
         Ruling::Refuse(format!(
             "{model} chose to finish the part {part}, but {why}, so the later parts were not begun"
         ))
@@ -222,8 +224,8 @@ impl<'a> Evidence<'a> {
 
     /// What the part calls for, if it has done nothing. A link may lead to where the page is already.
     fn undone(&self) -> Option<&Choice> {
-        let course = self.course;
-        let has_acted = course
+        let progress = self.progress;
+        let has_acted = progress
             .steps_in_part()
             .any(|step| step.ran() && step.verb != Verb::Wait);
         let is_link = |choice: &Choice| {
@@ -232,34 +234,35 @@ impl<'a> Evidence<'a> {
                 .is_some_and(|node| node.leads_somewhere() || node.selected)
         };
         let is_due =
-            |choice: &&Choice| course.gestures().name(self.page, choice) && !is_link(choice);
+            |choice: &&Choice| progress.gestures().name(self.page, choice) && !is_link(choice);
         self.menu.iter().filter(|_| !has_acted).find(is_due)
     }
 
     fn on_action(&self, choice: &Choice) -> Ruling {
-        let (course, page) = (self.course, self.page);
+        let (progress, page) = (self.progress, self.page);
         // Unless the part is only to set fields, what sends them is more likely its own.
-        let is_half_done =
-            course.has_unsent_edits() && !is_about_fields(course.part_text()) && !self.is_likely();
+        let is_half_done = progress.has_unsent_edits()
+            && !is_about_fields(progress.part_text())
+            && !self.is_likely();
         let seems_over = self.has_worked && self.has_risen;
         // The finished steps whose score did not rise had typed, or pressed Enter.
-        let may_not_rise = course.steps.last().is_some_and(|step| {
-            step.key().is_some() || (step.verb.types() && is_about_fields(course.part_text()))
+        let may_not_rise = progress.steps.last().is_some_and(|step| {
+            step.key().is_some() || (step.verb.types() && is_about_fields(progress.part_text()))
         });
         let may_be_over =
             self.has_worked && (self.is_done || may_not_rise || (self.has_risen && !is_half_done));
         // A page may start where the part was to bring it.
         let was_so = || {
-            course.steps_in_part().next().is_none() && self.is_likely() && self.undone().is_none()
+            progress.steps_in_part().next().is_none() && self.is_likely() && self.undone().is_none()
         };
-        if course.is_later_gesture(page, choice) {
+        if progress.is_later_gesture(page, choice) {
             return if may_be_over || was_so() {
                 Ruling::Over
             } else {
                 Ruling::Withhold
             };
         }
-        match course.again(page, choice) {
+        match progress.again(page, choice) {
             Some(Again::Unasked) if self.has_worked => return Ruling::Over,
             Some(Again::Unasked) => return Ruling::Withhold,
             Some(_) if self.has_worked && self.is_done => return Ruling::Over,
@@ -270,18 +273,19 @@ impl<'a> Evidence<'a> {
         }
         let is_no_more_of_it = || {
             (self.is_done && !self.has_criteria_left())
-                || (!is_half_done && course.is_called_for_later(page, choice))
-                || (self.is_likely() && course.drops_edits(page, choice))
+                || (!is_half_done && progress.is_called_for_later(page, choice))
+                || (self.is_likely() && progress.drops_edits(page, choice))
         };
-        let is_next_a_goal = course
+        let is_next_a_goal = progress
             .next_task()
-            .is_some_and(|part| course.aim.gestures(part).is_empty());
-        let is_own_field = course.awaits_value(page, choice) && !(self.has_risen && is_next_a_goal);
+            .is_some_and(|part| progress.aim.gestures(part).is_empty());
+        let is_own_field =
+            progress.awaits_value(page, choice) && !(self.has_risen && is_next_a_goal);
         if seems_over && is_no_more_of_it() {
             Ruling::Over
-        } else if course.on_last_part() || is_own_field {
+        } else if progress.on_last_part() || is_own_field {
             Ruling::Follow
-        } else if may_be_over || (was_so() && course.is_called_for_later(page, choice)) {
+        } else if may_be_over || (was_so() && progress.is_called_for_later(page, choice)) {
             Ruling::OverIfNextAgrees
         } else {
             Ruling::Follow
@@ -289,6 +293,6 @@ impl<'a> Evidence<'a> {
     }
 
     fn has_criteria_left(&self) -> bool {
-        self.course.on_last_part() && !self.course.aim.success.is_empty()
+        self.progress.on_last_part() && !self.progress.aim.success.is_empty()
     }
 }

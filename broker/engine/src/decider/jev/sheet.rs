@@ -5,10 +5,10 @@ use super::answers::{self, Asked, Picked};
 use super::options::{self, FINISH, Options, WAIT};
 use super::questions;
 use super::ruling::Answer;
-use crate::course::Course;
 use crate::decider::turn::{Answers, Candidate, Failure};
 use crate::page::{Choice, Page};
-use crate::worker::Argument;
+use crate::progress::Progress;
+use crate::protocol::Argument;
 use serde_json::Value;
 
 /// A value question costs little beside the page, and a call of its own costs the page again.
@@ -55,7 +55,7 @@ impl Sheet {
         }
     }
 
-    /// For a part that the course has yet to reach.
+    /// For a part that the progress has yet to reach.
     pub fn ahead(self, part: usize) -> Self {
         Sheet {
             suffix: format!("_part_{}", part + 1),
@@ -71,28 +71,28 @@ impl Sheet {
         format!("{stem}{}", self.suffix)
     }
 
-    pub fn value_question(&self, course: &Course, page: &Page, choice: &Choice) -> Value {
+    pub fn value_question(&self, progress: &Progress, page: &Page, choice: &Choice) -> Value {
         questions::value(
-            course,
+            progress,
             page,
             choice,
             &options::values(choice, self.max_options),
         )
     }
 
-    pub fn questions(&self, course: &Course, page: &Page) -> Asked {
+    pub fn questions(&self, progress: &Progress, page: &Page) -> Asked {
         let options = self.options(page);
-        let next = questions::next(course, page, &options, self.may_finish);
+        let next = questions::next(progress, page, &options, self.may_finish);
         let mut asked = Asked::from([(self.id("next"), next)]);
         let fields = options
             .values()
             .filter_map(|option| Some((option.value_id.as_ref()?, option.choice)));
-        for (id, choice) in likely_fields(fields.collect(), course, page) {
-            asked.insert(self.id(id), self.value_question(course, page, choice));
+        for (id, choice) in likely_fields(fields.collect(), progress, page) {
+            asked.insert(self.id(id), self.value_question(progress, page, choice));
         }
         asked.insert(
-            questions::completion_id(course),
-            questions::completion(course, page),
+            questions::completion_id(progress),
+            questions::completion(progress, page),
         );
         asked
     }
@@ -101,7 +101,7 @@ impl Sheet {
         &self,
         asked: &Asked,
         answers: &Answers,
-        course: &Course,
+        progress: &Progress,
         page: &Page,
     ) -> Result<Reading, Failure> {
         let options = self.options(page);
@@ -114,7 +114,7 @@ impl Sheet {
         let answer = match options.get(&name) {
             Some(option) => {
                 let mut choice = option.choice.clone();
-                let named = course.gestures().value_for(page, &choice);
+                let named = progress.gestures().value_for(page, &choice);
                 match (option.value_id.as_ref().map(|id| self.id(id)), named) {
                     (None, _) => {}
                     (Some(_), Some(value)) => choice.argument = Some(value.clone()),
@@ -139,7 +139,7 @@ impl Sheet {
             answer,
             probability,
             candidates: ranked.into_iter().map(candidate).collect(),
-            score: answers::noul(answers, &questions::completion_id(course))?,
+            score: answers::noul(answers, &questions::completion_id(progress))?,
             value_id,
         })
     }
@@ -161,10 +161,10 @@ impl Sheet {
 /// Those that the part has a word or an input for, and then those after the last one filled.
 fn likely_fields<'a>(
     mut fields: Vec<(&'a String, &'a Choice)>,
-    course: &Course,
+    progress: &Progress,
     page: &Page,
 ) -> Vec<(&'a String, &'a Choice)> {
-    let gestures = course.gestures();
+    let gestures = progress.gestures();
     if fields
         .iter()
         .any(|(_, choice)| gestures.value_for(page, choice).is_some())
@@ -174,16 +174,17 @@ fn likely_fields<'a>(
     let is_empty = |choice: &Choice| choice.node(page).is_none_or(|node| node.value.is_empty());
     let is_filled = |choice: &Choice| {
         !is_empty(choice)
-            && course
+            && progress
                 .steps_in_part()
                 .any(|step| step.option() == choice.description)
     };
     let after_last = fields.iter().rposition(|(_, choice)| is_filled(choice));
     fields.rotate_left(after_last.map_or(0, |at| at + 1));
     let is_wanted = |choice: &Choice| {
-        course.awaits_value(page, choice) || course.shares_a_term(course.part(), page, choice)
+        progress.awaits_value(page, choice) || progress.shares_a_term(progress.part(), page, choice)
     };
-    let has_values_left = |choice: &Choice| choice.values.iter().any(|value| course.is_left(value));
+    let has_values_left =
+        |choice: &Choice| choice.values.iter().any(|value| progress.is_left(value));
     fields.retain(|(_, choice)| {
         !is_filled(choice) && (has_values_left(choice) || (is_empty(choice) && is_wanted(choice)))
     });

@@ -8,9 +8,9 @@ use super::answers::{self, Asked};
 use super::narrow::{self, Room};
 use super::options::{self, Options};
 use super::questions;
-use crate::course::Course;
 use crate::decider::turn::{Answers, Failure};
 use crate::page::{Choice, Page};
+use crate::progress::Progress;
 use std::collections::VecDeque;
 
 const CHUNKS_PER_CALL: usize = 3;
@@ -43,12 +43,12 @@ pub enum Round {
 }
 
 impl Tournament {
-    pub fn new(room: Room, course: &Course, page: &Page) -> Self {
-        let menu = course.menu(page);
-        let tranches = if room.holds(&menu, course.part_text()) {
+    pub fn new(room: Room, progress: &Progress, page: &Page) -> Self {
+        let menu = progress.menu(page);
+        let tranches = if room.holds(&menu, progress.part_text()) {
             vec![(0..menu.len()).collect()]
         } else {
-            narrow::tranches(course, page, &menu, room)
+            narrow::tranches(progress, page, &menu, room)
         };
         Tournament {
             unseen: menu.len(),
@@ -62,7 +62,7 @@ impl Tournament {
         }
     }
 
-    pub fn next_tranche(&mut self, course: &Course, page: &Page) -> Round {
+    pub fn next_tranche(&mut self, progress: &Progress, page: &Page) -> Round {
         match self
             .tranches
             .pop_front()
@@ -71,7 +71,7 @@ impl Tournament {
             Some(field) => {
                 self.turns += 1;
                 self.unseen -= field.len();
-                self.narrow(field, course, page)
+                self.narrow(field, progress, page)
             }
             None => Round::Exhausted,
         }
@@ -81,14 +81,14 @@ impl Tournament {
         !self.tranches.is_empty() && self.turns < MAX_TRANCHES
     }
 
-    fn narrow(&mut self, mut field: Field, course: &Course, page: &Page) -> Round {
-        let chunks = self.room.chunks(&field, &self.menu, course.part_text());
+    fn narrow(&mut self, mut field: Field, progress: &Progress, page: &Page) -> Round {
+        let chunks = self.room.chunks(&field, &self.menu, progress.part_text());
         if chunks.len() > 1 {
             self.later = chunks;
-            return self.heat(course, page);
+            return self.heat(progress, page);
         }
         if field.is_empty() && self.turns > 1 {
-            return self.next_tranche(course, page);
+            return self.next_tranche(progress, page);
         }
         field.sort_unstable();
         Round::Final(field.into_iter().map(|at| self.menu[at].clone()).collect())
@@ -98,7 +98,7 @@ impl Tournament {
         options::named(field.iter().map(|&at| &self.menu[at]), page)
     }
 
-    fn heat(&mut self, course: &Course, page: &Page) -> Round {
+    fn heat(&mut self, progress: &Progress, page: &Page) -> Round {
         let per_call =
             CHUNKS_PER_CALL * (255 / (self.room.options + options::RESERVED.len())).max(1);
         let count = per_call.min(MAX_CHUNKS_PER_CALL).min(self.later.len());
@@ -106,7 +106,7 @@ impl Tournament {
         let question = |(number, chunk): (usize, &Field)| {
             (
                 format!("next_{number}"),
-                questions::chunk(course, page, &self.options(chunk, page)),
+                questions::chunk(progress, page, &self.options(chunk, page)),
             )
         };
         Round::Heat((1..).zip(&self.out).map(question).collect())
@@ -117,7 +117,7 @@ impl Tournament {
         &mut self,
         asked: &Asked,
         answers: &Answers,
-        course: &Course,
+        progress: &Progress,
         page: &Page,
     ) -> Result<Round, Failure> {
         for (id, chunk) in asked.keys().zip(std::mem::take(&mut self.out)) {
@@ -126,9 +126,9 @@ impl Tournament {
             self.winners.extend(winner.map(|at| chunk[at]));
         }
         if !self.later.is_empty() {
-            return Ok(self.heat(course, page));
+            return Ok(self.heat(progress, page));
         }
         let winners = std::mem::take(&mut self.winners);
-        Ok(self.narrow(winners, course, page))
+        Ok(self.narrow(winners, progress, page))
     }
 }

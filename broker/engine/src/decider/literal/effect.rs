@@ -2,11 +2,11 @@
 
 use super::finder::Finder;
 use super::stuck::{Followed, Stuck};
-use crate::course::Step;
-use crate::language::exact::fits_somehow;
-use crate::language::instruction::Naming;
+use crate::aim::instruction::Naming;
 use crate::page::{Choice, named};
-use crate::worker::{Role, Toggle, Verb};
+use crate::progress::Step;
+use crate::protocol::{Role, Toggle, Verb};
+use crate::text::exact::fits_somehow;
 
 /// The state may yet come, so it is waited for.
 fn unmet(step: &Step, state: &str) -> Followed {

@@ -1,16 +1,16 @@
 //! Finds the one option that an instruction names.
 
 use super::stuck::{Followed, Stuck, only};
-use crate::course::{Course, Step};
-use crate::language::exact::{Fit, fits_somehow, same_name};
-use crate::language::instruction::{CLICKS, Naming};
-use crate::language::keys::Keys;
-use crate::language::names::{mentions_input, spells_input};
-use crate::language::quotes::unquote;
-use crate::masks::mask;
+use crate::aim::instruction::{CLICKS, Naming};
 use crate::page::{Choice, Page, named};
+use crate::progress::{Progress, Step};
+use crate::protocol::{Argument, Node, Role, Toggle, Verb};
+use crate::text::exact::{Fit, fits_somehow, same_name};
+use crate::text::keys::Keys;
+use crate::text::masks::mask;
+use crate::text::names::{mentions_input, spells_input};
 use crate::text::quote;
-use crate::worker::{Argument, Node, Role, Toggle, Verb};
+use crate::text::quotes::unquote;
 
 pub struct Finder<'a> {
     pub page: &'a Page,
@@ -198,15 +198,15 @@ impl<'a> Finder<'a> {
     }
 
     /// Each input that no other part names goes into the field that has its name.
-    pub fn next_field(&self, course: &Course, done: &[&Step]) -> Followed {
+    pub fn next_field(&self, progress: &Progress, done: &[&Step]) -> Followed {
         let is_unnamed = |name: &&String| {
-            !course
+            !progress
                 .aim
                 .parts
                 .iter()
                 .any(|part| part.contains(&mask(name)))
         };
-        let input = match course
+        let input = match progress
             .aim
             .names
             .typeable()

@@ -10,12 +10,12 @@ mod tests;
 
 use super::expect;
 use super::turn::{Candidate, Decided, Decider, Source, Turn};
-use crate::course::{Closing, Course, Move, Step};
-use crate::language::instruction::{Instruction, parse};
-use crate::language::purpose::Purpose;
+use crate::aim::instruction::{Instruction, parse};
+use crate::aim::purpose::Purpose;
 use crate::page::{Choice, Page};
+use crate::progress::{Closing, Move, Progress, Step};
+use crate::protocol::{Dialog, DialogKind, Verb};
 use crate::text::quote;
-use crate::worker::{Dialog, DialogKind, Verb};
 use finder::Finder;
 use stuck::{Followed, Stuck, near_matches, only};
 
@@ -27,33 +27,35 @@ const CURE: &str = "The literal decider does not guess: reword the aim, \
 pub struct Literal;
 
 impl Decider for Literal {
-    fn decide(&self, course: &mut Course, page: &Page) -> Turn {
-        decide(course, page).into()
+    fn decide(&self, progress: &mut Progress, page: &Page) -> Turn {
+        decide(progress, page).into()
     }
 }
 
-fn decide(course: &mut Course, page: &Page) -> Decided {
-    let has_acted = course.steps.iter().any(|step| step.verb != Verb::Wait);
-    if !has_acted && let Some(problem) = refusal::of_aim(course, page) {
-        let near = near_matches(course, page, &course.full_menu(page));
+fn decide(progress: &mut Progress, page: &Page) -> Decided {
+    let has_acted = progress.steps.iter().any(|step| step.verb != Verb::Wait);
+    if !has_acted && let Some(problem) = refusal::of_aim(progress, page) {
+        let near = near_matches(progress, page, &progress.full_menu(page));
         return stop(&problem, near);
     }
     let next = loop {
-        course.pass_settings();
-        let menu = course.full_menu(page);
-        match follow(course, page, &menu) {
+        progress.pass_settings();
+        let menu = progress.full_menu(page);
+        match follow(progress, page, &menu) {
             Ok(Some(choice)) => break Move::Act(choice),
-            Ok(None) if course.on_last_part() || course.awaits_verify() => {
+            Ok(None) if progress.on_last_part() || progress.awaits_verify() => {
                 break Move::Close(Closing::Finish {
-                    doubt: doubt(course).filter(|_| course.on_last_part()),
+                    doubt: doubt(progress).filter(|_| progress.on_last_part()),
                 });
             }
-            Ok(None) => course.advance_to(course.part() + 1),
-            Err(Stuck::Missing(problem)) => match look_further(course, page, &menu) {
+            Ok(None) => progress.advance_to(progress.part() + 1),
+            Err(Stuck::Missing(problem)) => match look_further(progress, page, &menu) {
                 Some(choice) => break Move::Act(choice),
-                None => return stop(&problem, near_matches(course, page, &menu)),
+                None => return stop(&problem, near_matches(progress, page, &menu)),
             },
-            Err(Stuck::Final(problem)) => return stop(&problem, near_matches(course, page, &menu)),
+            Err(Stuck::Final(problem)) => {
+                return stop(&problem, near_matches(progress, page, &menu));
+            }
             Err(Stuck::Ambiguous(problem, rivals)) => return stop(&problem, rivals),
         }
     };
@@ -79,8 +81,8 @@ fn stop(problem: &str, near: Vec<String>) -> Decided {
 
 /// A list renders only what is near the screen, so the only one there is gets searched, once a
 /// part. Otherwise what is missing may be late.
-fn look_further(course: &Course, page: &Page, menu: &[Choice]) -> Option<Choice> {
-    let has_searched = course
+fn look_further(progress: &Progress, page: &Page, menu: &[Choice]) -> Option<Choice> {
+    let has_searched = progress
         .steps_in_part()
         .any(|step| step.verb == Verb::ScrollDown);
     let is_search = |choice: &&Choice| {
@@ -90,29 +92,31 @@ fn look_further(course: &Course, page: &Page, menu: &[Choice]) -> Option<Choice>
     let searches: Vec<&Choice> = menu.iter().filter(is_search).collect();
     match searches[..] {
         [search] if !has_searched => Some(search.clone()),
-        _ => (course.waits() < PATIENCE && page.dialog.is_none()).then(|| course.wait()),
+        _ => (progress.waits() < PATIENCE && page.dialog.is_none()).then(|| progress.wait()),
     }
 }
 
-fn doubt(course: &Course) -> Option<String> {
+fn doubt(progress: &Progress) -> Option<String> {
     // On a canvas, a drag may move something without changing what the page says.
     let is_idle_drag = |step: &&Step| {
         let has_changed = step.effect.iter().any(|effect| effect.changed);
-        let is_verified = course.aim.verified_parts.last() >= Some(&step.part);
+        let is_verified = progress.aim.verified_parts.last() >= Some(&step.part);
         step.verb == Verb::Drag && step.ran() && !has_changed && !step.submitted() && !is_verified
     };
-    if let Some(drag) = course.steps.iter().find(is_idle_drag) {
+    if let Some(drag) = progress.steps.iter().find(is_idle_drag) {
         return Some(drag.line());
     }
-    let last = course
+    let last = progress
         .steps
         .last()
-        .filter(|step| step.part == course.part());
+        .filter(|step| step.part == progress.part());
     match last.and_then(|step| step.effect.as_ref()) {
-        Some(effect) if effect.blocked && !course.aim.verified_parts.contains(&course.part()) => {
+        Some(effect)
+            if effect.blocked && !progress.aim.verified_parts.contains(&progress.part()) =>
+        {
             Some(effect.note.clone())
         }
-        _ if course.aim.success.is_empty() => None,
+        _ if progress.aim.success.is_empty() => None,
         _ => Some("the literal decider cannot judge `success` criteria".into()),
     }
 }
@@ -122,9 +126,9 @@ fn answers_dialog(instructions: &[Instruction]) -> bool {
 }
 
 /// A dialog that the current part says nothing of.
-fn meet_dialog(course: &Course, dialog: &Dialog, menu: &[Choice]) -> Followed {
-    let next_part = course.aim.parts.get(course.part() + 1);
-    let next = next_part.and_then(|part| parse(part, &course.aim.names));
+fn meet_dialog(progress: &Progress, dialog: &Dialog, menu: &[Choice]) -> Followed {
+    let next_part = progress.aim.parts.get(progress.part() + 1);
+    let next = next_part.and_then(|part| parse(part, &progress.aim.names));
     if next.as_deref().is_some_and(answers_dialog) {
         return Ok(None);
     }
@@ -142,43 +146,43 @@ fn expected(found: Result<(), String>) -> Followed {
     found.map(|()| None).map_err(Stuck::Missing)
 }
 
-fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
-    if let Some(step) = course.steps.last().filter(|step| step.failed()) {
+fn follow(progress: &Progress, page: &Page, menu: &[Choice]) -> Followed {
+    if let Some(step) = progress.steps.last().filter(|step| step.failed()) {
         return Err(Stuck::Final(step.line()));
     }
-    if course.purpose() == Purpose::Check
-        && course.aim.verified_parts.contains(&course.part())
+    if progress.purpose() == Purpose::Check
+        && progress.aim.verified_parts.contains(&progress.part())
         && page.dialog.is_none()
     {
         return Ok(None);
     }
-    let part = course.part_text();
-    let Some(instructions) = parse(part, &course.aim.names) else {
+    let part = progress.part_text();
+    let Some(instructions) = parse(part, &progress.aim.names) else {
         return Err(Stuck::Final(refusal::inexplicit(part)));
     };
     let answers_dialog = answers_dialog(&instructions);
     if let Some(dialog) = page.dialog.as_ref().filter(|_| !answers_dialog) {
-        return meet_dialog(course, dialog, menu);
+        return meet_dialog(progress, dialog, menu);
     }
     let was_instructed = |step: &&Step| match step.verb {
         Verb::Wait | Verb::ScrollDown => false,
         Verb::Accept => answers_dialog,
         _ => true,
     };
-    let done: Vec<&Step> = course
+    let done: Vec<&Step> = progress
         .steps_in_part()
         .filter(|step| step.ran())
         .filter(was_instructed)
         .collect();
     let acts_next =
-        !course.on_last_part() && course.aim.purpose(course.part() + 1) == Purpose::Task;
+        !progress.on_last_part() && progress.aim.purpose(progress.part() + 1) == Purpose::Task;
     let finder = Finder {
         page,
         menu,
         acts_next,
     };
     match (instructions.as_slice(), instructions.get(done.len())) {
-        ([Instruction::Expect(text)], _) => expected(expect::text(course, page, text)),
+        ([Instruction::Expect(text)], _) => expected(expect::text(progress, page, text)),
         (
             [
                 Instruction::ExpectOf {
@@ -189,7 +193,7 @@ fn follow(course: &Course, page: &Page, menu: &[Choice]) -> Followed {
             ],
             _,
         ) => expected(expect::of_page(page, *subject, text, *extent)),
-        ([Instruction::FillForm], _) => finder.next_field(course, &done),
+        ([Instruction::FillForm], _) => finder.next_field(progress, &done),
         ([Instruction::Choose { option, field }], _) => {
             finder.choose(option, field.as_deref(), &done)
         }

@@ -1,19 +1,19 @@
 //! What in an aim the decider will not follow.
 
-use crate::course::Course;
-use crate::language::conditions::{Hedge, presumes};
-use crate::language::exact::says;
-use crate::language::instruction::{Instruction, parse};
-use crate::language::names::without_marks;
-use crate::language::purpose::Purpose;
-use crate::language::quotes::outside_quotes;
+use crate::aim::conditions::{Hedge, presumes};
+use crate::aim::instruction::{Instruction, parse};
+use crate::aim::purpose::Purpose;
 use crate::page::Page;
+use crate::progress::Progress;
+use crate::protocol::{Names, Role, Verb};
+use crate::text::exact::says;
+use crate::text::names::without_marks;
 use crate::text::quote;
-use crate::worker::{Names, Role, Verb};
+use crate::text::quotes::outside_quotes;
 
 /// Looks at all of the aim, so that none of it is done if some of it cannot be.
-pub fn of_aim(course: &Course, page: &Page) -> Option<String> {
-    let aim = &course.aim;
+pub fn of_aim(progress: &Progress, page: &Page) -> Option<String> {
+    let aim = &progress.aim;
     (aim.parts.iter().enumerate()).find_map(|(at, part)| match aim.purpose(at) {
         Purpose::Setting => presumes(part).then(|| hedged(part, Hedge::Condition)),
         Purpose::Check if aim.verified_parts.contains(&at) => None,

@@ -1,10 +1,10 @@
 //! Why an instruction cannot be followed, and what came nearest.
 
-use crate::course::Course;
-use crate::language::cues::object;
+use crate::aim::cues::object;
 use crate::page::{Choice, Page, Relevance, best_first};
+use crate::progress::Progress;
+use crate::protocol::Role;
 use crate::text::quote;
-use crate::worker::Role;
 
 const NEAR_MATCHES: usize = 4;
 
@@ -38,7 +38,7 @@ pub fn only(fitting: Vec<&Choice>, name: &str) -> Result<Choice, Stuck> {
 }
 
 /// The options, disabled controls and texts that share most words with the part.
-pub fn near_matches(course: &Course, page: &Page, menu: &[Choice]) -> Vec<String> {
+pub fn near_matches(progress: &Progress, page: &Page, menu: &[Choice]) -> Vec<String> {
     let mut described: Vec<(String, String)> = Vec::new();
     for choice in menu {
         described.push((choice.description.clone(), choice.texts(page).join(" ")));
@@ -56,7 +56,7 @@ pub fn near_matches(course: &Course, page: &Page, menu: &[Choice]) -> Vec<String
     for node in page.nodes.iter().filter(|node| node.role == Role::Text) {
         described.push((format!("text {}", quote(&node.name)), node.name.clone()));
     }
-    let part = course.part_text();
+    let part = progress.part_text();
     let relevance = Relevance::new(object(part).unwrap_or(part));
     let scores = relevance.score(described.iter().map(|(_, texts)| texts));
     best_first(&scores)

@@ -2,8 +2,8 @@
 
 use super::line::{Kind, Line, Times};
 use super::lines::Lines;
-use crate::language::shape::Occasion;
-use crate::masks::{masks, names_input};
+use crate::text::masks::{masks, names_input};
+use crate::text::shape::Occasion;
 
 /// Whether `plain` could be `masked` with its value showing.
 fn may_hide(masked: &str, plain: &str) -> bool {

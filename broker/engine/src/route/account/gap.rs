@@ -2,8 +2,8 @@
 
 use super::line::{Kind, Line};
 use super::lines::Lines;
-use crate::language::notices::{reads_like_error, reads_like_no_value};
-use crate::language::shape::Occasion;
+use crate::text::notices::{reads_like_error, reads_like_no_value};
+use crate::text::shape::Occasion;
 use std::fmt;
 
 const MAX_TOLD: usize = 3;

@@ -2,12 +2,12 @@
 
 use super::align::align;
 use super::line::{Kind, Line, Piece, Slot, tidy};
-use crate::language::pattern::join_paths;
-use crate::language::shape::{Occasion, Shape};
-use crate::language::token::{Class, Token, tokens};
-use crate::language::words::contains_phrase;
-use crate::masks::names_input;
 use crate::page;
+use crate::text::masks::names_input;
+use crate::text::pattern::join_paths;
+use crate::text::shape::{Occasion, Shape};
+use crate::text::token::{Class, Token, tokens};
+use crate::text::words::contains_phrase;
 use std::ops::Range;
 
 const MAX_SEEN: usize = 6;

@@ -4,8 +4,8 @@
 use super::join::{Bearing, join};
 use super::line::{Kind, Line, Slot, Times};
 use super::lines::{Lines, MAX_LINES};
-use crate::language::shape::Occasion;
-use crate::language::words::share_a_term;
+use crate::text::shape::Occasion;
+use crate::text::words::share_a_term;
 use std::ops::Range;
 
 /// How many lines near it are searched for a line's like.

@@ -1,13 +1,13 @@
 //! One thing that a step changed or rested on, and what may differ in it from run to run.
 
 use crate::hash::short_hex;
-use crate::language::pattern::ANY;
-use crate::language::shape::{Occasion, Shape};
-use crate::language::token::{Token, tokens};
-use crate::language::words::contains_phrase;
 use crate::page::States;
+use crate::protocol::Toggle;
+use crate::text::pattern::ANY;
+use crate::text::shape::{Occasion, Shape};
+use crate::text::token::{Token, tokens};
+use crate::text::words::contains_phrase;
 use crate::text::{clip, quote};
-use crate::worker::Toggle;
 use std::collections::BTreeSet;
 use std::fmt;
 

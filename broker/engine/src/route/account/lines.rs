@@ -2,7 +2,7 @@
 
 use super::align::align;
 use super::line::{Kind, Line, Times, seal};
-use crate::language::shape::Occasion;
+use crate::text::shape::Occasion;
 
 /// What is beyond this must be just as it was.
 pub const MAX_LINES: usize = 400;

@@ -2,14 +2,14 @@
 
 use super::line::{Kind, Line};
 use super::lines::Lines;
-use crate::course::Step;
-use crate::language::moment::Moment;
-use crate::language::notices::is_progress;
-use crate::language::pattern;
-use crate::language::token::{Class, Token, tokens};
 use crate::page::{self, Item, Page, Recap};
+use crate::progress::Step;
+use crate::protocol::{ActionReport, Write, WriteAnswer};
 use crate::text::clip;
-use crate::worker::{ActionReport, Write, WriteAnswer};
+use crate::text::moment::Moment;
+use crate::text::notices::is_progress;
+use crate::text::pattern;
+use crate::text::token::{Class, Token, tokens};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 /// From the page that an action was taken on, to the latest.

@@ -3,12 +3,12 @@
 use super::line::{Kind, Line};
 use super::lines::Lines;
 use super::whole::Account;
-use crate::identity::Target;
-use crate::language::names::are_alternatives;
-use crate::language::token::references;
-use crate::language::words::{contains_phrase, terms};
 use crate::page::{Choice, Control, Page, REACH, States};
-use crate::worker::{Role, Toggle, Verb};
+use crate::protocol::{Role, Toggle, Verb};
+use crate::route::target::Target;
+use crate::text::names::are_alternatives;
+use crate::text::token::references;
+use crate::text::words::{contains_phrase, terms};
 use std::collections::BTreeSet;
 
 /// A modal with more texts than this, or with a field, is a form and not a question.

@@ -1,7 +1,7 @@
 //! What holds for any two runs.
 
 use super::{Account, Kind, Licence, Line, Lines};
-use crate::language::shape::Occasion;
+use crate::text::shape::Occasion;
 use proptest::prelude::*;
 
 fn account() -> impl Strategy<Value = Account> {

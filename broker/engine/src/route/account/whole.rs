@@ -5,9 +5,9 @@ use super::learn::{Learned, Licence, shows};
 use super::line::{Kind, Line, Slot};
 use super::lines::Lines;
 use super::observed::page_lines;
-use crate::language::shape::{Occasion, Shape};
-use crate::language::token::single;
 use crate::page::Page;
+use crate::text::shape::{Occasion, Shape};
+use crate::text::token::single;
 use std::borrow::Cow;
 
 /// With fewer like it, a line that holds an input's value is taken to follow that.

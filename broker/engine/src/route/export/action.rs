@@ -1,11 +1,11 @@
 //! The Playwright call for a recorded action.
 
 use super::writer::Writer;
-use crate::identity::{Label, Target};
-use crate::masks::mask;
+use crate::protocol::{Argument, InputType, Manner, Role, Verb};
 use crate::route::action::Action;
 use crate::route::step::RouteStep;
-use crate::worker::{Argument, InputType, Manner, Role, Verb};
+use crate::route::target::{Label, Target};
+use crate::text::masks::mask;
 
 /// An ISO date, with its digits in the order of the field's segments.
 fn reordered(date: &str, order: &str) -> String {

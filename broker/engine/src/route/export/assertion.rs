@@ -3,11 +3,11 @@
 use super::js::{address_expression, literal};
 use super::locator::document;
 use super::writer::Writer;
-use crate::language::pattern::{fixed_part, is_fixed};
 use crate::page::dialog_choice;
+use crate::protocol::{DialogKind, Role, Verb};
 use crate::route::fact::Fact;
 use crate::route::step::RouteStep;
-use crate::worker::{DialogKind, Role, Verb};
+use crate::text::pattern::{fixed_part, is_fixed};
 
 /// A route may hold an alert's message as the effect of accepting it, though no page shows that.
 fn is_alerts_message(step: &RouteStep, text: &str) -> bool {

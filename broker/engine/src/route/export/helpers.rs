@@ -2,11 +2,11 @@
 
 use super::locator::has_exact_anchor;
 use super::watching::{WATCH, premises};
-use crate::identity::Target;
+use crate::protocol::{FoundBy, Manner, Role, Verb};
 use crate::route::action::Action;
 use crate::route::step::RouteStep;
+use crate::route::target::Target;
 use crate::route::whole::Route;
-use crate::worker::{FoundBy, Manner, Role, Verb};
 
 const DRAG: &str = "// `dragTo` jumps, and most libraries need to see the pointer rest and then travel.
 async function drag(source, destination) {

@@ -1,6 +1,6 @@
 //! JavaScript's syntax. Text from pages and aims enters code only through these functions.
 
-use crate::language::pattern::fixed_runs;
+use crate::text::pattern::fixed_runs;
 
 pub fn comment(text: &str) -> String {
     let ends_line = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');

@@ -2,10 +2,10 @@
 
 use super::js::literal;
 use super::writer::Writer;
-use crate::identity::{Label, Target};
-use crate::language::pattern::{fixed_part, is_fixed};
-use crate::masks::names_input;
-use crate::worker::{Finding, FoundBy, InputType, Role};
+use crate::protocol::{Finding, FoundBy, InputType, Role};
+use crate::route::target::{Label, Target};
+use crate::text::masks::names_input;
+use crate::text::pattern::{fixed_part, is_fixed};
 
 const VISIBLE: &str = ".filter({ visible: true })";
 /// In CSS, what may open an account's menu.

@@ -3,12 +3,12 @@
 use super::js::{address_expression, literal};
 use super::locator::document;
 use super::writer::Writer;
-use crate::language::pattern::{fixed_part, is_fixed};
+use crate::protocol::{Role, Toggle, Verb};
 use crate::route::account::{Kind, Line};
 use crate::route::step::RouteStep;
 use crate::route::whole::Route;
+use crate::text::pattern::{fixed_part, is_fixed};
 use crate::text::single_spaced;
-use crate::worker::{Role, Toggle, Verb};
 
 pub(super) const WATCH: &str = r"// Notes the writes that the app accepts, and what must not happen.
 function watch(page, { exceptions }) {

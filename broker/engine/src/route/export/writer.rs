@@ -1,10 +1,10 @@
 //! Expressions for a route's values.
 
 use super::js::{input, literal};
-use crate::masks::braced;
+use crate::protocol::{Argument, Verb};
 use crate::route::action::Action;
 use crate::route::whole::Route;
-use crate::worker::{Argument, Verb};
+use crate::text::masks::braced;
 
 pub struct Writer<'a> {
     pub route: &'a Route,

@@ -3,15 +3,15 @@
 use super::doubt::Doubt;
 use super::state::{Likeness, Position, State, Watch};
 use super::{Next, Replay, Scene};
-use crate::course::{Closing, Move, Step};
-use crate::identity::pattern_of;
-use crate::language::purpose::Subject;
+use crate::aim::purpose::Subject;
+use crate::progress::{Closing, Move, Step};
 use crate::route::account::{Account, Footing};
 use crate::route::action::Found;
 use crate::route::check;
 use crate::route::departure::Departure;
 use crate::route::fact::Fact;
 use crate::route::step::RouteStep;
+use crate::route::target::pattern_of;
 use crate::route::whole::Route;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
@@ -39,17 +39,17 @@ impl Replay {
         }
         self.note_exceptions(route, scene);
         while let Some(step) = route.steps.get(self.position.cursor) {
-            if step.part < scene.course.part() {
+            if step.part < scene.progress.part() {
                 self.position.cursor += 1;
                 continue;
             }
-            if step.part > scene.course.part()
+            if step.part > scene.progress.part()
                 && let Break(next) = self.end_part(route, scene)
             {
                 return next;
             }
-            scene.course.advance_to(step.part);
-            if scene.course.part() < step.part {
+            scene.progress.advance_to(step.part);
+            if scene.progress.part() < step.part {
                 return part_is_finished();
             }
             let deferred = scene
@@ -74,9 +74,9 @@ impl Replay {
 
     /// Only the decider can say that a part is finished which it took over, or which is in doubt.
     fn end_part(&self, route: &Route, scene: &Scene) -> ControlFlow<Next> {
-        let part = scene.course.part();
+        let part = scene.progress.part();
         let is_unjudged = route.is_complete
-            && check::is_due(&scene.course.aim, part)
+            && check::is_due(&scene.progress.aim, part)
             && !scene.recorder.has_check_in(part);
         if !self.position.state.is_on_route() || is_unjudged {
             Break(Next::Ask)
@@ -93,10 +93,10 @@ impl Replay {
         let was_judged =
             route.is_complete && route.steps.last().is_some_and(RouteStep::rests_on_page);
         let has_evidence = route.has_evidence || has_flashed || was_judged;
-        let course = &scene.course;
-        let can_be_proven = (has_evidence && !course.has_open_goal())
-            || course.aim.verify
-            || course.awaits_verify();
+        let progress = &scene.progress;
+        let can_be_proven = (has_evidence && !progress.has_open_goal())
+            || progress.aim.verify
+            || progress.awaits_verify();
         if !can_be_proven || scene.page.dialog.is_some() {
             return Next::Ask;
         }
@@ -107,7 +107,7 @@ impl Replay {
         if doubt.bars_finishing() || is_to_be_renewed {
             return Next::Confirm;
         }
-        scene.course.advance_to(usize::MAX);
+        scene.progress.advance_to(usize::MAX);
         part_is_finished()
     }
 
@@ -118,7 +118,7 @@ impl Replay {
         scene: &mut Scene,
         elapsed: Duration,
     ) -> Next {
-        if scene.course.steps.last().is_some_and(Step::failed) {
+        if scene.progress.steps.last().is_some_and(Step::failed) {
             return Next::Ask;
         }
         let Found::Once(choice) = scene.find(step) else {
@@ -233,7 +233,7 @@ impl Replay {
         elapsed: Duration,
     ) -> ControlFlow<Next> {
         let is_loose = step.rests_on_page();
-        let may_be_left_to_verify = is_last && scene.course.aim.verify;
+        let may_be_left_to_verify = is_last && scene.progress.aim.verify;
         let is_unsettled = is_loose && !self.position.state.is_settled();
         let holds = match step.account {
             Some(_) if is_loose => {
@@ -251,7 +251,7 @@ impl Replay {
         if holds {
             let checked = match step.account {
                 Some(_) => step.clone(),
-                None => check::of_part(step.part, false, scene.course, scene.page, scene.aim),
+                None => check::of_part(step.part, false, scene.progress, scene.page, scene.aim),
             };
             scene
                 .recorder
@@ -301,7 +301,7 @@ impl Replay {
 /// The facts of a check that the page does not bear out.
 fn unmet<'a>(step: &'a RouteStep, scene: &Scene) -> Vec<&'a Fact> {
     let Scene { page, aim, .. } = *scene;
-    let texts = check::texts(page, scene.course.flashed());
+    let texts = check::texts(page, scene.progress.flashed());
     let mut shown: Vec<Fact> = texts
         .into_iter()
         .map(|text| Fact::Text(pattern_of(text, aim)))

@@ -3,15 +3,15 @@
 
 use super::state::{Likeness, Watch};
 use super::{Replay, Scene, unfounded};
-use crate::course::{Closing, Move};
-use crate::language::purpose::Purpose;
+use crate::aim::purpose::Purpose;
 use crate::page::Choice;
+use crate::progress::{Closing, Move};
+use crate::protocol::Verb;
 use crate::route::action::Found;
 use crate::route::check;
 use crate::route::departure::Departure;
 use crate::route::recorder::Recorder;
 use crate::route::step::RouteStep;
-use crate::worker::Verb;
 use std::ops::Range;
 
 impl Replay {
@@ -21,13 +21,13 @@ impl Replay {
         // To call a part finished says nothing of whether the next action is still right.
         let doubt = &mut self.position.doubt;
         let finishes = matches!(next, Some(Move::Close(Closing::Finish { .. })));
-        let only_ends_part = next.is_none() || (finishes && !scene.course.on_last_part());
+        let only_ends_part = next.is_none() || (finishes && !scene.progress.on_last_part());
         if only_ends_part && doubt.is_unshown() {
             doubt.raise(true);
         } else {
             doubt.show();
         }
-        let to_part = scene.course.part() + usize::from(finishes);
+        let to_part = scene.progress.part() + usize::from(finishes);
         let waits = matches!(next, Some(Move::Act(choice)) if choice.verb == Verb::Wait);
         if waits && to_part == from_part {
             scene.recorder.note_wait();
@@ -52,7 +52,7 @@ impl Replay {
     }
 
     fn line_up(&mut self, choice: &Choice, steps: &[RouteStep], scene: &mut Scene) {
-        let part = scene.course.part();
+        let part = scene.progress.part();
         let ahead = steps.iter().enumerate().skip(self.position.cursor);
         let mut ahead = ahead.filter(|(_, step)| step.part == part && step.action.is_some());
         let is_chosen = |step: &RouteStep| match scene.find(step) {
@@ -161,7 +161,7 @@ fn renaming(old: &str, new: &str, place: &str) -> Departure {
 
 /// Records what each finished part was judged on, unless its actions say all there is to say.
 fn record_checks(parts: Range<usize>, steps: &[RouteStep], scene: &mut Scene) {
-    let aim = &scene.course.aim;
+    let aim = &scene.progress.aim;
     for part in parts {
         if aim.purpose(part) == Purpose::Setting || scene.recorder.has_check_in(part) {
             continue;
@@ -170,7 +170,7 @@ fn record_checks(parts: Range<usize>, steps: &[RouteStep], scene: &mut Scene) {
         if has_acted && !check::is_due(aim, part) {
             continue;
         }
-        let step = check::of_part(part, has_acted, scene.course, scene.page, scene.aim);
+        let step = check::of_part(part, has_acted, scene.progress, scene.page, scene.aim);
         let is_its_check = |old: &RouteStep| old.part == part && old.action.is_none();
         scene
             .recorder

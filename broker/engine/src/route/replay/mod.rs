@@ -19,11 +19,11 @@ use super::draft::Draft;
 use super::recorder::Recorder;
 use super::step::RouteStep;
 use super::whole::Route;
-use crate::course::{Course, Move, Step};
-use crate::language::moment::Moment;
-use crate::language::shape::Occasion;
 use crate::page::{Choice, Page};
-use crate::worker::Verb;
+use crate::progress::{Move, Progress, Step};
+use crate::protocol::Verb;
+use crate::text::moment::Moment;
+use crate::text::shape::Occasion;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ pub enum Next {
 
 /// What a replay works with while it takes one turn.
 pub struct Scene<'a> {
-    pub course: &'a mut Course,
+    pub progress: &'a mut Progress,
     pub page: &'a Page,
     /// The aim as its author wrote it.
     pub wording: &'a str,
@@ -91,7 +91,7 @@ impl Scene<'_> {
         let found = step
             .action
             .as_ref()
-            .map(|action| action.find(self.course, self.page, self.aim));
+            .map(|action| action.find(self.progress, self.page, self.aim));
         found.unwrap_or(Found::Nowhere)
     }
 }
@@ -222,7 +222,7 @@ impl Replay {
     /// Why the route cannot take its step.
     pub fn lost(&self, scene: &Scene) -> Option<Departure> {
         let step = self.route.as_ref()?.steps.get(self.position.cursor)?;
-        if step.action.is_none() || step.part != scene.course.part() {
+        if step.action.is_none() || step.part != scene.progress.part() {
             return None;
         }
         let control = step

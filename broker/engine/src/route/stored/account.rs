@@ -1,10 +1,10 @@
 //! A step's account, which format 2 adds.
 
-use crate::language::shape::Shape;
 use crate::page::States;
+use crate::protocol::Toggle;
 use crate::route::account::{Account, Kind, Line, Lines, Piece, Slot, Times};
 use crate::stored::{is_default, same_fields, same_variants};
-use crate::worker::Toggle;
+use crate::text::shape::Shape;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ mod progress;
 mod route;
 mod target;
 
-pub use progress::ProgressV1;
+pub use progress::RouteProgressV1;
 
 use super::whole::Route;
 use crate::hash::short_hex;

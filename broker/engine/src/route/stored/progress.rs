@@ -8,14 +8,14 @@ use crate::route::departure::{Alarm, Departure};
 use crate::route::draft::Draft;
 use crate::route::recorder::{Open, Recorded};
 use crate::route::replay::{Doubt, Likeness, Position, State, Watch};
-use crate::route::router::Progress;
+use crate::route::router::RouteProgress;
 use crate::stored::{Stores, is_default, same_fields, same_variants};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct ProgressV1 {
+pub struct RouteProgressV1 {
     following: Option<String>,
     cursor: usize,
     is_astray: bool,
@@ -55,7 +55,7 @@ fn from_words(departures: Vec<String>) -> Vec<Departure> {
     departures.into_iter().map(Departure::Earlier).collect()
 }
 
-impl ProgressV1 {
+impl RouteProgressV1 {
     fn state(&self) -> State {
         match (self.is_astray, self.is_settled, self.waiting_since) {
             (false, false, _) => State::Brisk,
@@ -67,8 +67,8 @@ impl ProgressV1 {
     }
 }
 
-impl Stores<Progress> for ProgressV1 {
-    fn store(progress: &Progress) -> Self {
+impl Stores<RouteProgress> for RouteProgressV1 {
+    fn store(progress: &RouteProgress) -> Self {
         let Position {
             state,
             cursor,
@@ -84,7 +84,7 @@ impl Stores<Progress> for ProgressV1 {
             follows_wait,
             has_decider_led,
         } = &progress.recorded;
-        ProgressV1 {
+        RouteProgressV1 {
             following: progress.following.clone(),
             cursor: *cursor,
             is_astray: !state.is_on_route(),
@@ -107,10 +107,10 @@ impl Stores<Progress> for ProgressV1 {
         }
     }
 
-    fn open(self) -> Progress {
+    fn open(self) -> RouteProgress {
         let state = self.state();
         let (open, watch) = self.open.map(OpenV1::open).unzip();
-        Progress {
+        RouteProgress {
             following: self.following,
             variant: self.variant,
             position: Position {

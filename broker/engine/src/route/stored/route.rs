@@ -2,12 +2,12 @@
 
 use super::account::AccountV2;
 use super::target::TargetV1;
+use crate::protocol::{Argument, Manner};
 use crate::route::action::Action;
 use crate::route::fact::Fact;
 use crate::route::step::{Named, RouteStep};
 use crate::route::whole::Route;
 use crate::stored::{VerbName, is_default, same_fields, same_variants};
-use crate::worker::{Argument, Manner};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -1,8 +1,8 @@
 //! Format 1 of a route's targets. Every field has a default.
 
-use crate::identity::{Label, Locator, Place, Target};
+use crate::protocol::{Finding, FoundBy, Role};
+use crate::route::target::{Label, Locator, Place, Target};
 use crate::stored::{Stores, is_default, same_fields, same_variants};
-use crate::worker::{Finding, FoundBy, Role};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,14 +1,14 @@
 //! The control offers other choices than before, or shows a new one in the place of the expected.
 
 use super::{Join, Overlap, Standing, Trace};
-use crate::language::playwright::error;
-use crate::language::playwright::part::{Part, Sought, Wanted};
-use crate::language::source::markup::reads_like_a_fault;
-use crate::language::source::template::Strictness;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;
 use crate::verdict::needle::{Fit, Needle};
+use crate::verdict::playwright::error;
+use crate::verdict::playwright::part::{Part, Sought, Wanted};
+use crate::verdict::source::markup::reads_like_a_fault;
+use crate::verdict::source::template::Strictness;
 
 /// How many unchanged lines may lie between two texts of one list.
 const LIST_REACH: usize = 12;

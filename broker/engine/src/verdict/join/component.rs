@@ -1,14 +1,14 @@
 //! What the step looks for lies in a component that did not change, but is used more or less often.
 
 use super::{Join, Overlap, Standing, Trace};
-use crate::language::playwright::part::{Part, Sought, Wanted};
-use crate::language::source::files::component_of;
-use crate::language::source::names::name_words;
-use crate::language::source::unit::Place;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;
 use crate::verdict::needle::{Fit, Needle};
+use crate::verdict::playwright::part::{Part, Sought, Wanted};
+use crate::verdict::source::files::component_of;
+use crate::verdict::source::names::name_words;
+use crate::verdict::source::unit::Place;
 use std::collections::BTreeSet;
 
 /// Where more components hold a name than this, only one that is called so counts.

@@ -2,16 +2,17 @@
 
 use super::structure::{asks_for_kind, is_of_kind};
 use super::{Found, Join, Overlap, Standing, Trace};
-use crate::language::playwright::action::{self, Subject};
-use crate::language::source::element::{Element, Tree};
-use crate::language::source::roles::is_component;
-use crate::language::source::template::fixed_pieces;
-use crate::language::source::unit::Place;
-use crate::language::words::contains_phrase;
+use crate::text::words::contains_phrase;
 use crate::verdict::diff::{Age, HunkId};
 use crate::verdict::evidence::{Detail, Rename, RenameKind};
 use crate::verdict::index::Located;
 use crate::verdict::needle::Fit;
+use crate::verdict::playwright::action;
+use crate::verdict::playwright::action::Subject;
+use crate::verdict::source::element::{Element, Tree};
+use crate::verdict::source::roles::is_component;
+use crate::verdict::source::template::fixed_pieces;
+use crate::verdict::source::unit::Place;
 
 /// An element on one side of a hunk.
 #[derive(Clone, Copy)]

@@ -1,14 +1,15 @@
 //! The control is still there, but inside something that has to be opened first.
 
 use super::{Found, Join, Overlap, Standing, Trace};
-use crate::language::playwright::action::{self, Subject};
-use crate::language::playwright::asking;
-use crate::language::source::element::Element;
-use crate::language::source::folding::fold_around;
-use crate::language::source::unit::Place;
 use crate::verdict::diff::{Age, HunkId};
 use crate::verdict::evidence::Detail;
 use crate::verdict::needle::Fit;
+use crate::verdict::playwright::action;
+use crate::verdict::playwright::action::Subject;
+use crate::verdict::playwright::asking;
+use crate::verdict::source::element::Element;
+use crate::verdict::source::folding::fold_around;
+use crate::verdict::source::unit::Place;
 
 const MAX_SPOTS: usize = 10;
 

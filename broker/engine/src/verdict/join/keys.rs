@@ -1,14 +1,14 @@
 //! The text is still defined, but the change no longer uses its translation key or its constant.
 
 use super::{Join, Overlap, Standing, Trace};
-use crate::language::source::files::is_translation;
-use crate::language::source::names::is_compound;
-use crate::language::source::references::{Form, last_segment, leads_to, spells};
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;
 use crate::verdict::needle::Fit;
 use crate::verdict::search::key_of;
+use crate::verdict::source::files::is_translation;
+use crate::verdict::source::names::is_compound;
+use crate::verdict::source::references::{Form, last_segment, leads_to, spells};
 use crate::verdict::uses::{Moved, Use};
 
 const MAX_DEFINITIONS: usize = 30;

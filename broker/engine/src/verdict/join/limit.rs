@@ -1,10 +1,10 @@
 //! The step looks for a message about a limit, and the change altered that limit.
 
 use super::{Join, Overlap, Standing, Trace};
-use crate::language::source::limits::states_a_limit;
-use crate::language::words::numbers;
+use crate::text::words::numbers;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
+use crate::verdict::source::limits::states_a_limit;
 
 impl Join<'_> {
     pub(super) fn other_limit(&self, trace: &Trace) -> Option<Overlap> {

@@ -1,12 +1,13 @@
 //! A screenshot differs, and the change is one of looks.
 
 use super::{Join, Overlap, Standing};
-use crate::language::playwright::action::{self, Subject};
-use crate::language::source::files::{Kind, substance};
-use crate::language::source::unit::Place;
 use crate::verdict::diff::{Age, HunkId};
 use crate::verdict::evidence::Detail;
 use crate::verdict::index::Located;
+use crate::verdict::playwright::action;
+use crate::verdict::playwright::action::Subject;
+use crate::verdict::source::files::{Kind, substance};
+use crate::verdict::source::unit::Place;
 use std::ops::Range;
 
 impl Join<'_> {

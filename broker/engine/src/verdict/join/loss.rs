@@ -2,17 +2,17 @@
 
 use super::page::Values;
 use super::{Join, Overlap, Standing, Trace};
-use crate::language::playwright::part::Sought;
-use crate::language::source::files::{Kind, substance};
-use crate::language::source::names::segments;
-use crate::language::source::references::is_branch;
-use crate::language::source::template::{HOLE, fixed_pieces, has_wordless_template};
-use crate::language::source::unit::{Place, Unit};
-use crate::language::words::contains_phrase;
+use crate::text::words::contains_phrase;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::{Detail, Evidence, Quote, Rename, RenameKind};
 use crate::verdict::index::Located;
 use crate::verdict::needle::{Fit, Needle};
+use crate::verdict::playwright::part::Sought;
+use crate::verdict::source::files::{Kind, substance};
+use crate::verdict::source::names::segments;
+use crate::verdict::source::references::is_branch;
+use crate::verdict::source::template::{HOLE, fixed_pieces, has_wordless_template};
+use crate::verdict::source::unit::{Place, Unit};
 
 const MAX_LOSSES: usize = 8;
 const MAX_SUCCESSORS: usize = 30;

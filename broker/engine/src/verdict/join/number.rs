@@ -3,12 +3,12 @@
 
 use super::structure::{asks_for_kind, is_of_kind, name_of};
 use super::{Found, Join, Overlap, Standing, Trace};
-use crate::language::playwright::{action, error};
-use crate::language::source::unit::Place;
 use crate::verdict::diff::Age;
 use crate::verdict::evidence::Detail;
 use crate::verdict::needle::{Fit, Needle};
+use crate::verdict::playwright::{action, error};
 use crate::verdict::shapes::Surplus;
+use crate::verdict::source::unit::Place;
 
 impl<'a> Join<'a> {
     /// By how many a count was off.

@@ -1,10 +1,10 @@
 //! The change wrote the failing step itself.
 
 use super::{Join, Overlap, Standing};
-use crate::language::source::files::{Kind, kind_of, substance};
-use crate::language::words::contains_phrase;
+use crate::text::words::contains_phrase;
 use crate::verdict::diff::{Age, File, HunkId, hunks_of};
 use crate::verdict::evidence::Detail;
+use crate::verdict::source::files::{Kind, kind_of, substance};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Edit {

@@ -1,13 +1,13 @@
 //! What the failing page, and the value that an assertion received, say of a needle.
 
-use crate::language::playwright::page::role_and_text;
-use crate::language::playwright::part::Sought;
-use crate::language::source::names::{builds, segments};
-use crate::language::source::template::{HOLE, Strictness, fills, fixed_pieces};
-use crate::language::words::contains_phrase;
+use crate::protocol::Element;
+use crate::text::words::contains_phrase;
 use crate::verdict::needle::Needle;
+use crate::verdict::playwright::page::role_and_text;
+use crate::verdict::playwright::part::Sought;
 use crate::verdict::record::{StepRecord, TestRecord};
-use crate::worker::Element;
+use crate::verdict::source::names::{builds, segments};
+use crate::verdict::source::template::{HOLE, Strictness, fills, fixed_pieces};
 
 const MAX_VALUES: usize = 2000;
 

@@ -2,15 +2,15 @@
 //! that place.
 
 use super::{Join, Overlap, Standing};
-use crate::language::playwright::selector::{Compound, Link};
-use crate::language::source::element::{State, Tree};
-use crate::language::source::markup::is_generic;
-use crate::language::source::roles::is_component;
-use crate::language::source::unit::Place;
 use crate::verdict::diff::{Age, HunkId};
 use crate::verdict::evidence::Detail;
 use crate::verdict::needle::Fit;
+use crate::verdict::playwright::selector::{Compound, Link};
 use crate::verdict::shapes::Retag;
+use crate::verdict::source::element::{State, Tree};
+use crate::verdict::source::markup::is_generic;
+use crate::verdict::source::roles::is_component;
+use crate::verdict::source::unit::Place;
 use std::collections::BTreeSet;
 
 const MAX_HUNKS: usize = 10;

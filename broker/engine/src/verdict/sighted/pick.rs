@@ -1,8 +1,9 @@
 //! Which sighting is a step's own. Lines play no part, since they move. In doubt there is none: a
 //! sighting of another control would be false evidence.
 
-use crate::language::{token::references, words::words};
-use crate::worker::{Element, ScriptedStep, Sighting};
+use crate::protocol::{Element, ScriptedStep, Sighting};
+use crate::text::token::references;
+use crate::text::words::words;
 use std::collections::HashSet;
 
 type Rule = for<'a> fn(&'a [Sighting], &ScriptedStep) -> Option<&'a Sighting>;

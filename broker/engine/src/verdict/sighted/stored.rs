@@ -2,8 +2,8 @@
 //! form. A change to the format raises its number, and goes on reading the earlier ones.
 
 use crate::hash::digest;
+use crate::protocol::{Ancestor, Element, FailingPage, ScriptedStep, Sighting, TestId};
 use crate::stored::{Stores, is_default, same_fields};
-use crate::worker::{Ancestor, Element, FailingPage, ScriptedStep, Sighting, TestId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Each kind of overlap, beside what only looks like it.
 
 use super::*;
-use crate::worker::{Element, FailingPage};
+use crate::protocol::{Element, FailingPage};
 
 fn css(selector: &str) -> StepRecord {
     click(&format!("locator('{selector}')"))

@@ -1,7 +1,7 @@
 use super::play::{fails, passes};
+use crate::aim::instruction::Extent;
+use crate::aim::purpose::Subject;
 use crate::decider::literal::expect::of_page;
-use crate::language::instruction::Extent;
-use crate::language::purpose::Subject;
 use crate::page::fixture::page;
 
 const SAVE: &str = "Click Save, then expect \"Saved\"";

@@ -5,9 +5,10 @@ mod play;
 mod refusing;
 
 use super::*;
-use crate::course::{Aim, Limits};
+use crate::aim::Aim;
 use crate::page::fixture::page;
-use crate::worker::{ActionReport, Names, Start};
+use crate::progress::Limits;
+use crate::protocol::{ActionReport, Names, Start};
 
 /// What the decider does on a page that never changes, without its waits, and how it ends.
 fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
@@ -20,13 +21,13 @@ fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
         names,
         ..Start::default()
     };
-    let mut course = Course::new(Aim::new(&start).unwrap(), Limits::default());
+    let mut progress = Progress::new(Aim::new(&start).unwrap(), Limits::default());
     let page = page(outline);
     let last = loop {
-        match decide(&mut course, &page).next {
+        match decide(&mut progress, &page).next {
             Move::Act(choice) => {
-                course.take(&page, &choice).unwrap();
-                course
+                progress.take(&page, &choice).unwrap();
+                progress
                     .observe(&page.recap, &page, &ActionReport::default())
                     .unwrap();
             }
@@ -34,7 +35,7 @@ fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
             Move::Close(Closing::Stop { reason }) => break reason,
         }
     };
-    let actions = course
+    let actions = progress
         .steps
         .into_iter()
         .filter(|step| step.verb != Verb::Wait);

@@ -1,10 +1,11 @@
 //! Plays the decider through pages that change.
 
-use crate::course::{Aim, Closing, Course, Limits, Move};
+use crate::aim::Aim;
 use crate::decider::literal::decide;
 use crate::page::Page;
 use crate::page::fixture::observation;
-use crate::worker::{ActionReport, Dialog, DialogKind, Names, Start, Toggle, Verb};
+use crate::progress::{Closing, Limits, Move, Progress};
+use crate::protocol::{ActionReport, Dialog, DialogKind, Names, Start, Toggle, Verb};
 
 pub struct Played {
     /// Without the waits.
@@ -65,26 +66,26 @@ pub fn play(aim: &str, outlines: &[&str]) -> Played {
         verbs: vec![Verb::Reload],
         ..Start::default()
     };
-    let mut course = Course::new(Aim::new(&start).unwrap(), Limits::default());
+    let mut progress = Progress::new(Aim::new(&start).unwrap(), Limits::default());
     let (mut page, _) = scene(outlines[0], aim);
     let objection = loop {
-        let choice = match decide(&mut course, &page).next {
+        let choice = match decide(&mut progress, &page).next {
             Move::Act(choice) => choice,
             Move::Close(Closing::Finish { doubt }) => break doubt,
             Move::Close(Closing::Stop { reason }) => break Some(reason),
         };
-        course.take(&page, &choice).unwrap();
-        let (next, report) = match outlines.get(course.steps.len()) {
+        progress.take(&page, &choice).unwrap();
+        let (next, report) = match outlines.get(progress.steps.len()) {
             Some(outline) => scene(outline, aim),
             None => (
                 scene(outlines[outlines.len() - 1], aim).0,
                 ActionReport::default(),
             ),
         };
-        course.observe(&page.recap, &next, &report).unwrap();
+        progress.observe(&page.recap, &next, &report).unwrap();
         page = next;
     };
-    let steps = course
+    let steps = progress
         .steps
         .into_iter()
         .filter(|step| step.verb != Verb::Wait);

@@ -1,0 +1,185 @@
+//! What an app showed or answered that speaks against an action.
+
+use crate::page::{Page, Recap};
+use crate::protocol::{ActionReport, DialogKind, Role, WriteAnswer};
+use crate::text::outcomes::{reports_error, reports_refusal, reports_success};
+use crate::text::quotes::quotations;
+use crate::text::{clip, quote};
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
+const MAX_FLASHED: usize = 20;
+
+#[derive(Clone, Debug)]
+pub struct Complaint {
+    /// As in `the app answered 403`.
+    pub words: String,
+    /// Without this, it may be only a message that code cannot read.
+    pub is_refusal: bool,
+    /// It is a 5xx, which `allowErrors` says is expected.
+    pub is_server_error: bool,
+    /// The message, or the name of the field, by which a later page shows that it still stands.
+    pub text: Option<String>,
+}
+
+impl Complaint {
+    /// The gravest. `own_words` are the action's and the aim's, which the page may only repeat.
+    pub fn of(
+        before: &Recap,
+        after: &Page,
+        report: &ActionReport,
+        own_words: &str,
+    ) -> Option<Self> {
+        let refusal = answer(report).or_else(|| invalid_field(before, after, report));
+        refusal.or_else(|| message(before, after, report, own_words))
+    }
+
+    pub fn stands_on(&self, page: &Recap) -> bool {
+        self.text.as_ref().is_none_or(|text| {
+            let mut items = page.items().filter(|item| item.name.starts_with(text));
+            items.any(|item| !item.is_field || item.states.invalid)
+        })
+    }
+}
+
+fn mark(text: &str) -> Option<String> {
+    Some(text.chars().take(100).collect())
+}
+
+fn answer(report: &ActionReport) -> Option<Complaint> {
+    let writes = report.writes.as_deref().unwrap_or_default();
+    let was_retried = |at: usize| {
+        let mut later = writes[at + 1..]
+            .iter()
+            .filter(|write| write.path == writes[at].path);
+        later.any(|write| matches!(write.answer, WriteAnswer::Status(..400)))
+    };
+    let mut last_tries = (0..writes.len()).filter(|&at| !was_retried(at));
+    let refused = last_tries.find_map(|at| match writes[at].answer {
+        WriteAnswer::Status(status @ 400..) => Some(status),
+        _ => None,
+    });
+    let unwritten = (writes.is_empty() && report.http_status >= 400).then_some(report.http_status);
+    let words = match refused.or(unwritten) {
+        Some(status) => format!("the app answered {status}"),
+        None if report.blocked_by_validation => "the browser blocked the submit".into(),
+        None => return None,
+    };
+    Some(Complaint {
+        words,
+        is_refusal: true,
+        is_server_error: refused.or(unwritten) >= Some(500),
+        text: None,
+    })
+}
+
+/// A form may open with its empty fields marked, which refuses nothing.
+fn invalid_field(before: &Recap, after: &Page, report: &ActionReport) -> Option<Complaint> {
+    let was_valid = |name: &str| {
+        let mut namesakes = before
+            .items()
+            .filter(|item| item.is_field && item.name == name);
+        namesakes
+            .next()
+            .map_or(report.submitted, |item| !item.states.invalid)
+    };
+    let invalid = after
+        .nodes
+        .iter()
+        .filter(|node| node.invalid && node.is_field());
+    let field = invalid.take(50).find(|node| was_valid(&node.name))?;
+    Some(Complaint {
+        words: format!("the field {} was marked invalid", quote(&field.name)),
+        is_refusal: true,
+        is_server_error: false,
+        text: mark(&field.name),
+    })
+}
+
+/// Where a new text stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Alert,
+    /// A status region, or a text that came and went.
+    Notice,
+    Heading,
+    Prose,
+}
+
+/// Rows are data, whatever they say.
+fn place(page: &Page, at: usize) -> Option<Place> {
+    let node = &page.nodes[at];
+    let roles = || (page.ancestors(at).chain([at])).map(|above| &page.nodes[above].role);
+    // A router announces each page's title in an alert.
+    if node.name.is_empty() || node.restless || node.is_control() {
+        None
+    } else if roles().any(|role| *role == Role::Alert) {
+        (node.name != page.title).then_some(Place::Alert)
+    } else if roles().any(|role| *role == Role::Status) {
+        Some(Place::Notice)
+    } else if !node.is_prose() || roles().any(Role::is_item) {
+        None
+    } else if node.role == Role::Heading {
+        Some(Place::Heading)
+    } else {
+        Some(Place::Prose)
+    }
+}
+
+fn message(
+    before: &Recap,
+    after: &Page,
+    report: &ActionReport,
+    own_words: &str,
+) -> Option<Complaint> {
+    let old = LazyCell::new(|| {
+        before
+            .shown()
+            .map(|shown| shown.text)
+            .collect::<HashSet<_>>()
+    });
+    let has_changed = before.fingerprint != after.fingerprint;
+    let nodes = (1..after.nodes.len()).filter(|_| has_changed);
+    let shown = nodes
+        .filter(|&at| !old.contains(after.nodes[at].name.as_str()))
+        .filter_map(|at| Some((after.nodes[at].name.as_str(), place(after, at)?)));
+    let flashed = (report.flashed.iter().take(MAX_FLASHED))
+        .filter(|text| !old.contains(text.as_str()) && !after.recap.mentions(text))
+        .map(|text| (text.as_str(), Place::Notice));
+    let alerts = (after.dialog.iter())
+        .filter(|dialog| dialog.kind == DialogKind::Alert)
+        .map(|dialog| (dialog.message.as_str(), Place::Alert));
+    let mut texts: Vec<(&str, Place)> = shown.chain(alerts).collect();
+    let has_moved = before.url != after.url;
+    let has_sent = report.submitted || report.writes.iter().flatten().next().is_some();
+    // What flashed is outdated by a message that stays, as in the commentary on a drag.
+    let is_announced = |place: Place| matches!(place, Place::Alert | Place::Notice);
+    if report.sent_form || !texts.iter().any(|&(_, place)| is_announced(place)) {
+        texts.extend(flashed);
+    }
+    // A toast has a title and a text, of which one may say how it went.
+    let has_succeeded =
+        (texts.iter()).any(|&(text, place)| place == Place::Alert && reports_success(text));
+    let typed = quotations(own_words);
+    let complaint = |&(text, place): &(&str, Place)| {
+        let said = (typed.iter()).fold(text.to_owned(), |said, typed| said.replace(typed, ""));
+        let is_announced = is_announced(place);
+        let is_an_answer = (has_sent && !has_moved) || (is_announced && (has_sent || !has_moved));
+        let is_refusal = (is_an_answer && reports_error(&said))
+            || (is_an_answer && place == Place::Alert && reports_refusal(&said))
+            || (has_sent && place == Place::Heading && reports_error(&said));
+        let may_be_one = match place {
+            Place::Alert => is_an_answer && !has_succeeded,
+            Place::Prose if has_moved && !has_sent => false,
+            _ => reports_error(&said) || (is_an_answer && reports_refusal(&said)),
+        };
+        ((is_refusal || may_be_one) && !own_words.contains(text)).then(|| Complaint {
+            words: format!("the page showed {}", quote(&clip(text, 200))),
+            is_refusal,
+            is_server_error: false,
+            text: mark(text),
+        })
+    };
+    let complaints = texts.iter().filter_map(complaint);
+    complaints.min_by_key(|complaint| !complaint.is_refusal)
+}

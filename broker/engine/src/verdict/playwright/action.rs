@@ -1,0 +1,112 @@
+//! What the name of an action or a matcher says about its step.
+
+use lazy_regex::regex_is_match;
+
+pub fn counts(action: &str) -> bool {
+    regex_is_match!(r"(?i)count", action)
+}
+
+/// It may pass though its locator finds nothing.
+pub fn passes_without_element(action: &str) -> bool {
+    regex_is_match!(r"(?i)not|hidden|count", action)
+}
+
+/// One more element could make it fail.
+pub fn wants_absence(action: &str) -> bool {
+    regex_is_match!(r"(?i)^not\b|hidden", action)
+}
+
+/// What a matcher compares.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    Text,
+    /// Roles and names, as an ARIA snapshot lists them.
+    Outline,
+    Url,
+    Class,
+    Attribute,
+    Count,
+    Looks,
+    State,
+}
+
+pub fn subject(action: &str) -> Subject {
+    let says = |word| action.to_lowercase().contains(word);
+    match action {
+        _ if counts(action) => Subject::Count,
+        _ if says("url") => Subject::Url,
+        _ if says("class") => Subject::Class,
+        _ if says("ariasnapshot") => Subject::Outline,
+        _ if says("screenshot") || says("snapshot") => Subject::Looks,
+        _ if regex_is_match!(r"(?i)attribute|href|HaveId", action) => Subject::Attribute,
+        _ if regex_is_match!(
+            r"(?i)visible|hidden|enabled|disabled|checked|css|attached|focused|editable|viewport",
+            action
+        ) =>
+        {
+            Subject::State
+        }
+        _ => Subject::Text,
+    }
+}
+
+pub fn is_negated(action: &str) -> bool {
+    action.starts_with("not.")
+}
+
+/// It works only on some kinds of element.
+pub fn needs_a_field(action: &str) -> bool {
+    regex_is_match!(r"(?i)fill|select|check|value", action)
+}
+
+pub fn counts_rows(action: &str) -> bool {
+    regex_is_match!(r"(?i)row.?count", action)
+}
+
+pub fn expects_whole_text(action: &str) -> bool {
+    regex_is_match!(r"(?i)have(text|title|value)", action)
+}
+
+/// It is about what the element holds, and not about its state.
+pub fn reads_content(action: &str) -> bool {
+    regex_is_match!(r"(?i)text|contain|value|count", action)
+}
+
+pub fn reads_value(action: &str) -> bool {
+    action.contains("Value")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tells;
+
+    #[test]
+    fn a_matcher_is_known_by_its_name() {
+        tells(counts, &["toHaveCount", "toHaveRowCount"], &["toHaveText"]);
+        tells(
+            passes_without_element,
+            &["not.toBeVisible", "toBeHidden"],
+            &["click"],
+        );
+        tells(
+            wants_absence,
+            &["not.toBeVisible", "toBeHidden"],
+            &["toBeVisible", "notify"],
+        );
+        let is = |wanted| move |action: &str| subject(action) == wanted;
+        tells(is(Subject::Text), &["toContainText"], &["toHaveCSS"]);
+        tells(is(Subject::Url), &["waitForURL"], &["toHaveTitle"]);
+        tells(
+            is(Subject::Looks),
+            &["toHaveScreenshot"],
+            &["toMatchAriaSnapshot"],
+        );
+        tells(is_negated, &["not.toHaveText"], &["notify"]);
+        tells(needs_a_field, &["selectOption"], &["click"]);
+        tells(counts_rows, &["assert-row-count"], &["toHaveCount"]);
+        tells(expects_whole_text, &["toHaveText"], &["toContainText"]);
+        tells(reads_content, &["toHaveValue"], &["toBeEnabled"]);
+        tells(reads_value, &["toHaveValue"], &["evaluate"]);
+    }
+}
