@@ -97,7 +97,7 @@ lint: node_modules/.package-lock.json
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	npx buf lint
-	npx buf breaking --against tests/released/c41f75f/protocol.binpb
+	for protocol in tests/released/*/protocol.binpb; do npx buf breaking --against $$protocol || exit; done
 	npx tsc --project client-sdk --noEmit
 	npx eslint --max-warnings 0
 	npx prettier --log-level warn --check $(SCRIPTS)

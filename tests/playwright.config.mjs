@@ -13,7 +13,8 @@ export default defineConfig({
   use: { launchOptions, sightings: false },
   projects: [
     { name: 'e2e', testDir: 'e2e' },
-    ...['sqlite', 'postgres'].map((storeKind) => ({ name: storeKind, testDir: 'stores', use: { storeKind } })),
+    { name: 'sqlite', testDir: 'stores', use: { storeKind: 'sqlite' } },
+    { name: 'postgres', testDir: 'stores', use: { storeKind: 'postgres' }, grepInvert: /@one-store/ },
     { name: 'real', testDir: 'real', timeout: 300_000, workers: 1 },
     { name: 'install', testDir: 'install', timeout: 900_000, fullyParallel: false },
   ],

@@ -1,38 +1,40 @@
 /** What a release's workers and reporter left behind is still understood. `released/make.spec.mjs` made the files. */
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ROOT, cli } from '../support/broker.mjs';
+import { cli } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { ACTIONS, START, judge, observationAfter } from '../support/flow.mjs';
+import { RELEASES, golden, goldenPath } from '../support/released.mjs';
 import { openStream } from '../support/stream.mjs';
 
-const golden = (name) => join(ROOT, 'tests/released/c41f75f', name);
+for (const release of RELEASES) {
+  test(`${release}'s step records get the verdicts that they got, in process and through a broker`, async ({
+    broker,
+  }) => {
+    const [records, diff] = ['records', 'change.diff'].map((name) => goldenPath(release, name));
+    const command = ['verdict', records, '--diff', diff, '--format', 'json'];
+    const { verdicts } = JSON.parse(golden(release, 'verdicts.json'));
+    // Fields may be added, and the rules may grow more or less sure, say so in other words, and replace a guess.
+    const inAnyWords = Object.fromEntries(['confidence', 'summary', 'next_step'].map((it) => [it, expect.any(String)]));
+    const facts = ({ evidence }) => expect.arrayContaining(evidence.filter(({ kind }) => kind !== 'guess'));
+    const expected = verdicts.map((it) => ({ ...it, ...inAnyWords, evidence: facts(it) }));
+    const { stdout } = await cli(command);
+    expect(JSON.parse(stdout)).toMatchObject({ verdicts: expected });
+    expect((await broker.cli(command)).stdout).toBe(stdout);
+  });
 
-test('its step records get the verdicts that they got, in process and through a broker', async ({ broker }) => {
-  const command = ['verdict', golden('records'), '--diff', golden('change.diff'), '--format', 'json'];
-  const { verdicts } = JSON.parse(readFileSync(golden('verdicts.json'), 'utf8'));
-  // Fields may be added, and the rules may grow more or less sure, say so in other words, and replace a guess.
-  const inAnyWords = Object.fromEntries(['confidence', 'summary', 'next_step'].map((it) => [it, expect.any(String)]));
-  const facts = ({ evidence }) => expect.arrayContaining(evidence.filter(({ kind }) => kind !== 'guess'));
-  const expected = verdicts.map((it) => ({ ...it, ...inAnyWords, evidence: facts(it) }));
-  const { stdout } = await cli(command);
-  expect(JSON.parse(stdout)).toMatchObject({ verdicts: expected });
-  expect((await broker.cli(command)).stdout).toBe(stdout);
-});
-
-test('an attempt that began on one of its replicas goes on here', async ({ broker, jev }) => {
-  const entries = readFileSync(golden('history.jsonl'), 'utf8').split('\n').slice(0, 4);
-  const history = entries.map((entry) => Buffer.from(entry));
-  const resume = { attemptId: randomUUID(), history, first: observationAfter(0), previous: observationAfter(3) };
-  jev.judge = judge;
-  const stream = openStream(broker);
-  stream.send('start', { ...START, resume });
-  for (const done of [4, 5, 6]) {
-    stream.send('observation', observationAfter(done));
-    expect((await stream.next()).description).toContain(ACTIONS[done] ?? 'Finish');
-  }
-  const { outcome, route } = await stream.next();
-  expect(outcome).toBe('COMPLETED');
-  expect(JSON.parse(Buffer.from(route)).steps).toHaveLength(ACTIONS.length);
-});
+  test(`an attempt that began on a replica of ${release} goes on here`, async ({ broker, jev }) => {
+    const entries = golden(release, 'history.jsonl').split('\n').slice(0, 4);
+    const history = entries.map((entry) => Buffer.from(entry));
+    const resume = { attemptId: randomUUID(), history, first: observationAfter(0), previous: observationAfter(3) };
+    jev.judge = judge;
+    const stream = openStream(broker);
+    stream.send('start', { ...START, resume });
+    for (const done of [4, 5, 6]) {
+      stream.send('observation', observationAfter(done));
+      expect((await stream.next()).description).toContain(ACTIONS[done] ?? 'Finish');
+    }
+    const { outcome, route } = await stream.next();
+    expect(outcome).toBe('COMPLETED');
+    expect(JSON.parse(Buffer.from(route)).steps).toHaveLength(ACTIONS.length);
+  });
+}

@@ -1,6 +1,7 @@
 /**
  * Makes the golden files of a release, with that release's own broker, client and test support. In a checkout of the
- * release, after `make build`, copy this file to `tests/stores/` and run, with GOLDEN naming an empty folder:
+ * release, after `make build`, copy this file and `cases.mjs` to `tests/stores/` and run, with GOLDEN naming a new, empty
+ * folder beside this file. The specs and `make lint` find it there.
  *
  *   npx playwright test make.spec --config tests --project sqlite --workers 1
  *   npx buf build --exclude-source-info --output $GOLDEN/protocol.binpb
@@ -8,27 +9,17 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SCENARIOS } from '../scenarios/scenarios.mjs';
-import { solutionFor } from '../scenarios/solutions.mjs';
-import { enter, pursue } from '../scenarios/world.mjs';
+import { BrokerClient, SightingService } from '@decision-broker/playwright/client';
 import { startJev } from '../stand-ins/jev.mjs';
-import { exact } from '../stand-ins/solver.mjs';
 import { cli, startBroker } from '../support/broker.mjs';
-import { test } from '../support/fixtures.mjs';
+import { expect, test } from '../support/fixtures.mjs';
 import { START, judge, observationAfter } from '../support/flow.mjs';
 import { RENAME, call, failed } from '../support/judge.mjs';
 import { findPostgres, sql } from '../support/postgres.mjs';
 import { createRepository } from '../support/repository.mjs';
 import { confirm, openStream } from '../support/stream.mjs';
+import { CHANGE, ROUTED, SHOP } from './cases.mjs';
 
-const ROUTED = [
-  'sign up',
-  'set preferences',
-  'remove a member',
-  'change a quantity',
-  'check out in a third-party frame',
-  'only check: the owner is listed',
-];
 const golden = (name) => join(process.env.GOLDEN, name);
 const saveJson = (name, content) => writeFileSync(golden(name), `${JSON.stringify(content, null, 1)}\n`);
 
@@ -44,6 +35,30 @@ async function playFlow(broker) {
   }
 }
 
+async function runGreenShop(folder, broker) {
+  const repository = createRepository(folder, SHOP);
+  repository.commit('Add the shop');
+  const { output } = await repository.run(broker, { args: ['--grep-invert', 'is refused'], wait: 20_000 });
+  expect(output).toContain('3 passed');
+  return repository;
+}
+
+/** A request for every sighting in the store, and its answer. */
+async function sightingsIn(store, broker) {
+  const client = new BrokerClient({ url: broker.url });
+  const found = [];
+  for (const title of ['buys', 'totals', 'opens']) {
+    const body = JSON.parse(await sql(store, `SELECT body FROM sightings WHERE test LIKE '%${title}'`));
+    const steps = body.sightings.map(({ step }) => step);
+    const request = { run: { branch: 'main' }, test: { title, file: 'shop.spec.mjs' }, steps };
+    const { sightings } = await client.call(SightingService.method.findSightings, request);
+    expect(sightings.filter(({ control }) => control)).toHaveLength(steps.length);
+    found.push({ request, sightings });
+  }
+  client.close();
+  return found;
+}
+
 function dump(store) {
   if (store.startsWith('sqlite')) return execFileSync('sqlite3', [store.slice('sqlite://'.length), '.dump']);
   const script = execFileSync(join(findPostgres(), 'pg_dump'), ['--no-owner', '--inserts', store]).toString();
@@ -55,16 +70,30 @@ for (const kind of ['sqlite', 'postgres']) {
     let jev, broker, store;
     test.beforeAll(async ({ postgres }, info) => {
       store = kind === 'sqlite' ? `sqlite://${info.outputPath('store.db')}` : await (await postgres()).createDatabase();
-      jev = await startJev(exact(solutionFor));
+      jev = await startJev();
       broker = await startBroker({ jev, store });
       process.env.DECISION_BROKER_URL = broker.url;
     });
 
-    for (const title of ROUTED) {
-      test(title, async ({ page, app, intent }) => {
-        await pursue(SCENARIOS[title], await enter(SCENARIOS[title], page, app), intent);
-      });
+    for (const [title, { play, learned, free, notFree }] of Object.entries(ROUTED)) {
+      for (const [run, variation] of learned.entries()) {
+        test(`${title}, run ${run + 1}`, async ({ page, app, site, intent }) => {
+          await play({ page, app, site, intent, jev }, variation);
+        });
+      }
+
+      // Today's code is held only to what the release did. The failure at the end keeps the route as it is.
+      for (const [at, variation] of (kind === 'sqlite' ? [...free, ...notFree] : []).entries()) {
+        test(`${title}, variation ${at + 1}`, async ({ page, app, site, intent }) => {
+          const result = await play({ page, app, site, intent, jev }, variation).catch((error) => error);
+          expect(result.modelCalls === 0 && !result.outcome && result.healed.length === 0).toBe(at < free.length);
+          test.fail();
+          throw new Error('nothing is to be learned from this run');
+        });
+      }
     }
+
+    test('sightings', ({}, info) => runGreenShop(info.outputPath('repository'), broker));
 
     test('the rest of the store', async () => {
       jev.judge = judge;
@@ -80,8 +109,9 @@ for (const kind of ['sqlite', 'postgres']) {
       const ids = (await sql(store, 'SELECT id FROM routes ORDER BY id')).split('\n');
       const commands = ['spend --by test --format json', 'token list', ...ids.map((id) => `route show ${id}`)];
       for (const command of commands) printed[command] = (await broker.cli(command.split(' '))).stdout;
-      const branch = await sql(store, "SELECT branch FROM routes WHERE path = '/sign-up'");
-      saveJson(`${kind}.json`, { scenarios: ROUTED, branch, attempt: cold.id, printed });
+      const branch = await sql(store, "SELECT branch FROM routes WHERE path = '/sign-in'");
+      const sightings = await sightingsIn(store, broker);
+      saveJson(`${kind}.json`, { scenarios: Object.keys(ROUTED), branch, attempt: cold.id, printed, sightings });
       if (kind === 'sqlite') {
         writeFileSync(golden('routes.jsonl'), `${await sql(store, 'SELECT body FROM routes ORDER BY id')}\n`);
         writeFileSync(golden('history.jsonl'), `${cold.entries.join('\n')}\n`);
@@ -94,30 +124,10 @@ for (const kind of ['sqlite', 'postgres']) {
 }
 
 test('step records, and the verdicts on them', async ({ launch }, info) => {
-  const markup = `<label>Note <input></label><button onclick="total.textContent = '$5'">Buy now</button>\n<p id="total"></p>\n`;
-  const suite = `import { test, expect } from '@decision-broker/playwright';
-    import { readFileSync } from 'node:fs';
-    test.beforeEach(({ page }) => page.setContent(readFileSync('page.html', 'utf8')));
-    test('buys', async ({ page }) => {
-      await page.getByLabel('Note').fill('a private note');
-      await page.getByRole('button', { name: 'Buy now' }).click();
-    });
-    test('totals', async ({ page }) => {
-      await page.getByRole('button').click();
-      await expect(page.locator('#total')).toHaveText('$5');
-    });
-    test('is refused', async ({ page, intent }) => {
-      await page.route('**/pay', (route) => route.fulfill({ status: 500 }));
-      await page.route('**/shop', (route) => route.fulfill({ contentType: 'text/html', body: '<form method=post action=/pay><button>Pay</button>' }));
-      await page.goto('http://localhost/shop');
-      await intent('Click Pay');
-    });
-    test('opens', async ({ page }) => expect(page.getByLabel('Note')).toBeEmpty());`;
-  const repository = createRepository(info.outputPath('repository'), { 'page.html': markup, 'shop.spec.mjs': suite });
-  repository.commit('Add the shop');
-  repository.edit('page.html', 'Buy now', 'Order');
-  repository.edit('page.html', "'$5'", 'null');
-  await repository.run(await launch(), { wait: 1000 });
+  const broker = await launch();
+  const repository = await runGreenShop(info.outputPath('repository'), broker);
+  for (const edit of CHANGE) repository.edit('page.html', ...edit);
+  await repository.run(broker, { wait: 5000 });
 
   const results = join(repository.folder, 'test-results');
   for (const folder of readdirSync(results).filter((name) => name.startsWith('steps-')))

@@ -2,7 +2,7 @@ import { following } from '../stand-ins/solver.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { startBalancer } from '../support/ports.mjs';
 import { sql } from '../support/postgres.mjs';
-import { golden, loadReleased } from '../support/released.mjs';
+import { FIRST_RELEASE, golden, loadReleased } from '../support/released.mjs';
 import { routeIds } from '../support/series.mjs';
 import { button, confirm, play, text } from '../support/stream.mjs';
 import { runSuite } from '../support/suite.mjs';
@@ -73,13 +73,13 @@ test('a route that is used stays, and one that is not expires', async ({ launch,
 });
 
 test('a store from before routes is migrated whole', async ({ launch, jev, store, storeKind }) => {
-  loadReleased(store);
+  loadReleased(store, FIRST_RELEASE);
   await sql(
     store,
     'DROP TABLE tallies; DROP INDEX attempts_by_run; DROP INDEX accounts_by_key; DROP TABLE results; DROP TABLE verdicts; DROP TABLE routes; ALTER TABLE attempts DROP COLUMN healed; DELETE FROM _sqlx_migrations WHERE version > 1',
   );
   const broker = await launch({ jev, config: NO_CACHE });
-  const printed = Object.entries(JSON.parse(golden(`${storeKind}.json`)).printed);
+  const printed = Object.entries(JSON.parse(golden(FIRST_RELEASE, `${storeKind}.json`)).printed);
   const reports = printed.filter(([command]) => command.startsWith('spend'));
   expect(reports).not.toEqual([]);
   for (const [command, output] of reports) expect((await broker.cli(command.split(' '))).stdout).toBe(output);

@@ -1,13 +1,22 @@
 /** Stores as a release left them. `released/make.spec.mjs` made the dumps. */
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './broker.mjs';
 import { findPostgres } from './postgres.mjs';
 
 export const FOREVER = '[retention]\ntraces = "3650d"\nroutes = "3650d"\nresults = "3650d"';
 
-export const golden = (name) => readFileSync(join(ROOT, 'tests/released/c41f75f', name), 'utf8');
+const HOME = join(ROOT, 'tests/released');
+
+/** The commits that are pinned. */
+export const RELEASES = readdirSync(HOME, { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => name);
+export const FIRST_RELEASE = 'c41f75f';
+
+export const goldenPath = (release, name) => join(HOME, release, name);
+export const golden = (release, name) => readFileSync(goldenPath(release, name), 'utf8');
 
 /** Runs a script of any length. */
 export function runScript(store, input) {
@@ -17,8 +26,8 @@ export function runScript(store, input) {
   execFileSync(program, args, { input });
 }
 
-export function loadReleased(store) {
-  runScript(store, golden(store.startsWith('sqlite://') ? 'sqlite.sql' : 'postgres.sql'));
+export function loadReleased(store, release) {
+  runScript(store, golden(release, store.startsWith('sqlite://') ? 'sqlite.sql' : 'postgres.sql'));
 }
 
 const RUNS_A_DAY = 200;
@@ -33,7 +42,7 @@ export function fillReleased(store, { runs, now = Date.now() }) {
     store.startsWith('sqlite://')
       ? `date(${ms} / 1000, 'unixepoch')`
       : `to_char(to_timestamp(${ms} / 1000) AT TIME ZONE 'UTC', 'YYYY-MM-DD')`;
-  loadReleased(store);
+  loadReleased(store, FIRST_RELEASE);
   runScript(
     store,
     `CREATE TABLE filling AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < ${runs * 60 - 1})
