@@ -1,9 +1,18 @@
 import { test as whole } from './intent/fixtures.js';
-import { checkPlaywright } from './playwright/checks.js';
-import { isSupported } from './playwright/version.js';
 import { test as plain } from './intent/unsupported.js';
+import { checkPlaywright } from './playwright/checks.js';
+import { trialFolder } from './playwright/trial.js';
+import { isSupported } from './playwright/version.js';
+import { installTrialHooks, type TrialHooks } from './steps/trial-hooks.js';
 
 checkPlaywright();
+
+const folder = trialFolder();
+if (folder) {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Only a trial loads this code.
+  const { hooksFor } = require('./codemod/worker/index.js') as { hooksFor(folder: string): TrialHooks };
+  installTrialHooks(hooksFor(folder));
+}
 
 export const test: typeof whole = isSupported() ? whole : plain;
 export { expect } from '@playwright/test';

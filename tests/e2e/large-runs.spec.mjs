@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrokerClient, VerdictService } from '@decision-broker/playwright/client';
-import { status } from '@grpc/grpc-js';
+
 import { APP_ERRORS } from '../../client-sdk/dist/run/attachments.js';
 import { judgeFailures, keyOf, recordResults } from '../../client-sdk/dist/reporter/request.js';
 import { cli } from '../support/broker.mjs';
@@ -71,16 +71,12 @@ test('results go in parts, the failures first, with a test’s repeats together 
   expect(commits.get(keyOf(failures[5000]))).toBe('test 5000');
 });
 
-test('parts that end early get no verdicts, and a broker that takes no parts gets one request', async ({ client }) => {
+test('parts that end early get no verdicts, and a broker that lacks a call is to be upgraded', async ({ client }) => {
   const { judgeInParts } = VerdictService.method;
   await expect(client.callInParts(judgeInParts, [{ part: { tests: [failed()] } }])).rejects.toThrow('`is_last`');
-  const older = {
-    call: (...args) => client.call(...args),
-    callInParts: (method, parts) => client.callInParts({ ...method, name: 'Unknown' }, parts),
-  };
-  await expect(older.callInParts(judgeInParts, [])).rejects.toMatchObject({ code: status.UNIMPLEMENTED });
-  const { verdicts } = await judgeFailures(older, { changes: [RENAME] }, [{ record: failed() }]);
-  expect(verdicts).toMatchObject([{ category: 'stale_test' }]);
+  const upgrade = 'lacks the call Unknown; upgrade the broker before its workers';
+  await expect(client.callInParts({ ...judgeInParts, name: 'Unknown' }, [])).rejects.toThrow(upgrade);
+  await expect(client.call({ ...VerdictService.method.judge, name: 'Unknown' }, {})).rejects.toThrow(upgrade);
 });
 
 test('half characters, long names, a broken attachment and an odd file name cost no test its verdict', async ({

@@ -1,10 +1,11 @@
 /** The layout that docs/architecture.md describes. */
 import { readFileSync, readdirSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ROOT, run } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 
 const ENGINE = 'broker/engine/src';
+const CLIENT = 'client-sdk/src';
 
 /** Each source file's text, by its path below the folder. */
 function sources(folder, ending) {
@@ -47,11 +48,12 @@ function rustImports(folder) {
   );
 }
 
-function scriptImports(folder) {
-  return [...sources(folder, '.ts')].flatMap(([path, text]) =>
-    Array.from(text.matchAll(/from '(\.[^']+)\.js'/g), ([, imported]) => [
-      [path],
-      [`${relative('.', join(dirname(path), imported))}.ts`],
+/** The same for the client. `pattern` finds the paths that a file names. */
+function scriptImports(pattern = /(?:from |import\(|require\()'(\.[^']+)\.js'/g) {
+  return [...sources(CLIENT, '.ts')].flatMap(([path, text]) =>
+    Array.from(text.matchAll(pattern), ([, imported]) => [
+      path.split('/'),
+      `${join(dirname(path), imported)}.ts`.split('/'),
     ]),
   );
 }
@@ -76,13 +78,41 @@ function circlesIn(imports) {
 test('no modules import each other in a circle', () => {
   expect(circlesIn(rustImports(ENGINE))).toEqual([]);
   expect(circlesIn(rustImports('broker/src'))).toEqual([]);
-  expect(circlesIn(scriptImports('client-sdk/src'))).toEqual([]);
+  expect(circlesIn(scriptImports())).toEqual([]);
 });
 
 test('routes, deciders and verdicts know nothing of each other', () => {
   const apart = ['route', 'decider', 'verdict'];
   const crosses = ([[user], [used]]) => user !== used && apart.includes(user) && apart.includes(used);
   expect(rustImports(ENGINE).filter(crosses)).toEqual([]);
+});
+
+test("the client's root holds its entry points, and each folder imports only those before it", () => {
+  const folders = 'util in-page playwright masking run broker effects controls steps intent reporter codemod commands';
+  const order = [...folders.split(' '), 'broker-cli.ts', 'cli.ts', 'client.ts', 'index.ts'];
+  expect(readdirSync(join(ROOT, CLIENT)).sort()).toEqual(order.toSorted());
+  expect(scriptImports().filter(([[user], [used]]) => order.indexOf(used) > order.indexOf(user))).toEqual([]);
+});
+
+test('only the command line imports the commands, and neither command imports the other', () => {
+  const imports = scriptImports().filter(([, [used]]) => used === 'commands');
+  expect(new Set(imports.map(([[user]]) => user))).toEqual(new Set(['cli.ts', 'commands']));
+  const crosses = ([from, to]) => from[0] === 'commands' && to.length > 2 && from[1] !== to[1];
+  expect(imports.filter(crosses)).toEqual([]);
+});
+
+test('the fixture loads the code of trials only in a trial', () => {
+  const users = (imports) => imports.flatMap(([[user], [used]]) => (used === 'codemod' ? [user] : []));
+  expect(users(scriptImports())).toContain('index.ts');
+  expect(users(scriptImports(/from '(\.[^']+)\.js'/g))).not.toContain('index.ts');
+});
+
+test('no two types of the client have the same name', () => {
+  const names = [...sources(CLIENT, '.ts')]
+    .filter(([path]) => !path.startsWith('broker/gen/'))
+    .flatMap(([, text]) => text.match(/(?<=^(export )?(interface|type|class) )\w+/gm) ?? []);
+  expect(names).toContain('IntentResult');
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });
 
 test('the engine depends on no runtime, protocol, store or client', async () => {
@@ -96,7 +126,7 @@ test("Playwright's private names are used only in `playwright/`", () => {
   const member = /\._[a-z]\w*|\b_[a-z]\w*\?[:(]|\{ _[a-z]|['"]_[a-z][A-Za-z]*['"]/;
   const known =
     /__playwright|__pw|internal:[a-z]|\bPW_?TEST|all-hooks-included|sendMessageToServer|playwright(-core)?\/lib/;
-  const files = [...sources('client-sdk/src', '.ts')];
+  const files = [...sources(CLIENT, '.ts')];
   const ourFixtures = files.flatMap(([, text]) => text.match(/(?<=^ +)_\w+(?=: \[$)/gm) ?? []);
   const others = new RegExp([...ourFixtures, '_react'].join('|'), 'g');
   const using = files

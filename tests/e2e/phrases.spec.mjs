@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONVERSION_VARIABLE, SCRIPT, differenceOf } from '../../client-sdk/dist/codemod/conversion-protocol.js';
-import { TRIAL_VARIABLE } from '../../client-sdk/dist/codemod/repair-protocol.js';
+import { TRIAL_VARIABLE } from '../../client-sdk/dist/playwright/trial.js';
 import { createProject } from '../fix/project.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 

@@ -10,12 +10,8 @@ import { routeIds } from '../support/series.mjs';
 import { runSuite } from '../support/suite.mjs';
 
 const require = createRequire(import.meta.url);
-const {
-  ABSENCE_CHECKS,
-  CHANGE_FILE,
-  REPAIR,
-  TRIAL_VARIABLE,
-} = require('../../client-sdk/dist/codemod/repair-protocol.js');
+const { ABSENCE_CHECKS, CHANGE_FILE, REPAIR } = require('../../client-sdk/dist/codemod/repair-protocol.js');
+const { TRIAL_VARIABLE } = require('../../client-sdk/dist/playwright/trial.js');
 const { ChangeSchema } = require('../../client-sdk/dist/broker/gen/decision_broker/v1/verdict_pb.js');
 const { newCase } = require('../../client-sdk/dist/commands/fix/cases.js');
 const { afterFailure } = require('../../client-sdk/dist/commands/fix/next-step.js');

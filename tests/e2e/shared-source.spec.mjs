@@ -1,7 +1,7 @@
 /** Source code that is sent or stored: a change, and a patch. */
-import { maskedTitle } from '../../client-sdk/dist/run/identity.js';
+import { maskedTitle } from '../../client-sdk/dist/masking/titles.js';
 import { sharedPatchOf } from '../../client-sdk/dist/codemod/source/patch.js';
-import { noteSecrets } from '../../client-sdk/dist/reporter/secrets.js';
+import { noteSecrets } from '../../client-sdk/dist/masking/run-secrets.js';
 import { maskChange } from '../../client-sdk/dist/masking/source-code.js';
 import { expect, test } from '../support/fixtures.mjs';
 import { createRepository } from '../support/repository.mjs';

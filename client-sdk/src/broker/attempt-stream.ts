@@ -3,17 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { status, type ServiceError } from '@grpc/grpc-js';
 import { test } from '@playwright/test';
+import { within } from '../util/time.js';
 import { namedUrl } from './address.js';
 import type { AttemptStream, BrokerClient } from './connection.js';
-import { IntentError } from './intent-error.js';
 import {
   Verb,
   type AttemptRequestSchema,
   type AttemptResponse,
   type StartSchema,
 } from './gen/decision_broker/v1/attempt_pb.js';
+import { IntentError } from './intent-error.js';
 import { clientOf, cure, findBroker, reopening, type Found } from './local/index.js';
-import { within } from '../util/time.js';
 
 const CONNECT_MS = 3000;
 /** How long a worker in mid-attempt waits for a replica to come up. */
@@ -25,7 +25,7 @@ const ACCEPT_MS = 8000;
 /** How long past the time limit the broker's own word is awaited. */
 const GRACE_MS = 3000;
 
-type Request = NonNullable<MessageInitShape<typeof AttemptRequestSchema>['message']>;
+export type Request = NonNullable<MessageInitShape<typeof AttemptRequestSchema>['message']>;
 type Observation = Extract<Request, { case: 'observation' }>['value'];
 export type Start = Exclude<MessageInitShape<typeof StartSchema>, { $typeName: string }>;
 export type Response = Extract<AttemptResponse['message'], { case: 'decision' | 'outcome' }>;

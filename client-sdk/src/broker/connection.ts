@@ -10,7 +10,7 @@ import {
   type MessageInitShape,
   type MessageShape,
 } from '@bufbuild/protobuf';
-import { Client, Metadata, credentials, type ClientDuplexStream } from '@grpc/grpc-js';
+import { Client, Metadata, credentials, type ClientDuplexStream, status, type ServiceError } from '@grpc/grpc-js';
 import { DEFAULT_URL, namedUrl } from './address.js';
 import {
   AttemptService,
@@ -95,7 +95,7 @@ export class BrokerClient {
     return new Promise((resolve, reject) => {
       const options = { deadline: Date.now() + timeout };
       this.channel.makeUnaryRequest(...codec<In, Out>(method), request, this.metadata(), options, (error, reply) =>
-        reply ? resolve(reply) : reject(error),
+        reply ? resolve(reply) : reject(this.explained(error, method)),
       );
     });
   }
@@ -116,7 +116,7 @@ export class BrokerClient {
         (error, reply) => {
           source.destroy();
           if (reply) resolve(reply);
-          else reject(error);
+          else reject(this.explained(error, method));
         },
       );
       const abandon = (error: Error): void => {
@@ -129,6 +129,12 @@ export class BrokerClient {
 
   close(): void {
     this.channel.close();
+  }
+
+  private explained(error: ServiceError | null, { name }: DescMethod): ServiceError | null {
+    if (error?.code !== status.UNIMPLEMENTED) return error;
+    const details = `the broker at ${this.url} lacks the call ${name}; upgrade the broker before its workers`;
+    return Object.assign(error, { message: details, details });
   }
 
   private metadata(): Metadata {

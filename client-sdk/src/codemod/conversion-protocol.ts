@@ -14,11 +14,6 @@ export interface Conversion {
   key: string;
 }
 
-export function conversion(): Conversion | undefined {
-  const json = process.env[CONVERSION_VARIABLE];
-  return json ? (JSON.parse(json) as Conversion) : undefined;
-}
-
 /** An attachment for each test, whose body is a `Script`. It covers `beforeEach` and `afterEach` too. */
 export const SCRIPT = '_decision-broker-script';
 

@@ -1,13 +1,6 @@
 /** What the `fix` command and the workers of its trials tell each other. All of it is JSON. */
 import type { Location } from '../playwright/calls.js';
 
-/** Set for a trial's processes, to the trial's own folder. */
-export const TRIAL_VARIABLE = 'DECISION_BROKER_TRIAL';
-
-export function trialFolder(): string | undefined {
-  return process.env[TRIAL_VARIABLE] || undefined;
-}
-
 /** In that folder: the change under test, as protobuf's binary `Change`. It may be missing. */
 export const CHANGE_FILE = 'change.binpb';
 /** An attachment for each step that failed a trial, whose body is a `Repair`. */

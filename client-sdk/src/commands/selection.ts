@@ -1,9 +1,9 @@
 /** Which tests the command is about. */
-import { readLastRun } from './last-run.js';
 import type { PlaywrightArguments } from '../codemod/trials/arguments.js';
 import type { ListedTest, Listing } from '../codemod/trials/reports.js';
 import type { TrialRunner } from '../codemod/trials/runner.js';
 import { UsageError } from '../codemod/trials/usage-error.js';
+import { readLastRun } from './last-run.js';
 
 const MAX_TESTS = 5000;
 const NO_MATCH = 'no test matches; FILTER is as for `playwright test`';

@@ -1,10 +1,10 @@
 /** Tells the tests' own code, which may be edited, from the app's. */
 import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { inSuite } from '../run/suite-path.js';
-import { listedByGit, rootOf } from './git.js';
 import { Sources } from '../codemod/source/index.js';
 import type { Listing } from '../codemod/trials/reports.js';
+import { inSuite } from '../run/suite-path.js';
+import { listedByGit, rootOf } from './git.js';
 
 const TEST_FOLDER = /(^|\/)(([\w-]+[_-])?(tests?|e2e)|e2e[_-][\w-]+|specs?|cypress|playwright|__tests__)\//i;
 const APP_FOLDER = /(^|\/)(src|apps?|lib|public|static|assets|components|client|server|web|frontend|packages)\//i;

@@ -1,9 +1,9 @@
 /** Named controls: a test id or a locator with a name for people, whose actions and assertions narrate themselves. */
 import { expect, test, type Locator, type Page } from '@playwright/test';
+import { onBehalfOfCaller } from '../playwright/steps.js';
+import { isSupported } from '../playwright/version.js';
 import { CONTROL_STEP, type ControlStep } from '../run/attachments.js';
 import { sentence } from '../run/sentence.js';
-import { isSupported } from '../playwright/version.js';
-import { onBehalfOfCaller } from '../playwright/steps.js';
 
 export interface WaitOptions {
   /** In milliseconds. */

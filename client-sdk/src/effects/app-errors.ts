@@ -1,9 +1,9 @@
 /** Watches a test's browser contexts for uncaught exceptions and 5xx responses, which count against a stale test. */
 import type { BrowserContext, Response, TestInfo, WebError } from '@playwright/test';
+import { maskOfSecrets } from '../masking/sightings.js';
+import { typedSoFar } from '../masking/sources/typed.js';
 import { APP_ERRORS } from '../run/attachments.js';
 import { isAppRequest } from './sites.js';
-import { maskOfSecrets } from '../steps/masking.js';
-import { typedSoFar } from '../masking/sources/typed.js';
 
 const MAX_ERRORS = 10;
 

@@ -2,8 +2,8 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { listensFor } from './abilities.js';
 import { elementsNamedBy, isShown, tidy } from './dom.js';
-import { labelsOf, withLabelsAtHand } from './labels.js';
 import { oncePerMoment } from './dom-cache.js';
+import { labelsOf, withLabelsAtHand } from './labels.js';
 import { STATES } from './selector.js';
 import type { RawNode } from './types.js';
 

@@ -1,14 +1,15 @@
 /** The entry point of the code that runs in each document. It reads and guards; Playwright does the acting. */
 import { noteListeners } from './abilities.js';
+import { standingFor } from './action-target.js';
 import { blankPart } from './blank.js';
+import { atWork, isLayerMoving, noteUse, type Used } from './busy.js';
+import { surfaceOf, type Found } from './click-target.js';
 import { isPassword } from './describe.js';
 import { isInside, skeleton } from './dom.js';
-import { markForms } from './forms.js';
 import { atOneMoment } from './dom-cache.js';
+import { markForms } from './forms.js';
 import { scroll } from './scroll.js';
 import { selectorOf } from './selector.js';
-import { standingFor } from './action-target.js';
-import { surfaceOf, type Found } from './click-target.js';
 import { readTree } from './tree.js';
 import {
   READER_KEY,
@@ -23,7 +24,6 @@ import {
 import { planTyping, valueOf } from './typing.js';
 import { descend, walk, type Entry, type WalkOptions } from './walk.js';
 import { Watch } from './watch.js';
-import { atWork, isLayerMoving, noteUse, type Used } from './busy.js';
 
 const GUARDED_EVENTS = [
   'pointerdown',

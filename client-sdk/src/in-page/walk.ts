@@ -14,8 +14,8 @@ import {
   titleHintOf,
 } from './describe.js';
 import { childrenOf, isShown, tidy } from './dom.js';
-import { controlOf, labelsOf } from './labels.js';
 import { atOneMoment } from './dom-cache.js';
+import { controlOf, labelsOf } from './labels.js';
 import { isParked } from './off-screen.js';
 import type { RawNode } from './types.js';
 

@@ -1,8 +1,8 @@
 /** Tells one listener what intents have done to the page. */
-import type { Snapshot } from './browser/snapshot.js';
 import type { Action } from '../broker/gen/decision_broker/v1/attempt_pb.js';
-import type { Settings } from './options.js';
 import { currentStack, type Location } from '../playwright/calls.js';
+import type { Snapshot } from './browser/snapshot.js';
+import type { Settings } from './options.js';
 
 export interface Deed {
   action: Action;

@@ -2,13 +2,7 @@
 import { basename } from 'node:path';
 import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
-import type { Aim } from './aim.js';
-import { TRACE, VALUES, seal } from '../run/attachments.js';
-import { LATER_VERBS } from './browser/act.js';
-import { Driver, type Seen } from './browser/driver.js';
-import { learnFrom } from '../masking/sources/intents.js';
-import type { Witness } from './action-events.js';
-import { IntentError, outcomeName, story } from '../broker/intent-error.js';
+import { Link, type Response, type Start, type Request } from '../broker/attempt-stream.js';
 import {
   DecisionSchema,
   OutcomeKind,
@@ -21,14 +15,20 @@ import {
   type Outcome,
 } from '../broker/gen/decision_broker/v1/attempt_pb.js';
 import { ActionStatus } from '../broker/gen/decision_broker/v1/page_pb.js';
-import { currentRun, testOf } from '../run/identity.js';
-import { Link, type Response, type Start } from '../broker/attempt-stream.js';
+import { IntentError, outcomeName, story } from '../broker/intent-error.js';
 import { Masker, type Memory } from '../masking/masker.js';
 import { credentialsInAim, scrubAll } from '../masking/outgoing.js';
-import type { Settings } from './options.js';
-import { confirmRoutes, holdRoute } from './routes.js';
+import { learnFrom } from '../masking/sources/intents.js';
+import { TRACE, VALUES, seal } from '../run/attachments.js';
+import { currentRun, testOf } from '../run/identity.js';
 import { offTheClock, timeLeft } from '../run/test-clock.js';
 import { within } from '../util/time.js';
+import type { Witness } from './action-events.js';
+import type { Aim } from './aim.js';
+import { LATER_VERBS } from './browser/act.js';
+import { Driver, type Seen } from './browser/driver.js';
+import type { Settings } from './options.js';
+import { confirmRoutes, holdRoute } from './routes.js';
 import { tagOf, type ValueKind } from './values.js';
 import { Verifier, type Verified } from './verifier.js';
 
@@ -47,8 +47,6 @@ export interface IntentResult {
   /** The tab that the attempt ended on. */
   page: Page;
 }
-
-type Request = Parameters<Link['send']>[0];
 
 /** What a test's earlier attempts leave to its later ones. */
 const earlier = new WeakMap<object, { memory: Memory; aims: string[] }>();

@@ -1,20 +1,20 @@
 /** The `intent` function, as a fixture and on its own. */
 import { test as base, type Page, type TestInfo } from '@playwright/test';
-import { readAim, type IntentAim } from './aim.js';
-import { Attempt, type IntentResult } from './attempt.js';
 import { Network } from '../effects/network.js';
 import { TroubleWatch } from '../effects/page-errors.js';
 import { WriteWatch } from '../effects/writes.js';
-import { conversion } from '../codemod/conversion-protocol.js';
 import { learnFrom, watchContextOf } from '../masking/sources/intents.js';
-import { witnessOfCaller } from './action-events.js';
-import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
-import { obstacleToIntents } from '../playwright/checks.js';
-import { confirmRoutes } from './routes.js';
-import { test as withSightings } from '../steps/fixtures.js';
 import { lookBeforeTyping } from '../masking/sources/shown.js';
 import { noteIntentValues } from '../masking/sources/typed.js';
+import { obstacleToIntents } from '../playwright/checks.js';
 import { noteStart } from '../run/test-clock.js';
+import { test as withSightings } from '../steps/fixtures.js';
+import { trial } from '../steps/trial-hooks.js';
+import { witnessOfCaller } from './action-events.js';
+import { readAim, type IntentAim } from './aim.js';
+import { Attempt, type IntentResult } from './attempt.js';
+import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
+import { confirmRoutes } from './routes.js';
 
 /** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
 export type Intent = (aim: IntentAim, options?: IntentOptions) => Promise<IntentResult>;
@@ -46,7 +46,7 @@ function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
     const info = runningTest();
     const witness = witnessOfCaller(surroundings.page);
     const settings = await resolveOptions(surroundings, defaults, options);
-    if (conversion()?.mode === 'check') settings.routes = 'off';
+    if (trial?.routes === 'off') settings.routes = 'off';
     const { page } = settings;
     watchContextOf(page);
     await Promise.all([learnFrom(page), lookBeforeTyping(page, () => noteIntentValues(settings))]);

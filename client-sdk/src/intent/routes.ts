@@ -1,17 +1,16 @@
 /**
  * A route is stored only if its whole test passes. Hooks and other fixtures can fail a test to the very end, so routes
- * are held until the worker has moved on to another test, or stops. Meanwhile the broker lends them to the run's other
+ * are held until the worker has moved on to another test, or stops. Meanwhile the broker shares them with the run's other
  * tests, so it is told of a test that has not passed.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestInfo } from '@playwright/test';
+import { broker, type Start } from '../broker/attempt-stream.js';
 import type { BrokerClient } from '../broker/connection.js';
-import { conversion } from '../codemod/conversion-protocol.js';
-import { trialFolder } from '../codemod/repair-protocol.js';
 import { RouteService } from '../broker/gen/decision_broker/v1/route_pb.js';
 import { currentRun } from '../run/identity.js';
-import { broker, type Start } from '../broker/attempt-stream.js';
 import { offTheClock } from '../run/test-clock.js';
+import { trial } from '../steps/trial-hooks.js';
 
 const CONFIRM_MS = 5000;
 const WITHDRAW_MS = 2000;
@@ -31,13 +30,12 @@ export function holdRoute(info: TestInfo, test: Start['test'], route: Uint8Array
   held.push({ info, test, route, from: broker() });
 }
 
-/** A trial's test is not the one in the repository, so its routes are dropped, unless `convert` has just written it. */
 function isToBeStored({ info }: Held): boolean {
   const hasPassed = info.status === 'passed' && info.expectedStatus === 'passed';
-  return hasPassed && (!trialFolder() || conversion()?.mode === 'store');
+  return hasPassed && (!trial || trial.routes === 'add');
 }
 
-/** A failure needs no warning: an older broker lends no routes, and a newer one soon stops by itself. */
+/** A failure needs no warning: the broker soon stops sharing the route by itself. */
 function withdraw({ test }: Held): Promise<unknown> {
   const request = { run: currentRun(), test };
   return broker()
@@ -52,7 +50,7 @@ export async function confirmRoutes(running?: TestInfo): Promise<void> {
   const dropped = ended.filter((it) => !isToBeStored(it));
   if (dropped.length > 0) await offTheClock(running, Promise.all(dropped.map(withdraw)));
   for (const { route } of ended.filter(isToBeStored)) {
-    const request = { run: currentRun(), routes: [route], keepExisting: conversion() !== undefined };
+    const request = { run: currentRun(), routes: [route], keepExisting: trial !== undefined };
     const confirm = (): Promise<unknown> => broker().call(RouteService.method.confirmRoutes, request, CONFIRM_MS);
     try {
       await offTheClock(

@@ -1,8 +1,8 @@
 /** Our `test` on a Playwright that we do not support: Playwright's own, which still takes our options. */
 import { test as base } from '@playwright/test';
-import type { IntentFixtures } from './fixtures.js';
 import { unsupportedMessage } from '../playwright/version.js';
 import type { SightingFixtures } from '../steps/fixtures.js';
+import type { IntentFixtures } from './fixtures.js';
 
 export const test = base.extend<SightingFixtures & IntentFixtures>({
   sightings: [true, { option: true }],

@@ -53,7 +53,7 @@ export class Verifier {
       const name = subject === 'aim' ? '`verify`' : `the \`verify\` of part ${subject + 1}`;
       const result = this.results.get(subject);
       if (!result)
-        return `the broker ended the attempt without asking for ${name}. It is probably older than this client: upgrade it`;
+        return `the broker ended the attempt without asking for ${name}. Upgrade the broker before its workers`;
       if (!result.passed) return `${name} failed: ${result.detail}`;
     }
     return undefined;

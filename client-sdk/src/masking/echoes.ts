@@ -1,7 +1,7 @@
 /** Finds secrets in other spellings than their own, in one pass over a text however many there are. */
+import { CONTROL_BORDER, MIN_PROSE, MIN_SHARED, echoOf, type Secret, type Shared } from './echo-rules.js';
 import { elisions } from './elisions.js';
 import { Essence } from './normalised-text.js';
-import { CONTROL_BORDER, MIN_PROSE, MIN_SHARED, echoOf, type Secret, type Shared } from './echo-rules.js';
 import { partMask, type Span } from './spans.js';
 
 /** Bounds the work for a secret that repeats itself. */

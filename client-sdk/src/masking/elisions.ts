@@ -1,6 +1,6 @@
 /** The ends of a secret, where the text marks that the rest is left out: `sk_4f…9c`, `•••• 4242`. */
-import type { Essence } from './normalised-text.js';
 import { MIN_PROSE, MIN_SHARED, type Secret } from './echo-rules.js';
+import type { Essence } from './normalised-text.js';
 import { partMask, type Span } from './spans.js';
 import { isPlainWord, isStockPhrase } from './words.js';
 

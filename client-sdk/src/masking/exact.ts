@@ -1,6 +1,7 @@
 /** Finds values in their exact spellings, with one pattern for all of them. */
+import { escapeRegExp } from '../util/text.js';
 import { partMask, type Span } from './spans.js';
-import { escapeRegExp, giveaways, spellings } from './spellings.js';
+import { giveaways, spellings } from './spellings.js';
 import { WORD, isPlainWord, isWordCharacter } from './words.js';
 
 /** A pattern cannot hold a text of any length. */

@@ -1,9 +1,9 @@
 /** All text leaves the client through here. A declared value is sent as its name, and a credential as `••••`. */
+import { escapeRegExp } from '../util/text.js';
 import { Echoes } from './echoes.js';
 import { Exact, type Place, type Sought } from './exact.js';
 import { undeclaredSpans } from './outgoing.js';
 import { HIDDEN, partMask, replaceSpans, type Span } from './spans.js';
-import { escapeRegExp } from './spellings.js';
 import { tokensIn } from './url-tokens.js';
 import { WORD, isPlainWord, isStock } from './words.js';
 

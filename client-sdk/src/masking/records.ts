@@ -1,9 +1,9 @@
 /** Masks the texts of a step record. */
-import { Masker, type Memory } from './masker.js';
+import { cut } from '../util/text.js';
 import { Echoes, type Piece } from './echoes.js';
+import { Masker, type Memory } from './masker.js';
 import { HIDDEN, type Span } from './spans.js';
 import { giveaways } from './spellings.js';
-import { cut } from '../util/text.js';
 
 const MIN_LENGTH = 4;
 const MAX_TEXT = 4000;

@@ -1,10 +1,8 @@
 /** Masks source code: a change, and the lines of the tree. Each line keeps its place, so a diff still parses. */
 import { undeclaredSpans } from './outgoing.js';
-import { HIDDEN, replaceSpans, type Span } from './spans.js';
-import { isStock } from './words.js';
-import type { Change, Tree } from '../reporter/change.js';
-import { PASSWORD_LIKE } from '../reporter/fields.js';
-import { knownSecrets } from '../reporter/secrets.js';
+import { knownSecrets } from './run-secrets.js';
+import { HIDDEN, replaceSpans, type Span, placesOf } from './spans.js';
+import { isStock, PASSWORD_LIKE } from './words.js';
 
 const TYPES = /\.(fill|type|pressSequentially|insertText)\(|\bpw\b/i;
 const LITERAL = /(['"`])((?:(?!\1)[^\\\n]|\\.){4,400})\1/g;
@@ -15,13 +13,6 @@ const SECTION = /(?<=\n)(?=@@ |diff --git )/;
 const HUNK_HEADER = /^@@ [^@]*@@/;
 /** What `git grep --null --line-number` puts before a line. */
 const PLACE = /^[^\0]*\0\d+\0/;
-
-function placesOf(value: string, text: string): Span[] {
-  const spans: Span[] = [];
-  for (let at = text.indexOf(value); at >= 0 && value; at = text.indexOf(value, at + value.length))
-    spans.push({ start: at, end: at + value.length, mask: HIDDEN });
-  return spans;
-}
 
 function lineByLine({ start, end }: Span, text: string): Span[] {
   const pieces = text.slice(start, end).matchAll(/[^\r\n]+/g);
@@ -74,7 +65,9 @@ export function maskDiff(diff: string, mask = maskingLines()): string {
   return sections.map((section) => (section.startsWith('@@ ') ? maskAfter(section, lead, mask) : section)).join('');
 }
 
-export function maskChange<T extends Change & Partial<Tree>>(change: T): T {
+export function maskChange<T extends { diff: string; description: string; mentions?: string; imports?: string }>(
+  change: T,
+): T {
   const mask = maskingChangedLines();
   const found = (lines?: string): string | undefined =>
     lines && maskAfter(lines, (line) => PLACE.exec(line)?.[0].length ?? 0, mask);

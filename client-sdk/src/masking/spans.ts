@@ -25,3 +25,11 @@ export function replaceSpans(text: string, spans: Span[]): string {
   }
   return masked + text.slice(done);
 }
+
+/** Each place where the text has the value. */
+export function placesOf(value: string, text: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(value); at >= 0 && value; at = text.indexOf(value, at + value.length))
+    spans.push({ start: at, end: at + value.length, mask: HIDDEN });
+  return spans;
+}

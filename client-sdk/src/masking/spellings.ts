@@ -3,10 +3,6 @@
 const MIN_LINE_LENGTH = 4;
 const MIN_BASE64_BYTES = 8;
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
 function inJson(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }

@@ -1,6 +1,6 @@
 /** Finds credentials by where they stand: in a header line, in an address, or after a name such as `token`. */
 import { isLongAndRandom, unreadableWords } from './random.js';
-import { HIDDEN, type Span } from './spans.js';
+import { HIDDEN, type Span, placesOf } from './spans.js';
 import { secretsInAddress } from './url-tokens.js';
 import { isPlainWord } from './words.js';
 
@@ -26,13 +26,6 @@ const MIN_REPEATED = 8;
 function spanOf(found: RegExpMatchArray, group: number): Span[] {
   const [start, end] = found.indices?.[group] ?? [];
   return start === undefined || end === undefined ? [] : [{ start, end, mask: HIDDEN }];
-}
-
-function placesOf(piece: string, text: string, from = 0): Span[] {
-  const spans: Span[] = [];
-  for (let at = text.indexOf(piece); at >= 0 && piece; at = text.indexOf(piece, at + piece.length))
-    spans.push({ start: from + at, end: from + at + piece.length, mask: HIDDEN });
-  return spans;
 }
 
 function inAddresses(text: string): Span[] {

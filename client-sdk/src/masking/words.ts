@@ -44,3 +44,6 @@ export function isOwnWording(text: string, secret: string): boolean {
   const lettersOf = (words: string): string => words.replace(/\P{L}/gu, '');
   return isStockPhrase(text) && (lettersOf(text) !== lettersOf(secret) || /password/i.test(text));
 }
+
+/** The name or selector of a field that may hold a secret. */
+export const PASSWORD_LIKE = /pass|pwd|secret|token|credential|api.?key|\bpin\b|otp|cv[cv]|security.?code|card.?n|ssn/i;

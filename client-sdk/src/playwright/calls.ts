@@ -3,6 +3,7 @@
  * here lies below the place where it names steps and captures stacks, so its reports and errors do not change.
  */
 import type { BrowserContext, Frame, Page } from '@playwright/test';
+import { within } from '../util/time.js';
 import { unreported } from './unreported.js';
 
 export interface Location {
@@ -71,11 +72,14 @@ export async function unseen<T>(page: Page, call: () => Promise<T>): Promise<T> 
   }
 }
 
-/** The browser context that a call is about, if any. */
-export function contextOf({ target, type }: Call): BrowserContext | undefined {
-  if (type === 'Frame') return (target as Frame).page()?.context();
-  if (type === 'Page') return (target as Page).context();
-  return type === 'BrowserContext' ? (target as BrowserContext) : undefined;
+/** The frame that a call is about, if any. */
+export function frameOf({ type, target }: Call): Frame | undefined {
+  if (type === 'Page') return (target as Page).mainFrame();
+  return type === 'Frame' ? (target as Frame) : undefined;
+}
+
+export function contextOf(call: Call): BrowserContext | undefined {
+  return call.type === 'BrowserContext' ? (call.target as BrowserContext) : frameOf(call)?.page()?.context();
 }
 
 /** The object that one of a call's parameters stands for. */
@@ -88,4 +92,9 @@ export function currentStack(page: Page): Location[] {
   let stack: Location[] = [];
   void (page as unknown as Owner)._wrapApiCall(async ({ frames }) => void (stack = frames), { internal: true });
   return stack;
+}
+
+/** An unseen call that gives nothing if it fails, or has no answer within `ms`. */
+export function askUnseen<T>(page: Page, ms: number, call: () => Promise<T>): Promise<T | undefined> {
+  return within(ms, unseen(page, call)).catch(() => undefined);
 }

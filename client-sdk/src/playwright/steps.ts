@@ -2,10 +2,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { dirname, sep } from 'node:path';
 import type { Frame, Page } from '@playwright/test';
-import { trialFolder } from '../codemod/repair-protocol.js';
 import { currentStack, interceptCalls, objectIn, type Call, type Location } from './calls.js';
 import { canWatchCalls } from './checks.js';
 import { sayOnce } from './notices.js';
+import { trialFolder } from './trial.js';
 
 /** An action may change the page. A check is an assertion or a read. A wait is `waitFor` and what is built on it. */
 export type StepKind = 'action' | 'check' | 'wait';
@@ -35,7 +35,7 @@ export interface StepListener {
   onFailed?(step: Step, quotes: string[], failure: unknown): Wait;
 }
 
-const ACTIONS =
+export const ACTIONS =
   /^(click|dblclick|tap|hover|fill|type|press|check|uncheck|selectOption|setInputFiles|focus|blur|dispatchEvent|drop|dragAndDrop)$/;
 const CHECKS =
   /^(expect|expectScreenshot|textContent|innerText|innerHTML|getAttribute|inputValue|is(Checked|Disabled|Enabled|Editable))$/;
@@ -50,7 +50,8 @@ const OPPOSITES: Record<string, string> = {
   'to.be.detached': 'toBeAttached',
   'to.be.readonly': 'toBeEditable',
 };
-const OWN_FOLDER = dirname(__dirname) + sep;
+const MAX_FRAMES = 20;
+export const OWN_FOLDER = dirname(__dirname) + sep;
 
 const listeners = new Set<StepListener>();
 const callers = new AsyncLocalStorage<Location[]>();
@@ -76,6 +77,10 @@ export function onBehalfOfCaller(page: Page): <T>(work: () => T) => T {
   if (!isIntercepting) return (work) => work();
   const stack = currentStack(page).filter(({ file }) => !file.startsWith(OWN_FOLDER));
   return (work) => callers.run(stack, work);
+}
+
+function isOfSuite({ file }: Location): boolean {
+  return !file.startsWith(OWN_FOLDER) && !file.startsWith('node:');
 }
 
 function matcherOf({ method, params }: Call): string {
@@ -108,7 +113,7 @@ function stepsOf(call: Call): Step[] {
   const kind = call.isReported ? kindOf(call) : undefined;
   if (!kind) return [];
   const stack = call.stack[0]?.file.startsWith(OWN_FOLDER) ? (callers.getStore() ?? []) : call.stack;
-  const [site, ...outer] = stack.filter(({ file }) => !file.startsWith(OWN_FOLDER) && !file.startsWith('node:'));
+  const [site, ...outer] = stack.filter(isOfSuite);
   if (!site) return [];
   const action = call.method.startsWith('expect')
     ? matcherOf(call)
@@ -161,4 +166,12 @@ async function intercept(call: Call, send: () => Promise<unknown>): Promise<unkn
   });
   await (isRefusal(call, answer) ? fail(answer) : tell((listener) => steps.map((step) => listener.onPassed?.(step))));
   return answer;
+}
+
+/** The suite's own frames, and nothing of them but their places. */
+export function suiteFrames(stack: Location[]): Location[] {
+  return stack
+    .filter(isOfSuite)
+    .slice(0, MAX_FRAMES)
+    .map(({ file, line, column }) => ({ file, line, column }));
 }

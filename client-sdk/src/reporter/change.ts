@@ -1,8 +1,9 @@
 /** Finds the change that a failure is to be joined with. `tests/cases/git.json` runs against this and the command. */
-import { posix, relative, sep } from 'node:path';
+import { posix } from 'node:path';
 import { pullRequest } from '../run/ci.js';
 import { readGit, runGit } from '../run/git.js';
 import { currentRun } from '../run/identity.js';
+import { inSuite } from '../run/suite-path.js';
 
 const MAX_DIFF_BYTES = 32 << 20;
 /** Wide context, so that a hunk has the elements around its change, and its file's constants. */
@@ -120,7 +121,7 @@ export class Repository {
       mentions: mentions.toString(),
       // All of them or none, since some would give a file to the wrong owner.
       imports: imports.length < MAX_SEARCH_BYTES ? imports.toString() : '',
-      testFiles: loaded.map((file) => posix.join(prefix, relative(this.folder, file).replaceAll(sep, '/'))),
+      testFiles: loaded.map((file) => posix.join(prefix, inSuite(this.folder, file))),
     };
   }
 

@@ -1,8 +1,7 @@
 /** Whether a field may hold a secret. A reporter cannot see the page, so it goes by what a step says of the field. */
 import { stripVTControlCharacters } from 'node:util';
+import { PASSWORD_LIKE } from '../masking/words.js';
 import { isWholeLocator, locatorIn } from './playwright-text.js';
-
-export const PASSWORD_LIKE = /pass|pwd|secret|token|credential|api.?key|\bpin\b|otp|cv[cv]|security.?code|card.?n|ssn/i;
 
 interface Clues {
   selector: string;

@@ -4,19 +4,21 @@ import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { FullConfig, FullResult, Reporter, Suite, TestCase, TestError } from '@playwright/test/reporter';
+import { clientOf, findBroker, reopening } from '../broker/local/index.js';
+import { scrub } from '../masking/outgoing.js';
+import { noteSecrets } from '../masking/run-secrets.js';
+import { maskChange } from '../masking/source-code.js';
+import { sayOnce } from '../playwright/notices.js';
+import { installedVersion, isSupported, unsupportedMessage } from '../playwright/version.js';
 import { KEY_VARIABLE, reportKey } from '../run/attachments.js';
 import { pullRequestBase } from '../run/ci.js';
 import { currentRun } from '../run/identity.js';
-import { clientOf, findBroker, reopening } from '../broker/local/index.js';
-import { sayOnce } from '../playwright/notices.js';
-import { installedVersion, isSupported, unsupportedMessage } from '../playwright/version.js';
-import { scrub } from '../masking/outgoing.js';
+import { secretsOf, type ReporterOptions } from '../run/reporter-options.js';
 import { wellFormed } from '../util/text.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
 import { comment } from './github.js';
 import type { Result } from './matrix-jobs.js';
-import { secretsOf, type ReporterOptions } from '../run/reporter-options.js';
 import {
   bareRecordOf,
   forBroker,
@@ -28,9 +30,8 @@ import {
 } from './record.js';
 import { JUDGE_MS, judgeFailures, keyOf, recordResults, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
-import { noteSecrets, secretsOfTry } from './secrets.js';
+import { secretsOfTry } from './secrets.js';
 import { forShard, missingShards, type BlobConfig } from './shards.js';
-import { maskChange } from '../masking/source-code.js';
 
 const CONNECT_MS = 2000;
 const MAX_CHANGES = 20;

@@ -58,7 +58,7 @@ export function written(stamp: Stamp): string {
   return `<!-- stamp ${Buffer.from(JSON.stringify(stamp)).toString('base64url')} -->`;
 }
 
-/** The released reporter wrote none. */
+/** Nothing if the comment has none that can be read. */
 export function stampIn(comment: string): Stamp | undefined {
   try {
     const stamp = JSON.parse(Buffer.from(STAMP.exec(comment)?.[1] ?? '', 'base64url').toString()) as Stamp;

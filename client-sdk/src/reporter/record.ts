@@ -2,18 +2,20 @@
 import { stripVTControlCharacters } from 'node:util';
 import { fromJson, type MessageInitShape } from '@bufbuild/protobuf';
 import type { TestCase, TestResult } from '@playwright/test/reporter';
-import { APP_ERRORS } from '../run/attachments.js';
 import { OutcomeKindSchema } from '../broker/gen/decision_broker/v1/attempt_pb.js';
 import { FailingPageSchema, SightingSchema } from '../broker/gen/decision_broker/v1/sighting_pb.js';
 import { Phase, type TestRecordSchema } from '../broker/gen/decision_broker/v1/verdict_pb.js';
 import { scrub } from '../masking/outgoing.js';
-import { HIDDEN } from '../masking/spans.js';
-import { sentence } from '../run/sentence.js';
-import { maskSight, textsOfSight } from './failed-steps.js';
-import { PASSWORD_LIKE, fieldOf } from './fields.js';
 import { echoesOfTyped, masking, maskingTyped } from '../masking/records.js';
+import { noteSecrets, titleForBroker } from '../masking/run-secrets.js';
+import { HIDDEN } from '../masking/spans.js';
+import { PASSWORD_LIKE } from '../masking/words.js';
+import { APP_ERRORS } from '../run/attachments.js';
+import { sentence } from '../run/sentence.js';
 import { inSuite } from '../run/suite-path.js';
-import { noteSecrets, secretsOfTry, titleForBroker } from './secrets.js';
+import { maskSight, textsOfSight } from './failed-steps.js';
+import { fieldOf } from './fields.js';
+import { secretsOfTry } from './secrets.js';
 import { bodiesNamed, bodyOf, stepsOf, type Step } from './steps.js';
 
 const MAX_STEPS = 500;

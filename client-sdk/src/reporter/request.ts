@@ -1,6 +1,5 @@
 /** Sends a run's results and failures in parts that are each within the broker's limits, whatever their number. */
 import type { MessageInitShape } from '@bufbuild/protobuf';
-import { status, type ServiceError } from '@grpc/grpc-js';
 import type { BrokerClient } from '../broker/connection.js';
 import {
   VerdictService,
@@ -126,14 +125,7 @@ export async function judgeFailures(
   setting: Setting,
   failures: Sendable[],
 ): Promise<JudgeResponse> {
-  const { judge, judgeInParts } = VerdictService.method;
-  try {
-    const { judged } = await client.callInParts(judgeInParts, partsOf(setting, failures), JUDGE_MS);
-    if (!judged) throw new Error('the broker answered without verdicts');
-    return judged;
-  } catch (error) {
-    if ((error as ServiceError).code !== status.UNIMPLEMENTED) throw error;
-    // An older broker takes one request, and knows nothing of sightings.
-    return client.call(judge, { ...setting, tests: failures.map(({ record }) => record) }, JUDGE_MS);
-  }
+  const { judged } = await client.callInParts(VerdictService.method.judgeInParts, partsOf(setting, failures), JUDGE_MS);
+  if (!judged) throw new Error('the broker answered without verdicts');
+  return judged;
 }

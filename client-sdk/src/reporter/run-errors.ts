@@ -1,8 +1,8 @@
 /** Records for what fails a run outside its tests, so that such a run never reads as green. */
 import { stripVTControlCharacters } from 'node:util';
 import type { FullConfig, FullResult, TestError } from '@playwright/test/reporter';
-import { HIDDEN } from '../masking/spans.js';
 import { masking } from '../masking/records.js';
+import { HIDDEN } from '../masking/spans.js';
 import { inSuite } from '../run/suite-path.js';
 import type { RunPhase, TestRecord } from './record.js';
 

@@ -1,23 +1,10 @@
-/** What a run's tests have shown to be secret. One test's page, or the diff, may hold what another typed. */
+/** What one try of a test has shown to be secret. */
 import type { TestResult } from '@playwright/test/reporter';
-import { CREDENTIALS, SHOWN_BEFORE, VALUES, unseal } from '../run/attachments.js';
-import { maskedTitle } from '../run/identity.js';
-import { credentials, noteCredential } from '../masking/credentials.js';
 import type { Memory } from '../masking/masker.js';
+import type { Secrets } from '../masking/run-secrets.js';
+import { CREDENTIALS, SHOWN_BEFORE, VALUES, unseal } from '../run/attachments.js';
 import { bodiesNamed } from './steps.js';
 import { typedValues } from './typed.js';
-
-const MAX_GUESSES = 1000;
-/** One word with letters and something else, that is no address of either kind. */
-const LIKE_A_PASSWORD = /^(?!\S+@\S+\.\w+$|\w+:\/\/)(?=.*\p{L})(?=.*[^\p{L}\p{M}_-])\S{6,}$/u;
-
-export interface Secrets {
-  /** The reporter's `mask` option. */
-  configured: string[];
-  credentials: string[];
-  /** Typed where no worker said what the field was, so each may be a password. */
-  guessed: string[];
-}
 
 export interface SecretsOfTry extends Omit<Secrets, 'configured'> {
   /** The values of its intents. `undefined` if they cannot be unsealed. */
@@ -27,9 +14,6 @@ export interface SecretsOfTry extends Omit<Secrets, 'configured'> {
   /** That text, as its worker saw it. */
   shown: Set<string>;
 }
-
-const configured = new Set<string>();
-const guessed = new Set<string>();
 
 export function secretsOfTry(result: TestResult): SecretsOfTry {
   const opened = (name: string): (Memory | undefined)[] => bodiesNamed(result, name).map(unseal);
@@ -52,33 +36,4 @@ export function secretsOfTry(result: TestResult): SecretsOfTry {
     declared: declared.includes(undefined) ? undefined : declared.flatMap((memory) => memory ?? []),
     typed: typed.map(({ value, field }) => ({ value, mayBeSecret: field !== 'other' || own.includes(value) })),
   };
-}
-
-/** From now on they are masked in all text that leaves this process. */
-export function noteSecrets(secrets: Partial<Secrets>): void {
-  for (const value of secrets.configured ?? []) configured.add(value);
-  for (const value of [...(secrets.configured ?? []), ...(secrets.credentials ?? [])]) {
-    guessed.delete(value);
-    noteCredential(value);
-  }
-  const known = new Set(secrets.guessed?.length ? credentials() : []);
-  for (const value of secrets.guessed ?? []) {
-    if (guessed.size >= MAX_GUESSES || known.has(value)) continue;
-    guessed.add(value);
-    // Plain words are more likely what other tests look for.
-    if (LIKE_A_PASSWORD.test(value)) noteCredential(value);
-  }
-}
-
-export function knownSecrets(): Secrets {
-  return {
-    configured: [...configured],
-    credentials: credentials().filter((value) => !guessed.has(value)),
-    guessed: [...guessed],
-  };
-}
-
-/** As the test's worker gives it. */
-export function titleForBroker(title: string): string {
-  return maskedTitle(title, [...configured], (value) => !guessed.has(value));
 }

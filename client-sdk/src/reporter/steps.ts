@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { Location, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { CONTROL_STEP, FAILED_STEP, TRACE, type ControlStep } from '../run/attachments.js';
-import { pair, readFailedSteps, type Sight } from './failed-steps.js';
 import { inSuite } from '../run/suite-path.js';
+import { pair, readFailedSteps, type Sight } from './failed-steps.js';
 import { comparisonIn, controlOf, isOfState, isWholeLocator, locatorIn, matcherIn } from './playwright-text.js';
 import { waitOf } from './waits.js';
 

@@ -1,24 +1,21 @@
 /** Which test and which CI run an attempt belongs to. */
-import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
-import { relative, sep } from 'node:path';
-import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { TestInfo } from '@playwright/test';
-import { isCI } from 'ci-info';
+import { maskedTitle } from '../masking/titles.js';
 import { ciRun } from './ci.js';
-import type { TestSchema } from '../broker/gen/decision_broker/v1/attempt_pb.js';
 import { readGit } from './git.js';
-import { credentials } from '../masking/credentials.js';
-import { keySpans } from '../masking/key-shapes.js';
-import { HIDDEN, replaceSpans } from '../masking/spans.js';
-import { structuralSpans } from '../masking/structure.js';
-import { isPlainWord, isStock } from '../masking/words.js';
-import { secretsOf, type ReporterOptions } from './reporter-options.js';
+import { masksIn } from './reporter-options.js';
+import { inSuite } from './suite-path.js';
 
-const MIN_CREDENTIAL_IN_TITLE = 8;
-const TAG_LENGTH = 4;
+export interface TestName {
+  title: string;
+  file: string;
+  playwrightProject: string;
+  line?: number;
+  retry?: number;
+}
 
-type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit' | 'job', string> & { try: number };
+export type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit' | 'job', string> & { try: number };
 
 let run: Run | undefined;
 
@@ -51,42 +48,15 @@ export function currentRun(): Run {
   return (run ??= findRun());
 }
 
-/**
- * A title names its test in every process, whichever tests ran there. So a credential that is a plain word stays, and
- * a tag tells apart the titles that differ only in what is masked.
- */
-export function maskedTitle(title: string, configured: string[], isSure: (value: string) => boolean = Boolean): string {
-  const isTelling = (value: string): boolean =>
-    value.length >= MIN_CREDENTIAL_IN_TITLE && title.includes(value) && !value.split(/[\s-]/).every(isPlainWord);
-  const values = [
-    ...configured.filter((value) => value && !isStock(value)),
-    ...credentials().filter((value) => isTelling(value) && isSure(value)),
-  ].sort((one, other) => other.length - one.length);
-  const rest = values.reduce((text, value) => text.replaceAll(value, HIDDEN), title);
-  const masked = replaceSpans(rest, [...structuralSpans(rest), ...keySpans(rest)]);
-  if (masked === title) return title;
-  return `${masked} #${createHash('sha256').update(title).digest('hex').slice(0, TAG_LENGTH)}`;
-}
-
-/** The reporter's `mask` option. */
-function configuredIn({ config }: TestInfo): string[] {
-  return config.reporter.flatMap(([, options]) => secretsOf((options ?? {}) as ReporterOptions));
-}
-
 /** `name` puts the names of an intent's values in their place. */
-export function testOf(
-  info: TestInfo,
-  name: (text: string) => string,
-  secrets: string[] = [],
-): MessageInitShape<typeof TestSchema> {
+export function testOf(info: TestInfo, name: (text: string) => string, secrets: string[] = []): TestName {
   return {
-    title: maskedTitle(name(info.titlePath.slice(1).filter(Boolean).join(' › ')), [...configuredIn(info), ...secrets]),
-    file: relative(info.config.rootDir, info.file).replaceAll(sep, '/'),
+    title: maskedTitle(name(info.titlePath.slice(1).filter(Boolean).join(' › ')), [
+      ...masksIn(info.config.reporter),
+      ...secrets,
+    ]),
+    file: inSuite(info.config.rootDir, info.file),
     playwrightProject: info.project.name,
     retry: info.retry,
   };
-}
-
-export function isCi(): boolean {
-  return isCI;
 }

@@ -1,29 +1,21 @@
 /** The fixtures that watch a test's scripted steps and its app's errors. None of them needs a browser. */
 import type { test as plain, TestInfo } from '@playwright/test';
 import { AppErrors } from '../effects/app-errors.js';
-import { conversion } from '../codemod/conversion-protocol.js';
-import { Scribe } from '../codemod/worker/conversion/recorder.js';
 import { credentialListener, readUsed } from '../masking/sources/calls.js';
-import { listenToDeeds } from '../intent/action-events.js';
-import { trialFolder } from '../codemod/repair-protocol.js';
-import { trackLocators } from '../codemod/worker/repair/tracking.js';
-import { Trial } from '../codemod/worker/repair/trial.js';
+import { learning as base, FIXTURE_MS } from '../masking/sources/fixtures.js';
+import { typingListener } from '../masking/sources/password-fields.js';
 import { contextOf } from '../playwright/calls.js';
 import { IN_ALL_HOOKS } from '../playwright/names.js';
-import { learning as base } from '../masking/sources/fixtures.js';
-import { typingListener } from '../masking/sources/password-fields.js';
+import { areStepsWatched, listenToSteps, type StepListener } from '../playwright/steps.js';
+import { configuredSecrets } from '../run/reporter-options.js';
 import { Recording } from './recording.js';
-import { areStepsWatched, listenToSteps } from '../playwright/steps.js';
-import { configuredSecrets } from '../masking/sources/typed.js';
 import { beginTelling, expectToTell, tellReporter } from './secrets-for-reporter.js';
+import { trial } from './trial-hooks.js';
 
 export interface SightingFixtures {
   /** Whether scripted steps leave sightings, and failed ones a description of their page. Default: true. */
   sightings: boolean;
 }
-
-/** A fixture with a timeout of its own takes nothing of the test's. Every wait in it has a shorter bound. */
-const FIXTURE_MS = 60_000;
 
 /** Hooks and other fixtures can fail a test to the very end, so its sightings are held until the worker has moved on. */
 let held: Recording[] = [];
@@ -62,7 +54,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       const stops = [
         listenToSteps(playwright, credentialListener),
         listenToSteps(playwright, typingListener),
-        listenToSteps(playwright, trialFolder() ? { onCall: trackLocators } : {}),
+        listenToSteps(playwright, trial?.listener ?? {}),
       ];
       await use(playwright);
       for (const stop of stops) stop();
@@ -76,27 +68,24 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
       expectToTell();
       sendHeld(info);
       const appErrors = new AppErrors();
-      const folder = trialFolder();
+
       const secrets = await configuredSecrets(info);
-      const trial = folder ? new Trial(folder, info, testIdAttribute, secrets) : undefined;
-      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, trial) : undefined;
+      const hooks = trial?.beginTest(info, testIdAttribute, secrets);
+      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, hooks?.mender) : undefined;
       if (recording) recordings.set(info, recording);
-      const converting = conversion();
-      const scribe = converting && new Scribe(converting, info, testIdAttribute, secrets);
-      const stops = [
-        ...(scribe ? [listenToSteps(playwright, scribe), listenToDeeds((deed) => scribe.onDeed(deed))] : []),
-        listenToSteps(playwright, { onCall: (call) => appErrors.watch(call.isReported ? contextOf(call) : undefined) }),
-        listenToSteps(playwright, trial ?? {}),
-        listenToSteps(playwright, recording ?? {}),
+      const listeners: StepListener[] = [
+        ...(hooks?.listeners ?? []),
+        { onCall: (call) => appErrors.watch(call.isReported ? contextOf(call) : undefined) },
+        recording ?? {},
       ];
+      const stops = listeners.map((listener) => listenToSteps(playwright, listener));
       await use(appErrors);
       for (const stop of stops) stop();
       await readUsed();
       await tellReporter(info, secrets);
       await appErrors.close(info, secrets);
       await recording?.close().catch(warn);
-      await trial?.close();
-      await scribe?.close();
+      await hooks?.close();
       if (recording) held.push(recording);
     },
     { auto: IN_ALL_HOOKS, box: true, timeout: FIXTURE_MS },

@@ -6,8 +6,8 @@ import {
   type FailingPage,
   type Sighting,
 } from '../broker/gen/decision_broker/v1/sighting_pb.js';
+import { maskElement, maskPath, type Mask } from '../masking/sightings.js';
 import type { Sight, Survey } from './in-page/types.js';
-import { maskElement, maskPath, type Mask } from './masking.js';
 import type { StepName } from './naming.js';
 
 const MAX_SIGHTING_BYTES = 8 << 10;

@@ -1,13 +1,13 @@
 /** Gives steps the identity by which the broker finds them again. */
 import { createHash } from 'node:crypto';
-import { relative, sep } from 'node:path';
 import type { ScriptedStep } from '../broker/gen/decision_broker/v1/sighting_pb.js';
+import type { Mask } from '../masking/sightings.js';
+import type { Location } from '../playwright/calls.js';
 import { DESCRIPTIONS } from '../playwright/names.js';
 import { readUnedited } from '../playwright/overlay.js';
-import { cut } from '../util/text.js';
-import type { Location } from '../playwright/calls.js';
-import type { Mask } from './masking.js';
 import type { Step } from '../playwright/steps.js';
+import { inSuite } from '../run/suite-path.js';
+import { cut } from '../util/text.js';
 
 export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;
 
@@ -27,17 +27,13 @@ function linesOf(file: string): string[] {
   }
 }
 
-function pathOf(file: string, root: string): string {
-  return relative(root, file).replaceAll(sep, '/');
-}
-
 export function statementAt({ file, line }: Location, root: string): string {
   if (sources.size >= MAX_FILES) sources.clear();
   const lines = sources.get(file) ?? linesOf(file);
   sources.set(file, lines);
   const text = lines[line - 1]?.trim() ?? line;
   return createHash('sha256')
-    .update(`${pathOf(file, root)}\n${text}`)
+    .update(`${inSuite(root, file)}\n${text}`)
     .digest('hex')
     .slice(0, 16);
 }
@@ -46,7 +42,7 @@ function spell(step: Step, root: string): Pick<StepName, 'locator' | 'file' | 'l
   const [site] = step.stack;
   const known = spelled.get(step) ?? {
     locator: step.frame.locator(step.selector.replace(DESCRIPTIONS, '')).toString(),
-    file: pathOf(site.file, root),
+    file: inSuite(root, site.file),
     line: site.line,
     statement: statementAt(site, root),
   };

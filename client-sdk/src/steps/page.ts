@@ -4,12 +4,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Frame, Page } from '@playwright/test';
 import type { Sought } from '../in-page/elements/types.js';
-import { within } from '../util/time.js';
-import { unseen } from '../playwright/calls.js';
+import { unseen, askUnseen } from '../playwright/calls.js';
 import { ENGINES, ENTER_FRAME } from '../playwright/names.js';
+import type { Step } from '../playwright/steps.js';
+import { within } from '../util/time.js';
 import type { Survey } from './in-page/types.js';
 import { watchScript } from './in-page/watch.js';
-import type { Step } from '../playwright/steps.js';
 
 const LOOK_MS = 3000;
 const SURVEY_MS = 5000;
@@ -27,10 +27,6 @@ function lookSource(): string {
   return `(() => { ${bundle}; return look; })()`;
 }
 
-function attempt<T>(page: Page, ms: number, call: () => Promise<T>): Promise<T | undefined> {
-  return within(ms, unseen(page, call)).catch(() => undefined);
-}
-
 function callOnFound(
   frame: Frame,
   selector: string,
@@ -39,7 +35,7 @@ function callOnFound(
   args: unknown[],
 ): Promise<string | undefined> {
   const call = new Function('found', 'json', `return ${lookSource()}.${name}(found, ...JSON.parse(json))`);
-  return attempt(frame.page(), ms, () => frame.$$eval(selector, call as () => string, JSON.stringify(args)));
+  return askUnseen(frame.page(), ms, () => frame.$$eval(selector, call as () => string, JSON.stringify(args)));
 }
 
 /** From now on, every page of this one's context tells of the elements that Playwright marks. Nothing if they do already. */
@@ -72,7 +68,7 @@ export function watchMarks(
 
 /** Has Playwright mark the element of a step that does not do so itself. It tries until `signal`. */
 export function provokeMark({ frame, selector }: Step, signal: AbortSignal): Promise<unknown> {
-  return attempt(frame.page(), LOOK_MS, () => frame.getAttribute(selector, 'id', { timeout: MARK_MS, signal }));
+  return askUnseen(frame.page(), LOOK_MS, () => frame.getAttribute(selector, 'id', { timeout: MARK_MS, signal }));
 }
 
 /**
@@ -83,7 +79,7 @@ export async function canLookUnnoticed({ frame, selector }: Step): Promise<boole
   const page = frame.page();
   const frames = selector.includes(ENTER_FRAME) ? page.frames().filter((it) => it.url() !== '') : [frame];
   const isBlocked = (one: Frame): Promise<boolean | undefined> =>
-    attempt(page, LOOK_MS, () => one.evaluate(() => matchMedia('(scripting: none)').matches));
+    askUnseen(page, LOOK_MS, () => one.evaluate(() => matchMedia('(scripting: none)').matches));
   return (await Promise.all(frames.map(isBlocked))).every((answer) => answer === false);
 }
 

@@ -2,29 +2,29 @@
 import { randomUUID } from 'node:crypto';
 import { create, toJson } from '@bufbuild/protobuf';
 import type { Frame, TestInfo } from '@playwright/test';
-import { FAILED_STEP } from '../run/attachments.js';
 import {
   FailingPageSchema,
   ScriptedStepSchema,
   SightingSchema,
   type Sighting,
 } from '../broker/gen/decision_broker/v1/sighting_pb.js';
-import { testOf } from '../run/identity.js';
+import { MAX_DESCRIBED } from '../in-page/elements/types.js';
 import { scrubAll } from '../masking/outgoing.js';
+import { masked, type Mask } from '../masking/sightings.js';
 import { contextOf, type Call } from '../playwright/calls.js';
 import { marksElements } from '../playwright/marks.js';
 import { sharedHookOf, tellsHooksApart } from '../playwright/runner.js';
-import { MAX_DESCRIBED } from '../in-page/elements/types.js';
+import type { Step, StepListener } from '../playwright/steps.js';
+import { FAILED_STEP } from '../run/attachments.js';
+import { testOf, type TestName } from '../run/identity.js';
 import { within } from '../util/time.js';
 import { Failures } from './failures.js';
 import type { Sight, Survey } from './in-page/types.js';
-import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown, type TestName } from './sighting-store.js';
-import { masked, type Mask } from './masking.js';
 import { failingPageOf, maskSight, sightingOf } from './messages.js';
 import { nameSteps, statementAt, type StepName } from './naming.js';
 import { canLookUnnoticed, surveyFor, type SightJson } from './page.js';
 import { abandonSpotting, beginSpotting, endSpotting, prepareSpotting } from './resolved-element.js';
-import type { Step, StepListener } from '../playwright/steps.js';
+import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown } from './sighting-store.js';
 
 const MAX_SIGHTINGS = 200;
 /** Later steps are not counted, so a failure among them is reported with too low a use. */

@@ -1,8 +1,8 @@
 /** Finds out what each passing step resolved to. A mark does not name its step, so it counts only while a page has just one. */
 import type { Page } from '@playwright/test';
 import { noteMark } from '../playwright/marks.js';
-import { lookAt, provokeMark, watchMarks, type SightJson } from './page.js';
 import type { Step } from '../playwright/steps.js';
+import { lookAt, provokeMark, watchMarks, type SightJson } from './page.js';
 
 interface Spotting {
   marked?: SightJson;

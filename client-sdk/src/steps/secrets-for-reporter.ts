@@ -1,14 +1,14 @@
 /** Tells the reporter what only the worker knows, for the masking of a test's record. */
 import { test, type TestInfo } from '@playwright/test';
-import { CREDENTIALS, SHOWN_BEFORE, seal } from '../run/attachments.js';
 import { credentials } from '../masking/credentials.js';
-import { HIDDEN } from '../masking/spans.js';
 import { echoesOfTyped } from '../masking/records.js';
-import { formsOf, maskOfSecrets } from './masking.js';
-import { shownTexts, wasShownBefore } from '../masking/sources/shown.js';
-import { takeRecentlyTyped, typedSoFar } from '../masking/sources/typed.js';
+import { formsOf, maskOfSecrets } from '../masking/sightings.js';
 import { onNews } from '../masking/sources/events.js';
 import { passwordsSoFar } from '../masking/sources/passwords.js';
+import { shownTexts, wasShownBefore } from '../masking/sources/shown.js';
+import { takeRecentlyTyped, typedSoFar } from '../masking/sources/typed.js';
+import { HIDDEN } from '../masking/spans.js';
+import { CREDENTIALS, SHOWN_BEFORE, seal } from '../run/attachments.js';
 
 /** A shorter secret is masked only where it stands alone. */
 const MIN_SECRET = 3;

@@ -1,16 +1,11 @@
 /** The worker's calls to the broker about sightings. Losing one costs only evidence, so none of them throws. */
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { MessageInitShape } from '@bufbuild/protobuf';
-import type { RunSchema, TestSchema } from '../broker/gen/decision_broker/v1/attempt_pb.js';
+import { broker, locateBroker } from '../broker/attempt-stream.js';
 import { SightingService, type Sighting } from '../broker/gen/decision_broker/v1/sighting_pb.js';
 import { gitCall } from '../run/git.js';
-import { currentRun } from '../run/identity.js';
-import { broker, locateBroker } from '../broker/attempt-stream.js';
+import { currentRun, type Run, type TestName } from '../run/identity.js';
 import type { StepName } from './naming.js';
-
-type Run = MessageInitShape<typeof RunSchema>;
-export type TestName = MessageInitShape<typeof TestSchema>;
 
 const FIND_MS = 3000;
 const KEEP_MS = 5000;

@@ -8,3 +8,7 @@ export function wellFormed(text: string): string {
 export function cut(text: string, length: number): string {
   return wellFormed(text.slice(0, length).replace(/[\ud800-\udbff]$/, ''));
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}

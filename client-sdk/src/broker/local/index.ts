@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isCI } from 'ci-info';
 import { DEFAULT_URL, namedUrl } from '../address.js';
 import { BrokerClient } from '../connection.js';
-import { isCi } from '../../run/identity.js';
 import { PLATFORM_PACKAGE, findBinary } from './binary.js';
 import { HOME_NAME, STORE_FILE, localFlags, makeHome, projectFolder } from './home.js';
 import { isListening, isRunning } from './liveness.js';
@@ -68,7 +68,7 @@ async function joinOrStart(binary: string, home: string, runner: number): Promis
 
 /** `runner` is the process whose end is the run's. This never throws. */
 export async function findBroker(configFile: string | undefined, runner = process.pid): Promise<Found> {
-  if (namedUrl() || isCi()) return { kind: 'usual' };
+  if (namedUrl() || isCI) return { kind: 'usual' };
   try {
     const project = projectFolder(configFile);
     const binary = findBinary(project);

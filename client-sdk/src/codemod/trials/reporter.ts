@@ -1,20 +1,19 @@
 /** The only reporter of a trial. It picks the planned tests, and writes down how they end. */
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import type { PlaywrightTestConfig } from '@playwright/test';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import type { Location, TestRun, TestStep } from '@playwright/test/reporter';
-import { seal } from '../../run/attachments.js';
-import { SCRIPT } from '../conversion-protocol.js';
-import { HIDDEN } from '../../masking/spans.js';
 import { masking } from '../../masking/records.js';
-import { secretsOf, type ReporterOptions } from '../../run/reporter-options.js';
+import { noteSecrets, type Secrets } from '../../masking/run-secrets.js';
+import { HIDDEN } from '../../masking/spans.js';
 import { isSerial } from '../../playwright/runner.js';
 import { recordOf } from '../../reporter/record.js';
-import { noteSecrets, secretsOfTry, type Secrets } from '../../reporter/secrets.js';
+import { secretsOfTry } from '../../reporter/secrets.js';
 import { bodiesNamed } from '../../reporter/steps.js';
+import { seal } from '../../run/attachments.js';
+import { secretsOf, type ReporterOptions, reportersInFile } from '../../run/reporter-options.js';
+import { SCRIPT } from '../conversion-protocol.js';
 import { ABSENCE_CHECKS, REPAIR } from '../repair-protocol.js';
 import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
 import type { Event, ListedTest, Listing, Plan, Status } from './reports.js';
@@ -24,15 +23,8 @@ const OUR_REPORTER = /@decision-broker\/playwright\/reporter$|client-sdk.dist.re
 const MAX_ERRORS = 10;
 const WATCH_MS = 500;
 
-type Exported = PlaywrightTestConfig & { default?: Exported };
-
-/** `--reporter` hides the configured reporters. Playwright has loaded their file, so this does not run it again. */
-async function configuredOptions({ configFile }: FullConfig): Promise<ReporterOptions> {
-  if (!configFile) return {};
-  const loaded = (require.cache[configFile]?.exports ?? (await import(pathToFileURL(configFile).href))) as Exported;
-  const { reporter } = await (loaded.default ?? loaded);
-  const ours = Array.isArray(reporter) ? reporter.find(([name]) => OUR_REPORTER.test(name)) : undefined;
-  return (ours?.[1] ?? {}) as ReporterOptions;
+async function configuredOptions(config: FullConfig): Promise<ReporterOptions> {
+  return (await reportersInFile(config)).find(([name]) => OUR_REPORTER.test(name))?.[1] ?? {};
 }
 
 /** Outermost first. */

@@ -1,6 +1,6 @@
 /** What the command and the reporter of its Playwright runs tell each other, as JSON files in the run's folder. */
-import type { ReporterOptions } from '../../run/reporter-options.js';
 import type { Location } from '../../playwright/calls.js';
+import type { ReporterOptions } from '../../run/reporter-options.js';
 
 export const FOLDER_VARIABLE = 'DECISION_BROKER_RUN_FOLDER';
 /** A `Plan`. */

@@ -1,13 +1,12 @@
 /** Asks the broker for shorter aims. */
-import { status, type ServiceError } from '@grpc/grpc-js';
 import type { BrokerClient } from '../../broker/connection.js';
-import { identityOf } from '../test-identity.js';
+import { BriefService } from '../../broker/gen/decision_broker/v1/brief_pb.js';
 import { counted, say } from '../../codemod/trials/progress.js';
 import type { Listing } from '../../codemod/trials/reports.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
-import { BriefService } from '../../broker/gen/decision_broker/v1/brief_pb.js';
-import { currentRun } from '../../run/identity.js';
 import { scrub } from '../../masking/outgoing.js';
+import { currentRun } from '../../run/identity.js';
+import { identityOf } from '../test-identity.js';
 import type { Candidate } from './candidates.js';
 import type { Run } from './source/index.js';
 
@@ -17,12 +16,7 @@ const BRIEF_MS = 100_000;
 const MIN_TELLING_LENGTH = 3;
 
 export async function requireModels(client: BrokerClient): Promise<void> {
-  const models = await client.call(BriefService.method.getModels, {}).catch((error: ServiceError) => {
-    throw error.code === status.UNIMPLEMENTED
-      ? new Error(`the broker at ${client.url} is too old for --brief; upgrade it`)
-      : error;
-  });
-  const { hasJev, hasLlm, llmProblem } = models;
+  const { hasJev, hasLlm, llmProblem } = await client.call(BriefService.method.getModels, {});
   const lacks = [
     hasLlm ? [] : 'an LLM to write the aims (name one under [llm] in its configuration)',
     llmProblem ? `an LLM that it may call, but ${llmProblem}` : [],

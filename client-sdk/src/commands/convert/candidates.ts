@@ -1,9 +1,9 @@
 /** What is known of one test's code, from its selection to its outcome. */
-import { groupsOf } from '../../util/groups.js';
-import type { Selection } from '../selection.js';
+import type { Script } from '../../codemod/conversion-protocol.js';
 import type { ListedTest } from '../../codemod/trials/reports.js';
 import type { Location } from '../../playwright/calls.js';
-import type { Script } from '../../codemod/conversion-protocol.js';
+import { groupsOf } from '../../util/groups.js';
+import type { Selection } from '../selection.js';
 import type { Brief, Plan, Run } from './source/index.js';
 
 export type Outcome =

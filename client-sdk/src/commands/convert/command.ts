@@ -1,13 +1,13 @@
 /** `convert`, from the choice of tests to the printed result. */
 import type { BrokerClient } from '../../broker/connection.js';
+import { Budget } from '../../codemod/trials/budget.js';
 import { counted, say } from '../../codemod/trials/progress.js';
+import { TrialRunner } from '../../codemod/trials/runner.js';
+import { maskDiff } from '../../masking/source-code.js';
+import { inSuite } from '../../run/suite-path.js';
 import { requireBroker } from '../require-broker.js';
 import { selectMatching, type Selection } from '../selection.js';
 import { openTestCode } from '../test-code.js';
-import { Budget } from '../../codemod/trials/budget.js';
-import { TrialRunner } from '../../codemod/trials/runner.js';
-import { inSuite } from '../../run/suite-path.js';
-import { maskDiff } from '../../masking/source-code.js';
 import { askForBriefs, requireModels } from './briefs.js';
 import { candidatesOf, outcomeOf, type Candidate, type Outcome } from './candidates.js';
 import type { Options } from './options.js';

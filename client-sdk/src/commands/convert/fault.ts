@@ -1,6 +1,6 @@
 /** Compares a converted test's trial with its script, and finds the run that is to blame. */
-import type { Location } from '../../playwright/calls.js';
 import { differenceOf, type Difference, type Script, type Touch } from '../../codemod/conversion-protocol.js';
+import type { Location } from '../../playwright/calls.js';
 import type { Run } from './source/index.js';
 
 export interface Comparison {

@@ -1,8 +1,8 @@
 /** The arguments of `convert`. */
-import { COMMON_OPTIONS, limitsOf, parseCommandLine } from '../command-line.js';
 import { sortArguments, type PlaywrightArguments } from '../../codemod/trials/arguments.js';
 import type { Limits } from '../../codemod/trials/budget.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
+import { COMMON_OPTIONS, limitsOf, parseCommandLine } from '../command-line.js';
 
 const FORMATS = ['text', 'json'] as const;
 

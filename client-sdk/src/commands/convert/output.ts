@@ -1,10 +1,10 @@
 /** The command's result as text or JSON. */
-import { identityOf } from '../test-identity.js';
-import { counted } from '../../codemod/trials/progress.js';
 import type { Sources } from '../../codemod/source/index.js';
+import { counted } from '../../codemod/trials/progress.js';
 import type { Listing } from '../../codemod/trials/reports.js';
 import { scrub, scrubAll } from '../../masking/outgoing.js';
 import { inSuite } from '../../run/suite-path.js';
+import { identityOf } from '../test-identity.js';
 import { outcomeOf, type Candidate, type Outcome } from './candidates.js';
 import type { Format } from './options.js';
 import { EXPLANATIONS, type StayReason } from './source/index.js';

@@ -1,9 +1,9 @@
 /** The trials of one conversion. */
 import { randomUUID } from 'node:crypto';
+import { CONVERSION_VARIABLE, SCRIPT, type Conversion, type Script } from '../../codemod/conversion-protocol.js';
 import type { Sources } from '../../codemod/source/index.js';
 import type { Budget, BudgetedReport } from '../../codemod/trials/budget.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
-import { CONVERSION_VARIABLE, SCRIPT, type Conversion, type Script } from '../../codemod/conversion-protocol.js';
 
 export type Trial = (mode: Conversion['mode'], tests: ListedTest[], sources: Sources) => Promise<BudgetedReport>;
 

@@ -1,12 +1,12 @@
 /** Tries the patches together on the other tests that may run an edited line. None may break one, or hide its regression. */
-import { intrudes } from './batches.js';
-import { conclude, type Case, type State } from './cases.js';
-import { strandedIn } from './next-step.js';
-import { isWithdrawn, offersOf, together, withdraw, withdrawConflicts, type Offer } from './offers.js';
 import type { Sources } from '../../codemod/source/index.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
 import { readRecord } from '../../codemod/trials/runner.js';
+import { intrudes } from './batches.js';
+import { conclude, type Case, type State } from './cases.js';
 import type { Workshop } from './context.js';
+import { strandedIn } from './next-step.js';
+import { isWithdrawn, offersOf, together, withdraw, withdrawConflicts, type Offer } from './offers.js';
 
 /** A test, with its own edits and how it does with only those. */
 type Sharer = { test: ListedTest; own: Sources } & (

@@ -1,9 +1,9 @@
 /** Puts different patches into one trial where neither can touch the other's tests, since each start of Playwright costs. */
+import type { Sources } from '../../codemod/source/index.js';
+import type { ListedTest } from '../../codemod/trials/reports.js';
 import { groupsOf } from '../../util/groups.js';
 import { keyOf, type Case } from './cases.js';
 import type { Reach } from './reach.js';
-import type { Sources } from '../../codemod/source/index.js';
-import type { ListedTest } from '../../codemod/trials/reports.js';
 
 export interface Batch {
   sources: Sources;

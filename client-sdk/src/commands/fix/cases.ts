@@ -1,8 +1,8 @@
 /** What is known of one test, from its selection to its outcome. */
-import { scrub } from '../../masking/outgoing.js';
 import type { Relink } from '../../codemod/repair-protocol.js';
 import type { Sources } from '../../codemod/source/index.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
+import { scrub } from '../../masking/outgoing.js';
 
 export type Outcome =
   /** It passed with its patch. */

@@ -2,17 +2,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create, toBinary } from '@bufbuild/protobuf';
-import { pullRequestBase } from '../../run/ci.js';
 import type { BrokerClient } from '../../broker/connection.js';
 import { ChangeSchema, VerdictService, type Change } from '../../broker/gen/decision_broker/v1/verdict_pb.js';
-import { currentRun } from '../../run/identity.js';
-import { Repository, type Sought } from '../../reporter/change.js';
-import { maskChange } from '../../masking/source-code.js';
-import { identityOf } from '../test-identity.js';
 import { CHANGE_FILE } from '../../codemod/repair-protocol.js';
 import { say } from '../../codemod/trials/progress.js';
-import type { Selection } from '../selection.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
+import { maskChange } from '../../masking/source-code.js';
+import { Repository, type Sought } from '../../reporter/change.js';
+import { pullRequestBase } from '../../run/ci.js';
+import { currentRun } from '../../run/identity.js';
+import type { Selection } from '../selection.js';
+import { identityOf } from '../test-identity.js';
 
 async function lastGreen(client: BrokerClient, { listing, chosen }: Selection): Promise<string | undefined> {
   const tests = chosen.map((test) => ({ test: identityOf(test, listing), failed: true }));

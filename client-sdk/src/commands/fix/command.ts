@@ -2,26 +2,26 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { BrokerClient } from '../../broker/connection.js';
+import { Budget } from '../../codemod/trials/budget.js';
+import { counted, say } from '../../codemod/trials/progress.js';
+import { TrialRunner } from '../../codemod/trials/runner.js';
+import { UsageError } from '../../codemod/trials/usage-error.js';
 import { Repository } from '../../reporter/change.js';
 import { encodeFixes } from '../../reporter/fixes.js';
-import { inSuite } from '../../run/suite-path.js';
 import type { Sendable } from '../../reporter/request.js';
-import type { Case } from './cases.js';
-import { findChange, withTree } from './change.js';
+import { inSuite } from '../../run/suite-path.js';
 import { readStumbles } from '../last-run.js';
-import { Mending } from './repair-loop.js';
-import { offersOf, together } from './offers.js';
-import type { Options } from './options.js';
-import { render, type Result } from './output.js';
-import { counted, say } from '../../codemod/trials/progress.js';
 import { requireBroker } from '../require-broker.js';
 import { select, type Selection } from '../selection.js';
 import { checkSharers } from './affected-tests.js';
-import { Budget } from '../../codemod/trials/budget.js';
-import { TrialRunner } from '../../codemod/trials/runner.js';
-import { UsageError } from '../../codemod/trials/usage-error.js';
-import { failuresOf, judge } from './verdicts.js';
+import type { Case } from './cases.js';
+import { findChange, withTree } from './change.js';
 import { openWorkshop } from './context.js';
+import { offersOf, together } from './offers.js';
+import type { Options } from './options.js';
+import { render, type Result } from './output.js';
+import { Mending } from './repair-loop.js';
+import { failuresOf, judge } from './verdicts.js';
 
 /** A test that is always skipped is no failure, but nor is a choice of only such tests a success. */
 function isAllWell(cases: Case[]): boolean {

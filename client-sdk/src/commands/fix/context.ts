@@ -1,12 +1,12 @@
 /** What the stages of `fix` work with. */
 import type { Change } from '../../broker/gen/decision_broker/v1/verdict_pb.js';
-import { writeChange } from './change.js';
-import { Reach } from './reach.js';
-import type { Selection } from '../selection.js';
 import type { Sources } from '../../codemod/source/index.js';
-import { openTestCode } from '../test-code.js';
 import type { Budget, BudgetedReport } from '../../codemod/trials/budget.js';
 import type { ListedTest } from '../../codemod/trials/reports.js';
+import type { Selection } from '../selection.js';
+import { openTestCode } from '../test-code.js';
+import { writeChange } from './change.js';
+import { Reach } from './reach.js';
 
 export interface Workshop {
   selection: Selection;

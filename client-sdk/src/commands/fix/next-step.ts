@@ -1,6 +1,6 @@
 /** What follows for a test from how its trial ended: another edit, or an outcome. */
 import { relative } from 'node:path';
-import { conclude, keyOf, type Case, type Patch } from './cases.js';
+import { strandedChecks, type Stranded } from '../../codemod/absence-checks.js';
 import {
   ABSENCE_CHECKS,
   REPAIR,
@@ -10,9 +10,9 @@ import {
   type Repair,
 } from '../../codemod/repair-protocol.js';
 import type { Edited, Refused, Sources } from '../../codemod/source/index.js';
-import { strandedChecks, type Stranded } from '../../codemod/absence-checks.js';
 import type { TestEnd } from '../../codemod/trials/reports.js';
 import { readRecord } from '../../codemod/trials/runner.js';
+import { conclude, keyOf, type Case, type Patch } from './cases.js';
 
 const MAX_MENDED_STEPS = 5;
 /** With the trials for absence checks, and for the tests that run first. */

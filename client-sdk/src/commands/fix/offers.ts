@@ -1,7 +1,7 @@
 /** The patches that are offered. */
+import type { Sources } from '../../codemod/source/index.js';
 import { groupsOf } from '../../util/groups.js';
 import { conclude, keyOf, type Case, type Outcome, type Patch } from './cases.js';
-import type { Sources } from '../../codemod/source/index.js';
 
 /** One patch, with the tests that it mends. */
 export interface Offer extends Patch {

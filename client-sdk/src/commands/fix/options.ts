@@ -1,7 +1,7 @@
 /** The arguments of `fix`. */
-import { COMMON_OPTIONS, count, limitsOf, parseCommandLine } from '../command-line.js';
 import { sortArguments, type PlaywrightArguments } from '../../codemod/trials/arguments.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
+import { COMMON_OPTIONS, count, limitsOf, parseCommandLine } from '../command-line.js';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
 

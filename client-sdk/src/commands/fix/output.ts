@@ -1,12 +1,12 @@
 /** The command's result as text, Markdown or JSON. */
 import type { JudgeResponse } from '../../broker/gen/decision_broker/v1/verdict_pb.js';
+import { counted } from '../../codemod/trials/progress.js';
+import type { Listing } from '../../codemod/trials/reports.js';
 import { groupsOf } from '../../util/groups.js';
 import { identityOf } from '../test-identity.js';
 import { noteOf, shared, type Case, type State } from './cases.js';
 import { offersOf } from './offers.js';
 import type { Format } from './options.js';
-import { counted } from '../../codemod/trials/progress.js';
-import type { Listing } from '../../codemod/trials/reports.js';
 
 const MAX_LISTED = 20;
 

@@ -2,9 +2,9 @@
 import { realpathSync } from 'node:fs';
 import { parse } from '@babel/parser';
 import { traverseFast, type Node } from '@babel/types';
-import { listedByGit, rootOf } from '../git.js';
 import type { Edit, Sources } from '../../codemod/source/index.js';
 import type { ListedTest, Listing } from '../../codemod/trials/reports.js';
+import { listedByGit, rootOf } from '../git.js';
 
 const MAX_NAMES = 100;
 const SCRIPTS = ['*.[jt]s', '*.[cm][jt]s', '*.[jt]sx'];

@@ -1,13 +1,13 @@
 /** Runs the chosen tests as they are, and then again after each edit, until each has an outcome. */
+import type { Sources } from '../../codemod/source/index.js';
+import { counted } from '../../codemod/trials/progress.js';
+import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
+import type { Stumble } from '../last-run.js';
 import { batchesOf } from './batches.js';
 import { conclude, keyOf, newCase, type Case } from './cases.js';
-import type { Stumble } from '../last-run.js';
-import { afterFailure, afterPass, takeEdits } from './next-step.js';
-import { counted } from '../../codemod/trials/progress.js';
-import { bySample } from './sampling.js';
-import type { Sources } from '../../codemod/source/index.js';
-import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
 import type { Workshop } from './context.js';
+import { afterFailure, afterPass, takeEdits } from './next-step.js';
+import { bySample } from './sampling.js';
 
 /** The rest of each limit is kept for the tests that share an edited line, without which no patch is offered. */
 const SHARE = 0.8;

@@ -1,17 +1,17 @@
 /** Has the broker judge the failures with their trials. It records no result, so the red run stays red. */
 import type { BrokerClient } from '../../broker/connection.js';
 import { TrialOutcome, type Change, type JudgeResponse } from '../../broker/gen/decision_broker/v1/verdict_pb.js';
-import { currentRun } from '../../run/identity.js';
+import type { TestEnd } from '../../codemod/trials/reports.js';
+import { readRecord } from '../../codemod/trials/runner.js';
+import { maskChange } from '../../masking/source-code.js';
 import { Repository } from '../../reporter/change.js';
 import { forBroker, hasSights, scrubbed, withoutSights, type WireRecord } from '../../reporter/record.js';
 import { judgeFailures, type Sendable } from '../../reporter/request.js';
-import { maskChange } from '../../masking/source-code.js';
+import { currentRun } from '../../run/identity.js';
+import type { Selection } from '../selection.js';
 import { identityOf } from '../test-identity.js';
 import { noteOf, shared, type Case, type State } from './cases.js';
 import { withTree } from './change.js';
-import type { Selection } from '../selection.js';
-import type { TestEnd } from '../../codemod/trials/reports.js';
-import { readRecord } from '../../codemod/trials/runner.js';
 
 const OUTCOMES: Partial<Record<State, TrialOutcome>> = {
   patched: TrialOutcome.PASSED_PATCHED,

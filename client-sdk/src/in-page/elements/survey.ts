@@ -1,8 +1,8 @@
 /** The elements of a failing page that a step's control may have become. */
 import { isInside, topmostOver } from '../dom.js';
 import { CONTROLS, Describer, classesOf } from './element.js';
-import { overlap, wordingOf, wordsOf } from './similarity.js';
 import { DEPTH } from './neighbours.js';
+import { overlap, wordingOf, wordsOf } from './similarity.js';
 import { MAX_DESCRIBED, type SeenElement, type Sought } from './types.js';
 
 const MAX_SEARCHED = 20_000;

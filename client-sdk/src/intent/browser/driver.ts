@@ -2,8 +2,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { Frame, Page } from '@playwright/test';
-import { learnFrom } from '../../masking/sources/intents.js';
-import { notePassword } from '../../masking/sources/passwords.js';
 import { Verb, type Action } from '../../broker/gen/decision_broker/v1/attempt_pb.js';
 import {
   ActionStatus,
@@ -11,20 +9,22 @@ import {
   type Observation,
   type ObservationSchema,
 } from '../../broker/gen/decision_broker/v1/page_pb.js';
+import { Network } from '../../effects/network.js';
+import { TroubleWatch, type Trouble } from '../../effects/page-errors.js';
+import { WriteWatch, type Write, type WriteLog } from '../../effects/writes.js';
 import type { Happenings } from '../../in-page/types.js';
 import type { Masker } from '../../masking/masker.js';
+import { learnFrom } from '../../masking/sources/intents.js';
+import { notePassword } from '../../masking/sources/passwords.js';
+import { unreported } from '../../playwright/unreported.js';
 import type { Settings } from '../options.js';
 import type { Verified } from '../verifier.js';
 import { Actor, Stale, type Performed } from './act.js';
-import { Network } from '../../effects/network.js';
 import { maskFlashed, maskNodes, maskText } from './observation.js';
 import { hasLostCharacters } from './read-back.js';
 import { Settler } from './settle.js';
 import { emptySnapshot, type Snapshot } from './snapshot.js';
 import { Stage } from './tabs.js';
-import { TroubleWatch, type Trouble } from '../../effects/page-errors.js';
-import { unreported } from '../../playwright/unreported.js';
-import { WriteWatch, type Write, type WriteLog } from '../../effects/writes.js';
 
 /** How long an action that seems to have done nothing gets to show an effect. */
 const LATE_EFFECT_MS = 700;

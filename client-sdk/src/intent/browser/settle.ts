@@ -1,7 +1,7 @@
 /** Decides when the page is ready to be observed: young requests have ended, it shows something, and the tree holds still. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../../util/time.js';
 import type { Network } from '../../effects/network.js';
+import { within } from '../../util/time.js';
 import { call, takeSnapshot, type Scope, type Snapshot } from './snapshot.js';
 import type { Stage } from './tabs.js';
 

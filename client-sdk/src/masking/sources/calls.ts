@@ -3,8 +3,8 @@ import type { APIRequestContext, BrowserContext, Frame, Page } from '@playwright
 import { contextOf, unseen, type Call } from '../../playwright/calls.js';
 import { hasOwnCookies } from '../../playwright/contexts.js';
 import type { StepListener } from '../../playwright/steps.js';
-import { noteGiven } from './options.js';
 import { readApi, readContext, readCookies, readPage, watchHeaders } from './browser.js';
+import { noteGiven } from './options.js';
 
 const MAX_OPEN = 100;
 /** These may sign out, or leave an origin and its storage. */

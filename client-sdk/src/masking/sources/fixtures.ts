@@ -1,11 +1,11 @@
 /** The fixtures that learn a test's credentials through Playwright's public API, whether or not its calls are watched. */
 import { test as base, type APIRequestContext } from '@playwright/test';
-import { noteGiven } from './options.js';
-import { readApi, readContext, watchHeaders } from './browser.js';
 import { IN_ALL_HOOKS } from '../../playwright/names.js';
+import { readApi, readContext, watchHeaders } from './browser.js';
+import { noteGiven } from './options.js';
 
 /** A fixture with a timeout of its own takes nothing of the test's. Every wait in it has a shorter bound. */
-const FIXTURE_MS = 60_000;
+export const FIXTURE_MS = 60_000;
 
 /** Their `storageState` is their browser context's, which opens pages. */
 const ofContexts = new WeakSet<APIRequestContext>();

@@ -2,8 +2,8 @@
 import type { Page } from '@playwright/test';
 import { optionsOf } from '../../playwright/contexts.js';
 import { unreported } from '../../playwright/unreported.js';
-import { noteGiven } from './options.js';
 import { readCookies, readPage, watchHeaders } from './browser.js';
+import { noteGiven } from './options.js';
 
 export function watchContextOf(page: Page): void {
   noteGiven(optionsOf(page.context()));

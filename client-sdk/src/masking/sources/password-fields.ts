@@ -1,11 +1,10 @@
 /** Tells by a field's real type whether a scripted call types a password. A field that cannot be told counts as one. */
 import type { ElementHandle, Frame, Page } from '@playwright/test';
-import { unseen, type Call } from '../../playwright/calls.js';
+import { type Call, askUnseen, frameOf } from '../../playwright/calls.js';
 import type { Step, StepListener } from '../../playwright/steps.js';
+import { framesOf } from './browser.js';
 import { lookBeforeTyping } from './shown.js';
 import { keysPressed, noteTypedPassword, noteTyping, textTypedBy } from './typed.js';
-import { within } from '../../util/time.js';
-import { framesOf } from './browser.js';
 
 const ASK_MS = 1000;
 const PASSWORD_FIELD = '[type=password i], [autocomplete*=password]';
@@ -25,14 +24,10 @@ function describeField(given?: Node): Field {
   return element instanceof HTMLElement && element.isContentEditable ? element.innerText : false;
 }
 
-function ask<T>(page: Page, call: () => Promise<T>): Promise<T | undefined> {
-  return within(ASK_MS, unseen(page, call)).catch(() => undefined);
-}
-
 /** `undefined` if no frame has the focus in a field, and one did not answer. */
 async function focusedField(page: Page): Promise<Field | undefined> {
   const inFrame = (frame: Frame): Promise<Field | undefined> =>
-    ask(page, () => frame.evaluate<Field, undefined>(describeField, undefined));
+    askUnseen(page, ASK_MS, () => frame.evaluate<Field, undefined>(describeField, undefined));
   const inMain = await inFrame(page.mainFrame());
   if (inMain !== false) return inMain;
   const fields = await Promise.all(framesOf(page).slice(1).map(inFrame));
@@ -48,10 +43,6 @@ function holds(field: Field | undefined, text: string): boolean {
   return held.includes(typed) || (held !== '' && typed.startsWith(held));
 }
 
-function pageOf({ type, target }: Call): Page | undefined {
-  return type === 'Page' ? (target as Page) : type === 'Frame' ? (target as Frame).page() : undefined;
-}
-
 /** The calls whose field was no plain one when they began. It may not have been there yet. */
 const doubtful = new WeakSet<Call>();
 
@@ -63,17 +54,19 @@ async function judgeBefore(call: Call, page: Page, text: string): Promise<void> 
   const { selector } = call.params;
   if (typeof selector !== 'string') {
     if (mayBePassword(await focusedField(page))) noteTypedPassword(text);
-  } else if (!(await ask(page, () => (call.target as Frame).locator(`${selector} >> ${PLAIN_FIELD}`).count())))
+  } else if (
+    !(await askUnseen(page, ASK_MS, () => (call.target as Frame).locator(`${selector} >> ${PLAIN_FIELD}`).count()))
+  )
     doubtful.add(call);
 }
 
 async function judgeHandle(handle: ElementHandle, text: string): Promise<void> {
-  if (mayBePassword(await ask(handle as unknown as Page, () => handle.evaluate(describeField))))
+  if (mayBePassword(await askUnseen(handle as unknown as Page, ASK_MS, () => handle.evaluate(describeField))))
     noteTypedPassword(text);
 }
 
 function onCall(call: Call): Promise<unknown> | void {
-  const [text, page, keysBefore] = [textTypedBy(call), pageOf(call), keysPressed()];
+  const [text, page, keysBefore] = [textTypedBy(call), frameOf(call)?.page(), keysPressed()];
   if (call.isReported && text && page)
     return Promise.all([lookBeforeTyping(page, () => noteTyping(call)), judgeBefore(call, page, text)]);
   noteTyping(call);
@@ -92,7 +85,7 @@ async function onPassed({ call, frame }: Step): Promise<void> {
 /** The field may be there, and disabled or hidden. */
 async function onFailed({ call, frame, selector }: Step): Promise<void> {
   const fields = frame.locator(`${selector} >> :scope:is(${PASSWORD_FIELD})`);
-  if (await ask(frame.page(), () => fields.count())) noteTypedPassword(textTypedBy(call));
+  if (await askUnseen(frame.page(), ASK_MS, () => fields.count())) noteTypedPassword(textTypedBy(call));
 }
 
 /** Notes all that a worker types. */

@@ -3,9 +3,8 @@
  * Later showings say nothing, since an app may show an earlier test's value from the start.
  */
 import type { Page } from '@playwright/test';
+import { askUnseen } from '../../playwright/calls.js';
 import { framesOf } from './browser.js';
-import { unseen } from '../../playwright/calls.js';
-import { within } from '../../util/time.js';
 import { countTyped, typedValues } from './typed.js';
 
 const LOOK_MS = 500;
@@ -50,10 +49,7 @@ export async function lookBeforeTyping(page: Page, note: () => void): Promise<vo
   const after = countTyped();
   if (after === before) return;
   const reads = framesOf(page).map(async (frame) => {
-    const json = await within(
-      LOOK_MS,
-      unseen(page, () => frame.evaluate(readTexts)),
-    );
+    const json = await askUnseen(page, LOOK_MS, () => frame.evaluate(readTexts));
     // A call beside this one may have typed meanwhile.
     if (json && countTyped() === after) keep(JSON.parse(json) as string[], before);
   });

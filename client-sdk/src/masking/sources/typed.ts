@@ -1,12 +1,8 @@
 /** What a worker's tests have typed or declared secret. An app may show it to any later test, so it outlives its own. */
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
-import type { TestInfo } from '@playwright/test';
-import { notePassword } from './passwords.js';
-import { tokensIn } from '../url-tokens.js';
-import type { Settings } from '../../intent/options.js';
-import { PASSWORD_LIKE } from '../../reporter/fields.js';
 import type { Call } from '../../playwright/calls.js';
+import { tokensIn } from '../url-tokens.js';
+import { PASSWORD_LIKE } from '../words.js';
+import { notePassword } from './passwords.js';
 
 const MAX_VALUES = 5000;
 /** The first values are never forgotten, since a worker signs in first. */
@@ -34,7 +30,6 @@ let recent = new Set<string>();
 let count = 0;
 /** The latest run of single key presses. */
 let pressed = { keys: '', isPassword: false };
-let inFile: Promise<unknown> | undefined;
 
 function remember(value: unknown, isSecret: boolean, isToken = false): void {
   if (typeof value !== 'string' || value.trim() === '') return;
@@ -77,27 +72,14 @@ export function noteTypedPassword(text?: string): void {
   notePassword(text);
 }
 
-export function noteIntentValues({ inputs, secrets, urls }: Partial<Settings>): void {
-  for (const value of Object.values(inputs ?? {})) remember(value, false);
-  for (const value of Object.values(secrets ?? {})) remember(value, true);
-  for (const url of Object.values(urls ?? {})) for (const token of tokensIn(url)) remember(token, false, true);
-}
-
-/** `--reporter`, which shards are run with, replaces the file's reporters. Playwright has loaded the file already. */
-async function reportersInFile(file: string | undefined): Promise<unknown> {
-  if (!file) return [];
-  const required = createRequire(file).cache[file];
-  const loaded = required?.exports ?? (await import(pathToFileURL(file).href).catch(() => undefined));
-  return (loaded?.default ?? loaded)?.reporter;
-}
-
-/** The reporter's `mask` option, and the secrets of the project's `intentOptions`. */
-export async function configuredSecrets({ config, project }: TestInfo): Promise<string[]> {
-  const reporters = [config.reporter, await (inFile ??= reportersInFile(config.configFile))].flat(2);
-  const masks = reporters.map((options) => (options as { mask?: unknown } | undefined)?.mask);
-  const { intentOptions } = project.use as { intentOptions?: { secrets?: object } };
-  const given: unknown[] = [...masks.flat(), ...Object.values(intentOptions?.secrets ?? {})];
-  return [...new Set(given.flatMap((value) => (value && /string|number/.test(typeof value) ? [String(value)] : [])))];
+export function noteIntentValues({
+  inputs,
+  secrets,
+  urls,
+}: Record<'inputs' | 'secrets' | 'urls', Record<string, string>>): void {
+  for (const value of Object.values(inputs)) remember(value, false);
+  for (const value of Object.values(secrets)) remember(value, true);
+  for (const url of Object.values(urls)) for (const token of tokensIn(url)) remember(token, false, true);
 }
 
 export function typedSoFar(): { typed: string[]; secrets: string[] } {

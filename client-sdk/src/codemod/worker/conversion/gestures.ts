@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import type { Call } from '../../../playwright/calls.js';
+import { ACTIONS } from '../../../playwright/steps.js';
 import type { Obstacle } from '../../conversion-protocol.js';
 
 /** How `selectOption` names an option. */
@@ -28,8 +29,6 @@ export interface Gesture {
 
 const BY_COORDINATES = /^(mouse[A-Z]\w+|touchscreenTap)$/;
 const ON_PAGE = /^(mouse[A-Z]\w+|touchscreenTap|keyboard[A-Z]\w+)$/;
-const ON_ELEMENT =
-  /^(click|dblclick|tap|hover|fill|type|press|check|uncheck|selectOption|setInputFiles|focus|blur|dispatchEvent|drop|dragAndDrop)$/;
 const CLICKS: Record<string, Verb> = {
   'left 1': Verb.CLICK,
   'left 2': Verb.DOUBLE_CLICK,
@@ -40,7 +39,7 @@ const CLICKS: Record<string, Verb> = {
 };
 
 export function isGesture({ type, method }: Call): boolean {
-  return type === 'Page' ? ON_PAGE.test(method) : /^(Frame|ElementHandle)$/.test(type) && ON_ELEMENT.test(method);
+  return type === 'Page' ? ON_PAGE.test(method) : /^(Frame|ElementHandle)$/.test(type) && ACTIONS.test(method);
 }
 
 export function namesOfFiles(files: unknown[]): string {

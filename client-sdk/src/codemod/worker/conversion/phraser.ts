@@ -1,17 +1,17 @@
 /** Observes the page of a scripted action as an intent would, and has the broker put the action into words. */
 import type { Frame, Page } from '@playwright/test';
-import { Driver, type Seen } from '../../../intent/browser/driver.js';
-import type { Snapshot } from '../../../intent/browser/snapshot.js';
+import { broker } from '../../../broker/attempt-stream.js';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import { ConvertService, PhraseObstacle } from '../../../broker/gen/decision_broker/v1/convert_pb.js';
-import { broker } from '../../../broker/attempt-stream.js';
-import { Masker } from '../../../masking/masker.js';
-import { HIDDEN } from '../../../masking/spans.js';
+import { Driver, type Seen } from '../../../intent/browser/driver.js';
+import type { Snapshot } from '../../../intent/browser/snapshot.js';
 import { resolveOptions } from '../../../intent/options.js';
+import { Masker } from '../../../masking/masker.js';
 import { typedSoFar } from '../../../masking/sources/typed.js';
+import { HIDDEN } from '../../../masking/spans.js';
 import type { Obstacle, Phrase, TypedValue } from '../../conversion-protocol.js';
-import { endsOf, type Ends } from './targets.js';
 import type { Gesture } from './gestures.js';
+import { endsOf, type Ends } from './targets.js';
 import type { Toucher } from './touches.js';
 import { traitsOf } from './traits.js';
 

@@ -1,11 +1,10 @@
 /** Writes down one test's script for the `convert` command: its calls, their words, and what was touched. */
-import type { Frame, Page, TestInfo } from '@playwright/test';
-import { unreported } from '../../../playwright/unreported.js';
-import type { Deed } from '../../../intent/action-events.js';
-import { suiteFrames } from '../repair/tracking.js';
+import type { Page, TestInfo } from '@playwright/test';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
-import type { Call, Location } from '../../../playwright/calls.js';
-import type { Step, StepListener } from '../../../playwright/steps.js';
+import type { Deed } from '../../../intent/action-events.js';
+import { type Call, type Location, frameOf } from '../../../playwright/calls.js';
+import { type Step, type StepListener, suiteFrames } from '../../../playwright/steps.js';
+import { unreported } from '../../../playwright/unreported.js';
 import { offTheClock } from '../../../run/test-clock.js';
 import { SCRIPT, type Conversion, type Script, type ScriptedCall, type Touch } from '../../conversion-protocol.js';
 import { gestureOf, isGesture, namesOfFiles, obstacleIn, type Gesture } from './gestures.js';
@@ -15,11 +14,6 @@ import { Toucher } from './touches.js';
 const MAX_CALLS = 10_000;
 /** Playwright does these for a script unasked. */
 const UNSCRIPTED = [Verb.WAIT, Verb.LOOK_AGAIN, Verb.SCROLL_DOWN, Verb.SCROLL_UP, Verb.ACCEPT];
-
-function frameOf({ type, target }: Call): Frame | undefined {
-  if (type === 'Page') return (target as Page).mainFrame();
-  return type === 'Frame' ? (target as Frame) : undefined;
-}
 
 function valueOf({ action: { verb, argument }, settings }: Deed): string | undefined {
   if (verb === Verb.UPLOAD) return namesOfFiles([settings.files[String(argument.value)]].flat());

@@ -1,8 +1,8 @@
 /** Finds the nodes of an observation that a scripted gesture acts on. */
 import type { ElementHandle, Frame } from '@playwright/test';
-import { call, callForElement, release, type Snapshot } from '../../../intent/browser/snapshot.js';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import type { RawNode } from '../../../in-page/types.js';
+import { call, callForElement, release, type Snapshot } from '../../../intent/browser/snapshot.js';
 import type { Gesture, Wanted } from './gestures.js';
 
 export interface Ends {

@@ -1,11 +1,11 @@
 /** Describes gestures so that two runs can be compared, and so that nothing typed or shown can be read back. */
 import { createHmac } from 'node:crypto';
-import type { Snapshot } from '../../../intent/browser/snapshot.js';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import type { RawNode } from '../../../in-page/types.js';
+import type { Snapshot } from '../../../intent/browser/snapshot.js';
 import type { Fingerprint, Touch } from '../../conversion-protocol.js';
-import { focusedNode, type Ends } from './targets.js';
 import type { Gesture } from './gestures.js';
+import { focusedNode, type Ends } from './targets.js';
 
 const MAX_VALUES = 200;
 const MIN_VALUE_LENGTH = 4;

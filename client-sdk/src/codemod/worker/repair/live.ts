@@ -1,10 +1,9 @@
 /** Asks the failing page about a successor, and about what other locators find. */
 import type { Frame, Locator } from '@playwright/test';
 import type { Lineage } from '../../../in-page/elements/types.js';
-import { unseen } from '../../../playwright/calls.js';
-import { callInDocument } from '../../../steps/page.js';
+import { askUnseen } from '../../../playwright/calls.js';
 import type { Step } from '../../../playwright/steps.js';
-import { within } from '../../../util/time.js';
+import { callInDocument } from '../../../steps/page.js';
 import type { Reach } from './search.js';
 
 const CHECK_MS = 5000;
@@ -36,6 +35,5 @@ function reachInPage(found: Element[], { key, place }: Kept): Reach {
 
 /** Nothing for a locator that Playwright refuses. */
 export function reachOf(frame: Frame, make: () => Locator, kept: Kept): Promise<Reach | undefined> {
-  const asked = unseen(frame.page(), () => make().evaluateAll(reachInPage, kept));
-  return within(CHECK_MS, asked).catch(() => undefined);
+  return askUnseen(frame.page(), CHECK_MS, () => make().evaluateAll(reachInPage, kept));
 }

@@ -1,7 +1,7 @@
 /** What a lost class said of an action's control may now be said by its parent or its label. */
 import type { SeenAncestor } from '../../../in-page/elements/types.js';
-import { cssOf, steadyMarksOf, type Mark } from './marks.js';
 import type { Scene } from './context.js';
+import { cssOf, steadyMarksOf, type Mark } from './marks.js';
 import { wordsOf } from './texts.js';
 
 const LABELS = ['aria-label', 'title'];

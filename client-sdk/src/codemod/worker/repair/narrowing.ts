@@ -2,8 +2,8 @@
 import type { SeenElement } from '../../../in-page/elements/types.js';
 import type { Invocation } from '../../repair-protocol.js';
 import { compoundsOf } from '../../selector.js';
-import { cssOf, steadyMarksOf } from './marks.js';
 import { call, optionsOf, withFirst, withOptions, type Scene, type Variant } from './context.js';
+import { cssOf, steadyMarksOf } from './marks.js';
 import { textOf, wordings } from './texts.js';
 
 const BY_TEXT = /^getBy(Label|Text|Placeholder|AltText|Title)$/;

@@ -1,8 +1,9 @@
 /** Where the locator of a call was written. */
 import type { Call } from '../../../playwright/calls.js';
+import { suiteFrames } from '../../../playwright/steps.js';
 import type { Invocation, Link, Relink } from '../../repair-protocol.js';
 import type { Variant } from './context.js';
-import { chainOf, suiteFrames } from './tracking.js';
+import { chainOf } from './tracking.js';
 
 export interface Origin {
   links: Link[];

@@ -1,13 +1,13 @@
 /** From a successor on a failing page to the proposals that find it. */
 import type { Sighting } from '../../../broker/gen/decision_broker/v1/sighting_pb.js';
 import type { SeenElement } from '../../../in-page/elements/types.js';
-import { masked, type Mask } from '../../../steps/masking.js';
-import type { Step } from '../../../playwright/steps.js';
+import { masked, type Mask } from '../../../masking/sightings.js';
 import { tokensIn } from '../../../masking/url-tokens.js';
+import type { Step } from '../../../playwright/steps.js';
 import type { Proposal } from '../../repair-protocol.js';
+import type { Scene } from './context.js';
 import { lineageOf, reachOf, type Kept } from './live.js';
 import { canWrite, relinkOf, type Origin } from './origin.js';
-import type { Scene } from './context.js';
 import { mendingsOf, type Obstacle, type Search } from './search.js';
 import { rebuild } from './tracking.js';
 

@@ -2,12 +2,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fromBinary } from '@bufbuild/protobuf';
+import { broker } from '../../../broker/attempt-stream.js';
 import { ChangeSchema, VerdictService, type Change } from '../../../broker/gen/decision_broker/v1/verdict_pb.js';
 import type { FindSuccessorResponse } from '../../../broker/gen/decision_broker/v1/verdict_pb.js';
-import { currentRun } from '../../../run/identity.js';
-import { broker } from '../../../broker/attempt-stream.js';
+import { masked } from '../../../masking/sightings.js';
 import { maskChange } from '../../../masking/source-code.js';
-import { masked } from '../../../steps/masking.js';
+import { currentRun } from '../../../run/identity.js';
 import { failingPageOf } from '../../../steps/messages.js';
 import type { FailedLook } from '../../../steps/recording.js';
 import { cut } from '../../../util/text.js';

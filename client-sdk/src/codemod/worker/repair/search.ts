@@ -1,8 +1,8 @@
 /** Walks a locator's chain from its first link, and mends each stretch that no longer leads to the successor. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Link } from '../../repair-protocol.js';
-import { narrowingsOf } from './narrowing.js';
 import type { Part, Scene, Variant } from './context.js';
+import { narrowingsOf } from './narrowing.js';
 import { unwrappingOf } from './unwrapping.js';
 import { variantsOf } from './variants.js';
 

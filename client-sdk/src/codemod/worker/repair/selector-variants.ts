@@ -1,9 +1,9 @@
 /** Other spellings of a selector, in which each part that the page has lost is replaced and the rest is as it was. */
 import type { SeenElement } from '../../../in-page/elements/types.js';
 import { compoundsOf, type Compound, type Slot, type Span } from '../../selector.js';
+import type { Part, Scene } from './context.js';
 import { cssOf, isNamingAttribute, steadyMarksOf, substitutesFor, type Mark } from './marks.js';
 import { namesakesOfBox, saidByLabel, sharedWithParent } from './moved-marks.js';
-import type { Part, Scene } from './context.js';
 import { mayRename, patternLike, wordings } from './texts.js';
 
 const MAX_CHOICES = 5;

@@ -1,5 +1,6 @@
 /** Which texts of a locator may change, and how a new one is written. */
 import type { SeenElement } from '../../../in-page/elements/types.js';
+import { escapeRegExp } from '../../../util/text.js';
 import type { Value } from '../../repair-protocol.js';
 import type { Part, Scene } from './context.js';
 
@@ -48,7 +49,7 @@ export function wordings(old: string, text: string, isPartial: boolean): string[
 /** With the anchors of the old one, and in lower case if that was. */
 export function patternLike(old: string, isCaseless: boolean, text: string): string {
   const cased = isCaseless && old === old.toLowerCase() ? text.toLowerCase() : text;
-  const escaped = cased.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const escaped = escapeRegExp(cased);
   return `${/^\^(\\s\*)?/.exec(old)?.[0] ?? ''}${escaped}${/(\\s\*)?(?<!\\)\$$/.exec(old)?.[0] ?? ''}`;
 }
 

@@ -1,9 +1,10 @@
 /** Notes how each locator of a trial is made. Playwright keeps only the finished selector, and has no hook for this. */
-import { join, resolve, sep } from 'node:path';
+import { join } from 'node:path';
 import { types } from 'node:util';
 import type { BrowserContext, Frame, Locator, Page } from '@playwright/test';
-import { contextOf, currentStack, type Call, type Location } from '../../../playwright/calls.js';
+import { contextOf, currentStack, type Call } from '../../../playwright/calls.js';
 import { canWatchUses, isLocator, selectorOf, watchUses } from '../../../playwright/locators.js';
+import { OWN_FOLDER, suiteFrames } from '../../../playwright/steps.js';
 import type { Invocation, Link, Value } from '../../repair-protocol.js';
 
 const MAKERS = [
@@ -12,8 +13,6 @@ const MAKERS = [
   ...['frameLocator', 'contentFrame', 'owner'],
 ];
 const MAX_REMEMBERED = 2000;
-const MAX_FRAMES = 20;
-const OWN_FOLDER = resolve(__dirname, '../../..') + sep;
 const CONTROLS = join(OWN_FOLDER, 'controls');
 
 type Maker = (this: object, ...args: unknown[]) => object;
@@ -38,14 +37,6 @@ function valueOf(given: unknown): Value | undefined {
     if (value !== undefined) entries[key] = value;
   }
   return { kind: 'options', entries };
-}
-
-/** The suite's own frames, and nothing of them but their places. */
-export function suiteFrames(stack: Location[]): Location[] {
-  return stack
-    .filter(({ file }) => !file.startsWith(OWN_FOLDER) && !file.startsWith('node:'))
-    .slice(0, MAX_FRAMES)
-    .map(({ file, line, column }) => ({ file, line, column }));
 }
 
 /** The line of a stack trace for whatever called `maker`. Within a call of its own, Playwright's stack is that call's. */

@@ -1,17 +1,16 @@
 /** What one test of a trial tells the command: what it checks to be absent, and its repairs. */
 import type { Frame, TestInfo } from '@playwright/test';
+import { maskOfSecrets, masked } from '../../../masking/sightings.js';
+import { typedSoFar } from '../../../masking/sources/typed.js';
 import type { Call, Location } from '../../../playwright/calls.js';
-import { maskOfSecrets, masked } from '../../../steps/masking.js';
+import { type Step, type StepListener, suiteFrames } from '../../../playwright/steps.js';
 import type { StepName } from '../../../steps/naming.js';
 import type { FailedLook, Mender } from '../../../steps/recording.js';
-import type { Step, StepListener } from '../../../playwright/steps.js';
-import { typedSoFar } from '../../../masking/sources/typed.js';
-import { ABSENCE_CHECKS, REPAIR, type AbsenceCheck, type Link, type Repair } from '../../repair-protocol.js';
 import { withNested } from '../../absence-checks.js';
+import { ABSENCE_CHECKS, REPAIR, type AbsenceCheck, type Link, type Repair } from '../../repair-protocol.js';
+import { optionsOf } from './context.js';
 import { originOf, writtenLinks, type Origin } from './origin.js';
 import { UNSEEN, adviceFor, type Advice } from './repair.js';
-import { optionsOf } from './context.js';
-import { suiteFrames } from './tracking.js';
 
 const MAX_CHECKS = 1000;
 const ABSENCES = /^(toBeHidden|not\.(toBeVisible|toBeAttached|toBeInViewport|toHaveCount))$/;

@@ -2,8 +2,8 @@
 import type { SeenAncestor, SeenElement } from '../../../in-page/elements/types.js';
 import type { Invocation, Value } from '../../repair-protocol.js';
 import { compoundsOf } from '../../selector.js';
-import { cssOf, heirsOf, isNamingAttribute, steadyMarksOf, substitutesFor, type Mark } from './marks.js';
 import { call, optionsOf, withFirst, withOptions, type Part, type Scene, type Variant } from './context.js';
+import { cssOf, heirsOf, isNamingAttribute, steadyMarksOf, substitutesFor, type Mark } from './marks.js';
 import { selectorVariants } from './selector-variants.js';
 import { likeness, matches, mayRename, retexts, textOf, wordings } from './texts.js';
 import { unnamedEnd } from './unnamed.js';

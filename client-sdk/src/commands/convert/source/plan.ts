@@ -8,9 +8,9 @@
  *
  * Every location is in `reached.sources`, except those given to `withOurTest`. `Sources.original` maps them back.
  */
+import type { Obstacle } from '../../../codemod/conversion-protocol.js';
 import type { Range, Refused, Sources } from '../../../codemod/source/index.js';
 import type { Location } from '../../../playwright/calls.js';
-import type { Obstacle } from '../../../codemod/conversion-protocol.js';
 
 export interface Reached {
   sources: Sources;

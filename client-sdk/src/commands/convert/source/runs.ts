@@ -1,9 +1,9 @@
 /** Gathers a test's consecutive steps into runs, and lists what stays. */
 import type { NodePath } from '@babel/traverse';
+import type { Script, ScriptedCall } from '../../../codemod/conversion-protocol.js';
 import type { Sources } from '../../../codemod/source/index.js';
 import { rangeOf } from '../../../codemod/source/syntax.js';
 import type { Location } from '../../../playwright/calls.js';
-import type { Script, ScriptedCall } from '../../../codemod/conversion-protocol.js';
 import { aimOf } from './aim.js';
 import { takesIntent } from './parameter.js';
 import type { Plan, Run, Stayed, StayReason } from './plan.js';

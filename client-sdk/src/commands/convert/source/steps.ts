@@ -1,11 +1,11 @@
 /** Joins a script with the test's statements, and says of each what an intent would do in its place, or why it stays. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
+import type { Script, ScriptedCall, TypedValue } from '../../../codemod/conversion-protocol.js';
 import type { Callers, Site } from '../../../codemod/source/origins.js';
 import type { Suite } from '../../../codemod/source/script.js';
 import { calleeName, child, children, keyOf, rangeOf, sourceOf, type Call } from '../../../codemod/source/syntax.js';
 import { valueOf } from '../../../codemod/source/texts.js';
-import type { Script, ScriptedCall, TypedValue } from '../../../codemod/conversion-protocol.js';
 import { reasonOfHelper } from './helpers.js';
 import { Fixedness, isPageFixture, rootOf } from './locators.js';
 import type { StayReason } from './plan.js';

@@ -1,13 +1,13 @@
 /** Masks sightings and failing pages alike, and then cuts their texts. */
 import type { SeenAncestor, SeenElement } from '../in-page/elements/types.js';
-import { credentials } from '../masking/credentials.js';
-import { HIDDEN } from '../masking/spans.js';
-import { escapeRegExp, spellings } from '../masking/spellings.js';
-import { tokensIn } from '../masking/url-tokens.js';
-import { echoesOfTyped, masking, maskingTyped } from '../masking/records.js';
-import { cut } from '../util/text.js';
-import { wasShownBefore } from '../masking/sources/shown.js';
-import { typedSoFar } from '../masking/sources/typed.js';
+import { cut, escapeRegExp } from '../util/text.js';
+import { credentials } from './credentials.js';
+import { echoesOfTyped, masking, maskingTyped } from './records.js';
+import { wasShownBefore } from './sources/shown.js';
+import { typedSoFar } from './sources/typed.js';
+import { HIDDEN } from './spans.js';
+import { spellings } from './spellings.js';
+import { tokensIn } from './url-tokens.js';
 
 export type Mask = (text: string) => string;
 

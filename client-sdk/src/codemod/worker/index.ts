@@ -1,0 +1,29 @@
+/** What runs in the workers of a trial. */
+import { listenToDeeds } from '../../intent/action-events.js';
+import type { TrialHooks } from '../../steps/trial-hooks.js';
+import { CONVERSION_VARIABLE, type Conversion } from '../conversion-protocol.js';
+import { Scribe } from './conversion/recorder.js';
+import { trackLocators } from './repair/tracking.js';
+import { Trial } from './repair/trial.js';
+
+const ROUTES = { script: 'replay', check: 'off', store: 'add' } as const;
+
+export function hooksFor(folder: string): TrialHooks {
+  const json = process.env[CONVERSION_VARIABLE];
+  const conversion = json ? (JSON.parse(json) as Conversion) : undefined;
+  return {
+    routes: conversion ? ROUTES[conversion.mode] : 'replay',
+    listener: { onCall: trackLocators },
+    beginTest(info, testIdAttribute, secrets) {
+      const repairs = new Trial(folder, info, testIdAttribute, secrets);
+      const recorder = conversion && new Scribe(conversion, info, testIdAttribute, secrets);
+      const stop = recorder && listenToDeeds((event) => recorder.onDeed(event));
+      const close = async (): Promise<void> => {
+        stop?.();
+        await repairs.close();
+        await recorder?.close();
+      };
+      return { listeners: recorder ? [recorder, repairs] : [repairs], mender: repairs, close };
+    },
+  };
+}
