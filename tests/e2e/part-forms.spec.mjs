@@ -1,7 +1,7 @@
 /** What the client makes of parts by itself, whatever the broker does. */
 import { Verb } from '@decision-broker/playwright/client';
 import { Driver } from '../../client-sdk/dist/intent/browser/driver.js';
-import { Link } from '../../client-sdk/dist/broker/attempt-stream.js';
+import { AttemptConnection } from '../../client-sdk/dist/broker/attempt-stream.js';
 import { Masker } from '../../client-sdk/dist/masking/masker.js';
 import { resolveOptions } from '../../client-sdk/dist/intent/options.js';
 import { expect, failure, showOn, test } from '../support/fixtures.mjs';
@@ -23,10 +23,10 @@ test.describe('with a broker that knows nothing of parts with a verify', () => {
   test('the attempt fails, and says why', async ({ show, intent }) => {
     await show(`<button onclick="say('Saved')">Save</button>`);
     // An older broker skips the field.
-    const { open } = Link;
-    Link.open = (start) => open({ ...start, verifiedParts: [] });
+    const { open } = AttemptConnection;
+    AttemptConnection.open = (start) => open({ ...start, verifiedParts: [] });
     const parts = [{ aim: 'Click "Save"', verify: () => true }, 'Expect "Saved"'];
-    const error = await failure(intent(parts)).finally(() => (Link.open = open));
+    const error = await failure(intent(parts)).finally(() => (AttemptConnection.open = open));
     expect(error).toMatchObject({
       outcome: 'unverified',
       message: expect.stringContaining('without asking for the `verify` of part 1'),

@@ -16,7 +16,7 @@ const { ChangeSchema } = require('../../client-sdk/dist/broker/gen/decision_brok
 const { newCase } = require('../../client-sdk/dist/commands/fix/cases.js');
 const { afterFailure } = require('../../client-sdk/dist/commands/fix/next-step.js');
 const { compoundsOf } = require('../../client-sdk/dist/codemod/selector.js');
-const { strandedChecks } = require('../../client-sdk/dist/codemod/absence-checks.js');
+const { staleChecks } = require('../../client-sdk/dist/codemod/absence-checks.js');
 
 const CASES = Object.entries({ ...STYLES, ...WEAKENINGS });
 /** A test reports five failed steps, and a drag is two. */
@@ -140,7 +140,7 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
 
   await test.step('an absence check with the old name is patched too, or bars the patch', () => {
     const [{ proposals }] = attached(results['page object'], REPAIR);
-    const stranded = strandedChecks(proposals[0], attached(results['page object'], ABSENCE_CHECKS)[0]);
+    const stranded = staleChecks(proposals[0], attached(results['page object'], ABSENCE_CHECKS)[0]);
     expect(stranded.map(({ check, proposal }) => [check.site.line, spellProposal(proposal)])).toEqual([
       [lineOf('// same'), STYLES.name.outcome],
       [lineOf('// elsewhere'), undefined],
@@ -159,7 +159,7 @@ test('a trial that fails before its mended step is run once more, and no other i
     return { recordFile, attached: {} };
   };
   const statesAfter = (...places) => {
-    const one = { ...newCase({}, undefined, true), mendedSteps: 1, lastFailure: failingAt(2) };
+    const one = { ...newCase({}, undefined, true), repairedSteps: 1, lastFailure: failingAt(2) };
     return places.map((passed) => (afterFailure(one, failingAt(passed)), one.state));
   };
   expect(statesAfter(1, 1)).toEqual(['ready', 'failed_further_on']);

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { RouteMode } from '@decision-broker/playwright/client';
-import { Link } from '../../client-sdk/dist/broker/attempt-stream.js';
+import { AttemptConnection } from '../../client-sdk/dist/broker/attempt-stream.js';
 import { following } from '../stand-ins/solver.mjs';
 import { expect, failure, test } from '../support/fixtures.mjs';
 import { sql } from '../support/postgres.mjs';
@@ -88,7 +88,7 @@ test.describe(() => {
       expect(broker.log).toContain("an attempt's route could not be read");
     };
     // The client's own link gives up if `accepted` is late.
-    await Promise.all([...replicas.map(check), Link.open({ aim: 'Go' }).then((link) => link.close())]);
+    await Promise.all([...replicas.map(check), AttemptConnection.open({ aim: 'Go' }).then((link) => link.close())]);
   });
 });
 

@@ -2,7 +2,7 @@
 import { Verb } from '@decision-broker/playwright/client';
 import { Driver } from '../../client-sdk/dist/intent/browser/driver.js';
 import { operationOf } from '../../client-sdk/dist/effects/operation.js';
-import { Recurrence } from '../../client-sdk/dist/effects/polling.js';
+import { PollingDetector } from '../../client-sdk/dist/effects/polling.js';
 import { site as siteOf } from '../../client-sdk/dist/effects/sites.js';
 import { Masker } from '../../client-sdk/dist/masking/masker.js';
 import { resolveOptions } from '../../client-sdk/dist/intent/options.js';
@@ -112,7 +112,7 @@ test('a poll is no write', async ({ open, site }) => {
 test('a request recurs only if no action, retry or loop explains it', () => {
   /** A request is its time and body, and `act` an action. */
   const recurring = (events, outcome) => {
-    const recurrence = new Recurrence();
+    const recurrence = new PollingDetector();
     const note = ([at, body = '']) =>
       Object.assign(recurrence.note('POST /a', body, at), { answeredAt: at + 5 }, outcome);
     const beats = events.flatMap((event) => (event === 'act' ? (recurrence.nextTurn(), []) : [note(event)]));

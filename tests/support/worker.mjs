@@ -2,12 +2,12 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutcomeKind, RouteService, Verb } from '@decision-broker/playwright/client';
-import { Link, broker } from '../../client-sdk/dist/broker/attempt-stream.js';
+import { AttemptConnection, broker } from '../../client-sdk/dist/broker/attempt-stream.js';
 import { START, observationAfter } from './flow.mjs';
 
 /** Returns the attempt's id, the actions performed, and its outcome unless it vanished after `vanishAt` of them. */
 export async function pursue({ title, vanishAt, ...start }) {
-  const link = await Link.open({ ...START, ...start });
+  const link = await AttemptConnection.open({ ...START, ...start });
   const [performed, id] = [[], link.attemptId];
   const observe = (afterDecision) =>
     link.send({ case: 'observation', value: { ...observationAfter(performed.length, { title }), afterDecision } });

@@ -13,7 +13,7 @@ import {
   type StartSchema,
 } from './gen/decision_broker/v1/attempt_pb.js';
 import { IntentError } from './intent-error.js';
-import { clientOf, cure, findBroker, reopening, type Found } from './local/index.js';
+import { clientOf, cure, findBroker, reopening, type BrokerLocation } from './local/index.js';
 
 const CONNECT_MS = 3000;
 /** How long a worker in mid-attempt waits for a replica to come up. */
@@ -31,11 +31,11 @@ export type Start = Exclude<MessageInitShape<typeof StartSchema>, { $typeName: s
 export type Response = Extract<AttemptResponse['message'], { case: 'decision' | 'outcome' }>;
 
 /** The stream failed in a way that another stream may not. */
-class Broken extends Error {}
+class StreamError extends Error {}
 
 let shared: { setting?: string; client: BrokerClient } | undefined;
-let finding: Promise<Found> | undefined;
-let found: Found | undefined;
+let finding: Promise<BrokerLocation> | undefined;
+let found: BrokerLocation | undefined;
 /** A process that a test starts inherits the variable, but has no channel to the runner. */
 const isWorker = process.env.TEST_WORKER_INDEX !== undefined && process.send !== undefined;
 /** Read early, since an orphan gets another parent. */
@@ -54,7 +54,7 @@ export async function locateBroker(): Promise<void> {
   if (!namedUrl()) found = await (finding ??= findBroker(configFile(), runner));
 }
 
-function inUse(): Found | undefined {
+function inUse(): BrokerLocation | undefined {
   return namedUrl() ? undefined : found;
 }
 
@@ -74,7 +74,7 @@ function unavailable(problem: string): IntentError {
   return new IntentError('unavailable', `the broker at ${broker().url} ${problem}. ${cure(inUse())}`);
 }
 
-export class Link {
+export class AttemptConnection {
   attemptId = '';
   /** The attempt's page on the broker, and for a local broker how to open it after the run. */
   url = '';
@@ -92,9 +92,9 @@ export class Link {
 
   private constructor(private readonly start: Start) {}
 
-  static async open(start: Start): Promise<Link> {
+  static async open(start: Start): Promise<AttemptConnection> {
     await locateBroker();
-    const link = new Link(start);
+    const link = new AttemptConnection(start);
     await link.connect(performance.now() + CONNECT_MS);
     return link;
   }
@@ -109,8 +109,8 @@ export class Link {
   async next(): Promise<Response> {
     for (let breaks = 0; ;) {
       const message = await read(this.responses, this.deadline).catch(async (error: unknown) => {
-        if (!(error instanceof Broken) || this.isClosed || ++breaks > MAX_BREAKS)
-          throw error instanceof Broken ? unavailable(error.message) : error;
+        if (!(error instanceof StreamError) || this.isClosed || ++breaks > MAX_BREAKS)
+          throw error instanceof StreamError ? unavailable(error.message) : error;
         // A stream that keeps breaking may have met a broker with no room for its page.
         if (breaks > 1) await sleep(RECONNECT_MS * breaks ** 2 * Math.random());
         await this.connect(Math.min(performance.now() + RESUME_MS, this.deadline));
@@ -143,7 +143,7 @@ export class Link {
         return await this.begin(stream);
       } catch (error) {
         stream.cancel();
-        if (!(error instanceof Broken)) throw error;
+        if (!(error instanceof StreamError)) throw error;
         problem = error.message;
         await sleep(RECONNECT_MS * (1 + Math.random()));
       }
@@ -159,7 +159,7 @@ export class Link {
     const responses: AsyncIterator<AttemptResponse> = stream[Symbol.asyncIterator]();
     stream.write({ message: { case: 'start', value: { ...this.start, resume } } });
     const answer = await read(responses, performance.now() + ACCEPT_MS);
-    if (answer.case !== 'accepted' || this.isClosed) throw new Broken('did not accept the attempt');
+    if (answer.case !== 'accepted' || this.isClosed) throw new StreamError('did not accept the attempt');
     if (!attemptId)
       [this.attemptId, this.began, this.isBrisk] = [answer.value.attemptId, performance.now(), answer.value.brisk];
     [this.stream, this.responses, this.deadline] = [stream, responses, this.began + answer.value.timeoutMs + GRACE_MS];
@@ -177,10 +177,10 @@ async function read(
       if (code === status.INVALID_ARGUMENT) throw new Error(`intent: ${details}`);
       if (code === status.UNAUTHENTICATED || code === status.PERMISSION_DENIED)
         throw new IntentError('unavailable', `the broker refused the attempt: ${details}`);
-      throw new Broken(`broke off (${details})`);
+      throw new StreamError(`broke off (${details})`);
     },
   );
   if (!next) throw unavailable('has stopped answering');
-  if (next.done) throw new Broken('ended the attempt without an outcome');
+  if (next.done) throw new StreamError('ended the attempt without an outcome');
   return next.value.message;
 }

@@ -30,7 +30,7 @@ export function outcomeName(kind: OutcomeKind): IntentOutcome | 'completed' {
 }
 
 /** Why the attempt failed, where it got stuck, what it had done, and what it might have done next. */
-export function story(outcome: Outcome, url: string): string {
+export function describeFailure(outcome: Outcome, url: string): string {
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
   const options = outcome.candidates

@@ -1,16 +1,16 @@
 /** Finds the absence checks that a patch would leave looking for something by a name that it no longer has. */
 import { isDeepStrictEqual } from 'node:util';
-import type { AbsenceCheck, Invocation, Link, Proposal, Relink, Value } from './repair-protocol.js';
+import type { AbsenceCheck, Invocation, LocatorLink, Proposal, Relink, LocatorArgument } from './repair-protocol.js';
 import { compoundsOf } from './selector.js';
 
-export interface Stranded {
+export interface StaleCheck {
   check: AbsenceCheck;
   /** The same edit for the check. Absent if it spells the old locator in another way, so that no patch can be offered. */
   proposal?: Proposal;
 }
 
 /** Without the stacks of nested links, which differ between two spellings of one locator. */
-function bare(value: Value): unknown {
+function bare(value: LocatorArgument): unknown {
   if (typeof value !== 'object' || value.kind === 'pattern') return value;
   if (value.kind === 'locator') return value.links.map(bareCall);
   return Object.fromEntries(Object.entries(value.entries).map(([key, held]) => [key, bare(held)]));
@@ -20,27 +20,27 @@ function bareCall({ method, args }: Invocation): unknown {
   return [method, args.map(bare)];
 }
 
-function nestedIn(value: Value): Link[] {
+function nestedIn(value: LocatorArgument): LocatorLink[] {
   if (typeof value !== 'object' || value.kind === 'pattern') return [];
   return value.kind === 'locator' ? withNested(value.links) : Object.values(value.entries).flatMap(nestedIn);
 }
 
 /** With the links of the locators that these take as arguments. */
-export function withNested(links: Link[]): Link[] {
+export function withNested(links: LocatorLink[]): LocatorLink[] {
   return links.flatMap((link) => [link, ...link.args.flatMap(nestedIn)]);
 }
 
-function textsIn(value: Value): string[] {
+function textsIn(value: LocatorArgument): string[] {
   if (typeof value === 'string') return [value];
   if (typeof value !== 'object' || value.kind === 'locator') return [];
   if (value.kind === 'options') return Object.values(value.entries).flatMap(textsIn);
   return value.source.split('|').map((choice) => choice.replace(/\\[bs]\*?|[\\^$()]/g, ''));
 }
 
-/** What a call knows its element by. A text is found by any part of it, and a mark only as a whole. */
+/** What a call knows its element by. A text is found by any part of it, and an identifier only as a whole. */
 interface Names {
   texts: string[];
-  marks: string[];
+  identifiers: string[];
   /** Its roles and tags, which name nothing alone. */
   sorts: string[];
 }
@@ -48,33 +48,34 @@ interface Names {
 function namesIn({ method, args }: Invocation): Names {
   const [first = '', ...rest] = args;
   const plain = (texts: string[]): string[] => texts.map((text) => text.trim().toLowerCase()).filter(Boolean);
-  if (method === 'getByTestId') return { texts: [], marks: textsIn(first), sorts: [] };
-  if (method === 'getByRole') return { texts: plain(rest.flatMap(textsIn)), marks: [], sorts: textsIn(first) };
+  if (method === 'getByTestId') return { texts: [], identifiers: textsIn(first), sorts: [] };
+  if (method === 'getByRole') return { texts: plain(rest.flatMap(textsIn)), identifiers: [], sorts: textsIn(first) };
   if (method.startsWith('getBy') || typeof first !== 'string')
-    return { texts: plain(args.flatMap(textsIn)), marks: [], sorts: [] };
+    return { texts: plain(args.flatMap(textsIn)), identifiers: [], sorts: [] };
   const slots = compoundsOf(first).flatMap((compound) => compound.slots);
   const values = (kinds: RegExp): string[] => slots.filter(({ kind }) => kinds.test(kind)).map(({ value }) => value);
-  const marks = slots.length > 0 ? values(/id|class|attribute/) : (first.match(/[\w-]+/g) ?? []);
-  return { texts: plain([...values(/text/), ...rest.flatMap(textsIn)]), marks, sorts: values(/tag|role/) };
+  const identifiers = slots.length > 0 ? values(/id|class|attribute/) : (first.match(/[\w-]+/g) ?? []);
+  return { texts: plain([...values(/text/), ...rest.flatMap(textsIn)]), identifiers, sorts: values(/tag|role/) };
 }
 
-function usesLostName(link: Link, { link: old, calls }: Relink): boolean {
+function usesLostName(link: LocatorLink, { link: old, calls }: Relink): boolean {
   const [used, had, kept] = [namesIn(link), namesIn(old), calls.map(namesIn)];
-  const says = ({ texts, marks }: Names, text: string): boolean =>
-    texts.some((whole) => whole.includes(text)) || marks.some((mark) => mark.toLowerCase() === text);
-  const isLost = (kind: 'marks' | 'sorts') => (name: string) =>
+  const says = ({ texts, identifiers }: Names, text: string): boolean =>
+    texts.some((whole) => whole.includes(text)) || identifiers.some((identifier) => identifier.toLowerCase() === text);
+  const isLost = (kind: 'identifiers' | 'sorts') => (name: string) =>
     had[kind].includes(name) && !kept.some((names) => names[kind].includes(name));
   const sharedTexts = used.texts.filter((text) => had.texts.some((whole) => whole.includes(text)));
-  const sharesName = sharedTexts.length > 0 || used.marks.some((mark) => had.marks.includes(mark));
+  const sharesName =
+    sharedTexts.length > 0 || used.identifiers.some((identifier) => had.identifiers.includes(identifier));
   return (
     sharedTexts.some((text) => !kept.some((names) => says(names, text))) ||
-    used.marks.some(isLost('marks')) ||
+    used.identifiers.some(isLost('identifiers')) ||
     (sharesName && used.sorts.some(isLost('sorts')))
   );
 }
 
 /** Under another scope, the same words may mean another control. Which row a scope picks does not matter. */
-function isInScopeOf({ scope = [] }: Relink, before: Link[]): boolean {
+function isInScopeOf({ scope = [] }: Relink, before: LocatorLink[]): boolean {
   const outline = (calls: Invocation[]): unknown[] =>
     calls
       .filter(({ method }) => /^(getBy|locator|frameLocator)/.test(method))
@@ -83,7 +84,7 @@ function isInScopeOf({ scope = [] }: Relink, before: Link[]): boolean {
 }
 
 /** The relink's calls for a link that has the same selector, such as `isVisible` beside `click`. */
-function callsFor(link: Link, { link: old, calls }: Relink): Invocation[] | undefined {
+function callsFor(link: LocatorLink, { link: old, calls }: Relink): Invocation[] | undefined {
   if (isDeepStrictEqual(bareCall(old), bareCall(link))) return calls;
   const [only, other] = calls;
   const takesSelector = ({ method, args }: Invocation): boolean =>
@@ -93,10 +94,10 @@ function callsFor(link: Link, { link: old, calls }: Relink): Invocation[] | unde
 }
 
 /** `applied` are the relinks of a patch, and `checks` are those of a trial that ran with it. */
-export function strandedChecks(applied: Relink[], checks: AbsenceCheck[]): Stranded[] {
+export function staleChecks(applied: Relink[], checks: AbsenceCheck[]): StaleCheck[] {
   // A locator that was only narrowed still finds what it did.
   const renames = applied.filter(({ isNarrowing }) => !isNarrowing);
-  return checks.flatMap((check): Stranded[] => {
+  return checks.flatMap((check): StaleCheck[] => {
     const proposal: Proposal = [];
     for (const link of withNested(check.links)) {
       const before = check.links.slice(0, Math.max(check.links.indexOf(link), 0));

@@ -7,17 +7,17 @@ export const CONVERSION_VARIABLE = 'DECISION_BROKER_CONVERSION';
 export interface Conversion {
   /**
    * `script` words each scripted action. `check` turns routes off. `store` records routes, and keeps each only if its test
-   * passes and neither this branch nor its base has one. All three attach a `Script`.
+   * passes and neither this branch nor its base has one. All three attach a `RecordedScript`.
    */
   mode: 'script' | 'check' | 'store';
   /** Random, and the same for every trial of one command. Values and names are hashed with it. */
   key: string;
 }
 
-/** An attachment for each test, whose body is a `Script`. It covers `beforeEach` and `afterEach` too. */
+/** An attachment for each test, whose body is a `RecordedScript`. It covers `beforeEach` and `afterEach` too. */
 export const SCRIPT = '_decision-broker-script';
 
-export interface Script {
+export interface RecordedScript {
   /** Every call that the suite made to Playwright, in order. Empty unless the mode is `script`. */
   calls: ScriptedCall[];
   /** What scripted actions and intents did, in order. */
@@ -41,13 +41,13 @@ export interface ScriptedCall {
   tabOrigin?: string;
   /** An action has either this or `obstacle`. */
   phrase?: Phrase;
-  obstacle?: Obstacle;
+  obstacle?: PhraseProblem;
 }
 
 /** One part of an aim, in the literal decider's forms. On the action's own page that decider took it to mean the action. */
 export interface Phrase {
   /** To be joined, with `{name}` for each slot. Texts are ready for the aim. Pass several parts as an array. */
-  words: (string | Slot)[];
+  words: (string | ValueSlot)[];
   /** What the action typed or uploaded, which is the call's value argument. `clear`, `press` and `selectOption` have none. */
   value?: TypedValue;
 }
@@ -56,7 +56,7 @@ export interface Phrase {
  * Stands for the value argument of a call: the action's own, or an earlier one's where the control is known by what was typed
  * before, as in `Click Remove for {title}`. If the intent cannot be given that value, the action stays code.
  */
-export interface Slot {
+export interface ValueSlot {
   /** An index into `calls`. That call has a `value` in its phrase. */
   call: number;
 }
@@ -73,7 +73,7 @@ export interface TypedValue {
 }
 
 /** Why an action has no phrase. */
-export type Obstacle =
+export type PhraseProblem =
   /** `page.mouse`, `touchscreen`, or a `position`. */
   | 'coordinates'
   /** No form says it: `focus`, `dispatchEvent`, `tap`, `keyboard.down`, a middle click, several options at once. */

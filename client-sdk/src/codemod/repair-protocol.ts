@@ -9,22 +9,22 @@ export const REPAIR = '_decision-broker-repair';
 export const ABSENCE_CHECKS = '_decision-broker-absence-checks';
 
 /** An argument as the test passed it. */
-export type Value =
+export type LocatorArgument =
   | string
   | number
   | boolean
   | { kind: 'pattern'; source: string; flags: string }
-  | { kind: 'locator'; links: Link[] }
-  | { kind: 'options'; entries: Record<string, Value> };
+  | { kind: 'locator'; links: LocatorLink[] }
+  | { kind: 'options'; entries: Record<string, LocatorArgument> };
 
 export interface Invocation {
   /** Such as `getByRole`, `locator` or `filter`; or `click` for the selector of `page.click(selector)`. */
   method: string;
-  args: Value[];
+  args: LocatorArgument[];
 }
 
 /** One call of the chain that makes a locator. */
-export interface Link extends Invocation {
+export interface LocatorLink extends Invocation {
   /** The suite's own frames, innermost first, in the source as the trial ran it. Lines and columns count from 1. */
   stack: Location[];
   /** A named control's constructor made the call from its test id, and `stack` begins at the `new`. */
@@ -33,7 +33,7 @@ export interface Link extends Invocation {
 
 /** Puts calls in the place of one link. There are several where a scope is added, and none to take it out. */
 export interface Relink {
-  link: Link;
+  link: LocatorLink;
   calls: Invocation[];
   /** The link still finds the control, but now among others. */
   isNarrowing?: boolean;
@@ -55,17 +55,17 @@ export interface Repair {
   /** The plainest first. The first whose source can be edited is tried. */
   proposals: Proposal[];
   /** A text that the step expects, in its locator or its matcher, and that the change has reworded. */
-  rewording?: { before: string; after: string; links: Link[] };
+  rewording?: { before: string; after: string; links: LocatorLink[] };
 }
 
 /**
  * A step that passes where its locator finds nothing, such as `toBeHidden`. Left with a locator that a patch has replaced
- * elsewhere, it would pass for ever. `strandedChecks` finds those, to be patched too and tried again, or else to bar the patch.
+ * elsewhere, it would pass for ever. `staleChecks` finds those, to be patched too and tried again, or else to bar the patch.
  */
 export interface AbsenceCheck {
   site: Location;
   action: string;
   /** Masked. */
   locator: string;
-  links: Link[];
+  links: LocatorLink[];
 }

@@ -2,13 +2,13 @@
 
 export type SlotKind = 'tag' | 'id' | 'class' | 'attribute' | 'text' | 'role';
 
-export interface Span {
+export interface SelectorRange {
   start: number;
   end: number;
 }
 
 /** Its span is that of the value alone, without any quotes. */
-export interface Slot extends Span {
+export interface SelectorSlot extends SelectorRange {
   kind: SlotKind;
   value: string;
   /** For an attribute. */
@@ -18,17 +18,17 @@ export interface Slot extends Span {
   /** A part of the value is enough for a match. */
   isPartial?: boolean;
   /** In CSS, all of the simple selector, for which one of another kind can stand. */
-  whole?: Span;
+  whole?: SelectorRange;
 }
 
 /** What is asked of one element. */
-export interface Compound extends Span {
-  slots: Slot[];
+export interface Compound extends SelectorRange {
+  slots: SelectorSlot[];
   isCss: boolean;
   /** It asks for more than its slots say, such as a state or a place. */
   hasResidue: boolean;
   /** What joins it to the next: a space, `>`, `+`, `~` or `>>`, or in XPath `/` or `//`. */
-  joint?: Span & { text: string };
+  joint?: SelectorRange & { text: string };
 }
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
@@ -66,7 +66,7 @@ function skip(text: string, from: number): number {
   return at;
 }
 
-function valueAt(text: string, start: number, end: number): Pick<Slot, 'start' | 'end' | 'value' | 'quote'> {
+function valueAt(text: string, start: number, end: number): Pick<SelectorSlot, 'start' | 'end' | 'value' | 'quote'> {
   const [, quote, inner] = /^(["'/])(.*)\1[a-z]*$/s.exec(text.slice(start, end)) ?? [];
   const written = inner ?? text.slice(start, end);
   const from = quote ? start + 1 : start;
@@ -80,12 +80,12 @@ function groupOf(match: RegExpExecArray, group: number, offset = 0): ReturnType<
   return { ...found, start: found.start + offset, end: found.end + offset };
 }
 
-function attributeSlot(name: string): Pick<Slot, 'kind' | 'name'> {
+function attributeSlot(name: string): Pick<SelectorSlot, 'kind' | 'name'> {
   return name === 'id' || name === 'class' || name === 'role' ? { kind: name, name } : { kind: 'attribute', name };
 }
 
-function cssSlotAt(text: string, at: number): (Slot & { whole: Span }) | undefined {
-  const wholeOf = (match: RegExpExecArray): Span => ({ start: at, end: at + match[0].length });
+function cssSlotAt(text: string, at: number): (SelectorSlot & { whole: SelectorRange }) | undefined {
+  const wholeOf = (match: RegExpExecArray): SelectorRange => ({ start: at, end: at + match[0].length });
   const name = matchAt(CSS_NAME, text, at);
   if (name) {
     const kind = name[1] === '#' ? 'id' : name[1] === '.' ? 'class' : 'tag';
@@ -123,7 +123,7 @@ function cssCompounds(text: string, from: number): Compound[] | undefined {
   return compounds;
 }
 
-function xpathSlots(predicate: string, offset: number): Slot[] {
+function xpathSlots(predicate: string, offset: number): SelectorSlot[] {
   // Any other may be about another element, or about what this one must not be.
   if (/\bnot\s*\(|\bor\b|\/|::/.test(predicate.replace(/"[^"]*"|'[^']*'/g, ''))) return [];
   return Array.from(predicate.matchAll(XPATH_TEST), (test) => ({
@@ -141,7 +141,7 @@ function xpathCompounds(text: string, from: number): Compound[] | undefined {
     const [all, slashes = '', tag = ''] = step;
     const previous = compounds.at(-1);
     if (previous) previous.joint = { start: at, end: at + slashes.length, text: slashes };
-    const slots: Slot[] = /^[\w-]+$/.test(tag) ? [{ kind: 'tag', ...groupOf(step, 2) }] : [];
+    const slots: SelectorSlot[] = /^[\w-]+$/.test(tag) ? [{ kind: 'tag', ...groupOf(step, 2) }] : [];
     const start = at;
     for (at += all.length; text[at] === '['; at = skip(text, at))
       slots.push(...xpathSlots(text.slice(at, skip(text, at)), at));
@@ -154,7 +154,7 @@ function xpathCompounds(text: string, from: number): Compound[] | undefined {
 function partCompounds(text: string, start: number): Compound[] | undefined {
   const [prefix = '', engine] = ENGINE.exec(text.slice(start)) ?? [];
   const from = start + prefix.length;
-  const alone = (slots: Slot[], hasResidue = false): Compound[] => [
+  const alone = (slots: SelectorSlot[], hasResidue = false): Compound[] => [
     { start, end: text.length, slots, isCss: false, hasResidue },
   ];
   const value = valueAt(text, from, text.length);
@@ -163,7 +163,7 @@ function partCompounds(text: string, start: number): Compound[] | undefined {
     return alone([{ kind: 'text', ...value, isPartial: !value.quote || value.quote === '/' }]);
   if (engine && ATTRIBUTE_ENGINES.test(engine)) return alone([{ ...attributeSlot(engine), ...value }]);
   if (engine === 'role') {
-    const slots = (cssCompounds(text, from)?.[0]?.slots ?? []).flatMap((slot): Slot[] => {
+    const slots = (cssCompounds(text, from)?.[0]?.slots ?? []).flatMap((slot): SelectorSlot[] => {
       const kind = slot.kind === 'tag' ? 'role' : 'text';
       return slot.kind === 'tag' || slot.name === 'name' ? [{ ...slot, kind, whole: undefined }] : [];
     });

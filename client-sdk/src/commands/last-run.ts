@@ -11,7 +11,7 @@ export interface LastRun {
 }
 
 /** Where a test failed. */
-export interface Stumble {
+export interface FailurePlace {
   locator: string;
   /** The line of source, with its number. */
   statement: string;
@@ -44,7 +44,7 @@ function keyOf(line: number | string, titles: string[]): string {
 }
 
 /** Playwright's `error-context.md` is there whichever reporters ran. It does not name the test's project. */
-function readContext(text: string): [key: string, stumble?: Stumble] {
+function readContext(text: string): [key: string, failurePlace?: FailurePlace] {
   const titles = /^- Name: (.*)$/m.exec(text)?.[1]?.split(' >> ') ?? [];
   const line = /^- Location: .*:(\d+):\d+$/m.exec(text)?.[1] ?? '';
   const locator = /^\s*- waiting for (.+)$/m.exec(text)?.[1];
@@ -53,20 +53,20 @@ function readContext(text: string): [key: string, stumble?: Stumble] {
 }
 
 /** By id, for the tests that failed at a locator, and at the same one in each project. */
-export function readStumbles(listing: Listing, tests: ListedTest[]): Map<string, Stumble> {
+export function readFailurePlaces(listing: Listing, tests: ListedTest[]): Map<string, FailurePlace> {
   const contexts = outputFolders(listing)
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name, 'error-context.md')))
     .filter((file) => existsSync(file));
-  const stumbles = new Map<string, Stumble | undefined>();
+  const failurePlaces = new Map<string, FailurePlace | undefined>();
   for (const file of contexts) {
-    const [key, stumble] = readContext(readFileSync(file, 'utf8'));
-    const agrees = !stumbles.has(key) || JSON.stringify(stumbles.get(key)) === JSON.stringify(stumble);
-    stumbles.set(key, agrees ? stumble : undefined);
+    const [key, failurePlace] = readContext(readFileSync(file, 'utf8'));
+    const agrees = !failurePlaces.has(key) || JSON.stringify(failurePlaces.get(key)) === JSON.stringify(failurePlace);
+    failurePlaces.set(key, agrees ? failurePlace : undefined);
   }
   return new Map(
     tests.flatMap(({ id, spec, line, title }) => {
-      const stumble = stumbles.get(keyOf(line, [relative(listing.rootDir, spec), title]));
-      return stumble ? [[id, stumble]] : [];
+      const failurePlace = failurePlaces.get(keyOf(line, [relative(listing.rootDir, spec), title]));
+      return failurePlace ? [[id, failurePlace]] : [];
     }),
   );
 }

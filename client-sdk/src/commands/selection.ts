@@ -40,7 +40,7 @@ export async function select(runner: TrialRunner, args: PlaywrightArguments, sto
 
   if (!lastRun) throw new UsageError('there is no last run to take failures from; run the tests, or give a FILTER');
   if (!lastRun.hasPassed && failed.size === 0)
-    throw new Error('the last run failed outside its tests, which no patch mends; see its errors');
+    throw new Error('the last run failed outside its tests, which no patch repairs; see its errors');
   const chosen = selected.filter((test) => failed.has(test.id));
   const known = new Set(listing.tests.map((test) => test.id));
   const lost = [...failed].filter((id) => !known.has(id)).length;

@@ -1,6 +1,6 @@
 /** Controls whose every action and assertion is one of Playwright's. */
 import { expect, type Locator } from '@playwright/test';
-import { Control, GLANCE, type WaitOptions } from './control.js';
+import { Control, QUICK_READ, type WaitOptions } from './control.js';
 
 export class Button extends Control {
   protected override readonly controlType: string = 'button';
@@ -18,23 +18,23 @@ export class Link extends Control {
       'toHaveHref',
       () => expect(this.locator).toHaveAttribute('href', href, options),
       href,
-      () => this.locator.getAttribute('href', GLANCE),
+      () => this.locator.getAttribute('href', QUICK_READ),
     );
   }
 }
 
-class Field extends Control {
+class ValueControl extends Control {
   expectValue(value: string | RegExp, options?: WaitOptions): Promise<void> {
     return this.narrate(
       'toHaveValue',
       () => expect(this.locator).toHaveValue(value, options),
       value,
-      () => this.locator.inputValue(GLANCE),
+      () => this.locator.inputValue(QUICK_READ),
     );
   }
 }
 
-export class Input extends Field {
+export class Input extends ValueControl {
   protected override readonly controlType: string = 'field';
 
   fill(value: string, options?: WaitOptions): Promise<void> {
@@ -46,7 +46,7 @@ export class Input extends Field {
   }
 }
 
-export class Select extends Field {
+export class Select extends ValueControl {
   protected override readonly controlType: string = 'select';
 
   /** By the option's label or its value. */
@@ -71,7 +71,7 @@ export class Checkbox extends Control {
       'toBeChecked',
       () => expect(this.locator).toBeChecked({ ...options, checked }),
       checked,
-      () => this.locator.isChecked(GLANCE),
+      () => this.locator.isChecked(QUICK_READ),
     );
   }
 }
@@ -102,7 +102,7 @@ export class Table extends Control {
     const index = typeof args[0] === 'number' ? (args.shift() as number) : undefined;
     const [text, options] = args as [string | RegExp, WaitOptions?];
     const row = index === undefined ? this.rows.filter({ hasText: text }).first() : this.rows.nth(index);
-    const read = (): Promise<string> => (index === undefined ? this.locator : row).innerText(GLANCE);
+    const read = (): Promise<string> => (index === undefined ? this.locator : row).innerText(QUICK_READ);
     return this.narrate('toContainRow', () => expect(row).toContainText(text, options), text, read);
   }
 }

@@ -19,7 +19,7 @@ export class Composite extends Control {
     return this.checkParts('toBeDisabled', options, () => expect.poll(() => this.state(), options).toBe('disabled'));
   }
 
-  /** An action on the control's parts. The control is found first, in a step of its own for `fix` to mend. */
+  /** An action on the control's parts. The control is found first, in a step of its own for `fix` to repair. */
   protected actOnParts(action: string, options: WaitOptions | undefined, body: Body, choice?: string): Promise<void> {
     const found = (): Promise<void> => this.locator.waitFor({ ...options, state: 'attached' });
     return this.narrate(action, () => found().then(body), choice);

@@ -11,7 +11,7 @@ export interface WaitOptions {
 }
 
 /** A look at the page for the record, which must not make a failing step any slower. */
-export const GLANCE = { timeout: 300 };
+export const QUICK_READ = { timeout: 300 };
 
 function locate(parent: Page | Locator | Control, target: string | Locator): Locator {
   const scope = parent instanceof Control ? parent.locator : parent;
@@ -63,7 +63,7 @@ export class Control {
       'toHaveText',
       () => expect(this.locator).toHaveText(text, options),
       text,
-      () => this.locator.innerText(GLANCE),
+      () => this.locator.innerText(QUICK_READ),
     );
   }
 
@@ -72,7 +72,7 @@ export class Control {
       'toContainText',
       () => expect(this.locator).toContainText(text, options),
       text,
-      () => this.locator.innerText(GLANCE),
+      () => this.locator.innerText(QUICK_READ),
     );
   }
 
@@ -103,7 +103,7 @@ export class Control {
         await asScripted(body);
       } finally {
         if (controlType === 'field')
-          record.isPassword = (await locator.getAttribute('type', GLANCE).catch(() => null)) === 'password';
+          record.isPassword = (await locator.getAttribute('type', QUICK_READ).catch(() => null)) === 'password';
         if (!record.isPassword) record.actual = await read?.().then(String, () => undefined);
         await attach();
       }

@@ -34,7 +34,7 @@ export async function expectNames(items: Locator, names: string[], options?: Wai
 }
 
 /** What a person clicks: the label of an input that is styled out of sight, or else the element. */
-async function surfaceOf(input: Locator, options?: WaitOptions): Promise<Locator> {
+async function clickTargetOf(input: Locator, options?: WaitOptions): Promise<Locator> {
   const label = await input.evaluateAll(([element]) => {
     const label = (element as HTMLInputElement | undefined)?.labels?.[0];
     if (!element || !label) return undefined;
@@ -53,6 +53,6 @@ async function surfaceOf(input: Locator, options?: WaitOptions): Promise<Locator
 
 /** Unlike Playwright's `setChecked`, it waits for a state that the app sets later. */
 export async function setChecked(input: Locator, checked: boolean, options?: WaitOptions): Promise<void> {
-  if ((await input.isChecked(options)) !== checked) await (await surfaceOf(input, options)).click(options);
+  if ((await input.isChecked(options)) !== checked) await (await clickTargetOf(input, options)).click(options);
   await expect(input).toBeChecked({ ...options, checked });
 }

@@ -8,14 +8,14 @@ export interface Popup {
   wasOpen: boolean;
 }
 
-interface Clues {
+interface PopupClues {
   trigger: Element;
   /** The lists that were showing before the click. There was no click if it is missing. */
   earlier?: Node[];
 }
 
 /** Runs in the page. A list is the trigger's if either names the other, or if the click brought up that one alone. */
-function pick(lists: Element[], { trigger, earlier }: Clues): { id: string; index: number } | undefined {
+function pick(lists: Element[], { trigger, earlier }: PopupClues): { id: string; index: number } | undefined {
   const idsIn = (element: Element, attribute: string): string[] => element.getAttribute(attribute)?.match(/\S+/g) ?? [];
   const ids = ['aria-controls', 'aria-owns', 'popovertarget'].flatMap((attribute) => idsIn(trigger, attribute));
   const isLinked = (list: Element): boolean =>

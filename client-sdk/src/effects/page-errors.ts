@@ -7,7 +7,7 @@ import { frameOf, isAppRequest } from './sites.js';
 const MAX_OF_A_KIND = 8;
 const MAX_UNCLAIMED = 20;
 
-export interface Trouble {
+export interface PageError {
   kind: TroubleKind;
   /** Not masked yet. */
   subject: string;
@@ -15,17 +15,17 @@ export interface Trouble {
   earlier: boolean;
 }
 
-type Listener = (page: Page, trouble: Trouble) => void;
+type Listener = (page: Page, error: PageError) => void;
 
-const watches = new WeakMap<BrowserContext, TroubleWatch>();
+const watches = new WeakMap<BrowserContext, PageErrorWatch>();
 
-export class TroubleWatch {
+export class PageErrorWatch {
   /** What each tab has met since it last navigated, for an attempt that has not begun. */
-  private readonly unclaimed = new WeakMap<Page, Trouble[]>();
+  private readonly unclaimed = new WeakMap<Page, PageError[]>();
   private readonly listeners = new Set<Listener>();
 
-  static of(context: BrowserContext): TroubleWatch {
-    const watch = watches.get(context) ?? new TroubleWatch(context);
+  static of(context: BrowserContext): PageErrorWatch {
+    const watch = watches.get(context) ?? new PageErrorWatch(context);
     watches.set(context, watch);
     return watch;
   }
@@ -43,18 +43,18 @@ export class TroubleWatch {
     });
   }
 
-  /** The troubles of `pages`. Both lists grow, until `stop` is called. */
-  follow(pages: Page[]): { troubles: Trouble[]; stop: () => void } {
-    const troubles: Trouble[] = [];
-    const add = (trouble: Trouble): void => {
-      const kin = troubles.filter((known) => known.kind === trouble.kind && known.earlier === trouble.earlier);
-      const isKnown = kin.some((known) => known.subject === trouble.subject && known.httpStatus === trouble.httpStatus);
-      if (!isKnown && kin.length < MAX_OF_A_KIND) troubles.push(trouble);
+  /** The errors of `pages`. Both lists grow, until `stop` is called. */
+  follow(pages: Page[]): { errors: PageError[]; stop: () => void } {
+    const errors: PageError[] = [];
+    const add = (error: PageError): void => {
+      const similar = errors.filter((known) => known.kind === error.kind && known.earlier === error.earlier);
+      const isKnown = similar.some((known) => known.subject === error.subject && known.httpStatus === error.httpStatus);
+      if (!isKnown && similar.length < MAX_OF_A_KIND) errors.push(error);
     };
-    for (const trouble of pages.flatMap((page) => this.unclaimed.get(page) ?? [])) add({ ...trouble, earlier: true });
-    const listener: Listener = (page, trouble) => pages.includes(page) && add(trouble);
+    for (const error of pages.flatMap((page) => this.unclaimed.get(page) ?? [])) add({ ...error, earlier: true });
+    const listener: Listener = (page, error) => pages.includes(page) && add(error);
     this.listeners.add(listener);
-    return { troubles, stop: () => this.listeners.delete(listener) };
+    return { errors, stop: () => this.listeners.delete(listener) };
   }
 
   private onRequest(request: Request): void {
@@ -71,20 +71,20 @@ export class TroubleWatch {
   private onFailure(request: Request, httpStatus: number): void {
     const [page, type] = [frameOf(request)?.page(), request.resourceType()];
     const { host, pathname } = new URL(request.url());
-    const trouble = { httpStatus, earlier: false };
+    const error = { httpStatus, earlier: false };
     if (type === 'script')
       this.note(page, {
-        ...trouble,
+        ...error,
         kind: TroubleKind.SCRIPT,
         subject: isAppRequest(request) ? pathname : host + pathname,
       });
     else if (/^(document|xhr|fetch)$/.test(type) && isAppRequest(request))
-      this.note(page, { ...trouble, kind: TroubleKind.REQUEST, subject: `${request.method()} ${pathname}` });
+      this.note(page, { ...error, kind: TroubleKind.REQUEST, subject: `${request.method()} ${pathname}` });
   }
 
-  private note(page: Page | null | undefined, trouble: Trouble): void {
+  private note(page: Page | null | undefined, error: PageError): void {
     if (!page) return;
-    this.unclaimed.set(page, [...(this.unclaimed.get(page) ?? []), trouble].slice(-MAX_UNCLAIMED));
-    for (const listener of this.listeners) listener(page, trouble);
+    this.unclaimed.set(page, [...(this.unclaimed.get(page) ?? []), error].slice(-MAX_UNCLAIMED));
+    for (const listener of this.listeners) listener(page, error);
   }
 }

@@ -8,12 +8,12 @@ const NUMBER = /\b[\da-f-]{16,}\b|\d+/gi;
 const MIN_PAUSE_MS = 40;
 /** How far the gaps of a timer may differ, as a share of the longer. */
 const JITTER = 0.25;
-/** A series is over once it has missed this many beats, and some more time. */
-const MISSED_BEATS = 3;
+/** A series is over once it has missed this many polls, and some more time. */
+const MISSED_POLLS = 3;
 const GRACE_MS = 2000;
 
 /** One request of a series. */
-export interface Beat {
+export interface SeriesRequest {
   readonly at: number;
   /** Counts the actions before it. */
   readonly turn: number;
@@ -30,25 +30,25 @@ export function digest(text: string): string {
 }
 
 /** No action came between the two, and the second is neither a retry nor the next turn of a loop. */
-function isUnprompted(earlier: Beat, later: Beat): boolean {
+function isUnprompted(earlier: SeriesRequest, later: SeriesRequest): boolean {
   if (earlier.turn !== later.turn || earlier.isRefused) return false;
   const from = earlier.content === later.content ? earlier.at : (earlier.answeredAt ?? later.at);
   return later.at - from >= MIN_PAUSE_MS;
 }
 
-function recurs([first, second]: Beat[], third: Beat): boolean {
+function recurs([first, second]: SeriesRequest[], third: SeriesRequest): boolean {
   if (!first || !second) return false;
   const [before, gap] = [second.at - first.at, third.at - second.at];
-  if (second.recurs) return gap <= before * MISSED_BEATS + GRACE_MS;
+  if (second.recurs) return gap <= before * MISSED_POLLS + GRACE_MS;
   const unprompted = [isUnprompted(first, second), isUnprompted(second, third)];
   const isSteady = Math.abs(gap - before) <= Math.max(gap, before) * JITTER;
   const isSame = first.content === second.content && second.content === third.content;
   return isSteady ? unprompted.includes(true) : isSame && !unprompted.includes(false);
 }
 
-export class Recurrence {
+export class PollingDetector {
   /** The last two requests of each kind, the kind that was seen longest ago first. */
-  private readonly series = new Map<string, Beat[]>();
+  private readonly series = new Map<string, SeriesRequest[]>();
   private turn = 0;
 
   /** From here on, a request may have a new cause. */
@@ -57,14 +57,14 @@ export class Recurrence {
   }
 
   /** Numbers in the `payload`, its query and body, are often counters. Those in the `address` name a record. */
-  note(address: string, payload: string, at: number): Beat {
+  note(address: string, payload: string, at: number): SeriesRequest {
     const kind = digest(`${address} ${payload.replace(NUMBER, '')}`);
     const earlier = this.series.get(kind) ?? [];
-    const beat = { at, turn: this.turn, content: digest(payload.replace(CLOCK_READING, '')), recurs: false };
-    if (recurs(earlier, beat)) for (const member of [...earlier, beat]) member.recurs = true;
+    const inSeries = { at, turn: this.turn, content: digest(payload.replace(CLOCK_READING, '')), recurs: false };
+    if (recurs(earlier, inSeries)) for (const member of [...earlier, inSeries]) member.recurs = true;
     this.series.delete(kind);
-    this.series.set(kind, [...earlier.slice(-1), beat]);
+    this.series.set(kind, [...earlier.slice(-1), inSeries]);
     if (this.series.size > MAX_SERIES) this.series.delete(this.series.keys().next().value as string);
-    return beat;
+    return inSeries;
   }
 }

@@ -1,7 +1,7 @@
 /** Notes the requests by which each action asks the app to change something. It only listens, and bodies stay here. */
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
 import { operationOf } from './operation.js';
-import { Recurrence, digest, type Beat } from './polling.js';
+import { PollingDetector, digest, type SeriesRequest } from './polling.js';
 import { frameOf, site, typeOf } from './sites.js';
 
 const MAX_WRITES = 32;
@@ -28,7 +28,7 @@ interface Sent {
   /** Equal for the same body to the same address. Absent if the body cannot be seen whole. */
   content?: string;
   /** Absent for a navigation, which is never polling. */
-  beat?: Beat;
+  inSeries?: SeriesRequest;
   httpStatus: number;
   lost: boolean;
 }
@@ -64,7 +64,7 @@ export class WriteLog {
 
   constructor(
     private readonly pages: Page[],
-    private readonly recurrence: Recurrence,
+    private readonly polling: PollingDetector,
     readonly stop: () => void,
   ) {}
 
@@ -75,7 +75,7 @@ export class WriteLog {
     this.entries = [];
     this.acted = frame ?? this.acted;
     this.home = (frame?.page() ?? this.pages.at(-1))?.url() ?? '';
-    this.recurrence.nextTurn();
+    this.polling.nextTurn();
   }
 
   get writes(): Write[] {
@@ -106,12 +106,12 @@ export class WriteLog {
   }
 
   private written(): { sent: Sent; path: string }[] {
-    return (this.entries ?? []).filter(({ sent }) => !sent.beat?.recurs);
+    return (this.entries ?? []).filter(({ sent }) => !sent.inSeries?.recurs);
   }
 }
 
 export class WriteWatch {
-  private readonly recurrence = new Recurrence();
+  private readonly polling = new PollingDetector();
   private readonly sent = new WeakMap<Request, Sent>();
   private readonly logs = new Set<WriteLog>();
 
@@ -129,9 +129,9 @@ export class WriteWatch {
 
   /** Follows `pages`, a list that may grow, until the log is stopped. */
   follow(pages: Page[]): WriteLog {
-    const log: WriteLog = new WriteLog(pages, this.recurrence, () => {
+    const log: WriteLog = new WriteLog(pages, this.polling, () => {
       this.logs.delete(log);
-      this.recurrence.nextTurn();
+      this.polling.nextTurn();
     });
     this.logs.add(log);
     return log;
@@ -166,7 +166,7 @@ export class WriteWatch {
       method,
       operation: name,
       content: body === undefined || hiddenLength > 0 ? undefined : digest(address + payload),
-      beat: mayRecur ? this.recurrence.note(address, payload, performance.now()) : undefined,
+      inSeries: mayRecur ? this.polling.note(address, payload, performance.now()) : undefined,
       httpStatus: 0,
       lost: false,
     };
@@ -178,8 +178,8 @@ export class WriteWatch {
     if (!sent || sent.httpStatus > 0) return;
     sent.httpStatus = httpStatus;
     sent.lost = httpStatus === 0;
-    if (!sent.beat) return;
-    sent.beat.answeredAt = performance.now();
-    sent.beat.isRefused = sent.lost || httpStatus >= 400;
+    if (!sent.inSeries) return;
+    sent.inSeries.answeredAt = performance.now();
+    sent.inSeries.isRefused = sent.lost || httpStatus >= 400;
   }
 }

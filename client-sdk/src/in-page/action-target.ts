@@ -1,6 +1,6 @@
 /** Which of the entries that were read stand for an element that a script acts on. */
 import { isInside } from './dom.js';
-import type { Entry } from './walk.js';
+import type { TreeEntry } from './walk.js';
 
 function holdsMiddleOf(element: Element, outer: Element): boolean {
   const { left, top, width, height } = outer.getBoundingClientRect();
@@ -13,12 +13,12 @@ function holdsMiddleOf(element: Element, outer: Element): boolean {
  * Their indices, the nearest first: the element, a label's field, what lies in its middle where the pointer lands, and
  * then what it lies in, as an icon does in its button.
  */
-export function standingFor(element: Element, entries: Entry[]): number[] {
+export function nodesFor(element: Element, entries: TreeEntry[]): number[] {
   const labelled = element.closest('label')?.control;
-  const where = (test: (other: Element, entry: Entry) => boolean): number[] =>
+  const where = (test: (other: Element, entry: TreeEntry) => boolean): number[] =>
     entries.flatMap((entry, at) => (at > 0 && test(entry.element, entry) ? [at] : []));
   // A run of text has its block for an element, which may hold other runs.
-  const isOwnText = ({ node }: Entry): boolean =>
+  const isOwnText = ({ node }: TreeEntry): boolean =>
     node.role !== 'text' || (node.name ?? '').includes(element.textContent?.replace(/\s+/g, ' ').trim() || '\n');
   const found = [
     where((other) => other === element),

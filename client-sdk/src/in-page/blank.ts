@@ -1,7 +1,7 @@
 /** Whether there is anything to see. What is there only for screen readers, as a router's announcer is, does not count. */
 import { childrenOf, isShown, tidy } from './dom.js';
-import { isParked } from './off-screen.js';
-import type { Reading } from './types.js';
+import { isMovedOffScreen } from './off-screen.js';
+import type { DocumentReading } from './types.js';
 
 /** These say something without any text. A bare drawing may be a spinner. */
 const CONTENT =
@@ -15,7 +15,7 @@ function hasArea(element: Element): boolean {
 /** Whether it, or anything in it, is in sight and `counts`. */
 function shows(element: Element, counts: (element: Element) => boolean): boolean {
   const style = getComputedStyle(element);
-  if (style.display === 'none' || isParked(element, style)) return false;
+  if (style.display === 'none' || isMovedOffScreen(element, style)) return false;
   const clips = style.overflow !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
   if (clips && !hasArea(element)) return false;
   const isVisible = style.visibility === 'visible';
@@ -32,7 +32,7 @@ export function takesRoom(element: Element): boolean {
   return shows(element, () => true);
 }
 
-export function blankPart(): Reading['blank'] {
+export function blankPart(): DocumentReading['blank'] {
   const isBlank = (area: Element): boolean => !shows(area, (element) => element.matches(CONTENT));
   if (!document.body) return document.documentElement instanceof SVGElement ? undefined : 'page';
   if (isBlank(document.body)) return 'page';

@@ -1,9 +1,9 @@
 /** Signs that an action's work is still going on. */
-import type { Entry } from './walk.js';
+import type { TreeEntry } from './walk.js';
 
 const SPINNERS = '[role=progressbar], [aria-busy=true], [data-loading=true], [class*=spinner i], [class*=loading i]';
 
-export interface Used {
+export interface UsedControl {
   element: Element;
   index: number;
   name: string;
@@ -19,14 +19,14 @@ function hasSpinner(element: Element): boolean {
   return element.matches('[aria-busy=true]') || (isMarked && (isOff || isTurning)) || (isOff && isTurning);
 }
 
-export function noteUse({ element, node }: Entry, index: number): Used | undefined {
+export function noteUse({ element, node }: TreeEntry, index: number): UsedControl | undefined {
   const isButton = node.clickable && !node.editable && node.role !== 'text';
   return isButton ? { element, index, name: node.name ?? '', hadSpinner: hasSpinner(element) } : undefined;
 }
 
 /** The entry of the control, while it is at work. A page may have redrawn it in the same place. */
-export function atWork(used: Used, entries: Entry[]): Entry | undefined {
-  const isSame = (entry: Entry): boolean => entry.element === used.element && entry.node.role !== 'text';
+export function busyEntry(used: UsedControl, entries: TreeEntry[]): TreeEntry | undefined {
+  const isSame = (entry: TreeEntry): boolean => entry.element === used.element && entry.node.role !== 'text';
   const entry = used.element.isConnected ? entries.find(isSame) : entries[used.index];
   if (!entry || entry.element.localName !== used.element.localName) return undefined;
   const name = entry.node.name ?? '';

@@ -1,6 +1,6 @@
 /** Where a person would click to work a target that is styled out of sight, or that is only text. */
 import { isInside, isShown, parentOf, tidy, topmostAt, topmostOver } from './dom.js';
-import type { Surface } from './types.js';
+import type { ClickTarget } from './types.js';
 
 /** Anything smaller is hidden from sight, and kept only for screen readers. */
 const MIN_SIZE = 4;
@@ -8,7 +8,7 @@ const MAX_WIDGET_DEPTH = 3;
 const MAX_WIDGET_HEIGHT = 120;
 const CONTROLS = 'a[href], button, input, select, textarea';
 
-export interface Found extends Surface {
+export interface ClickElement extends ClickTarget {
   element: Element;
 }
 
@@ -28,7 +28,7 @@ function isOwnCover(cover: Element, input: Element): boolean {
   return false;
 }
 
-function ofInput(input: HTMLInputElement): Found {
+function ofInput(input: HTMLInputElement): ClickElement {
   input.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   const cover = hasSize(input) ? topmostOver(input) : null;
   if (cover === input) return { element: input, manner: 'plain' };
@@ -49,7 +49,7 @@ function ofInput(input: HTMLInputElement): Found {
 }
 
 /** The text may fill only a corner of its block, and a listener further up goes by what was hit. */
-function ofText(block: Element, text: string): Found {
+function ofText(block: Element, text: string): ClickElement {
   block.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
   const corner = block.getBoundingClientRect();
@@ -68,7 +68,7 @@ function ofText(block: Element, text: string): Found {
 }
 
 /** `text` is given for a target that is a run of text. */
-export function surfaceOf(element: Element, text?: string): Found {
+export function clickTargetOf(element: Element, text?: string): ClickElement {
   if (text) return ofText(element, text);
   return element instanceof HTMLInputElement ? ofInput(element) : { element, manner: 'plain' };
 }

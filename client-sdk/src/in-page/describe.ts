@@ -2,7 +2,7 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { listensFor } from './abilities.js';
 import { elementsNamedBy, isShown, tidy } from './dom.js';
-import { oncePerMoment } from './dom-cache.js';
+import { cachedInDom } from './dom-cache.js';
 import { labelsOf, withLabelsAtHand } from './labels.js';
 import { STATES } from './selector.js';
 import type { RawNode } from './types.js';
@@ -116,7 +116,7 @@ export function stateOf(element: Element): Partial<RawNode> {
   };
 }
 
-const headersOf = oncePerMoment((grid: Element) => {
+const headersOf = cachedInDom((grid: Element) => {
   const numbered = Array.from(grid.querySelectorAll('[role=columnheader][aria-colindex]')).reverse();
   return {
     byNumber: new Map(numbered.map((header) => [Number(header.getAttribute('aria-colindex')), header])),
@@ -124,7 +124,7 @@ const headersOf = oncePerMoment((grid: Element) => {
   };
 });
 
-const placesIn = oncePerMoment((row: Element) => new Map(Array.from(row.children, (cell, place) => [cell, place])));
+const placesIn = cachedInDom((row: Element) => new Map(Array.from(row.children, (cell, place) => [cell, place])));
 
 /** The header of a grid cell's column. A grid that renders only what is in sight numbers its columns. */
 export function columnOf(cell: Element): string {

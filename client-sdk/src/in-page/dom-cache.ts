@@ -3,7 +3,7 @@
 let known: Map<unknown, Map<unknown, unknown>> | undefined;
 
 /** `read` may not change the document, or wait. */
-export function atOneMoment<T>(read: () => T): T {
+export function withDomCache<T>(read: () => T): T {
   const outer = known;
   known ??= new Map();
   try {
@@ -13,8 +13,8 @@ export function atOneMoment<T>(read: () => T): T {
   }
 }
 
-/** Within a moment, `search` runs once for each key. */
-export function oncePerMoment<Key, Found>(search: (key: Key) => Found): (key: Key) => Found {
+/** Within `withDomCache`, `search` runs once for each key. */
+export function cachedInDom<Key, Found>(search: (key: Key) => Found): (key: Key) => Found {
   return (key) => {
     const found = known?.get(search) ?? new Map<unknown, unknown>();
     known?.set(search, found);

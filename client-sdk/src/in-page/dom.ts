@@ -50,7 +50,7 @@ export function elementsNamedBy(element: Element, attribute: string): Element[] 
 }
 
 /** The text with its numbers taken out. */
-export function skeleton(text: string): string {
+export function withoutNumbers(text: string): string {
   return text.replace(/\d+([.,]\d+)*/g, '#');
 }
 

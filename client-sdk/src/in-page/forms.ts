@@ -1,23 +1,23 @@
 /** Says which form each control belongs to, and which controls would submit the same. */
 import { listensFor } from './abilities.js';
-import { isControl, type Entry } from './walk.js';
+import { isControl, type TreeEntry } from './walk.js';
 
-type Button = HTMLButtonElement | HTMLInputElement;
+type SubmitButton = HTMLButtonElement | HTMLInputElement;
 
 const SENT_ATTRIBUTE = /^(name|formaction|formmethod|data-.*|hx-.*)$/;
 
-function isSubmitButton(element: Element): element is Button {
+function isSubmitButton(element: Element): element is SubmitButton {
   const isButton = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
   return isButton && /^(submit|image)$/.test(element.type);
 }
 
 function formOf(element: Element): HTMLFormElement | null {
-  const { form } = element as Partial<Button>;
+  const { form } = element as Partial<SubmitButton>;
   return form instanceof HTMLFormElement ? form : element.closest('form');
 }
 
 /** What the button adds to its form's request. A handler of its own may add anything, so then its label counts too. */
-function contribution(button: Button, testIdAttribute: string): string[] {
+function contribution(button: SubmitButton, testIdAttribute: string): string[] {
   const attributes = Array.from(button.attributes)
     .filter(({ name }) => SENT_ATTRIBUTE.test(name) && name !== testIdAttribute)
     .map(({ name, value }) => `${name}=${value}`);
@@ -31,11 +31,11 @@ function numberIn<Key>(numbers: Map<Key, number>, key: Key): number {
   return number;
 }
 
-export function markForms(entries: Entry[], testIdAttribute: string): void {
+export function markForms(entries: TreeEntry[], testIdAttribute: string): void {
   const forms = new Map<HTMLFormElement, number>();
   const submissions = new Map<string, number>();
   // Enter in a field clicks the first submit button of its form.
-  const defaults = new Map<HTMLFormElement | null, Button>();
+  const defaults = new Map<HTMLFormElement | null, SubmitButton>();
   for (const { element } of entries.toReversed()) if (isSubmitButton(element)) defaults.set(element.form, element);
 
   for (const { node, element } of entries.filter(isControl)) {

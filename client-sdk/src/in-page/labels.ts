@@ -3,10 +3,10 @@
  * mean the first element that has it, which may be in a page that a router keeps alive and hidden.
  */
 import { isShown } from './dom.js';
-import { oncePerMoment } from './dom-cache.js';
+import { cachedInDom } from './dom-cache.js';
 
 /** Each id that several elements have, with the first of them under each of their ancestors. */
-const sharedIds = oncePerMoment((root: ParentNode) => {
+const sharedIds = cachedInDom((root: ParentNode) => {
   const owners = new Map<string, Element[]>();
   for (const element of root.querySelectorAll('[id]')) {
     const id = element.getAttribute('id') ?? '';
@@ -35,7 +35,7 @@ export function controlOf(label: HTMLLabelElement): Element | null {
   return nearest && 'labels' in nearest ? nearest : label.control;
 }
 
-const labelsByControl = oncePerMoment((root: ParentNode) => {
+const labelsByControl = cachedInDom((root: ParentNode) => {
   const labels = new Map<Element | null, HTMLLabelElement[]>();
   for (const label of root.querySelectorAll('label')) {
     const control = controlOf(label);

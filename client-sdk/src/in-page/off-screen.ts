@@ -59,7 +59,7 @@ function isBeyondDocument(box: DOMRect, isMessage: boolean): boolean {
 }
 
 /** It rests where no scrolling brings it into view. */
-export function isParked(element: Element, style = getComputedStyle(element)): boolean {
+export function isMovedOffScreen(element: Element, style = getComputedStyle(element)): boolean {
   if (style.position !== 'fixed' && !isMoved(style)) return false;
   const own = element.getBoundingClientRect();
   if (hasArea(own) && !isOffScreen(own)) return false;
@@ -77,7 +77,7 @@ export function isParked(element: Element, style = getComputedStyle(element)): b
   return !inner.some(isSliding);
 }
 
-export function isInParked(element: Element): boolean {
-  for (let at: Element | null = element; at; at = parentOf(at)) if (isParked(at)) return true;
+export function isInsideOffScreen(element: Element): boolean {
+  for (let at: Element | null = element; at; at = parentOf(at)) if (isMovedOffScreen(at)) return true;
   return false;
 }

@@ -1,12 +1,12 @@
 /** The entry point of the code that runs in each document. It reads and guards; Playwright does the acting. */
 import { noteListeners } from './abilities.js';
-import { standingFor } from './action-target.js';
+import { nodesFor } from './action-target.js';
 import { blankPart } from './blank.js';
-import { atWork, isLayerMoving, noteUse, type Used } from './busy.js';
-import { surfaceOf, type Found } from './click-target.js';
+import { busyEntry, isLayerMoving, noteUse, type UsedControl } from './busy.js';
+import { clickTargetOf, type ClickElement } from './click-target.js';
 import { isPassword } from './describe.js';
-import { isInside, skeleton } from './dom.js';
-import { atOneMoment } from './dom-cache.js';
+import { isInside, withoutNumbers } from './dom.js';
+import { withDomCache } from './dom-cache.js';
 import { markForms } from './forms.js';
 import { scroll } from './scroll.js';
 import { selectorOf } from './selector.js';
@@ -17,12 +17,12 @@ import {
   type LocalTarget,
   type ReadOptions,
   type Reader,
-  type Reading,
-  type Surface,
+  type DocumentReading,
+  type ClickTarget,
   type Typing,
 } from './types.js';
 import { planTyping, valueOf } from './typing.js';
-import { descend, walk, type Entry, type WalkOptions } from './walk.js';
+import { descend, walk, type TreeEntry, type WalkOptions } from './walk.js';
 import { Watch } from './watch.js';
 
 const GUARDED_EVENTS = [
@@ -44,11 +44,11 @@ class DocumentReader implements Reader {
   private readonly boxes = new WeakSet<Element>();
   /** The fields that the last action typed into. */
   private filled: Element[] = [];
-  private used?: Used;
+  private used?: UsedControl;
   private options: WalkOptions = { testIdAttribute: 'data-testid' };
   private confinement: Confinement = { avoid: [] };
   private attempt: { id: number; elements?: Set<Element> } = { id: -1 };
-  private entries: Entry[] = [];
+  private entries: TreeEntry[] = [];
   private readAt = 0;
   private guard?: () => boolean;
   private swallowing = false;
@@ -74,7 +74,7 @@ class DocumentReader implements Reader {
       undefined,
       false,
     ];
-    this.entries = atOneMoment(() => readTree(this.options, confinement, this.attempt));
+    this.entries = withDomCache(() => readTree(this.options, confinement, this.attempt));
     markForms(this.entries, testIdAttribute);
     this.readAt = this.watch.version;
     for (const { node, element } of this.entries) {
@@ -82,12 +82,12 @@ class DocumentReader implements Reader {
       if (node.editable) [node.typed, node.isBox] = [this.typed.get(element), this.boxes.has(element)];
       if (this.watch.refused.has(element)) node.validationMessage = (element as HTMLInputElement).validationMessage;
     }
-    const working = this.used && atWork(this.used, this.entries);
+    const working = this.used && busyEntry(this.used, this.entries);
     if (working) working.node.busy = true;
     const isReadable = this.filled.length > 0 && this.filled.every((field) => field.isConnected);
     const inputs = Array.from(this.roots).flatMap((root) => Array.from(root.querySelectorAll('input')));
-    const reading: Reading = {
-      ...this.watch.happenings,
+    const reading: DocumentReading = {
+      ...this.watch.pageEvents,
       nodes: this.entries.map((entry) => entry.node),
       title: document.title,
       loading: document.readyState === 'loading',
@@ -107,8 +107,8 @@ class DocumentReader implements Reader {
     return this.entries[index]?.element ?? null;
   }
 
-  standingFor(element: Element): number[] {
-    return standingFor(element, this.entries);
+  nodesFor(element: Element): number[] {
+    return nodesFor(element, this.entries);
   }
 
   begin(): void {
@@ -150,12 +150,12 @@ class DocumentReader implements Reader {
     return this.filled[at] ?? null;
   }
 
-  surfaceElement(index: number): Element | null {
-    return this.findSurface(index)?.element ?? null;
+  clickElement(index: number): Element | null {
+    return this.findClickTarget(index)?.element ?? null;
   }
 
-  surface(index: number): Surface {
-    const { manner = 'plain', position } = this.findSurface(index) ?? {};
+  clickTarget(index: number): ClickTarget {
+    const { manner = 'plain', position } = this.findClickTarget(index) ?? {};
     return { manner, position };
   }
 
@@ -167,15 +167,15 @@ class DocumentReader implements Reader {
     return scroll(this.watch, element, direction, texts, ms);
   }
 
-  private findSurface(index: number): Found | undefined {
+  private findClickTarget(index: number): ClickElement | undefined {
     const entry = this.entries[index];
-    return entry && surfaceOf(entry.element, entry.node.role === 'text' ? entry.node.name : undefined);
+    return entry && clickTargetOf(entry.element, entry.node.role === 'text' ? entry.node.name : undefined);
   }
 
   /** A list can re-sort in the moment between the last check and the click, so the first event checks once more. */
   private onEvent(event: Event): void {
     if (!event.isTrusted) return;
-    if (this.guard && !this.guard()) this.swallowing = this.watch.happenings.intercepted = true;
+    if (this.guard && !this.guard()) this.swallowing = this.watch.pageEvents.intercepted = true;
     this.guard = undefined;
     if (!this.swallowing) return;
     event.preventDefault();
@@ -186,10 +186,11 @@ class DocumentReader implements Reader {
   private followRedraw(target: LocalTarget): void {
     const fresh = readTree(this.options, this.confinement, this.attempt);
     const exact = new Set([target.node, ...target.anchors]);
-    const same = ({ node }: Entry, at: number): boolean => {
+    const same = ({ node }: TreeEntry, at: number): boolean => {
       const [now, then] = [node.name ?? '', this.entries[at]?.node.name ?? ''];
       return (
-        node.role === this.entries[at]?.node.role && (exact.has(at) ? now === then : skeleton(now) === skeleton(then))
+        node.role === this.entries[at]?.node.role &&
+        (exact.has(at) ? now === then : withoutNumbers(now) === withoutNumbers(then))
       );
     };
     if (fresh.length === this.entries.length && fresh.every(same)) this.entries = fresh;
@@ -204,17 +205,17 @@ class DocumentReader implements Reader {
     if (node === 0 || isBareZone || target.element instanceof HTMLOptionElement) return true;
     const now = Array.from(descend(walk(around.element, this.options)));
     // A block may hold several runs of text.
-    const isTarget = ({ element, node }: Entry): boolean =>
+    const isTarget = ({ element, node }: TreeEntry): boolean =>
       element === target.element &&
       node.role === target.node.role &&
       (node.role !== 'text' || node.name === target.node.name);
     const at = now.findIndex(isTarget);
-    const shape = (name = ''): string => (target.node.restless ? skeleton(name) : name);
+    const shape = (name = ''): string => (target.node.restless ? withoutNumbers(name) : name);
     if (at < 0 || shape(now[at]?.node.name) !== shape(target.node.name)) return false;
     // A control with no name goes by the text inside it.
-    const saysSame = ({ element }: Entry): boolean => element.textContent === target.element.textContent;
+    const saysSame = ({ element }: TreeEntry): boolean => element.textContent === target.element.textContent;
     // Where several twins share the scope, only the texts since the one before belong to this one.
-    const isTwin = (other: Entry): boolean =>
+    const isTwin = (other: TreeEntry): boolean =>
       (['role', 'name', 'hint'] as const).every((field) => other.node[field] === target.node[field]) &&
       Boolean(other.node.name || (other.node.clickable && other.node.testId === target.node.testId && saysSame(other)));
     const own = now.filter(isTwin).length > 1 ? now.slice(now.slice(0, at).findLastIndex(isTwin) + 1, at) : now;

@@ -3,7 +3,7 @@ import { columnTitleOf, noteColumns } from './columns.js';
 import { isInside, parentOf, topmostAt, topmostOver } from './dom.js';
 import { controlOf } from './labels.js';
 import type { Confinement } from './types.js';
-import { descend, isControl, walk, type Entry, type WalkOptions } from './walk.js';
+import { descend, isControl, walk, type TreeEntry, type WalkOptions } from './walk.js';
 
 const POPUP_ROLES = /^(dialog|alertdialog|menu|listbox)$/;
 /** Leaves room under the broker's limit for the frames that this document may sit in. */
@@ -14,7 +14,7 @@ export function readTree(
   options: WalkOptions,
   confinement: Confinement,
   oldPopups: { elements?: Set<Element> },
-): Entry[] {
+): TreeEntry[] {
   const top = document.documentElement;
   const scroller = document.scrollingElement ?? top;
   let entries = walkBody(options);
@@ -37,7 +37,7 @@ export function readTree(
     moreAbove: scroller.scrollTop > 0,
     moreBelow: scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2,
   };
-  const root: Entry = { node, element: top, children: entries };
+  const root: TreeEntry = { node, element: top, children: entries };
   if (within?.length) markDropZones(Array.from(descend(entries)));
   const flat = flatten(root);
   const isCovered = coverTest();
@@ -59,8 +59,8 @@ export function readTree(
 }
 
 /** An empty column leaves nothing in the tree, so a page that has one is walked again once it is known. */
-function walkBody(options: WalkOptions): Entry[] {
-  const walkOnce = (): Entry[] => {
+function walkBody(options: WalkOptions): TreeEntry[] {
+  const walkOnce = (): TreeEntry[] => {
     const entries = document.body ? walk(document.body, options) : [];
     markDropZones(Array.from(descend(entries)));
     return entries;
@@ -73,11 +73,11 @@ function walkBody(options: WalkOptions): Entry[] {
 }
 
 /** Boards that drag by pointer events mark no drop zones, but their columns look like the one that holds a card. */
-function markDropZones(entries: Entry[]): void {
+function markDropZones(entries: TreeEntry[]): void {
   const kind = (element: Element | null): string =>
     element?.classList[0] ? `${element.localName}.${element.classList[0]}` : '';
   const sources = entries.filter((entry) => entry.node.draggable);
-  const isDeclared = (entry: Entry): boolean =>
+  const isDeclared = (entry: TreeEntry): boolean =>
     Boolean(entry.node.droppable) && columnTitleOf(entry.element) === undefined;
   if (sources.length === 0 || entries.some(isDeclared)) return;
   const kinds = new Set(sources.map((source) => kind(parentOf(source.element))).filter(Boolean));
@@ -88,9 +88,9 @@ function markDropZones(entries: Entry[]): void {
   }
 }
 
-function flatten(root: Entry): Entry[] {
-  const flat: Entry[] = [];
-  const add = (entry: Entry, depth: number): void => {
+function flatten(root: TreeEntry): TreeEntry[] {
+  const flat: TreeEntry[] = [];
+  const add = (entry: TreeEntry, depth: number): void => {
     const { role, ...rest } = entry.node;
     const isWrapper = role === 'generic' && !Object.values(rest).some(Boolean);
     if (isWrapper && (entry.children.length < 2 || depth >= MAX_DEPTH / 2))
@@ -118,19 +118,21 @@ function fixedAncestor(element: Element | null): Element | null {
 function coverTest(): (element: Element) => boolean {
   const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1);
   const corners = [topmostAt(2, 2), topmostAt(innerWidth - 20, 2), topmostAt(2, innerHeight - 20)].map(fixedAncestor);
-  const veil = corners.find((layer) => {
+  const backdrop = corners.find((layer) => {
     const box = layer?.getBoundingClientRect();
     return box && box.width >= innerWidth - 20 && box.height >= innerHeight - 20;
   });
   const hidesWhatIsOutOfSight =
-    veil && isInside(topmostAt(innerWidth / 2, innerHeight - 20), veil) && Number(getComputedStyle(veil).zIndex) > 0;
+    backdrop &&
+    isInside(topmostAt(innerWidth / 2, innerHeight - 20), backdrop) &&
+    Number(getComputedStyle(backdrop).zIndex) > 0;
   return (element) => {
     if (element.closest('[inert]')) return true;
     if (modal) return !isInside(element, modal);
-    if (!veil || isInside(element, veil)) return false;
+    if (!backdrop || isInside(element, backdrop)) return false;
     const top = topmostOver(element);
     // A fixed background fills the window too, but lies under the content.
-    if (top) return isInside(top, veil) || (fixedAncestor(top) !== null && fixedAncestor(element) === null);
+    if (top) return isInside(top, backdrop) || (fixedAncestor(top) !== null && fixedAncestor(element) === null);
     return Boolean(hidesWhatIsOutOfSight) && fixedAncestor(element) === null;
   };
 }

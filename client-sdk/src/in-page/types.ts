@@ -56,7 +56,7 @@ export interface ReadOptions {
 }
 
 /** What has happened in one document since the last action began. */
-export interface Happenings {
+export interface PageEvents {
   flashed: string[];
   submitted: boolean;
   refusedByValidation: boolean;
@@ -66,11 +66,11 @@ export interface Happenings {
   stirred: boolean;
 }
 
-export function nothingYet(): Happenings {
+export function noEvents(): PageEvents {
   return { flashed: [], submitted: false, refusedByValidation: false, intercepted: false, stirred: false };
 }
 
-export interface Reading extends Happenings {
+export interface DocumentReading extends PageEvents {
   nodes: RawNode[];
   title: string;
   loading: boolean;
@@ -93,9 +93,9 @@ export type Typing =
   | { manner: 'boxes'; pieces: string[]; dateOrder: string };
 
 /** Where a click on a target has to land. */
-export interface Surface {
+export interface ClickTarget {
   manner: 'plain' | 'cover' | 'parent';
-  /** From the corner of the surface's element. Absent for its centre. */
+  /** From the corner of the element that takes the click. Absent for its centre. */
   position?: { x: number; y: number };
 }
 
@@ -115,12 +115,12 @@ export interface Confinement {
 export type ListenerLookup = (target: Node) => Record<string, unknown[] | undefined>;
 
 export interface Reader {
-  /** A `Reading` as JSON, which crosses to the worker far faster than an object does. */
+  /** A `DocumentReading` as JSON, which crosses to the worker far faster than an object does. */
   read(options: ReadOptions, confinement: Confinement): string;
   element(index: number): Element | null;
   /** The indices of the nodes that may stand for the element, the nearest first. */
-  standingFor(element: Element): number[];
-  /** Starts a new record of happenings. */
+  nodesFor(element: Element): number[];
+  /** Starts a new record of page events. */
   begin(): void;
   /** The target's element if it still means what it meant when read. It is then guarded until the action lands. */
   aim(target: LocalTarget, typed: string): Element | null;
@@ -133,8 +133,8 @@ export interface Reader {
   /** One of the boxes of that plan. */
   box(at: number): Element | null;
   /** The element that takes a click for the target at this index. */
-  surfaceElement(index: number): Element | null;
-  surface(index: number): Surface;
+  clickElement(index: number): Element | null;
+  clickTarget(index: number): ClickTarget;
   /** Resolves when the document changes, or after `ms`. */
   changed(ms: number): Promise<void>;
   /** Scrolls by a screen, or until one of `texts` shows. False if they never did. */

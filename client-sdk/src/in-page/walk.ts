@@ -14,15 +14,15 @@ import {
   titleHintOf,
 } from './describe.js';
 import { childrenOf, isShown, tidy } from './dom.js';
-import { atOneMoment } from './dom-cache.js';
+import { withDomCache } from './dom-cache.js';
 import { controlOf, labelsOf } from './labels.js';
-import { isParked } from './off-screen.js';
+import { isMovedOffScreen } from './off-screen.js';
 import type { RawNode } from './types.js';
 
-export interface Entry {
+export interface TreeEntry {
   node: RawNode;
   element: Element;
-  children: Entry[];
+  children: TreeEntry[];
 }
 
 export interface WalkOptions {
@@ -31,7 +31,7 @@ export interface WalkOptions {
 }
 
 /** What an element's ancestors decide for it. */
-interface Setting {
+interface Inherited {
   /** Its text is out of sight, or is a field's name already. */
   muted: boolean;
   /** It is in a button or a link, whose pointer it only repeats. */
@@ -52,11 +52,11 @@ const ABILITIES = [
 /** Role-less elements with more text than this are containers that delegate events, not controls. */
 const MAX_CONTROL_TEXT = 300;
 
-export function isControl({ node }: Entry): boolean {
+export function isControl({ node }: TreeEntry): boolean {
   return Boolean(node.clickable || node.editable || node.inputType || node.role === 'iframe');
 }
 
-export function* descend(entries: Entry[]): Generator<Entry> {
+export function* descend(entries: TreeEntry[]): Generator<TreeEntry> {
   const stack = entries.toReversed();
   for (let entry = stack.pop(); entry; entry = stack.pop()) {
     yield entry;
@@ -64,19 +64,19 @@ export function* descend(entries: Entry[]): Generator<Entry> {
   }
 }
 
-function holdsControl(entries: Entry[]): boolean {
+function holdsControl(entries: TreeEntry[]): boolean {
   return entries.some((entry) => isControl(entry) || holdsControl(entry.children));
 }
 
 /** The text of the entries, leaving out that of controls among them. */
-function ownText(entries: Entry[]): string {
+function ownText(entries: TreeEntry[]): string {
   const texts = entries.filter((entry) => !isControl(entry)).map((entry) => entry.node.name || ownText(entry.children));
   return texts.filter(Boolean).join(' ');
 }
 
 /** Collects entries, joining runs of inline text as a reader would. */
-class Flow {
-  private readonly entries: Entry[] = [];
+class EntryCollector {
+  private readonly entries: TreeEntry[] = [];
   private text = '';
   private pieced = false;
 
@@ -92,36 +92,36 @@ class Flow {
     this.pieced = true;
   }
 
-  add(entries: Entry[]): void {
+  add(entries: TreeEntry[]): void {
     const [name, pieced] = [tidy(this.text), this.pieced];
     [this.text, this.pieced] = ['', false];
     if (name) this.entries.push({ node: { depth: 0, role: 'text', name, pieced }, element: this.block, children: [] });
     for (const entry of entries) this.entries.push(entry);
   }
 
-  end(): Entry[] {
+  end(): TreeEntry[] {
     this.add([]);
     return this.entries;
   }
 }
 
-export function walk(root: Element, options: WalkOptions): Entry[] {
-  const flow = new Flow(root);
-  atOneMoment(() => visit(root, flow, { muted: false, inButton: false }, options));
-  return flow.end();
+export function walk(root: Element, options: WalkOptions): TreeEntry[] {
+  const collector = new EntryCollector(root);
+  withDomCache(() => visit(root, collector, { muted: false, inButton: false }, options));
+  return collector.end();
 }
 
-function visitChildren(element: Element, flow: Flow, setting: Setting, options: WalkOptions): void {
+function visitChildren(element: Element, collector: EntryCollector, inherited: Inherited, options: WalkOptions): void {
   if (element.shadowRoot) options.onShadowRoot?.(element.shadowRoot);
   const isWord = (node: Node | null): boolean => node instanceof Element && (node.textContent ?? '').length > 1;
   for (const child of childrenOf(element)) {
-    if (child instanceof Text && !setting.muted) flow.write(child.data);
+    if (child instanceof Text && !inherited.muted) collector.write(child.data);
     if (!(child instanceof Element)) continue;
     // Inline elements that touch are set apart by their margins.
     if (child.previousSibling instanceof Element && getComputedStyle(child).display === 'inline') {
-      if (isWord(child.previousSibling) && isWord(child)) flow.space();
+      if (isWord(child.previousSibling) && isWord(child)) collector.space();
     }
-    visit(child, flow, setting, options);
+    visit(child, collector, inherited, options);
   }
 }
 
@@ -133,7 +133,7 @@ function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
     if (element.type === 'file' || (hasLabel && !isDecoy)) return false;
   }
   if (style.display === 'none' || style.visibility !== 'visible' || style.contentVisibility === 'hidden') return true;
-  if (element.getAttribute('aria-hidden') === 'true' || isParked(element, style)) return true;
+  if (element.getAttribute('aria-hidden') === 'true' || isMovedOffScreen(element, style)) return true;
   const clips =
     style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
   return clips && (element.clientHeight === 0 || element.clientWidth === 0) && !element.querySelector('[role=dialog]');
@@ -149,9 +149,14 @@ function isIcon(element: Element): boolean {
   return element.localName === 'svg' && element.querySelector('text') === null;
 }
 
-function visit(element: Element, flow: Flow, { muted, inButton }: Setting, options: WalkOptions): void {
+function visit(
+  element: Element,
+  collector: EntryCollector,
+  { muted, inButton }: Inherited,
+  options: WalkOptions,
+): void {
   if (UNSEEN.test(element.localName)) return;
-  if (element.localName === 'br') return flow.space();
+  if (element.localName === 'br') return collector.space();
   const style = getComputedStyle(element);
   if (isHidden(element, style)) return;
 
@@ -183,16 +188,16 @@ function visit(element: Element, flow: Flow, { muted, inButton }: Setting, optio
   if (isWrapper && /^(inline|contents)$/.test(style.display) && !acts() && !isPointer && !listens) {
     if (isIcon(element)) return;
     const flows = !(element instanceof SVGElement) || element.localName === 'tspan';
-    if (flows && !hidesControls(element)) return visitChildren(element, flow, { muted: mute, inButton }, options);
+    if (flows && !hidesControls(element)) return visitChildren(element, collector, { muted: mute, inButton }, options);
   }
 
-  const inner = new Flow(element);
+  const inner = new EntryCollector(element);
   if (element instanceof HTMLSelectElement) inner.add(optionsOf(element));
   else if (!field && role !== 'iframe' && !isIcon(element)) {
-    const setting = { muted: mute && !isClickRole(role), inButton: inButton || /^(button|link)$/.test(role) };
-    visitChildren(element, inner, setting, options);
+    const inherited = { muted: mute && !isClickRole(role), inButton: inButton || /^(button|link)$/.test(role) };
+    visitChildren(element, inner, inherited, options);
   }
-  const entry: Entry = { node, element, children: inner.end() };
+  const entry: TreeEntry = { node, element, children: inner.end() };
   if (isClickRole(role)) absorbPlainChild(entry);
   const nested = holdsControl(entry.children);
   const isSmall = (): boolean => entry.children.length <= 20 && ownText(entry.children).length <= MAX_CONTROL_TEXT;
@@ -205,7 +210,7 @@ function visit(element: Element, flow: Flow, { muted, inButton }: Setting, optio
     if (only && isControl(only) && others.length === 0 && !hasAuthoredName(element)) {
       // A button inside a link is one action.
       only.node.url ||= element.getAttribute('href') ?? '';
-      return flow.add([only]);
+      return collector.add([only]);
     }
     const isPlain = text !== '' && (nested || !element.firstElementChild) && role !== 'combobox';
     node.name = isPlain && !hasAuthoredName(element) && !hasLabel(element) ? text : nameOf(element);
@@ -240,17 +245,17 @@ function visit(element: Element, flow: Flow, { muted, inButton }: Setting, optio
 
   if (field || acts()) identify(entry, options);
   else if (role === 'rowgroup' || (isWrapper && entry.children.length < 2 && !element.className))
-    return flow.add(entry.children);
+    return collector.add(entry.children);
   else if (role === 'img' && !node.name) return;
-  flow.add([entry]);
+  collector.add([entry]);
 }
 
 /** A control whose only content is a span that listens too is one control, with the outer one's role. */
-function absorbPlainChild(entry: Entry): void {
+function absorbPlainChild(entry: TreeEntry): void {
   const [only, ...others] = entry.children;
   if (!only?.node.clickable || others.length > 0 || !/^(generic|img)$/.test(only.node.role)) return;
   const { name, role } = only.node;
-  const caption: Entry[] =
+  const caption: TreeEntry[] =
     name && role !== 'img' ? [{ node: { depth: 0, role: 'text', name }, element: only.element, children: [] }] : [];
   entry.children = [...caption, ...only.children];
 }
@@ -260,7 +265,7 @@ function hasLabel(element: Element): boolean {
 }
 
 /** The trigger of a hover menu is its only visible control, or else the element that holds the menu. */
-function markHover(entry: Entry, options: WalkOptions): void {
+function markHover(entry: TreeEntry, options: WalkOptions): void {
   const visible = Array.from(descend(entry.children)).filter((inner) => inner.node.name);
   const [only] = visible;
   if (only && visible.length === 1 && isControl(only)) {
@@ -272,7 +277,7 @@ function markHover(entry: Entry, options: WalkOptions): void {
   }
 }
 
-function identify({ node, element }: Entry, options: WalkOptions): void {
+function identify({ node, element }: TreeEntry, options: WalkOptions): void {
   Object.assign(node, stateOf(element));
   node.testId = element.getAttribute(options.testIdAttribute) ?? '';
   if (node.role === 'link') node.url = element.getAttribute('href') ?? '';
@@ -282,8 +287,8 @@ function identify({ node, element }: Entry, options: WalkOptions): void {
   else node.hint = titleHintOf(element, node.name ?? '');
 }
 
-function optionsOf(parent: Element): Entry[] {
-  return Array.from(parent.children).flatMap((element): Entry[] => {
+function optionsOf(parent: Element): TreeEntry[] {
+  return Array.from(parent.children).flatMap((element): TreeEntry[] => {
     if (element instanceof HTMLOptGroupElement) {
       return [{ node: { depth: 0, role: 'group', name: tidy(element.label) }, element, children: optionsOf(element) }];
     }

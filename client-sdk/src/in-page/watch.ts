@@ -1,7 +1,7 @@
 /** Notices what happens between two readings: changes, text that comes and goes, submits and refusals. */
-import { isShown, parentOf, skeleton } from './dom.js';
-import { isInParked } from './off-screen.js';
-import { nothingYet } from './types.js';
+import { isShown, parentOf, withoutNumbers } from './dom.js';
+import { isInsideOffScreen } from './off-screen.js';
+import { noEvents } from './types.js';
 import { descend, walk } from './walk.js';
 
 const MAX_MESSAGE = 300;
@@ -12,13 +12,13 @@ const MAX_RESTLESS = 50;
 const RESTLESS_AFTER = 3;
 
 function isInSight(element: Element): boolean {
-  return element.isConnected && isShown(element) && !isInParked(element);
+  return element.isConnected && isShown(element) && !isInsideOffScreen(element);
 }
 
 export class Watch {
   /** Rises with every change to the document. */
   version = 0;
-  happenings = nothingYet();
+  pageEvents = noEvents();
   /** The parent of the action's target. */
   neighbourhood: Element | null = null;
   readonly refused = new WeakSet<EventTarget>();
@@ -35,18 +35,18 @@ export class Watch {
     if (this.roots.has(root)) return;
     this.roots.add(root);
     this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-    root.addEventListener('submit', () => (this.happenings.submitted = true), true);
+    root.addEventListener('submit', () => (this.pageEvents.submitted = true), true);
     const onInvalid = (event: Event): void => {
       // A page may check its own form as it loads.
       if (!this.hasActed) return;
       if (event.target) this.refused.add(event.target);
-      this.happenings.refusedByValidation = true;
+      this.pageEvents.refusedByValidation = true;
     };
     root.addEventListener('invalid', onInvalid, true);
   }
 
   begin(): void {
-    [this.happenings, this.neighbourhood] = [nothingYet(), null];
+    [this.pageEvents, this.neighbourhood] = [noEvents(), null];
     this.recent = new WeakMap();
     this.showing.clear();
     this.hasActed = true;
@@ -61,7 +61,7 @@ export class Watch {
 
   isRestless(element: Element, text: string): boolean {
     const near = (other: Element): boolean => other.contains(element) || element.contains(other);
-    return this.restless.some((known) => known.shape === skeleton(text) && near(known.element));
+    return this.restless.some((known) => known.shape === withoutNumbers(text) && near(known.element));
   }
 
   private onChange(records: MutationRecord[]): void {
@@ -69,7 +69,7 @@ export class Watch {
     this.waiters.splice(0).forEach((wake) => wake());
     const isSmall = (node: Node | null): node is Element =>
       node instanceof Element && (node.textContent ?? '').length <= MAX_MESSAGE;
-    this.happenings.stirred ||= records.some(
+    this.pageEvents.stirred ||= records.some(
       (mutation) => mutation.type === 'attributes' && this.neighbourhood?.contains(mutation.target),
     );
     const touched = new Set<Element>();
@@ -86,12 +86,12 @@ export class Watch {
 
   /** A text that has gone moves to the end, so that all after it in the list came later. */
   private noteGone(hasGone: (text: string, element: Element) => boolean): void {
-    const gone = this.happenings.flashed.filter((text) => {
+    const gone = this.pageEvents.flashed.filter((text) => {
       const element = this.showing.get(text);
       return element !== undefined && hasGone(text, element);
     });
     for (const text of gone) this.showing.delete(text);
-    this.happenings.flashed = [...this.happenings.flashed.filter((text) => !gone.includes(text)), ...gone];
+    this.pageEvents.flashed = [...this.pageEvents.flashed.filter((text) => !gone.includes(text)), ...gone];
   }
 
   private note(element: Element): void {
@@ -99,23 +99,23 @@ export class Watch {
     const texts = entries.filter(({ node }) => /^(text|heading)$/.test(node.role)).map(({ node }) => node.name ?? '');
     const before = this.recent.get(element) ?? { texts: [], ticks: 0 };
     const ticked = texts.filter(
-      (text, at) => text !== before.texts[at] && skeleton(text) === skeleton(before.texts[at] ?? ''),
+      (text, at) => text !== before.texts[at] && withoutNumbers(text) === withoutNumbers(before.texts[at] ?? ''),
     );
     const ticks = before.ticks + Math.min(ticked.length, 1);
     this.recent.set(element, { texts, ticks });
     for (const text of ticks + 1 >= RESTLESS_AFTER ? ticked : []) {
       if (!this.isRestless(element, text) && this.restless.length < MAX_RESTLESS)
-        this.restless.push({ element, shape: skeleton(text) });
+        this.restless.push({ element, shape: withoutNumbers(text) });
     }
-    this.noteGone((text, shower) => element.contains(shower) && !texts.includes(text));
+    this.noteGone((text, holder) => element.contains(holder) && !texts.includes(text));
     const lasting = (text: string): boolean =>
-      !texts.some((other) => skeleton(other) === skeleton(text) && this.isRestless(element, other));
-    this.happenings.flashed = Array.from(new Set([...this.happenings.flashed, ...texts]))
+      !texts.some((other) => withoutNumbers(other) === withoutNumbers(text) && this.isRestless(element, other));
+    this.pageEvents.flashed = Array.from(new Set([...this.pageEvents.flashed, ...texts]))
       .filter(lasting)
       .slice(0, MAX_FLASHED);
-    for (const text of this.showing.keys()) if (!this.happenings.flashed.includes(text)) this.showing.delete(text);
-    for (const { node, element: shower } of entries) {
-      if (node.name && this.happenings.flashed.includes(node.name)) this.showing.set(node.name, shower);
+    for (const text of this.showing.keys()) if (!this.pageEvents.flashed.includes(text)) this.showing.delete(text);
+    for (const { node, element: holder } of entries) {
+      if (node.name && this.pageEvents.flashed.includes(node.name)) this.showing.set(node.name, holder);
     }
   }
 }

@@ -4,7 +4,7 @@ import { currentStack, type Location } from '../playwright/calls.js';
 import type { Snapshot } from './browser/snapshot.js';
 import type { Settings } from './options.js';
 
-export interface Deed {
+export interface ActionEvent {
   action: Action;
   /** The page that it was performed on. */
   snapshot: Snapshot;
@@ -13,19 +13,19 @@ export interface Deed {
   stack: Location[];
 }
 
-export type Witness = (deed: Omit<Deed, 'stack'>) => void;
+export type ActionListener = (event: Omit<ActionEvent, 'stack'>) => void;
 
-let listener: ((deed: Deed) => void) | undefined;
+let listener: ((event: ActionEvent) => void) | undefined;
 
 /** Returns the function that stops listening. */
-export function listenToDeeds(onDeed: (deed: Deed) => void): () => void {
-  listener = onDeed;
+export function listenToActions(onAction: (event: ActionEvent) => void): () => void {
+  listener = onAction;
   return () => (listener = undefined);
 }
 
 /** For one call of `intent`, before that awaits anything. Nothing if nobody listens. */
-export function witnessOfCaller(page: Settings['page']): Witness | undefined {
+export function listenerForCaller(page: Settings['page']): ActionListener | undefined {
   if (!listener) return undefined;
   const stack = currentStack(page);
-  return (deed) => listener?.({ ...deed, stack });
+  return (event) => listener?.({ ...event, stack });
 }

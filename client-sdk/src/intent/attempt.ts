@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
-import { Link, type Response, type Start, type Request } from '../broker/attempt-stream.js';
+import { AttemptConnection, type Response, type Start, type Request } from '../broker/attempt-stream.js';
 import {
   DecisionSchema,
   OutcomeKind,
@@ -15,7 +15,7 @@ import {
   type Outcome,
 } from '../broker/gen/decision_broker/v1/attempt_pb.js';
 import { ActionStatus } from '../broker/gen/decision_broker/v1/page_pb.js';
-import { IntentError, outcomeName, story } from '../broker/intent-error.js';
+import { IntentError, outcomeName, describeFailure } from '../broker/intent-error.js';
 import { Masker, type Memory } from '../masking/masker.js';
 import { credentialsInAim, scrubAll } from '../masking/outgoing.js';
 import { learnFrom } from '../masking/sources/intents.js';
@@ -23,10 +23,10 @@ import { TRACE, VALUES, seal } from '../run/attachments.js';
 import { currentRun, testOf } from '../run/identity.js';
 import { offTheClock, timeLeft } from '../run/test-clock.js';
 import { within } from '../util/time.js';
-import type { Witness } from './action-events.js';
+import type { ActionListener } from './action-events.js';
 import type { Aim } from './aim.js';
 import { LATER_VERBS } from './browser/act.js';
-import { Driver, type Seen } from './browser/driver.js';
+import { Driver, type MaskedObservation } from './browser/driver.js';
 import type { Settings } from './options.js';
 import { confirmRoutes, holdRoute } from './routes.js';
 import { tagOf, type ValueKind } from './values.js';
@@ -72,7 +72,7 @@ export class Attempt {
     { words: aim, verifiers }: Aim,
     private readonly settings: Settings,
     private readonly info: TestInfo | undefined,
-    private readonly witness?: Witness,
+    private readonly onAction?: ActionListener,
   ) {
     const { inputs, secrets, files, deferred, actions, success, maxSteps, timeout, page } = settings;
     const owner = info ?? page.context();
@@ -123,22 +123,23 @@ export class Attempt {
   async run(): Promise<IntentResult> {
     await confirmRoutes(this.info);
     const driver = new Driver(this.settings, this.title, this.masker);
-    let link: Link | undefined;
+    let connection: AttemptConnection | undefined;
     let outcome: Outcome | undefined;
     try {
-      link = await offTheClock(this.info, Link.open({ ...this.start, url: driver.url }));
-      outcome = this.confirmed(await this.converse(link, driver));
+      connection = await offTheClock(this.info, AttemptConnection.open({ ...this.start, url: driver.url }));
+      outcome = this.confirmed(await this.runDecisions(connection, driver));
     } finally {
-      link?.close();
+      connection?.close();
       await driver.close();
-      await this.attachTrace(link?.attemptId, outcome);
+      await this.attachTrace(connection?.attemptId, outcome);
     }
     for (const description of scrubAll(outcome.healed)) this.info?.annotations.push({ type: 'healed', description });
     const { warnings } = outcome;
     for (const description of scrubAll(warnings)) this.info?.annotations.push({ type: 'warning', description });
     if (this.info && outcome.route.length > 0) holdRoute(this.info, this.start.test, outcome.route);
     const name = outcomeName(outcome.kind);
-    if (name !== 'completed') throw new IntentError(name, `${story(outcome, this.url)}\n\nStep by step: ${link.url}`);
+    if (name !== 'completed')
+      throw new IntentError(name, `${describeFailure(outcome, this.url)}\n\nStep by step: ${connection.url}`);
     const { modelCalls = 0, costNanoUsd = 0n } = outcome.usage ?? {};
     return {
       steps: outcome.steps,
@@ -152,20 +153,22 @@ export class Attempt {
 
   /** No word of the broker's makes up for assertions that have not run and held. */
   private confirmed(outcome: Outcome): Outcome {
-    const reason = outcome.kind === OutcomeKind.COMPLETED && this.verifier.objection;
+    const reason = outcome.kind === OutcomeKind.COMPLETED && this.verifier.unmetCheck;
     return reason ? { ...outcome, kind: OutcomeKind.UNVERIFIED, reason, route: new Uint8Array() } : outcome;
   }
 
-  private async converse(link: Link, driver: Driver): Promise<Outcome> {
-    const observed = (seen: Seen, afterDecision: number): Request => ({
+  private async runDecisions(connection: AttemptConnection, driver: Driver): Promise<Outcome> {
+    const observed = (seen: MaskedObservation, afterDecision: number): Request => ({
       case: 'observation',
       value: { ...seen, afterDecision, deferred: Array.from(this.settings.deferred.keys()) },
     });
     // An exception may come a moment after the effect that a replay waits for.
     const mayHurry = !this.settings.failOnPageError;
-    let work: Promise<Request | undefined> = driver.observe(link.isBrisk && mayHurry).then((seen) => observed(seen, 0));
+    let work: Promise<Request | undefined> = driver
+      .observe(connection.isBrisk && mayHurry)
+      .then((seen) => observed(seen, 0));
     for (let performed = 0; ;) {
-      const response = await this.exchange(link, work);
+      const response = await this.exchange(connection, work);
       if (response.case === 'outcome') return response.value;
       const decision = response.value;
       const { action, number } = decision;
@@ -183,7 +186,7 @@ export class Attempt {
           return observed(await driver.lookAfter(() => this.verifyPart(part), action, pace), number);
         const seen = await driver.perform(action, pace);
         if (seen.lastAction?.status === ActionStatus.DONE)
-          this.witness?.({ action, snapshot, settings: this.settings });
+          this.onAction?.({ action, snapshot, settings: this.settings });
         return observed(seen, number);
       };
       if (action.verb !== Verb.LOOK_AGAIN) this.decisions.push(decision);
@@ -207,28 +210,28 @@ export class Attempt {
   }
 
   /** Sends what the work yields and returns the answer. The broker may end the attempt while the work goes on. */
-  private async exchange(link: Link, work: Promise<Request | undefined>): Promise<Response> {
-    const response = link.next();
+  private async exchange(connection: AttemptConnection, work: Promise<Request | undefined>): Promise<Response> {
+    const response = connection.next();
     const done = work.then((request) => ({ request }));
     const first = await within(
       Math.min(timeLeft(this.info), MAX_TIMER_MS),
       Promise.race([done, response.then(() => 'answered' as const)]),
     );
     if (first === undefined) {
-      link.send({
+      connection.send({
         case: 'giveUp',
         value: { reason: "the test's own timeout is about to run out; raise it with test.setTimeout" },
       });
     } else if (first !== 'answered' && first.request) {
       if (first.request.case === 'observation') this.url = first.request.value.url ?? '';
-      link.send(first.request);
+      connection.send(first.request);
     }
     return offTheClock(this.info, response);
   }
 
   private async verify(driver: Driver): Promise<Request | undefined> {
     if (!this.verifier.has('aim')) return undefined;
-    return { case: 'verification', value: { ...(await this.verifier.run('aim')), troubles: driver.troubles } };
+    return { case: 'verification', value: { ...(await this.verifier.run('aim')), troubles: driver.pageErrors } };
   }
 
   private verifyPart(part: number): Promise<Verified> {

@@ -1,7 +1,7 @@
 /** The `intent` function, as a fixture and on its own. */
 import { test as base, type Page, type TestInfo } from '@playwright/test';
 import { Network } from '../effects/network.js';
-import { TroubleWatch } from '../effects/page-errors.js';
+import { PageErrorWatch } from '../effects/page-errors.js';
 import { WriteWatch } from '../effects/writes.js';
 import { learnFrom, watchContextOf } from '../masking/sources/intents.js';
 import { lookBeforeTyping } from '../masking/sources/shown.js';
@@ -10,13 +10,13 @@ import { obstacleToIntents } from '../playwright/checks.js';
 import { noteStart } from '../run/test-clock.js';
 import { test as withSightings } from '../steps/fixtures.js';
 import { trial } from '../steps/trial-hooks.js';
-import { witnessOfCaller } from './action-events.js';
+import { listenerForCaller } from './action-events.js';
 import { readAim, type IntentAim } from './aim.js';
 import { Attempt, type IntentResult } from './attempt.js';
-import { resolveOptions, type IntentOptions, type Surroundings } from './options.js';
+import { resolveOptions, type IntentOptions, type ProjectSettings } from './options.js';
 import { confirmRoutes } from './routes.js';
 
-/** Pursues an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
+/** Carries out an aim: a string, split at sentences and clauses, or an array of parts taken as given. */
 export type Intent = (aim: IntentAim, options?: IntentOptions) => Promise<IntentResult>;
 
 export interface IntentFixtures {
@@ -33,24 +33,24 @@ function runningTest(): TestInfo | undefined {
   }
 }
 
-function bind(surroundings: Surroundings, defaults: IntentOptions): Intent {
+function bind(configured: ProjectSettings, defaults: IntentOptions): Intent {
   const obstacle = obstacleToIntents();
   if (obstacle) return () => Promise.reject(new Error(`decision-broker: ${obstacle}`));
   // From here on, so that an attempt knows of requests that the test set off just before it.
-  Network.of(surroundings.page.context());
-  TroubleWatch.of(surroundings.page.context());
-  WriteWatch.of(surroundings.page.context());
-  watchContextOf(surroundings.page);
+  Network.of(configured.page.context());
+  PageErrorWatch.of(configured.page.context());
+  WriteWatch.of(configured.page.context());
+  watchContextOf(configured.page);
   return async (given, options = {}) => {
     const aim = readAim(given);
     const info = runningTest();
-    const witness = witnessOfCaller(surroundings.page);
-    const settings = await resolveOptions(surroundings, defaults, options);
+    const onAction = listenerForCaller(configured.page);
+    const settings = await resolveOptions(configured, defaults, options);
     if (trial?.routes === 'off') settings.routes = 'off';
     const { page } = settings;
     watchContextOf(page);
     await Promise.all([learnFrom(page), lookBeforeTyping(page, () => noteIntentValues(settings))]);
-    const attempt = new Attempt(aim, settings, info, witness);
+    const attempt = new Attempt(aim, settings, info, onAction);
     // Again, for the values that functions gave on the way.
     const run = (): Promise<IntentResult> => attempt.run().finally(() => noteIntentValues(settings));
     return info ? base.step(`Intent: ${attempt.title}`, run, { box: true }) : run();
@@ -62,7 +62,7 @@ export function createIntent(page: Page, defaults: IntentOptions = {}): Intent {
   const info = runningTest();
   if (info) noteStart(info);
   const { baseURL, testIdAttribute, intentOptions } = (info?.project.use ?? {}) as Partial<
-    Surroundings & IntentFixtures
+    ProjectSettings & IntentFixtures
   >;
   return bind({ page, baseURL, testIdAttribute }, { ...intentOptions, ...defaults });
 }

@@ -41,7 +41,7 @@ export interface IntentOptions {
 }
 
 /** What the Playwright configuration contributes. */
-export interface Surroundings {
+export interface ProjectSettings {
   page: Page;
   baseURL?: string;
   testIdAttribute?: string;
@@ -127,7 +127,7 @@ async function valuesOf(options: IntentOptions): Promise<Record<Deferred['kind']
 
 /** Named values and `avoid` add to the suite's defaults; every other option replaces its default. */
 export async function resolveOptions(
-  surroundings: Surroundings,
+  project: ProjectSettings,
   suiteOptions: IntentOptions,
   ownOptions: IntentOptions,
 ): Promise<Settings> {
@@ -150,8 +150,8 @@ export async function resolveOptions(
     origins: merged.origins === undefined ? undefined : [merged.origins].flat(),
     success: [merged.success ?? []].flat(),
     avoid: [suite.avoid ?? [], own.avoid ?? []].flat(),
-    page: merged.page ?? merged.within?.page() ?? surroundings.page,
-    baseURL: surroundings.baseURL,
-    testIdAttribute: surroundings.testIdAttribute ?? 'data-testid',
+    page: merged.page ?? merged.within?.page() ?? project.page,
+    baseURL: project.baseURL,
+    testIdAttribute: project.testIdAttribute ?? 'data-testid',
   };
 }

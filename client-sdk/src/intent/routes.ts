@@ -17,26 +17,26 @@ const WITHDRAW_MS = 2000;
 /** Time for the connection to find another replica. */
 const RETRY_MS = 300;
 
-interface Held {
+interface PendingRoute {
   info: TestInfo;
   test: Start['test'];
   route: Uint8Array;
   from: BrokerClient;
 }
 
-let held: Held[] = [];
+let held: PendingRoute[] = [];
 
 export function holdRoute(info: TestInfo, test: Start['test'], route: Uint8Array): void {
   held.push({ info, test, route, from: broker() });
 }
 
-function isToBeStored({ info }: Held): boolean {
+function isToBeStored({ info }: PendingRoute): boolean {
   const hasPassed = info.status === 'passed' && info.expectedStatus === 'passed';
   return hasPassed && (!trial || trial.routes === 'add');
 }
 
 /** A failure needs no warning: the broker soon stops sharing the route by itself. */
-function withdraw({ test }: Held): Promise<unknown> {
+function withdraw({ test }: PendingRoute): Promise<unknown> {
   const request = { run: currentRun(), test };
   return broker()
     .call(RouteService.method.withdrawRoutes, request, WITHDRAW_MS)

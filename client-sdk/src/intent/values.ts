@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto';
 
 const TAG_BITS = 12;
 
-type Plain = string | number;
-export type Value<T = Plain> = T | (() => T | Promise<T>);
+type PlainValue = string | number;
+export type Value<T = PlainValue> = T | (() => T | Promise<T>);
 type Named<T> = Record<string, Value<T> | undefined>;
 /** A function is called when the attempt begins, and again for a value that it did not have then. */
-export type Values<T = Plain> = Record<string, Value<T>> | (() => Named<T> | Promise<Named<T>>);
+export type Values<T = PlainValue> = Record<string, Value<T>> | (() => Named<T> | Promise<Named<T>>);
 
 export type ValueKind = 'inputs' | 'secrets' | 'urls';
 

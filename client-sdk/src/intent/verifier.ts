@@ -48,7 +48,7 @@ export class Verifier {
   }
 
   /** Why the broker's word that the aim is reached cannot be taken, if it cannot. */
-  get objection(): string | undefined {
+  get unmetCheck(): string | undefined {
     for (const subject of this.functions.keys()) {
       const name = subject === 'aim' ? '`verify`' : `the \`verify\` of part ${subject + 1}`;
       const result = this.results.get(subject);

@@ -1,5 +1,5 @@
 /** Whether letters that a text shares with a secret are an echo of it, or chance. `docs/data.md` gives these limits. */
-import type { Essence } from './normalised-text.js';
+import type { NormalisedText } from './normalised-text.js';
 import { partMask, type Span } from './spans.js';
 import { isOwnWording, isProse } from './words.js';
 
@@ -19,7 +19,7 @@ const GROUPING = /[\s\-‐–—·_./()\\\p{Cf}]/gu;
 const SPACED_DIGITS = /^[\d\s\-‐–—·•|\p{Cf}]+$/u;
 
 export interface Secret {
-  essence: Essence;
+  normalised: NormalisedText;
   mask: string;
 }
 
@@ -32,13 +32,13 @@ export interface Shared {
 }
 
 /** As 1234 does in the days of a month, and 0000 in a row of zeros. */
-function continuesSeries(text: Essence, { from, to }: Shared): boolean {
+function continuesSeries(text: NormalisedText, { from, to }: Shared): boolean {
   const isSeries = (digits: string): boolean => /^(\d)\1+$/.test(digits) || '0123456789'.includes(digits);
   const wider = [text.letters.slice(Math.max(from - 1, 0), to), text.letters.slice(from, to + 1)];
   return wider.some((digits) => digits.length > to - from && isSeries(digits));
 }
 
-function standsOut(text: Essence, shared: Shared): boolean {
+function standsOut(text: NormalisedText, shared: Shared): boolean {
   const { from, to } = shared;
   const [letters, written] = [text.letters.slice(from, to), text.written(from, to)];
   if (letters.length >= MIN_UNMISTAKABLE) return true;
@@ -63,20 +63,20 @@ function reach(text: string, position: number, symbols: string, step: 1 | -1): n
   return reached;
 }
 
-function wholeEcho(text: Essence, shared: Shared): Span | undefined {
-  const { essence, mask } = shared.secret;
-  const { length } = essence.letters;
+function wholeEcho(text: NormalisedText, shared: Shared): Span | undefined {
+  const { normalised, mask } = shared.secret;
+  const { length } = normalised.letters;
   const inner = text.place(shared.from, shared.to);
-  const start = reach(text.text, inner.start, essence.gapBefore(0), -1);
-  const end = reach(text.text, inner.end, essence.gapBefore(length), 1);
+  const start = reach(text.text, inner.start, normalised.gapBefore(0), -1);
+  const end = reach(text.text, inner.end, normalised.gapBefore(length), 1);
   const written = text.text.slice(start, end);
-  if (isOwnWording(written, essence.written(0, length)) || !standsOut(text, shared)) return undefined;
+  if (isOwnWording(written, normalised.written(0, length)) || !standsOut(text, shared)) return undefined;
   const ungrouped = (spelling: string): string => spelling.replace(GROUPING, '').normalize().toUpperCase();
-  return { start, end, mask: ungrouped(written) === ungrouped(essence.text) ? mask : partMask(mask) };
+  return { start, end, mask: ungrouped(written) === ungrouped(normalised.text) ? mask : partMask(mask) };
 }
 
 /** Without the first letters of the next word, or the last of the one before, which fit by chance. */
-function trimmed(text: Essence, shared: Shared): Shared {
+function trimmed(text: NormalisedText, shared: Shared): Shared {
   const strays = Array.from({ length: MIN_SHARED - 1 }, (_, count) => count + 1);
   const stray = (edge: number, step: 1 | -1): number =>
     text.isBorder(edge) ? 0 : (strays.find((count) => /\s/.test(text.gapBefore(edge + step * count))) ?? 0);
@@ -85,17 +85,17 @@ function trimmed(text: Essence, shared: Shared): Shared {
 }
 
 /** The first or last few characters, by which people tell keys apart. */
-function isAbbreviation(text: Essence, { secret, from, to, offset }: Shared): boolean {
+function isAbbreviation(text: NormalisedText, { secret, from, to, offset }: Shared): boolean {
   const { length } = text.letters.slice(from, to);
-  const isAtAnEnd = offset === 0 || offset + length === secret.essence.letters.length;
+  const isAtAnEnd = offset === 0 || offset + length === secret.normalised.letters.length;
   if (length < MIN_MIXED || !isAtAnEnd || !text.isBorder(from) || !text.isBorder(to)) return false;
   const written = text.written(from, to);
   if (length >= MIN_NUMBER && /^[\d -]+$/.test(written)) return true;
-  return secret.essence.text.includes(written) && /\d|\p{Ll}\p{Lu}/u.test(written);
+  return secret.normalised.text.includes(written) && /\d|\p{Ll}\p{Lu}/u.test(written);
 }
 
-export function echoOf(text: Essence, shared: Shared): Span | undefined {
-  if (shared.to - shared.from === shared.secret.essence.letters.length) return wholeEcho(text, shared);
+export function echoOf(text: NormalisedText, shared: Shared): Span | undefined {
+  if (shared.to - shared.from === shared.secret.normalised.letters.length) return wholeEcho(text, shared);
   if (shared.to - shared.from < MIN_MIXED) return undefined;
   const part = trimmed(text, shared);
   const length = part.to - part.from;

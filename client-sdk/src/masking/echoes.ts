@@ -1,7 +1,7 @@
 /** Finds secrets in other spellings than their own, in one pass over a text however many there are. */
 import { CONTROL_BORDER, MIN_PROSE, MIN_SHARED, echoOf, type Secret, type Shared } from './echo-rules.js';
 import { elisions } from './elisions.js';
-import { Essence } from './normalised-text.js';
+import { NormalisedText } from './normalised-text.js';
 import { partMask, type Span } from './spans.js';
 
 /** Bounds the work for a secret that repeats itself. */
@@ -26,7 +26,7 @@ function keyAt(letters: string, at: number): number {
 }
 
 function grow(letters: string, at: number, { secret, offset }: Seed): Shared {
-  const own = secret.essence.letters;
+  const own = secret.normalised.letters;
   const agrees = (step: number): boolean => own[offset + step] === letters[at + step];
   let [back, ahead] = [0, 0];
   while (back < offset && agrees(-back - 1)) back++;
@@ -49,10 +49,10 @@ export class Echoes {
   }
 
   add({ value, mask }: { value: string; mask: string }): void {
-    const secret = { essence: new Essence(value), mask };
-    if (secret.essence.letters.length < MIN_SHARED) return;
+    const secret = { normalised: new NormalisedText(value), mask };
+    if (secret.normalised.letters.length < MIN_SHARED) return;
     this.secrets.push(secret);
-    this.sow(secret);
+    this.addSeeds(secret);
   }
 
   isTold(text: string): boolean {
@@ -61,8 +61,8 @@ export class Echoes {
 
   within(text: string): Span[] {
     if (this.secrets.length === 0 || text.length < MIN_SHARED) return [];
-    const essence = new Essence(text);
-    const spans = [...this.runs(essence), ...elisions(essence, this.secrets)];
+    const normalised = new NormalisedText(text);
+    const spans = [...this.runs(normalised), ...elisions(normalised, this.secrets)];
     return spans.filter(({ start, end }) => !this.isTold(text.slice(start, end)));
   }
 
@@ -90,8 +90,8 @@ export class Echoes {
 
   /** Like `across`, for a list that has lost its order and its repeats: the texts that a secret can be put together from. */
   among(texts: string[]): Span[][] {
-    const pieces = texts.map((text) => new Essence(text).letters);
-    const spelled = this.secrets.map(({ essence, mask }) => ({ mask, used: tiling(essence.letters, pieces) }));
+    const pieces = texts.map((text) => new NormalisedText(text).letters);
+    const spelled = this.secrets.map(({ normalised, mask }) => ({ mask, used: tiling(normalised.letters, pieces) }));
     return texts.map((text, at) =>
       spelled
         .filter(({ used }) => used.includes(pieces[at] ?? ''))
@@ -99,8 +99,8 @@ export class Echoes {
     );
   }
 
-  private sow(secret: Secret): void {
-    const { letters } = secret.essence;
+  private addSeeds(secret: Secret): void {
+    const { letters } = secret.normalised;
     for (let offset = 0; offset + MIN_SHARED <= letters.length; offset++) {
       const seeds = this.seeds.get(keyAt(letters, offset)) ?? [];
       if (seeds.at(-MAX_SEEDS_ALIKE)?.secret !== secret) seeds.push({ secret, offset });
@@ -108,7 +108,7 @@ export class Echoes {
     }
   }
 
-  private runs(text: Essence): Span[] {
+  private runs(text: NormalisedText): Span[] {
     const spans: Span[] = [];
     const latest = new Map<Secret, Shared>();
     for (let at = 0; at + MIN_SHARED <= text.letters.length; at++) {

@@ -1,6 +1,6 @@
 /** The ends of a secret, where the text marks that the rest is left out: `sk_4f…9c`, `•••• 4242`. */
 import { MIN_PROSE, MIN_SHARED, type Secret } from './echo-rules.js';
-import type { Essence } from './normalised-text.js';
+import type { NormalisedText } from './normalised-text.js';
 import { partMask, type Span } from './spans.js';
 import { isPlainWord, isStockPhrase } from './words.js';
 
@@ -8,7 +8,7 @@ const MARK = /(?<dots>…|\.{3,})|[*∗]{3,}|[•●·]{2,}|[xX]{4,}/g;
 /** Longest first. A longer end needs no mark to be found. */
 const LENGTHS = Array.from({ length: MIN_PROSE }, (_, at) => MIN_PROSE - at);
 
-interface Mark {
+interface Ellipsis {
   /** How many of the text's letters come before the mark, and before what follows it. */
   before: number;
   after: number;
@@ -16,7 +16,7 @@ interface Mark {
   mayPrecedeTail: boolean;
 }
 
-function markAt(text: Essence, found: RegExpExecArray): Mark {
+function markAt(text: NormalisedText, found: RegExpExecArray): Ellipsis {
   const [start, end] = [found.index, found.index + found[0].length];
   const [before, after] = [text.countBefore(start), text.countBefore(end)];
   const neighbours = text.place(after, before);
@@ -27,12 +27,12 @@ function markAt(text: Essence, found: RegExpExecArray): Mark {
 }
 
 /** As "Secret…" is, though the secret is Secret123. Half a word is not. `cut` is where the secret goes on. */
-function isOwnWord(written: string, secret: Essence, cut: number): boolean {
+function isOwnWord(written: string, secret: NormalisedText, cut: number): boolean {
   return isStockPhrase(written) || (isPlainWord(written) && (secret.isBorder(cut) || !secret.text.includes(written)));
 }
 
-function endsAround(text: Essence, mark: Mark, { essence, mask }: Secret): Span | undefined {
-  const { letters } = essence;
+function endsAround(text: NormalisedText, mark: Ellipsis, { normalised, mask }: Secret): Span | undefined {
+  const { letters } = normalised;
   const { before, after } = mark;
   const isHead = (length: number): boolean =>
     text.letters[before - length] === letters[0] &&
@@ -46,11 +46,11 @@ function endsAround(text: Essence, mark: Mark, { essence, mask }: Secret): Span 
   const tail = (mark.mayPrecedeTail && LENGTHS.find(isTail)) || 0;
   if (head + tail < MIN_SHARED) return undefined;
   const [from, to] = [head ? before - head : after, tail ? after + tail : before];
-  if (isOwnWord(text.written(from, to), essence, head || letters.length - tail)) return undefined;
+  if (isOwnWord(text.written(from, to), normalised, head || letters.length - tail)) return undefined;
   return { ...text.place(from, to), mask: partMask(mask) };
 }
 
-export function elisions(text: Essence, secrets: Secret[]): Span[] {
+export function elisions(text: NormalisedText, secrets: Secret[]): Span[] {
   if (text.text.search(MARK) < 0) return [];
   const marks = Array.from(text.text.matchAll(MARK), (found) => markAt(text, found));
   return marks.flatMap((mark) => secrets.flatMap((secret) => endsAround(text, mark, secret) ?? []));

@@ -10,14 +10,14 @@ const MAX_IN_PATTERN = 2000;
 const RUN_TOGETHER = '(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu}\\p{Ll})';
 
 /** Where a value is looked for: also inside words, as whole words, or only outside names, paths and addresses too. */
-export type Reach = 'anywhere' | 'words' | 'alone';
+export type MatchScope = 'anywhere' | 'words' | 'alone';
 /** A label is the name of a control. Markup is an id or a class, which runs words together. */
-export type Place = 'text' | 'label' | 'markup' | 'wording';
+export type TextKind = 'text' | 'label' | 'markup' | 'wording';
 
-export interface Sought {
+export interface SoughtValue {
   value: string;
   mask: string;
-  reach: Reach;
+  reach: MatchScope;
   /** Only its beginning is known, so it is taken to go on to the next space or quote. */
   isCut?: boolean;
   /** Its lines and its Base64 are looked for too. */
@@ -31,7 +31,7 @@ function joinerOf(character = ''): string {
   return /[\p{sc=Latin}\d]/u.test(character) ? '[\\p{sc=Latin}\\p{N}]' : WORD;
 }
 
-function sourceOf(text: string, reach: Reach): string {
+function sourceOf(text: string, reach: MatchScope): string {
   const source = escapeRegExp(text);
   if (reach === 'anywhere') return source;
   if (reach === 'alone') return `(?<!${WORD}|[\\/_.@\\-])${source}(?!${WORD}|[\\/_@]|[.\\-]${WORD})`;
@@ -42,12 +42,12 @@ function sourceOf(text: string, reach: Reach): string {
 }
 
 export class Exact {
-  private readonly spelled = new Map<string, Sought>();
+  private readonly spelled = new Map<string, SoughtValue>();
   private readonly long: string[];
-  private readonly patterns: Record<Place, RegExp>;
+  private readonly patterns: Record<TextKind, RegExp>;
 
   /** A page that really prints one of `names` must not pass for an echo, so that is escaped. */
-  constructor(values: Sought[], names: string[]) {
+  constructor(values: SoughtValue[], names: string[]) {
     for (const sought of values)
       for (const text of spellings(sought.value, sought.reach !== 'words')) this.add(text, sought);
     for (const name of names) this.add(name, { value: name, mask: `\\${name.slice(0, -1)}\\}`, reach: 'anywhere' });
@@ -62,9 +62,9 @@ export class Exact {
     this.long = longestFirst.map(([text]) => text).filter((text) => text.length > MAX_IN_PATTERN);
     const all = longestFirst.slice(this.long.length);
     // A word in another case is more likely a control's own name than an echo.
-    const isOwnWord = (text: string, { value }: Sought): boolean => !whole.has(text) && isPlainWord(value);
+    const isOwnWord = (text: string, { value }: SoughtValue): boolean => !whole.has(text) && isPlainWord(value);
     const inNames = all.filter(([text, sought]) => sought.reach !== 'alone' && !isOwnWord(text, sought));
-    const patternOf = (entries: typeof all, everywhere?: Reach): RegExp =>
+    const patternOf = (entries: typeof all, everywhere?: MatchScope): RegExp =>
       new RegExp(entries.map(([text, { reach }]) => sourceOf(text, everywhere ?? reach)).join('|') || '(?!)', 'gv');
     this.patterns = {
       text: patternOf(all),
@@ -74,7 +74,7 @@ export class Exact {
     };
   }
 
-  within(text: string, place: Place): Span[] {
+  within(text: string, place: TextKind): Span[] {
     const spans: Span[] = [];
     const pattern = this.patterns[place];
     // `matchAll` would copy the pattern for every text.
@@ -92,7 +92,7 @@ export class Exact {
   }
 
   /** The first value to have a spelling names it, and the one that reaches furthest says where. */
-  private add(text: string, sought: Sought): void {
+  private add(text: string, sought: SoughtValue): void {
     const first = this.spelled.get(text);
     if (!first) this.spelled.set(text, sought);
     else if (sought.reach === 'anywhere') this.spelled.set(text, { ...first, reach: 'anywhere' });

@@ -1,7 +1,7 @@
 /** All text leaves the client through here. A declared value is sent as its name, and a credential as `••••`. */
 import { escapeRegExp } from '../util/text.js';
 import { Echoes } from './echoes.js';
-import { Exact, type Place, type Sought } from './exact.js';
+import { Exact, type TextKind, type SoughtValue } from './exact.js';
 import { undeclaredSpans } from './outgoing.js';
 import { HIDDEN, partMask, replaceSpans, type Span } from './spans.js';
 import { tokensIn } from './url-tokens.js';
@@ -15,7 +15,7 @@ const MAX_TOKENS = 20;
 const MIN_TOKEN_IN_WORDS = 8;
 const PLACEHOLDER = /(\{[\p{L}_][\p{L}\p{N}_.-]*\})/u;
 
-interface Known {
+interface KnownValue {
   value: string;
   /** What is sent in its place. */
   mask: string;
@@ -28,7 +28,7 @@ interface Known {
   isCut?: boolean;
 }
 
-interface Field {
+interface FieldTraits {
   /** The name of the input last typed into it. */
   typed?: string;
   password?: boolean;
@@ -38,19 +38,19 @@ interface Field {
 }
 
 /** The values of a test's earlier attempts, which its pages may go on showing. */
-export type Memory = Known[];
+export type Memory = KnownValue[];
 
 function ungrouped(value: string): string {
   return value.replace(/[\s\-()/]/g, '').toLowerCase();
 }
 
 /** A secret that is one of a page's own words. So may a token be, as in `?sortKey=name`. */
-function isPageWord({ value, secret, isToken, isVerbatim }: Known): boolean {
+function isPageWord({ value, secret, isToken, isVerbatim }: KnownValue): boolean {
   return secret && !isVerbatim && (isToken ? isPlainWord(value) : isStock(value));
 }
 
 export class Masker {
-  private readonly known: Known[];
+  private readonly known: KnownValue[];
   private readonly names: string[];
   private exact = new Exact([], []);
   /** Finds the secrets where they are split over several texts. The methods here take what it finds as `shares`. */
@@ -65,11 +65,12 @@ export class Masker {
     private readonly memory: Memory = [],
     private readonly authored = '',
   ) {
-    const declare = (values: Record<string, string>, secret: boolean): Known[] =>
+    const declare = (values: Record<string, string>, secret: boolean): KnownValue[] =>
       Object.entries(values).map(([name, value]) => ({ value, mask: `{${name}}`, secret }));
     const declared = [...declare(secrets, true), ...declare(inputs, false)];
     this.names = declared.map(({ mask }) => mask);
-    const staysMasked = (entry: Known): boolean => (entry.secret && !entry.isToken) || !authored.includes(entry.value);
+    const staysMasked = (entry: KnownValue): boolean =>
+      (entry.secret && !entry.isToken) || !authored.includes(entry.value);
     this.known = [...declared, ...memory.filter(staysMasked)];
     for (const known of declared) this.remember({ ...known, mask: `{earlier ${known.mask.slice(1)}` });
     this.compile();
@@ -151,19 +152,19 @@ export class Masker {
   }
 
   /** Masks a field's value or an option's label, which is matched whole at any length. */
-  value(value: string, field: Field = {}, shares: Span[] = []): string {
+  value(value: string, field: FieldTraits = {}, shares: Span[] = []): string {
     const { typed = '', password = false, isBox = false, isChoice = false } = field;
     if (value === '') return '';
     if (isBox && typed) return `{${typed}} (a part of it)`;
-    const exact = (entry: Known): boolean => entry.value === value || entry.value.trim() === value.trim();
+    const exact = (entry: KnownValue): boolean => entry.value === value || entry.value.trim() === value.trim();
     // Fields regroup card and phone numbers as they are typed.
     const bare = ungrouped(value);
-    const regrouped = (entry: Known): boolean => bare.length >= MIN_WORD_LENGTH && ungrouped(entry.value) === bare;
+    const regrouped = (entry: KnownValue): boolean => bare.length >= MIN_WORD_LENGTH && ungrouped(entry.value) === bare;
     const own = this.known.find((entry) => entry.mask === `{${typed}}`);
     const candidates = this.known
       .filter((entry) => this.names.includes(entry.mask) || entry.value.length >= MIN_WORD_LENGTH)
       .filter((entry) => password || !isPageWord(entry) || !(isChoice || this.isCommonplace(entry)));
-    const mayBeRegrouped = (entry: Known): boolean =>
+    const mayBeRegrouped = (entry: KnownValue): boolean =>
       regrouped(entry) && (!entry.secret || password || !(isChoice || isPageWord(entry) || this.echoes.isTold(value)));
     const isOwn = own && (exact(own) || regrouped(own));
     const match = isOwn ? own : (candidates.find(exact) ?? candidates.find(mayBeRegrouped));
@@ -173,7 +174,7 @@ export class Masker {
     return this.masked(value, isChoice ? 'label' : 'text', shares);
   }
 
-  private masked(text: string, place: Place, shares: Span[]): string {
+  private masked(text: string, place: TextKind, shares: Span[]): string {
     const declared = [...this.exact.within(text, place), ...shares, ...this.echoes.within(text)];
     // The aim may name a control by an earlier test's password, or by an id that the app has since put in storage.
     const isTold = ({ start, end }: Span): boolean => this.echoes.isTold(text.slice(start, end));
@@ -186,27 +187,27 @@ export class Masker {
   }
 
   /** A stock password that is also a word of the aim, a value's name or an input says nothing of the secret. */
-  private isCommonplace({ value }: Known): boolean {
+  private isCommonplace({ value }: KnownValue): boolean {
     const told = [this.authored, ...this.names].join(' ').toLowerCase();
     const isInput = this.known.some((entry) => !entry.secret && entry.value === value);
     return isInput || told.split(/\P{L}+/u).includes(value.toLowerCase());
   }
 
   /** In another case, a short word or one of the aim's is the page's own. */
-  private isCommonWord({ value }: Known): boolean {
+  private isCommonWord({ value }: KnownValue): boolean {
     const isTold = this.authored.toLowerCase().includes(value.toLowerCase());
     return isPlainWord(value) && (value.length < MIN_RARE_WORD || isStock(value) || isTold);
   }
 
-  private remember(known: Known): void {
+  private remember(known: KnownValue): void {
     const at = this.memory.findIndex((entry) => entry.value === known.value && entry.secret === known.secret);
     if (at < 0) this.memory.unshift(known);
     this.memory.splice(MAX_REMEMBERED);
   }
 
   private compile(): void {
-    const isLoose = (known: Known): boolean => known.secret && !known.isVerbatim && !isPageWord(known);
-    const sought = this.known.flatMap((known): Sought[] => {
+    const isLoose = (known: KnownValue): boolean => known.secret && !known.isVerbatim && !isPageWord(known);
+    const sought = this.known.flatMap((known): SoughtValue[] => {
       if (isPageWord(known)) return this.isCommonplace(known) ? [] : [{ ...known, reach: 'alone' }];
       if (known.secret) return [{ ...known, reach: 'anywhere', hasGiveaways: isLoose(known) }];
       return known.value.trim().length >= MIN_WORD_LENGTH

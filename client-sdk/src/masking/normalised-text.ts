@@ -31,7 +31,7 @@ function fold(character: string): string {
 /** Nearly all of a page is ASCII, which needs no look-up by text. */
 const FOLDED_ASCII = Array.from({ length: 128 }, (_, code) => fold(String.fromCharCode(code)));
 
-export class Essence {
+export class NormalisedText {
   readonly letters: string;
   /** For each letter, where the text has it. */
   private readonly starts: number[] = [];

@@ -11,7 +11,7 @@ function inJson(text: string): string {
 export function spellings(value: string, isSecret: boolean): string[] {
   const plain = [value, value.replace(/\s+/g, ' ').trim()];
   const query = new URLSearchParams({ value }).toString().slice('value='.length);
-  // Going through bytes mends lone surrogates, which the encoders refuse.
+  // Going through bytes replaces lone surrogates, which the encoders refuse.
   const whole = Buffer.from(value).toString();
   const urls = [query, encodeURIComponent(whole), encodeURI(whole)];
   const lowerHex = urls.map((url) => url.replace(/%[\dA-F]{2}/g, (code) => code.toLowerCase()));

@@ -13,7 +13,7 @@ const CREDENTIAL =
 const ANNOUNCEMENT = /token|reset|invit|verif|confirm|activat|magic|share|unsubscribe/i;
 
 /** How eager a search is. */
-interface Search {
+interface TokenRules {
   /** For a step or a value that nothing announces. */
   isToken: (text: string) => boolean;
   /** For one that is announced, or has a name such as `code`. */
@@ -34,7 +34,7 @@ function looksLikeKey(text: string): boolean {
   );
 }
 
-function inPath(path: string, search: Search): string[] {
+function inPath(path: string, search: TokenRules): string[] {
   const written = path.split('/');
   const steps = written.map((step) => unescape(step));
   const isAnnounced = (step: string, at: number): boolean => {
@@ -47,7 +47,7 @@ function inPath(path: string, search: Search): string[] {
   );
 }
 
-function inParameter(parameter: string, search: Search, nesting: number): string[] {
+function inParameter(parameter: string, search: TokenRules, nesting: number): string[] {
   const [, name, encoded = ''] = /^([^=]*)=(.*[^=].*)$/s.exec(parameter) ?? [];
   if (name === undefined) return inPath(parameter, search);
   const value = unescape(encoded);
@@ -60,7 +60,7 @@ function inParameter(parameter: string, search: Search, nesting: number): string
   return search.isToken(value) ? whole : [];
 }
 
-function inUrl(url: string, search: Search, nesting: number): string[] {
+function inUrl(url: string, search: TokenRules, nesting: number): string[] {
   const [origin = '', user = '', password] = /^(?:[a-z\d+]+:)?\/\/(?:([^/:@]*)(?::([^/]*))?@)?[^/?#]*/i.exec(url) ?? [];
   const [path = '', ...parameters] = url.slice(origin.length).split(/[?&#;]/);
   const tokens = [

@@ -3,7 +3,7 @@ import { chromium } from '@playwright/test';
 import { hookMessage, sayOnce } from './notices.js';
 import { isSupported, unsupportedMessage } from './version.js';
 
-interface Options {
+interface CallOptions {
   internal?: boolean;
   apiName?: string;
   frames?: { file: string }[];
@@ -13,13 +13,13 @@ interface Options {
 interface Root {
   _connection: object;
   _createChannel(base: object): { newRequest(params: object, options: object): Promise<unknown> };
-  _wrapApiCall(work: (zone: Options) => unknown, options: { internal: boolean }): Promise<unknown>;
+  _wrapApiCall(work: (zone: CallOptions) => unknown, options: { internal: boolean }): Promise<unknown>;
 }
 
-interface Trip {
+interface ProbeResult {
   /** Playwright told its reporters and its trace of the call. */
   isAnnounced: boolean;
-  sent?: [target: { _type?: string }, method: string, params: Record<string, unknown>, options: Options];
+  sent?: [target: { _type?: string }, method: string, params: Record<string, unknown>, options: CallOptions];
 }
 
 const TIMEOUT = 1234;
@@ -28,19 +28,19 @@ function root(): Root {
   return (chromium as unknown as { _playwright: Root })._playwright;
 }
 
-function tryCall(internal: boolean): Trip {
-  const trip: Trip = { isAnnounced: false };
-  const sendMessageToServer = (...sent: Required<Trip>['sent']): Promise<never> => {
-    trip.sent = sent;
+function tryCall(internal: boolean): ProbeResult {
+  const result: ProbeResult = { isAnnounced: false };
+  const sendMessageToServer = (...sent: Required<ProbeResult>['sent']): Promise<never> => {
+    result.sent = sent;
     return new Promise(() => undefined);
   };
   const owner = Object.create(root(), {
     _connection: { value: Object.assign(Object.create(root()._connection), { sendMessageToServer }) },
-    _instrumentation: { value: { onApiCallBegin: () => (trip.isAnnounced = true), onApiCallEnd: () => undefined } },
+    _instrumentation: { value: { onApiCallBegin: () => (result.isAnnounced = true), onApiCallEnd: () => undefined } },
   }) as Root;
   const call = (): unknown => owner._createChannel({}).newRequest({ userAgent: 'check' }, { timeout: TIMEOUT });
   owner._wrapApiCall(call, { internal }).catch(() => undefined);
-  return trip;
+  return result;
 }
 
 function once(check: () => boolean): () => boolean {

@@ -9,8 +9,8 @@ import { fileURLToPath } from 'node:url';
 /** Names a JSON file of texts by their paths. */
 export const OVERLAY_VARIABLE = 'DECISION_BROKER_OVERLAY';
 
-type Options = BufferEncoding | { encoding?: BufferEncoding | null } | null;
-type Read = (path: unknown, options?: Options) => unknown;
+type EncodingOptions = BufferEncoding | { encoding?: BufferEncoding | null } | null;
+type Read = (path: unknown, options?: EncodingOptions) => unknown;
 
 /** The file as it is on disk, also in a trial that has edited it. */
 export function readUnedited(file: string): string {
@@ -24,7 +24,7 @@ export function readUnedited(file: string): string {
 
 export function installOverlay(overlay: string): void {
   const texts = new Map(Object.entries(JSON.parse(fs.readFileSync(overlay, 'utf8')) as Record<string, string>));
-  const edited = (path: unknown, options?: Options): string | Buffer | undefined => {
+  const edited = (path: unknown, options?: EncodingOptions): string | Buffer | undefined => {
     const file = path instanceof URL && path.protocol === 'file:' ? fileURLToPath(path) : path;
     const text = typeof file === 'string' ? texts.get(resolve(file)) : undefined;
     if (text === undefined) return undefined;

@@ -43,13 +43,13 @@ export interface Tree {
   testFiles: string[];
 }
 
-export interface Sought {
+export interface SearchedStep {
   selector?: string;
   expected?: string;
 }
 
 /** What to search a repository for: a locator's texts, plain patterns, ids and classes, and what was expected. */
-export function searchTerms({ selector = '', expected = '' }: Sought): string[] {
+export function searchTerms({ selector = '', expected = '' }: SearchedStep): string[] {
   const found = selector.matchAll(
     /["']([^"'\\=#.[(/][^"'\\=[(]*)\\?["']|[#.]([A-Za-z][\w-]*)(\()?|[ (]\/\^?([\w ]+)\$?\//g,
   );
@@ -111,7 +111,7 @@ export class Repository {
   }
 
   /** `loaded` are the specs and the configuration, by their full paths. */
-  tree(failedSteps: Sought[], loaded: string[]): Tree {
+  tree(failedSteps: SearchedStep[], loaded: string[]): Tree {
     const terms = [...new Set(failedSteps.flatMap(searchTerms))].slice(0, MAX_TERMS);
     const patterns = terms.flatMap((term) => ['-e', term]);
     const mentions = terms.length > 0 ? this.grep(['--fixed-strings', '--ignore-case', ...patterns], SOURCES) : '';

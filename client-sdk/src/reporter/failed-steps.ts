@@ -8,12 +8,12 @@ const MAX_BYTES = 3 << 20;
 const UNMASKED = new Set(['tag', 'role', 'action', 'file', 'statement', 'commit']);
 
 /** Both in protobuf's JSON form. */
-export interface Sight {
+export interface StepEvidence {
   sighting?: JsonValue;
   failingPage?: JsonValue;
 }
 
-export interface FailedStep extends Sight {
+export interface FailedStep extends StepEvidence {
   step: { action?: string; locator?: string; file?: string; line?: number };
 }
 
@@ -76,7 +76,7 @@ function mapTexts(value: JsonValue, change: (text: string) => string, isAttribut
   return Object.fromEntries(entries) as JsonObject;
 }
 
-export function maskSight({ sighting, failingPage }: Sight, mask: (text: string) => string): Sight {
+export function maskSight({ sighting, failingPage }: StepEvidence, mask: (text: string) => string): StepEvidence {
   // Neighbours share most of their texts.
   const known = new Map<string, string>();
   const once = (text: string): string => {
@@ -90,7 +90,7 @@ export function maskSight({ sighting, failingPage }: Sight, mask: (text: string)
   };
 }
 
-export function textsOfSight(sight: Sight): string[] {
+export function textsOfSight(sight: StepEvidence): string[] {
   const texts: string[] = [];
   maskSight(sight, (text) => {
     texts.push(text);

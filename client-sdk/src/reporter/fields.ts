@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { PASSWORD_LIKE } from '../masking/words.js';
 import { isWholeLocator, locatorIn } from './playwright-text.js';
 
-interface Clues {
+interface FieldClues {
   selector: string;
   name?: string;
   isPassword?: boolean;
@@ -12,7 +12,7 @@ interface Clues {
 
 export type FieldKind = 'secret' | 'unknown' | 'other';
 
-export function fieldOf({ selector, name = '', isPassword, error = '' }: Clues): FieldKind {
+export function fieldOf({ selector, name = '', isPassword, error = '' }: FieldClues): FieldKind {
   const log = stripVTControlCharacters(error);
   if (isPassword || /resolved to <input [^>]*type="password"/.test(log)) return 'secret';
   const locator = isWholeLocator(selector) ? selector : locatorIn(log);

@@ -1,13 +1,13 @@
-/** The pull request's comments: one for each red leg, updated in place. */
+/** The pull request's comments: one for each red matrix job, updated in place. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FullConfig } from '@playwright/test/reporter';
 import { pullRequest } from '../run/ci.js';
 import { currentRun } from '../run/identity.js';
 import { cut } from '../util/text.js';
-import { isOutdatedBy, legOf, mayOverwrite, stampIn, written, type Result } from './matrix-jobs.js';
+import { isOutdatedBy, matrixJobOf, mayOverwrite, stampIn, written, type JobResult } from './matrix-jobs.js';
 
 const REQUEST_MS = 15_000;
-/** Long enough for a leg that read the comments at the same time to have written. */
+/** Long enough for a matrix job that read the comments at the same time to have written. */
 const SETTLE_MS = 1500;
 const STRANGERS = ['NONE', 'CONTRIBUTOR', 'FIRST_TIMER', 'FIRST_TIME_CONTRIBUTOR'];
 const MAX_JOB_NAME = 200;
@@ -54,8 +54,8 @@ async function marked(number: number, marker: string): Promise<Comment[]> {
   return found;
 }
 
-/** So that a green comment is not read as speaking for other legs. */
-function signature(results: Result[]): string {
+/** So that a green comment is not read as speaking for other matrix jobs. */
+function signature(results: JobResult[]): string {
   const { job, try: tryNumber } = currentRun();
   const code = (text: string): string => `\`${cut(text.replace(/[`\p{Cc}]/gu, ' '), MAX_JOB_NAME)}\``;
   const projects = [...new Set(results.map((result) => result.project))].filter(Boolean).join(', ');
@@ -67,32 +67,36 @@ function signature(results: Result[]): string {
   return facts.some(Boolean) ? `\nFrom ${facts.filter(Boolean).join(', ')}.\n` : '';
 }
 
-/** A green leg starts no comment, but clears those that it has made untrue. Shards that report by themselves each keep their own. */
-export async function comment(markdown: string, results: Result[], { shard, projects }: FullConfig): Promise<void> {
+/** A green matrix job starts no comment, but clears those that it has made untrue. Shards that report by themselves each keep their own. */
+export async function comment(markdown: string, results: JobResult[], { shard, projects }: FullConfig): Promise<void> {
   const { number } = pullRequest();
   if (!number) return;
   const { GITHUB_WORKFLOW = '', GITHUB_RUN_ID } = process.env;
   const run = currentRun();
   const names = projects.map((project) => project.name);
-  const leg = legOf({ job: [GITHUB_WORKFLOW, run.job], id: GITHUB_RUN_ID || run.id, try: run.try }, results, names);
+  const matrixJob = matrixJobOf(
+    { job: [GITHUB_WORKFLOW, run.job], id: GITHUB_RUN_ID || run.id, try: run.try },
+    results,
+    names,
+  );
   const marker = `<!-- decision-broker verdicts${shard ? ` ${shard.current}` : ''} -->`;
-  const stamp = written(leg.stamp);
+  const stamp = written(matrixJob.stamp);
   const body = `${marker}\n${stamp}\n${markdown}${signature(results)}`;
 
   const comments = (await marked(number, marker)).map(({ id, body = '' }) => ({ id, stamp: stampIn(body) }));
-  if (comments.some((other) => isOutdatedBy(other.stamp, leg))) return;
-  const open = comments.filter((other) => mayOverwrite(other.stamp, leg));
-  if (!leg.stamp.failures) {
+  if (comments.some((other) => isOutdatedBy(other.stamp, matrixJob))) return;
+  const open = comments.filter((other) => mayOverwrite(other.stamp, matrixJob));
+  if (!matrixJob.stamp.failures) {
     for (const { id } of open) await request('PATCH', `comments/${id}`, { body });
     return;
   }
-  const own = open.find((other) => other.stamp?.failures === leg.stamp.failures) ?? open[0];
+  const own = open.find((other) => other.stamp?.failures === matrixJob.stamp.failures) ?? open[0];
   if (own) {
     await request('PATCH', `comments/${own.id}`, { body });
-    // GitHub has no conditional write, so another leg may have taken the same comment.
+    // GitHub has no conditional write, so another matrix job may have taken the same comment.
     await sleep(SETTLE_MS);
     const now = (await marked(number, marker)).map(({ body = '' }) => body);
-    if (now.some((other) => other.includes(stamp) || isOutdatedBy(stampIn(other), leg))) return;
+    if (now.some((other) => other.includes(stamp) || isOutdatedBy(stampIn(other), matrixJob))) return;
   }
   await request('POST', `${number}/comments`, { body });
 }

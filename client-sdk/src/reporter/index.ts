@@ -18,7 +18,7 @@ import { wellFormed } from '../util/text.js';
 import { Repository, type Change } from './change.js';
 import { withFixes } from './fixes.js';
 import { comment } from './github.js';
-import type { Result } from './matrix-jobs.js';
+import type { JobResult } from './matrix-jobs.js';
 import {
   bareRecordOf,
   forBroker,
@@ -76,11 +76,11 @@ function write(record: TestRecord, key: string, folder: string): void {
   writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, whole, 2));
 }
 
-function toResult({ project, file, test, status, phase }: TestRecord, { failed }: WireRecord): Result {
+function toResult({ project, file, test, status, phase }: TestRecord, { failed }: WireRecord): JobResult {
   return { project, file, test, status, phase, isRed: Boolean(failed) };
 }
 
-function keep(read: () => TestRecord, key: string, folder: string): Sendable & { result: Result } {
+function keep(read: () => TestRecord, key: string, folder: string): Sendable & { result: JobResult } {
   const record = read();
   write(record, key, folder);
   const sent = forBroker(withoutSights(record));
@@ -198,7 +198,7 @@ export default class VerdictReporter implements Reporter {
   /** `verdicts` are absent if the broker gave none. Even then no green comment may stand over a red run. */
   private async publish(
     verdicts: string | undefined,
-    results: Result[],
+    results: JobResult[],
     config: FullConfig,
     folder: string,
   ): Promise<void> {
@@ -212,7 +212,7 @@ export default class VerdictReporter implements Reporter {
   }
 
   /** A test whose steps cannot be read keeps its status, and costs no other test its verdict. */
-  private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { result: Result } {
+  private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { result: JobResult } {
     if (!isReadable(config)) {
       const bare = bareRecordOf(test, config.rootDir);
       return keep(() => (/passed|skipped/.test(bare.status) ? bare : { ...bare, error: UNREAD }), test.id, folder);

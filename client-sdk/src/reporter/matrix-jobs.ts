@@ -1,11 +1,11 @@
-/** Which comment a leg of a matrix may overwrite. Each comment keeps a stamp of the report that wrote it. */
+/** Which comment a job of a matrix may overwrite. Each comment keeps a stamp of the report that wrote it. */
 import { createHash } from 'node:crypto';
 import type { TestRecord } from './record.js';
 
 const MAX_LISTED = 100;
 const STAMP = /^<!-- stamp ([\w-]+) -->$/m;
 
-export type Result = Pick<TestRecord, 'project' | 'file' | 'test' | 'status' | 'phase'> & { isRed: boolean };
+export type JobResult = Pick<TestRecord, 'project' | 'file' | 'test' | 'status' | 'phase'> & { isRed: boolean };
 
 export interface Stamp {
   /** A hash of the workflow and the job. */
@@ -19,7 +19,7 @@ export interface Stamp {
   tests: string[];
 }
 
-export interface Leg {
+export interface MatrixJob {
   stamp: Stamp;
   /** Hashes of the tests that it ran, and of the configured projects that it did not. */
   ran: Set<string>;
@@ -32,11 +32,15 @@ function hash(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 10);
 }
 
-function idOf({ project, file, test }: Result): string {
+function idOf({ project, file, test }: JobResult): string {
   return hash(project, file, test);
 }
 
-export function legOf(run: { job: string[]; id: string; try: number }, results: Result[], projects: string[]): Leg {
+export function matrixJobOf(
+  run: { job: string[]; id: string; try: number },
+  results: JobResult[],
+  projects: string[],
+): MatrixJob {
   const red = results.filter((result) => result.isRed);
   const redTests = red.filter((result) => !result.phase);
   const ran = results.filter((result) => !result.phase && result.status !== 'skipped');
@@ -75,11 +79,11 @@ function ageOf(other: Stamp, own: Stamp): Age {
   return other.try > own.try ? 'later' : 'earlierTry';
 }
 
-export function isOutdatedBy(other: Stamp | undefined, { stamp }: Leg): boolean {
+export function isOutdatedBy(other: Stamp | undefined, { stamp }: MatrixJob): boolean {
   return other?.job === stamp.job && ageOf(other, stamp) === 'later';
 }
 
-export function mayOverwrite(other: Stamp | undefined, { stamp, ran, idle }: Leg): boolean {
+export function mayOverwrite(other: Stamp | undefined, { stamp, ran, idle }: MatrixJob): boolean {
   if (!other) return true;
   if (other.job !== stamp.job) return false;
   switch (ageOf(other, stamp)) {

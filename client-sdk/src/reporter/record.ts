@@ -16,7 +16,7 @@ import { inSuite } from '../run/suite-path.js';
 import { maskSight, textsOfSight } from './failed-steps.js';
 import { fieldOf } from './fields.js';
 import { secretsOfTry } from './secrets.js';
-import { bodiesNamed, bodyOf, stepsOf, type Step } from './steps.js';
+import { bodiesNamed, bodyOf, stepsOf, type StepRecord } from './steps.js';
 
 const MAX_STEPS = 500;
 const MAX_PAGE_LINES = 2000;
@@ -43,7 +43,7 @@ export interface TestRecord {
   status: string;
   durationMs: number;
   error?: string;
-  steps: (Step & { sentence: string })[];
+  steps: (StepRecord & { sentence: string })[];
   page: string[];
   appErrors: string[];
 }
@@ -69,11 +69,11 @@ function pageOf(result: TestResult): string[] {
 }
 
 /** It compares the value of a field that may hold a secret. */
-function comparesSecret(step: Step): boolean {
+function comparesSecret(step: StepRecord): boolean {
   return /Value/.test(step.action) && fieldOf(step) !== 'other';
 }
 
-function maskStep<T extends Step & { sentence?: string }>(
+function maskStep<T extends StepRecord & { sentence?: string }>(
   step: T,
   mask: (text: string) => string,
 ): T & { sentence: string } {
@@ -91,7 +91,7 @@ function maskStep<T extends Step & { sentence?: string }>(
 }
 
 /** The last steps, and before those any that failed softly. */
-function bounded(steps: Step[]): Step[] {
+function bounded(steps: StepRecord[]): StepRecord[] {
   const failed = steps.filter((step) => step.status === 'failed');
   const others = steps.filter((step) => step.status !== 'failed');
   const kept = new Set([...others, ...failed].slice(-MAX_STEPS));
@@ -151,7 +151,7 @@ export function recordOf(test: TestCase, rootDir: string, secrets: string[]): Te
 
   // Without an intent's values, nothing that may echo them can be kept.
   const isBlind = declared === undefined;
-  const blind = (step: Step): Step =>
+  const blind = (step: StepRecord): StepRecord =>
     step.action === 'intent'
       ? step
       : { ...step, name: '', selector: '', expected: undefined, actual: undefined, error: undefined, ...NO_SIGHT };
@@ -196,12 +196,15 @@ export function scrubbed(record: TestRecord): TestRecord {
 }
 
 function textsOf({ error = '', appErrors, steps }: TestRecord): string[] {
-  const ofStep = (step: Step): string[] => [...STEP_TEXTS.map((field) => step[field] ?? ''), ...textsOfSight(step)];
+  const ofStep = (step: StepRecord): string[] => [
+    ...STEP_TEXTS.map((field) => step[field] ?? ''),
+    ...textsOfSight(step),
+  ];
   return [error, ...appErrors, ...steps.flatMap(ofStep)];
 }
 
 /** How the intent that failed the test ended, if one did. */
-function intentEnding(failing?: Step): Pick<WireRecord, 'intentOutcome' | 'intentReason'> {
+function intentEnding(failing?: StepRecord): Pick<WireRecord, 'intentOutcome' | 'intentReason'> {
   const name = `OUTCOME_KIND_${failing?.outcome?.toUpperCase()}`;
   const kind = OutcomeKindSchema.values.find((value) => value.name === name);
   return { intentOutcome: kind?.number, intentReason: failing?.reason };

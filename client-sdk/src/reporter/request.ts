@@ -20,7 +20,7 @@ const FIELD_BYTES = 4;
 
 type Init<T> = Exclude<T, { $typeName: string }>;
 type Report = Omit<Init<MessageInitShape<typeof RecordResultsRequestSchema>>, 'tests'>;
-type Setting = Omit<Init<MessageInitShape<typeof JudgeRequestSchema>>, 'tests'>;
+type JudgeOpening = Omit<Init<MessageInitShape<typeof JudgeRequestSchema>>, 'tests'>;
 
 interface Weight {
   bytes: number;
@@ -88,7 +88,7 @@ export async function recordResults(
   const outside = records.filter((record) => record.phase).map(resultOf);
   const tests = records.filter((record) => !record.phase);
   // Failures go first, so that a run that is reported only in part is red. A test's repeats go together, or the
-  // broker would take them for legs of a matrix.
+  // broker would take them for jobs of a matrix.
   const repeats = new Map<string, WireRecord[]>();
   for (const record of [...tests.filter((test) => test.failed), ...tests.filter((test) => !test.failed)]) {
     const known = repeats.get(keyOf(record)) ?? [];
@@ -111,7 +111,7 @@ function* withPages(failures: Sendable[]): Generator<WireRecord> {
 }
 
 function* partsOf(
-  { changes = [], ...opening }: Setting,
+  { changes = [], ...opening }: JudgeOpening,
   failures: Sendable[],
 ): Generator<MessageInitShape<typeof JudgeInPartsRequestSchema>> {
   yield { part: opening };
@@ -122,10 +122,10 @@ function* partsOf(
 
 export async function judgeFailures(
   client: BrokerClient,
-  setting: Setting,
+  request: JudgeOpening,
   failures: Sendable[],
 ): Promise<JudgeResponse> {
-  const { judged } = await client.callInParts(VerdictService.method.judgeInParts, partsOf(setting, failures), JUDGE_MS);
+  const { judged } = await client.callInParts(VerdictService.method.judgeInParts, partsOf(request, failures), JUDGE_MS);
   if (!judged) throw new Error('the broker answered without verdicts');
   return judged;
 }

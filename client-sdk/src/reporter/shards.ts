@@ -6,24 +6,24 @@ export type BlobConfig = Pick<FullConfig, 'shard' | 'tags'>;
 const MAX_NAMED = 20;
 const MAX_SHARDS = 10_000;
 
-/** Legs that are merged together repeat the shards' numbers, so each must come as often as the commonest. */
+/** Matrix jobs that are merged together repeat the shards' numbers, so each must come as often as the commonest. */
 function absentOf(present: number[], total: number): number[] {
   const all = Array.from({ length: Math.min(total, MAX_SHARDS) }, (_, at) => at + 1);
   const counts = all.map((shard) => present.filter((other) => other === shard).length);
-  const legs = Math.max(...counts);
-  return all.filter((_, at) => counts[at] !== legs);
+  const matrixJobs = Math.max(...counts);
+  return all.filter((_, at) => counts[at] !== matrixJobs);
 }
 
 export function missingShards(blobs: BlobConfig[]): TestError[] {
-  const legs = new Map<string, { total: number; present: number[] }>();
+  const matrixJobs = new Map<string, { total: number; present: number[] }>();
   for (const { shard, tags } of blobs) {
     if (!shard) continue;
     const key = JSON.stringify([shard.total, tags]);
-    const leg = legs.get(key) ?? { total: shard.total, present: [] };
-    leg.present.push(shard.current);
-    legs.set(key, leg);
+    const matrixJob = matrixJobs.get(key) ?? { total: shard.total, present: [] };
+    matrixJob.present.push(shard.current);
+    matrixJobs.set(key, matrixJob);
   }
-  return [...legs.values()].flatMap(({ total, present }) => {
+  return [...matrixJobs.values()].flatMap(({ total, present }) => {
     const absent = absentOf(present, total);
     if (absent.length === 0) return [];
     const named = absent.slice(0, MAX_NAMED).join(', ') + (absent.length > MAX_NAMED ? ' and more' : '');

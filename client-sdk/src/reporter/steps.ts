@@ -4,11 +4,11 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Location, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { CONTROL_STEP, FAILED_STEP, TRACE, type ControlStep } from '../run/attachments.js';
 import { inSuite } from '../run/suite-path.js';
-import { pair, readFailedSteps, type Sight } from './failed-steps.js';
+import { pair, readFailedSteps, type StepEvidence } from './failed-steps.js';
 import { comparisonIn, controlOf, isOfState, isWholeLocator, locatorIn, matcherIn } from './playwright-text.js';
 import { waitOf } from './waits.js';
 
-export interface Step extends ControlStep, Sight {
+export interface StepRecord extends ControlStep, StepEvidence {
   status: 'passed' | 'failed' | 'caught';
   timestamp: string;
   /** Where the call is made, from the suite's root. */
@@ -66,7 +66,7 @@ export function typedIn(step: TestStep): string | undefined {
 }
 
 /** Playwright's parameters hold an expectation unreliably, and never what was found; its error has both. */
-function comparison(step: TestStep, matcher: string): Pick<Step, 'expected' | 'actual'> {
+function comparison(step: TestStep, matcher: string): Pick<StepRecord, 'expected' | 'actual'> {
   const { expected, actual } = comparisonIn(stripVTControlCharacters(step.error?.message ?? ''));
   if (isOfState(matcher)) return { actual };
   const given = paramsOf(step).expected;
@@ -74,7 +74,7 @@ function comparison(step: TestStep, matcher: string): Pick<Step, 'expected' | 'a
 }
 
 /** A description is the name that its author gave the control. */
-function named(selector: string): Pick<Step, 'controlType' | 'name'> {
+function named(selector: string): Pick<StepRecord, 'controlType' | 'name'> {
   const isDescribed = selector !== '' && !isWholeLocator(selector) && !selector.endsWith('…');
   return isDescribed ? { controlType: 'element', name: selector } : controlOf(selector);
 }
@@ -111,7 +111,7 @@ interface Trace {
   outcome?: { kind?: string; reason?: string; healed?: string[]; missing?: string[] };
 }
 
-function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined {
+function ownStep(step: TestStep): Omit<StepRecord, 'status' | 'timestamp'> | undefined {
   const control = attached<ControlStep>(step, CONTROL_STEP);
   if (control)
     return {
@@ -137,14 +137,14 @@ function ownStep(step: TestStep): Omit<Step, 'status' | 'timestamp'> | undefined
 }
 
 /** Every step, with those that had an error as `caught`. */
-function collect(step: TestStep, result: TestResult, rootDir: string): Step[] {
+function collect(step: TestStep, result: TestResult, rootDir: string): StepRecord[] {
   // `expect.toPass` and `expect.poll` hold the steps that say more.
   const isHolder = step.category === 'expect' && step.steps.some((inner) => inner.category !== 'test.attach');
   const own = isHolder ? undefined : ownStep(step);
   if (!own) return step.steps.flatMap((inner) => collect(inner, result, rootDir));
   const error = step.error && stripVTControlCharacters(step.error.message ?? '');
   const isCutOff = error === undefined && step.duration < 0 && result.status === 'timedOut';
-  const recorded: Step = {
+  const recorded: StepRecord = {
     ...own,
     status: isCutOff ? 'failed' : error === undefined ? 'passed' : 'caught',
     error,
@@ -154,7 +154,7 @@ function collect(step: TestStep, result: TestResult, rootDir: string): Step[] {
   return [recorded];
 }
 
-function placeOf(location: Location | undefined, rootDir: string): Pick<Step, 'file' | 'line'> {
+function placeOf(location: Location | undefined, rootDir: string): Pick<StepRecord, 'file' | 'line'> {
   return location ? { file: inSuite(rootDir, location.file), line: location.line } : {};
 }
 
@@ -164,12 +164,12 @@ function gistOf(error: string): string {
 }
 
 /** Each of the test's errors fails the last step that had it, so earlier tries stay caught. Returns the errors of no step. */
-function blame(steps: Step[], result: TestResult): TestError[] {
-  const caught = (): Step[] => steps.filter((step) => step.status === 'caught');
+function blame(steps: StepRecord[], result: TestResult): TestError[] {
+  const caught = (): StepRecord[] => steps.filter((step) => step.status === 'caught');
   const isCutOff = steps.some((step) => step.status === 'failed');
   const stepless = result.errors.filter((error) => {
     const message = stripVTControlCharacters(error.message ?? '');
-    const hasGist = (step: Step): boolean => Boolean(step.error) && message.includes(gistOf(step.error ?? ''));
+    const hasGist = (step: StepRecord): boolean => Boolean(step.error) && message.includes(gistOf(step.error ?? ''));
     const step = caught().findLast((step) => step.error === message) ?? caught().findLast(hasGist);
     if (step) step.status = 'failed';
     return !step && !steps.some(hasGist);
@@ -177,7 +177,7 @@ function blame(steps: Step[], result: TestResult): TestError[] {
   if (result.status !== 'timedOut') return stepless;
 
   // A test that times out fails its pending step with another error than its own.
-  const wasPending = (step: Step): boolean => ENDED.test(step.error ?? '');
+  const wasPending = (step: StepRecord): boolean => ENDED.test(step.error ?? '');
   const lastFailed = steps.findLastIndex((step) => step.status === 'failed');
   const isExplained = isCutOff || steps.some((step) => step.status === 'failed' && wasPending(step));
   const pending = isExplained ? undefined : steps.slice(lastFailed + 1).findLast(wasPending);
@@ -187,7 +187,7 @@ function blame(steps: Step[], result: TestResult): TestError[] {
 }
 
 /** Stands for an error that no step had, such as one that the test threw. */
-function errorStep(error: TestError, result: TestResult, rootDir: string): Step {
+function errorStep(error: TestError, result: TestResult, rootDir: string): StepRecord {
   const message = stripVTControlCharacters(error.message ?? error.value ?? '');
   return {
     action: 'failWith',
@@ -202,7 +202,7 @@ function errorStep(error: TestError, result: TestResult, rootDir: string): Step 
 }
 
 /** Where a step shows a description or a part of its locator, this puts the whole locator there. */
-function locate(step: Step, locator: string | undefined): void {
+function locate(step: StepRecord, locator: string | undefined): void {
   if (!locator || step.selector === '' || isWholeLocator(step.selector)) return;
   if (step.controlType === 'element') step.controlType = controlOf(locator).controlType;
   if (step.name === controlOf(step.selector).name) Object.assign(step, controlOf(locator));
@@ -210,7 +210,7 @@ function locate(step: Step, locator: string | undefined): void {
 }
 
 /** Gives each failed step what its worker attached for it. */
-function addSights(steps: Step[], result: TestResult): void {
+function addSights(steps: StepRecord[], result: TestResult): void {
   const failed = steps.filter((step) => step.status === 'failed');
   // An intent has no locator, but the assertion in its `verify` has.
   const calls = failed.map((step) => ({
@@ -225,7 +225,7 @@ function addSights(steps: Step[], result: TestResult): void {
   }
 }
 
-export function stepsOf(result: TestResult, rootDir: string): Step[] {
+export function stepsOf(result: TestResult, rootDir: string): StepRecord[] {
   const steps = result.steps.flatMap((step) => collect(step, result, rootDir));
   const stepless = blame(steps, result);
   for (const step of steps) locate(step, locatorIn(step.error ?? ''));

@@ -11,7 +11,7 @@ const NEEDS_ELEMENT =
 const HAS_ALTERNATIVES = /hasNot|\.or\(|:not\(/;
 const MAX_MATCHED = 500;
 
-export interface Typed {
+export interface TypedInStep {
   value: string;
   field: FieldKind;
   /** A locator with this text had matched before it was first typed, so it is the page's own. */
@@ -26,10 +26,10 @@ function textShownBy(step: TestStep): string | undefined {
 }
 
 /** Wherever in its steps. */
-export function typedValues(result: TestResult): Typed[] {
+export function typedValues(result: TestResult): TypedInStep[] {
   const matched = new Set<string>();
   const wasShown = new Map<string, boolean>();
-  return result.steps.flatMap(descendants).flatMap((step): Typed[] => {
+  return result.steps.flatMap(descendants).flatMap((step): TypedInStep[] => {
     const shown = textShownBy(step);
     if (shown && matched.size < MAX_MATCHED) matched.add(shown);
     const value = typedIn(step);

@@ -1,4 +1,4 @@
-/** What `waitForURL` and its kin expected. Their steps have no parameters, so the log says it, or the call's own source. */
+/** What `waitForURL` and its like expected. Their steps have no parameters, so the log says it, or the call's own source. */
 import { existsSync, readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { Location, TestStep } from '@playwright/test/reporter';

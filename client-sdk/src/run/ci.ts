@@ -107,7 +107,7 @@ function defaultBranch(): string | undefined {
   return first('CI_DEFAULT_BRANCH', 'BUILDKITE_PIPELINE_DEFAULT_BRANCH') ?? gitHubEvent().repository?.default_branch;
 }
 
-/** All legs have one name. The runner's image is left out, as it differs between shards while a new one is rolled out. */
+/** All jobs of a matrix have one name. The runner's image is left out, as it differs between shards while a new one is rolled out. */
 function gitHubJob(): string | undefined {
   const job = first('GITHUB_JOB');
   const system = first('RUNNER_OS');
@@ -123,7 +123,7 @@ function buildkiteJob(): string | undefined {
   return key ?? label?.replace(SHARD, '').replace(/\s*#?\b\d+\b/g, '');
 }
 
-/** The "phase" is the job of the YAML file. Its "job" is a leg of the matrix, or a slice such as `Job2`. */
+/** The "phase" is the job of the YAML file. Its "job" is an entry of the matrix, or a slice such as `Job2`. */
 function azureJob(): string | undefined {
   const names = ['SYSTEM_STAGENAME', 'SYSTEM_PHASENAME', 'SYSTEM_JOBNAME'].map((name) => first(name));
   return names.filter((name) => name && !/^(__default|Job\d+)$/.test(name)).join(' ') || undefined;

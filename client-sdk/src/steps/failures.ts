@@ -14,17 +14,17 @@ const MAX_GUESSES = 2;
 const MAX_HARMLESS = 1000;
 const TIMEOUT = /timeout (of )?\d+ms/i;
 /** The classes whose calls can change or close a page. Routes and dialogs are answered at once, or the page would hang. */
-const MOVERS = /^(Frame|Page|BrowserContext|Browser|ElementHandle|JSHandle)$/;
+const PAGE_CHANGERS = /^(Frame|Page|BrowserContext|Browser|ElementHandle|JSHandle)$/;
 /** Their calls that leave the page as it is, and so need not wait for a look at it. */
 const READS =
   /^(expect|waitFor|is[A-Z]|query|textContent|inner|getAttribute|inputValue|title|content|ariaSnapshot|screenshot|updateSubscription|cookies|__)/;
 
-interface Failure<Look> {
+interface Failure<FailureLook> {
   step: Step;
   /** Empty once one of the test's errors has been put down to it. */
   quotes: string[];
   hasMovedOn: boolean;
-  look?: Promise<Look>;
+  look?: Promise<FailureLook>;
 }
 
 /** The call sites whose failures this worker has seen a test survive. */
@@ -42,20 +42,20 @@ function textOf({ message = '', cause }: TestInfoError): string {
   return stripVTControlCharacters(message) + (cause ? `\n${textOf(cause)}` : '');
 }
 
-export class Failures<Look> {
+export class Failures<FailureLook> {
   /** The steps that failed the test, each with what was seen of its page, if that was in time. */
-  readonly blamed = new Map<Step, Promise<Look> | undefined>();
+  readonly blamed = new Map<Step, Promise<FailureLook> | undefined>();
   /** How many of the test's calls may have changed a page. */
   moves = 0;
   private readonly waiting = new Set<Step>();
-  private failures: Failure<Look>[] = [];
+  private failures: Failure<FailureLook>[] = [];
   private reviewed: number;
   private guesses = 0;
   private looking?: Promise<unknown>;
 
   constructor(
     private readonly info: TestInfo,
-    private readonly lookAt: (step: Step, mayBeCaught: boolean) => Promise<Look>,
+    private readonly lookAt: (step: Step, mayBeCaught: boolean) => Promise<FailureLook>,
   ) {
     this.reviewed = info.errors.length;
   }
@@ -76,7 +76,7 @@ export class Failures<Look> {
 
   /** The call waits for the result. */
   onCall(call: Call): Promise<unknown> | undefined {
-    if (!MOVERS.test(call.type)) return undefined;
+    if (!PAGE_CHANGERS.test(call.type)) return undefined;
     this.review();
     if (call.isReported) for (const failure of this.failures) this.moveOn(failure);
     if (READS.test(call.method)) return undefined;
@@ -94,7 +94,7 @@ export class Failures<Look> {
   /** Blames the steps that the test's new errors are about. */
   review(): void {
     for (const text of this.info.errors.slice(this.reviewed).map(textOf)) {
-      const isQuoted = ({ quotes }: Failure<Look>): boolean =>
+      const isQuoted = ({ quotes }: Failure<FailureLook>): boolean =>
         quotes.length > 0 && quotes.every((quote) => text.includes(quote));
       const last = this.failures.findLast(isQuoted);
       const ofThatCall = this.failures.filter(({ step }) => step.call === last?.step.call);
@@ -107,7 +107,7 @@ export class Failures<Look> {
     this.reviewed = this.info.errors.length;
   }
 
-  private blame(step: Step, look: () => Promise<Look> | undefined): void {
+  private blame(step: Step, look: () => Promise<FailureLook> | undefined): void {
     if (this.blamed.has(step) || this.blamed.size >= MAX_BLAMED) return;
     // The look names the step, which takes counting it among the test's.
     this.blamed.set(step, undefined);
@@ -115,7 +115,7 @@ export class Failures<Look> {
   }
 
   /** The call may be a `finally` that cleans up, after which the page would say nothing of the failure. */
-  private moveOn(failure: Failure<Look>): void {
+  private moveOn(failure: Failure<FailureLook>): void {
     const { step, hasMovedOn } = failure;
     failure.hasMovedOn = true;
     if (hasMovedOn || this.blamed.has(step) || this.guesses >= MAX_GUESSES) return;
@@ -124,11 +124,11 @@ export class Failures<Look> {
     failure.look = this.look(step, true);
   }
 
-  private earlierLook(step: Step): Promise<Look> | undefined {
+  private earlierLook(step: Step): Promise<FailureLook> | undefined {
     return this.failures.findLast((failure) => failure.look && isRetryOf(failure.step, step))?.look;
   }
 
-  private look(step: Step, mayBeCaught = false): Promise<Look> {
+  private look(step: Step, mayBeCaught = false): Promise<FailureLook> {
     const look = this.lookAt(step, mayBeCaught);
     const looking = Promise.allSettled([this.looking, look]).then(() => {
       if (this.looking === looking) this.looking = undefined;

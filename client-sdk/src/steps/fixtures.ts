@@ -71,7 +71,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
 
       const secrets = await configuredSecrets(info);
       const hooks = trial?.beginTest(info, testIdAttribute, secrets);
-      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, hooks?.mender) : undefined;
+      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, hooks?.examiner) : undefined;
       if (recording) recordings.set(info, recording);
       const listeners: StepListener[] = [
         ...(hooks?.listeners ?? []),

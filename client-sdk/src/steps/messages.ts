@@ -7,12 +7,12 @@ import {
   type Sighting,
 } from '../broker/gen/decision_broker/v1/sighting_pb.js';
 import { maskElement, maskPath, type Mask } from '../masking/sightings.js';
-import type { Sight, Survey } from './in-page/types.js';
+import type { ResolvedElement, Survey } from './in-page/types.js';
 import type { StepName } from './naming.js';
 
 const MAX_SIGHTING_BYTES = 8 << 10;
 
-export function maskSight({ control, neighbours, count, path }: Sight, mask: Mask): Sight {
+export function maskSight({ control, neighbours, count, path }: ResolvedElement, mask: Mask): ResolvedElement {
   return {
     control: maskElement(control, mask),
     neighbours: neighbours.map((neighbour) => maskElement(neighbour, mask)),
@@ -26,7 +26,7 @@ function fits(sighting: Sighting): boolean {
 }
 
 /** Nothing if it is too large even with only its nearest ancestor. No neighbour goes, since each rules out a wrong successor. */
-export function sightingOf(step: StepName | undefined, sight: Sight): Sighting | undefined {
+export function sightingOf(step: StepName | undefined, sight: ResolvedElement): Sighting | undefined {
   const sighting = create(SightingSchema, { step, ...sight });
   // JSON is the longer form, and much quicker to measure.
   if (Buffer.byteLength(JSON.stringify([step, sight])) <= MAX_SIGHTING_BYTES || fits(sighting)) return sighting;

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Frame, Page } from '@playwright/test';
-import type { Sought } from '../in-page/elements/types.js';
+import type { SurveyTarget } from '../in-page/elements/types.js';
 import { unseen, askUnseen } from '../playwright/calls.js';
 import { ENGINES, ENTER_FRAME } from '../playwright/names.js';
 import type { Step } from '../playwright/steps.js';
@@ -16,7 +16,7 @@ const SURVEY_MS = 5000;
 const MARK_MS = 500;
 
 /** A `Sight` in JSON, or empty if the locator found nothing. Most are never parsed. */
-export type SightJson = string;
+export type ResolvedJson = string;
 
 let bundle: string | undefined;
 const watched = new WeakSet<BrowserContext>();
@@ -42,7 +42,7 @@ function callOnFound(
 export function watchMarks(
   page: Page,
   testIdAttribute: string,
-  onMark: (page: Page, sight: SightJson) => void,
+  onMark: (page: Page, sight: ResolvedJson) => void,
 ): Promise<unknown> | undefined {
   const context = page.context();
   if (watched.has(context)) return undefined;
@@ -84,13 +84,13 @@ export async function canLookUnnoticed({ frame, selector }: Step): Promise<boole
 }
 
 /** What the step's locator finds now. It is slower than a mark, but cannot be taken for another step's. */
-export async function lookAt(step: Step, testIdAttribute: string): Promise<SightJson> {
+export async function lookAt(step: Step, testIdAttribute: string): Promise<ResolvedJson> {
   if (!(await canLookUnnoticed(step))) return '';
   return (await callOnFound(step.frame, step.selector, LOOK_MS, 'sightFirst', [testIdAttribute])) ?? '';
 }
 
 /** Without a sighting, the locator's own words say which elements matter most. */
-function soughtBy(selector: string): Sought {
+function soughtBy(selector: string): SurveyTarget {
   const words = selector.replace(ENGINES, ' ');
   return { tag: '', name: words, text: '', id: words, testId: '', classes: [], ancestors: [] };
 }
@@ -109,7 +109,7 @@ export function callInDocument({ frame, selector }: Step, name: string, args: un
 export async function surveyFor(
   { frame, selector }: Step,
   testIdAttribute: string,
-  sighted: Sought | undefined,
+  sighted: SurveyTarget | undefined,
   key = '',
 ): Promise<Survey | undefined> {
   const surveyAt = async (target: string, name: string): Promise<Survey | undefined> => {

@@ -19,11 +19,11 @@ import { FAILED_STEP } from '../run/attachments.js';
 import { testOf, type TestName } from '../run/identity.js';
 import { within } from '../util/time.js';
 import { Failures } from './failures.js';
-import type { Sight, Survey } from './in-page/types.js';
+import type { ResolvedElement, Survey } from './in-page/types.js';
 import { failingPageOf, maskSight, sightingOf } from './messages.js';
 import { nameSteps, statementAt, type StepName } from './naming.js';
-import { canLookUnnoticed, surveyFor, type SightJson } from './page.js';
-import { abandonSpotting, beginSpotting, endSpotting, prepareSpotting } from './resolved-element.js';
+import { canLookUnnoticed, surveyFor, type ResolvedJson } from './page.js';
+import { abandonResolving, beginResolving, endResolving, prepareResolving } from './resolved-element.js';
 import { findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown } from './sighting-store.js';
 
 const MAX_SIGHTINGS = 200;
@@ -34,7 +34,7 @@ const MAX_STEPS = 5000;
 const GUESS_MS = 2000;
 const LOADS = /^(goto|setContent)$/;
 
-interface Look {
+interface FailureLook {
   /** Only teardown and trials wait for it. */
   sighting: Promise<Sighting | undefined>;
   survey?: Survey;
@@ -54,7 +54,7 @@ export interface FailedLook {
 }
 
 /** A trial's part in a failure. */
-export interface Mender {
+export interface FailureExaminer {
   /** The page stays as it is until this is done. The test may yet catch the failure. It must not reject. */
   examine(look: FailedLook): Promise<void>;
   /** The step has failed the test. */
@@ -66,20 +66,20 @@ export class Recording implements StepListener {
   private readonly hook: string | undefined;
   private readonly steps = new Set<Step>();
   private readonly failed = new WeakSet<Step>();
-  private readonly sights = new Map<Step, SightJson>();
-  private readonly failures: Failures<Look>;
+  private readonly sights = new Map<Step, ResolvedJson>();
+  private readonly failures: Failures<FailureLook>;
   private wanted?: Promise<boolean>;
   /** Until the broker has answered, sightings are taken. Once they are not, those of the test would be incomplete. */
   private isTaking: boolean;
 
-  /** With a `mender` it is of a trial, which takes no sightings. */
+  /** With a `examiner` it is of a trial, which takes no sightings. */
   constructor(
     readonly info: TestInfo,
     private readonly testIdAttribute: string,
     private readonly secrets: string[],
-    private readonly mender?: Mender,
+    private readonly examiner?: FailureExaminer,
   ) {
-    this.isTaking = !mender && !isBrokerDown() && tellsHooksApart(info) && marksElements(info);
+    this.isTaking = !examiner && !isBrokerDown() && tellsHooksApart(info) && marksElements(info);
     this.root = info.config.rootDir;
     this.hook = sharedHookOf(info);
     this.failures = new Failures(info, (step, mayBeCaught) => this.lookAtFailure(step, mayBeCaught));
@@ -91,7 +91,7 @@ export class Recording implements StepListener {
     const looking = this.failures.onCall(call);
     // Before the app is loaded, whose scripts could notice it.
     const isLoading = this.isTaking && call.isReported && call.type === 'Frame' && LOADS.test(call.method);
-    const prepared = isLoading ? prepareSpotting((call.target as Frame).page(), this.testIdAttribute) : undefined;
+    const prepared = isLoading ? prepareResolving((call.target as Frame).page(), this.testIdAttribute) : undefined;
     return looking && prepared ? Promise.all([looking, prepared]) : (looking ?? prepared);
   }
 
@@ -99,18 +99,18 @@ export class Recording implements StepListener {
     if (this.steps.size < MAX_STEPS) this.steps.add(step);
     this.askIfWanted();
     this.failures.onBegin(step);
-    return this.hasRoom() ? beginSpotting(step, this.testIdAttribute) : undefined;
+    return this.hasRoom() ? beginResolving(step, this.testIdAttribute) : undefined;
   }
 
   async onPassed(step: Step): Promise<void> {
     this.failures.onPassed(step);
-    if (!this.hasRoom() || !this.steps.has(step)) return abandonSpotting(step);
-    const sight = await endSpotting(step, this.testIdAttribute);
+    if (!this.hasRoom() || !this.steps.has(step)) return abandonResolving(step);
+    const sight = await endResolving(step, this.testIdAttribute);
     if (sight && this.hasRoom()) this.sights.set(step, sight);
   }
 
   onFailed(step: Step, quotes: string[]): void {
-    abandonSpotting(step);
+    abandonResolving(step);
     this.failed.add(step);
     this.failures.onFailed(step, quotes);
   }
@@ -118,7 +118,7 @@ export class Recording implements StepListener {
   /** In teardown. A large page that is still as it failed is described again, now around the sighted control. */
   async beforeContextCloses(): Promise<void> {
     this.failures.review();
-    const refine = async ([step, looking]: [Step, Promise<Look> | undefined]): Promise<void> => {
+    const refine = async ([step, looking]: [Step, Promise<FailureLook> | undefined]): Promise<void> => {
       const look = await looking;
       if (!look?.survey || look.survey.elements.length < MAX_DESCRIBED) return;
       const control = look.unguidedAt === this.failures.moves && (await look.sighting)?.control;
@@ -130,7 +130,7 @@ export class Recording implements StepListener {
   /** Attaches the steps that failed the test. */
   async close(): Promise<void> {
     this.failures.close();
-    for (const step of this.steps) abandonSpotting(step);
+    for (const step of this.steps) abandonResolving(step);
     if (this.info.status === this.info.expectedStatus) return;
     const looks = await Promise.all(
       Array.from(this.failures.blamed, async ([step, look]) => ({
@@ -138,7 +138,7 @@ export class Recording implements StepListener {
         ...((await look) ?? { sighting: this.lastSightingOf(step) }),
       })),
     );
-    const finds = ({ survey }: Look): number => survey?.elements.filter(({ isFound }) => isFound).length ?? 0;
+    const finds = ({ survey }: FailureLook): number => survey?.elements.filter(({ isFound }) => isFound).length ?? 0;
     for (const look of looks) {
       // Of a drag's two ends, the one that is not found, or else its source.
       const ends = looks.filter(({ step }) => step.call === look.step.call);
@@ -182,7 +182,7 @@ export class Recording implements StepListener {
   private sightings(): Sighting[] {
     const sights = [...this.steps].flatMap((step) => {
       const json = this.sights.get(step);
-      return json ? [{ step, sight: JSON.parse(json) as Sight }] : [];
+      return json ? [{ step, sight: JSON.parse(json) as ResolvedElement }] : [];
     });
     const parts = masked(this.secrets, (mask) => {
       const names = this.names(mask);
@@ -201,9 +201,9 @@ export class Recording implements StepListener {
   }
 
   /** The test's next move waits for this, so outside a trial it does not wait for the broker. */
-  private async lookAtFailure(step: Step, mayBeCaught: boolean): Promise<Look> {
+  private async lookAtFailure(step: Step, mayBeCaught: boolean): Promise<FailureLook> {
     const sighting = this.lastSightingOf(step).catch(() => undefined);
-    if (this.mender) return { sighting, ...(await this.examine(step, await sighting, this.mender)) };
+    if (this.examiner) return { sighting, ...(await this.examine(step, await sighting, this.examiner)) };
     const unguidedAt = this.failures.moves;
     const describe = (): Promise<Survey | undefined> => surveyFor(step, this.testIdAttribute, undefined);
     const discreetly = async (): Promise<Survey | undefined> =>
@@ -212,17 +212,21 @@ export class Recording implements StepListener {
     return { sighting, unguidedAt, survey: await survey.catch(() => undefined) };
   }
 
-  private async examine(step: Step, sighting: Sighting | undefined, mender: Mender): Promise<Omit<Look, 'sighting'>> {
+  private async examine(
+    step: Step,
+    sighting: Sighting | undefined,
+    examiner: FailureExaminer,
+  ): Promise<Omit<FailureLook, 'sighting'>> {
     const key = randomUUID();
     const survey = await surveyFor(step, this.testIdAttribute, sighting?.control, key);
     const name = this.nameOf(step);
     if (!survey || !name) return { survey };
     const examined = { step, name, test: this.testName(), sighting, survey, key };
-    await mender.examine(examined);
+    await examiner.examine(examined);
     return { survey, examined };
   }
 
-  private async attach(step: Step, { sighting: asked, survey, examined }: Look): Promise<void> {
+  private async attach(step: Step, { sighting: asked, survey, examined }: FailureLook): Promise<void> {
     const sighting = await asked;
     const { name, page } = masked(this.secrets, (mask) => ({
       name: this.names(mask, step).get(step),
@@ -234,6 +238,6 @@ export class Recording implements StepListener {
       failingPage: page && toJson(FailingPageSchema, page),
     };
     await this.info.attach(FAILED_STEP, { contentType: 'application/json', body: JSON.stringify(body) });
-    if (name) await this.mender?.report(step, name, examined);
+    if (name) await this.examiner?.report(step, name, examined);
   }
 }

@@ -2,27 +2,27 @@
 import type { Page } from '@playwright/test';
 import { noteMark } from '../playwright/marks.js';
 import type { Step } from '../playwright/steps.js';
-import { lookAt, provokeMark, watchMarks, type SightJson } from './page.js';
+import { lookAt, provokeMark, watchMarks, type ResolvedJson } from './page.js';
 
-interface Spotting {
-  marked?: SightJson;
+interface Resolution {
+  marked?: ResolvedJson;
   onMarked?: () => void;
   /** Another step ran beside it, so some of its marks may have been dropped. */
-  isCrowded: boolean;
-  /** For a crowded action, whose element may be gone afterwards. */
-  early?: Promise<SightJson>;
+  isConcurrent: boolean;
+  /** For an action beside another, whose element may be gone afterwards. */
+  early?: Promise<ResolvedJson>;
 }
 
-const running = new WeakMap<Page, Map<Step, Spotting>>();
+const running = new WeakMap<Page, Map<Step, Resolution>>();
 const installing = new WeakMap<object, Promise<unknown>>();
 
-function runningOn(page: Page): Map<Step, Spotting> {
-  const steps = running.get(page) ?? new Map<Step, Spotting>();
+function runningOn(page: Page): Map<Step, Resolution> {
+  const steps = running.get(page) ?? new Map<Step, Resolution>();
   running.set(page, steps);
   return steps;
 }
 
-function onMark(page: Page, sight: SightJson): void {
+function onMark(page: Page, sight: ResolvedJson): void {
   const [only, other] = runningOn(page).values();
   if (!only || other) return;
   only.marked = sight;
@@ -30,7 +30,7 @@ function onMark(page: Page, sight: SightJson): void {
 }
 
 /** The page's next call waits for the result. */
-export function prepareSpotting(page: Page, testIdAttribute: string): Promise<unknown> | undefined {
+export function prepareResolving(page: Page, testIdAttribute: string): Promise<unknown> | undefined {
   const context = page.context();
   const installed = watchMarks(page, testIdAttribute, onMark)?.then(() => installing.delete(context));
   if (installed) installing.set(context, installed);
@@ -38,26 +38,26 @@ export function prepareSpotting(page: Page, testIdAttribute: string): Promise<un
 }
 
 /** The step waits for the result. */
-export function beginSpotting(step: Step, testIdAttribute: string): Promise<unknown> | undefined {
+export function beginResolving(step: Step, testIdAttribute: string): Promise<unknown> | undefined {
   const page = step.frame.page();
-  const prepared = prepareSpotting(page, testIdAttribute);
+  const prepared = prepareResolving(page, testIdAttribute);
   if (step.kind === 'wait') return prepared;
 
-  const steps = runningOn(page).set(step, { isCrowded: false });
+  const steps = runningOn(page).set(step, { isConcurrent: false });
   if (steps.size === 1) return prepared;
-  for (const [other, spotting] of steps) {
-    spotting.isCrowded = true;
-    if (other.kind === 'action') spotting.early ??= lookAt(other, testIdAttribute);
+  for (const [other, resolution] of steps) {
+    resolution.isConcurrent = true;
+    if (other.kind === 'action') resolution.early ??= lookAt(other, testIdAttribute);
   }
   return Promise.all([prepared, ...Array.from(steps.values(), ({ early }) => early)]);
 }
 
-export function abandonSpotting(step: Step): void {
+export function abandonResolving(step: Step): void {
   runningOn(step.frame.page()).delete(step);
 }
 
 /** For a step that has passed. */
-export async function endSpotting(step: Step, testIdAttribute: string): Promise<SightJson> {
+export async function endResolving(step: Step, testIdAttribute: string): Promise<ResolvedJson> {
   const steps = runningOn(step.frame.page());
   if (step.kind === 'wait') {
     const { state } = step.call.params;
@@ -65,12 +65,12 @@ export async function endSpotting(step: Step, testIdAttribute: string): Promise<
     if (steps.size > 0) return lookAt(step, testIdAttribute);
     // The element may have gone already, and the test must not wait for it to come back.
     const marking = new AbortController();
-    steps.set(step, { isCrowded: false, onMarked: () => marking.abort() });
+    steps.set(step, { isConcurrent: false, onMarked: () => marking.abort() });
     await provokeMark(step, marking.signal);
   }
-  const { marked = '', isCrowded, early } = steps.get(step) ?? {};
+  const { marked = '', isConcurrent, early } = steps.get(step) ?? {};
   steps.delete(step);
-  if (step.kind === 'action' && !isCrowded) noteMark(step.frame.page().context(), marked !== '');
-  if (!isCrowded) return marked;
+  if (step.kind === 'action' && !isConcurrent) noteMark(step.frame.page().context(), marked !== '');
+  if (!isConcurrent) return marked;
   return early ? marked || early : lookAt(step, testIdAttribute);
 }

@@ -13,7 +13,7 @@ const GIT_MS = 10_000;
 
 let run: Promise<Run> | undefined;
 /** What went wrong with the latest call. */
-let trouble: string | undefined;
+let lastError: string | undefined;
 let hasWarned = false;
 
 /** The commit is as the reporter gives it: empty if the working tree has edits. */
@@ -32,24 +32,24 @@ async function ask<T>(root: string, call: (run: Run) => Promise<T>): Promise<T |
   try {
     await locateBroker();
     const answer = await call(await (run ??= findRun(root)));
-    trouble = undefined;
+    lastError = undefined;
     return answer;
   } catch (error) {
-    trouble = (error as { details?: string }).details ?? (error as Error).message;
+    lastError = (error as { details?: string }).details ?? (error as Error).message;
     return undefined;
   }
 }
 
 /** The broker failed the latest call. Only `isWanted`, for which no test waits, finds out when it is back. */
 export function isBrokerDown(): boolean {
-  return trouble !== undefined;
+  return lastError !== undefined;
 }
 
 export function warnIfDown(): void {
   if (hasWarned || !isBrokerDown()) return;
   hasWarned = true;
   console.warn(
-    `decision-broker: no sightings are kept, as the call to the broker failed (${trouble?.trim()}). Start one with \`decision-broker serve\`, set DECISION_BROKER_URL, or set DECISION_BROKER_SIGHTINGS=off`,
+    `decision-broker: no sightings are kept, as the call to the broker failed (${lastError?.trim()}). Start one with \`decision-broker serve\`, set DECISION_BROKER_URL, or set DECISION_BROKER_SIGHTINGS=off`,
   );
 }
 

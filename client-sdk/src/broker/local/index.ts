@@ -14,7 +14,7 @@ const POLL_MS = 25;
 const PROBE_MS = 2000;
 
 /** `usual` is whichever broker a `BrokerClient` reaches by itself. */
-export type Found = (Started & { home: string }) | Failed | { kind: 'usual' } | { kind: 'no-binary' };
+export type BrokerLocation = (Started & { home: string }) | Failed | { kind: 'usual' } | { kind: 'no-binary' };
 
 async function isBrokerAtDefault(): Promise<boolean> {
   if (!(await isListening(DEFAULT_URL))) return false;
@@ -30,7 +30,7 @@ function startSupervisor(binary: string, home: string, slot: string, runner: num
   supervisor.on('error', () => undefined).unref();
 }
 
-async function outcomeOf(slot: string, home: string): Promise<Found | undefined> {
+async function outcomeOf(slot: string, home: string): Promise<BrokerLocation | undefined> {
   const deadline = performance.now() + START_MS;
   while (performance.now() < deadline) {
     const state = await stateOf(slot, Date.now());
@@ -42,14 +42,14 @@ async function outcomeOf(slot: string, home: string): Promise<Found | undefined>
   return undefined;
 }
 
-function announced(found: Found): Found {
+function announced(found: BrokerLocation): BrokerLocation {
   if (found.kind === 'failed') console.warn(`decision-broker: ${cure(found)}`);
   if (found.kind === 'listening')
     console.warn(`decision-broker: started a local broker for this run, at ${found.url}. ${reopening(found)}`);
   return found;
 }
 
-async function joinOrStart(binary: string, home: string, runner: number): Promise<Found> {
+async function joinOrStart(binary: string, home: string, runner: number): Promise<BrokerLocation> {
   for (const slot of slotsOf(home, runner)) {
     let isOurs = false;
     // A run that has a broker keeps it, even if another has come up at the default address since.
@@ -67,7 +67,7 @@ async function joinOrStart(binary: string, home: string, runner: number): Promis
 }
 
 /** `runner` is the process whose end is the run's. This never throws. */
-export async function findBroker(configFile: string | undefined, runner = process.pid): Promise<Found> {
+export async function findBroker(configFile: string | undefined, runner = process.pid): Promise<BrokerLocation> {
   if (namedUrl() || isCI) return { kind: 'usual' };
   try {
     const project = projectFolder(configFile);
@@ -78,12 +78,12 @@ export async function findBroker(configFile: string | undefined, runner = proces
   }
 }
 
-export function clientOf(found: Found | undefined): BrokerClient {
+export function clientOf(found: BrokerLocation | undefined): BrokerClient {
   return new BrokerClient(found?.kind === 'listening' ? { url: found.url, token: found.token } : {});
 }
 
 /** What to do about a broker that cannot be reached. */
-export function cure(found: Found | undefined): string {
+export function cure(found: BrokerLocation | undefined): string {
   const byHand = 'Start one with `decision-broker serve`, or set DECISION_BROKER_URL to where one runs';
   switch (found?.kind) {
     case 'listening':
@@ -102,7 +102,7 @@ function quoted(word: string): string {
 }
 
 /** How to see a local broker's pages, during its run and after. It holds no secret, and is empty for any other broker. */
-export function reopening(found: Found | undefined): string {
+export function reopening(found: BrokerLocation | undefined): string {
   if (found?.kind !== 'listening') return '';
   const store = `sqlite://${join(found.home, STORE_FILE)}`;
   // Not at the default address, where other projects' runs would find it.

@@ -22,7 +22,7 @@ const RETRY_MS = 200;
 /** Such a clash fails quickly, and a store that cannot be opened does not. */
 const RETRYING_MS = 8000;
 const MAX_LOG_BYTES = 1 << 20;
-const MAX_COMPLAINT = 1000;
+const MAX_STDERR = 1000;
 const ANY_PORT = '127.0.0.1:0';
 const FLAGS = ['--grpc', ANY_PORT, '--http', ANY_PORT, '--log-format', 'json', '--store', `sqlite://${STORE_FILE}`];
 
@@ -53,14 +53,14 @@ function launch(): Promise<Listening | Failed> {
   const broker = spawn(binary, ['serve', ...FLAGS, ...settings], { env, stdio: ['ignore', 'ignore', 'pipe'] });
   brokerEnded = new Promise((resolve) => broker.on('close', resolve).on('error', resolve));
   return new Promise((resolve) => {
-    let complaint = '';
+    let stderrText = '';
     const fail = (cause: string): void => resolve({ kind: 'failed', problem: `${binary}: ${cause}` });
     broker.on('error', (error) => fail(error.message));
-    broker.on('close', (code, signal) => fail(complaint.trim() || `it ended with ${signal ?? `status ${code}`}`));
+    broker.on('close', (code, signal) => fail(stderrText.trim() || `it ended with ${signal ?? `status ${code}`}`));
     createInterface(broker.stderr).on('line', (line) => {
       log.write(`${line}\n`);
       const fields = fieldsOf(line);
-      if (!fields) complaint = cut(`${complaint} ${line}`, MAX_COMPLAINT);
+      if (!fields) stderrText = cut(`${stderrText} ${line}`, MAX_STDERR);
       if (fields?.grpc && fields.http)
         resolve({ kind: 'listening', url: `http://${fields.grpc}`, http: fields.http, binary, token });
     });

@@ -1,7 +1,7 @@
 /** The arithmetic of edits: applying them, laying one over others, and mapping positions back. */
 import { createHash } from 'node:crypto';
 
-export interface Place {
+export interface SourceLine {
   file: string;
   line: number;
 }
@@ -17,16 +17,16 @@ export interface Splice extends Range {
   file: string;
   text: string;
   /** The calls that the text reaches. */
-  reaches: Place[];
+  reaches: SourceLine[];
 }
 
 /** Its range and lines are those of the file as it was first read. */
-export interface Edit extends Place, Range {
+export interface Edit extends SourceLine, Range {
   /** Equal for equal edits, whichever test they were made for. */
   id: string;
   text: string;
   /** The edited lines, and those of each locator's call that the edited text reaches. */
-  places: Place[];
+  places: SourceLine[];
 }
 
 /** What ends a line for JavaScript, and so for a stack. */
@@ -45,11 +45,11 @@ export function positionAt(text: string, offset: number): { line: number; column
   return { line: starts.length, column: offset - (starts.at(-1) ?? 0) + 1 };
 }
 
-export function linesBetween(file: string, first: number, last: number): Place[] {
+export function linesBetween(file: string, first: number, last: number): SourceLine[] {
   return Array.from({ length: last - first + 1 }, (_, at) => ({ file, line: first + at }));
 }
 
-export function distinctPlaces(places: Place[]): Place[] {
+export function distinctPlaces(places: SourceLine[]): SourceLine[] {
   return [...new Map(places.map((place) => [`${place.line} ${place.file}`, place])).values()];
 }
 

@@ -1,7 +1,7 @@
 /** How values pass between files, by ESM or CommonJS. A file's exports count as one object. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import { scriptOf, type Script, type Suite } from './script.js';
+import { scriptOf, type ParsedFile, type Suite } from './script.js';
 import { child, children, isMember, keyOf, mayBeSame, type Key } from './syntax.js';
 
 /** The value that is reached from a node by these keys. */
@@ -71,7 +71,7 @@ function exportedByStatement(statement: NodePath, keys: Key[]): Within[] {
 }
 
 /** Where the script writes what it exports under the keys. A re-export is given as its specifier's string. */
-export function exportsOf(script: Script, keys: Key[]): Within[] {
+export function exportsOf(script: ParsedFile, keys: Key[]): Within[] {
   const [name, ...rest] = keys;
   const mentions = typeof name === 'string' ? (script.names.get(name) ?? []) : [];
   const isDeclared = (mention: NodePath): boolean =>

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
-import { realPath, type Repository } from './repository.js';
+import { realPath, type SourceFiles } from './repository.js';
 
 /** It may find too much, which is harmless. Parsing every script of a large repository would take minutes. */
 const SPECIFIER = /\b(?:from|import|require)[\s(]*(['"`])([^'"`\n]+)\1/g;
@@ -31,7 +31,7 @@ export class Imports {
   private readonly configs = new Map<string, unknown>();
   private importers?: Map<string, Set<string>>;
 
-  constructor(private readonly repository: Repository) {}
+  constructor(private readonly repository: SourceFiles) {}
 
   /** Nothing for a dependency. */
   resolve(from: string, specifier: string): string | undefined {

@@ -2,18 +2,18 @@
 import type { Location } from '../../playwright/calls.js';
 import type { Proposal } from '../repair-protocol.js';
 import * as arithmetic from './edits.js';
-import type { Edit, Place, Range, Splice } from './edits.js';
+import type { Edit, SourceLine, Range, Splice } from './edits.js';
 import { Imports } from './imports.js';
 import { diffOf, trialEnvironment, writeAll, type EditedFile, type Written } from './output.js';
 import { sharedPatchOf, type SharedPatch } from './patch.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
-import { relink, type Manner } from './relink.js';
-import { realPath, Repository } from './repository.js';
+import { relink, type TaskScope } from './relink.js';
+import { realPath, SourceFiles } from './repository.js';
 import { reword, type Rewording } from './reword.js';
-import { together, type Rewritten } from './rewrite.js';
+import { together, type SplicesOrRefusal } from './rewrite.js';
 import { Suite } from './script.js';
 
-export type { Edit, Place, Range } from './edits.js';
+export type { Edit, SourceLine, Range } from './edits.js';
 export type { Reason, Refused } from './refusal.js';
 
 export interface Edited {
@@ -25,7 +25,7 @@ export interface Edited {
 
 export class Sources {
   private constructor(
-    private readonly repository: Repository,
+    private readonly repository: SourceFiles,
     private readonly imports: Imports,
     /** In the order of files and offsets. */
     readonly edits: readonly Edit[],
@@ -33,13 +33,13 @@ export class Sources {
 
   /** `root` is any folder of the repository. Generated files and dependencies are refused whatever `isEditable` says. */
   static open(root: string, isEditable: (file: string) => boolean): Sources {
-    const repository = new Repository(root, isEditable);
+    const repository = new SourceFiles(root, isEditable);
     return new Sources(repository, new Imports(repository), []);
   }
 
   /** The proposal's stacks are in the source with these edits applied. Lines keep their numbers. */
   relink(proposal: Proposal): Edited | Refused {
-    const manner: Manner = { suite: this.suite(), purposes: ['locator'] };
+    const manner: TaskScope = { suite: this.suite(), purposes: ['locator'] };
     return this.splice(together(proposal.map((each) => relink(manner, each))));
   }
 
@@ -138,12 +138,12 @@ export class Sources {
     };
   }
 
-  private conflictAt({ file, line }: Place): Refused {
+  private conflictAt({ file, line }: SourceLine): Refused {
     return refuse('conflict', `two edits want different texts at ${this.repository.pathOf(file)}:${line}`);
   }
 
   /** Offsets are in `textOf(file)`. */
-  splice(outcome: Rewritten): Edited | Refused {
+  splice(outcome: SplicesOrRefusal): Edited | Refused {
     if (isRefused(outcome)) return outcome;
     const distinct = new Map(
       outcome.map((each) => [JSON.stringify([each.file, each.start, each.end, each.text]), each]),

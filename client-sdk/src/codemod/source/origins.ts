@@ -5,14 +5,14 @@ import { constructorOf, membersAmong, nameOfFunction, ownerOf, valueOfMember } f
 import { exportsOf, takenBy, type Within } from './exports.js';
 import { scriptOf, type Suite } from './script.js';
 import * as syntax from './syntax.js';
-import { ANY, child, children, isCall, isMember, keyOf, mayBeSame, RESULT, type Call, type Key } from './syntax.js';
+import { ANY, child, children, isCall, isMember, keyOf, mayBeSame, RESULT, type CallPath, type Key } from './syntax.js';
 
 /** What is known of the calls that led to an expression. */
 export interface Callers {
   /** Calls whose results were followed into their functions, innermost first. */
-  entered: Call[];
+  entered: CallPath[];
   /** The calls on the stack, innermost first. Without them a parameter may hold anything. */
-  stack?: Call[];
+  stack?: CallPath[];
 }
 
 export interface Site {
@@ -20,7 +20,7 @@ export interface Site {
   callers: Callers;
 }
 
-export interface Origin {
+export interface ValueOrigin {
   /** The expression that makes the value. Missing where it cannot be told. */
   end?: Site;
   /** The expressions that have the value on its way, from the first that was asked about to the end. */
@@ -36,21 +36,21 @@ const ELEMENT_METHODS = /^(forEach|map|flatMap)$/;
 
 export const NO_CALLERS: Callers = { entered: [] };
 
-export function originsOf(suite: Suite, site: Site, keys: Key[] = []): Origin[] {
-  return new Search(suite).follow(site, keys, 0);
+export function originsOf(suite: Suite, site: Site, keys: Key[] = []): ValueOrigin[] {
+  return new OriginSearch(suite).follow(site, keys, 0);
 }
 
 /** The functions that a call may run, and whether it may run others. */
-export function calleesOf(suite: Suite, call: Call): { functions: NodePath[]; isCertain: boolean } {
-  return new Search(suite).calleesOf(call, 0);
+export function calleesOf(suite: Suite, call: CallPath): { functions: NodePath[]; isCertain: boolean } {
+  return new OriginSearch(suite).calleesOf(call, 0);
 }
 
-class Search {
+class OriginSearch {
   private steps = 0;
 
   constructor(private readonly suite: Suite) {}
 
-  follow(site: Site, keys: Key[], depth: number): Origin[] {
+  follow(site: Site, keys: Key[], depth: number): ValueOrigin[] {
     this.steps += 1;
     if (depth > MAX_DEPTH || this.steps > MAX_STEPS) return [{ trail: [] }];
     const here = keys.length === 0 ? [site] : [];
@@ -64,7 +64,7 @@ class Search {
     return origins.map(({ end, trail }) => ({ end, trail: [...here, ...trail] }));
   }
 
-  calleesOf(call: Call, depth: number): { functions: NodePath[]; isCertain: boolean } {
+  calleesOf(call: CallPath, depth: number): { functions: NodePath[]; isCertain: boolean } {
     const ends = this.follow({ path: child(call, 'callee'), callers: NO_CALLERS }, [], depth).map(
       ({ end }) => end?.path,
     );
@@ -83,7 +83,7 @@ class Search {
   }
 
   /** An object that cannot be followed, such as a fixture, may be of any class that has a member of that name. */
-  private guess({ callers }: Site, [name, ...rest]: Key[], depth: number): Origin[] {
+  private guess({ callers }: Site, [name, ...rest]: Key[], depth: number): ValueOrigin[] {
     const members = typeof name === 'string' ? membersAmong(this.suite.mentionsOf(name), rest) : [];
     return [{ trail: [] }, ...members.flatMap(({ path, keys }) => this.follow({ path, callers }, keys, depth))];
   }
@@ -191,8 +191,9 @@ class Search {
   private passedTo(parameter: NodePath, keys: Key[], callers: Callers, depth: number): Lead[] {
     const fn = parameter.parentPath as NodePath;
     const position = Number(parameter.key);
-    const runsIt = (call: Call): boolean => this.calleesOf(call, depth).functions.some(({ node }) => node === fn.node);
-    const argumentOf = (call: Call, outer: Callers): Lead[] => {
+    const runsIt = (call: CallPath): boolean =>
+      this.calleesOf(call, depth).functions.some(({ node }) => node === fn.node);
+    const argumentOf = (call: CallPath, outer: Callers): Lead[] => {
       const passed = children(call, 'arguments').slice(0, position + 1);
       if (passed.some(({ node }) => t.isSpreadElement(node))) return [UNKNOWN];
       return passed.slice(position).map((path) => ({ path, keys, callers: outer }));
@@ -224,7 +225,7 @@ class Search {
 }
 
 /** For the name after `extends`. */
-function superCallOf({ key, parentPath }: NodePath): Call | undefined {
+function superCallOf({ key, parentPath }: NodePath): CallPath | undefined {
   const made = key === 'superClass' && parentPath ? constructorOf(parentPath) : undefined;
   const statements = made ? children(made, 'body.body').filter((each) => each.isExpressionStatement()) : [];
   const calls = statements.map((statement) => child(statement, 'expression')).filter(isCall);

@@ -1,6 +1,6 @@
 /** Writes values as code. Whatever a text holds, it stays a text, on one line. */
 import { isValidIdentifier } from '@babel/types';
-import type { Invocation, Value } from '../repair-protocol.js';
+import type { Invocation, LocatorArgument } from '../repair-protocol.js';
 
 export type Quote = "'" | '"' | '`';
 
@@ -33,7 +33,7 @@ export function printEntry(key: string, code: string): string {
 }
 
 /** The value must be printable. */
-export function printValue(value: Value, quote: Quote): string {
+export function printValue(value: LocatorArgument, quote: Quote): string {
   if (typeof value === 'string') return quote + escapeText(value, quote) + quote;
   if (typeof value !== 'object') return String(value);
   if (value.kind === 'pattern') return printPattern(value.source, value.flags);
@@ -48,7 +48,7 @@ export function printCall({ method, args }: Invocation, quote: Quote): string {
 }
 
 /** A locator is not, since nothing says what the test calls its page. */
-export function isPrintable(value: Value): boolean {
+export function isPrintable(value: LocatorArgument): boolean {
   if (typeof value !== 'object') return true;
   if (value.kind === 'options') return Object.values(value.entries).every(isPrintable);
   try {

@@ -13,7 +13,7 @@ import {
   isMember,
   RESULT,
   sourceOf,
-  type Call,
+  type CallPath,
 } from './syntax.js';
 import { usesOf } from './uses.js';
 
@@ -26,36 +26,36 @@ const SELECTOR_FIRST =
 const PAGE = /(^|\.|_)(page|frame|popup|tab)\d*(\(\))?$/i;
 const TEXT_IN_SELECTOR = /text|name\s*=|aria-label|contains\(|^["']/i;
 /** Calls whose texts only people read. A test's title is not one, as it identifies the test. */
-const NARRATOR = /^((\w+\.)?step|(this\.)?(console|log|logger)\.\w+|Error)$/i;
+const LOGGING_CALL = /^((\w+\.)?step|(this\.)?(console|log|logger)\.\w+|Error)$/i;
 const ABSENCE =
   /\.(not\b|toBeHidden|isHidden|expectHidden|expectClosed|toHaveCount\(\s*0\b)|\b(visible|attached): false|state: .(hidden|detached)/;
 const MAX_CHAIN = 8;
 
-function isFinder(call: Call): boolean {
+function isFinder(call: CallPath): boolean {
   return isMember(child(call, 'callee')) && FINDERS.test(calleeName(call));
 }
 
 /** As in `page.click(selector)`. */
-function takesSelector(call: Call): boolean {
+function takesSelector(call: CallPath): boolean {
   const callee = child(call, 'callee');
   return isMember(callee) && SELECTOR_FIRST.test(calleeName(call)) && PAGE.test(sourceOf(child(callee, 'object')));
 }
 
-function isDropTarget(call: Call, argument: NodePath): boolean {
+function isDropTarget(call: CallPath, argument: NodePath): boolean {
   return argument.key === 1 && takesSelector(call) && calleeName(call) === 'dragAndDrop';
 }
 
-function makesNamedControl(call: Call): boolean {
+function makesNamedControl(call: CallPath): boolean {
   const callee = child(call, 'callee');
   const statement = callee.isIdentifier() ? declarationOf(callee)?.getStatementParent() : undefined;
   return t.isNewExpression(call.node) && !!statement && sourceOf(statement).includes('@decision-broker/playwright');
 }
 
-function isExpect(call: Call): boolean {
+function isExpect(call: CallPath): boolean {
   return /^expect(\.soft)?$/.test(sourceOf(child(call, 'callee')));
 }
 
-function callTaking({ listKey, parentPath }: NodePath): Call | undefined {
+function callTaking({ listKey, parentPath }: NodePath): CallPath | undefined {
   return listKey === 'arguments' && isCall(parentPath) ? parentPath : undefined;
 }
 
@@ -77,7 +77,7 @@ function isExpected(suite: Suite, locator: NodePath): boolean {
 }
 
 /** A check of the locator that a call makes, which passes where that finds nothing. */
-export function absenceCheckOf(suite: Suite, locator: Call): NodePath | undefined {
+export function absenceCheckOf(suite: Suite, locator: CallPath): NodePath | undefined {
   const checks = endsOfLocator(suite, locator).flatMap(({ path }) => {
     const subject = callTaking(path) ?? path;
     const check = subject.findParent((outer) => !isMember(outer));
@@ -91,11 +91,11 @@ function isNarration({ path, keys }: Within): boolean {
   if (!call) return false;
   if (makesNamedControl(call)) return path.key === 2;
   if (isExpect(call)) return path.key === 1;
-  return keys[0] !== RESULT && NARRATOR.test(sourceOf(child(call, 'callee')));
+  return keys[0] !== RESULT && LOGGING_CALL.test(sourceOf(child(call, 'callee')));
 }
 
 /** Whether the finder goes by words that people see, and not by a test id or a class. */
-function findsByText(finder: Call, text: string): boolean {
+function findsByText(finder: CallPath, text: string): boolean {
   const method = calleeName(finder);
   if (method !== 'locator' && method !== 'frameLocator') return isFinder(finder) && method !== 'getByTestId';
   return [text, ...children(finder, 'arguments').map(sourceOf)].some((each) => TEXT_IN_SELECTOR.test(each));
@@ -112,15 +112,15 @@ function purposeOf(suite: Suite, { path, keys }: Within, text: string): Purpose 
   return findsByText(call, text) && isExpected(suite, call) ? 'expected' : 'locator';
 }
 
-export interface Use {
+export interface TextUse {
   path: NodePath;
-  call?: Call;
+  call?: CallPath;
   purpose: Purpose;
 }
 
 /** Every use of an expression whose value is `text`. Whether `own` may be edited has been settled on the page. */
-export function purposesOf(suite: Suite, value: NodePath, text: string, own: Call, stack: Call[]): Use[] {
-  const isEnd = (call: Call): boolean =>
+export function purposesOf(suite: Suite, value: NodePath, text: string, own: CallPath, stack: CallPath[]): TextUse[] {
+  const isEnd = (call: CallPath): boolean =>
     call === own || (!stack.includes(call) && (isFinder(call) || takesSelector(call)));
   const { ends, passes } = usesOf(suite, value, isEnd, stack);
   const ownPosition = isMember(child(own, 'callee')) ? 0 : 1;
@@ -128,7 +128,7 @@ export function purposesOf(suite: Suite, value: NodePath, text: string, own: Cal
     callTaking(path) === own && (isFinder(own) || path.key === ownPosition || isDropTarget(own, path));
   const uses = ends
     .filter((end) => isOwn(end) || !isNarration(end))
-    .map((end): Use => ({
+    .map((end): TextUse => ({
       path: end.path,
       call: callTaking(end.path),
       purpose: isOwn(end) ? 'locator' : purposeOf(suite, end, text),
@@ -137,5 +137,5 @@ export function purposesOf(suite: Suite, value: NodePath, text: string, own: Cal
   // A helper that makes locators serves assertions too, and the page has settled only this call of it.
   const others = findsByText(own, text) ? passes.filter((call) => !stack.includes(call)) : [];
   const asserted = others.filter((call) => isExpected(suite, call));
-  return [...uses, ...asserted.map((call): Use => ({ path: call, call, purpose: 'expected' }))];
+  return [...uses, ...asserted.map((call): TextUse => ({ path: call, call, purpose: 'expected' }))];
 }

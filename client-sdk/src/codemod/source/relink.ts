@@ -2,18 +2,18 @@
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Location } from '../../playwright/calls.js';
-import type { Invocation, Link, Relink, Value } from '../repair-protocol.js';
+import type { Invocation, LocatorLink, Relink, LocatorArgument } from '../repair-protocol.js';
 import { isOptions, leavesOf, rewriteArguments, rewriteValue } from './arguments.js';
 import { isPrintable, printCall } from './print.js';
 import { absenceCheckOf } from './purpose.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
 import { realPath } from './repository.js';
-import { computedAt, isConstant, together, type Rewritten, type Task } from './rewrite.js';
+import { computedAt, isConstant, together, type SplicesOrRefusal, type Task } from './rewrite.js';
 import type { Suite } from './script.js';
 import { breaksIn, insertAt, quoteAt, spliceAt } from './splices.js';
-import { calleeName, callsAt, child, children, isMember, rangeOf, sourceOf, type Call } from './syntax.js';
+import { calleeName, callsAt, child, children, isMember, rangeOf, sourceOf, type CallPath } from './syntax.js';
 
-export type Manner = Pick<Task, 'suite' | 'purposes'>;
+export type TaskScope = Pick<Task, 'suite' | 'purposes'>;
 
 const MAX_FRAMES = 20;
 const CHAINED = /^(locator|filter|getByRole)$/;
@@ -22,12 +22,12 @@ const CHAINED = /^(locator|filter|getByRole)$/;
 export function locate(
   suite: Suite,
   frames: Location[],
-  isMeant: (call: Call) => boolean,
+  isMeant: (call: CallPath) => boolean,
 ): Pick<Task, 'call' | 'stack'> | Refused {
   const { repository } = suite;
   const [site, ...outer] = frames.slice(0, MAX_FRAMES).map((frame) => ({ ...frame, file: realPath(frame.file) }));
   if (!site) return refuse('not-found', 'the locator is not made by the code of the tests');
-  const callsOf = ({ file, line, column }: Location): Call[] => {
+  const callsOf = ({ file, line, column }: Location): CallPath[] => {
     const script = repository.holds(file) ? suite.script(file) : undefined;
     return script ? callsAt(script, line, column) : [];
   };
@@ -41,12 +41,12 @@ export function locate(
   return refuse('not-found', `the call is not at ${path}:${site.line}: was the file changed while the test ran?`);
 }
 
-function makes(link: Link, call: Call): boolean {
+function makes(link: LocatorLink, call: CallPath): boolean {
   if (link.isOfNamedControl) return t.isNewExpression(call.node) || t.isSuper(call.node.callee);
   return isMember(child(call, 'callee')) && calleeName(call) === link.method;
 }
 
-export function relink(manner: Manner, { link, calls }: Relink): Rewritten {
+export function relink(manner: TaskScope, { link, calls }: Relink): SplicesOrRefusal {
   const { suite } = manner;
   const found = locate(suite, link.stack, (call) => makes(link, call));
   if (isRefused(found)) return found;
@@ -57,11 +57,11 @@ export function relink(manner: Manner, { link, calls }: Relink): Rewritten {
     return computedAt(suite, task.call);
 
   if (link.isOfNamedControl) return relinkControl(task, link, calls);
-  return strandingRefusal(task, link, calls) ?? relinkCall(task, link, calls);
+  return staleCheckRefusal(task, link, calls) ?? relinkCall(task, link, calls);
 }
 
 /** Only from a chain that is written in one piece, since a locator that is kept or returned may have other uses. */
-function removeCall({ suite, call }: Task, link: Link): Rewritten {
+function removeCall({ suite, call }: Task, link: LocatorLink): SplicesOrRefusal {
   const before = link.isOfNamedControl ? undefined : child(call, 'callee.object');
   const written = children(call, 'arguments');
   const isInChain =
@@ -72,7 +72,7 @@ function removeCall({ suite, call }: Task, link: Link): Rewritten {
   return [spliceAt(call, range, breaksIn(call, range))];
 }
 
-function isFixed(suite: Suite, argument: NodePath, value: Value | undefined): boolean {
+function isFixed(suite: Suite, argument: NodePath, value: LocatorArgument | undefined): boolean {
   return value !== undefined && leavesOf(argument, value).every((leaf) => isConstant(suite, leaf.path, leaf.value));
 }
 
@@ -86,7 +86,7 @@ function shapeOf({ method, args }: Invocation): string {
  * A helper such as `button(name)` finds many controls. With another role, method or scope it finds the others no more,
  * which a trial shows for every step but a check of absence.
  */
-function strandingRefusal({ suite, call }: Task, link: Link, calls: Invocation[]): Refused | undefined {
+function staleCheckRefusal({ suite, call }: Task, link: LocatorLink, calls: Invocation[]): Refused | undefined {
   if (calls.map(shapeOf).join(' ') === shapeOf(link)) return undefined;
   const written = children(call, 'arguments').slice(0, link.args.length);
   if (written.every((argument, at) => isConstant(suite, argument, link.args[at]))) return undefined;
@@ -102,7 +102,7 @@ function printChain(task: Task, calls: Invocation[]): string[] | Refused {
 }
 
 /** `new Button(parent, 'test-id', name)`, whose test id may give way to a locator. */
-function relinkControl(task: Task, link: Link, calls: Invocation[]): Rewritten {
+function relinkControl(task: Task, link: LocatorLink, calls: Invocation[]): SplicesOrRefusal {
   const [parent, target] = children(task.call, 'arguments');
   const [before] = link.args;
   const [after] = calls[0]?.args ?? [];
@@ -119,12 +119,12 @@ function relinkControl(task: Task, link: Link, calls: Invocation[]): Rewritten {
   ];
 }
 
-function relinkCall(task: Task, link: Link, calls: Invocation[]): Rewritten {
+function relinkCall(task: Task, link: LocatorLink, calls: Invocation[]): SplicesOrRefusal {
   const { call } = task;
   const name = child(call, 'callee.property');
   if (!t.isIdentifier(name.node)) return computedAt(task.suite, call);
-  const namesake = calls.findLastIndex(({ method }) => method === link.method);
-  const at = namesake < 0 ? calls.length - 1 : namesake;
+  const sameNamed = calls.findLastIndex(({ method }) => method === link.method);
+  const at = sameNamed < 0 ? calls.length - 1 : sameNamed;
   const scopes = printChain(task, calls.slice(0, at));
   const refinements = printChain(task, calls.slice(at + 1));
   if (isRefused(scopes)) return scopes;

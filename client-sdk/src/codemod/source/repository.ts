@@ -49,7 +49,7 @@ function isDependency(file: string): boolean {
   return file.split(sep).includes('node_modules');
 }
 
-export class Repository {
+export class SourceFiles {
   readonly root: string;
   private readonly texts = new Map<string, string | undefined>();
   private readonly refusals = new Map<string, Refused | undefined>();

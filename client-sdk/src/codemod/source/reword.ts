@@ -1,10 +1,10 @@
 /** Changes a text that a step expects, in its locator or else in its matcher. */
 import type { Location } from '../../playwright/calls.js';
-import type { Repair, Value } from '../repair-protocol.js';
+import type { Repair, LocatorArgument } from '../repair-protocol.js';
 import { originsOf } from './origins.js';
 import { isRefused, refuse } from './refusal.js';
-import { locate, relink, type Manner } from './relink.js';
-import { rewriteArgument, together, type Rewritten } from './rewrite.js';
+import { locate, relink, type TaskScope } from './relink.js';
+import { rewriteArgument, together, type SplicesOrRefusal } from './rewrite.js';
 import type { Suite } from './script.js';
 import { ANY, calleeName, children, type Key } from './syntax.js';
 import { isSame, madeBy } from './texts.js';
@@ -18,7 +18,7 @@ function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
-function reworded(value: Value, rewording: Rewording): Value {
+function reworded(value: LocatorArgument, rewording: Rewording): LocatorArgument {
   const { before, after } = rewording;
   if (typeof value === 'string') return value.replace(before, () => after);
   if (typeof value !== 'object' || value.kind === 'locator') return value;
@@ -28,7 +28,7 @@ function reworded(value: Value, rewording: Rewording): Value {
   return { ...value, entries: Object.fromEntries(entries) };
 }
 
-function rewordMatcher(manner: Manner, rewording: Rewording, frames: Location[]): Rewritten {
+function rewordMatcher(manner: TaskScope, rewording: Rewording, frames: Location[]): SplicesOrRefusal {
   const { suite } = manner;
   const found = locate(suite, frames, (call) => MATCHER.test(calleeName(call)));
   if (isRefused(found)) return found;
@@ -48,8 +48,8 @@ function rewordMatcher(manner: Manner, rewording: Rewording, frames: Location[])
   return refuse('computed', `the expected text is not written out at ${suite.placeOf(found.call)}: edit it by hand`);
 }
 
-export function reword(suite: Suite, rewording: Rewording, frames: Location[]): Rewritten {
-  const manner: Manner = { suite, purposes: ['locator', 'expected'] };
+export function reword(suite: Suite, rewording: Rewording, frames: Location[]): SplicesOrRefusal {
+  const manner: TaskScope = { suite, purposes: ['locator', 'expected'] };
   const relinks = rewording.links.flatMap((link) => {
     // A role or a test id is no text, whatever it spells.
     const isText = (at: number): boolean => at > 0 || !/^getBy(Role|TestId)$/.test(link.method);

@@ -1,31 +1,31 @@
 /** Makes an argument have another value, by editing the place where its value is written. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { Value } from '../repair-protocol.js';
-import { linesBetween, type Place, type Splice } from './edits.js';
-import { NO_CALLERS, originsOf, type Origin, type Site } from './origins.js';
+import type { LocatorArgument } from '../repair-protocol.js';
+import { linesBetween, type SourceLine, type Splice } from './edits.js';
+import { NO_CALLERS, originsOf, type ValueOrigin, type Site } from './origins.js';
 import { purposesOf, type Purpose } from './purpose.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
 import { scriptOf, type Suite } from './script.js';
 import { literalFor } from './splices.js';
-import { child, children, isMember, isRegExpCall, type Call, type Key } from './syntax.js';
+import { child, children, isMember, isRegExpCall, type CallPath, type Key } from './syntax.js';
 import { align, isSame, madeBy, partsOf, valueOf } from './texts.js';
 
-export type Rewritten = Splice[] | Refused;
+export type SplicesOrRefusal = Splice[] | Refused;
 
 export interface Task {
   suite: Suite;
   /** The call whose argument is to change. */
-  call: Call;
+  call: CallPath;
   /** The calls that led to it, innermost first. */
-  stack: Call[];
+  stack: CallPath[];
   /** What else an edited text may be used for. */
   purposes: Purpose[];
 }
 
-export interface Change {
-  before: Value;
-  after: Value;
+export interface ValueChange {
+  before: LocatorArgument;
+  after: LocatorArgument;
 }
 
 const MAX_NESTING = 6;
@@ -33,12 +33,12 @@ const MAX_NESTING = 6;
 const SELECTOR_SYNTAX = /^["'\])]|["'#.=([]$/;
 
 /** All of them, or the first refusal. */
-export function together(outcomes: Rewritten[]): Rewritten {
+export function together(outcomes: SplicesOrRefusal[]): SplicesOrRefusal {
   return outcomes.find(isRefused) ?? outcomes.flatMap((outcome) => (isRefused(outcome) ? [] : outcome));
 }
 
 /** The first that is not refused, or else the most telling refusal. */
-function firstOf(attempts: (() => Rewritten)[], otherwise: Refused): Rewritten {
+function firstOf(attempts: (() => SplicesOrRefusal)[], otherwise: Refused): SplicesOrRefusal {
   const refusals: Refused[] = [];
   for (const attempt of attempts) {
     const outcome = attempt();
@@ -52,16 +52,16 @@ export function computedAt(suite: Suite, path: NodePath): Refused {
   return refuse('computed', `the text at ${suite.placeOf(path)} is worked out as the test runs: edit it by hand`);
 }
 
-export function isConstant(suite: Suite, path: NodePath, value: Value | undefined): boolean {
+export function isConstant(suite: Suite, path: NodePath, value: LocatorArgument | undefined): boolean {
   return value !== undefined && isSame(valueOf(suite, { path, callers: NO_CALLERS }), value);
 }
 
 /** `keys` lead from the argument to the value. */
-export function rewriteArgument(task: Task, argument: NodePath, keys: Key[], change: Change): Rewritten {
+export function rewriteArgument(task: Task, argument: NodePath, keys: Key[], change: ValueChange): SplicesOrRefusal {
   return rewrite(task, { path: argument, callers: { entered: [], stack: task.stack } }, keys, change, 0);
 }
 
-function rewrite(task: Task, site: Site, keys: Key[], change: Change, nesting: number): Rewritten {
+function rewrite(task: Task, site: Site, keys: Key[], change: ValueChange, nesting: number): SplicesOrRefusal {
   const { suite } = task;
   const computed = computedAt(suite, site.path);
   if (nesting > MAX_NESTING) return computed;
@@ -72,15 +72,15 @@ function rewrite(task: Task, site: Site, keys: Key[], change: Change, nesting: n
   const constants = trail.filter(({ path }) => isConstant(suite, path, change.before));
   const replacements = constants.map(
     ({ path }) =>
-      (): Rewritten =>
+      (): SplicesOrRefusal =>
         replace(task, path, change),
   );
-  const inParts = (): Rewritten => rewriteParts(task, end, change, nesting + 1);
+  const inParts = (): SplicesOrRefusal => rewriteParts(task, end, change, nesting + 1);
   return firstOf([inParts, ...replacements.reverse()], computed);
 }
 
 /** Of the places that the value may come from, the only one that can have made it. */
-function theOrigin(suite: Suite, origins: Origin[], value: Value): Origin | undefined {
+function theOrigin(suite: Suite, origins: ValueOrigin[], value: LocatorArgument): ValueOrigin | undefined {
   const mayMake = (end: Site): boolean => {
     const made = madeBy(suite, end);
     if (made !== undefined) return isSame(made, value);
@@ -90,7 +90,7 @@ function theOrigin(suite: Suite, origins: Origin[], value: Value): Origin | unde
   return others.every(({ end }) => end?.path === first?.end?.path) ? first : undefined;
 }
 
-function piecesOf(suite: Suite, { path, callers }: Site, whole: Value): string[] | undefined {
+function piecesOf(suite: Suite, { path, callers }: Site, whole: LocatorArgument): string[] | undefined {
   const parts = partsOf(path)?.map((part) => valueOf(suite, { path: part, callers }));
   if (!parts || typeof whole !== 'string') return undefined;
   return align(
@@ -99,7 +99,7 @@ function piecesOf(suite: Suite, { path, callers }: Site, whole: Value): string[]
   );
 }
 
-function rewriteParts(task: Task, site: Site, { before, after }: Change, nesting: number): Rewritten {
+function rewriteParts(task: Task, site: Site, { before, after }: ValueChange, nesting: number): SplicesOrRefusal {
   const { suite } = task;
   const { path, callers } = site;
   const computed = computedAt(suite, path);
@@ -113,7 +113,7 @@ function rewriteParts(task: Task, site: Site, { before, after }: Change, nesting
   const parts = partsOf(path);
   const pieces = piecesOf(suite, site, before);
   if (!parts || !pieces || typeof after !== 'string') return computed;
-  const changing = (chosen: NodePath[]) => (): Rewritten => {
+  const changing = (chosen: NodePath[]) => (): SplicesOrRefusal => {
     const wanted = align(
       parts.map((part, at) => (chosen.includes(part) ? undefined : pieces[at])),
       after,
@@ -134,14 +134,14 @@ function rewriteParts(task: Task, site: Site, { before, after }: Change, nesting
   return firstOf([...alone, written].map(changing), computed);
 }
 
-function linesOf(call: Call): Place[] {
+function linesOf(call: CallPath): SourceLine[] {
   const callee = child(call, 'callee');
   const first = (isMember(callee) ? callee.node.property : call.node).loc?.start.line ?? 1;
   return linesBetween(scriptOf(call).file, first, call.node.loc?.end.line ?? first);
 }
 
 /** Puts a literal in the place of a constant expression, unless that would change anything but locators. */
-function replace(task: Task, path: NodePath, { before, after }: Change): Rewritten {
+function replace(task: Task, path: NodePath, { before, after }: ValueChange): SplicesOrRefusal {
   const { suite } = task;
   const refusal = suite.repository.refusalOf(scriptOf(path).file);
   if (refusal) return refusal;

@@ -3,9 +3,9 @@ import { parse, parseExpression, type ParserPlugin } from '@babel/parser';
 import traverse, { type NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Imports } from './imports.js';
-import type { Repository } from './repository.js';
+import type { SourceFiles } from './repository.js';
 
-export interface Script {
+export interface ParsedFile {
   file: string;
   text: string;
   program: NodePath<t.Program>;
@@ -17,11 +17,11 @@ export interface Script {
 
 const MAX_TREES = 500;
 
-const owners = new WeakMap<t.Node, Script>();
-const trees = new Map<string, Script | undefined>();
+const owners = new WeakMap<t.Node, ParsedFile>();
+const trees = new Map<string, ParsedFile | undefined>();
 
-export function scriptOf(path: NodePath): Script {
-  return owners.get(path.scope.getProgramParent().block) as Script;
+export function scriptOf(path: NodePath): ParsedFile {
+  return owners.get(path.scope.getProgramParent().block) as ParsedFile;
 }
 
 function treeOf(file: string, text: string): t.File {
@@ -47,13 +47,13 @@ function isSpecifier({ key, parent }: NodePath): boolean {
   );
 }
 
-function index(file: string, text: string): Script | undefined {
-  const names: Script['names'] = new Map();
-  const specifiers: Script['specifiers'] = [];
+function index(file: string, text: string): ParsedFile | undefined {
+  const names: ParsedFile['names'] = new Map();
+  const specifiers: ParsedFile['specifiers'] = [];
   const note = (name: string, path: NodePath): void => {
     if (!names.get(name)?.push(path)) names.set(name, [path]);
   };
-  let script: Script | undefined;
+  let script: ParsedFile | undefined;
   traverse(treeOf(file, text), {
     Program(program) {
       script = { file, text, program, names, specifiers };
@@ -69,7 +69,7 @@ function index(file: string, text: string): Script | undefined {
 }
 
 /** Nothing if the text does not parse. */
-export function parseScript(file: string, text: string): Script | undefined {
+export function parseScript(file: string, text: string): ParsedFile | undefined {
   try {
     return index(file, text);
   } catch {
@@ -79,20 +79,20 @@ export function parseScript(file: string, text: string): Script | undefined {
 
 export class Suite {
   /** Nodes are compared by identity, so one suite never parses a file twice. */
-  private readonly scripts = new Map<string, Script | undefined>();
+  private readonly scripts = new Map<string, ParsedFile | undefined>();
 
   constructor(
-    readonly repository: Repository,
+    readonly repository: SourceFiles,
     readonly imports: Imports,
     private readonly textOf: (file: string) => string,
   ) {}
 
-  script(file: string): Script | undefined {
+  script(file: string): ParsedFile | undefined {
     if (!this.scripts.has(file)) this.scripts.set(file, this.parse(file));
     return this.scripts.get(file);
   }
 
-  imported(specifier: NodePath<t.StringLiteral>): Script | undefined {
+  imported(specifier: NodePath<t.StringLiteral>): ParsedFile | undefined {
     const file = this.imports.resolve(scriptOf(specifier).file, specifier.node.value);
     return file === undefined ? undefined : this.script(file);
   }
@@ -111,7 +111,7 @@ export class Suite {
     return `${this.repository.pathOf(scriptOf(path).file)}:${path.node.loc?.start.line ?? 1}`;
   }
 
-  private parse(file: string): Script | undefined {
+  private parse(file: string): ParsedFile | undefined {
     const text = this.textOf(file);
     const key = `${file}\0${text}`;
     if (trees.size >= MAX_TREES) trees.clear();

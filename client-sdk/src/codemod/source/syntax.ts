@@ -2,9 +2,9 @@
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import { offsetAt, type Range } from './edits.js';
-import { scriptOf, type Script } from './script.js';
+import { scriptOf, type ParsedFile } from './script.js';
 
-export type Call = NodePath<t.CallExpression | t.OptionalCallExpression | t.NewExpression>;
+export type CallPath = NodePath<t.CallExpression | t.OptionalCallExpression | t.NewExpression>;
 export type Member = NodePath<t.MemberExpression | t.OptionalMemberExpression>;
 
 /** A step from a value to one inside it: a property's name, any element or property, or what a function returns. */
@@ -31,7 +31,7 @@ export function sourceOf(path: NodePath): string {
   return scriptOf(path).text.slice(start, end);
 }
 
-export function isCall(path: NodePath | null): path is Call {
+export function isCall(path: NodePath | null): path is CallPath {
   return /^(Call|OptionalCall|New)Expression$/.test(path?.type ?? '');
 }
 
@@ -67,14 +67,14 @@ export function keyedBy(mention: NodePath): NodePath | undefined {
   return owner && keyOf(owner) !== ANY ? owner : undefined;
 }
 
-export function calleeName(call: Call): string {
+export function calleeName(call: CallPath): string {
   const callee = child(call, 'callee');
   const name = isMember(callee) ? keyOf(callee) : (callee.node as Partial<t.Identifier>).name;
   return typeof name === 'string' ? name : '';
 }
 
 /** The call of which this is the callee. */
-export function callOf(callee: NodePath): Call | undefined {
+export function callOf(callee: NodePath): CallPath | undefined {
   return callee.key === 'callee' && isCall(callee.parentPath) ? callee.parentPath : undefined;
 }
 
@@ -85,23 +85,23 @@ export function isRegExpCall(path: NodePath): boolean {
 /** The identifier that declares this one. */
 export function declarationOf(identifier: NodePath): NodePath | undefined {
   const { name } = identifier.node as t.Identifier;
-  const namesakes = scriptOf(identifier).names.get(name) ?? [];
+  const sameNamed = scriptOf(identifier).names.get(name) ?? [];
   const binding = identifier.scope.getBinding(name);
-  const bound = binding && namesakes.find(({ node }) => node === binding.identifier);
+  const bound = binding && sameNamed.find(({ node }) => node === binding.identifier);
   // Babel's scopes leave out some of what only TypeScript has.
-  const declares = (namesake: NodePath): boolean =>
-    /^TS(EnumDeclaration|ImportEqualsDeclaration|ParameterProperty)$/.test(namesake.parent.type) &&
-    (namesake.key === 'id' || namesake.key === 'parameter') &&
-    identifier.isDescendant(namesake.scope.path);
-  return bound ?? namesakes.findLast(declares);
+  const declares = (sameNamed: NodePath): boolean =>
+    /^TS(EnumDeclaration|ImportEqualsDeclaration|ParameterProperty)$/.test(sameNamed.parent.type) &&
+    (sameNamed.key === 'id' || sameNamed.key === 'parameter') &&
+    identifier.isDescendant(sameNamed.scope.path);
+  return bound ?? sameNamed.findLast(declares);
 }
 
 /** Every other identifier that means the declared one, whether it is read or assigned. */
 export function referencesTo(declaration: NodePath): NodePath[] {
-  const namesakes = scriptOf(declaration).names.get((declaration.node as t.Identifier).name) ?? [];
+  const sameNamed = scriptOf(declaration).names.get((declaration.node as t.Identifier).name) ?? [];
   const isVariable = (path: NodePath): boolean =>
     path.key === 'left' || t.isReferenced(path.node, path.parent, path.parentPath?.parent);
-  return namesakes.filter(
+  return sameNamed.filter(
     (path) => path !== declaration && path.isIdentifier() && isVariable(path) && declarationOf(path) === declaration,
   );
 }
@@ -121,11 +121,11 @@ export function resultsOf(fn: NodePath): NodePath[] {
 }
 
 /** The calls that a stack's frame may stand for, innermost first. An asynchronous frame points at its `await`. */
-export function callsAt(script: Script, line: number, column: number): Call[] {
+export function callsAt(script: ParsedFile, line: number, column: number): CallPath[] {
   const exact = offsetAt(script.text, line, column);
   // Loaders differ on whether a byte order mark takes a column.
   const slack = line === 1 && script.text.startsWith('\uFEFF') ? 1 : 0;
-  const calls: Call[] = [];
+  const calls: CallPath[] = [];
   const descend = (path: NodePath): void => {
     const { start, end } = rangeOf(path);
     if (exact + slack < start || exact >= end) return;
@@ -142,7 +142,7 @@ export function callsAt(script: Script, line: number, column: number): Call[] {
   return calls;
 }
 
-function callsWithin(expression: NodePath): Call[] {
+function callsWithin(expression: NodePath): CallPath[] {
   const calls = isCall(expression) ? [expression] : [];
   expression.traverse({
     CallExpression: (call) => void calls.push(call),

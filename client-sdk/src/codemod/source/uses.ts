@@ -7,7 +7,7 @@ import { after, type Within } from './exports.js';
 import { calleesOf } from './origins.js';
 import type { Suite } from './script.js';
 import * as syntax from './syntax.js';
-import { ANY, child, children, isCall, isMember, keyOf, RESULT, type Call, type Key } from './syntax.js';
+import { ANY, child, children, isCall, isMember, keyOf, RESULT, type CallPath, type Key } from './syntax.js';
 
 const MAX_STEPS = 20_000;
 const MAX_KEYS = 12;
@@ -19,24 +19,29 @@ export interface Uses {
   /** Where the value is consumed, or can be followed no further. */
   ends: Within[];
   /** The calls of the suite's own functions that it is passed to on the way. */
-  passes: Call[];
+  passes: CallPath[];
 }
 
 /** `isEnd` stops at a call, and `running` are calls that are known to run the suite's own functions. */
-export function usesOf(suite: Suite, value: NodePath, isEnd: (call: Call) => boolean, running: Call[] = []): Uses {
-  return new Flow(suite, isEnd, running).from(value);
+export function usesOf(
+  suite: Suite,
+  value: NodePath,
+  isEnd: (call: CallPath) => boolean,
+  running: CallPath[] = [],
+): Uses {
+  return new UseSearch(suite, isEnd, running).from(value);
 }
 
-class Flow {
+class UseSearch {
   private readonly uses: Within[] = [];
-  private readonly passes: Call[] = [];
+  private readonly passes: CallPath[] = [];
   private readonly pending: (() => void)[] = [];
   private readonly seen = new Map<t.Node, Set<string>>();
 
   constructor(
     private readonly suite: Suite,
-    private readonly isEnd: (call: Call) => boolean,
-    private readonly running: Call[],
+    private readonly isEnd: (call: CallPath) => boolean,
+    private readonly running: CallPath[],
   ) {}
 
   from(value: NodePath): Uses {
@@ -93,7 +98,7 @@ class Flow {
     this.uses.push({ path, keys });
   }
 
-  private run(call: Call, keys: Key[]): void {
+  private run(call: CallPath, keys: Key[]): void {
     const [first, ...rest] = keys;
     if (first === RESULT) return this.reach(call, rest);
     // A method of an array that holds the value.
@@ -104,7 +109,7 @@ class Flow {
     else this.uses.push({ path: child(call, 'callee'), keys });
   }
 
-  private pass(call: Call, argument: NodePath, keys: Key[]): void {
+  private pass(call: CallPath, argument: NodePath, keys: Key[]): void {
     const { functions, isCertain } = this.isEnd(call)
       ? { functions: [], isCertain: false }
       : calleesOf(this.suite, call);

@@ -3,16 +3,16 @@ import { parseArgs } from 'node:util';
 import { UsageError } from './usage-error.js';
 
 /** `selects` chooses among a project's tests, `locates` says where a run leaves its files, and a trial sets what is `overruled`. */
-type Use = 'selects' | 'project' | 'locates' | 'overruled' | 'refused' | 'kept';
+type OptionUse = 'selects' | 'project' | 'locates' | 'overruled' | 'refused' | 'kept';
 
 interface Option {
-  use: Use;
+  use: OptionUse;
   type: 'string' | 'boolean';
   short?: string;
 }
 
-const valued = (use: Use, short?: string): Option => ({ use, type: 'string', ...(short && { short }) });
-const flag = (use: Use, short?: string): Option => ({ use, type: 'boolean', ...(short && { short }) });
+const valued = (use: OptionUse, short?: string): Option => ({ use, type: 'string', ...(short && { short }) });
+const flag = (use: OptionUse, short?: string): Option => ({ use, type: 'boolean', ...(short && { short }) });
 
 /** Any other option is kept. */
 const OPTIONS: Record<string, Option> = {
@@ -54,7 +54,7 @@ const OPTIONS: Record<string, Option> = {
 /** Their value may be left out. */
 const OPTIONALLY_VALUED = new Set(['only-changed', 'update-snapshots']);
 
-export type PlaywrightArguments = Record<Exclude<Use, 'refused'> | 'filters', string[]> & {
+export type PlaywrightArguments = Record<Exclude<OptionUse, 'refused'> | 'filters', string[]> & {
   /** What follows a second `--`, for the configuration to read. */
   trailing: string[];
   lastRunFile?: string;

@@ -1,7 +1,7 @@
 /** Keeps trials within a number and a time, and shows how they go. */
 import { counted, say } from './progress.js';
 import type { ListedTest } from './reports.js';
-import type { Trial, TrialReport, TrialRunner } from './runner.js';
+import type { TrialRequest, TrialReport, TrialRunner } from './runner.js';
 
 export interface Limits {
   maxTrials: number;
@@ -10,7 +10,7 @@ export interface Limits {
 
 export interface BudgetedReport extends TrialReport {
   /** Why a test may be missing from it. For people. */
-  excuse: string;
+  whyMissing: string;
 }
 
 export class Budget {
@@ -32,14 +32,19 @@ export class Budget {
   }
 
   /** It may use the limits up to `share` of each. Past them, the report is empty. */
-  async run(purpose: string, tests: ListedTest[], prepare: Trial['prepare'], share = 1): Promise<BudgetedReport> {
+  async run(
+    purpose: string,
+    tests: ListedTest[],
+    prepare: TrialRequest['prepare'],
+    share = 1,
+  ): Promise<BudgetedReport> {
     const { maxTrials, maxSeconds } = this.limits;
     const outOfTime = `The time limit of ${maxSeconds} s was reached; raise --max-time.`;
     const leftMs = Math.ceil(maxSeconds * 1000 * share - (performance.now() - this.start));
-    if (leftMs <= 0) return { ends: new Map(), errors: [], excuse: outOfTime };
+    if (leftMs <= 0) return { ends: new Map(), errors: [], whyMissing: outOfTime };
     if (this.spent >= Math.ceil(maxTrials * share)) {
-      const excuse = `The limit of ${counted(maxTrials, 'trial')} was reached; raise --max-trials.`;
-      return { ends: new Map(), errors: [], excuse };
+      const whyMissing = `The limit of ${counted(maxTrials, 'trial')} was reached; raise --max-trials.`;
+      return { ends: new Map(), errors: [], whyMissing };
     }
 
     this.interruption.throwIfAborted();
@@ -57,6 +62,6 @@ export class Budget {
     const passed = tests.filter((test) => report.ends.get(test.id)?.status === 'passed').length;
     say(`trial ${this.spent}: ${passed} of ${tests.length} passed`);
     const [error = 'Playwright did not run it.'] = report.errors;
-    return { ...report, excuse: stop.signal.aborted ? outOfTime : `The trial did not get to it. ${error}` };
+    return { ...report, whyMissing: stop.signal.aborted ? outOfTime : `The trial did not get to it. ${error}` };
   }
 }

@@ -10,7 +10,7 @@ import { UsageError } from './usage-error.js';
 
 /** How long an interrupted run has for its teardown. */
 const GRACE_MS = 15_000;
-const MAX_COMPLAINT = 2000;
+const MAX_STDERR = 2000;
 
 function inPlaywright(file: string): string {
   try {
@@ -35,8 +35,8 @@ export async function runPlaywright(args: string[], env: NodeJS.ProcessEnv, stop
     // In our group it would get a Ctrl-C twice, and take the second as an order to skip its teardown.
     detached: process.platform !== 'win32',
   });
-  let complaint = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint = cut(complaint + text, MAX_COMPLAINT)));
+  let stderrText = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (stderrText = cut(stderrText + text, MAX_STDERR)));
   let killing: NodeJS.Timeout | undefined;
   const interrupt = (): void => {
     child.kill('SIGINT');
@@ -47,7 +47,7 @@ export async function runPlaywright(args: string[], env: NodeJS.ProcessEnv, stop
     await once(child, 'exit');
     // A server that outlives the run may hold the pipe open.
     if (!child.stderr.closed) await once(child.stderr, 'close', { signal: AbortSignal.timeout(200) }).catch(() => {});
-    const text = stripVTControlCharacters(complaint).trim();
+    const text = stripVTControlCharacters(stderrText).trim();
     for (const line of text.split('\n'))
       if (line.startsWith(`${NOTICE}Playwright `)) sayOnce(line.slice(NOTICE.length));
     return text;

@@ -16,7 +16,7 @@ import { secretsOf, type ReporterOptions, reportersInFile } from '../../run/repo
 import { SCRIPT } from '../conversion-protocol.js';
 import { ABSENCE_CHECKS, REPAIR } from '../repair-protocol.js';
 import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
-import type { Event, ListedTest, Listing, Plan, Status } from './reports.js';
+import type { Event, ListedTest, Listing, TrialPlan, Status } from './reports.js';
 
 const FOR_THE_COMMAND = [REPAIR, ABSENCE_CHECKS, SCRIPT];
 const OUR_REPORTER = /@decision-broker\/playwright\/reporter$|client-sdk.dist.reporter/;
@@ -46,7 +46,7 @@ function listed(test: TestCase): ListedTest {
     spec: spec?.location?.file ?? test.location.file,
     ...test.location,
     series: seriesOf(test)?.allTests()[0]?.id,
-    isExcused: test.expectedStatus !== 'passed',
+    isSkippedOrFailing: test.expectedStatus !== 'passed',
   };
 }
 
@@ -72,7 +72,7 @@ function placesOfFailure(steps: TestStep[]): Location[] {
 
 export default class TrialReporter implements Reporter {
   private readonly folder = process.env[FOLDER_VARIABLE] ?? '';
-  private readonly plan = JSON.parse(readFileSync(join(this.folder, PLAN_FILE), 'utf8')) as Plan;
+  private readonly plan = JSON.parse(readFileSync(join(this.folder, PLAN_FILE), 'utf8')) as TrialPlan;
   private readonly errors: TestError[] = [];
   private options: ReporterOptions = {};
   private begun?: { config: FullConfig; suite: Suite };

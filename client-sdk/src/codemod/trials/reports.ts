@@ -3,14 +3,14 @@ import type { Location } from '../../playwright/calls.js';
 import type { ReporterOptions } from '../../run/reporter-options.js';
 
 export const FOLDER_VARIABLE = 'DECISION_BROKER_RUN_FOLDER';
-/** A `Plan`. */
+/** A `TrialPlan`. */
 export const PLAN_FILE = 'plan.json';
 /** A `Listing`. */
 export const LISTING_FILE = 'listing.json';
 /** A line for each `Event`, so that a run that is cut off keeps what it had. */
 export const EVENTS_FILE = 'events.jsonl';
 
-export interface Plan {
+export interface TrialPlan {
   /** The command's process. The run ends if that does. */
   parent: number;
   /** The tests to run, by id. Without it, tests are only listed. */
@@ -31,7 +31,7 @@ export interface ListedTest {
   /** The same for the tests of one serial group, which are listed in order. */
   series?: string;
   /** It is marked to be skipped, or to fail. */
-  isExcused: boolean;
+  isSkippedOrFailing: boolean;
 }
 
 export interface Listing {

@@ -12,7 +12,7 @@ import { currentRun } from '../../run/identity.js';
 import type { PlaywrightArguments } from './arguments.js';
 import { runPlaywright } from './playwright.js';
 import { EVENTS_FILE, FOLDER_VARIABLE, LISTING_FILE, PLAN_FILE } from './reports.js';
-import type { Event, ListedTest, Listing, Plan, TestEnd } from './reports.js';
+import type { Event, ListedTest, Listing, TrialPlan, TestEnd } from './reports.js';
 import { UsageError } from './usage-error.js';
 
 const REPORTER = `--reporter=${join(__dirname, 'reporter.js')}`;
@@ -20,7 +20,7 @@ const FIXED = ['--retries=0', '--max-failures=0', '--update-snapshots=none'];
 /** Naming its files spares a trial the loading of the others, but a command line has a limit. */
 const MAX_NAMED_FILES = 100;
 
-export interface Trial {
+export interface TrialRequest {
   tests: ListedTest[];
   /** Puts what the trial needs into its folder, and returns variables for its processes. */
   prepare: (folder: string) => NodeJS.ProcessEnv;
@@ -74,15 +74,15 @@ export class TrialRunner {
     const own = ['--list', '--pass-with-no-tests', REPORTER, ...(which === 'matching' ? ['--no-deps'] : [])];
     const narrowing = which === 'all' ? [] : [...filters, ...selects];
     const args = [...narrowing, ...project, ...locates, ...kept, ...own, ...trailing];
-    const complaint = await runPlaywright(args, this.environment(folder), stop);
+    const stderrText = await runPlaywright(args, this.environment(folder), stop);
     stop.throwIfAborted();
     const file = join(folder, LISTING_FILE);
-    const [problem] = existsSync(file) ? readReport(folder).errors : complaint.split(/\n\s+at /);
+    const [problem] = existsSync(file) ? readReport(folder).errors : stderrText.split(/\n\s+at /);
     if (problem !== undefined) throw new UsageError(`Playwright cannot list the tests: ${problem}`);
     return JSON.parse(readFileSync(file, 'utf8')) as Listing;
   }
 
-  async run({ tests, prepare, stop }: Trial): Promise<TrialReport> {
+  async run({ tests, prepare, stop }: TrialRequest): Promise<TrialReport> {
     const folder = this.newFolder({ parent: process.pid, tests: tests.map((test) => test.id) });
     const output = join(folder, 'output');
     const own = [REPORTER, `--output=${output}`, `--last-failed-file=${join(output, 'last-run.json')}`, ...FIXED];
@@ -101,7 +101,7 @@ export class TrialRunner {
     rmSync(this.home, { recursive: true, force: true });
   }
 
-  private newFolder(plan: Plan): string {
+  private newFolder(plan: TrialPlan): string {
     const folder = join(this.home, String(this.runs++));
     mkdirSync(folder);
     writeFileSync(join(folder, PLAN_FILE), JSON.stringify(plan));

@@ -1,10 +1,10 @@
 /** What runs in the workers of a trial. */
-import { listenToDeeds } from '../../intent/action-events.js';
+import { listenToActions } from '../../intent/action-events.js';
 import type { TrialHooks } from '../../steps/trial-hooks.js';
 import { CONVERSION_VARIABLE, type Conversion } from '../conversion-protocol.js';
-import { Scribe } from './conversion/recorder.js';
+import { ScriptRecorder } from './conversion/recorder.js';
 import { trackLocators } from './repair/tracking.js';
-import { Trial } from './repair/trial.js';
+import { RepairFinder } from './repair/trial.js';
 
 const ROUTES = { script: 'replay', check: 'off', store: 'add' } as const;
 
@@ -15,15 +15,15 @@ export function hooksFor(folder: string): TrialHooks {
     routes: conversion ? ROUTES[conversion.mode] : 'replay',
     listener: { onCall: trackLocators },
     beginTest(info, testIdAttribute, secrets) {
-      const repairs = new Trial(folder, info, testIdAttribute, secrets);
-      const recorder = conversion && new Scribe(conversion, info, testIdAttribute, secrets);
-      const stop = recorder && listenToDeeds((event) => recorder.onDeed(event));
+      const repairs = new RepairFinder(folder, info, testIdAttribute, secrets);
+      const recorder = conversion && new ScriptRecorder(conversion, info, testIdAttribute, secrets);
+      const stop = recorder && listenToActions((event) => recorder.onAction(event));
       const close = async (): Promise<void> => {
         stop?.();
         await repairs.close();
         await recorder?.close();
       };
-      return { listeners: recorder ? [recorder, repairs] : [repairs], mender: repairs, close };
+      return { listeners: recorder ? [recorder, repairs] : [repairs], examiner: repairs, close };
     },
   };
 }

@@ -8,7 +8,7 @@ import { scrub } from '../../masking/outgoing.js';
 import { currentRun } from '../../run/identity.js';
 import { identityOf } from '../test-identity.js';
 import type { Candidate } from './candidates.js';
-import type { Run } from './source/index.js';
+import type { ActionRun } from './source/index.js';
 
 /** Past the broker's own deadline for the LLM. */
 const BRIEF_MS = 100_000;
@@ -27,7 +27,7 @@ export async function requireModels(client: BrokerClient): Promise<void> {
 }
 
 /** A worker masks what has been typed, but a page may show a value before the test types it. */
-function spellsValue({ parts }: Run, { plan }: Candidate): boolean {
+function spellsValue({ parts }: ActionRun, { plan }: Candidate): boolean {
   const codes = plan.runs.flatMap(({ values }) => values.map(({ code }) => code));
   const literals = codes.map((code) => /^(['"`])(.*)\1$/s.exec(code)?.[2]?.toLowerCase() ?? '');
   const words = parts

@@ -1,12 +1,12 @@
 /** What is known of one test's code, from its selection to its outcome. */
-import type { Script } from '../../codemod/conversion-protocol.js';
+import type { RecordedScript } from '../../codemod/conversion-protocol.js';
 import type { ListedTest } from '../../codemod/trials/reports.js';
 import type { Location } from '../../playwright/calls.js';
 import { groupsOf } from '../../util/groups.js';
 import type { Selection } from '../selection.js';
-import type { Brief, Plan, Run } from './source/index.js';
+import type { Brief, ConversionPlan, ActionRun } from './source/index.js';
 
-export type Outcome =
+export type ConvertOutcome =
   /** Every action outside its set-up is in an intent, and it has passed so. */
   | 'whole'
   | 'part'
@@ -21,11 +21,11 @@ export type Outcome =
   | 'not_tried';
 
 /** It is `ready` for a trial of its plan, and `settled` if that has passed or has no runs. */
-export type State = 'new' | 'ready' | 'settled' | 'refused' | 'failed' | 'not_tried';
+export type CandidateState = 'new' | 'ready' | 'settled' | 'refused' | 'failed' | 'not_tried';
 
 export interface Scripted {
   test: ListedTest;
-  script: Script;
+  script: RecordedScript;
 }
 
 /** One call of `test`. A loop or several projects make several tests of it, and a conversion must suit them all. */
@@ -33,14 +33,14 @@ export interface Candidate {
   tests: [ListedTest, ...ListedTest[]];
   /** In the source that the scripts were run on. */
   location: Location;
-  state: State;
+  state: CandidateState;
   /** The tests that passed as they are. */
   scripted: Scripted[];
   skipped: Set<ListedTest>;
-  plan: Plan;
-  briefs: Map<Run, Brief>;
+  plan: ConversionPlan;
+  briefs: Map<ActionRun, Brief>;
   /** How many of its trials have gone wrong. */
-  setbacks: number;
+  failedTrials: number;
   /** For people. */
   notes: string[];
 }
@@ -61,7 +61,7 @@ export function candidatesOf({ listing, chosen }: Selection): Candidate[] {
     skipped: new Set(),
     plan: { runs: [], stayed: [] },
     briefs: new Map(),
-    setbacks: 0,
+    failedTrials: 0,
     notes: [],
   }));
 }
@@ -76,7 +76,7 @@ export function testsOf(candidates: Candidate[]): ListedTest[] {
   return candidates.flatMap(({ scripted }) => scripted.map(({ test }) => test));
 }
 
-export function outcomeOf(one: Candidate, test: ListedTest): Outcome {
+export function outcomeOf(one: Candidate, test: ListedTest): ConvertOutcome {
   const { state, plan, scripted } = one;
   if (one.skipped.has(test)) return 'skipped';
   if (state === 'refused') return 'none';

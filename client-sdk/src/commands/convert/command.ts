@@ -9,14 +9,14 @@ import { requireBroker } from '../require-broker.js';
 import { selectMatching, type Selection } from '../selection.js';
 import { openTestCode } from '../test-code.js';
 import { askForBriefs, requireModels } from './briefs.js';
-import { candidatesOf, outcomeOf, type Candidate, type Outcome } from './candidates.js';
-import type { Options } from './options.js';
+import { candidatesOf, outcomeOf, type Candidate, type ConvertOutcome } from './candidates.js';
+import type { ConvertOptions } from './options.js';
 import { render } from './output.js';
-import { Proving } from './proving.js';
+import { ConversionProof } from './proving.js';
 import { runScripts } from './scripts.js';
 import { trialsWithin } from './trials.js';
 
-const SUCCESSES: Outcome[] = ['whole', 'part', 'unchanged'];
+const SUCCESSES: ConvertOutcome[] = ['whole', 'part', 'unchanged'];
 
 /** A skipped test is no failure, but nor is a choice of only such tests a success. */
 function isAllWell(candidates: Candidate[]): boolean {
@@ -26,7 +26,7 @@ function isAllWell(candidates: Candidate[]): boolean {
 }
 
 async function convertChosen(
-  options: Options,
+  options: ConvertOptions,
   selection: Selection,
   client: BrokerClient,
   budget: Budget,
@@ -37,13 +37,13 @@ async function convertChosen(
   const trial = trialsWithin(budget);
   const sources = await runScripts(candidates, openTestCode(listing), trial);
   if (options.brief) await askForBriefs(client, candidates, listing, AbortSignal.any([stop, budget.expiry]));
-  const proving = new Proving(candidates, sources, trial);
-  await proving.check();
+  const proof = new ConversionProof(candidates, sources, trial);
+  await proof.check();
   // Before any file is written, so that an interruption changes none.
-  if (options.write) await proving.storeRoutes();
+  if (options.write) await proof.storeRoutes();
   stop.throwIfAborted();
 
-  const converted = proving.rewritten().sources;
+  const converted = proof.rewritten().sources;
   const { diff: patch, obstacle } = converted.patch();
   const diff = obstacle ? maskDiff(converted.diff()) : patch;
   const writing = options.write && diff ? converted.write() : undefined;
@@ -55,7 +55,7 @@ async function convertChosen(
 }
 
 /** Whether every test is converted, wholly or in part, or has nothing to convert. */
-export async function convert(options: Options, stop: AbortSignal): Promise<boolean> {
+export async function convert(options: ConvertOptions, stop: AbortSignal): Promise<boolean> {
   const { overruled } = options.playwright;
   if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
   let client: BrokerClient | undefined;

@@ -1,25 +1,25 @@
 /** Compares a converted test's trial with its script, and finds the run that is to blame. */
-import { differenceOf, type Difference, type Script, type Touch } from '../../codemod/conversion-protocol.js';
+import { differenceOf, type Difference, type RecordedScript, type Touch } from '../../codemod/conversion-protocol.js';
 import type { Location } from '../../playwright/calls.js';
-import type { Run } from './source/index.js';
+import type { ActionRun } from './source/index.js';
 
 export interface Comparison {
-  runs: Run[];
+  runs: ActionRun[];
   /** Which of the scripts that the runs were planned from. */
   index: number;
-  scripted: Script;
-  converted: Script;
+  scripted: RecordedScript;
+  converted: RecordedScript;
   /** Absent if it passed. */
   failedAt?: Location[];
   /** An intent's error does not always say where the intent is. */
   hasIntentFailed?: boolean;
-  runAt: (stack: Location[]) => Run | undefined;
+  runAt: (stack: Location[]) => ActionRun | undefined;
 }
 
 export interface Fault {
   kind: 'failed' | Difference['kind'];
   /** Absent if things went wrong before the first intent. */
-  run?: Run;
+  run?: ActionRun;
   /** The one action to blame, by its place in the run. */
   action?: number;
 }
@@ -27,7 +27,7 @@ export interface Fault {
 export function faultOf(comparison: Comparison): Fault | undefined {
   const { runs, index, scripted, converted, failedAt, hasIntentFailed, runAt } = comparison;
   const placeIn = (calls: number[][], touch?: Touch): number => calls[index]?.indexOf(touch?.call ?? -1) ?? -1;
-  const runOf = (touch?: Touch): Run | undefined => runs.find((run) => placeIn(run.calls, touch) >= 0);
+  const runOf = (touch?: Touch): ActionRun | undefined => runs.find((run) => placeIn(run.calls, touch) >= 0);
   const mayVary = (touch: Touch): boolean => runs.some((run) => placeIn(run.varying, touch) >= 0);
   const difference = differenceOf(scripted.touches, converted.touches, mayVary);
   if (!difference && !failedAt) {

@@ -20,16 +20,16 @@ Exits with 0 if each test is converted, wholly or in part, or has nothing to con
 
 const OPTIONS = { ...COMMON_OPTIONS, brief: { type: 'boolean', default: false } } as const;
 
-export type Format = (typeof FORMATS)[number];
+export type ConvertFormat = (typeof FORMATS)[number];
 
-export interface Options extends Limits {
+export interface ConvertOptions extends Limits {
   write: boolean;
   brief: boolean;
-  format: Format;
+  format: ConvertFormat;
   playwright: PlaywrightArguments;
 }
 
-export function parseOptions(args: string[]): Options | 'help' {
+export function parseOptions(args: string[]): ConvertOptions | 'help' {
   const { values, positionals, forPlaywright } = parseCommandLine('convert', OPTIONS, args);
   if (values.help) return 'help';
   const format = FORMATS.find((known) => known === values.format);

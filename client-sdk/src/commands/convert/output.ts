@@ -5,11 +5,11 @@ import type { Listing } from '../../codemod/trials/reports.js';
 import { scrub, scrubAll } from '../../masking/outgoing.js';
 import { inSuite } from '../../run/suite-path.js';
 import { identityOf } from '../test-identity.js';
-import { outcomeOf, type Candidate, type Outcome } from './candidates.js';
-import type { Format } from './options.js';
+import { outcomeOf, type Candidate, type ConvertOutcome } from './candidates.js';
+import type { ConvertFormat } from './options.js';
 import { EXPLANATIONS, type StayReason } from './source/index.js';
 
-export interface Result {
+export interface ConvertResult {
   listing: Listing;
   candidates: Candidate[];
   /** As the scripts were run on it. */
@@ -22,18 +22,18 @@ export interface Result {
   trials: number;
 }
 
-interface Entry {
+interface TestSummary {
   title: string;
   file: string;
   line: number;
   project: string;
-  outcome: Outcome;
+  outcome: ConvertOutcome;
   intents: { aim: string[]; success: string[] }[];
   stayed: { file: string; line: number; method: string; reason: StayReason; explanation: string }[];
   note: string;
 }
 
-const WORDS: Record<Outcome, string> = {
+const WORDS: Record<ConvertOutcome, string> = {
   whole: 'converted',
   part: 'converted in part',
   none: 'not converted',
@@ -43,7 +43,7 @@ const WORDS: Record<Outcome, string> = {
   not_tried: 'not tried',
 };
 
-function entriesOf({ listing, candidates, sources }: Result): Entry[] {
+function entriesOf({ listing, candidates, sources }: ConvertResult): TestSummary[] {
   return candidates.flatMap((one) => {
     const intents = one.plan.runs.map((run) => {
       const brief = one.briefs.get(run);
@@ -70,7 +70,7 @@ function entriesOf({ listing, candidates, sources }: Result): Entry[] {
 }
 
 /** Indented and on one line each, so that `git apply` passes over them. */
-function linesOf({ title, file, project, outcome, stayed, note }: Entry): string[] {
+function linesOf({ title, file, project, outcome, stayed, note }: TestSummary): string[] {
   const name = [project && `[${project}]`, file, title].filter(Boolean).join(' › ');
   const left = stayed.filter(({ reason }) => reason !== 'set-up');
   const reasons = left.map((call) => `${call.file}:${call.line} ${call.method} stays code: ${call.explanation}`);
@@ -78,7 +78,7 @@ function linesOf({ title, file, project, outcome, stayed, note }: Entry): string
   return [`${name}: ${WORDS[outcome]}`, ...details].map((line) => `  ${line.replace(/\p{Cc}/gu, ' ')}`);
 }
 
-function summaryOf(entries: Entry[], { trials, diff, isMasked, written }: Result): string {
+function summaryOf(entries: TestSummary[], { trials, diff, isMasked, written }: ConvertResult): string {
   const tallies = Object.entries(WORDS).flatMap(([outcome, words]) => {
     const count = entries.filter((entry) => entry.outcome === outcome).length;
     return count > 0 ? [`${count} ${words}`] : [];
@@ -89,17 +89,17 @@ function summaryOf(entries: Entry[], { trials, diff, isMasked, written }: Result
   return diff ? `${tally} Apply the diff with --write, which also stores the routes, or pipe it to git apply.` : tally;
 }
 
-function text(result: Result): string {
+function text(result: ConvertResult): string {
   const entries = entriesOf(result);
   const shownDiff = result.written.length > 0 ? '' : result.diff;
   return `${entries.flatMap(linesOf).join('\n')}\n\n${summaryOf(entries, result)}\n${shownDiff && `\n${shownDiff}`}`;
 }
 
-function json(result: Result): string {
+function json(result: ConvertResult): string {
   const { diff, isMasked, written, trials } = result;
   return `${JSON.stringify({ format: 1, tests: entriesOf(result), diff, diff_is_masked: isMasked, written, trials }, null, 2)}\n`;
 }
 
-export function render(format: Format, result: Result): string {
+export function render(format: ConvertFormat, result: ConvertResult): string {
   return { text, json }[format](result);
 }

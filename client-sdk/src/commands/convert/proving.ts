@@ -8,11 +8,11 @@ import { cut } from '../../util/text.js';
 import { giveUp, testsOf, type Candidate } from './candidates.js';
 import { faultOf, type Fault } from './fault.js';
 import { plan } from './scripts.js';
-import { rewrite, runAt, type Rewritten, type Run } from './source/index.js';
-import { scriptOf, type Trial } from './trials.js';
+import { rewrite, runAt, type Rewritten, type ActionRun } from './source/index.js';
+import { scriptOf, type RunTrial } from './trials.js';
 
 /** After so many, a run that goes wrong takes the later ones with it. */
-const MAX_SETBACKS = 3;
+const MAX_FAILED_TRIALS = 3;
 const MAX_ERROR_LENGTH = 300;
 
 const DIFFERENCES: Record<Exclude<Fault['kind'], 'failed'>, string> = {
@@ -32,12 +32,12 @@ function isFailedIntent({ action, status }: { action: string; status: string }):
   return action === 'intent' && status === 'failed';
 }
 
-export class Proving {
+export class ConversionProof {
   constructor(
     private readonly candidates: Candidate[],
     /** As the scripts were run on it. */
     private readonly sources: Sources,
-    private readonly trial: Trial,
+    private readonly trial: RunTrial,
   ) {}
 
   /** Each round settles a candidate, or takes a brief or an action from it, so this ends. */
@@ -50,7 +50,7 @@ export class Proving {
         one.scripted.some(({ test }) => report.ends.get(test.id)?.status === 'failed');
       const due = this.converted().filter((one) => ready.includes(one) || hasFailed(one));
       const unreached = due.filter((one) => !this.review(one, report, rewritten));
-      if (unreached.length === due.length) for (const one of unreached) giveUp(one, 'not_tried', report.excuse);
+      if (unreached.length === due.length) for (const one of unreached) giveUp(one, 'not_tried', report.whyMissing);
     }
   }
 
@@ -58,13 +58,13 @@ export class Proving {
   async storeRoutes(): Promise<void> {
     const converted = this.converted();
     if (converted.length === 0) return;
-    const { ends, excuse } = await this.trial('store', testsOf(converted), this.rewritten().sources);
+    const { ends, whyMissing } = await this.trial('store', testsOf(converted), this.rewritten().sources);
     for (const one of converted) {
       const own = one.scripted.map(({ test }) => ends.get(test.id));
       const failure = own.find((end) => end?.status === 'failed');
       if (failure) giveUp(one, 'failed', `Converted, it passed once and then failed: ${errorOf(failure)}`);
       else if (own.some((end) => end?.status !== 'passed'))
-        one.notes.push(`No route was stored, so its first run will learn one. ${excuse}`);
+        one.notes.push(`No route was stored, so its first run will learn one. ${whyMissing}`);
     }
   }
 
@@ -112,7 +112,7 @@ export class Proving {
         runAt: (stack) => runs.find(({ id }) => id === runAt(rewritten, stack)?.id),
       });
       if (fault) {
-        this.retreat(one, fault, end);
+        this.keepAsCode(one, fault, end);
         return true;
       }
       passes++;
@@ -121,28 +121,29 @@ export class Proving {
     return passes === one.scripted.length;
   }
 
-  private retreat(one: Candidate, { kind, run, action }: Fault, end: TestEnd): void {
-    const mishap = kind === 'failed' ? `failed: ${errorOf(end)}` : `${DIFFERENCES[kind]}.`;
-    if (!run) return giveUp(one, 'failed', `It does not run the same way twice. Before its first intent it ${mishap}`);
+  private keepAsCode(one: Candidate, { kind, run, action }: Fault, end: TestEnd): void {
+    const problem = kind === 'failed' ? `failed: ${errorOf(end)}` : `${DIFFERENCES[kind]}.`;
+    if (!run) return giveUp(one, 'failed', `It does not run the same way twice. Before its first intent it ${problem}`);
     const { file, line } = this.sources.original(run.at);
     const place = `${relative('.', file)}:${line}`;
     one.state = 'ready';
     if (one.briefs.delete(run)) {
-      one.notes.push(`The aim at ${place} stays literal, since its brief ${mishap}`);
+      one.notes.push(`The aim at ${place} stays literal, since its brief ${problem}`);
       return;
     }
 
-    one.notes.push(`An intent at ${place} ${mishap}`);
+    one.notes.push(`An intent at ${place} ${problem}`);
     const { runs } = one.plan;
     const obstacle = kind === 'failed' ? 'trial-failed' : 'trial-differed';
-    if (++one.setbacks > MAX_SETBACKS) for (const later of runs.slice(runs.indexOf(run))) bar(one, later, obstacle);
+    if (++one.failedTrials > MAX_FAILED_TRIALS)
+      for (const later of runs.slice(runs.indexOf(run))) bar(one, later, obstacle);
     else bar(one, run, obstacle, action);
     plan(one, this.sources);
   }
 }
 
 /** Keeps one action of the run, or else all, out of the next plan. */
-function bar(one: Candidate, run: Run, obstacle: 'trial-failed' | 'trial-differed', action?: number): void {
+function bar(one: Candidate, run: ActionRun, obstacle: 'trial-failed' | 'trial-differed', action?: number): void {
   for (const [index, { script }] of one.scripted.entries()) {
     const barred = run.calls[index]?.filter((_, at) => action === undefined || at === action) ?? [];
     script.calls = script.calls.map((call, at) =>

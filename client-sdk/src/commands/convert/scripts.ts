@@ -2,8 +2,8 @@
 import type { Sources } from '../../codemod/source/index.js';
 import type { BudgetedReport } from '../../codemod/trials/budget.js';
 import { giveUp, placeOf, type Candidate } from './candidates.js';
-import { planTest, withOurTest, type Run } from './source/index.js';
-import { scriptOf, type Trial } from './trials.js';
+import { planTest, withOurTest, type ActionRun } from './source/index.js';
+import { scriptOf, type RunTrial } from './trials.js';
 
 const UNWATCHED =
   'Its steps could not be watched. Import its `test` from @decision-broker/playwright, or merge that in with `mergeTests`.';
@@ -11,7 +11,7 @@ const UNWATCHED =
 /** A brief stays with a run that has not changed. */
 export function plan(one: Candidate, sources: Sources): void {
   const scripts = one.scripted.map(({ script }) => script);
-  const keyOf = ({ id, parts }: Run): string => JSON.stringify([id, parts]);
+  const keyOf = ({ id, parts }: ActionRun): string => JSON.stringify([id, parts]);
   const briefs = new Map(Array.from(one.briefs, ([run, brief]) => [keyOf(run), brief]));
   one.plan = planTest(sources, one.location, scripts);
   one.state = one.plan.runs.length > 0 ? 'ready' : 'settled';
@@ -22,7 +22,7 @@ export function plan(one: Candidate, sources: Sources): void {
   }
 }
 
-function takeScripts(one: Candidate, { ends, excuse }: BudgetedReport, sources: Sources): void {
+function takeScripts(one: Candidate, { ends, whyMissing }: BudgetedReport, sources: Sources): void {
   for (const test of one.tests) if (ends.get(test.id)?.status === 'skipped') one.skipped.add(test);
   const failing = one.tests.find((test) => ends.get(test.id)?.status === 'failed');
   if (failing) {
@@ -32,7 +32,7 @@ function takeScripts(one: Candidate, { ends, excuse }: BudgetedReport, sources: 
   }
   for (const test of one.tests.filter((each) => !one.skipped.has(each))) {
     const end = ends.get(test.id);
-    if (!end) return giveUp(one, 'not_tried', excuse);
+    if (!end) return giveUp(one, 'not_tried', whyMissing);
     const script = scriptOf(end);
     if (!script) return giveUp(one, 'refused', UNWATCHED);
     one.scripted.push({ test, script });
@@ -43,7 +43,7 @@ function takeScripts(one: Candidate, { ends, excuse }: BudgetedReport, sources: 
 }
 
 /** Returns the source that was run, in which our `test` reaches the tests. */
-export async function runScripts(candidates: Candidate[], unedited: Sources, trial: Trial): Promise<Sources> {
+export async function runScripts(candidates: Candidate[], unedited: Sources, trial: RunTrial): Promise<Sources> {
   const locations = candidates.map(({ location }) => location);
   const { sources, refused } = withOurTest(unedited, locations);
   const refusals = new Map(refused.map(({ test, refusal }) => [placeOf(test), refusal]));

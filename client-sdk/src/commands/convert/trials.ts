@@ -1,11 +1,16 @@
 /** The trials of one conversion. */
 import { randomUUID } from 'node:crypto';
-import { CONVERSION_VARIABLE, SCRIPT, type Conversion, type Script } from '../../codemod/conversion-protocol.js';
+import {
+  CONVERSION_VARIABLE,
+  SCRIPT,
+  type Conversion,
+  type RecordedScript,
+} from '../../codemod/conversion-protocol.js';
 import type { Sources } from '../../codemod/source/index.js';
 import type { Budget, BudgetedReport } from '../../codemod/trials/budget.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
 
-export type Trial = (mode: Conversion['mode'], tests: ListedTest[], sources: Sources) => Promise<BudgetedReport>;
+export type RunTrial = (mode: Conversion['mode'], tests: ListedTest[], sources: Sources) => Promise<BudgetedReport>;
 
 const PURPOSES: Record<Conversion['mode'], string> = {
   script: 'as they are',
@@ -13,7 +18,7 @@ const PURPOSES: Record<Conversion['mode'], string> = {
   store: 'converted, to store their routes',
 };
 
-export function trialsWithin(budget: Budget): Trial {
+export function trialsWithin(budget: Budget): RunTrial {
   const key = randomUUID();
   return (mode, tests, sources) =>
     budget.run(PURPOSES[mode], tests, (folder) => ({
@@ -22,6 +27,6 @@ export function trialsWithin(budget: Budget): Trial {
     }));
 }
 
-export function scriptOf({ attached }: TestEnd): Script | undefined {
-  return attached[SCRIPT]?.at(-1) as Script | undefined;
+export function scriptOf({ attached }: TestEnd): RecordedScript | undefined {
+  return attached[SCRIPT]?.at(-1) as RecordedScript | undefined;
 }

@@ -3,7 +3,7 @@ import type { Sources } from '../../codemod/source/index.js';
 import type { ListedTest } from '../../codemod/trials/reports.js';
 import { groupsOf } from '../../util/groups.js';
 import { keyOf, type Case } from './cases.js';
-import type { Reach } from './reach.js';
+import type { EditImpact } from './edit-impact.js';
 
 export interface Batch {
   sources: Sources;
@@ -16,17 +16,17 @@ interface Group extends Batch {
 }
 
 /** Whether `sources` has an edit that `own` lacks, and that one of the tests may run. */
-export function intrudes(sources: Sources, own: Sources, tests: ListedTest[], reach: Reach): boolean {
+export function hasForeignEdit(sources: Sources, own: Sources, tests: ListedTest[], impact: EditImpact): boolean {
   const foreign = sources.edits.filter((edit) => !own.edits.some(({ id }) => id === edit.id));
-  return foreign.some((edit) => tests.some((test) => reach.touches(edit, test)));
+  return foreign.some((edit) => tests.some((test) => impact.touches(edit, test)));
 }
 
-export function batchesOf(ready: Case[], reach: Reach): Batch[] {
+export function batchesOf(ready: Case[], impact: EditImpact): Batch[] {
   const batches: { sources: Sources; groups: Group[] }[] = [];
   const join = (batch: (typeof batches)[number], group: Group): boolean => {
     const clashes = (other: Group): boolean =>
-      intrudes(other.sources, group.sources, group.tests, reach) ||
-      intrudes(group.sources, other.sources, other.tests, reach);
+      hasForeignEdit(other.sources, group.sources, group.tests, impact) ||
+      hasForeignEdit(group.sources, other.sources, other.tests, impact);
     const merged = batch.groups.some(clashes) ? undefined : batch.sources.merge(group.sources);
     if (merged?.kind !== 'edited') return false;
     batch.sources = merged.sources;
@@ -34,7 +34,7 @@ export function batchesOf(ready: Case[], reach: Reach): Batch[] {
     return true;
   };
   for (const cases of groupsOf(ready, (one) => keyOf(one.sources))) {
-    const group = { sources: cases[0].sources, cases, tests: reach.withPrerequisites(cases.map((one) => one.test)) };
+    const group = { sources: cases[0].sources, cases, tests: impact.withPrerequisites(cases.map((one) => one.test)) };
     if (!batches.some((batch) => join(batch, group))) batches.push({ sources: group.sources, groups: [group] });
   }
   return batches.map(({ sources, groups }) => ({ sources, cases: groups.flatMap((group) => group.cases) }));

@@ -4,7 +4,7 @@ import type { Sources } from '../../codemod/source/index.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
 import { scrub } from '../../masking/outgoing.js';
 
-export type Outcome =
+export type FixOutcome =
   /** It passed with its patch. */
   | 'patched'
   /** It failed in the last run, and passed as it was. */
@@ -18,8 +18,8 @@ export type Outcome =
   /** A limit was reached, or the trial never got to it. */
   | 'not_tried';
 
-/** A case is `ready` for a trial of its edits, or `waiting` for a test that runs before it to be mended. */
-export type State = 'new' | 'ready' | 'waiting' | Outcome;
+/** A case is `ready` for a trial of its edits, or `waiting` for a test that runs before it to be repaired. */
+export type CaseState = 'new' | 'ready' | 'waiting' | FixOutcome;
 
 export interface Patch {
   sources: Sources;
@@ -31,7 +31,7 @@ export interface Case extends Patch {
   test: ListedTest;
   /** In the last run. */
   hasFailed: boolean;
-  state: State;
+  state: CaseState;
   /** It is left out of trials for as long as a sample may stand for it. */
   isHeld: boolean;
   /** The test whose trials stood for this one's. */
@@ -40,7 +40,7 @@ export interface Case extends Patch {
   /** The keys of the patches that it has been given, in order. */
   attempts: string[];
   /** How many of its failed steps were given a new locator. */
-  mendedSteps: number;
+  repairedSteps: number;
   /** It has had its one second trial of the same edits. */
   isRepeated?: boolean;
   blockers: Case[];
@@ -52,11 +52,11 @@ export interface Case extends Patch {
 }
 
 export function newCase(test: ListedTest, sources: Sources, hasFailed: boolean): Case {
-  const nothingYet = { changes: [], relinks: [], attempts: [], mendedSteps: 0, blockers: [], note: '' };
-  return { test, sources, hasFailed, state: 'new', isHeld: false, ...nothingYet };
+  const empty = { changes: [], relinks: [], attempts: [], repairedSteps: 0, blockers: [], note: '' };
+  return { test, sources, hasFailed, state: 'new', isHeld: false, ...empty };
 }
 
-export function conclude(one: Case, outcome: Outcome, note = ''): void {
+export function conclude(one: Case, outcome: FixOutcome, note = ''): void {
   one.state = outcome;
   one.note = note;
 }

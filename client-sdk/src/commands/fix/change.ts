@@ -8,7 +8,7 @@ import { CHANGE_FILE } from '../../codemod/repair-protocol.js';
 import { say } from '../../codemod/trials/progress.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
 import { maskChange } from '../../masking/source-code.js';
-import { Repository, type Sought } from '../../reporter/change.js';
+import { Repository, type SearchedStep } from '../../reporter/change.js';
 import { pullRequestBase } from '../../run/ci.js';
 import { currentRun } from '../../run/identity.js';
 import type { Selection } from '../selection.js';
@@ -46,7 +46,7 @@ export async function findChange(client: BrokerClient, selection: Selection, giv
 }
 
 /** With what the working tree holds of the things that these steps look for. */
-export function withTree(change: Change, { listing }: Selection, steps: Sought[]): Change {
+export function withTree(change: Change, { listing }: Selection, steps: SearchedStep[]): Change {
   if (!change.diff) return change;
   const loaded = new Set([...listing.tests.map((test) => test.file), listing.configFile ?? []].flat());
   const tree = new Repository(listing.rootDir).tree(steps, [...loaded]);

@@ -10,17 +10,17 @@ import { Repository } from '../../reporter/change.js';
 import { encodeFixes } from '../../reporter/fixes.js';
 import type { Sendable } from '../../reporter/request.js';
 import { inSuite } from '../../run/suite-path.js';
-import { readStumbles } from '../last-run.js';
+import { readFailurePlaces } from '../last-run.js';
 import { requireBroker } from '../require-broker.js';
 import { select, type Selection } from '../selection.js';
-import { checkSharers } from './affected-tests.js';
+import { checkAffectedTests } from './affected-tests.js';
 import type { Case } from './cases.js';
 import { findChange, withTree } from './change.js';
-import { openWorkshop } from './context.js';
+import { openContext } from './context.js';
 import { offersOf, together } from './offers.js';
-import type { Options } from './options.js';
-import { render, type Result } from './output.js';
-import { Mending } from './repair-loop.js';
+import type { FixOptions } from './options.js';
+import { render, type FixResult } from './output.js';
+import { RepairLoop } from './repair-loop.js';
 import { failuresOf, judge } from './verdicts.js';
 
 /** A test that is always skipped is no failure, but nor is a choice of only such tests a success. */
@@ -29,7 +29,7 @@ function isAllWell(cases: Case[]): boolean {
   return counting.length > 0 && counting.every(({ state }) => ['patched', 'flaky', 'passed'].includes(state));
 }
 
-function saveResults({ results }: Options, { listing }: Selection, failures: Sendable[]): void {
+function saveResults({ results }: FixOptions, { listing }: Selection, failures: Sendable[]): void {
   if (!results) return;
   const records = failures.map(({ record }) => record);
   try {
@@ -43,7 +43,7 @@ function saveResults({ results }: Options, { listing }: Selection, failures: Sen
 }
 
 async function fixChosen(
-  options: Options,
+  options: FixOptions,
   selection: Selection,
   client: BrokerClient,
   budget: Budget,
@@ -51,11 +51,11 @@ async function fixChosen(
 ): Promise<boolean> {
   const { listing, chosen } = selection;
   const change = await findChange(client, selection, options.base);
-  const stumbles = readStumbles(listing, chosen);
-  const sought = Array.from(stumbles.values(), ({ locator }) => ({ selector: locator }));
-  const workshop = openWorkshop(selection, withTree(change, selection, sought), budget);
-  const cases = await new Mending(workshop).run(stumbles, options.sample);
-  await checkSharers(workshop, cases);
+  const failurePlaces = readFailurePlaces(listing, chosen);
+  const searched = Array.from(failurePlaces.values(), ({ locator }) => ({ selector: locator }));
+  const context = openContext(selection, withTree(change, selection, searched), budget);
+  const cases = await new RepairLoop(context).run(failurePlaces, options.sample);
+  await checkAffectedTests(context, cases);
 
   const failures = failuresOf(cases, selection);
   const problems: string[] = [];
@@ -70,8 +70,8 @@ async function fixChosen(
 
   const offers = offersOf(cases);
   const shown = offers.filter(({ sources }) => !sources.patch().obstacle);
-  const { diff } = together(workshop.unedited, shown).patch();
-  const writing = options.write && offers.length > 0 ? together(workshop.unedited, offers).write() : undefined;
+  const { diff } = together(context.unedited, shown).patch();
+  const writing = options.write && offers.length > 0 ? together(context.unedited, offers).write() : undefined;
   if (writing?.kind === 'refused') problems.push(`nothing was written: ${writing.message}`);
   const written = writing?.kind === 'written' ? writing.files.map((file) => inSuite('.', file)) : [];
   process.stdout.write(render(options.format, { listing, cases, judged, diff, written, trials: budget.trials }));
@@ -81,7 +81,7 @@ async function fixChosen(
 }
 
 /** Whether every failure has a proven patch, or now passes. */
-export async function fix(options: Options, stop: AbortSignal): Promise<boolean> {
+export async function fix(options: FixOptions, stop: AbortSignal): Promise<boolean> {
   const { overruled } = options.playwright;
   if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
   let client: BrokerClient | undefined;
@@ -91,7 +91,7 @@ export async function fix(options: Options, stop: AbortSignal): Promise<boolean>
     // Now, so that a path that cannot be written costs no trials.
     saveResults(options, selection, []);
     if (selection.chosen.length === 0) {
-      const nothing: Result = { listing: selection.listing, cases: [], diff: '', written: [], trials: 0 };
+      const nothing: FixResult = { listing: selection.listing, cases: [], diff: '', written: [], trials: 0 };
       process.stdout.write(render(options.format, nothing));
       return true;
     }

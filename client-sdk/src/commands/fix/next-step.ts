@@ -1,6 +1,6 @@
 /** What follows for a test from how its trial ended: another edit, or an outcome. */
 import { relative } from 'node:path';
-import { strandedChecks, type Stranded } from '../../codemod/absence-checks.js';
+import { staleChecks, type StaleCheck } from '../../codemod/absence-checks.js';
 import {
   ABSENCE_CHECKS,
   REPAIR,
@@ -14,7 +14,7 @@ import type { TestEnd } from '../../codemod/trials/reports.js';
 import { readRecord } from '../../codemod/trials/runner.js';
 import { conclude, keyOf, type Case, type Patch } from './cases.js';
 
-const MAX_MENDED_STEPS = 5;
+const MAX_REPAIRED_STEPS = 5;
 /** With the trials for absence checks, and for the tests that run first. */
 const MAX_ATTEMPTS = 15;
 const RECORD_SIGHTINGS =
@@ -66,49 +66,49 @@ function whyNoSuccessor(end: TestEnd, [repair]: Repair[]): string {
   return `No patch. ${finding}${step?.sighting ? '' : ` ${RECORD_SIGHTINGS}`}`;
 }
 
-function mend(one: Case, repair: Repair): void {
-  if (one.mendedSteps >= MAX_MENDED_STEPS)
-    return conclude(one, 'not_patched', `No patch: it needs more than ${MAX_MENDED_STEPS} edits.`);
+function repairStep(one: Case, repair: Repair): void {
+  if (one.repairedSteps >= MAX_REPAIRED_STEPS)
+    return conclude(one, 'not_patched', `No patch: it needs more than ${MAX_REPAIRED_STEPS} edits.`);
   const result = firstEditable(one.sources, repair.proposals);
   if (result?.kind !== 'edited') return conclude(one, 'not_patched', `No patch: ${result?.message}.`);
   if (!takeEdits(one, result.sources, [`${placeOf(repair)}: ${repair.finding}`]))
     return conclude(one, 'not_patched', `No patch: no one locator serves every use of ${placeOf(repair)}.`);
   one.relinks.push(...result.proposal);
-  one.mendedSteps++;
+  one.repairedSteps++;
 }
 
-/** A failure before the mended step is at one that has passed, and says nothing of the edit unless it comes again. */
-function fallsShort(end: TestEnd, { lastFailure, mendedSteps }: Case): boolean {
+/** A failure before the repaired step is at one that has passed, and says nothing of the edit unless it comes again. */
+function fallsShort(end: TestEnd, { lastFailure, repairedSteps }: Case): boolean {
   const stepsPassed = (ended: TestEnd): number =>
     readRecord(ended).steps.findIndex(({ status }) => status === 'failed');
-  if (!lastFailure || mendedSteps === 0) return false;
+  if (!lastFailure || repairedSteps === 0) return false;
   const passed = stepsPassed(end);
   return passed >= 0 && passed < stepsPassed(lastFailure);
 }
 
 export function afterFailure(one: Case, end: TestEnd): void {
   const repairs = (end.attached[REPAIR] ?? []) as Repair[];
-  const mendable = repairs.find((repair) => repair.proposals.length > 0);
-  if (!mendable && !one.isRepeated && fallsShort(end, one)) {
+  const repairable = repairs.find((repair) => repair.proposals.length > 0);
+  if (!repairable && !one.isRepeated && fallsShort(end, one)) {
     one.isRepeated = true;
     one.state = 'ready';
     return;
   }
   one.firstFailure ??= end;
   one.lastFailure = end;
-  if (mendable) return mend(one, mendable);
+  if (repairable) return repairStep(one, repairable);
   one.question = questionOf(one.sources, repairs);
-  conclude(one, one.mendedSteps > 0 ? 'failed_further_on' : 'not_patched', whyNoSuccessor(end, repairs));
+  conclude(one, one.repairedSteps > 0 ? 'failed_further_on' : 'not_patched', whyNoSuccessor(end, repairs));
 }
 
-export function strandedIn(end: TestEnd, relinks: Relink[]): Stranded[] {
-  return strandedChecks(relinks, (end.attached[ABSENCE_CHECKS] ?? []).flat() as AbsenceCheck[]);
+export function staleChecksIn(end: TestEnd, relinks: Relink[]): StaleCheck[] {
+  return staleChecks(relinks, (end.attached[ABSENCE_CHECKS] ?? []).flat() as AbsenceCheck[]);
 }
 
 /** A pass counts only once no absence check is left with a locator that the patch has replaced. */
 export function afterPass(one: Case, end: TestEnd): void {
   if (one.sources.edits.length === 0) return conclude(one, one.hasFailed ? 'flaky' : 'passed');
-  const stranded = strandedIn(end, one.relinks);
+  const stale = staleChecksIn(end, one.relinks);
   const bar = (check: AbsenceCheck): void =>
     conclude(
       one,
@@ -117,13 +117,13 @@ export function afterPass(one: Case, end: TestEnd): void {
     );
 
   let sources = one.sources;
-  for (const { check, proposal } of stranded) {
+  for (const { check, proposal } of stale) {
     const edited = proposal && one.sources.relink(proposal);
     const merged = edited?.kind === 'edited' ? sources.merge(edited.sources) : undefined;
     if (merged?.kind !== 'edited') return bar(check);
     sources = merged.sources;
   }
-  const changes = stranded.map(({ check }) => `${placeOf(check)}: The check for that control's absence follows it.`);
-  if (!stranded[0]) conclude(one, 'patched');
-  else if (!takeEdits(one, sources, changes)) bar(stranded[0].check);
+  const changes = stale.map(({ check }) => `${placeOf(check)}: The check for that control's absence follows it.`);
+  if (!stale[0]) conclude(one, 'patched');
+  else if (!takeEdits(one, sources, changes)) bar(stale[0].check);
 }

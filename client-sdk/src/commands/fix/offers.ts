@@ -1,9 +1,9 @@
 /** The patches that are offered. */
 import type { Sources } from '../../codemod/source/index.js';
 import { groupsOf } from '../../util/groups.js';
-import { conclude, keyOf, type Case, type Outcome, type Patch } from './cases.js';
+import { conclude, keyOf, type Case, type FixOutcome, type Patch } from './cases.js';
 
-/** One patch, with the tests that it mends. */
+/** One patch, with the tests that it repairs. */
 export interface Offer extends Patch {
   cases: Case[];
 }
@@ -29,7 +29,7 @@ export function isWithdrawn({ cases }: Offer): boolean {
   return cases.some(({ state }) => state !== 'patched');
 }
 
-export function withdraw(offer: Offer, note: string, outcome: Outcome = 'not_patched'): void {
+export function withdraw(offer: Offer, note: string, outcome: FixOutcome = 'not_patched'): void {
   if (!isWithdrawn(offer)) for (const one of offer.cases) conclude(one, outcome, note);
 }
 

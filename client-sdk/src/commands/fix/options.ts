@@ -14,7 +14,7 @@ With none, it takes the last run's failures.
   --format FORMAT     text (the default), json or markdown
   --base REF          The branch or commit that the change under test starts from
   --results FILE      Also write the trials' results, for the reporter's option \`fixes\`
-  --sample N          How many tests are tried of those that one patch mends (default 5)
+  --sample N          How many tests are tried of those that one patch repairs (default 5)
   --max-trials N      How often Playwright may be run (default 60)
   --max-time SECONDS  How long the trials may take together (default 1800)
 
@@ -27,11 +27,11 @@ const OPTIONS = {
   sample: { type: 'string', default: '5' },
 } as const;
 
-export type Format = (typeof FORMATS)[number];
+export type FixFormat = (typeof FORMATS)[number];
 
-export interface Options {
+export interface FixOptions {
   write: boolean;
-  format: Format;
+  format: FixFormat;
   base?: string;
   results?: string;
   sample: number;
@@ -40,7 +40,7 @@ export interface Options {
   playwright: PlaywrightArguments;
 }
 
-export function parseOptions(args: string[]): Options | 'help' {
+export function parseOptions(args: string[]): FixOptions | 'help' {
   const { values, positionals, forPlaywright } = parseCommandLine('fix', OPTIONS, args);
   if (values.help) return 'help';
   const format = FORMATS.find((known) => known === values.format);

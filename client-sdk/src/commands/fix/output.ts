@@ -4,13 +4,13 @@ import { counted } from '../../codemod/trials/progress.js';
 import type { Listing } from '../../codemod/trials/reports.js';
 import { groupsOf } from '../../util/groups.js';
 import { identityOf } from '../test-identity.js';
-import { noteOf, shared, type Case, type State } from './cases.js';
+import { noteOf, shared, type Case, type CaseState } from './cases.js';
 import { offersOf } from './offers.js';
-import type { Format } from './options.js';
+import type { FixFormat } from './options.js';
 
 const MAX_LISTED = 20;
 
-export interface Result {
+export interface FixResult {
   listing: Listing;
   cases: Case[];
   /** Absent if there was no failure to judge. */
@@ -22,7 +22,7 @@ export interface Result {
   trials: number;
 }
 
-const TALLIES: [State, string][] = [
+const TALLIES: [CaseState, string][] = [
   ['patched', 'with a proven patch'],
   ['flaky', 'flaky'],
   ['passed', 'passed'],
@@ -33,7 +33,7 @@ const TALLIES: [State, string][] = [
 ];
 
 /** Each test's category. */
-function categoriesOf({ cases, listing, judged }: Result): Map<Case, string | undefined> {
+function categoriesOf({ cases, listing, judged }: FixResult): Map<Case, string | undefined> {
   const key = (test: { title: string; file: string; playwrightProject: string }): string =>
     JSON.stringify([test.playwrightProject, test.file, test.title]);
   const verdicts = judged?.verdicts ?? [];
@@ -41,7 +41,7 @@ function categoriesOf({ cases, listing, judged }: Result): Map<Case, string | un
   return new Map(cases.map((one) => [one, byTest.get(key(identityOf(one.test, listing)))]));
 }
 
-function summaryOf({ cases, trials, diff, written }: Result): string {
+function summaryOf({ cases, trials, diff, written }: FixResult): string {
   if (cases.length === 0) return 'The last run had no failures.';
   const tallies = TALLIES.flatMap(([state, words]) => {
     const count = cases.filter((one) => one.state === state).length;
@@ -53,7 +53,7 @@ function summaryOf({ cases, trials, diff, written }: Result): string {
 }
 
 /** One line for each test that did not pass and has no verdict. They are indented, so that `git apply` passes over them. */
-function unjudged(result: Result): string[] {
+function unjudged(result: FixResult): string[] {
   const notes = new Map(Array.from(categoriesOf(result), ([one, category]) => [one, category ? '' : noteOf(one)]));
   const left = result.cases.filter((one) => notes.get(one));
   return groupsOf(left, (one) => notes.get(one)).flatMap((group) => {
@@ -64,21 +64,21 @@ function unjudged(result: Result): string[] {
   });
 }
 
-function text(result: Result): string {
+function text(result: FixResult): string {
   const { judged, diff, written } = result;
   const shownDiff = written.length > 0 ? '' : diff;
   const blocks = [judged?.text, unjudged(result).join('\n'), summaryOf(result)].filter(Boolean);
   return `${blocks.join('\n\n')}\n${shownDiff && `\n${shownDiff}`}`;
 }
 
-function markdown(result: Result): string {
+function markdown(result: FixResult): string {
   // Four spaces make a block of code, in which no text is markup.
   const listed = unjudged(result).map((line) => `  ${line}`);
   const blocks = [result.judged?.markdown.trimEnd(), summaryOf(result), listed.join('\n')];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
-function json(result: Result): string {
+function json(result: FixResult): string {
   const { cases, listing, judged, diff, written, trials } = result;
   const nameOf = ({ test }: Case): object => {
     const { title, file, line, playwrightProject } = identityOf(test, listing);
@@ -98,6 +98,6 @@ function json(result: Result): string {
   return `${JSON.stringify({ format: 1, tests, patches, diff, written, trials, verdicts }, null, 2)}\n`;
 }
 
-export function render(format: Format, result: Result): string {
+export function render(format: FixFormat, result: FixResult): string {
   return { text, markdown, json }[format](result);
 }

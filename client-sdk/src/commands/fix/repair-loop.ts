@@ -2,38 +2,38 @@
 import type { Sources } from '../../codemod/source/index.js';
 import { counted } from '../../codemod/trials/progress.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
-import type { Stumble } from '../last-run.js';
+import type { FailurePlace } from '../last-run.js';
 import { batchesOf } from './batches.js';
 import { conclude, keyOf, newCase, type Case } from './cases.js';
-import type { Workshop } from './context.js';
+import type { FixContext } from './context.js';
 import { afterFailure, afterPass, takeEdits } from './next-step.js';
 import { bySample } from './sampling.js';
 
 /** The rest of each limit is kept for the tests that share an edited line, without which no patch is offered. */
 const SHARE = 0.8;
 
-export class Mending {
+export class RepairLoop {
   private readonly cases = new Map<string, Case>();
   private readonly listed: Map<string, ListedTest>;
   /** The ids of the tests that passed as they are, the set-up and serial ones too. */
   private readonly sound = new Set<string>();
 
-  constructor(private readonly workshop: Workshop) {
-    const { listing, chosen, failed } = workshop.selection;
+  constructor(private readonly context: FixContext) {
+    const { listing, chosen, failed } = context.selection;
     this.listed = new Map(listing.tests.map((test) => [test.id, test]));
-    for (const test of chosen) this.cases.set(test.id, newCase(test, workshop.unedited, failed.has(test.id)));
+    for (const test of chosen) this.cases.set(test.id, newCase(test, context.unedited, failed.has(test.id)));
   }
 
   /** Tests are sampled by where they failed in the last run, and again by their first edit. */
-  async run(stumbles: Map<string, Stumble>, size: number): Promise<Case[]> {
-    const { reach, unedited } = this.workshop;
-    const byStumble = ({ test, hasFailed }: Case): string | undefined =>
-      hasFailed && stumbles.has(test.id) ? JSON.stringify(stumbles.get(test.id)) : undefined;
-    await bySample(this.thatAre('new'), { size, reach, likeness: byStumble }, async () => {
+  async run(failurePlaces: Map<string, FailurePlace>, size: number): Promise<Case[]> {
+    const { impact, unedited } = this.context;
+    const byFailurePlace = ({ test, hasFailed }: Case): string | undefined =>
+      hasFailed && failurePlaces.has(test.id) ? JSON.stringify(failurePlaces.get(test.id)) : undefined;
+    await bySample(this.thatAre('new'), { size, impact, likeness: byFailurePlace }, async () => {
       await this.try('as they are', this.thatAre('new'), unedited);
       const blockers = new Set(this.thatAre('waiting').flatMap((one) => one.blockers));
       const byEdit = (one: Case): string | undefined => (blockers.has(one) ? undefined : keyOf(one.sources));
-      await bySample(this.thatAre('ready'), { size, reach, likeness: byEdit }, () => this.mend());
+      await bySample(this.thatAre('ready'), { size, impact, likeness: byEdit }, () => this.repairStep());
     });
     return [...this.cases.values()];
   }
@@ -42,9 +42,9 @@ export class Mending {
     return [...this.cases.values()].filter((one) => one.state === state && !one.isHeld);
   }
 
-  private async mend(): Promise<void> {
+  private async repairStep(): Promise<void> {
     for (this.release(); this.thatAre('ready').length > 0; this.release()) {
-      for (const { sources, cases } of batchesOf(this.thatAre('ready'), this.workshop.reach))
+      for (const { sources, cases } of batchesOf(this.thatAre('ready'), this.context.impact))
         await this.try(`with ${counted(sources.edits.length, 'edit')}`, cases, sources);
     }
   }
@@ -52,7 +52,7 @@ export class Mending {
   private async try(purpose: string, cases: Case[], sources: Sources): Promise<void> {
     if (cases.length === 0) return;
     const tests = cases.map((one) => one.test);
-    const { ends, excuse } = await this.workshop.trial(purpose, tests, sources, SHARE);
+    const { ends, whyMissing } = await this.context.trial(purpose, tests, sources, SHARE);
     const failures = [...ends.values()].filter((end) => end.status === 'failed');
     if (sources.edits.length === 0)
       for (const end of ends.values()) if (end.status === 'passed') this.sound.add(end.id);
@@ -62,7 +62,7 @@ export class Mending {
       else if (end?.status === 'failed') afterFailure(one, end);
       else if (this.waitForEarlier(one, failures)) continue;
       else if (end) conclude(one, 'skipped', 'It is skipped, or marked to fail, and that is no pass.');
-      else conclude(one, 'not_tried', excuse);
+      else conclude(one, 'not_tried', whyMissing);
     }
   }
 
@@ -70,9 +70,9 @@ export class Mending {
   private waitForEarlier(one: Case, failures: TestEnd[]): boolean {
     const earlier = failures.flatMap((end) => {
       const test = this.listed.get(end.id);
-      return test && this.workshop.reach.runsBefore(test, one.test) ? [{ test, end }] : [];
+      return test && this.context.impact.runsBefore(test, one.test) ? [{ test, end }] : [];
     });
-    if (earlier.length === 0 || one.test.isExcused) return false;
+    if (earlier.length === 0 || one.test.isSkippedOrFailing) return false;
     const broken = earlier.find(({ test }) => this.sound.has(test.id));
     if (broken) {
       conclude(one, 'not_patched', `No patch: it would break "${broken.test.title}", which runs first.`);

@@ -1,13 +1,13 @@
 /** Lets a few tests stand for many that fail alike. */
 import { groupsOf } from '../../util/groups.js';
 import { keyOf, type Case } from './cases.js';
-import type { Reach } from './reach.js';
+import type { EditImpact } from './edit-impact.js';
 
 export interface Sampling {
   size: number;
   /** Equal for tests that fail alike. */
   likeness: (one: Case) => string | undefined;
-  reach: Reach;
+  impact: EditImpact;
 }
 
 /** From the first to the last at even distances, and so over the group's projects and files. */
@@ -48,7 +48,7 @@ export async function bySample(cases: Case[], sampling: Sampling, settle: () => 
     const standIn = isUnanimous(sample) ? sample[0] : undefined;
     for (const one of rest.filter(({ isHeld }) => isHeld)) {
       one.isHeld = false;
-      const isReached = standIn?.sources.edits.every((edit) => sampling.reach.touches(edit, one.test));
+      const isReached = standIn?.sources.edits.every((edit) => sampling.impact.touches(edit, one.test));
       if (standIn && isReached) standFor(one, standIn, sample.length);
     }
   }

@@ -10,17 +10,17 @@ import { judgeFailures, type Sendable } from '../../reporter/request.js';
 import { currentRun } from '../../run/identity.js';
 import type { Selection } from '../selection.js';
 import { identityOf } from '../test-identity.js';
-import { noteOf, shared, type Case, type State } from './cases.js';
+import { noteOf, shared, type Case, type CaseState } from './cases.js';
 import { withTree } from './change.js';
 
-const OUTCOMES: Partial<Record<State, TrialOutcome>> = {
+const OUTCOMES: Partial<Record<CaseState, TrialOutcome>> = {
   patched: TrialOutcome.PASSED_PATCHED,
   flaky: TrialOutcome.PASSED_UNPATCHED,
   failed_further_on: TrialOutcome.FAILED_FURTHER_ON,
 };
 
 function trialOf(one: Case): WireRecord['trial'] {
-  const patches: Partial<Record<State, () => { diff?: string; changes: string[] }>> = {
+  const patches: Partial<Record<CaseState, () => { diff?: string; changes: string[] }>> = {
     patched: () => shared(one),
     failed_further_on: () => ({ changes: shared(one).changes }),
   };

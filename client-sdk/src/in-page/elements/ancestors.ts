@@ -2,11 +2,11 @@
 import { parentOf } from '../dom.js';
 import { Describer } from './element.js';
 import { elementsUnder } from './survey.js';
-import type { Lineage } from './types.js';
+import type { Ancestry } from './types.js';
 
 const MAX_DEPTH = 40;
 
-export function lineageOf(element: Element, testIdAttribute: string): Lineage {
+export function ancestryOf(element: Element, testIdAttribute: string): Ancestry {
   const line = [element];
   for (let at = parentOf(element); at && at !== document.body && line.length < MAX_DEPTH; at = parentOf(at))
     line.push(at);

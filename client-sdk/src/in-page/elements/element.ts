@@ -12,7 +12,7 @@ const IDENTIFYING =
 const MAX_ATTRIBUTES = 8;
 const MAX_CLASSES = 8;
 const MAX_NAMED_NODES = 30;
-const MAX_KIN = 300;
+const MAX_SIMILAR = 300;
 
 export function classesOf(element: Element): string[] {
   return Array.from(element.classList).slice(0, MAX_CLASSES);
@@ -94,10 +94,11 @@ export class Describer {
     if (row.length > 0 || !(firstClass || element.matches(CONTROLS))) return row;
     const sort = firstClass ? `.${CSS.escape(firstClass)}` : CSS.escape(element.localName);
     const stamped = (other: Element): [Element, string] => [other, stampOf(other)];
-    const kin = this.stamps.get(sort) ?? Array.from(document.querySelectorAll(sort)).slice(0, MAX_KIN).map(stamped);
-    this.stamps.set(sort, kin);
+    const similar =
+      this.stamps.get(sort) ?? Array.from(document.querySelectorAll(sort)).slice(0, MAX_SIMILAR).map(stamped);
+    this.stamps.set(sort, similar);
     const own = stampOf(element);
-    const twins = kin.filter(([other, stamp]) => other !== element && own !== '' && stamp === own);
+    const twins = similar.filter(([other, stamp]) => other !== element && own !== '' && stamp === own);
     return cardOf(
       element,
       twins.map(([twin]) => twin),

@@ -9,13 +9,13 @@ export const DEPTH = 10;
 const NEIGHBOUR_DEPTH = 2;
 const EACH_SIDE = 3;
 const MAX_LOOK_ALIKES = 5;
-const MAX_NAMESAKES = 3;
+const MAX_SAME_NAMED = 3;
 const MAX_TEXTS = 5000;
-/** How many of its kin on each side are searched for look-alikes. */
+/** How many similar elements on each side are searched for look-alikes. */
 const REACH = 150;
 
 /** The elements of its sort, in document order. */
-function kinOf(element: Element): Element[] {
+function similarElementsOf(element: Element): Element[] {
   const tag = CSS.escape(element.localName);
   const [firstClass] = element.classList;
   const isPlain = /^(div|span)$/.test(tag);
@@ -32,18 +32,18 @@ function kinOf(element: Element): Element[] {
 }
 
 /** Elements of any sort that say the same, as a link and the heading that it leads to do. */
-function namesakesOf(element: Element): Element[] {
+function sameNamedAs(element: Element): Element[] {
   const text = textOf(element);
-  const namesakes: Element[] = [];
+  const sameNamed: Element[] = [];
   const walker = document.createTreeWalker(element.getRootNode(), NodeFilter.SHOW_TEXT);
-  for (let searched = 0; text && searched < MAX_TEXTS && namesakes.length < MAX_NAMESAKES; searched++) {
+  for (let searched = 0; text && searched < MAX_TEXTS && sameNamed.length < MAX_SAME_NAMED; searched++) {
     const node = walker.nextNode() as Text | null;
     if (!node) break;
     if (!node.parentElement || !node.data.includes(text) || element.contains(node)) continue;
     const holder = node.parentElement.closest(CONTROLS) ?? node.parentElement;
-    if (!holder.contains(element) && holder.checkVisibility()) namesakes.push(holder);
+    if (!holder.contains(element) && holder.checkVisibility()) sameNamed.push(holder);
   }
-  return namesakes;
+  return sameNamed;
 }
 
 function inDocumentOrder(one: Element, other: Element): number {
@@ -51,13 +51,13 @@ function inDocumentOrder(one: Element, other: Element): number {
 }
 
 export function sight(element: Element, testIdAttribute: string): { control: SeenElement; neighbours: SeenElement[] } {
-  const kin = kinOf(element);
-  const own = kin.indexOf(element);
-  const beside = kin.slice(Math.max(0, own - EACH_SIDE), own + EACH_SIDE + 1);
+  const similar = similarElementsOf(element);
+  const own = similar.indexOf(element);
+  const beside = similar.slice(Math.max(0, own - EACH_SIDE), own + EACH_SIDE + 1);
   const siblings = [element.previousElementSibling, element.nextElementSibling].flatMap((sibling) => sibling ?? []);
 
   const wording = wordingOf(element);
-  const lookAlikes = kin
+  const lookAlikes = similar
     .map((other, at) => ({ other, likeness: overlap(wording, wordingOf(other)), distance: Math.abs(at - own) }))
     .filter(({ likeness, distance }) => likeness > 0 && distance > EACH_SIDE)
     .sort((one, other) => other.likeness - one.likeness || one.distance - other.distance)
@@ -65,7 +65,7 @@ export function sight(element: Element, testIdAttribute: string): { control: See
     .map(({ other }) => other);
 
   const describer = new Describer(testIdAttribute);
-  const chosen = [...new Set([...beside, ...siblings, ...lookAlikes, ...namesakesOf(element)])].sort(inDocumentOrder);
+  const chosen = [...new Set([...beside, ...siblings, ...lookAlikes, ...sameNamedAs(element)])].sort(inDocumentOrder);
   const isNeighbour = (other: Element): boolean => other !== element && !other.matches('script, style, br');
   return {
     control: describer.describe(element, DEPTH, chosen.indexOf(element)),

@@ -3,7 +3,7 @@ import { isInside, topmostOver } from '../dom.js';
 import { CONTROLS, Describer, classesOf } from './element.js';
 import { DEPTH } from './neighbours.js';
 import { overlap, wordingOf, wordsOf } from './similarity.js';
-import { MAX_DESCRIBED, type SeenElement, type Sought } from './types.js';
+import { MAX_DESCRIBED, type SeenElement, type SurveyTarget } from './types.js';
 
 const MAX_SEARCHED = 20_000;
 const MAX_FOUND = 20;
@@ -23,7 +23,7 @@ function hasOwnText(element: Element): boolean {
 }
 
 /** How much an element deserves one of the places. Those at 0 get none. */
-function ranking(sighted: Sought, testIdAttribute: string): (element: Element) => number {
+function ranking(sighted: SurveyTarget, testIdAttribute: string): (element: Element) => number {
   const wording = wordsOf(`${sighted.name} ${sighted.text}`);
   const markup = wordsOf([sighted.id, sighted.testId, ...sighted.classes].join(' '));
   const parent = sighted.ancestors[0];
@@ -50,7 +50,7 @@ function isCovered(element: Element): boolean {
 }
 
 /** Each element with its description, in document order. */
-export function survey(sighted: Sought, found: Element[], testIdAttribute: string): Map<Element, SeenElement> {
+export function survey(sighted: SurveyTarget, found: Element[], testIdAttribute: string): Map<Element, SeenElement> {
   const all = elementsUnder(document.body ?? document);
   const rankOf = ranking(sighted, testIdAttribute);
   const best = all

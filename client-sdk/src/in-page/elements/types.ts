@@ -23,7 +23,7 @@ export interface SeenElement extends SeenAncestor {
   order: number;
 }
 
-export interface Lineage {
+export interface Ancestry {
   /** An element, and then its ancestors. */
   elements: SeenElement[];
   /** The tags of the elements just before those. */
@@ -33,7 +33,7 @@ export interface Lineage {
 }
 
 /** What a failing page's elements are ranked by. */
-export type Sought = Pick<SeenElement, 'tag' | 'name' | 'text' | 'id' | 'testId' | 'classes' | 'ancestors'>;
+export type SurveyTarget = Pick<SeenElement, 'tag' | 'name' | 'text' | 'id' | 'testId' | 'classes' | 'ancestors'>;
 
 /** A failing page is described by this many elements, and those that the locator finds. */
 export const MAX_DESCRIBED = 200;

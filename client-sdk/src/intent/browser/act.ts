@@ -6,11 +6,11 @@ import type { Manner } from '../../broker/gen/decision_broker/v1/page_pb.js';
 import type { Network } from '../../effects/network.js';
 import type { LocalTarget } from '../../in-page/types.js';
 import type { Settings } from '../options.js';
-import { findingOf, type Finding } from './export-locator.js';
+import { exportLocatorOf, type ExportLocator } from './export-locator.js';
 import { EDITOR_MS, append, fill, select } from './fields.js';
-import { ACTIONABLE_MS, click, drag, hover, toggle, type Found } from './pointer.js';
+import { ACTIONABLE_MS, click, drag, hover, toggle, type ResolvedTarget } from './pointer.js';
 import { call, callForElement, release, type Snapshot } from './snapshot.js';
-import type { Stage } from './tabs.js';
+import type { AttemptTabs } from './tabs.js';
 
 const NAVIGATION_MS = 30_000;
 const SEEK_MS = 60_000;
@@ -41,15 +41,15 @@ export interface Performed {
   /** The value that was typed, which the field should now hold. */
   typed?: string;
   /** Of the target and the destination. */
-  findings?: (Finding | undefined)[];
+  exportLocators?: (ExportLocator | undefined)[];
 }
 
 /** The target no longer means what it meant when it was observed. */
-export class Stale extends Error {}
+export class StaleTargetError extends Error {}
 
 export class Actor {
   constructor(
-    private readonly stage: Stage,
+    private readonly tabs: AttemptTabs,
     private readonly network: Network,
     private readonly settings: Settings,
     /** The aim as the broker saw it. */
@@ -59,10 +59,10 @@ export class Actor {
 
   /** `isNew` is set for an action that may go into a route. */
   async perform(action: Action, snapshot: Snapshot, isNew: boolean): Promise<Performed | void> {
-    const frame = snapshot.places[action.target?.node ?? 0]?.frame ?? this.stage.current.mainFrame();
+    const frame = snapshot.places[action.target?.node ?? 0]?.frame ?? this.tabs.current.mainFrame();
     if (action.verb === Verb.WAIT) this.network.clear();
     else this.network.begin(frame);
-    if (this.stage.dialog || this.stage.chooser) return this.answerDialog(action);
+    if (this.tabs.dialog || this.tabs.chooser) return this.answerDialog(action);
     const others = new Set(
       snapshot.places.map((place) => place.frame).filter((other) => !action.target || other !== frame),
     );
@@ -79,14 +79,14 @@ export class Actor {
     try {
       const ends = !isNew ? [] : action.verb === Verb.DRAG && destination ? [target, destination] : [target];
       // Exported code has other ways to find a control, so the action goes on without this one.
-      const findings = await Promise.all(ends.map((end) => findingOf(end).catch(() => undefined)));
+      const exportLocators = await Promise.all(ends.map((end) => exportLocatorOf(end).catch(() => undefined)));
       const performed = await this.onTarget(action, target, destination);
       // A toolbar's button or a shortcut edits the text too.
       const wasInEditor = snapshot.nodes.some((node) => node.focused && node.inputType === 'contenteditable');
       if (wasInEditor && performed?.typed === undefined) await sleep(EDITOR_MS);
-      return { ...performed, findings };
+      return { ...performed, exportLocators };
     } catch (error) {
-      throw /not attached/.test(String(error)) ? new Stale() : error;
+      throw /not attached/.test(String(error)) ? new StaleTargetError() : error;
     } finally {
       release(target.element, destination?.element);
     }
@@ -97,7 +97,7 @@ export class Actor {
     { places, nodes }: Snapshot,
     method: 'aim' | 'locate',
     typed = '',
-  ): Promise<Found> {
+  ): Promise<ResolvedTarget> {
     const [place, node] = [places[target.node], nodes[target.node]];
     if (!place || !node) throw new Error(`the broker named node ${target.node}, which was not observed`);
     const local = (node: number): number[] => (places[node]?.frame === place.frame ? [places[node].index] : []);
@@ -108,11 +108,15 @@ export class Actor {
       anchors: scope === undefined ? [] : target.anchors.flatMap(local),
     };
     const element = await callForElement(place.frame, method, own, typed).catch(() => null);
-    if (!element) throw new Stale();
+    if (!element) throw new StaleTargetError();
     return { ...place, node, element };
   }
 
-  private async onTarget(action: Action, target: Found, destination?: Found): Promise<Performed | void> {
+  private async onTarget(
+    action: Action,
+    target: ResolvedTarget,
+    destination?: ResolvedTarget,
+  ): Promise<Performed | void> {
     const { frame, element } = target;
     const options = { timeout: ACTIONABLE_MS, noWaitAfter: true };
     switch (action.verb) {
@@ -144,7 +148,7 @@ export class Actor {
         return { manner: await hover(target) };
       case Verb.DRAG:
         if (!destination) throw new Error('the broker named nothing to drop on');
-        return drag(this.stage.current, target, destination);
+        return drag(this.tabs.current, target, destination);
       case Verb.UPLOAD:
         return element.setInputFiles(supplied(this.settings.files, action), options);
       case Verb.SCROLL_DOWN:
@@ -155,7 +159,7 @@ export class Actor {
     }
   }
 
-  private async scroll({ verb, seek }: Action, { frame, element }: Found): Promise<Performed> {
+  private async scroll({ verb, seek }: Action, { frame, element }: ResolvedTarget): Promise<Performed> {
     const { inputs } = this.settings;
     const valueOf = (all: string, name: string): string => (Object.hasOwn(inputs, name) ? String(inputs[name]) : all);
     const texts = seek.map((text) => text.replace(/\{([^{}]+)\}/g, valueOf));
@@ -164,7 +168,7 @@ export class Actor {
   }
 
   private async withoutTarget(action: Action): Promise<void> {
-    const page = this.stage.current;
+    const page = this.tabs.current;
     const arrival = { waitUntil: 'domcontentloaded', timeout: NAVIGATION_MS } as const;
     switch (action.verb) {
       case Verb.WAIT:
@@ -184,8 +188,8 @@ export class Actor {
       case Verb.RUN:
         return void (await supplied(this.settings.actions, action)());
       case Verb.SWITCH_TAB:
-        this.stage.current = this.stage.pages[Number(action.argument.value)] ?? page;
-        return this.stage.current.bringToFront();
+        this.tabs.current = this.tabs.pages[Number(action.argument.value)] ?? page;
+        return this.tabs.current.bringToFront();
       case Verb.CLOSE_TAB:
         return page.close();
       default:
@@ -194,13 +198,13 @@ export class Actor {
   }
 
   private async answerDialog(action: Action): Promise<void> {
-    const { dialog, chooser } = this.stage;
+    const { dialog, chooser } = this.tabs;
     // A dialog that opened after the observation has not been seen by anyone.
-    if (action.target || ![Verb.ACCEPT, Verb.DISMISS, Verb.UPLOAD].includes(action.verb)) throw new Stale();
-    const frame = this.stage.current.frames().find(this.isForeign) ?? this.stage.current.mainFrame();
+    if (action.target || ![Verb.ACCEPT, Verb.DISMISS, Verb.UPLOAD].includes(action.verb)) throw new StaleTargetError();
+    const frame = this.tabs.current.frames().find(this.isForeign) ?? this.tabs.current.mainFrame();
     const text =
       action.verb === Verb.ACCEPT && action.argument.case ? this.typed(action, frame) : dialog?.defaultValue();
-    this.stage.dialog = this.stage.chooser = undefined;
+    this.tabs.dialog = this.tabs.chooser = undefined;
     if (dialog) await (action.verb === Verb.ACCEPT ? dialog.accept(text) : dialog.dismiss());
     else if (action.verb === Verb.UPLOAD) await chooser?.setFiles(supplied(this.settings.files, action));
   }

@@ -10,31 +10,31 @@ import {
   type ObservationSchema,
 } from '../../broker/gen/decision_broker/v1/page_pb.js';
 import { Network } from '../../effects/network.js';
-import { TroubleWatch, type Trouble } from '../../effects/page-errors.js';
+import { PageErrorWatch, type PageError } from '../../effects/page-errors.js';
 import { WriteWatch, type Write, type WriteLog } from '../../effects/writes.js';
-import type { Happenings } from '../../in-page/types.js';
+import type { PageEvents } from '../../in-page/types.js';
 import type { Masker } from '../../masking/masker.js';
 import { learnFrom } from '../../masking/sources/intents.js';
 import { notePassword } from '../../masking/sources/passwords.js';
 import { unreported } from '../../playwright/unreported.js';
 import type { Settings } from '../options.js';
 import type { Verified } from '../verifier.js';
-import { Actor, Stale, type Performed } from './act.js';
+import { Actor, StaleTargetError, type Performed } from './act.js';
 import { maskFlashed, maskNodes, maskText } from './observation.js';
 import { hasLostCharacters } from './read-back.js';
 import { Settler } from './settle.js';
 import { emptySnapshot, type Snapshot } from './snapshot.js';
-import { Stage } from './tabs.js';
+import { AttemptTabs } from './tabs.js';
 
 /** How long an action that seems to have done nothing gets to show an effect. */
 const LATE_EFFECT_MS = 700;
 /** How long a search field gets to show suggestions, which pages delay until typing stops. */
 const SUGGESTIONS_MS = 600;
 
-export type Seen = Exclude<MessageInitShape<typeof ObservationSchema>, Observation>;
+export type MaskedObservation = Exclude<MessageInitShape<typeof ObservationSchema>, Observation>;
 
 /** The last action that was performed. */
-interface Deed extends Performed {
+interface LastAction extends Performed {
   verb: Verb;
   status: ActionStatus;
   detail: string;
@@ -43,7 +43,7 @@ interface Deed extends Performed {
   /** The page that it was performed on. */
   before: Snapshot;
   /** What it had done when a part's `verify` began, which may submit forms or reload the page itself. */
-  happenings?: Happenings;
+  pageEvents?: PageEvents;
 }
 
 interface Pace {
@@ -64,8 +64,8 @@ function explain(error: unknown): string {
   return (message.split('\n')[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '');
 }
 
-/** Whether the field that the deed typed into holds less than was typed. */
-function isCutShort({ typed, before }: Deed, { readBack, nodes }: Snapshot): boolean {
+/** Whether the field that the action typed into holds less than was typed. */
+function isCutShort({ typed, before }: LastAction, { readBack, nodes }: Snapshot): boolean {
   if (!typed || !readBack) return false;
   const old = new Set(before.nodes.map((node) => node.name));
   const appeared = nodes.flatMap(({ name }) => (name && !old.has(name) ? [name] : []));
@@ -79,7 +79,7 @@ function hasSuggestions(before: Snapshot, after: Snapshot): boolean {
 }
 
 export class Driver {
-  private readonly stage: Stage;
+  private readonly tabs: AttemptTabs;
   private readonly network: Network;
   private readonly settler: Settler;
   private readonly actor: Actor;
@@ -88,8 +88,8 @@ export class Driver {
   /** The title that each tab had when it was last observed. */
   private readonly titles = new WeakMap<Page, string>();
   private snapshot: Snapshot;
-  private deed?: Deed;
-  private readonly watched: ReturnType<TroubleWatch['follow']>;
+  private lastAction?: LastAction;
+  private readonly watched: ReturnType<PageErrorWatch['follow']>;
   private readonly log: WriteLog;
 
   constructor(
@@ -107,19 +107,19 @@ export class Driver {
       if (parent) return this.isForeign(parent);
       return !origins.includes(originOf(frame.url())) && !(frame === page.mainFrame() && frame.url() === trustsStart);
     };
-    this.stage = new Stage(page, Object.keys(settings.files).length > 0);
+    this.tabs = new AttemptTabs(page, Object.keys(settings.files).length > 0);
     this.network = Network.of(page.context());
-    this.network.follow(this.stage.pages);
-    this.watched = TroubleWatch.of(page.context()).follow(this.stage.pages);
-    this.log = WriteWatch.of(page.context()).follow(this.stage.pages);
+    this.network.follow(this.tabs.pages);
+    this.watched = PageErrorWatch.of(page.context()).follow(this.tabs.pages);
+    this.log = WriteWatch.of(page.context()).follow(this.tabs.pages);
     const scope = { within, avoid, testIdAttribute, attempt: attempts++, isForeign: this.isForeign };
-    this.settler = new Settler(this.stage, this.network, scope);
-    this.actor = new Actor(this.stage, this.network, settings, aim, this.isForeign);
+    this.settler = new Settler(this.tabs, this.network, scope);
+    this.actor = new Actor(this.tabs, this.network, settings, aim, this.isForeign);
     this.snapshot = { ...emptySnapshot(page), nodes: [{ depth: 0, role: 'document' }] };
   }
 
   get page(): Page {
-    return this.stage.current;
+    return this.tabs.current;
   }
 
   /** The last observation, unmasked. */
@@ -127,9 +127,9 @@ export class Driver {
     return this.snapshot;
   }
 
-  /** Hands the pages back to the test. Troubles are still noted, since `verify` may meet more. */
+  /** Hands the pages back to the test. Errors are still noted, since `verify` may meet more. */
   release(): Promise<void> {
-    return this.stage.release();
+    return this.tabs.release();
   }
 
   close(): Promise<void> {
@@ -139,9 +139,9 @@ export class Driver {
   }
 
   /** Masked. */
-  get troubles(): Trouble[] {
+  get pageErrors(): PageError[] {
     const firstLine = (subject: string): string => this.mask(subject).split('\n')[0] ?? '';
-    return this.watched.troubles.map((trouble) => ({ ...trouble, subject: firstLine(trouble.subject) }));
+    return this.watched.errors.map((error) => ({ ...error, subject: firstLine(error.subject) }));
   }
 
   /** The page's address, as observations give it. */
@@ -149,83 +149,83 @@ export class Driver {
     return this.mask(this.address(this.page.url()));
   }
 
-  async observe(isBrisk: boolean): Promise<Seen> {
-    const snapshot = await unreported(this.page, () => (isBrisk ? this.settler.glance() : this.settler.settle()));
+  async observe(isBrisk: boolean): Promise<MaskedObservation> {
+    const snapshot = await unreported(this.page, () => (isBrisk ? this.settler.readAtOnce() : this.settler.settle()));
     await this.learn();
     return this.seen(snapshot);
   }
 
   /** Learns the credentials that the browser now holds. */
   learn(): Promise<unknown> {
-    return learnFrom(this.page, Boolean(this.stage.dialog));
+    return learnFrom(this.page, Boolean(this.tabs.dialog));
   }
 
   /** Performs the action, and observes what came of it. */
-  async perform(action: Action, { isBrisk, isNew }: Pace): Promise<Seen> {
+  async perform(action: Action, { isBrisk, isNew }: Pace): Promise<MaskedObservation> {
     const before = this.snapshot;
-    if (action.verb !== Verb.LOOK_AGAIN) this.deed = await this.act(action, before, isNew);
+    if (action.verb !== Verb.LOOK_AGAIN) this.lastAction = await this.act(action, before, isNew);
     const settle = (): Promise<Snapshot | undefined> =>
-      isBrisk ? this.settler.glance() : this.settleAfter(action, before);
+      isBrisk ? this.settler.readAtOnce() : this.settleAfter(action, before);
     const snapshot = await unreported(this.page, settle);
     await this.learn();
-    if (!this.deed) return this.seen(snapshot);
-    const { verb, status, detail, alert, manner, dateOrder } = this.deed;
+    if (!this.lastAction) return this.seen(snapshot);
+    const { verb, status, detail, alert, manner, dateOrder } = this.lastAction;
     const seen = this.seen(snapshot);
-    const happenings = this.deed.happenings ?? snapshot;
-    const flashed = new Set([...(happenings?.flashed ?? []), ...(snapshot?.flashed ?? [])]);
-    const submitted = Boolean(happenings?.submitted) || this.network.answer.submitted;
+    const pageEvents = this.lastAction.pageEvents ?? snapshot;
+    const flashed = new Set([...(pageEvents?.flashed ?? []), ...(snapshot?.flashed ?? [])]);
+    const submitted = Boolean(pageEvents?.submitted) || this.network.answer.submitted;
     const maySubmit = [Verb.CLICK, Verb.PRESS, Verb.SHORTCUT].includes(verb);
-    const [target, destination] = (this.deed.findings ?? []).map(
-      (finding) => finding && { ...finding, selector: this.masker.markup(finding.selector) },
+    const [target, destination] = (this.lastAction.exportLocators ?? []).map(
+      (locator) => locator && { ...locator, selector: this.masker.markup(locator.selector) },
     );
     const lastAction = {
       status: snapshot?.intercepted ? ActionStatus.STALE : status,
       detail: this.mask(detail),
       flashed: maskFlashed(this.masker, [...alert, ...flashed]),
       submitted,
-      stirred: happenings?.stirred,
+      stirred: pageEvents?.stirred,
       httpStatus: this.network.answer.status,
       httpRequest: this.mask(this.network.answer.request),
-      blockedByValidation: maySubmit && Boolean(happenings?.refusedByValidation) && !submitted,
-      lostCharacters: snapshot && !snapshot.intercepted && isCutShort(this.deed, snapshot),
+      blockedByValidation: maySubmit && Boolean(pageEvents?.refusedByValidation) && !submitted,
+      lostCharacters: snapshot && !snapshot.intercepted && isCutShort(this.lastAction, snapshot),
       manner,
       dateOrder,
       target,
       destination,
-      writes: { requests: this.writes, sentForm: happenings?.submitted },
+      writes: { requests: this.writes, sentForm: pageEvents?.submitted },
     };
     return { ...seen, lastAction };
   }
 
   /** Looks again after a part's `verify`. What that does to the app is not the last action's doing. */
-  async lookAfter(verify: () => Promise<Verified>, look: Action, pace: Pace): Promise<Seen> {
-    if (this.deed && !this.stage.dialog) this.deed.happenings ??= this.snapshot;
+  async lookAfter(verify: () => Promise<Verified>, look: Action, pace: Pace): Promise<MaskedObservation> {
+    if (this.lastAction && !this.tabs.dialog) this.lastAction.pageEvents ??= this.snapshot;
     this.log.isPaused = this.network.isPaused = true;
     try {
-      const partVerification = await this.stage.lend(verify);
+      const partVerification = await this.tabs.runTestCode(verify);
       return { ...(await this.perform(look, pace)), partVerification };
     } finally {
       this.log.isPaused = this.network.isPaused = false;
     }
   }
 
-  private async act(action: Action, before: Snapshot, isNew: boolean): Promise<Deed> {
-    const alert = this.stage.dialog?.type() === 'alert' ? [this.stage.dialog.message()] : [];
-    const deed = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert, before };
+  private async act(action: Action, before: Snapshot, isNew: boolean): Promise<LastAction> {
+    const alert = this.tabs.dialog?.type() === 'alert' ? [this.tabs.dialog.message()] : [];
+    const lastAction = { verb: action.verb, status: ActionStatus.DONE, detail: '', alert, before };
     if (action.verb !== Verb.WAIT) this.log.begin(action.target && before.places[action.target.node]?.frame);
     try {
       const act = (): Promise<Performed | void> => this.actor.perform(action, before, isNew);
       // The test's own actions are reported as any of its code is.
-      const performed = await this.stage.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
+      const performed = await this.tabs.unlessFrozen(action.verb === Verb.RUN ? act() : unreported(this.page, act));
       // The field may be gone by the next observation.
       if (performed?.typed && before.nodes[action.target?.node ?? -1]?.password) this.addPasswords([performed.typed]);
-      return { ...deed, ...performed, detail: performed?.remark ?? '' };
+      return { ...lastAction, ...performed, detail: performed?.remark ?? '' };
     } catch (error) {
       // A button that closes its own window takes the page away before the click returns.
-      if (before.page.isClosed()) return deed;
-      return error instanceof Stale
-        ? { ...deed, status: ActionStatus.STALE }
-        : { ...deed, status: ActionStatus.FAILED, detail: explain(error) };
+      if (before.page.isClosed()) return lastAction;
+      return error instanceof StaleTargetError
+        ? { ...lastAction, status: ActionStatus.STALE }
+        : { ...lastAction, status: ActionStatus.FAILED, detail: explain(error) };
     }
   }
 
@@ -244,11 +244,12 @@ export class Driver {
 
   private async settleAfter(action: Action, before: Snapshot): Promise<Snapshot | undefined> {
     if (action.argument.case === 'waitMs') return this.settler.settle(before, action.argument.value);
-    if (this.deed?.status !== ActionStatus.DONE || action.argument.value === 'Escape') return this.settler.settle();
+    if (this.lastAction?.status !== ActionStatus.DONE || action.argument.value === 'Escape')
+      return this.settler.settle();
     if (action.verb !== Verb.FILL) return this.settler.settle(before, LATE_EFFECT_MS);
     let filled = await this.settler.settle();
     const role = before.nodes[action.target?.node ?? 0]?.role ?? '';
-    if (!/^(combobox|searchbox)$/.test(role) && this.deed.manner !== Manner.KEYS) return filled;
+    if (!/^(combobox|searchbox)$/.test(role) && this.lastAction.manner !== Manner.KEYS) return filled;
     // A button that clears the field may come first, and is no suggestion.
     const until = performance.now() + SUGGESTIONS_MS;
     while (filled && !hasSuggestions(before, filled) && performance.now() < until)
@@ -265,12 +266,12 @@ export class Driver {
     return maskText(this.masker, text);
   }
 
-  private seen(snapshot: Snapshot | undefined): Seen {
+  private seen(snapshot: Snapshot | undefined): MaskedObservation {
     this.snapshot = snapshot ?? this.snapshot;
     const { url, title, nodes, passwords, page } = this.snapshot;
     this.addPasswords(passwords);
     this.titles.set(page, title);
-    const { dialog, chooser, pages, current } = this.stage;
+    const { dialog, chooser, pages, current } = this.tabs;
 
     const foreign = current.frames().some(this.isForeign);
     const masked = maskNodes(this.masker, nodes);
@@ -280,7 +281,7 @@ export class Driver {
       title: this.mask(title),
       tree: { nodes: masked },
       shortInputs: this.masker.shortInputs(texts),
-      troubles: this.troubles,
+      troubles: this.pageErrors,
       dialog: dialog
         ? { kind: dialog.type(), message: this.mask(dialog.message()), foreign }
         : chooser && { kind: 'file' },

@@ -1,10 +1,10 @@
 /** Tries locators on a target, so that exported code gets one that Playwright has been seen to resolve. */
 import type { Locator } from '@playwright/test';
 import { FoundBy } from '../../broker/gen/decision_broker/v1/page_pb.js';
-import type { Found } from './pointer.js';
+import type { ResolvedTarget } from './pointer.js';
 import { call } from './snapshot.js';
 
-export interface Finding {
+export interface ExportLocator {
   by: FoundBy;
   /** Not masked yet. */
   selector: string;
@@ -19,7 +19,7 @@ function words(text: string): RegExp {
   return new RegExp(`^${gap}${(text.match(/[\p{L}\p{N}]+/gu) ?? []).join(gap)}${gap}$`, 'u');
 }
 
-export async function findingOf({ frame, element, node }: Found): Promise<Finding | undefined> {
+export async function exportLocatorOf({ frame, element, node }: ResolvedTarget): Promise<ExportLocator | undefined> {
   const [role, name] = [node.role as Role, node.name ?? ''];
   const selector = (await call<string>(frame, 'selector', element)) ?? '*';
   const hasRole = name !== '' && !/^(generic|text|iframe)$/.test(role);

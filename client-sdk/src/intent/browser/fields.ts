@@ -3,19 +3,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElementHandle } from '@playwright/test';
 import { Manner } from '../../broker/gen/decision_broker/v1/page_pb.js';
 import type { Typing } from '../../in-page/types.js';
-import { ACTIONABLE_MS, type Found } from './pointer.js';
+import { ACTIONABLE_MS, type ResolvedTarget } from './pointer.js';
 import { call, callForElement, release } from './snapshot.js';
 
 const MAX_SLIDER_PRESSES = 1000;
 /** An editor copies its text into the form once typing has stopped, and shows no sign of it. */
 export const EDITOR_MS = 300;
 
-export interface Typed {
+export interface FillResult {
   manner: Manner;
   dateOrder?: string;
 }
 
-export async function fill(field: Found, value: string): Promise<Typed> {
+export async function fill(field: ResolvedTarget, value: string): Promise<FillResult> {
   const { frame, element, node } = field;
   if (node.role === 'slider') return slide(element, value).then(() => ({ manner: Manner.UNSPECIFIED }));
   const typing = await call<Typing>(frame, 'planTyping', element, value);
@@ -35,7 +35,7 @@ export async function fill(field: Found, value: string): Promise<Typed> {
 }
 
 /** The first key replaces what is selected, so the field is never empty in between. */
-async function typeOver({ frame }: Found, element: ElementHandle<Element>, text: string): Promise<void> {
+async function typeOver({ frame }: ResolvedTarget, element: ElementHandle<Element>, text: string): Promise<void> {
   await element.focus();
   await element.evaluate(
     (field) => (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.select(),
@@ -43,7 +43,7 @@ async function typeOver({ frame }: Found, element: ElementHandle<Element>, text:
   await frame.page().keyboard.type(text);
 }
 
-async function fillBoxes(field: Found, pieces: string[]): Promise<void> {
+async function fillBoxes(field: ResolvedTarget, pieces: string[]): Promise<void> {
   for (const [at, piece] of pieces.entries()) {
     const box = await callForElement(field.frame, 'box', at);
     try {
@@ -54,7 +54,7 @@ async function fillBoxes(field: Found, pieces: string[]): Promise<void> {
   }
 }
 
-export async function append({ frame, element, node }: Found, text: string): Promise<void> {
+export async function append({ frame, element, node }: ResolvedTarget, text: string): Promise<void> {
   const { keyboard } = frame.page();
   await call(frame, 'planTyping', element, '');
   await element.focus();

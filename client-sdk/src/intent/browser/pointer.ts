@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElementHandle, Frame, Page } from '@playwright/test';
 import { Verb } from '../../broker/gen/decision_broker/v1/attempt_pb.js';
 import { Manner } from '../../broker/gen/decision_broker/v1/page_pb.js';
-import type { RawNode, Surface } from '../../in-page/types.js';
+import type { RawNode, ClickTarget } from '../../in-page/types.js';
 import { call, callForElement, release } from './snapshot.js';
 
 /** How long a target may stay covered or in motion. */
@@ -20,7 +20,7 @@ const MANNERS = { plain: Manner.UNSPECIFIED, cover: Manner.COVER, parent: Manner
 type Point = { x: number; y: number };
 
 /** An observed node, found again. */
-export interface Found {
+export interface ResolvedTarget {
   frame: Frame;
   /** In its frame's own reading. */
   index: number;
@@ -29,23 +29,23 @@ export interface Found {
 }
 
 /** Does the work on the element that takes the pointer for the target. */
-async function onSurface(
-  { frame, index, node, element }: Found,
+async function onClickTarget(
+  { frame, index, node, element }: ResolvedTarget,
   work: (element: ElementHandle<Element>, position?: Point) => Promise<void>,
 ): Promise<Manner> {
   const mayBeElsewhere = node.role === 'text' || node.inputType !== undefined || node.checked !== undefined;
-  const surface = mayBeElsewhere ? await call<Surface>(frame, 'surface', index) : undefined;
-  const other = surface && (await callForElement(frame, 'surfaceElement', index));
+  const clickTarget = mayBeElsewhere ? await call<ClickTarget>(frame, 'clickTarget', index) : undefined;
+  const other = clickTarget && (await callForElement(frame, 'clickElement', index));
   try {
-    await work(other ?? element, surface?.position);
-    return MANNERS[surface?.manner ?? 'plain'];
+    await work(other ?? element, clickTarget?.position);
+    return MANNERS[clickTarget?.manner ?? 'plain'];
   } finally {
     release(other);
   }
 }
 
-export function click(target: Found, verb: Verb): Promise<Manner> {
-  return onSurface(target, (element, position) => {
+export function click(target: ResolvedTarget, verb: Verb): Promise<Manner> {
+  return onClickTarget(target, (element, position) => {
     // Settling waits for a navigation, however slow; the timeout here is for the target alone.
     const options = { position, timeout: ACTIONABLE_MS, noWaitAfter: true };
     switch (verb) {
@@ -63,17 +63,17 @@ export function click(target: Found, verb: Verb): Promise<Manner> {
   });
 }
 
-export function hover(target: Found): Promise<Manner> {
-  return onSurface(target, (element, position) => element.hover({ position, timeout: ACTIONABLE_MS }));
+export function hover(target: ResolvedTarget): Promise<Manner> {
+  return onClickTarget(target, (element, position) => element.hover({ position, timeout: ACTIONABLE_MS }));
 }
 
-export async function toggle(target: Found, on: boolean): Promise<Manner> {
+export async function toggle(target: ResolvedTarget, on: boolean): Promise<Manner> {
   const isSo = await target.element.evaluate((box, on) => {
     if (box instanceof HTMLInputElement) return box.checked === on && !box.indeterminate;
     return box.getAttribute('aria-checked') === String(on);
   }, on);
   if (isSo) return Manner.UNSPECIFIED;
-  return onSurface(target, async (element, position) => {
+  return onClickTarget(target, async (element, position) => {
     // A box drawn by ARIA may hold its label, with a link in the middle.
     const box = position ? null : await element.boundingBox();
     const isWide = box !== null && box.width > 3 * box.height;
@@ -92,7 +92,7 @@ async function middleOf(page: Page, element: ElementHandle<Element>): Promise<Po
   return { x: middle(box.x, box.width, width), y: middle(box.y, box.height, height) };
 }
 
-export async function drag(page: Page, source: Found, destination: Found): Promise<void> {
+export async function drag(page: Page, source: ResolvedTarget, destination: ResolvedTarget): Promise<void> {
   const glide = async (from: Point, to: Point, moves: number): Promise<void> => {
     for (let move = 1; move <= moves; move++) {
       await page.mouse.move(from.x + ((to.x - from.x) * move) / moves, from.y + ((to.y - from.y) * move) / moves);

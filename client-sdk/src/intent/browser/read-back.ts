@@ -4,15 +4,15 @@
 const SEPARATORS = /[\s\-‐–()/.,:;+_#]/g;
 
 /** Without letter case, accents or separators. */
-function essence(text: string): string {
+function normalised(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toUpperCase().replace(SEPARATORS, '');
 }
 
 /** In any order, since a date may be turned round. */
 function holdsAllOf(held: string, typed: string): boolean {
   const counts = new Map<string, number>();
-  for (const character of essence(held)) counts.set(character, (counts.get(character) ?? 0) + 1);
-  return Array.from(essence(typed)).every((character) => {
+  for (const character of normalised(held)) counts.set(character, (counts.get(character) ?? 0) + 1);
+  return Array.from(normalised(typed)).every((character) => {
     const left = counts.get(character) ?? 0;
     counts.set(character, left - 1);
     return left > 0;
@@ -44,6 +44,6 @@ export function hasLostCharacters(typed: string, boxes: string[], appeared: stri
 }
 
 function isTagOf(text: string, typed: string): boolean {
-  const words = typed.split(/[\s,;]+/).map(essence);
-  return words.some((word) => word !== '' && essence(text).includes(word));
+  const words = typed.split(/[\s,;]+/).map(normalised);
+  return words.some((word) => word !== '' && normalised(text).includes(word));
 }

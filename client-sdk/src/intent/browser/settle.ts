@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Network } from '../../effects/network.js';
 import { within } from '../../util/time.js';
 import { call, takeSnapshot, type Scope, type Snapshot } from './snapshot.js';
-import type { Stage } from './tabs.js';
+import type { AttemptTabs } from './tabs.js';
 
 const SETTLE_MS = 5000;
 /** How long the control that was just used may say that it is busy. */
@@ -26,13 +26,13 @@ function signature({ url, nodes }: Snapshot): string {
 }
 
 export class Settler {
-  private patience = SETTLE_MS;
-  private hasOutwaitedWork = false;
+  private settleMs = SETTLE_MS;
+  private hasGivenUpOnBusy = false;
   /** The page as it was last handed out. */
   private last?: Snapshot;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly tabs: AttemptTabs,
     private readonly network: Network,
     private readonly scope: Scope,
   ) {}
@@ -47,7 +47,7 @@ export class Settler {
     for (;;) {
       const snapshot = await this.still();
       const left = until - performance.now();
-      if (!snapshot || left <= 0 || this.stage.chooser || snapshot.intercepted || snapshot.refusedByValidation)
+      if (!snapshot || left <= 0 || this.tabs.chooser || snapshot.intercepted || snapshot.refusedByValidation)
         return snapshot;
       const isNew = (text: string): boolean => !unlike?.nodes.some((node) => node.name?.includes(text));
       if (signature(snapshot) !== old || snapshot.flashed.some(isNew)) return snapshot;
@@ -56,7 +56,7 @@ export class Settler {
   }
 
   /** The page as soon as it has loaded, whether or not it holds still. */
-  glance(): Promise<Snapshot | undefined> {
+  readAtOnce(): Promise<Snapshot | undefined> {
     return this.still(true);
   }
 
@@ -65,12 +65,12 @@ export class Settler {
     let before: string | undefined;
     let blankSince: number | undefined;
     for (;;) {
-      await this.stage.unlessFrozen(this.network.idle(began + SETTLE_MS - performance.now()));
+      await this.tabs.unlessFrozen(this.network.idle(began + SETTLE_MS - performance.now()));
       const snapshot = await this.read();
       if (!snapshot) return undefined;
       const now = signature(snapshot);
       const spent = performance.now() - began;
-      const isLoading = this.network.busy || snapshot.loading || snapshot.page !== this.stage.current;
+      const isLoading = this.network.busy || snapshot.loading || snapshot.page !== this.tabs.current;
       if (this.mayYetRender(snapshot)) {
         if (blankSince === undefined || (isLoading && spent < SETTLE_MS)) blankSince = spent;
         if (spent - blankSince < BLANK_MS) {
@@ -81,11 +81,11 @@ export class Settler {
       }
       if (!isLoading && (isBrisk || (now === before && !snapshot.moving)) && !snapshot.nodes.some((node) => node.busy))
         return (this.last = snapshot);
-      const isAwaited = snapshot.working && !this.hasOutwaitedWork;
-      const limit = isAwaited ? WORKING_MS : isLoading ? SETTLE_MS : this.patience;
+      const isAwaited = snapshot.working && !this.hasGivenUpOnBusy;
+      const limit = isAwaited ? WORKING_MS : isLoading ? SETTLE_MS : this.settleMs;
       if (spent >= limit && before !== undefined) {
-        this.hasOutwaitedWork ||= isAwaited;
-        if (!isLoading) this.patience = RESTLESS_SETTLE_MS;
+        this.hasGivenUpOnBusy ||= isAwaited;
+        if (!isLoading) this.settleMs = RESTLESS_SETTLE_MS;
         return (this.last = snapshot);
       }
       before = now;
@@ -105,12 +105,12 @@ export class Settler {
   private async read(): Promise<Snapshot | undefined> {
     const until = performance.now() + UNREADABLE_MS;
     for (;;) {
-      if (this.stage.dialog) return undefined;
+      if (this.tabs.dialog) return undefined;
       try {
-        return await this.stage.unlessFrozen(takeSnapshot(this.stage.current, this.scope));
+        return await this.tabs.unlessFrozen(takeSnapshot(this.tabs.current, this.scope));
       } catch (error) {
         await sleep(STILL_MS / 2);
-        if (this.stage.current.isClosed() || performance.now() > until) throw error;
+        if (this.tabs.current.isClosed() || performance.now() > until) throw error;
       }
     }
   }
@@ -119,7 +119,7 @@ export class Settler {
     // The worker keeps the time too, since a test may have stopped the page's clock.
     await within(
       ms,
-      call(this.stage.current.mainFrame(), 'changed', ms).catch(() => undefined),
+      call(this.tabs.current.mainFrame(), 'changed', ms).catch(() => undefined),
     );
   }
 }

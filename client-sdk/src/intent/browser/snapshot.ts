@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import type { CDPSession, ElementHandle, Frame, JSHandle, Locator, Page } from '@playwright/test';
 import {
   READER_KEY,
-  nothingYet,
+  noEvents,
   type Confinement,
-  type Happenings,
+  type PageEvents,
   type RawNode,
   type ReadOptions,
   type Reader,
-  type Reading,
+  type DocumentReading,
 } from '../../in-page/types.js';
 import { within } from '../../util/time.js';
 
@@ -19,7 +19,7 @@ const MAX_FRAME_DEPTH = 4;
 /** A frame that is still loading may have no document to ask. */
 const FRAME_MS = 1500;
 
-export interface Snapshot extends Happenings {
+export interface Snapshot extends PageEvents {
   page: Page;
   url: string;
   title: string;
@@ -28,7 +28,7 @@ export interface Snapshot extends Happenings {
   places: { frame: Frame; index: number }[];
   passwords: string[];
   loading: boolean;
-  blank?: Reading['blank'];
+  blank?: DocumentReading['blank'];
   working: boolean;
   moving: boolean;
   readBack?: string[];
@@ -43,9 +43,9 @@ export interface Scope extends ReadOptions {
 let bundle: string | undefined;
 const sessions = new WeakMap<Page, Promise<CDPSession | undefined>>();
 
-type Call = { key: string; method: keyof Reader; args: unknown[] };
+type ReaderCall = { key: string; method: keyof Reader; args: unknown[] };
 
-function invoke({ key, method, args }: Call): unknown {
+function invoke({ key, method, args }: ReaderCall): unknown {
   const reader = (globalThis as unknown as Record<symbol, Record<string, (...args: unknown[]) => unknown> | undefined>)[
     Symbol.for(key)
   ];
@@ -88,7 +88,7 @@ async function readFrame(
   frame: Frame,
   options: ReadOptions,
   confinement: { [K in keyof Confinement]: ElementHandle[] },
-): Promise<Reading> {
+): Promise<DocumentReading> {
   const read = async (): Promise<string | undefined> => {
     if (!frame.parentFrame()) await noteListeners(frame.page());
     return call<string>(frame, 'read', options, confinement);
@@ -97,7 +97,7 @@ async function readFrame(
     frame.evaluate((bundle ??= readFileSync(join(__dirname, '../../in-page/bundle.js'), 'utf8')));
   const json = (await read()) ?? (await install().then(read));
   if (json === undefined) throw new Error('the page navigated while it was being read');
-  return JSON.parse(json) as Reading;
+  return JSON.parse(json) as DocumentReading;
 }
 
 async function byFrame(locators: Locator[]): Promise<{ handle: ElementHandle; frame: Frame | null }[]> {
@@ -107,7 +107,7 @@ async function byFrame(locators: Locator[]): Promise<{ handle: ElementHandle; fr
 
 export function emptySnapshot(page: Page): Snapshot {
   return {
-    ...nothingYet(),
+    ...noEvents(),
     page,
     url: page.url(),
     title: '',
@@ -128,7 +128,7 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
   const top = inside[0]?.frame ?? page.mainFrame();
   const snapshot = emptySnapshot(page);
   const options = { testIdAttribute: scope.testIdAttribute, attempt: scope.attempt };
-  const read = (frame: Frame): Promise<Reading> => {
+  const read = (frame: Frame): Promise<DocumentReading> => {
     const own = (found: typeof inside): ElementHandle[] =>
       found.filter((match) => match.frame === frame).map((match) => match.handle);
     return readFrame(frame, options, {
@@ -139,7 +139,12 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
   let frames = 0;
 
   /** A frame's own root stands for the `iframe` node that holds it. */
-  const add = async (frame: Frame, reading: Reading, holder: Partial<RawNode>, level: number): Promise<void> => {
+  const add = async (
+    frame: Frame,
+    reading: DocumentReading,
+    holder: Partial<RawNode>,
+    level: number,
+  ): Promise<void> => {
     snapshot.readBack ??= reading.readBack;
     snapshot.flashed.push(...reading.flashed);
     snapshot.passwords.push(...reading.passwords.filter(Boolean));

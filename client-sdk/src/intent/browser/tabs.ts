@@ -2,13 +2,13 @@
 import { EventEmitter } from 'node:events';
 import type { Dialog, FileChooser, Page } from '@playwright/test';
 
-export class Stage {
+export class AttemptTabs {
   /** In the order they opened. The array is shared, and changed in place. */
   readonly pages: Page[] = [];
   current: Page;
   dialog?: Dialog;
   chooser?: FileChooser;
-  private isLent = false;
+  private isInTestCode = false;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly undo: (() => void)[] = [];
 
@@ -34,12 +34,12 @@ export class Stage {
   }
 
   /** Runs the test's own code. A dialog that opens meanwhile is dismissed, as it is outside an attempt. */
-  async lend<T>(work: () => Promise<T>): Promise<T> {
-    this.isLent = true;
+  async runTestCode<T>(work: () => Promise<T>): Promise<T> {
+    this.isInTestCode = true;
     try {
       return await work();
     } finally {
-      this.isLent = false;
+      this.isInTestCode = false;
     }
   }
 
@@ -60,13 +60,13 @@ export class Stage {
     const onDialog = (dialog: Dialog): void => {
       // A test that handles dialogs itself keeps doing so.
       if ((page as unknown as EventEmitter).listenerCount('dialog') > 1) return;
-      if (this.isLent)
+      if (this.isInTestCode)
         return void (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
       this.dialog = dialog;
       this.events.emit('dialog');
     };
     const onChooser = (chooser: FileChooser): void => {
-      if (!this.isLent) this.chooser = chooser;
+      if (!this.isInTestCode) this.chooser = chooser;
     };
     if (page.isClosed()) return;
     this.pages.push(page);

@@ -11,10 +11,10 @@ const PASSWORD_FIELD = '[type=password i], [autocomplete*=password]';
 const PLAIN_FIELD = `:scope:read-write:not(${PASSWORD_FIELD}):visible`;
 
 /** What a field that is for no password holds. A password field gives `true`, and anything else `false`. */
-type Field = string | boolean;
+type FieldContent = string | boolean;
 
 /** It runs in the page. Without an element, it tells of the one that has the focus. */
-function describeField(given?: Node): Field {
+function describeField(given?: Node): FieldContent {
   let element = (given as Element | undefined) ?? (document.hasFocus() ? document.activeElement : null);
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
   if (element instanceof HTMLLabelElement) element = element.control;
@@ -25,9 +25,9 @@ function describeField(given?: Node): Field {
 }
 
 /** `undefined` if no frame has the focus in a field, and one did not answer. */
-async function focusedField(page: Page): Promise<Field | undefined> {
-  const inFrame = (frame: Frame): Promise<Field | undefined> =>
-    askUnseen(page, ASK_MS, () => frame.evaluate<Field, undefined>(describeField, undefined));
+async function focusedField(page: Page): Promise<FieldContent | undefined> {
+  const inFrame = (frame: Frame): Promise<FieldContent | undefined> =>
+    askUnseen(page, ASK_MS, () => frame.evaluate<FieldContent, undefined>(describeField, undefined));
   const inMain = await inFrame(page.mainFrame());
   if (inMain !== false) return inMain;
   const fields = await Promise.all(framesOf(page).slice(1).map(inFrame));
@@ -37,7 +37,7 @@ async function focusedField(page: Page): Promise<Field | undefined> {
 }
 
 /** A field may format what it is given, or cut it short. */
-function holds(field: Field | undefined, text: string): boolean {
+function holds(field: FieldContent | undefined, text: string): boolean {
   if (typeof field !== 'string' || field === '') return false;
   const [held = '', typed = ''] = [field, text].map((one) => one.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   return held.includes(typed) || (held !== '' && typed.startsWith(held));
@@ -46,7 +46,7 @@ function holds(field: Field | undefined, text: string): boolean {
 /** The calls whose field was no plain one when they began. It may not have been there yet. */
 const doubtful = new WeakSet<Call>();
 
-function mayBePassword(field: Field | undefined): boolean {
+function mayBePassword(field: FieldContent | undefined): boolean {
   return field === true || field === undefined;
 }
 

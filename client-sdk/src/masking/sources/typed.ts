@@ -17,14 +17,14 @@ const TYPING = new Map([
   ['accept', 'promptText'],
 ]);
 
-export interface Typed {
+export interface TypedEntry {
   /** A secret is also sought in looser spellings. */
   isSecret: boolean;
   /** How many values were known before it. For a token, which no page's text excuses, -1. */
   order: number;
 }
 
-const values = new Map<string, Typed>();
+const values = new Map<string, TypedEntry>();
 /** The values of the running test. */
 let recent = new Set<string>();
 let count = 0;
@@ -89,7 +89,7 @@ export function typedSoFar(): { typed: string[]; secrets: string[] } {
   return { typed: [...known, ...keys], secrets: pressed.isPassword ? [...secrets, ...keys] : secrets };
 }
 
-export function typedValues(): ReadonlyMap<string, Typed> {
+export function typedValues(): ReadonlyMap<string, TypedEntry> {
   return values;
 }
 

@@ -1,15 +1,15 @@
 /** The entry point of the bundle that describes elements. It returns JSON, which travels faster than Playwright's own form. */
-import { atOneMoment } from '../../in-page/dom-cache.js';
-import { lineageOf, sight, survey, type Sought } from '../../in-page/elements/index.js';
-import type { Sight, Survey } from './types.js';
+import { withDomCache } from '../../in-page/dom-cache.js';
+import { ancestryOf, sight, survey, type SurveyTarget } from '../../in-page/elements/index.js';
+import type { ResolvedElement, Survey } from './types.js';
 
 /** Of a `data:` address, the path is the whole document. */
 function path(): string {
   return location.pathname.startsWith('/') ? location.pathname : '';
 }
 
-export function sightOf(element: Element, testIdAttribute: string): Sight {
-  return { ...atOneMoment(() => sight(element, testIdAttribute)), count: 1, path: path() };
+export function sightOf(element: Element, testIdAttribute: string): ResolvedElement {
+  return { ...withDomCache(() => sight(element, testIdAttribute)), count: 1, path: path() };
 }
 
 export function sightFirst(found: Element[], testIdAttribute: string): string {
@@ -17,19 +17,19 @@ export function sightFirst(found: Element[], testIdAttribute: string): string {
 }
 
 /** With a `key`, the elements are left in the page under that symbol, for later questions about one of them. */
-export function surveyPage(found: Element[], testIdAttribute: string, key: string, sighted: Sought): string {
-  const described = atOneMoment(() => survey(sighted, found, testIdAttribute));
+export function surveyPage(found: Element[], testIdAttribute: string, key: string, sighted: SurveyTarget): string {
+  const described = withDomCache(() => survey(sighted, found, testIdAttribute));
   if (key) Reflect.defineProperty(globalThis, Symbol.for(key), { value: [...described.keys()], configurable: true });
   return JSON.stringify({ elements: [...described.values()], path: path() } satisfies Survey);
 }
 
 /** For a locator that finds nothing. */
-export function surveyDocument(_roots: Element[], testIdAttribute: string, key: string, sighted: Sought): string {
+export function surveyDocument(_roots: Element[], testIdAttribute: string, key: string, sighted: SurveyTarget): string {
   return surveyPage([], testIdAttribute, key, sighted);
 }
 
 /** Of an element that a survey has left. Empty if it is no longer in the page. */
-export function lineage(_roots: Element[], testIdAttribute: string, key: string, place: number): string {
+export function ancestry(_roots: Element[], testIdAttribute: string, key: string, place: number): string {
   const element = (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
-  return element?.isConnected ? JSON.stringify(lineageOf(element, testIdAttribute)) : '';
+  return element?.isConnected ? JSON.stringify(ancestryOf(element, testIdAttribute)) : '';
 }

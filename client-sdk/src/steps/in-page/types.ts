@@ -2,7 +2,7 @@
 import type { SeenElement } from '../../in-page/elements/types.js';
 
 /** What a locator resolved to. */
-export interface Sight {
+export interface ResolvedElement {
   control: SeenElement;
   neighbours: SeenElement[];
   count: number;

@@ -3,7 +3,7 @@
  * them at that moment costs no round trip, and is done before a click can remove them or leave the page.
  */
 import { MARKS } from '../../playwright/marks.js';
-import type { Sight } from './types.js';
+import type { ResolvedElement } from './types.js';
 
 type Send = (json: string) => Promise<unknown>;
 
@@ -11,7 +11,12 @@ type Send = (json: string) => Promise<unknown>;
 const FIRST_TOUCHES = ['pointermove', 'pointerdown', 'focusin', 'input'];
 
 /** It is sent to the page as text, so it can use nothing else of this module. */
-function watch(bindingName: string, marks: typeof MARKS, touches: string[], describe: (of: Element) => Sight): void {
+function watch(
+  bindingName: string,
+  marks: typeof MARKS,
+  touches: string[],
+  describe: (of: Element) => ResolvedElement,
+): void {
   const globals = window as unknown as Record<string, Send | undefined>;
   const binding = globals[bindingName];
   if (!binding) return;
@@ -23,7 +28,7 @@ function watch(bindingName: string, marks: typeof MARKS, touches: string[], desc
   // Taken before the page's scripts can put spies in their places.
   const [add, stringify, Weak] = [addEventListener.bind(window), JSON.stringify, WeakRef];
 
-  let marked: { element?: WeakRef<Element>; sight?: Sight; count: number } = { count: 0 };
+  let marked: { element?: WeakRef<Element>; sight?: ResolvedElement; count: number } = { count: 0 };
   const look = (element: Element | undefined): void => {
     try {
       marked.sight = element && describe(element);
@@ -68,7 +73,7 @@ function watch(bindingName: string, marks: typeof MARKS, touches: string[], desc
   new MutationObserver(listen).observe(document, { childList: true });
 }
 
-/** `describe` is the source of a function from an element to its `Sight`. */
+/** `describe` is the source of a function from an element to its `ResolvedElement`. */
 export function watchScript(bindingName: string, describe: string): string {
   const given = [bindingName, MARKS, FIRST_TOUCHES].map((value) => JSON.stringify(value));
   return `try { (${String(watch)})(${given.join()}, ${describe}) } catch {}`;

@@ -3,10 +3,10 @@ import { basename } from 'node:path';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import type { Call } from '../../../playwright/calls.js';
 import { ACTIONS } from '../../../playwright/steps.js';
-import type { Obstacle } from '../../conversion-protocol.js';
+import type { PhraseProblem } from '../../conversion-protocol.js';
 
 /** How `selectOption` names an option. */
-export interface Wanted {
+export interface OptionQuery {
   valueOrLabel?: string;
   value?: string;
   label?: string;
@@ -19,7 +19,7 @@ export interface Gesture {
   selector?: string;
   /** Of the element to drop on. */
   destination?: string;
-  option?: Wanted;
+  option?: OptionQuery;
   keys?: string;
   /** The text that it types, or the names of the files that it uploads. */
   value?: string;
@@ -82,7 +82,7 @@ function withoutSelector(call: Call): Gesture | undefined {
     case 'keyboardPress':
       return { verb: Verb.PRESS, keys: String(params.key) };
     case 'selectOption': {
-      const [option, ...others] = (params.options ?? []) as Wanted[];
+      const [option, ...others] = (params.options ?? []) as OptionQuery[];
       return option && others.length === 0 ? { verb: Verb.SELECT, option } : undefined;
     }
     case 'setInputFiles': {
@@ -103,7 +103,7 @@ export function gestureOf(call: Call): Gesture | undefined {
 }
 
 /** What in the call's own form keeps it as code. */
-export function obstacleIn({ type, method, params }: Call): Obstacle | undefined {
+export function obstacleIn({ type, method, params }: Call): PhraseProblem | undefined {
   const { position, sourcePosition, targetPosition, force, trial, delay } = params;
   if (BY_COORDINATES.test(method) || position || sourcePosition || targetPosition) return 'coordinates';
   if (type === 'ElementHandle') return 'gesture';

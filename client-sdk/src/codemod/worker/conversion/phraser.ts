@@ -3,16 +3,16 @@ import type { Frame, Page } from '@playwright/test';
 import { broker } from '../../../broker/attempt-stream.js';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import { ConvertService, PhraseObstacle } from '../../../broker/gen/decision_broker/v1/convert_pb.js';
-import { Driver, type Seen } from '../../../intent/browser/driver.js';
+import { Driver, type MaskedObservation } from '../../../intent/browser/driver.js';
 import type { Snapshot } from '../../../intent/browser/snapshot.js';
 import { resolveOptions } from '../../../intent/options.js';
 import { Masker } from '../../../masking/masker.js';
 import { typedSoFar } from '../../../masking/sources/typed.js';
 import { HIDDEN } from '../../../masking/spans.js';
-import type { Obstacle, Phrase, TypedValue } from '../../conversion-protocol.js';
+import type { PhraseProblem, Phrase, TypedValue } from '../../conversion-protocol.js';
 import type { Gesture } from './gestures.js';
-import { endsOf, type Ends } from './targets.js';
-import type { Toucher } from './touches.js';
+import { targetsOf, type GestureTargets } from './targets.js';
+import type { GestureHasher } from './touches.js';
 import { traitsOf } from './traits.js';
 
 /** The action itself goes on waiting after this, and then stays code. */
@@ -20,7 +20,7 @@ const APPEAR_MS = 15_000;
 const PHRASE_MS = 60_000;
 const MAX_VALUES = 90;
 const SLOT = /\{value(\d+)\}/;
-const OBSTACLES: Partial<Record<PhraseObstacle, Obstacle>> = {
+const OBSTACLES: Partial<Record<PhraseObstacle, PhraseProblem>> = {
   [PhraseObstacle.GESTURE]: 'gesture',
   [PhraseObstacle.UNSEEN]: 'unseen',
   [PhraseObstacle.AMBIGUOUS]: 'ambiguous',
@@ -29,12 +29,12 @@ const OBSTACLES: Partial<Record<PhraseObstacle, Obstacle>> = {
 
 export interface Phrased {
   phrase?: Phrase;
-  obstacle?: Obstacle;
+  obstacle?: PhraseProblem;
   snapshot?: Snapshot;
-  ends?: Ends;
+  ends?: GestureTargets;
 }
 
-interface Typed {
+interface NamedInput {
   name: string;
   value: string;
   isSecret: boolean;
@@ -54,7 +54,11 @@ function wordsOf(part: string): Phrase['words'] {
 }
 
 /** What keeps the gesture as code, given the node that it would land on. */
-function obstacleOn({ keys, isAtCaret }: Gesture, { nodes }: Snapshot, { target }: Ends): Obstacle | undefined {
+function obstacleOn(
+  { keys, isAtCaret }: Gesture,
+  { nodes }: Snapshot,
+  { target }: GestureTargets,
+): PhraseProblem | undefined {
   const node = target === undefined ? nodes.findLast(({ focused }) => focused) : nodes[target];
   // A character would be spelled out in the aim, though it is a piece of a value.
   const isCharacter = /^(Shift\+)?.$/u.test(keys ?? '') && node?.editable;
@@ -63,12 +67,12 @@ function obstacleOn({ keys, isAtCaret }: Gesture, { nodes }: Snapshot, { target 
 
 export class Phraser {
   /** The latest first. */
-  private readonly typed: Typed[] = [];
+  private readonly typed: NamedInput[] = [];
 
   constructor(
     private readonly testIdAttribute: string,
     private readonly secrets: string[],
-    private readonly toucher: Toucher,
+    private readonly hasher: GestureHasher,
   ) {}
 
   /** For the call at this index, whether or not it can be put into words: the page may show its value later. */
@@ -87,7 +91,7 @@ export class Phraser {
       }
       const masker = this.masker();
       const { seen, snapshot } = await this.observe(frame.page(), masker);
-      const ends = await endsOf(frame, gesture, snapshot);
+      const ends = await targetsOf(frame, gesture, snapshot);
       if (!ends) return { obstacle: 'unseen' };
       const obstacle = obstacleOn(gesture, snapshot, ends);
       const phrased = obstacle ? { obstacle } : await this.ask(call, gesture, ends, { seen, snapshot, masker });
@@ -106,7 +110,7 @@ export class Phraser {
     return new Masker(Object.fromEntries(byName(false)), Object.fromEntries(secrets));
   }
 
-  private async observe(page: Page, masker: Masker): Promise<{ seen: Seen; snapshot: Snapshot }> {
+  private async observe(page: Page, masker: Masker): Promise<{ seen: MaskedObservation; snapshot: Snapshot }> {
     const settings = await resolveOptions({ page, testIdAttribute: this.testIdAttribute }, {}, {});
     const driver = new Driver(settings, '', masker);
     try {
@@ -120,8 +124,8 @@ export class Phraser {
   private async ask(
     call: number,
     { verb, keys, selector = '' }: Gesture,
-    ends: Ends,
-    { seen, snapshot, masker }: { seen: Seen; snapshot: Snapshot; masker: Masker },
+    ends: GestureTargets,
+    { seen, snapshot, masker }: { seen: MaskedObservation; snapshot: Snapshot; masker: Masker },
   ): Promise<Phrased> {
     const own = this.typed.find(({ name }) => name === `value${call}`);
     const [node, place] = [snapshot.nodes[ends.target ?? -1], snapshot.places[ends.target ?? -1]];
@@ -145,7 +149,7 @@ export class Phraser {
     const value: TypedValue = {
       kind: verb === Verb.UPLOAD ? 'file' : 'text',
       name: answer.valueName,
-      hash: this.toucher.hash(own.value),
+      hash: this.hasher.hash(own.value),
       isPassword: own.isSecret,
       origin: originOf(place.frame),
     };

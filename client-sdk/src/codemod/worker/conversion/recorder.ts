@@ -1,32 +1,38 @@
 /** Writes down one test's script for the `convert` command: its calls, their words, and what was touched. */
 import type { Page, TestInfo } from '@playwright/test';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
-import type { Deed } from '../../../intent/action-events.js';
+import type { ActionEvent } from '../../../intent/action-events.js';
 import { type Call, type Location, frameOf } from '../../../playwright/calls.js';
 import { type Step, type StepListener, suiteFrames } from '../../../playwright/steps.js';
 import { unreported } from '../../../playwright/unreported.js';
 import { offTheClock } from '../../../run/test-clock.js';
-import { SCRIPT, type Conversion, type Script, type ScriptedCall, type Touch } from '../../conversion-protocol.js';
+import {
+  SCRIPT,
+  type Conversion,
+  type RecordedScript,
+  type ScriptedCall,
+  type Touch,
+} from '../../conversion-protocol.js';
 import { gestureOf, isGesture, namesOfFiles, obstacleIn, type Gesture } from './gestures.js';
 import { Phraser, originOf, type Phrased } from './phraser.js';
-import { Toucher } from './touches.js';
+import { GestureHasher } from './touches.js';
 
 const MAX_CALLS = 10_000;
 /** Playwright does these for a script unasked. */
 const UNSCRIPTED = [Verb.WAIT, Verb.LOOK_AGAIN, Verb.SCROLL_DOWN, Verb.SCROLL_UP, Verb.ACCEPT];
 
-function valueOf({ action: { verb, argument }, settings }: Deed): string | undefined {
+function valueOf({ action: { verb, argument }, settings }: ActionEvent): string | undefined {
   if (verb === Verb.UPLOAD) return namesOfFiles([settings.files[String(argument.value)]].flat());
   if (verb !== Verb.FILL && verb !== Verb.APPEND) return undefined;
   const value = String(argument.value ?? '');
   return (argument.case === 'name' ? (settings.secrets[value] ?? settings.inputs[value]) : value) || undefined;
 }
 
-export class Scribe implements StepListener {
-  private readonly script: Script = { calls: [], touches: [], isCutShort: false };
+export class ScriptRecorder implements StepListener {
+  private readonly script: RecordedScript = { calls: [], touches: [], isCutShort: false };
   private readonly entries = new WeakMap<Call, ScriptedCall>();
   private readonly tabs = new Map<Page, number>();
-  private readonly toucher: Toucher;
+  private readonly hasher: GestureHasher;
   private readonly phraser?: Phraser;
 
   constructor(
@@ -35,8 +41,8 @@ export class Scribe implements StepListener {
     testIdAttribute: string,
     secrets: string[],
   ) {
-    this.toucher = new Toucher(key);
-    if (mode === 'script') this.phraser = new Phraser(testIdAttribute, secrets, this.toucher);
+    this.hasher = new GestureHasher(key);
+    if (mode === 'script') this.phraser = new Phraser(testIdAttribute, secrets, this.hasher);
   }
 
   onCall(call: Call): Promise<void> | void {
@@ -59,13 +65,13 @@ export class Scribe implements StepListener {
     if (entry.kind === 'action') [entry.phrase, entry.obstacle] = [undefined, 'failed'];
   }
 
-  onDeed(deed: Deed): void {
-    const { verb, target, destination, argument } = deed.action;
+  onAction(event: ActionEvent): void {
+    const { verb, target, destination, argument } = event.action;
     if (UNSCRIPTED.includes(verb)) return;
     const keys = verb === Verb.PRESS || verb === Verb.SHORTCUT ? String(argument.value) : undefined;
     const ends = { target: target?.node, destination: destination?.node };
-    const touch = this.toucher.touch({ verb, keys, value: valueOf(deed) }, deed.snapshot, ends);
-    this.keep(this.script.touches, { ...touch, stack: suiteFrames(deed.stack), isOfIntent: true });
+    const touch = this.hasher.touch({ verb, keys, value: valueOf(event) }, event.snapshot, ends);
+    this.keep(this.script.touches, { ...touch, stack: suiteFrames(event.stack), isOfIntent: true });
   }
 
   close(): Promise<void> {
@@ -101,7 +107,7 @@ export class Scribe implements StepListener {
     this.keep(this.script.touches, touch);
     const finish = ({ phrase, obstacle, snapshot, ends }: Phrased, made?: Gesture): void => {
       Object.assign(entry, { phrase, obstacle });
-      if (made) Object.assign(touch, this.toucher.touch(made, snapshot, ends));
+      if (made) Object.assign(touch, this.hasher.touch(made, snapshot, ends));
     };
     if (index === undefined || !phraser) return finish({}, gesture);
     if (gesture?.value) phraser.note(index, gesture.value);

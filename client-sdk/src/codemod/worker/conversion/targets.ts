@@ -3,9 +3,9 @@ import type { ElementHandle, Frame } from '@playwright/test';
 import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import type { RawNode } from '../../../in-page/types.js';
 import { call, callForElement, release, type Snapshot } from '../../../intent/browser/snapshot.js';
-import type { Gesture, Wanted } from './gestures.js';
+import type { Gesture, OptionQuery } from './gestures.js';
 
-export interface Ends {
+export interface GestureTargets {
   target?: number;
   destination?: number;
 }
@@ -45,14 +45,14 @@ export function focusedNode({ nodes }: Snapshot): number | undefined {
 
 async function nodeOf(element: ElementHandle, snapshot: Snapshot, tests: Test[]): Promise<number | undefined> {
   const frame = await element.ownerFrame();
-  const indices = (frame && (await call<number[]>(frame, 'standingFor', element))) ?? [];
+  const indices = (frame && (await call<number[]>(frame, 'nodesFor', element))) ?? [];
   const nodes = indices.map((index) => snapshot.places.findIndex((at) => at.frame === frame && at.index === index));
   const passing = (test: Test): number[] => nodes.filter((at) => snapshot.nodes[at] && test(snapshot.nodes[at]));
   return tests.flatMap(passing)[0];
 }
 
 /** It is sent to the page as text, so it can use nothing else of this module. */
-function optionInPage(list: Element, { valueOrLabel, value, label, index }: Wanted): Element | undefined {
+function optionInPage(list: Element, { valueOrLabel, value, label, index }: OptionQuery): Element | undefined {
   // Choosing adds to what such a list has selected, where `selectOption` replaces it.
   if (!(list instanceof HTMLSelectElement) || (list.multiple && list.selectedOptions.length > 0)) return undefined;
   return Array.from(list.options).find(
@@ -64,7 +64,7 @@ function optionInPage(list: Element, { valueOrLabel, value, label, index }: Want
   );
 }
 
-async function optionOf(select: number, wanted: Wanted, snapshot: Snapshot): Promise<number | undefined> {
+async function optionOf(select: number, wanted: OptionQuery, snapshot: Snapshot): Promise<number | undefined> {
   const place = snapshot.places[select];
   const list = place && (await callForElement(place.frame, 'element', place.index));
   const found = await list?.evaluateHandle(optionInPage, wanted);
@@ -86,7 +86,11 @@ async function located(frame: Frame, selector: string, snapshot: Snapshot, tests
 }
 
 /** Nothing if the gesture has an end that the observation lacks. */
-export async function endsOf(frame: Frame, gesture: Gesture, snapshot: Snapshot): Promise<Ends | undefined> {
+export async function targetsOf(
+  frame: Frame,
+  gesture: Gesture,
+  snapshot: Snapshot,
+): Promise<GestureTargets | undefined> {
   const { verb, selector, option } = gesture;
   if (verb === Verb.PRESS && selector === undefined) return {};
   const target =

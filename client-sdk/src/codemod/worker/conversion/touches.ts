@@ -5,7 +5,7 @@ import type { RawNode } from '../../../in-page/types.js';
 import type { Snapshot } from '../../../intent/browser/snapshot.js';
 import type { Fingerprint, Touch } from '../../conversion-protocol.js';
 import type { Gesture } from './gestures.js';
-import { focusedNode, type Ends } from './targets.js';
+import { focusedNode, type GestureTargets } from './targets.js';
 
 const MAX_VALUES = 200;
 const MIN_VALUE_LENGTH = 4;
@@ -32,7 +32,7 @@ function rowOf(nodes: RawNode[], node: number, twins: number[]): RawNode[] {
   return row;
 }
 
-export class Toucher {
+export class GestureHasher {
   /** What the test has typed, which may differ from run to run. */
   private readonly values: string[] = [];
 
@@ -43,7 +43,7 @@ export class Toucher {
   }
 
   /** Without a `snapshot`, the touch names no control. */
-  touch(motion: Motion, snapshot?: Snapshot, ends: Ends = {}): Pick<Touch, 'gesture' | 'controls' | 'value'> {
+  touch(motion: Motion, snapshot?: Snapshot, ends: GestureTargets = {}): Pick<Touch, 'gesture' | 'controls' | 'value'> {
     const { verb, keys, value } = motion;
     const target = ends.target ?? (snapshot && keys !== undefined ? focusedNode(snapshot) : undefined);
     const nodes = [target, ends.destination].filter((node) => node !== undefined);

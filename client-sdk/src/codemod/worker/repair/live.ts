@@ -1,26 +1,30 @@
 /** Asks the failing page about a successor, and about what other locators find. */
 import type { Frame, Locator } from '@playwright/test';
-import type { Lineage } from '../../../in-page/elements/types.js';
+import type { Ancestry } from '../../../in-page/elements/types.js';
 import { askUnseen } from '../../../playwright/calls.js';
 import type { Step } from '../../../playwright/steps.js';
 import { callInDocument } from '../../../steps/page.js';
-import type { Reach } from './search.js';
+import type { LocatorMatches } from './search.js';
 
 const CHECK_MS = 5000;
 
 /** One of the elements that a survey has left in the page. */
-export interface Kept {
+export interface SurveyedElement {
   key: string;
   place: number;
 }
 
-export async function lineageOf(step: Step, kept: Kept, testIdAttribute: string): Promise<Lineage | undefined> {
-  const json = await callInDocument(step, 'lineage', [testIdAttribute, kept.key, kept.place]);
-  return json ? (JSON.parse(json) as Lineage) : undefined;
+export async function ancestryOf(
+  step: Step,
+  kept: SurveyedElement,
+  testIdAttribute: string,
+): Promise<Ancestry | undefined> {
+  const json = await callInDocument(step, 'ancestry', [testIdAttribute, kept.key, kept.place]);
+  return json ? (JSON.parse(json) as Ancestry) : undefined;
 }
 
 /** It is sent to the page as text, so it can use nothing else of this module. */
-function reachInPage(found: Element[], { key, place }: Kept): Reach {
+function reachInPage(found: Element[], { key, place }: SurveyedElement): LocatorMatches {
   const successor = (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
   const ancestors = new Set<Node>();
   for (let at = successor?.parentNode; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) ancestors.add(at);
@@ -34,6 +38,6 @@ function reachInPage(found: Element[], { key, place }: Kept): Reach {
 }
 
 /** Nothing for a locator that Playwright refuses. */
-export function reachOf(frame: Frame, make: () => Locator, kept: Kept): Promise<Reach | undefined> {
+export function reachOf(frame: Frame, make: () => Locator, kept: SurveyedElement): Promise<LocatorMatches | undefined> {
   return askUnseen(frame.page(), CHECK_MS, () => make().evaluateAll(reachInPage, kept));
 }

@@ -5,19 +5,19 @@ import { masked, type Mask } from '../../../masking/sightings.js';
 import { tokensIn } from '../../../masking/url-tokens.js';
 import type { Step } from '../../../playwright/steps.js';
 import type { Proposal } from '../../repair-protocol.js';
-import type { Scene } from './context.js';
-import { lineageOf, reachOf, type Kept } from './live.js';
-import { canWrite, relinkOf, type Origin } from './origin.js';
-import { mendingsOf, type Obstacle, type Search } from './search.js';
+import type { RepairContext } from './context.js';
+import { ancestryOf, reachOf, type SurveyedElement } from './live.js';
+import { canWrite, relinkOf, type LocatorOrigin } from './origin.js';
+import { repairsOf, type RepairObstacle, type RepairSearch } from './search.js';
 import { rebuild } from './tracking.js';
 
 const MAX_CHECKS = 150;
 const SEARCH_MS = 25_000;
 
-export interface Found {
+export interface FoundSuccessor {
   step: Step;
-  origin: Origin;
-  kept: Kept;
+  origin: LocatorOrigin;
+  kept: SurveyedElement;
   sighting?: Sighting;
   testIdAttribute: string;
   secrets: string[];
@@ -41,21 +41,21 @@ function withoutValues(element: SeenElement, mask: Mask): SeenElement {
   };
 }
 
-function takesFirst({ step, origin, sighting }: Found): boolean {
+function takesFirst({ step, origin, sighting }: FoundSuccessor): boolean {
   return origin.direct !== undefined && step.call.params.strict !== true && (sighting?.count ?? 0) > 1;
 }
 
-async function sceneOf(found: Found): Promise<Scene | undefined> {
+async function contextFor(found: FoundSuccessor): Promise<RepairContext | undefined> {
   const { step, origin, kept, sighting, testIdAttribute, secrets } = found;
-  const lineage = await lineageOf(step, kept, testIdAttribute);
-  if (!lineage) return undefined;
-  const [successor, ...ancestors] = masked(secrets, (mask) => lineage.elements.map((one) => withoutValues(one, mask)));
+  const ancestry = await ancestryOf(step, kept, testIdAttribute);
+  if (!ancestry) return undefined;
+  const [successor, ...ancestors] = masked(secrets, (mask) => ancestry.elements.map((one) => withoutValues(one, mask)));
   return (
     successor && {
       successor,
       ancestors,
-      precedingTags: lineage.precedingTags,
-      namesInUse: new Set(lineage.namesInUse),
+      precedingTags: ancestry.precedingTags,
+      namesInUse: new Set(ancestry.namesInUse),
       sighted: sighting?.control,
       expects: step.kind !== 'action',
       readsText: /Text$|^textContent$|^innerHTML$/.test(step.action),
@@ -67,14 +67,14 @@ async function sceneOf(found: Found): Promise<Scene | undefined> {
   );
 }
 
-export async function proposalsFor(found: Found): Promise<Proposal[] | Obstacle | 'page_changed'> {
+export async function proposalsFor(found: FoundSuccessor): Promise<Proposal[] | RepairObstacle | 'page_changed'> {
   const { step, origin, kept } = found;
-  const scene = await sceneOf(found);
-  if (!scene) return 'page_changed';
+  const context = await contextFor(found);
+  if (!context) return 'page_changed';
   const deadline = Date.now() + SEARCH_MS;
   let checks = 0;
-  const search: Search = {
-    scene,
+  const search: RepairSearch = {
+    context,
     reach: async (links, replaced) =>
       ++checks > MAX_CHECKS || Date.now() > deadline
         ? undefined
@@ -82,9 +82,9 @@ export async function proposalsFor(found: Found): Promise<Proposal[] | Obstacle 
     canWrite: (link, variant) => canWrite(origin, link, variant),
     takesFirst: takesFirst(found),
   };
-  const mendings = await mendingsOf(origin.links, search);
-  if (!Array.isArray(mendings)) return mendings;
-  return mendings.map(({ replaced, narrowed }) =>
+  const repairs = await repairsOf(origin.links, search);
+  if (!Array.isArray(repairs)) return repairs;
+  return repairs.map(({ replaced, narrowed }) =>
     Array.from(replaced, ([link, calls]) => ({ ...relinkOf(origin, link, calls), isNarrowing: link === narrowed })),
   );
 }

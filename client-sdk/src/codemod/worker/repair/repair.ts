@@ -12,9 +12,9 @@ import { failingPageOf } from '../../../steps/messages.js';
 import type { FailedLook } from '../../../steps/recording.js';
 import { cut } from '../../../util/text.js';
 import { CHANGE_FILE, type Repair } from '../../repair-protocol.js';
-import { writtenLinks, type Origin } from './origin.js';
+import { writtenLinks, type LocatorOrigin } from './origin.js';
 import { proposalsFor } from './proposals.js';
-import type { Obstacle } from './search.js';
+import type { RepairObstacle } from './search.js';
 
 /** Jev may be asked. */
 const FIND_MS = 20_000;
@@ -22,15 +22,15 @@ const MAX_ERROR = 4000;
 
 export type Advice = Pick<Repair, 'finding' | 'proposals' | 'rewording'>;
 
-export interface Circumstances {
+export interface RepairInput {
   folder: string;
-  origin?: Origin;
+  origin?: LocatorOrigin;
   error: string;
   testIdAttribute: string;
   secrets: string[];
 }
 
-const OBSTACLES: Record<Obstacle | 'page_changed' | 'unknown_origin', string> = {
+const OBSTACLES: Record<RepairObstacle | 'page_changed' | 'unknown_origin', string> = {
   alternatives: 'The locator has alternatives, and which of them to change cannot be told.',
   left_scope: 'The control has left the scope that the locator searches, and a scope is never dropped.',
   lost_scope: "Nothing around the control can stand for the locator's scope, and a scope is never dropped.",
@@ -59,7 +59,7 @@ function expectedBy({ step }: FailedLook): string | undefined {
 
 async function findSuccessor(
   look: FailedLook,
-  { folder, error, secrets }: Circumstances,
+  { folder, error, secrets }: RepairInput,
 ): Promise<FindSuccessorResponse> {
   const { name, test, sighting, survey } = look;
   const expected = expectedBy(look);
@@ -78,9 +78,9 @@ async function findSuccessor(
   return broker().call(VerdictService.method.findSuccessor, request, FIND_MS);
 }
 
-export async function adviceFor(look: FailedLook, circumstances: Circumstances): Promise<Advice> {
-  const { origin, testIdAttribute, secrets } = circumstances;
-  const { successor, finding, rewording } = await findSuccessor(look, circumstances);
+export async function adviceFor(look: FailedLook, input: RepairInput): Promise<Advice> {
+  const { origin, testIdAttribute, secrets } = input;
+  const { successor, finding, rewording } = await findSuccessor(look, input);
   if (successor === undefined) {
     const links = origin ? writtenLinks(origin) : [];
     return {

@@ -1,7 +1,7 @@
-/** Walks a locator's chain from its first link, and mends each stretch that no longer leads to the successor. */
+/** Walks a locator's chain from its first link, and repairs each stretch that no longer leads to the successor. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Link } from '../../repair-protocol.js';
-import type { Part, Scene, Variant } from './context.js';
+import type { LocatorLink } from '../../repair-protocol.js';
+import type { Part, RepairContext, Variant } from './context.js';
 import { narrowingsOf } from './narrowing.js';
 import { unwrappingOf } from './unwrapping.js';
 import { variantsOf } from './variants.js';
@@ -11,7 +11,7 @@ const SELECTS = /^(getBy\w+|locator)$/;
 const ENTERS_FRAME = /^(frameLocator|contentFrame)$/;
 
 /** What a locator finds on the failing page. */
-export interface Reach {
+export interface LocatorMatches {
   count: number;
   /** How many of those are shown. */
   shown: number;
@@ -23,69 +23,72 @@ export interface Reach {
   isUniform: boolean;
 }
 
-export type Replaced = ReadonlyMap<Link, Variant>;
+export type Replaced = ReadonlyMap<LocatorLink, Variant>;
 
-export interface Mending {
+export interface LocatorRepair {
   replaced: Replaced;
   /** The link that was only made stricter, if any. */
-  narrowed?: Link;
+  narrowed?: LocatorLink;
 }
 
-export interface Search {
-  scene: Scene;
+export interface RepairSearch {
+  context: RepairContext;
   /** Nothing if the page cannot say, or there is no time left. */
-  reach(links: Link[], replaced: Replaced): Promise<Reach | undefined>;
+  reach(links: LocatorLink[], replaced: Replaced): Promise<LocatorMatches | undefined>;
   /** Whether the suite's source can be written so. */
-  canWrite(link: Link, variant: Variant): boolean;
+  canWrite(link: LocatorLink, variant: Variant): boolean;
   /** The step takes the first of several, and did so when it was green. */
   takesFirst: boolean;
 }
 
-export type Obstacle = 'alternatives' | 'left_scope' | 'lost_scope' | 'no_locator';
+export type RepairObstacle = 'alternatives' | 'left_scope' | 'lost_scope' | 'no_locator';
 
 /** A link that selects, and those after it that filter or number what it finds. */
 interface Stretch {
-  own: Link[];
+  own: LocatorLink[];
   /** From the chain's start to the stretch's end. */
-  upTo: Link[];
+  upTo: LocatorLink[];
 }
 
-function stretchesOf(links: Link[]): Stretch[] {
+function stretchesOf(links: LocatorLink[]): Stretch[] {
   const first = links.findLastIndex(({ method }) => ENTERS_FRAME.test(method)) + 1;
   const starts = links.flatMap(({ method }, at) => (at >= first && SELECTS.test(method) ? [at] : []));
   return starts.map((start, at) => ({ own: links.slice(start, starts[at + 1]), upTo: links.slice(0, starts[at + 1]) }));
 }
 
 /** With those of a locator that the link takes in place of a selector. A filter's own locators pick a row, and stay. */
-function mendable(link: Link, part: Part): [Link, Part][] {
+function repairable(link: LocatorLink, part: Part): [LocatorLink, Part][] {
   const [inner] = link.args;
   if (typeof inner !== 'object' || inner.kind !== 'locator') return [[link, part]];
   const subject = link.method === 'within' ? -1 : inner.links.findLastIndex(({ method }) => SELECTS.test(method));
-  return inner.links.flatMap((nested, at) => mendable(nested, subject >= 0 && at >= subject ? part : 'scope'));
+  return inner.links.flatMap((nested, at) => repairable(nested, subject >= 0 && at >= subject ? part : 'scope'));
 }
 
-function choicesFor({ own }: Stretch, part: Part, search: Search): [Link, Variant][] {
-  const isNew = ({ method, args }: Link, variant: Variant): boolean => !isDeepStrictEqual(variant, [{ method, args }]);
+function choicesFor({ own }: Stretch, part: Part, search: RepairSearch): [LocatorLink, Variant][] {
+  const isNew = ({ method, args }: LocatorLink, variant: Variant): boolean =>
+    !isDeepStrictEqual(variant, [{ method, args }]);
   return own
-    .flatMap((link) => mendable(link, part))
-    .flatMap(([link, itsPart]) => variantsOf(link, itsPart, search.scene).map((one): [Link, Variant] => [link, one]))
+    .flatMap((link) => repairable(link, part))
+    .flatMap(([link, itsPart]) =>
+      variantsOf(link, itsPart, search.context).map((one): [LocatorLink, Variant] => [link, one]),
+    )
     .filter(([link, variant]) => isNew(link, variant) && search.canWrite(link, variant));
 }
 
-function isRight(reach: Reach | undefined, { scene, takesFirst }: Search): boolean {
+function isRight(reach: LocatorMatches | undefined, { context, takesFirst }: RepairSearch): boolean {
   if (!reach || reach.place < 0) return false;
-  if (scene.isList) return reach.isUniform;
+  if (context.isList) return reach.isUniform;
   return reach.count === 1 || (takesFirst && reach.place === 0 && reach.isUniform);
 }
 
 async function narrow(
   { upTo }: Stretch,
-  [link, variant]: [Link, Variant],
+  [link, variant]: [LocatorLink, Variant],
   before: Replaced,
-  search: Search,
+  search: RepairSearch,
 ): Promise<Replaced[]> {
   const found: Replaced[] = [];
-  for (const narrower of narrowingsOf(variant, search.scene).filter((one) => search.canWrite(link, one))) {
+  for (const narrower of narrowingsOf(variant, search.context).filter((one) => search.canWrite(link, one))) {
     const replaced = new Map(before).set(link, narrower);
     if (isRight(await search.reach(upTo, replaced), search)) found.push(replaced);
     if (found.length >= MAX_PROPOSALS) break;
@@ -93,7 +96,7 @@ async function narrow(
   return found;
 }
 
-async function mendSubject(stretch: Stretch, before: Replaced, search: Search): Promise<Mending[]> {
+async function repairSubject(stretch: Stretch, before: Replaced, search: RepairSearch): Promise<LocatorRepair[]> {
   const asItIs = await search.reach(stretch.upTo, before);
   const [link] = stretch.own;
   if (isRight(asItIs, search)) return before.size > 0 ? [{ replaced: before }] : [];
@@ -102,14 +105,14 @@ async function mendSubject(stretch: Stretch, before: Replaced, search: Search): 
     return narrower.map((replaced) => ({ replaced, narrowed: link }));
   }
   const found: Replaced[] = [];
-  const amongOthers: [Link, Variant][] = [];
+  const amongOthers: [LocatorLink, Variant][] = [];
   for (const choice of choicesFor(stretch, 'subject', search)) {
     const replaced = new Map(before).set(...choice);
     const reach = await search.reach(stretch.upTo, replaced);
     const isOwnStyle = choice[1].length === 1 && choice[1][0]?.method === choice[0].method;
     if (isRight(reach, search)) found.push(replaced);
     else if (!reach || reach.place < 0) continue;
-    // The test's own style, made stricter, comes before another. In a selector, another mark comes first.
+    // The test's own style, made stricter, comes before another. In a selector, another identifier comes first.
     else if (isOwnStyle && choice[0].method !== 'locator')
       found.push(...(await narrow(stretch, choice, before, search)));
     else amongOthers.push(choice);
@@ -120,11 +123,16 @@ async function mendSubject(stretch: Stretch, before: Replaced, search: Search): 
   return found.slice(0, MAX_PROPOSALS).map((replaced) => ({ replaced }));
 }
 
-async function unwrap(outer: Stretch, inner: Stretch, before: Replaced, search: Search): Promise<Mending | undefined> {
+async function unwrap(
+  outer: Stretch,
+  inner: Stretch,
+  before: Replaced,
+  search: RepairSearch,
+): Promise<LocatorRepair | undefined> {
   const [first] = outer.own;
   const around = outer.upTo.slice(0, -outer.own.length);
   const isScoped = around.some(({ method }) => SELECTS.test(method));
-  const unwrapping = unwrappingOf(outer.own, inner.own, isScoped, search.scene);
+  const unwrapping = unwrappingOf(outer.own, inner.own, isScoped, search.context);
   if (!first || !unwrapping?.replaced.every((choice) => search.canWrite(...choice))) return undefined;
   if (unwrapping.wrapper === 'item') {
     const items = await search.reach([...around, first], new Map(before).set(first, unwrapping.anyWrapper));
@@ -134,14 +142,18 @@ async function unwrap(outer: Stretch, inner: Stretch, before: Replaced, search: 
   return isRight(await search.reach(inner.upTo, replaced), search) ? { replaced } : undefined;
 }
 
-async function mend(stretches: Stretch[], before: Replaced, search: Search): Promise<Mending[] | Obstacle> {
+async function repairStep(
+  stretches: Stretch[],
+  before: Replaced,
+  search: RepairSearch,
+): Promise<LocatorRepair[] | RepairObstacle> {
   const [stretch, ...rest] = stretches;
   if (!stretch) return 'no_locator';
-  if (rest.length === 0) return mendSubject(stretch, before, search);
+  if (rest.length === 0) return repairSubject(stretch, before, search);
   const asItIs = await search.reach(stretch.upTo, before);
   // A chain that climbs, as `locator('..')` does, passes through elements that do not enclose its control.
   const climbs = rest.some(({ own }) => /^(xpath=)?\.\.|ancestor::|sibling::/.test(String(own[0]?.args[0])));
-  if (asItIs?.encloses || (climbs && asItIs?.count)) return mend(rest, before, search);
+  if (asItIs?.encloses || (climbs && asItIs?.count)) return repairStep(rest, before, search);
   const [inner, further] = rest;
   const unwrapped = inner && !further && (await unwrap(stretch, inner, before, search));
   if (unwrapped) return [unwrapped];
@@ -149,27 +161,27 @@ async function mend(stretches: Stretch[], before: Replaced, search: Search): Pro
   for (const choice of choicesFor(stretch, 'scope', search)) {
     const replaced = new Map(before).set(...choice);
     if (!(await search.reach(stretch.upTo, replaced))?.encloses) continue;
-    const mended = await mend(rest, replaced, search);
-    if (Array.isArray(mended) && mended.length > 0) return mended;
+    const repaired = await repairStep(rest, replaced, search);
+    if (Array.isArray(repaired) && repaired.length > 0) return repaired;
   }
   return 'lost_scope';
 }
 
 /** A second proposal is of use only where the first cannot be written, so it must make other calls. */
-function firstOfEachShape(mendings: Mending[]): Mending[] {
-  const shapes = mendings.map(({ replaced }) =>
+function firstOfEachShape(repairs: LocatorRepair[]): LocatorRepair[] {
+  const shapes = repairs.map(({ replaced }) =>
     [...replaced.values()]
       .flat()
       .map(({ method }) => method)
       .join(),
   );
-  return mendings.filter((_, at) => shapes.indexOf(shapes[at] ?? '') === at);
+  return repairs.filter((_, at) => shapes.indexOf(shapes[at] ?? '') === at);
 }
 
 /** The plainest first. With each, the chain finds the successor and nothing else. */
-export async function mendingsOf(links: Link[], search: Search): Promise<Mending[] | Obstacle> {
+export async function repairsOf(links: LocatorLink[], search: RepairSearch): Promise<LocatorRepair[] | RepairObstacle> {
   if (links.some(({ method }) => method === 'or')) return 'alternatives';
-  const mended = await mend(stretchesOf(links), new Map(), search);
-  if (!Array.isArray(mended)) return mended;
-  return mended.length > 0 ? firstOfEachShape(mended) : 'no_locator';
+  const repaired = await repairStep(stretchesOf(links), new Map(), search);
+  if (!Array.isArray(repaired)) return repaired;
+  return repaired.length > 0 ? firstOfEachShape(repaired) : 'no_locator';
 }

@@ -1,45 +1,45 @@
 /** Other spellings of a selector, in which each part that the page has lost is replaced and the rest is as it was. */
 import type { SeenElement } from '../../../in-page/elements/types.js';
-import { compoundsOf, type Compound, type Slot, type Span } from '../../selector.js';
-import type { Part, Scene } from './context.js';
-import { cssOf, isNamingAttribute, steadyMarksOf, substitutesFor, type Mark } from './marks.js';
-import { namesakesOfBox, saidByLabel, sharedWithParent } from './moved-marks.js';
+import { compoundsOf, type Compound, type SelectorSlot, type SelectorRange } from '../../selector.js';
+import type { Part, RepairContext } from './context.js';
+import { cssOf, isNamingAttribute, steadyIdentifiersOf, substitutesFor, type Identifier } from './identifiers.js';
+import { classesNamingBox, saidByLabel, sharedWithParent } from './moved-identifiers.js';
 import { mayRename, patternLike, wordings } from './texts.js';
 
 const MAX_CHOICES = 5;
 const MAX_SPELLINGS = 20;
 const WORDED = /^(aria-label|title|placeholder|alt|value)$/;
 
-interface Splice extends Span {
+interface SelectorSplice extends SelectorRange {
   text: string;
 }
 
-function attributeOf({ kind, name }: Slot): string {
+function attributeOf({ kind, name }: SelectorSlot): string {
   return name ?? kind;
 }
 
-function heldBy(element: SeenElement, slot: Slot, scene: Scene): string[] {
+function heldBy(element: SeenElement, slot: SelectorSlot, context: RepairContext): string[] {
   const { tag, role, name, text, id, classes, testId, attributes } = element;
   if (slot.kind === 'tag') return [tag];
   if (slot.kind === 'role') return [role];
   if (slot.kind === 'text') return slot.name ? [name] : [text, name];
   if (slot.kind === 'id') return [id];
   if (slot.kind === 'class') return [...classes, classes.join(' ')];
-  if (slot.name === scene.testIdAttribute) return [testId];
+  if (slot.name === context.testIdAttribute) return [testId];
   // A button's value is its name. A field's is never read.
   if (slot.name === 'value') return tag === 'input' && role === 'button' ? [name] : [];
   return [attributes[attributeOf(slot)] ?? ''];
 }
 
-function has(element: SeenElement, slot: Slot, scene: Scene): boolean {
+function has(element: SeenElement, slot: SelectorSlot, context: RepairContext): boolean {
   const sought = slot.value.toLowerCase();
   const isMatch = (held: string): boolean =>
     slot.isPartial ? held.toLowerCase().includes(sought) : slot.kind === 'tag' ? held === sought : held === slot.value;
-  return heldBy(element, slot, scene).some(isMatch);
+  return heldBy(element, slot, context).some(isMatch);
 }
 
 /** Nothing if the value cannot be written in the slot's place. */
-function inPlace(slot: Slot, value: string): Splice[] {
+function inPlace(slot: SelectorSlot, value: string): SelectorSplice[] {
   const { start, end, quote, kind } = slot;
   if (quote === '/') return [{ start, end, text: patternLike(slot.value, false, value) }];
   if (quote) return [{ start, end, text: value.replaceAll('\\', '\\\\').replaceAll(quote, `\\${quote}`) }];
@@ -47,96 +47,105 @@ function inPlace(slot: Slot, value: string): Splice[] {
   return isBare ? [{ start, end, text: value }] : [];
 }
 
-function markSplices(slot: Slot, compound: Compound, part: Part, scene: Scene): Splice[] {
+function identifierSplices(
+  slot: SelectorSlot,
+  compound: Compound,
+  part: Part,
+  context: RepairContext,
+): SelectorSplice[] {
   const lost = { attribute: attributeOf(slot), value: slot.value };
   // The container is still there, and the control has left it.
-  if (part === 'scope' && scene.namesInUse.has(lost.value)) return [];
-  const isAsked = ({ attribute, value }: Mark): boolean =>
+  if (part === 'scope' && context.namesInUse.has(lost.value)) return [];
+  const isAsked = ({ attribute, value }: Identifier): boolean =>
     compound.slots.some((other) => attributeOf(other) === attribute && other.value === value);
-  const byMarks = substitutesFor(lost, part, scene).flatMap((mark) => {
-    if (isAsked(mark)) return [];
-    const same = mark.attribute === lost.attribute ? inPlace(slot, mark.value) : [];
-    return same.length > 0 || !slot.whole ? same : [{ ...slot.whole, text: cssOf(mark) }];
+  const byIdentifiers = substitutesFor(lost, part, context).flatMap((identifier) => {
+    if (isAsked(identifier)) return [];
+    const same = identifier.attribute === lost.attribute ? inPlace(slot, identifier.value) : [];
+    return same.length > 0 || !slot.whole ? same : [{ ...slot.whole, text: cssOf(identifier) }];
   });
-  const { successor, expects, isLastResort } = scene;
-  if (!slot.whole || part === 'scope' || expects || !isLastResort) return byMarks;
+  const { successor, expects, isLastResort } = context;
+  if (!slot.whole || part === 'scope' || expects || !isLastResort) return byIdentifiers;
   const tag = slot.whole.start === compound.start ? successor.tag : '';
-  const byText = (text: string): Splice => ({
-    ...(slot.whole as Span),
+  const byText = (text: string): SelectorSplice => ({
+    ...(slot.whole as SelectorRange),
     text: `${tag}:has-text(${JSON.stringify(text)})`,
   });
-  const moved = movedSplices(slot, compound, scene);
-  return [...moved, ...byMarks, ...wordings('', successor.text, true).slice(0, 1).map(byText)];
+  const moved = movedSplices(slot, compound, context);
+  return [...moved, ...byIdentifiers, ...wordings('', successor.text, true).slice(0, 1).map(byText)];
 }
 
-function movedSplices({ kind, value, whole }: Slot, compound: Compound, scene: Scene): Splice[] {
-  if (kind !== 'class' || !whole || scene.isNumbered) return [];
-  const shared = whole.start === compound.start ? sharedWithParent(value, scene) : [];
-  return [...shared, ...saidByLabel(value, scene)].map((text) => ({ ...whole, text }));
+function movedSplices(
+  { kind, value, whole }: SelectorSlot,
+  compound: Compound,
+  context: RepairContext,
+): SelectorSplice[] {
+  if (kind !== 'class' || !whole || context.isNumbered) return [];
+  const shared = whole.start === compound.start ? sharedWithParent(value, context) : [];
+  return [...shared, ...saidByLabel(value, context)].map((text) => ({ ...whole, text }));
 }
 
 /** What else can say the text of an attribute that the control no longer has. */
-function forLostWording(slot: Slot, scene: Scene): Splice[] {
-  const { successor, expects } = scene;
+function forLostWording(slot: SelectorSlot, context: RepairContext): SelectorSplice[] {
+  const { successor, expects } = context;
   const attributes = Object.entries(successor.attributes).filter(([name]) => WORDED.test(name));
   const spellings = [
     ...attributes.filter(([, value]) => value === slot.value).map(([attribute, value]) => cssOf({ attribute, value })),
     ...(successor.text === slot.value ? [`:text-is(${JSON.stringify(slot.value)})`] : []),
-    ...(expects ? [] : steadyMarksOf(successor, scene).map(cssOf)),
+    ...(expects ? [] : steadyIdentifiersOf(successor, context).map(cssOf)),
   ];
-  return slot.whole ? spellings.map((text) => ({ ...(slot.whole as Span), text })) : [];
+  return slot.whole ? spellings.map((text) => ({ ...(slot.whole as SelectorRange), text })) : [];
 }
 
-function subjectSplices(slot: Slot, scene: Scene): Splice[] {
-  const { successor, expects } = scene;
-  const held = [...new Set(heldBy(successor, slot, scene))].filter(Boolean);
+function subjectSplices(slot: SelectorSlot, context: RepairContext): SelectorSplice[] {
+  const { successor, expects } = context;
+  const held = [...new Set(heldBy(successor, slot, context))].filter(Boolean);
   const isWorded = slot.kind === 'text' || WORDED.test(slot.name ?? '');
   if (!isWorded) {
     const mayChange = slot.kind !== 'attribute' || (!expects && /^(type|href)$/.test(attributeOf(slot)));
     return mayChange ? held.flatMap((value) => inPlace(slot, value)) : [];
   }
-  const mayChange = mayRename(successor, 'subject', scene);
+  const mayChange = mayRename(successor, 'subject', context);
   const texts = mayChange ? held.flatMap((text) => wordings(slot.value, text, slot.isPartial ?? false)) : [];
   const isGone = slot.kind === 'attribute' && slot.name !== 'value' && held.length === 0;
-  return isGone ? forLostWording(slot, scene) : texts.flatMap((text) => inPlace(slot, text));
+  return isGone ? forLostWording(slot, context) : texts.flatMap((text) => inPlace(slot, text));
 }
 
-function scopeSplices(slot: Slot, compound: Compound, scene: Scene): Splice[] {
+function scopeSplices(slot: SelectorSlot, compound: Compound, context: RepairContext): SelectorSplice[] {
   const others = compound.slots.filter((other) => other !== slot);
   const isKnownOtherwise = (ancestor: SeenElement): boolean =>
-    others.some(({ kind }) => kind !== 'tag') && others.every((other) => has(ancestor, other, scene));
+    others.some(({ kind }) => kind !== 'tag') && others.every((other) => has(ancestor, other, context));
   if (slot.kind === 'tag' || slot.kind === 'role') {
-    const values = scene.ancestors.filter(isKnownOtherwise).flatMap((ancestor) => heldBy(ancestor, slot, scene));
+    const values = context.ancestors.filter(isKnownOtherwise).flatMap((ancestor) => heldBy(ancestor, slot, context));
     return values.flatMap((value) => inPlace(slot, value));
   }
   if (slot.name !== 'aria-label') return [];
-  const regions = scene.ancestors.filter((ancestor) => mayRename(ancestor, 'scope', scene));
+  const regions = context.ancestors.filter((ancestor) => mayRename(ancestor, 'scope', context));
   const renamed = regions.filter(({ role }) =>
-    scene.sighted?.ancestors.some((old) => old.name === slot.value && old.role === role),
+    context.sighted?.ancestors.some((old) => old.name === slot.value && old.role === role),
   );
   return renamed.flatMap(({ name }) => wordings(slot.value, name, false)).flatMap((name) => inPlace(slot, name));
 }
 
 /** For each slot of the compound that is lost, what may replace it. */
-function choicesIn(compound: Compound, part: Part, scene: Scene): Splice[][] {
-  const holders = part === 'subject' ? [scene.successor] : scene.ancestors;
-  const lost = compound.slots.filter((slot) => !holders.some((holder) => has(holder, slot, scene)));
-  const splices = (slot: Slot): Splice[] => {
-    if (slot.kind !== 'text' && isNamingAttribute(attributeOf(slot), scene))
-      return markSplices(slot, compound, part, scene);
-    return part === 'subject' ? subjectSplices(slot, scene) : scopeSplices(slot, compound, scene);
+function choicesIn(compound: Compound, part: Part, context: RepairContext): SelectorSplice[][] {
+  const holders = part === 'subject' ? [context.successor] : context.ancestors;
+  const lost = compound.slots.filter((slot) => !holders.some((holder) => has(holder, slot, context)));
+  const splices = (slot: SelectorSlot): SelectorSplice[] => {
+    if (slot.kind !== 'text' && isNamingAttribute(attributeOf(slot), context))
+      return identifierSplices(slot, compound, part, context);
+    return part === 'subject' ? subjectSplices(slot, context) : scopeSplices(slot, compound, context);
   };
   return lost.map(splices);
 }
 
 /** A heading before the control is known by its text, whatever its tag. */
-function siblingChoices({ slots }: Compound, { precedingTags }: Scene): Splice[][] {
+function siblingChoices({ slots }: Compound, { precedingTags }: RepairContext): SelectorSplice[][] {
   const tag = slots.find(({ kind, value }) => kind === 'tag' && !precedingTags.includes(value));
   const isKnownOtherwise = slots.some(({ kind }) => kind !== 'tag');
   return tag && isKnownOtherwise ? [precedingTags.flatMap((value) => inPlace(tag, value))] : [];
 }
 
-function spliced(selector: string, splices: Splice[]): string {
+function spliced(selector: string, splices: SelectorSplice[]): string {
   const lastFirst = splices.toSorted((one, other) => other.start - one.start);
   return lastFirst.reduce(
     (text, splice) => text.slice(0, splice.start) + splice.text + text.slice(splice.end),
@@ -145,8 +154,8 @@ function spliced(selector: string, splices: Splice[]): string {
 }
 
 /** For a control that has a new wrapper: each way to let one child be a descendant, and then all of them. */
-function deepenings(compounds: Compound[]): Splice[][] {
-  const splices = compounds.flatMap(({ joint, slots }): Splice[] => {
+function deepenings(compounds: Compound[]): SelectorSplice[][] {
+  const splices = compounds.flatMap(({ joint, slots }): SelectorSplice[] => {
     if (joint?.text === '>' && slots.length > 0) return [{ ...joint, text: ' ' }];
     return joint?.text === '/' ? [{ ...joint, text: '//' }] : [];
   });
@@ -154,36 +163,36 @@ function deepenings(compounds: Compound[]): Splice[][] {
 }
 
 /** In `.delete-box a` the box is the link's only name. If it is gone from the page, a name of the link's own takes over. */
-function unboxed(selector: string, compounds: Compound[], scene: Scene): string[] {
+function unboxed(selector: string, compounds: Compound[], context: RepairContext): string[] {
   const [box, control] = compounds.slice(-2);
-  if (!box?.isCss || !control?.isCss || box.hasResidue || control.hasResidue || scene.expects) return [];
+  if (!box?.isCss || !control?.isCss || box.hasResidue || control.hasResidue || context.expects) return [];
   const [name, ...more] = box.slots.filter(({ kind }) => kind !== 'tag');
-  const isGone = name?.kind === 'class' && more.length === 0 && !scene.namesInUse.has(name.value);
-  const wasParent = name && scene.sighted?.ancestors[0]?.classes.includes(name.value);
+  const isGone = name?.kind === 'class' && more.length === 0 && !context.namesInUse.has(name.value);
+  const wasParent = name && context.sighted?.ancestors[0]?.classes.includes(name.value);
   if (!isGone || !wasParent || control.slots.some(({ kind }) => kind !== 'tag')) return [];
   const lost = { attribute: 'class', value: name.value };
-  const before = selector.slice(0, box.start) + scene.successor.tag;
-  const namesakes = scene.isNumbered ? [] : namesakesOfBox(name.value, scene.successor);
-  return [...substitutesFor(lost, 'subject', scene), ...namesakes].map((mark) => before + cssOf(mark));
+  const before = selector.slice(0, box.start) + context.successor.tag;
+  const sameNamed = context.isNumbered ? [] : classesNamingBox(name.value, context.successor);
+  return [...substitutesFor(lost, 'subject', context), ...sameNamed].map((identifier) => before + cssOf(identifier));
 }
 
 /** `part` is what the selector's last compound finds. The plainest come first. */
-export function selectorVariants(selector: string, part: Part, scene: Scene): string[] {
+export function selectorVariants(selector: string, part: Part, context: RepairContext): string[] {
   const compounds = compoundsOf(selector);
   const last = compounds.findLast(({ slots, isCss }) => slots.length > 0 || isCss) ?? compounds.at(-1);
   const choices = compounds.flatMap((compound) =>
     /^[+~]$/.test(compound.joint?.text ?? '')
-      ? siblingChoices(compound, scene)
-      : choicesIn(compound, compound === last ? part : 'scope', scene),
+      ? siblingChoices(compound, context)
+      : choicesIn(compound, compound === last ? part : 'scope', context),
   );
   // A slot with no choice stays. What is known of an element is cut short, so it may only seem lost.
-  let ways: Splice[][] = [[]];
+  let ways: SelectorSplice[][] = [[]];
   for (const choice of choices.filter(({ length }) => length > 0))
     ways = ways
       .flatMap((way) => choice.slice(0, MAX_CHOICES).map((splice) => [...way, splice]))
       .slice(0, MAX_SPELLINGS);
   const deeper = deepenings(compounds).flatMap((splices) => ways.slice(0, 2).map((way) => [...way, ...splices]));
   const spellings = [...ways, ...deeper].map((way) => spliced(selector, way));
-  const all = new Set([...spellings, ...(part === 'subject' ? unboxed(selector, compounds, scene) : [])]);
+  const all = new Set([...spellings, ...(part === 'subject' ? unboxed(selector, compounds, context) : [])]);
   return [...all].filter((spelling) => spelling !== selector);
 }

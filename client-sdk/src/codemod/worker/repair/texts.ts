@@ -1,8 +1,8 @@
 /** Which texts of a locator may change, and how a new one is written. */
 import type { SeenElement } from '../../../in-page/elements/types.js';
 import { escapeRegExp } from '../../../util/text.js';
-import type { Value } from '../../repair-protocol.js';
-import type { Part, Scene } from './context.js';
+import type { LocatorArgument } from '../../repair-protocol.js';
+import type { Part, RepairContext } from './context.js';
 
 const MAX_TEXT = 80;
 const MIN_STEADY_TEXT = 3;
@@ -28,13 +28,13 @@ export function keepsFigures(old: string, next: string): boolean {
   return figures(old) === '' || figures(old) === figures(next);
 }
 
-export function textOf(value: Value | undefined): string {
+export function textOf(value: LocatorArgument | undefined): string {
   if (typeof value === 'object') return value.kind === 'pattern' ? value.source : '';
   return typeof value === 'string' ? value : '';
 }
 
 /** Only an action's own control may be renamed, or a region around it. */
-export function mayRename(element: SeenElement, part: Part, { expects }: Scene): boolean {
+export function mayRename(element: SeenElement, part: Part, { expects }: RepairContext): boolean {
   return !expects && (part === 'subject' ? !ENTRIES.test(element.role) : REGIONS.test(element.role));
 }
 
@@ -54,7 +54,7 @@ export function patternLike(old: string, isCaseless: boolean, text: string): str
 }
 
 /** The new text, in the form in which the old is given. */
-export function retexts(old: Value | undefined, text: string, isExact: boolean): Value[] {
+export function retexts(old: LocatorArgument | undefined, text: string, isExact: boolean): LocatorArgument[] {
   if (typeof old === 'string') return wordings(old, text, !isExact);
   if (typeof old !== 'object' || old.kind !== 'pattern') return [];
   return wordings(old.source, text, !/^\^|\$$/.test(old.source)).map((wording) => ({
@@ -64,7 +64,7 @@ export function retexts(old: Value | undefined, text: string, isExact: boolean):
 }
 
 /** As Playwright matches a name or a text. */
-export function matches(wanted: Value | undefined, text: string, isExact: boolean): boolean {
+export function matches(wanted: LocatorArgument | undefined, text: string, isExact: boolean): boolean {
   if (typeof wanted === 'object' && wanted.kind === 'pattern')
     return new RegExp(wanted.source, wanted.flags).test(text);
   const sought = textOf(wanted).trim().replace(/\s+/g, ' ');

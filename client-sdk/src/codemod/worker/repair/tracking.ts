@@ -5,7 +5,7 @@ import type { BrowserContext, Frame, Locator, Page } from '@playwright/test';
 import { contextOf, currentStack, type Call } from '../../../playwright/calls.js';
 import { canWatchUses, isLocator, selectorOf, watchUses } from '../../../playwright/locators.js';
 import { OWN_FOLDER, suiteFrames } from '../../../playwright/steps.js';
-import type { Invocation, Link, Value } from '../../repair-protocol.js';
+import type { Invocation, LocatorLink, LocatorArgument } from '../../repair-protocol.js';
 
 const MAKERS = [
   ...['getByRole', 'getByLabel', 'getByText', 'getByTestId', 'getByPlaceholder', 'getByAltText', 'getByTitle'],
@@ -17,20 +17,20 @@ const CONTROLS = join(OWN_FOLDER, 'controls');
 
 type Maker = (this: object, ...args: unknown[]) => object;
 
-const chains = new WeakMap<object, Link[]>();
+const chains = new WeakMap<object, LocatorLink[]>();
 /** By selector, the chain of the locator that was last used. Two places in a suite may spell the same one. */
-const lastUsed = new Map<string, Link[]>();
+const lastUsed = new Map<string, LocatorLink[]>();
 const awaited = new WeakSet<BrowserContext>();
 let isTracking = false;
 /** Playwright's makers call each other. */
 let isMaking = false;
 
-function valueOf(given: unknown): Value | undefined {
+function valueOf(given: unknown): LocatorArgument | undefined {
   if (typeof given === 'string' || typeof given === 'number' || typeof given === 'boolean') return given;
   if (typeof given !== 'object' || given === null) return undefined;
   if (types.isRegExp(given)) return { kind: 'pattern', source: given.source, flags: given.flags };
   if (isLocator(given)) return { kind: 'locator', links: chains.get(given) ?? [] };
-  const entries: Record<string, Value> = {};
+  const entries: Record<string, LocatorArgument> = {};
   for (const [key, held] of Object.entries(given)) {
     const isFlat = typeof held !== 'object' || types.isRegExp(held) || (held !== null && isLocator(held));
     const value = isFlat ? valueOf(held) : undefined;
@@ -47,7 +47,7 @@ function callerOf(maker: Maker): string {
 }
 
 /** A link that this package made has no stack, as no edit of the suite could change it. */
-function linkOf(method: string, given: unknown[], caller: string, page: Page): Link {
+function linkOf(method: string, given: unknown[], caller: string, page: Page): LocatorLink {
   const args = given.flatMap((arg) => valueOf(arg) ?? []);
   if (!caller.includes(OWN_FOLDER)) return { method, args, stack: suiteFrames(currentStack(page)) };
   if (method !== 'getByTestId' || !caller.includes(CONTROLS)) return { method, args, stack: [] };
@@ -55,12 +55,12 @@ function linkOf(method: string, given: unknown[], caller: string, page: Page): L
 }
 
 /** A named control nests its locator in its parent's. As one chain, the links of both can be edited. */
-function linksOf(method: string, given: unknown[], caller: string, page: Page): Link[] {
+function linksOf(method: string, given: unknown[], caller: string, page: Page): LocatorLink[] {
   const nested = method === 'locator' && caller.includes(CONTROLS) ? chains.get(given[0] as object) : undefined;
   return nested ?? [linkOf(method, given, caller, page)];
 }
 
-function noteUses(locator: object, links: Link[]): void {
+function noteUses(locator: object, links: LocatorLink[]): void {
   watchUses(locator, (sent) => {
     if (isMaking) return;
     if (lastUsed.size >= MAX_REMEMBERED) lastUsed.clear();
@@ -120,13 +120,13 @@ export function trackLocators(call: Call): void {
 }
 
 /** The chain of the locator that is being used with this selector. */
-export function chainOf(selector: string): Link[] | undefined {
+export function chainOf(selector: string): LocatorLink[] | undefined {
   return lastUsed.get(selector);
 }
 
 /** Makes a chain's locator again, with other calls in the place of some links. */
-export function rebuild(frame: Frame, links: Link[], replaced: ReadonlyMap<Link, Invocation[]>): Locator {
-  const argumentOf = (value: Value): unknown => {
+export function rebuild(frame: Frame, links: LocatorLink[], replaced: ReadonlyMap<LocatorLink, Invocation[]>): Locator {
+  const argumentOf = (value: LocatorArgument): unknown => {
     if (typeof value !== 'object') return value;
     if (value.kind === 'pattern') return new RegExp(value.source, value.flags);
     if (value.kind === 'locator') return rebuild(frame, value.links, replaced);

@@ -5,17 +5,17 @@ import { typedSoFar } from '../../../masking/sources/typed.js';
 import type { Call, Location } from '../../../playwright/calls.js';
 import { type Step, type StepListener, suiteFrames } from '../../../playwright/steps.js';
 import type { StepName } from '../../../steps/naming.js';
-import type { FailedLook, Mender } from '../../../steps/recording.js';
+import type { FailedLook, FailureExaminer } from '../../../steps/recording.js';
 import { withNested } from '../../absence-checks.js';
-import { ABSENCE_CHECKS, REPAIR, type AbsenceCheck, type Link, type Repair } from '../../repair-protocol.js';
+import { ABSENCE_CHECKS, REPAIR, type AbsenceCheck, type LocatorLink, type Repair } from '../../repair-protocol.js';
 import { optionsOf } from './context.js';
-import { originOf, writtenLinks, type Origin } from './origin.js';
+import { originOf, writtenLinks, type LocatorOrigin } from './origin.js';
 import { UNSEEN, adviceFor, type Advice } from './repair.js';
 
 const MAX_CHECKS = 1000;
 const ABSENCES = /^(toBeHidden|not\.(toBeVisible|toBeAttached|toBeInViewport|toHaveCount))$/;
 /** These do not wait, and answer as readily for a locator that finds nothing. */
-const GLANCES = /^(isVisible|isHidden|queryCount|querySelector|querySelectorAll|evalOnSelectorAll)$/;
+const INSTANT_READS = /^(isVisible|isHidden|queryCount|querySelector|querySelectorAll|evalOnSelectorAll)$/;
 /** The keys under which an attachment holds what the test wrote, or the page said. */
 const WORDING = /^(\d+|source|name|hasText|hasNotText|description|before|after)$/;
 
@@ -27,7 +27,7 @@ function passesOnNothing({ action, call: { params } }: Step): boolean {
 }
 
 /** `hasNot` is a check for absence too, in a step of any kind. */
-function excludedBy(links: Link[]): Link[][] {
+function excludedBy(links: LocatorLink[]): LocatorLink[][] {
   const excluded = withNested(links).map((link) => optionsOf(link).hasNot);
   return excluded.flatMap((value) => (typeof value === 'object' && value.kind === 'locator' ? [value.links] : []));
 }
@@ -38,8 +38,8 @@ function errorOf(failure: unknown): string {
   return [message, errorMessage, customErrorMessage, log].flat().filter(Boolean).join('\n');
 }
 
-export class Trial implements StepListener, Mender {
-  private readonly origins = new WeakMap<Step, Origin | undefined>();
+export class RepairFinder implements StepListener, FailureExaminer {
+  private readonly origins = new WeakMap<Step, LocatorOrigin | undefined>();
   private readonly errors = new WeakMap<Step, string>();
   private readonly advice = new WeakMap<FailedLook, Advice>();
   private readonly absences = new Map<string, AbsenceCheck>();
@@ -53,7 +53,8 @@ export class Trial implements StepListener, Mender {
 
   onCall(call: Call): void {
     const { selector } = call.params;
-    if (!call.isReported || call.type !== 'Frame' || !GLANCES.test(call.method) || typeof selector !== 'string') return;
+    if (!call.isReported || call.type !== 'Frame' || !INSTANT_READS.test(call.method) || typeof selector !== 'string')
+      return;
     const origin = originOf(call, selector);
     this.noteAbsence(call.apiName.replace(/^.*\./, ''), call.target as Frame, selector, call.stack, origin);
   }
@@ -75,8 +76,8 @@ export class Trial implements StepListener, Mender {
     const { folder, testIdAttribute, secrets } = this;
     const [origin, error = ''] = [this.origins.get(look.step), this.errors.get(look.step)];
     const advice = await adviceFor(look, { folder, origin, error, testIdAttribute, secrets }).catch(
-      (trouble: Error & { details?: string }): Advice => ({
-        finding: `What became of the control could not be asked (${trouble.details ?? trouble.message}).`,
+      (problem: Error & { details?: string }): Advice => ({
+        finding: `What became of the control could not be asked (${problem.details ?? problem.message}).`,
         proposals: [],
       }),
     );
@@ -96,7 +97,7 @@ export class Trial implements StepListener, Mender {
     if (shown.length > 0) await this.attach(ABSENCE_CHECKS, shown);
   }
 
-  private noteAbsence(action: string, frame: Frame, selector: string, stack: Location[], origin?: Origin): void {
+  private noteAbsence(action: string, frame: Frame, selector: string, stack: Location[], origin?: LocatorOrigin): void {
     const [site] = suiteFrames(stack);
     if (!site || !origin || this.absences.size >= MAX_CHECKS) return;
     const links = writtenLinks(origin);

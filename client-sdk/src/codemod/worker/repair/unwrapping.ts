@@ -1,27 +1,27 @@
 /** A label or a list item that was picked by the control's own text may no longer wrap it. The text then picks the control. */
-import type { Invocation, Link, Value } from '../../repair-protocol.js';
+import type { Invocation, LocatorLink, LocatorArgument } from '../../repair-protocol.js';
 import { compoundsOf } from '../../selector.js';
-import { call, optionsOf, type Scene, type Variant } from './context.js';
+import { call, optionsOf, type RepairContext, type Variant } from './context.js';
 import { matches, textOf } from './texts.js';
 
 /** A call that asks for a tag or a role, and at most for a text besides. */
-interface Plain {
+interface PlainLink {
   /** The selector before it, which stays. It may be empty. */
   scope: string;
   sort: string;
-  text?: Value;
+  text?: LocatorArgument;
 }
 
 export interface Unwrapping {
   /** A link with no calls is taken out. */
-  replaced: [Link, Variant][];
+  replaced: [LocatorLink, Variant][];
   /** A label goes on naming its field. An item is dropped only if the page shows none like it. */
   wrapper: 'label' | 'item';
   /** The first link without its text. */
   anyWrapper: Variant;
 }
 
-function plainOf(link: Invocation): Plain | undefined {
+function plainOf(link: Invocation): PlainLink | undefined {
   const { hasText, ...options } = optionsOf(link);
   const selector = textOf(link.args[0]);
   if (Object.keys(options).length > 0) return undefined;
@@ -34,16 +34,21 @@ function plainOf(link: Invocation): Plain | undefined {
   return { scope: before ? selector.slice(0, before.end) : '', sort: tag.value, text: hasText };
 }
 
-function textOfFilter(link: Invocation): Value | undefined {
+function textOfFilter(link: Invocation): LocatorArgument | undefined {
   const { hasText, ...options } = optionsOf(link);
   return link.method === 'filter' && Object.keys(options).length === 0 ? hasText : undefined;
 }
 
 /** `outer` are the links that find the wrapper, and `inner` those that find the control in it. */
-export function unwrappingOf(outer: Link[], inner: Link[], isScoped: boolean, scene: Scene): Unwrapping | undefined {
+export function unwrappingOf(
+  outer: LocatorLink[],
+  inner: LocatorLink[],
+  isScoped: boolean,
+  context: RepairContext,
+): Unwrapping | undefined {
   const [[first, filter], [last]] = [outer, inner];
-  const { sighted, successor } = scene;
-  if (!first || !last || outer.length > 2 || inner.length > 1 || !sighted || scene.isList) return undefined;
+  const { sighted, successor } = context;
+  if (!first || !last || outer.length > 2 || inner.length > 1 || !sighted || context.isList) return undefined;
   const [wrapper, control] = [plainOf(first), plainOf(last)];
   if (!wrapper || !control || control.scope || control.text || (filter && wrapper.text)) return undefined;
   const text = filter ? textOfFilter(filter) : wrapper.text;
@@ -54,10 +59,10 @@ export function unwrappingOf(outer: Link[], inner: Link[], isScoped: boolean, sc
   const isLabel = wrapper.sort === 'label';
   const isItem = /^(li|listitem)$/.test(wrapper.sort) && says(sighted.text) && says(successor.text);
   if (!isLabel && !(isItem && successor.role && (isScoped || wrapper.scope))) return undefined;
-  if (!isLabel && scene.readsText) return undefined;
+  if (!isLabel && context.readsText) return undefined;
   const scope = wrapper.scope ? [call('locator', wrapper.scope)] : [];
   const named = successor.role ? call('getByRole', successor.role, { name: text }) : call('getByLabel', text);
-  const dropped = [...outer.slice(1), last].map((link): [Link, Variant] => [link, []]);
+  const dropped = [...outer.slice(1), last].map((link): [LocatorLink, Variant] => [link, []]);
   return {
     replaced: [[first, [...scope, named]], ...dropped],
     wrapper: isLabel ? 'label' : 'item',

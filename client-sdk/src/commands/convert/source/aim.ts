@@ -1,6 +1,6 @@
 /** The words of a run, and the names of its values. */
-import type { NamedValue, Run } from './plan.js';
-import type { Step, Supplied } from './steps.js';
+import type { NamedValue, ActionRun } from './plan.js';
+import type { ConvertibleStatement, Supplied } from './steps.js';
 
 const IDENTIFIER = /^[A-Za-z]\w*$/;
 
@@ -15,7 +15,7 @@ function isSameValue(one: Supplied, other: Supplied): boolean {
   return one === other || (isRepeatable && one.expression.code === other.expression.code);
 }
 
-export function aimOf(steps: Step[]): Pick<Run, 'parts' | 'values' | 'origins'> {
+export function aimOf(steps: ConvertibleStatement[]): Pick<ActionRun, 'parts' | 'values' | 'origins'> {
   const actions = steps.flatMap((step) => step.actions);
   const words = actions.flatMap((action) => action.words);
   const supplied = words.filter((word) => typeof word !== 'string');

@@ -4,7 +4,7 @@ import * as t from '@babel/types';
 import { nameOfFunction } from '../../../codemod/source/classes.js';
 import { calleesOf } from '../../../codemod/source/origins.js';
 import type { Suite } from '../../../codemod/source/script.js';
-import { callOf, child, children, isCall, keyedBy, type Call } from '../../../codemod/source/syntax.js';
+import { callOf, child, children, isCall, keyedBy, type CallPath } from '../../../codemod/source/syntax.js';
 import { isLocating } from './locators.js';
 import type { StayReason } from './plan.js';
 import { bare, within } from './statements.js';
@@ -16,17 +16,17 @@ export interface Caller {
   /** The test's function. */
   test: NodePath;
   /** The calls that the script shows to be actions. */
-  actions: Call[];
+  actions: CallPath[];
 }
 
-function callersOf(suite: Suite, helper: NodePath): Call[] {
+function callersOf(suite: Suite, helper: NodePath): CallPath[] {
   const name = nameOfFunction(helper);
   const calls = (name ? suite.mentionsOf(name) : []).flatMap((mention) => callOf(keyedBy(mention) ?? mention) ?? []);
   return calls.filter((call) => calleesOf(suite, call).functions.some(({ node }) => node === helper.node));
 }
 
 function isShared(caller: Caller, helper: NodePath, depth: number): boolean {
-  const isForeign = (call: Call): boolean => {
+  const isForeign = (call: CallPath): boolean => {
     if (call.findParent(({ node }) => node === caller.test.node)) return false;
     const outer = call.getFunctionParent();
     return !outer || !nameOfFunction(outer) || depth >= MAX_DEPTH || isShared(caller, outer, depth + 1);
@@ -52,7 +52,7 @@ function reasonOfStatement(caller: Caller, statement: NodePath, depth: number): 
 }
 
 /** Nothing if only this test calls the helper, and it is a plain list of actions. */
-export function reasonOfHelper(caller: Caller, call: Call, depth = 0): StayReason | undefined {
+export function reasonOfHelper(caller: Caller, call: CallPath, depth = 0): StayReason | undefined {
   const { functions } = calleesOf(caller.suite, call);
   if (functions.some((each) => isShared(caller, each, 0))) return 'shared-helper';
   const [helper] = functions;

@@ -13,7 +13,7 @@ export const OURS = '@decision-broker/playwright';
 export const PLAYWRIGHT = /^(@playwright\/test|playwright\/test)$/;
 
 /** A statement that takes names from a module. */
-interface Taking {
+interface ImportStatement {
   statement: NodePath;
   items: NodePath[];
 }
@@ -22,7 +22,7 @@ function nameOf(item: NodePath): unknown {
   return t.isObjectProperty(item.node) ? keyOf(item) : takenBy(item)[0];
 }
 
-function takingOf(specifier: NodePath): Taking {
+function takingOf(specifier: NodePath): ImportStatement {
   const statement = specifier.find(({ parent }) => t.isProgram(parent)) as NodePath;
   if ('specifiers' in statement.node) return { statement, items: children(statement, 'specifiers') };
   const declarator = specifier.parentPath?.parentPath;

@@ -6,7 +6,7 @@ import { isRefused, refuse } from '../../../codemod/source/refusal.js';
 import { child, rangeOf } from '../../../codemod/source/syntax.js';
 import type { Location } from '../../../playwright/calls.js';
 import { withIntent } from './parameter.js';
-import type { Brief, Rewritten, Run } from './plan.js';
+import type { Brief, Rewritten, ActionRun } from './plan.js';
 import { intentFor } from './print.js';
 import { withOurTest } from './reach.js';
 import { holds, statementsOf, testFunctionAt } from './statements.js';
@@ -33,12 +33,12 @@ function moved(history: History, offset: number): number {
 function rewriteFile(
   sources: Sources,
   file: string,
-  runs: Run[],
+  runs: ActionRun[],
   briefs: ReadonlyMap<string, Brief>,
 ): Rewritten | Refused {
   const suite = sources.suite();
   const script = suite.script(file);
-  const intents = new Map<Run, Splice>();
+  const intents = new Map<ActionRun, Splice>();
   const splices: Splice[] = [];
   for (const run of runs) {
     const test = testFunctionAt(suite, run.test);
@@ -79,7 +79,7 @@ function rewriteFile(
 /** `sources` are those that the runs were planned on. */
 export function rewrite(
   sources: Sources,
-  runs: Run[],
+  runs: ActionRun[],
   briefs: ReadonlyMap<string, Brief> = new Map(),
 ): Rewritten | Refused {
   const files = new Set(runs.map(({ test }) => test.file));
@@ -107,7 +107,7 @@ export function rewrite(
 }
 
 /** The run whose intent holds a frame of the stack, which is in the rewritten source. */
-export function runAt({ sources, intents }: Rewritten, stack: Location[]): Run | undefined {
+export function runAt({ sources, intents }: Rewritten, stack: Location[]): ActionRun | undefined {
   const isIn = ({ run, range }: Rewritten['intents'][number], { file, line, column }: Location): boolean => {
     const start = run.at.file === file ? offsetAt(sources.textOf(file), line, column) : -1;
     return holds(range, { start, end: start + 1 });

@@ -52,7 +52,7 @@ export function rootOf(path: NodePath | undefined, depth = 0): NodePath | undefi
 }
 
 /** Tells whether an aim, which is fixed text, can stand for the code. `named` is the code of the values that the aim names. */
-export class Fixedness {
+export class ConstantCheck {
   constructor(
     private readonly suite: Suite,
     private readonly named: string[],

@@ -8,7 +8,7 @@
  *
  * Every location is in `reached.sources`, except those given to `withOurTest`. `Sources.original` maps them back.
  */
-import type { Obstacle } from '../../../codemod/conversion-protocol.js';
+import type { PhraseProblem } from '../../../codemod/conversion-protocol.js';
 import type { Range, Refused, Sources } from '../../../codemod/source/index.js';
 import type { Location } from '../../../playwright/calls.js';
 
@@ -19,7 +19,7 @@ export interface Reached {
 }
 
 export type StayReason =
-  | Obstacle
+  | PhraseProblem
   /** In a hook or a fixture. */
   | 'set-up'
   | 'evaluate'
@@ -56,7 +56,7 @@ export interface NamedValue {
 }
 
 /** Consecutive actions and the assertions after them, which become one intent. */
-export interface Run {
+export interface ActionRun {
   /** Unique among all runs of one `Sources`. */
   id: string;
   test: Location;
@@ -76,8 +76,8 @@ export interface Run {
   assertions: Range[];
 }
 
-export interface Plan {
-  runs: Run[];
+export interface ConversionPlan {
+  runs: ActionRun[];
   /** Each action, and each `evaluate`, that stays code. */
   stayed: Stayed[];
 }
@@ -93,7 +93,7 @@ export interface Rewritten {
   /** With the edits of `withOurTest` only where a run needs them. */
   sources: Sources;
   /** Where each run's intent is in `sources`. */
-  intents: { run: Run; range: Range }[];
+  intents: { run: ActionRun; range: Range }[];
 }
 
 export const EXPLANATIONS: Record<StayReason, string> = {

@@ -6,7 +6,7 @@ import { printValue } from '../../../codemod/source/print.js';
 import { scriptOf } from '../../../codemod/source/script.js';
 import { quoteAt, spliceAt } from '../../../codemod/source/splices.js';
 import { child, rangeOf, sourceOf } from '../../../codemod/source/syntax.js';
-import type { Brief, NamedValue, Run } from './plan.js';
+import type { Brief, NamedValue, ActionRun } from './plan.js';
 import { awaitedCall, hasCommentIn, holds, within } from './statements.js';
 import { indentOf, lineBreakOf, semicolonOf, unitOf } from './style.js';
 
@@ -76,7 +76,7 @@ function entryOf(name: string, code: string): string {
   return name === code ? name : `${name}: ${code}`;
 }
 
-function optionsOf(layout: Layout, run: Run, brief: Brief | undefined): string[] {
+function optionsOf(layout: Layout, run: ActionRun, brief: Brief | undefined): string[] {
   const texts = (name: string, items: string[]): string[] =>
     items.length > 0
       ? [
@@ -106,7 +106,7 @@ function callOf(layout: Layout, name: string, aim: string | string[], options: s
 }
 
 /** `statements` are those of the run's test. */
-export function intentFor(run: Run, statements: NodePath[], name: string, brief?: Brief): Splice {
+export function intentFor(run: ActionRun, statements: NodePath[], name: string, brief?: Brief): Splice {
   const among = (ranges: Range[]): NodePath[] =>
     statements.filter((statement) => ranges.some((range) => holds(range, rangeOf(statement))));
   const [actions, assertions] = [among(run.actions), among(run.assertions)];

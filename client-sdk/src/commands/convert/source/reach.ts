@@ -25,20 +25,20 @@ const MODIFIERS = /^(only|skip|fixme|fail|slow)$/;
 const MAX_DEPTH = 40;
 
 /** Where a `test` comes from. `base` is the first expression on its way that is extended or merged. */
-type Lineage = 'ours' | { specifier?: NodePath<t.StringLiteral>; base?: NodePath };
+type TestOrigin = 'ours' | { specifier?: NodePath<t.StringLiteral>; base?: NodePath };
 
-function either(lineages: Lineage[]): Lineage {
-  const known = lineages.find((each) => each !== 'ours' && (each.base ?? each.specifier));
-  return lineages.includes('ours') ? 'ours' : (known ?? {});
+function either(testOrigins: TestOrigin[]): TestOrigin {
+  const known = testOrigins.find((each) => each !== 'ours' && (each.base ?? each.specifier));
+  return testOrigins.includes('ours') ? 'ours' : (known ?? {});
 }
 
-function lineageOf(suite: Suite, written: NodePath, keys: Key[], depth: number): Lineage {
+function testOriginOf(suite: Suite, written: NodePath, keys: Key[], depth: number): TestOrigin {
   if (depth > MAX_DEPTH) return {};
   const path = bare(written);
-  const follow = (next: NodePath, nextKeys = keys): Lineage => lineageOf(suite, next, nextKeys, depth + 1);
-  const based = (base: NodePath): Lineage => {
-    const lineage = follow(base, []);
-    return lineage === 'ours' ? lineage : { ...lineage, base: lineage.base ?? base };
+  const follow = (next: NodePath, nextKeys = keys): TestOrigin => testOriginOf(suite, next, nextKeys, depth + 1);
+  const based = (base: NodePath): TestOrigin => {
+    const origin = follow(base, []);
+    return origin === 'ours' ? origin : { ...origin, base: origin.base ?? base };
   };
 
   const specifier = scriptOf(path).specifiers.find(
@@ -78,10 +78,10 @@ function splicesFor(suite: Suite, test: Location): Splice[] | Refused {
   const [call] = callsOfFrame(suite, test);
   let callee = call && bare(child(call, 'callee'));
   while (callee && isMember(callee) && MODIFIERS.test(String(keyOf(callee)))) callee = child(callee, 'object');
-  const lineage = callee ? lineageOf(suite, callee, [], 0) : {};
-  if (lineage === 'ours') return [];
+  const origin = callee ? testOriginOf(suite, callee, [], 0) : {};
+  if (origin === 'ours') return [];
 
-  const { specifier, base } = lineage;
+  const { specifier, base } = origin;
   const isInFixtures = base && scriptOf(base).file !== test.file;
   const changed =
     specifier && PLAYWRIGHT.test(specifier.node.value) && !isInFixtures ? changedImport(specifier) : undefined;

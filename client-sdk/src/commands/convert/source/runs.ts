@@ -1,33 +1,33 @@
 /** Gathers a test's consecutive steps into runs, and lists what stays. */
 import type { NodePath } from '@babel/traverse';
-import type { Script, ScriptedCall } from '../../../codemod/conversion-protocol.js';
+import type { RecordedScript, ScriptedCall } from '../../../codemod/conversion-protocol.js';
 import type { Sources } from '../../../codemod/source/index.js';
 import { rangeOf } from '../../../codemod/source/syntax.js';
 import type { Location } from '../../../playwright/calls.js';
 import { aimOf } from './aim.js';
 import { takesIntent } from './parameter.js';
-import type { Plan, Run, Stayed, StayReason } from './plan.js';
+import type { ConversionPlan, ActionRun, Stayed, StayReason } from './plan.js';
 import { hasCommentIn, isAssertion, locationOf, testFunctionAt } from './statements.js';
-import { Reading, type Step } from './steps.js';
+import { ScriptSteps, type ConvertibleStatement } from './steps.js';
 
 /** Well below the broker's default limits on an attempt's steps and time. */
 const MAX_ACTIONS = 12;
 const EVALUATES = /^(\$\$?eval|evaluate\w*)$/;
 
 /** One statement, as each script has it. */
-type Agreed = [Step, ...Step[]];
+type Agreed = [ConvertibleStatement, ...ConvertibleStatement[]];
 
-function agree(readings: Reading[], statement: NodePath): Agreed | StayReason | undefined {
+function agree(readings: ScriptSteps[], statement: NodePath): Agreed | StayReason | undefined {
   const outcomes = readings.map((reading) => reading.stepOf(statement));
   const reason = outcomes.find((outcome) => typeof outcome === 'string');
   const [first, ...others] = outcomes.filter((outcome) => typeof outcome === 'object');
   if (reason || !first) return reason;
-  const wording = (step: Step): string => JSON.stringify([aimOf([step]), step.page]);
+  const wording = (step: ConvertibleStatement): string => JSON.stringify([aimOf([step]), step.page]);
   const isSame = others.length === readings.length - 1 && others.every((other) => wording(other) === wording(first));
   return isSame ? [first, ...others] : 'varies';
 }
 
-function continues(steps: Step[], next: Step): boolean {
+function continues(steps: ConvertibleStatement[], next: ConvertibleStatement): boolean {
   const last = steps.at(-1);
   if (!last || last.statement.getNextSibling().node !== next.statement.node || last.page !== next.page) return false;
   const gap = { start: rangeOf(last.statement).end, end: rangeOf(next.statement).start };
@@ -37,16 +37,16 @@ function continues(steps: Step[], next: Step): boolean {
   return isStable && actions.length <= MAX_ACTIONS && !hasCommentIn(next.statement, gap);
 }
 
-function assertionsAfter(statement: NodePath, readings: Reading[]): NodePath[] {
+function assertionsAfter(statement: NodePath, readings: ScriptSteps[]): NodePath[] {
   const acts = (each: NodePath): boolean => readings.some((reading) => reading.stepOf(each) !== undefined);
   const following = statement.getAllNextSiblings();
   const end = following.findIndex((each) => !isAssertion(each) || acts(each));
   return end < 0 ? following : following.slice(0, end);
 }
 
-function runOf(test: Location, group: Agreed[], readings: Reading[]): Run {
+function runOf(test: Location, group: Agreed[], readings: ScriptSteps[]): ActionRun {
   const steps = group.map(([step]) => step);
-  const [first, last] = [steps[0], steps.at(-1)] as [Step, Step];
+  const [first, last] = [steps[0], steps.at(-1)] as [ConvertibleStatement, ConvertibleStatement];
   const actions = readings.map((_, script) => group.flatMap((agreed) => agreed[script]?.actions ?? []));
   const at = locationOf(first.statement);
   return {
@@ -64,7 +64,7 @@ function runOf(test: Location, group: Agreed[], readings: Reading[]): Run {
 
 /** `reasonOf` is asked of each action, and gives nothing for one that is converted. */
 function stayedIn(
-  scripts: Script[],
+  scripts: RecordedScript[],
   test: Location,
   reasonOf: (script: number, call: number) => StayReason | undefined,
 ): Stayed[] {
@@ -79,14 +79,14 @@ function stayedIn(
 }
 
 /** `scripts` are those of every test that is declared at `test`: one for each project, and for each turn of a loop. */
-export function planTest(sources: Sources, test: Location, scripts: Script[]): Plan {
+export function planTest(sources: Sources, test: Location, scripts: RecordedScript[]): ConversionPlan {
   const suite = sources.suite();
   const fn = testFunctionAt(suite, test);
   if (!fn || !takesIntent(fn)) return { runs: [], stayed: stayedIn(scripts, test, () => 'declaration') };
   if (scripts.some(({ isCutShort }) => isCutShort))
     return { runs: [], stayed: stayedIn(scripts, test, () => 'cut-short') };
 
-  const readings = scripts.map((script) => new Reading(suite, fn, script));
+  const readings = scripts.map((script) => new ScriptSteps(suite, fn, script));
   const reasons = new Map<NodePath, StayReason>();
   const groups: Agreed[][] = [];
   for (const statement of readings[0]?.statements ?? []) {

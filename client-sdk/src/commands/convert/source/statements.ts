@@ -13,7 +13,7 @@ import {
   keyOf,
   rangeOf,
   wrapped,
-  type Call,
+  type CallPath,
 } from '../../../codemod/source/syntax.js';
 import type { Location } from '../../../playwright/calls.js';
 
@@ -41,7 +41,7 @@ export function locationOf(path: NodePath): Location {
   return { file: scriptOf(path).file, line, column: column + 1 };
 }
 
-export function callsOfFrame(suite: Suite, { file, line, column }: Location): Call[] {
+export function callsOfFrame(suite: Suite, { file, line, column }: Location): CallPath[] {
   const script = suite.script(file);
   return script ? callsAt(script, line, column) : [];
 }
@@ -54,7 +54,7 @@ export function within(path: NodePath): NodePath[] {
 }
 
 /** The function that a test or a step is given, if it is written in the call. */
-export function callbackOf(call: Call): NodePath | undefined {
+export function callbackOf(call: CallPath): NodePath | undefined {
   return children(call, 'arguments').find((argument) => argument.isFunction());
 }
 
@@ -64,13 +64,13 @@ export function testFunctionAt(suite: Suite, test: Location): NodePath | undefin
 }
 
 /** The call in `await call();`. */
-export function awaitedCall(statement: NodePath): Call | undefined {
+export function awaitedCall(statement: NodePath): CallPath | undefined {
   if (!statement.isExpressionStatement() || !t.isAwaitExpression(statement.node.expression)) return undefined;
   const call = bare(child(statement, 'expression'));
   return isCall(call) ? call : undefined;
 }
 
-export function receiverOf(call: Call): NodePath | undefined {
+export function receiverOf(call: CallPath): NodePath | undefined {
   const callee = bare(child(call, 'callee'));
   return isMember(callee) ? bare(child(callee, 'object')) : undefined;
 }

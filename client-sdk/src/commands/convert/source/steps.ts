@@ -1,13 +1,21 @@
 /** Joins a script with the test's statements, and says of each what an intent would do in its place, or why it stays. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { Script, ScriptedCall, TypedValue } from '../../../codemod/conversion-protocol.js';
+import type { RecordedScript, ScriptedCall, TypedValue } from '../../../codemod/conversion-protocol.js';
 import type { Callers, Site } from '../../../codemod/source/origins.js';
 import type { Suite } from '../../../codemod/source/script.js';
-import { calleeName, child, children, keyOf, rangeOf, sourceOf, type Call } from '../../../codemod/source/syntax.js';
+import {
+  calleeName,
+  child,
+  children,
+  keyOf,
+  rangeOf,
+  sourceOf,
+  type CallPath,
+} from '../../../codemod/source/syntax.js';
 import { valueOf } from '../../../codemod/source/texts.js';
 import { reasonOfHelper } from './helpers.js';
-import { Fixedness, isPageFixture, rootOf } from './locators.js';
+import { ConstantCheck, isPageFixture, rootOf } from './locators.js';
 import type { StayReason } from './plan.js';
 import {
   awaitedCall,
@@ -35,27 +43,27 @@ export interface Action {
 }
 
 /** A statement that an intent can stand for. */
-export interface Step {
+export interface ConvertibleStatement {
   statement: NodePath;
   actions: Action[];
   page?: string;
 }
 
-interface Written {
-  call: Call;
+interface CallSite {
+  call: CallPath;
   callers: Callers;
 }
 
-export class Reading {
+export class ScriptSteps {
   readonly statements: NodePath[];
   /** For each call, the statement that made it. A hook's calls have none. */
   private readonly owners: (NodePath | undefined)[];
-  private readonly written: (Written | undefined)[];
+  private readonly written: (CallSite | undefined)[];
 
   constructor(
     private readonly suite: Suite,
     private readonly test: NodePath,
-    readonly script: Script,
+    readonly script: RecordedScript,
   ) {
     this.statements = statementsOf(child(test, 'body'));
     this.owners = script.calls.map(({ stack }) =>
@@ -69,7 +77,7 @@ export class Reading {
   }
 
   /** Nothing for a statement with no action. */
-  stepOf(statement: NodePath): Step | StayReason | undefined {
+  stepOf(statement: NodePath): ConvertibleStatement | StayReason | undefined {
     const made = [...this.owners.keys()].filter((index) => this.owners[index] === statement);
     const acted = made.filter((index) => this.script.calls[index]?.kind === 'action');
     if (acted.length === 0) return undefined;
@@ -90,7 +98,7 @@ export class Reading {
     return { statement, actions, page: page === 'own' ? undefined : sourceOf(page) };
   }
 
-  private find({ stack: [site, ...outer], method }: ScriptedCall): Written | undefined {
+  private find({ stack: [site, ...outer], method }: ScriptedCall): CallSite | undefined {
     const candidates = site ? callsOfFrame(this.suite, site) : [];
     const call = candidates.find((each) => calleeName(each) === method) ?? candidates[0];
     const stack = outer.flatMap((frame) => callsOfFrame(this.suite, frame));
@@ -138,7 +146,7 @@ export class Reading {
   }
 
   /** An earlier action's value, whose expression is evaluated once more. */
-  private borrowed(index: number, statement: NodePath): Supplied | undefined {
+  private earlierValue(index: number, statement: NodePath): Supplied | undefined {
     const supplied = this.suppliedBy(index);
     const isRepeatable =
       supplied?.expression.isStable && variablesOf(supplied.expression).every((each) => isVisibleAt(each, statement));
@@ -153,7 +161,7 @@ export class Reading {
 
     const own = this.suppliedBy(index);
     const words = phrase.words.map((word) =>
-      typeof word === 'string' ? word : word.call === index ? own : this.borrowed(word.call, statement),
+      typeof word === 'string' ? word : word.call === index ? own : this.earlierValue(word.call, statement),
     );
     if (!words.every((word) => word !== undefined) || (phrase.value && !own)) return 'value';
 
@@ -166,7 +174,7 @@ export class Reading {
     };
     if (others.some(hasTimeout)) return 'options';
     const named = words.flatMap((word) => (typeof word === 'string' || word === own ? [] : [word.expression.code]));
-    const fixedness = new Fixedness(this.suite, named);
+    const fixedness = new ConstantCheck(this.suite, named);
     const receiver = receiverOf(written.call);
     const isFixedReceiver = !receiver || fixedness.ofReceiver({ path: receiver, callers: written.callers });
     if (!isFixedReceiver || !others.every((site) => fixedness.ofArgument(site))) return 'computed';

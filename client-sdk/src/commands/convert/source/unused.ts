@@ -2,7 +2,7 @@
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Splice } from '../../../codemod/source/edits.js';
-import type { Script } from '../../../codemod/source/script.js';
+import type { ParsedFile } from '../../../codemod/source/script.js';
 import { child, children, isCall, keyOf, referencesTo, sourceOf } from '../../../codemod/source/syntax.js';
 import { isLocating } from './locators.js';
 import { within } from './statements.js';
@@ -36,14 +36,14 @@ function removalFor(identifier: NodePath): Splice | undefined {
     : undefined;
 }
 
-export function unusedIn(script: Script): NodePath[] {
+export function unusedIn(script: ParsedFile): NodePath[] {
   const identifiers = [...script.names.values()].flat().filter((path) => t.isIdentifier(path.node));
   const declared = identifiers.filter((path) => path.scope.getBinding(sourceOf(path))?.identifier === path.node);
   return declared.filter((path) => referencesTo(path).length === 0);
 }
 
 /** `wasUsed` is asked of each declared identifier that nothing refers to. */
-export function removalsIn(script: Script, wasUsed: (identifier: NodePath) => boolean): Splice[] {
+export function removalsIn(script: ParsedFile, wasUsed: (identifier: NodePath) => boolean): Splice[] {
   const removals = unusedIn(script)
     .filter(wasUsed)
     .flatMap((identifier) => removalFor(identifier) ?? []);

@@ -68,7 +68,7 @@ function isEnvironment(path: NodePath): boolean {
 }
 
 /** What the value is made of: an object's other properties are not among it. */
-function ingredientsOf(path: NodePath): NodePath[] {
+function operandsOf(path: NodePath): NodePath[] {
   if (/^((Optional)?MemberExpression|Identifier)$/.test(path.type) || t.isFunction(path.node)) return [];
   const inner = (t.VISITOR_KEYS[path.type] ?? []).flatMap((key) => [children(path, key)].flat());
   const parts = inner.filter(({ node, key }) => node && key !== 'key');
@@ -95,7 +95,7 @@ function isFromEnvironment(suite: Suite, start: Site): boolean {
     seen.add(site.path.node);
     if (seen.size > MAX_VISITS || readsEnvironment(suite, site)) return true;
     pending.push(...originsOf(suite, site).flatMap(({ trail }) => trail));
-    pending.push(...ingredientsOf(site.path).map((path) => ({ path, callers: site.callers })));
+    pending.push(...operandsOf(site.path).map((path) => ({ path, callers: site.callers })));
   }
   return false;
 }

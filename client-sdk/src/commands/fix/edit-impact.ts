@@ -44,7 +44,7 @@ function holdersIn(file: string, text: string, tests: ListedTest[]): Holder[] {
   }
 }
 
-export class Reach {
+export class EditImpact {
   private readonly root: string;
   private readonly bySpec = new Map<string, ListedTest[]>();
   private readonly holders = new Map<string, Holder[]>();
