@@ -70,7 +70,7 @@ impl Access {
 
 /// On a response: why its request was not let in.
 #[derive(Clone)]
-pub struct Refusal(pub String);
+pub struct AccessDenied(pub String);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScopeError {

@@ -1,7 +1,7 @@
 //! The ledger, traces and tokens over gRPC.
 
 use super::gate::access_of;
-use super::status::Reply;
+use super::status::GrpcResult;
 use crate::access::{self, ScopeError, is_project_name};
 use crate::service::{Broker, now_ms};
 use chrono::{NaiveDate, NaiveTime};
@@ -10,7 +10,7 @@ use decision_broker_proto::v1::{admin_service_server::AdminService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};
 
-pub struct Admin(pub Arc<Broker>);
+pub struct AdminApi(pub Arc<Broker>);
 
 fn only_admin<T>(request: Request<T>) -> Result<T, Status> {
     match access_of(&request)?.role {
@@ -27,8 +27,8 @@ fn first_day(since: &str) -> Result<Option<NaiveDate>, Status> {
 }
 
 #[tonic::async_trait]
-impl AdminService for Admin {
-    async fn get_spend(&self, request: Request<GetSpendRequest>) -> Reply<GetSpendResponse> {
+impl AdminService for AdminApi {
+    async fn get_spend(&self, request: Request<GetSpendRequest>) -> GrpcResult<GetSpendResponse> {
         let access = access_of(&request)?;
         let asked = request.get_ref();
         let since = first_day(&asked.since)?.map(|day| day.to_string());
@@ -42,7 +42,10 @@ impl AdminService for Admin {
         ))
     }
 
-    async fn list_claims(&self, request: Request<ListClaimsRequest>) -> Reply<ListClaimsResponse> {
+    async fn list_claims(
+        &self,
+        request: Request<ListClaimsRequest>,
+    ) -> GrpcResult<ListClaimsResponse> {
         let access = access_of(&request)?;
         let asked = request.get_ref();
         let since = first_day(&asked.since)?.unwrap_or_default();
@@ -57,7 +60,7 @@ impl AdminService for Admin {
         }))
     }
 
-    async fn get_trace(&self, request: Request<GetTraceRequest>) -> Reply<GetTraceResponse> {
+    async fn get_trace(&self, request: Request<GetTraceRequest>) -> GrpcResult<GetTraceResponse> {
         let access = access_of(&request)?;
         self.0.journal.flush().await;
         let trace = self
@@ -76,7 +79,7 @@ impl AdminService for Admin {
     async fn create_token(
         &self,
         request: Request<CreateTokenRequest>,
-    ) -> Reply<CreateTokenResponse> {
+    ) -> GrpcResult<CreateTokenResponse> {
         let asked = only_admin(request)?;
         if !is_project_name(&asked.project) {
             return Err(ScopeError::BadName.into());
@@ -100,7 +103,10 @@ impl AdminService for Admin {
         }))
     }
 
-    async fn list_tokens(&self, request: Request<ListTokensRequest>) -> Reply<ListTokensResponse> {
+    async fn list_tokens(
+        &self,
+        request: Request<ListTokensRequest>,
+    ) -> GrpcResult<ListTokensResponse> {
         only_admin(request)?;
         Ok(Response::new(ListTokensResponse {
             tokens: self.0.store.tokens().await?,
@@ -110,7 +116,7 @@ impl AdminService for Admin {
     async fn revoke_token(
         &self,
         request: Request<RevokeTokenRequest>,
-    ) -> Reply<RevokeTokenResponse> {
+    ) -> GrpcResult<RevokeTokenResponse> {
         let mut id = label(&only_admin(request)?.id, 100);
         // Whoever has leaked a token has its secret to hand, rather than its id.
         if id.starts_with(access::TOKEN_PREFIX) {

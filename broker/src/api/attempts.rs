@@ -1,6 +1,8 @@
 //! The `Attempt` call: one task per stream, so that nothing one worker does can hold up another.
 
-use super::{conversation, gate::access_of, link::Link};
+use super::attempt_stream::AttemptStream;
+use super::conversation;
+use super::gate::access_of;
 use crate::service::Broker;
 use decision_broker_proto::v1::{
     AttemptRequest, AttemptResponse, attempt_service_server::AttemptService,
@@ -10,10 +12,10 @@ use tonic::{Request, Response, Status, Streaming, codegen::BoxStream};
 
 const MAX_OPEN_ATTEMPTS: usize = 20_000;
 
-pub struct Attempts(pub Arc<Broker>);
+pub struct AttemptsApi(pub Arc<Broker>);
 
 #[tonic::async_trait]
-impl AttemptService for Attempts {
+impl AttemptService for AttemptsApi {
     type AttemptStream = BoxStream<AttemptResponse>;
 
     async fn attempt(
@@ -33,7 +35,8 @@ impl AttemptService for Attempts {
             .get()
             .cloned()
             .ok_or_else(|| Status::internal("the request has no meter"))?;
-        let (link, responses) = Link::new(request.into_inner(), broker.room.clone(), meter);
+        let (link, responses) =
+            AttemptStream::new(request.into_inner(), broker.memory.clone(), meter);
         broker
             .attempts
             .spawn(conversation::hold(broker.clone(), access, parent, link));

@@ -1,7 +1,7 @@
 //! Shorter aims over gRPC.
 
 use super::gate::access_of;
-use super::status::Reply;
+use super::status::GrpcResult;
 use crate::service::{self, Broker, NoBrief};
 use crate::wire;
 use decision_broker_engine::convert::brief::{Brief, Steps};
@@ -9,11 +9,14 @@ use decision_broker_proto::v1::{brief_service_server::BriefService, *};
 use std::sync::Arc;
 use tonic::{Request, Response, Status};
 
-pub struct Briefs(pub Arc<Broker>);
+pub struct BriefApi(pub Arc<Broker>);
 
 #[tonic::async_trait]
-impl BriefService for Briefs {
-    async fn get_models(&self, request: Request<GetModelsRequest>) -> Reply<GetModelsResponse> {
+impl BriefService for BriefApi {
+    async fn get_models(
+        &self,
+        request: Request<GetModelsRequest>,
+    ) -> GrpcResult<GetModelsResponse> {
         access_of(&request)?;
         let no_price = self.0.config.require_llm_price().err();
         Ok(Response::new(GetModelsResponse {
@@ -23,7 +26,10 @@ impl BriefService for Briefs {
         }))
     }
 
-    async fn write_brief(&self, request: Request<WriteBriefRequest>) -> Reply<WriteBriefResponse> {
+    async fn write_brief(
+        &self,
+        request: Request<WriteBriefRequest>,
+    ) -> GrpcResult<WriteBriefResponse> {
         let access = access_of(&request)?;
         let WriteBriefRequest { run, test, parts } = request.into_inner();
         let steps = Steps::new(parts).map_err(|bad| Status::invalid_argument(bad.to_string()))?;

@@ -1,8 +1,10 @@
-//! Carries one attempt's messages between its stream and its pursuit.
+//! Carries one attempt's messages between its stream and its session.
 
-use super::link::{Link, Over};
+use super::attempt_stream::{AttemptStream, Over};
 use crate::access::{Access, REVOKED};
-use crate::service::{BeginError, Broker, Pursuit, Request, Resumption, heavy_if_large};
+use crate::service::{
+    AttemptRequest, AttemptSession, BeginError, Broker, Resumption, blocking_if_large,
+};
 use crate::wire;
 use decision_broker_engine::attempt::{Effect, Event, Expected, Outcome};
 use decision_broker_proto::v1::attempt_response::Message as Response;
@@ -16,24 +18,24 @@ use uuid::Uuid;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut link: Link) {
+pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut stream: AttemptStream) {
     let handing_over = &broker.handing_over;
     let token_id = access.token_id.clone();
     // The rarer steps are boxed, so that an open attempt does not carry their size.
-    let beginning = Box::pin(begin(broker.clone(), access, &parent, &mut link));
-    let mut pursuit = match handing_over.run_until_cancelled(beginning).await {
-        Some(Ok(pursuit)) => pursuit,
+    let beginning = Box::pin(begin(broker.clone(), access, &parent, &mut stream));
+    let mut session = match handing_over.run_until_cancelled(beginning).await {
+        Some(Ok(session)) => session,
         Some(Err(Over::Gone)) => return,
-        Some(Err(Over::Refused(status))) => return link.refuse(status).await,
-        None => return link.refuse(stopping()).await,
+        Some(Err(Over::Refused(status))) => return stream.refuse(status).await,
+        None => return stream.refuse(stopping()).await,
     };
     let ended = tokio::select! {
         biased;
         () = handing_over.cancelled() => None,
         () = broker.revocations.of(&token_id) => Some(Err(Over::Refused(Status::unauthenticated(REVOKED)))),
-        ended = converse(&mut pursuit, &mut link) => Some(ended),
+        ended = converse(&mut session, &mut stream) => Some(ended),
     };
-    Box::pin(conclude(ended, pursuit, link)).await;
+    Box::pin(conclude(ended, session, stream)).await;
 }
 
 fn stopping() -> Status {
@@ -44,9 +46,9 @@ async fn begin(
     broker: Arc<Broker>,
     access: Access,
     parent: &Context,
-    link: &mut Link,
-) -> Result<Pursuit, Over> {
-    let Ok(first) = timeout(START_TIMEOUT, link.receive()).await else {
+    stream: &mut AttemptStream,
+) -> Result<AttemptSession, Over> {
+    let Ok(first) = timeout(START_TIMEOUT, stream.receive()).await else {
         return Err(Over::invalid(
             "no `start` arrived; send it as soon as the stream opens",
         ));
@@ -56,12 +58,12 @@ async fn begin(
         Message::GiveUp(_) => return Err(Over::invalid("the first message must be `start`")),
         other => return Err(wire::attempt::out_of_order(Expected::Start, &other).into()),
     };
-    let refusal = match Pursuit::begin(broker, access, parent, request).await {
-        Ok(pursuit) => return Ok(pursuit),
+    let refusal = match AttemptSession::begin(broker, access, parent, request).await {
+        Ok(session) => return Ok(session),
         Err(BeginError::Ended(told)) => {
             let (accepted, outcome) = *told;
-            link.send(Response::Accepted(accepted)).await?;
-            link.send(Response::Outcome(outcome)).await?;
+            stream.send(Response::Accepted(accepted)).await?;
+            stream.send(Response::Outcome(outcome)).await?;
             return Err(Over::Gone);
         }
         Err(refusal) => refusal,
@@ -75,9 +77,9 @@ async fn begin(
     Err(Over::Refused(Status::new(code, refusal.to_string())))
 }
 
-fn request(mut start: v1::Start) -> Result<Request, Over> {
+fn request(mut start: v1::Start) -> Result<AttemptRequest, Over> {
     let test = start.test.take().unwrap_or_default();
-    Ok(Request {
+    Ok(AttemptRequest {
         retry: test.retry,
         test: wire::test(test),
         run: wire::run(start.run.take()),
@@ -99,60 +101,72 @@ fn resumption(resume: v1::Resume) -> Result<Resumption, Over> {
     })
 }
 
-async fn converse(pursuit: &mut Pursuit, link: &mut Link) -> Result<Box<Outcome>, Over> {
-    link.send(Response::Accepted(pursuit.accepted())).await?;
+async fn converse(
+    session: &mut AttemptSession,
+    stream: &mut AttemptStream,
+) -> Result<Box<Outcome>, Over> {
+    stream.send(Response::Accepted(session.accepted())).await?;
     let mut event = Event::Sent;
     loop {
-        let deadline = pursuit.deadline;
-        let effect = heavy_if_large(link.count_nodes(), || pursuit.handle(event)).await??;
+        let deadline = session.deadline;
+        let effect = blocking_if_large(stream.count_nodes(), || session.handle(event)).await??;
         let performed = match effect {
             Effect::End(outcome) => return Ok(outcome),
-            effect => timeout_at(deadline, perform(effect, pursuit, link)).await,
+            effect => timeout_at(deadline, perform(effect, session, stream)).await,
         };
         event = performed.unwrap_or(Ok(Event::OutOfTime))?;
     }
 }
 
 /// Returns the event that the effect leads to.
-async fn perform(effect: Effect, pursuit: &mut Pursuit, link: &mut Link) -> Result<Event, Over> {
+async fn perform(
+    effect: Effect,
+    session: &mut AttemptSession,
+    stream: &mut AttemptStream,
+) -> Result<Event, Over> {
     let message = match effect {
         Effect::Send(decision) => {
-            let sent = heavy_if_large(link.count_nodes(), || pursuit.record(*decision)).await?;
-            link.send(Response::Decision(sent)).await?;
+            let sent =
+                blocking_if_large(stream.count_nodes(), || session.record(*decision)).await?;
+            stream.send(Response::Decision(sent)).await?;
             return Ok(Event::Sent);
         }
         Effect::Ask(questions) => tokio::select! {
             biased;
-            answered = Box::pin(pursuit.ask(questions)) => return Ok(answered),
-            message = link.interruption() => message?,
+            answered = Box::pin(session.ask(questions)) => return Ok(answered),
+            message = stream.interruption() => message?,
         },
-        Effect::Listen | Effect::End(_) => link.receive().await?,
+        Effect::Listen | Effect::End(_) => stream.receive().await?,
     };
-    let reading = || wire::attempt::event(message, pursuit.expects());
-    Ok(heavy_if_large(link.count_nodes(), reading).await??)
+    let reading = || wire::attempt::event(message, session.expects());
+    Ok(blocking_if_large(stream.count_nodes(), reading).await??)
 }
 
 /// `ended` is `None` if this replica is stopping.
-async fn conclude(ended: Option<Result<Box<Outcome>, Over>>, pursuit: Pursuit, mut link: Link) {
+async fn conclude(
+    ended: Option<Result<Box<Outcome>, Over>>,
+    session: AttemptSession,
+    mut stream: AttemptStream,
+) {
     match ended {
         Some(Ok(outcome)) => {
-            let outcome = pursuit.end(*outcome).await;
+            let outcome = session.end(*outcome).await;
             // A worker that has gone finds the outcome in the store.
-            let _ = link.send(Response::Outcome(outcome)).await;
+            let _ = stream.send(Response::Outcome(outcome)).await;
         }
-        Some(Err(Over::Gone)) => pursuit.lose_worker().await,
-        // It may find room on another stream.
+        Some(Err(Over::Gone)) => session.lose_worker().await,
+        // It may find memory on another stream.
         Some(Err(Over::Refused(status))) if status.code() == Code::ResourceExhausted => {
-            pursuit.lose_worker().await;
-            link.refuse(status).await;
+            session.lose_worker().await;
+            stream.refuse(status).await;
         }
         Some(Err(Over::Refused(status))) => {
-            pursuit.abandon(status.message()).await;
-            link.refuse(status).await;
+            session.abandon(status.message()).await;
+            stream.refuse(status).await;
         }
         None => {
-            pursuit.hand_over();
-            link.refuse(stopping()).await;
+            session.hand_over();
+            stream.refuse(stopping()).await;
         }
     }
 }

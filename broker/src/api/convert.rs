@@ -1,9 +1,9 @@
 //! Putting scripted actions into words over gRPC.
 
+use super::attempt_stream::NODE_BYTES;
 use super::gate::access_of;
-use super::link::NODE_BYTES;
-use super::status::Reply;
-use crate::service::{Broker, heavy};
+use super::status::GrpcResult;
+use crate::service::{Broker, blocking};
 use crate::wire;
 use decision_broker_engine::convert::phrase::phrase;
 use decision_broker_proto::v1::{convert_service_server::ConvertService, *};
@@ -15,7 +15,7 @@ const PAGE_COPIES: usize = 4;
 const MAX_TEXTS: usize = 100;
 const MAX_TEXT_BYTES: usize = 4000;
 
-pub struct Convert(pub Arc<Broker>);
+pub struct ConvertApi(pub Arc<Broker>);
 
 /// Returns how many nodes the page has.
 fn admit(request: &PhraseActionRequest) -> Result<usize, Status> {
@@ -36,16 +36,16 @@ fn admit(request: &PhraseActionRequest) -> Result<usize, Status> {
 }
 
 #[tonic::async_trait]
-impl ConvertService for Convert {
+impl ConvertService for ConvertApi {
     async fn phrase_action(
         &self,
         request: Request<PhraseActionRequest>,
-    ) -> Reply<PhraseActionResponse> {
+    ) -> GrpcResult<PhraseActionResponse> {
         access_of(&request)?;
         let request = request.into_inner();
-        let mut claim = self.0.room.claim();
+        let mut claim = self.0.memory.claim();
         claim.grow(PAGE_COPIES * NODE_BYTES * admit(&request)?)?;
-        let phrasing = heavy(|| {
+        let phrasing = blocking(|| {
             let (observation, scripted) = wire::convert::scripted(request)
                 .ok_or_else(|| Status::invalid_argument("the action has no verb; send one"))?;
             phrase(&observation, &scripted)

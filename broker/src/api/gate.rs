@@ -1,7 +1,7 @@
 //! Lets requests in, on both ports.
 
 use super::systemone::problem;
-use crate::access::{self, Access, Refusal, TOKEN_PREFIX};
+use crate::access::{self, Access, AccessDenied, TOKEN_PREFIX};
 use crate::service::{Broker, Revocations};
 use crate::store::Store;
 use axum::extract::{Request, State};
@@ -196,7 +196,7 @@ pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
     };
     response
         .extensions_mut()
-        .insert(Refusal(refusal.message().into()));
+        .insert(AccessDenied(refusal.message().into()));
     response
 }
 

@@ -1,6 +1,6 @@
-//! Claims room for a request's body as it arrives.
+//! Claims memory for a request's body as it arrives.
 
-use crate::service::{Claim, Room};
+use crate::service::{MemoryBudget, MemoryClaim};
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
@@ -18,7 +18,7 @@ const STREAMS: [&str; 2] = ["/Attempt", "/JudgeInParts"];
 
 /// The claim of a request's body.
 #[derive(Clone)]
-pub struct Meter(Arc<Mutex<Claim>>);
+pub struct Meter(Arc<Mutex<MemoryClaim>>);
 
 impl Meter {
     /// The next message of a stream reuses the buffer of the last.
@@ -34,10 +34,10 @@ fn too_slow() -> Status {
     ))
 }
 
-/// The body fails with a `Status` if there is no room, or if it is too slow.
-pub async fn meter(State(room): State<Room>, request: Request, next: Next) -> Response {
+/// The body fails with a `Status` if there is no memory, or if it is too slow.
+pub async fn meter(State(memory): State<MemoryBudget>, request: Request, next: Next) -> Response {
     let (mut head, body) = request.into_parts();
-    let meter = Meter(Arc::new(Mutex::new(room.claim())));
+    let meter = Meter(Arc::new(Mutex::new(memory.claim())));
     // A stream has a clock of its own.
     let is_stream = STREAMS.iter().any(|name| head.uri.path().ends_with(name));
     let deadline = (!is_stream).then(|| Instant::now() + BODY_TIME);

@@ -1,12 +1,12 @@
 //! The gRPC services and HTTP routes: authenticate, convert, call.
 
 mod admin;
+mod attempt_stream;
 mod attempts;
 mod brief;
 mod conversation;
 mod convert;
 mod gate;
-mod link;
 mod meter;
 mod routes;
 mod sightings;
@@ -39,28 +39,28 @@ const MAX_JUDGE_BYTES: usize = 64 << 20;
 /// The gRPC services that need an `Access`.
 pub fn services(broker: &Arc<Broker>) -> Routes {
     let services = Routes::new(
-        AttemptServiceServer::new(attempts::Attempts(broker.clone()))
+        AttemptServiceServer::new(attempts::AttemptsApi(broker.clone()))
             .max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
-    .add_service(BriefServiceServer::new(brief::Briefs(broker.clone())))
-    .add_service(AdminServiceServer::new(admin::Admin(broker.clone())))
+    .add_service(BriefServiceServer::new(brief::BriefApi(broker.clone())))
+    .add_service(AdminServiceServer::new(admin::AdminApi(broker.clone())))
     .add_service(
-        ConvertServiceServer::new(convert::Convert(broker.clone()))
+        ConvertServiceServer::new(convert::ConvertApi(broker.clone()))
             .max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
-    .add_service(RouteServiceServer::new(routes::Routes(broker.clone())))
+    .add_service(RouteServiceServer::new(routes::RoutesApi(broker.clone())))
     .add_service(
-        SightingServiceServer::new(sightings::Sightings(broker.clone()))
+        SightingServiceServer::new(sightings::SightingsApi(broker.clone()))
             .max_decoding_message_size(MAX_MESSAGE_BYTES),
     )
     .add_service(
-        VerdictServiceServer::new(verdicts::Verdicts(broker.clone()))
+        VerdictServiceServer::new(verdicts::VerdictsApi(broker.clone()))
             .max_decoding_message_size(MAX_JUDGE_BYTES),
     );
     services
         .into_axum_router()
         .layer(middleware::from_fn_with_state(
-            broker.room.clone(),
+            broker.memory.clone(),
             meter::meter,
         ))
         .into()
@@ -69,13 +69,13 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
 pub async fn grpc(broker: &Arc<Broker>, gate: Gate) -> anyhow::Result<Router> {
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter
-        .set_serving::<AttemptServiceServer<attempts::Attempts>>()
+        .set_serving::<AttemptServiceServer<attempts::AttemptsApi>>()
         .await;
     let draining = broker.draining.clone();
     tokio::spawn(async move {
         draining.cancelled().await;
         reporter
-            .set_not_serving::<AttemptServiceServer<attempts::Attempts>>()
+            .set_not_serving::<AttemptServiceServer<attempts::AttemptsApi>>()
             .await;
         reporter
             .set_service_status("", tonic_health::ServingStatus::NotServing)
@@ -105,7 +105,7 @@ pub fn http(
     pages: Router<Arc<Broker>>,
     recorder: PrometheusHandle,
 ) -> Router {
-    systemone::routes(broker.room.clone())
+    systemone::routes(broker.memory.clone())
         .merge(pages)
         .route("/metrics", get(scrape).layer(Extension(recorder)))
         .layer(middleware::from_fn_with_state(Arc::new(gate), gate::guard))

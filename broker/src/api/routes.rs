@@ -1,8 +1,8 @@
 //! Confirming, listing and forgetting routes over gRPC.
 
 use super::gate::access_of;
-use super::status::Reply;
-use crate::service::{Broker, Learned, now_ms};
+use super::status::GrpcResult;
+use crate::service::{Broker, PricedRoute, now_ms};
 use crate::store::{RouteQuery, RunKey};
 use crate::wire::{self, branch_name};
 use decision_broker_engine::route::{self, Route, export};
@@ -15,7 +15,7 @@ const MAX_ROUTES_OF_A_TEST: usize = 200;
 /// A worker waits five seconds for its confirmation.
 const LOOKUP: Duration = Duration::from_secs(3);
 
-pub struct Routes(pub Arc<Broker>);
+pub struct RoutesApi(pub Arc<Broker>);
 
 fn unknown(id: &str) -> Status {
     Status::not_found(format!(
@@ -25,11 +25,11 @@ fn unknown(id: &str) -> Status {
 }
 
 #[tonic::async_trait]
-impl RouteService for Routes {
+impl RouteService for RoutesApi {
     async fn confirm_routes(
         &self,
         request: Request<ConfirmRoutesRequest>,
-    ) -> Reply<ConfirmRoutesResponse> {
+    ) -> GrpcResult<ConfirmRoutesResponse> {
         let access = access_of(&request)?;
         let ConfirmRoutesRequest {
             run,
@@ -44,7 +44,8 @@ impl RouteService for Routes {
                 "confirm at most {MAX_ROUTES_OF_A_TEST} routes at a time"
             )));
         }
-        let parsed: Option<Vec<Learned>> = routes.iter().map(|json| Learned::parse(json)).collect();
+        let parsed: Option<Vec<PricedRoute>> =
+            routes.iter().map(|json| PricedRoute::parse(json)).collect();
         let parsed = parsed.ok_or_else(|| {
             Status::invalid_argument(
                 "a route is not one that a broker sent; pass each outcome's `route` back unchanged",
@@ -54,7 +55,7 @@ impl RouteService for Routes {
         let branch = &run.branch;
         let since_ms = now_ms() - self.0.config.retention.routes.as_millis() as i64;
         let mut stored = 0;
-        for Learned { route, cost } in &parsed {
+        for PricedRoute { route, cost } in &parsed {
             if keep_existing {
                 let ids = [branch, &run.base_branch].map(|on| route.id(&access.project, on));
                 let existing = self
@@ -87,17 +88,20 @@ impl RouteService for Routes {
     async fn withdraw_routes(
         &self,
         request: Request<WithdrawRoutesRequest>,
-    ) -> Reply<WithdrawRoutesResponse> {
+    ) -> GrpcResult<WithdrawRoutesResponse> {
         let access = access_of(&request)?;
         let WithdrawRoutesRequest { run, test } = request.into_inner();
         let test = test.ok_or_else(|| Status::invalid_argument("send the `test` that failed"))?;
         let failed = wire::test(test).full_name();
         let run = RunKey::new(&access, &wire::run(run).id);
-        self.0.provisional.withdraw(&run, |test| test == failed);
+        self.0.lent_routes.withdraw(&run, |test| test == failed);
         Ok(Response::new(WithdrawRoutesResponse {}))
     }
 
-    async fn list_routes(&self, request: Request<ListRoutesRequest>) -> Reply<ListRoutesResponse> {
+    async fn list_routes(
+        &self,
+        request: Request<ListRoutesRequest>,
+    ) -> GrpcResult<ListRoutesResponse> {
         let access = access_of(&request)?;
         let asked = request.get_ref();
         let branch = asked.branch.as_deref().map(branch_name);
@@ -110,7 +114,7 @@ impl RouteService for Routes {
         Ok(Response::new(ListRoutesResponse { routes }))
     }
 
-    async fn get_route(&self, request: Request<GetRouteRequest>) -> Reply<GetRouteResponse> {
+    async fn get_route(&self, request: Request<GetRouteRequest>) -> GrpcResult<GetRouteResponse> {
         let access = access_of(&request)?;
         let id = label(&request.get_ref().id, 64);
         let (summary, body) = self
@@ -142,7 +146,7 @@ impl RouteService for Routes {
     async fn forget_route(
         &self,
         request: Request<ForgetRouteRequest>,
-    ) -> Reply<ForgetRouteResponse> {
+    ) -> GrpcResult<ForgetRouteResponse> {
         let access = access_of(&request)?;
         let id = label(&request.get_ref().id, 64);
         if access.is_read_only() {
@@ -154,7 +158,7 @@ impl RouteService for Routes {
             return Err(unknown(&id));
         }
         self.0.routes.forget(&id);
-        self.0.provisional.forget(&id);
+        self.0.lent_routes.forget(&id);
         Ok(Response::new(ForgetRouteResponse {}))
     }
 }

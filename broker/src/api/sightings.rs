@@ -1,11 +1,11 @@
 //! Keeping and finding sightings over gRPC.
 
 use super::gate::access_of;
-use super::status::Reply;
-use crate::service::{self, Broker, heavy_if_large};
+use super::status::GrpcResult;
+use crate::service::{self, Broker, blocking_if_large};
 use crate::wire::{self, sighting::ELEMENT_BYTES};
 use decision_broker_engine::protocol::TestId;
-use decision_broker_engine::verdict::sighted;
+use decision_broker_engine::verdict::sightings;
 use decision_broker_proto::v1::{sighting_service_server::SightingService, *};
 use prost::Message;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ const MAX_ELEMENTS: usize = 100_000;
 /// So many of the largest sightings fit the 4 MiB that gRPC clients accept.
 const MAX_STEPS: usize = 60;
 
-pub struct Sightings(pub Arc<Broker>);
+pub struct SightingsApi(pub Arc<Broker>);
 
 fn named(test: Option<Test>) -> Result<TestId, Status> {
     let test = test.filter(|test| !test.title.is_empty() || !test.file.is_empty());
@@ -49,11 +49,11 @@ fn admit(sightings: &[Sighting]) -> Result<usize, Status> {
 }
 
 #[tonic::async_trait]
-impl SightingService for Sightings {
+impl SightingService for SightingsApi {
     async fn keep_sightings(
         &self,
         request: Request<KeepSightingsRequest>,
-    ) -> Reply<KeepSightingsResponse> {
+    ) -> GrpcResult<KeepSightingsResponse> {
         let access = access_of(&request)?;
         let KeepSightingsRequest {
             run,
@@ -61,12 +61,12 @@ impl SightingService for Sightings {
             sightings,
         } = request.into_inner();
         let test = named(test)?;
-        let mut claim = self.0.room.claim();
+        let mut claim = self.0.memory.claim();
         let elements = admit(&sightings)?;
         claim.grow(ELEMENT_BYTES * elements)?;
-        let writing = heavy_if_large(elements, || {
+        let writing = blocking_if_large(elements, || {
             let sightings = sightings.into_iter().filter_map(wire::sighting::sighting);
-            sighted::to_json(&sightings.collect::<Vec<_>>())
+            sightings::to_json(&sightings.collect::<Vec<_>>())
         });
         let body = writing.await?;
         service::keep_sightings(&self.0, &access, &wire::run(run), &test, &body).await?;
@@ -76,7 +76,7 @@ impl SightingService for Sightings {
     async fn find_sightings(
         &self,
         request: Request<FindSightingsRequest>,
-    ) -> Reply<FindSightingsResponse> {
+    ) -> GrpcResult<FindSightingsResponse> {
         let access = access_of(&request)?;
         let FindSightingsRequest { run, test, steps } = request.into_inner();
         let test = named(test)?;

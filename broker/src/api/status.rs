@@ -1,11 +1,11 @@
 //! The gRPC status of each error.
 
 use crate::access::ScopeError;
-use crate::service::{Busy, JudgeError, NoRoom, RecallError};
+use crate::service::{Busy, JudgeError, MemoryBudgetFull, RecallError};
 use crate::store::StoreError;
 use tonic::{Response, Status};
 
-pub type Reply<T> = Result<Response<T>, Status>;
+pub type GrpcResult<T> = Result<Response<T>, Status>;
 
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
@@ -25,8 +25,8 @@ impl From<RecallError> for Status {
     }
 }
 
-impl From<NoRoom> for Status {
-    fn from(error: NoRoom) -> Self {
+impl From<MemoryBudgetFull> for Status {
+    fn from(error: MemoryBudgetFull) -> Self {
         Status::resource_exhausted(error.to_string())
     }
 }

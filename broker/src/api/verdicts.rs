@@ -2,15 +2,15 @@
 
 use super::gate::access_of;
 use super::meter::Meter;
-use super::status::Reply;
+use super::status::GrpcResult;
 use crate::access::Access;
 use crate::links::run_path;
-use crate::service::{self, Broker, Claim, Hearing, heavy_if_large, now_ms};
+use crate::service::{self, Broker, MemoryClaim, VerdictSession, blocking_if_large, now_ms};
 use crate::store::{Report, RunKey};
 use crate::wire::{self, sighting::ELEMENT_BYTES};
 use decision_broker_engine::protocol;
 use decision_broker_engine::text::label;
-use decision_broker_engine::verdict::render;
+use decision_broker_engine::verdict::report::render;
 use decision_broker_proto::v1::{verdict_service_server::VerdictService, *};
 use prost::Message;
 use std::sync::Arc;
@@ -56,10 +56,10 @@ async fn next_part(
     })
 }
 
-pub struct Verdicts(pub Arc<Broker>);
+pub struct VerdictsApi(pub Arc<Broker>);
 
-impl Verdicts {
-    fn admit(&self, tests: &[TestRecord]) -> Result<Claim, Status> {
+impl VerdictsApi {
+    fn admit(&self, tests: &[TestRecord]) -> Result<MemoryClaim, Status> {
         let failures = tests.iter().filter(|record| record.failed).count();
         if tests.len() > MAX_TESTS || failures > MAX_FAILURES {
             let limits =
@@ -67,7 +67,7 @@ impl Verdicts {
             return Err(Status::invalid_argument(limits));
         }
         let items = |record: &TestRecord| 1 + record.steps.len() + record.page.len() / 4;
-        let mut claim = self.0.room.claim();
+        let mut claim = self.0.memory.claim();
         claim.grow(ITEM_BYTES * tests.iter().map(items).sum::<usize>())?;
         let steps = tests.iter().flat_map(|record| &record.steps);
         claim.grow(ELEMENT_BYTES * steps.map(wire::verdict::count_elements).sum::<usize>())?;
@@ -75,10 +75,14 @@ impl Verdicts {
     }
 
     /// Returns how many new causes the part has.
-    async fn hear(&self, hearing: &mut Hearing<'_>, part: JudgeRequest) -> Result<usize, Status> {
+    async fn add_part(
+        &self,
+        session: &mut VerdictSession<'_>,
+        part: JudgeRequest,
+    ) -> Result<usize, Status> {
         let _claim = self.admit(&part.tests)?;
         let changes = part.changes.into_iter().map(wire::verdict::change);
-        hearing.add_changes(changes.collect()).await?;
+        session.add_changes(changes.collect()).await?;
 
         let with_change = |record: TestRecord| {
             let change = record.change as usize;
@@ -86,18 +90,18 @@ impl Verdicts {
         };
         let items = part.tests.iter().map(count_items).sum();
         let failed = part.tests.into_iter().filter(|record| record.failed);
-        let failures = heavy_if_large(items, || failed.map(with_change).collect()).await?;
-        Ok(hearing.add_failures(failures).await?)
+        let failures = blocking_if_large(items, || failed.map(with_change).collect()).await?;
+        Ok(session.add_failures(failures).await?)
     }
 
     async fn conclude(
         &self,
-        hearing: Hearing<'_>,
+        session: VerdictSession<'_>,
         access: &Access,
         run: &protocol::Run,
         keep_nothing: bool,
     ) -> Result<JudgeResponse, Status> {
-        let (verdicts, errors) = hearing.conclude().await;
+        let (verdicts, errors) = session.conclude().await;
         if !run.id.is_empty() && !keep_nothing {
             service::keep_verdicts(&self.0, access, run, &verdicts, errors).await;
         }
@@ -105,7 +109,7 @@ impl Verdicts {
         let items = verdicts
             .iter()
             .map(|verdict| ITEMS_PER_FAILURE + verdict.tests.len());
-        let writing = heavy_if_large(items.sum(), || JudgeResponse {
+        let writing = blocking_if_large(items.sum(), || JudgeResponse {
             verdicts: verdicts.iter().map(wire::verdict::verdict).collect(),
             text: render::text(&verdicts),
             markdown: render::markdown(&verdicts),
@@ -117,11 +121,11 @@ impl Verdicts {
 }
 
 #[tonic::async_trait]
-impl VerdictService for Verdicts {
+impl VerdictService for VerdictsApi {
     async fn record_results(
         &self,
         request: Request<RecordResultsRequest>,
-    ) -> Reply<RecordResultsResponse> {
+    ) -> GrpcResult<RecordResultsResponse> {
         let access = access_of(&request)?;
         let asked = request.into_inner();
         let _claim = self.admit(&asked.tests)?;
@@ -129,7 +133,7 @@ impl VerdictService for Verdicts {
             let limits = format!("`shard` must be at most `shards`, and that at most {MAX_SHARDS}");
             return Err(Status::invalid_argument(limits));
         }
-        let reading = heavy_if_large(asked.tests.iter().map(count_items).sum(), || {
+        let reading = blocking_if_large(asked.tests.iter().map(count_items).sum(), || {
             let tests: Vec<_> = asked.tests.into_iter().map(wire::verdict::record).collect();
             (service::results_of(&tests), tests)
         });
@@ -155,7 +159,7 @@ impl VerdictService for Verdicts {
     async fn find_successor(
         &self,
         request: Request<FindSuccessorRequest>,
-    ) -> Reply<FindSuccessorResponse> {
+    ) -> GrpcResult<FindSuccessorResponse> {
         let access = access_of(&request)?;
         let FindSuccessorRequest {
             run,
@@ -181,21 +185,21 @@ impl VerdictService for Verdicts {
         Ok(Response::new(wire::trial::succession_to_wire(found)))
     }
 
-    async fn judge(&self, request: Request<JudgeRequest>) -> Reply<JudgeResponse> {
+    async fn judge(&self, request: Request<JudgeRequest>) -> GrpcResult<JudgeResponse> {
         let access = access_of(&request)?;
         let mut asked = request.into_inner();
         let run = wire::run(asked.run.take());
         let keep_nothing = asked.keep_nothing;
-        let mut hearing = Hearing::new(&self.0, &access, &run);
-        self.hear(&mut hearing, asked).await?;
-        let judged = self.conclude(hearing, &access, &run, keep_nothing).await?;
+        let mut session = VerdictSession::new(&self.0, &access, &run);
+        self.add_part(&mut session, asked).await?;
+        let judged = self.conclude(session, &access, &run, keep_nothing).await?;
         Ok(Response::new(judged))
     }
 
     async fn judge_in_parts(
         &self,
         request: Request<Streaming<JudgeInPartsRequest>>,
-    ) -> Reply<JudgeInPartsResponse> {
+    ) -> GrpcResult<JudgeInPartsResponse> {
         let access = access_of(&request)?;
         let meter = request.extensions().get::<Meter>().cloned();
         let meter = meter.ok_or_else(|| Status::internal("the request has no meter"))?;
@@ -206,8 +210,8 @@ impl VerdictService for Verdicts {
         let run = wire::run(first.run.take());
         let keep_nothing = first.keep_nothing;
 
-        let mut hearing = Hearing::new(&self.0, &access, &run);
-        let mut kept = self.0.room.claim();
+        let mut session = VerdictSession::new(&self.0, &access, &run);
+        let mut kept = self.0.memory.claim();
         let mut tests = 0;
         loop {
             meter.rewind();
@@ -224,14 +228,14 @@ impl VerdictService for Verdicts {
             let changes = part.changes.iter().map(Message::encoded_len);
             let bytes: usize = names.map(Message::encoded_len).chain(changes).sum();
             kept.grow(KEPT_COPIES * bytes + ITEM_BYTES * part.tests.len())?;
-            let causes = self.hear(&mut hearing, part).await?;
+            let causes = self.add_part(&mut session, part).await?;
             kept.grow(CAUSE_BYTES * causes)?;
             if next.is_last {
                 break;
             }
             next = next_part(&mut parts, deadline).await?;
         }
-        let judged = Some(self.conclude(hearing, &access, &run, keep_nothing).await?);
+        let judged = Some(self.conclude(session, &access, &run, keep_nothing).await?);
         Ok(Response::new(JudgeInPartsResponse { judged }))
     }
 }

@@ -1,9 +1,9 @@
 //! `decision-broker calibrate`. It changes nothing.
 
-use super::connect::{Source, reply};
+use super::connect::{DataSource, reply};
 use super::{print, print_table};
 use crate::config::{Config, project_file};
-use crate::store::Opening;
+use crate::store::OpenMode;
 use anyhow::Result;
 use clap::ValueEnum;
 use decision_broker_proto::v1::{self, Claim, ClaimResult, ListClaimsRequest};
@@ -16,15 +16,15 @@ use std::path::PathBuf;
 const THRESHOLDS: [f64; 10] = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95];
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum CalibrationFormat {
     Text,
     Json,
 }
 
 #[derive(clap::Args)]
-pub struct Calibrate {
+pub struct CalibrateArgs {
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: Format,
+    format: CalibrationFormat,
     /// Only this project.
     #[arg(long)]
     project: Option<String>,
@@ -36,7 +36,7 @@ pub struct Calibrate {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
-    source: Source,
+    source: DataSource,
 }
 
 #[derive(Serialize)]
@@ -69,7 +69,7 @@ struct Calibration {
     thresholds: Vec<Threshold>,
 }
 
-type Limits = [(&'static str, f64); 2];
+type NamedLimits = [(&'static str, f64); 2];
 
 /// `scores` are in order.
 fn spread(scores: &[f64]) -> Spread {
@@ -85,7 +85,7 @@ fn spread(scores: &[f64]) -> Spread {
     }
 }
 
-fn thresholds(verified: &[f64], refuted: &[f64], limits: &Limits) -> Vec<Threshold> {
+fn thresholds(verified: &[f64], refuted: &[f64], limits: &NamedLimits) -> Vec<Threshold> {
     let mut values = [&THRESHOLDS[..], &limits.map(|(_, value)| value)].concat();
     values.sort_by(f64::total_cmp);
     values.dedup();
@@ -105,7 +105,7 @@ fn thresholds(verified: &[f64], refuted: &[f64], limits: &Limits) -> Vec<Thresho
 }
 
 /// One for each model, since scores do not carry over between them.
-fn calibrations(claims: &[Claim], limits: &Limits) -> Vec<Calibration> {
+fn calibrations(claims: &[Claim], limits: &NamedLimits) -> Vec<Calibration> {
     let mut groups: BTreeMap<_, Vec<&Claim>> = BTreeMap::new();
     for claim in claims {
         let is_llm = claim.source() == v1::Source::Llm;
@@ -169,7 +169,7 @@ impl Calibration {
     }
 }
 
-impl Calibrate {
+impl CalibrateArgs {
     pub async fn run(self) -> Result<()> {
         let found = || project_file().filter(|_| self.source.is_store());
         let file = self.config.or_else(found);
@@ -178,7 +178,7 @@ impl Calibrate {
             project: self.project.unwrap_or_default(),
             since: self.since.unwrap_or_default(),
         };
-        let mut admin = self.source.admin(Opening::AsItIs).await?;
+        let mut admin = self.source.admin(OpenMode::AsItIs).await?;
         let found = reply(admin.list_claims(request).await)?;
         let (completion, part_completion) = match file {
             Some(Config { limits, .. }) => (limits.completion, limits.part_completion),
@@ -189,7 +189,7 @@ impl Calibrate {
             ("limits.part_completion", part_completion),
         ];
         let models = calibrations(&found.claims, &limits);
-        if let Format::Json = self.format {
+        if let CalibrationFormat::Json = self.format {
             return print(serde_json::to_string_pretty(&json!({
                 "limits": {"completion": completion, "part_completion": part_completion},
                 "has_more": found.has_more,

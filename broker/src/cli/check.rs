@@ -5,14 +5,14 @@ use super::serve::{Settings, tls};
 use crate::config::{Config, Decides, project_file};
 use crate::ledger::dollars;
 use crate::service::{Broker, Probed, probe};
-use crate::store::{Opening, Store};
+use crate::store::{OpenMode, Store};
 use crate::upstream::{Http, Receipt, UpstreamError};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use decision_broker_engine::decider::Model;
 use std::path::Path;
 
 #[derive(clap::Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Ask no question, and only fetch each server's list of models. That cannot show a wrong
     /// model, and on some servers not a wrong key.
     #[arg(long)]
@@ -44,7 +44,7 @@ async fn store(url: &str) -> Result<(String, Ledger)> {
         let finding = format!("{} will be created on the first start", file.display());
         return Ok((finding, Ledger::Absent));
     }
-    let store = Store::connect(url, Opening::AsItIs).await?;
+    let store = Store::connect(url, OpenMode::AsItIs).await?;
     store.require_unicode().await?;
     let version = store.version().await?;
     let ledger = match version {
@@ -100,7 +100,7 @@ async fn ask_without_store(config: &Config, model: Model, http: Http) -> Result<
     })?;
     let asking = async {
         let url = format!("sqlite://{}", folder.join("check.db").display());
-        let store = Store::open(&url, Opening::Migrate).await?;
+        let store = Store::open(&url, OpenMode::Migrate).await?;
         let finding = ask(config, store.clone(), model, http).await;
         store.close().await;
         finding
@@ -139,7 +139,7 @@ async fn llm(config: &Config, ledger: &Ledger) -> Result<String> {
     try_model(config, ledger, Model::Llm, http).await
 }
 
-impl Check {
+impl CheckArgs {
     pub async fn run(self) -> Result<()> {
         let found = project_file().filter(|_| self.settings.config.is_none());
         let config = Config::load(self.settings.config.as_deref().or(found.as_deref()))?;

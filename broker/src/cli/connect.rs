@@ -4,7 +4,7 @@
 use crate::access::Access;
 use crate::config::{Config, variable};
 use crate::service::Broker;
-use crate::store::{Opening, Store};
+use crate::store::{OpenMode, Store};
 use anyhow::{Context, Result, anyhow};
 use axum::http::{HeaderValue, Request, Response, header};
 use decision_broker_proto::v1::admin_service_client::AdminServiceClient;
@@ -19,18 +19,18 @@ const PATIENCE: Duration = Duration::from_secs(180);
 pub type Transport = BoxCloneService<Request<Body>, Response<Body>, tonic::Status>;
 
 #[derive(clap::Args)]
-pub struct Source {
+pub struct DataSource {
     /// Use this store directly, in place of the broker at DECISION_BROKER_URL.
     #[arg(long, global = true, value_name = "URL")]
     store: Option<String>,
 }
 
-impl Source {
+impl DataSource {
     pub fn is_store(&self) -> bool {
         self.store.is_some()
     }
 
-    pub async fn transport(&self, opening: Opening) -> Result<Transport> {
+    pub async fn transport(&self, opening: OpenMode) -> Result<Transport> {
         match &self.store {
             Some(url) => Ok(in_process(Broker::new(
                 Config::default(),
@@ -42,7 +42,7 @@ impl Source {
         }
     }
 
-    pub async fn admin(&self, opening: Opening) -> Result<AdminServiceClient<Transport>> {
+    pub async fn admin(&self, opening: OpenMode) -> Result<AdminServiceClient<Transport>> {
         Ok(AdminServiceClient::new(self.transport(opening).await?)
             .max_decoding_message_size(MAX_REPLY_BYTES))
     }

@@ -2,7 +2,7 @@
 //! against both.
 
 use anyhow::{Context, Result, ensure};
-use decision_broker_engine::verdict::{Change, MAX_SEARCH_BYTES};
+use decision_broker_engine::verdict::{CodeChange, MAX_SEARCH_BYTES};
 use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -181,14 +181,14 @@ fn imports() -> Result<String> {
 }
 
 /// All that came since `base`, the working tree's edits included, and the lines that hold `terms`.
-pub fn change_since(base: &str, terms: &[String]) -> Result<Change> {
+pub fn change_since(base: &str, terms: &[String]) -> Result<CodeChange> {
     let fork = fork_point(base)?;
-    Ok(Change {
+    Ok(CodeChange {
         diff: git(DIFF, &[&fork, "--"])?,
         description: git(LOG, &[&format!("{fork}..HEAD"), "--"])?,
         base_commit: fork,
         mentions: mentions(terms)?,
         imports: imports()?,
-        ..Change::default()
+        ..CodeChange::default()
     })
 }

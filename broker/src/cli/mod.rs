@@ -21,21 +21,21 @@ use std::io::Write;
 #[command(name = "decision-broker", version)]
 pub enum Command {
     /// Run the broker. Needs no flag, file or key.
-    Serve(serve::Serve),
+    Serve(serve::ServeArgs),
     /// Say whose fault each failed test is. Through the broker if DECISION_BROKER_URL is set, and
     /// otherwise by the rules alone.
-    Verdict(verdict::Verdict),
+    Verdict(verdict::VerdictArgs),
     /// Report the ledger.
-    Spend(spend::Spend),
+    Spend(spend::SpendArgs),
     /// List, show, export and forget routes.
-    Route(route::Route),
+    Route(route::RouteArgs),
     /// Create, list and revoke tokens.
-    Token(token::Token),
+    Token(token::TokenArgs),
     /// Validate the configuration, try the store, and ask each model one paid question.
-    Check(check::Check),
+    Check(check::CheckArgs),
     /// Report how a model scored the claims that `verify` upheld and refuted, and what each
     /// threshold would have done.
-    Calibrate(calibrate::Calibrate),
+    Calibrate(calibrate::CalibrateArgs),
 }
 
 impl Command {

@@ -4,7 +4,7 @@ use super::half_characters;
 use crate::wire::verdict::intent_ending_in;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use decision_broker_engine::protocol::TestId;
-use decision_broker_engine::verdict::{IntentEnding, Phase, StepRecord, TestRecord, sighted};
+use decision_broker_engine::verdict::{IntentEnding, RunPhase, StepRecord, TestRecord, sightings};
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use serde::Deserialize;
@@ -101,10 +101,10 @@ impl StepV1 {
 
     fn open(self) -> Result<StepRecord> {
         let failed = self.has_failed();
-        let sighting = self.sighting.map(sighted::read_sighting).transpose();
+        let sighting = self.sighting.map(sightings::read_sighting).transpose();
         let failing_page = self
             .failing_page
-            .map(sighted::read_failing_page)
+            .map(sightings::read_failing_page)
             .transpose();
         Ok(StepRecord {
             failed,
@@ -158,7 +158,7 @@ impl RecordV1 {
             },
             phase: self
                 .phase
-                .map(|name| name.parse().unwrap_or(Phase::Elsewhere)),
+                .map(|name| name.parse().unwrap_or(RunPhase::Elsewhere)),
             passed,
             failed,
             intent: failing
@@ -229,7 +229,7 @@ fn unread(path: &Path) -> TestRecord {
             title: "a step record".into(),
             ..TestId::default()
         },
-        phase: Some(Phase::Unread),
+        phase: Some(RunPhase::Unread),
         failed: true,
         ..TestRecord::default()
     }

@@ -1,8 +1,8 @@
 //! `decision-broker route`.
 
-use super::connect::{MAX_REPLY_BYTES, Source, reply};
+use super::connect::{DataSource, MAX_REPLY_BYTES, reply};
 use super::{date, print, print_table};
-use crate::store::Opening;
+use crate::store::OpenMode;
 use anyhow::Result;
 use decision_broker_proto::v1::route_service_client::RouteServiceClient;
 use decision_broker_proto::v1::{
@@ -10,15 +10,15 @@ use decision_broker_proto::v1::{
 };
 
 #[derive(clap::Args)]
-pub struct Route {
+pub struct RouteArgs {
     #[command(subcommand)]
-    action: Action,
+    action: RouteCommand,
     #[command(flatten)]
-    source: Source,
+    source: DataSource,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum RouteCommand {
     /// List routes, the last used first.
     List {
         /// Only this project.
@@ -39,12 +39,12 @@ enum Action {
     },
 }
 
-impl Route {
+impl RouteArgs {
     pub async fn run(self) -> Result<()> {
-        let mut client = RouteServiceClient::new(self.source.transport(Opening::AsItIs).await?)
+        let mut client = RouteServiceClient::new(self.source.transport(OpenMode::AsItIs).await?)
             .max_decoding_message_size(MAX_REPLY_BYTES);
         match self.action {
-            Action::List { project, branch } => {
+            RouteCommand::List { project, branch } => {
                 let listed = reply(
                     client
                         .list_routes(ListRoutesRequest {
@@ -69,7 +69,7 @@ impl Route {
                     listed.routes.into_iter().map(line),
                 )
             }
-            Action::Show { id } => {
+            RouteCommand::Show { id } => {
                 let route = reply(client.get_route(GetRouteRequest { id }).await)?;
                 let RouteSummary {
                     aim,
@@ -95,10 +95,10 @@ impl Route {
                     )
                 }
             }
-            Action::Export { id } => {
+            RouteCommand::Export { id } => {
                 print(reply(client.get_route(GetRouteRequest { id }).await)?.code)
             }
-            Action::Forget { ids } => {
+            RouteCommand::Forget { ids } => {
                 for id in ids {
                     reply(
                         client

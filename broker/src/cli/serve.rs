@@ -1,13 +1,12 @@
 //! `decision-broker serve`.
 
-use crate::access;
 use crate::api::{self, Gate};
 use crate::config::{Config, Decides, variable};
 use crate::service::Broker;
-use crate::store::{self, Opening, Store};
+use crate::store::{self, OpenMode, Store};
 use crate::telemetry::{self, LogFormat};
 use crate::upstream::Http;
-use crate::web;
+use crate::{access, web};
 use anyhow::{Context, Result, ensure};
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use axum_server::{Handle, accept::NoDelayAcceptor};
@@ -31,7 +30,7 @@ pub struct Settings {
 }
 
 #[derive(clap::Args)]
-pub struct Serve {
+pub struct ServeArgs {
     /// Where workers connect.
     #[arg(long, default_value = "127.0.0.1:7411", value_name = "ADDRESS")]
     grpc: SocketAddr,
@@ -106,7 +105,7 @@ async fn serve(
     }
 }
 
-impl Serve {
+impl ServeArgs {
     pub async fn run(self) -> Result<()> {
         telemetry::start_logs(self.log_format);
         // Each worker holds a connection, and a shell often allows only 1,024 files.
@@ -138,7 +137,7 @@ impl Serve {
                 .is_none_or(|token| token.len() >= MIN_ADMIN_TOKEN),
             "DECISION_BROKER_ADMIN_TOKEN must be at least {MIN_ADMIN_TOKEN} characters long"
         );
-        let store = Store::open(&self.settings.store, Opening::Migrate).await?;
+        let store = Store::open(&self.settings.store, OpenMode::Migrate).await?;
         if let Err(why) = store.require_unicode().await {
             tracing::warn!("some records will be lost: {why}");
         }

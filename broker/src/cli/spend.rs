@@ -1,9 +1,9 @@
 //! `decision-broker spend`.
 
-use super::connect::{Source, reply};
+use super::connect::{DataSource, reply};
 use super::{print, print_table};
 use crate::ledger::dollars;
-use crate::store::Opening;
+use crate::store::OpenMode;
 use anyhow::Result;
 use clap::ValueEnum;
 use decision_broker_proto::v1::{GetSpendRequest, SpendGrouping, SpendRow};
@@ -30,19 +30,19 @@ enum By {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum SpendFormat {
     Text,
     Json,
     Csv,
 }
 
 #[derive(clap::Args)]
-pub struct Spend {
+pub struct SpendArgs {
     /// What each row stands for.
     #[arg(long, value_enum, ignore_case = true, default_value = "project")]
     by: By,
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: Format,
+    format: SpendFormat,
     /// Only this project.
     #[arg(long)]
     project: Option<String>,
@@ -50,7 +50,7 @@ pub struct Spend {
     #[arg(long, value_name = "DAY")]
     since: Option<String>,
     #[command(flatten)]
-    source: Source,
+    source: DataSource,
 }
 
 /// In the order of `COLUMNS`, each a JSON number.
@@ -78,7 +78,7 @@ fn as_text(name: &str) -> String {
     }
 }
 
-impl Spend {
+impl SpendArgs {
     pub async fn run(self) -> Result<()> {
         let (name, by) = match self.by {
             By::Project => ("project", SpendGrouping::Unspecified),
@@ -94,7 +94,7 @@ impl Spend {
         };
         let spend = reply(
             self.source
-                .admin(Opening::AsItIs)
+                .admin(OpenMode::AsItIs)
                 .await?
                 .get_spend(request)
                 .await,
@@ -104,7 +104,7 @@ impl Spend {
         let line =
             |key: String, row: &SpendRow| [key].into_iter().chain(figures(row)).collect::<Vec<_>>();
         match self.format {
-            Format::Text => {
+            SpendFormat::Text => {
                 let rows = spend.rows.iter().map(|row| {
                     line(
                         if row.key.is_empty() {
@@ -117,7 +117,7 @@ impl Spend {
                 });
                 print_table(&header, rows.chain([line("total".into(), &total)]))
             }
-            Format::Csv => {
+            SpendFormat::Csv => {
                 let mut csv = csv::Writer::from_writer(Vec::new());
                 csv.write_record(&header)?;
                 spend
@@ -126,7 +126,7 @@ impl Spend {
                     .try_for_each(|row| csv.write_record(line(as_text(&row.key), row)))?;
                 print(String::from_utf8(csv.into_inner()?)?.trim_end())
             }
-            Format::Json => {
+            SpendFormat::Json => {
                 let numbers = |row: &SpendRow| {
                     COLUMNS.map(String::from).into_iter().zip(
                         figures(row)

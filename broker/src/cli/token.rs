@@ -1,24 +1,24 @@
 //! `decision-broker token`.
 
-use super::connect::{Source, reply};
+use super::connect::{DataSource, reply};
 use super::{print, print_table};
 use crate::access::DEFAULT_PROJECT;
-use crate::store::Opening;
+use crate::store::OpenMode;
 use anyhow::Result;
 use decision_broker_proto::v1::{
     self as wire, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest, Role,
 };
 
 #[derive(clap::Args)]
-pub struct Token {
+pub struct TokenArgs {
     #[command(subcommand)]
-    action: Action,
+    action: TokenCommand,
     #[command(flatten)]
-    source: Source,
+    source: DataSource,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum TokenCommand {
     /// Print a new token. It cannot be shown again.
     Create {
         /// The project that its calls belong to.
@@ -58,10 +58,10 @@ fn line(token: wire::Token) -> Vec<String> {
     ]
 }
 
-impl Token {
+impl TokenArgs {
     pub async fn run(self) -> Result<()> {
         match self.action {
-            Action::Create {
+            TokenCommand::Create {
                 project,
                 read_only,
                 admin,
@@ -74,7 +74,7 @@ impl Token {
                     Role::Project
                 };
                 // The first token has to exist before the first start on an outside address.
-                let mut client = self.source.admin(Opening::Migrate).await?;
+                let mut client = self.source.admin(OpenMode::Migrate).await?;
                 let created = reply(
                     client
                         .create_token(CreateTokenRequest {
@@ -89,10 +89,10 @@ impl Token {
                 );
                 print(created.secret)
             }
-            Action::List => {
+            TokenCommand::List => {
                 let listed = reply(
                     self.source
-                        .admin(Opening::AsItIs)
+                        .admin(OpenMode::AsItIs)
                         .await?
                         .list_tokens(ListTokensRequest {})
                         .await,
@@ -102,10 +102,10 @@ impl Token {
                     listed.tokens.into_iter().map(line),
                 )
             }
-            Action::Revoke { id } => {
+            TokenCommand::Revoke { id } => {
                 reply(
                     self.source
-                        .admin(Opening::AsItIs)
+                        .admin(OpenMode::AsItIs)
                         .await?
                         .revoke_token(RevokeTokenRequest { id })
                         .await,

@@ -6,26 +6,25 @@ use crate::config::variable;
 use crate::wire;
 use anyhow::{Context, Result};
 use decision_broker_engine::verdict::{
-    self, Change, History, Index, MAX_DIFF_BYTES, TestRecord, render,
+    self, CodeChange, History, Index, MAX_DIFF_BYTES, TestRecord, report::render,
 };
 use decision_broker_proto::v1::verdict_service_client::VerdictServiceClient;
 use decision_broker_proto::v1::{self, JudgeInPartsRequest, JudgeRequest, Run};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// The broker's ten minutes for the parts, and the time that its models may take after them.
 const PATIENCE: Duration = Duration::from_secs(800);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum VerdictFormat {
     Text,
     Json,
     Markdown,
 }
 
 #[derive(clap::Args)]
-pub struct Verdict {
+pub struct VerdictArgs {
     /// Step records, or folders that hold them, such as test-results.
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -46,16 +45,16 @@ pub struct Verdict {
     #[arg(long = "mask-env", value_name = "NAME")]
     masked_variables: Vec<String>,
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: Format,
+    format: VerdictFormat,
 }
 
 fn requests(
     opening: JudgeRequest,
-    parts: Arc<Vec<Vec<v1::TestRecord>>>,
+    parts: Vec<Vec<v1::TestRecord>>,
 ) -> impl Iterator<Item = JudgeInPartsRequest> + Send {
     let count = parts.len();
-    let of_tests = (0..count).map(move |at| JudgeRequest {
-        tests: parts[at].clone(),
+    let of_tests = parts.into_iter().map(|tests| JudgeRequest {
+        tests,
         ..JudgeRequest::default()
     });
     let numbered = [opening].into_iter().chain(of_tests).enumerate();
@@ -65,7 +64,7 @@ fn requests(
     })
 }
 
-impl Verdict {
+impl VerdictArgs {
     pub async fn run(self) -> Result<()> {
         let secrets = self.secrets()?;
         let mut failures = records::read_all(&self.paths, &secrets)?;
@@ -89,10 +88,10 @@ impl Verdict {
         named.chain(found).collect()
     }
 
-    fn change(&self, failures: &[TestRecord]) -> Result<Change> {
+    fn change(&self, failures: &[TestRecord]) -> Result<CodeChange> {
         let mut change = match &self.base {
             Some(base) => git::change_since(base, &verdict::search_terms(failures))?,
-            None => Change::default(),
+            None => CodeChange::default(),
         };
         change.test_paths = self.test_paths.clone();
         if let Some(file) = &self.diff {
@@ -104,7 +103,7 @@ impl Verdict {
         Ok(change)
     }
 
-    async fn by_broker(&self, failures: Vec<TestRecord>, change: Change) -> Result<String> {
+    async fn by_broker(&self, failures: Vec<TestRecord>, change: CodeChange) -> Result<String> {
         let mut client = VerdictServiceClient::new(remote(PATIENCE).await?)
             .max_decoding_message_size(MAX_REPLY_BYTES);
         let id = variable("DECISION_BROKER_RUN").unwrap_or_default();
@@ -117,26 +116,18 @@ impl Verdict {
             ..JudgeRequest::default()
         };
         let tests = failures.into_iter().map(wire::verdict::record_to_wire);
-        let parts = Arc::new(wire::verdict::in_parts(tests));
-        let requests = requests(opening.clone(), parts.clone());
-        let judged = match client.judge_in_parts(tokio_stream::iter(requests)).await {
-            // An older broker takes one request.
-            Err(status) if status.code() == tonic::Code::Unimplemented => {
-                let tests = parts.concat();
-                reply(client.judge(JudgeRequest { tests, ..opening }).await)?
-            }
-            answer => reply(answer)?
-                .judged
-                .context("the broker answered without verdicts")?,
-        };
+        let requests = requests(opening, wire::verdict::in_parts(tests));
+        let judged = reply(client.judge_in_parts(tokio_stream::iter(requests)).await)?
+            .judged
+            .context("the broker answered without verdicts")?;
         Ok(match self.format {
-            Format::Text => judged.text,
-            Format::Json => judged.json,
-            Format::Markdown => judged.markdown,
+            VerdictFormat::Text => judged.text,
+            VerdictFormat::Json => judged.json,
+            VerdictFormat::Markdown => judged.markdown,
         })
     }
 
-    fn by_rules(&self, failures: &[TestRecord], change: &Change) -> Result<String> {
+    fn by_rules(&self, failures: &[TestRecord], change: &CodeChange) -> Result<String> {
         let index = Index::new(change)?;
         let findings = verdict::judge(
             failures
@@ -148,9 +139,9 @@ impl Verdict {
             .map(|finding| finding.verdict)
             .collect();
         Ok(match self.format {
-            Format::Text => render::text(&verdicts),
-            Format::Json => render::json(&verdicts),
-            Format::Markdown => render::markdown(&verdicts),
+            VerdictFormat::Text => render::text(&verdicts),
+            VerdictFormat::Json => render::json(&verdicts),
+            VerdictFormat::Markdown => render::markdown(&verdicts),
         })
     }
 }

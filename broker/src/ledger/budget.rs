@@ -13,7 +13,7 @@ pub struct Budget {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Scope {
+enum BudgetScope {
     Attempt,
     Run,
     ReadOnlyDay,
@@ -22,30 +22,39 @@ enum Scope {
 
 /// A running total with a limit. A new day has a new key, so nothing ever has to be reset.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Account {
+pub struct BudgetAccount {
     pub key: String,
     pub limit: u64,
-    scope: Scope,
+    scope: BudgetScope,
 }
 
 impl Budget {
-    pub fn accounts(&self, caller: &Caller, at: DateTime<Utc>) -> Vec<Account> {
-        let account = |scope, key, limit| Account { scope, key, limit };
+    pub fn accounts(&self, caller: &Caller, at: DateTime<Utc>) -> Vec<BudgetAccount> {
+        let account = |scope, key, limit| BudgetAccount { scope, key, limit };
         let owner = caller.access.run_owner();
         [
-            Some(account(Scope::Day, format!("day/{}", day(at)), self.day)),
+            Some(account(
+                BudgetScope::Day,
+                format!("day/{}", day(at)),
+                self.day,
+            )),
             caller.access.is_read_only().then(|| {
                 account(
-                    Scope::ReadOnlyDay,
+                    BudgetScope::ReadOnlyDay,
                     format!("token/{owner}/{}", day(at)),
                     self.read_only_day,
                 )
             }),
-            (!caller.run.is_empty())
-                .then(|| account(Scope::Run, format!("run/{owner}/{}", caller.run), self.run)),
+            (!caller.run.is_empty()).then(|| {
+                account(
+                    BudgetScope::Run,
+                    format!("run/{owner}/{}", caller.run),
+                    self.run,
+                )
+            }),
             (!caller.attempt.is_empty()).then(|| {
                 account(
-                    Scope::Attempt,
+                    BudgetScope::Attempt,
                     format!("attempt/{owner}/{}", caller.attempt),
                     self.attempt,
                 )
@@ -62,20 +71,20 @@ impl Budget {
 pub struct OverBudget(String);
 
 impl OverBudget {
-    pub fn new(account: &Account, project: &str, needed: u64, at: DateTime<Utc>) -> Self {
+    pub fn new(account: &BudgetAccount, project: &str, needed: u64, at: DateTime<Utc>) -> Self {
         let midnight = format!(
             "at {}T00:00:00Z",
             day(at.checked_add_days(Days::new(1)).unwrap_or(at))
         );
         let (name, key, resets) = match account.scope {
-            Scope::Attempt => ("attempt budget", "attempt_usd", "with the next attempt"),
-            Scope::Run => ("run budget", "run_usd", "with the next run"),
-            Scope::ReadOnlyDay => (
+            BudgetScope::Attempt => ("attempt budget", "attempt_usd", "with the next attempt"),
+            BudgetScope::Run => ("run budget", "run_usd", "with the next run"),
+            BudgetScope::ReadOnlyDay => (
                 "read-only token's day budget",
                 "read_only_day_usd",
                 midnight.as_str(),
             ),
-            Scope::Day => ("day budget", "day_usd", midnight.as_str()),
+            BudgetScope::Day => ("day budget", "day_usd", midnight.as_str()),
         };
         let limit = dollars(account.limit);
         let needed = dollars(needed);

@@ -3,7 +3,7 @@
 mod budget;
 mod money;
 
-pub use budget::{Account, Budget, OverBudget};
+pub use budget::{Budget, BudgetAccount, OverBudget};
 pub use money::{Price, Tokens, Usd, dollars, split};
 
 use crate::access::Access;
@@ -44,7 +44,7 @@ pub struct Reservation {
 impl Reservation {
     /// The budgets that a share counts against. They are those of the day of the reservation,
     /// whenever it settles.
-    pub fn accounts(&self, share: &Share) -> Vec<Account> {
+    pub fn accounts(&self, share: &Share) -> Vec<BudgetAccount> {
         self.budget.accounts(&share.caller, self.at)
     }
 }

@@ -1,8 +1,8 @@
 //! What every request shares, and the work that goes on between requests.
 
-use super::provisional::Provisional;
+use super::lent_routes::LentRoutes;
+use super::memory_budget::MemoryBudget;
 use super::revocations::Revocations;
-use super::room::Room;
 use super::served::ServedRoutes;
 use crate::config::{Config, Decides};
 use crate::store::{Journal, Overdue, Record, RunKey, RunNews, Store, Tally};
@@ -27,10 +27,10 @@ pub struct Broker {
     pub jev: Option<Upstream>,
     /// The same stack over the LLM, if one is configured.
     pub llm: Option<Upstream>,
-    pub room: Room,
+    pub memory: MemoryBudget,
     pub revocations: Revocations,
     pub routes: ServedRoutes,
-    pub provisional: Provisional,
+    pub lent_routes: LentRoutes,
     pub attempts: TaskTracker,
     /// No new work is taken.
     pub draining: CancellationToken,
@@ -53,9 +53,9 @@ impl Broker {
         Arc::new(Broker {
             jev: jev.map(upstream),
             llm: llm.map(upstream),
-            room: Room::new(config.server.request_bytes),
+            memory: MemoryBudget::new(config.server.request_bytes),
             routes: ServedRoutes::default(),
-            provisional: Provisional::default(),
+            lent_routes: LentRoutes::default(),
             revocations: Revocations::default(),
             config,
             store,

@@ -1,7 +1,7 @@
 //! Has Jev pick a control's successor where the rules cannot.
 
+use super::blocking::{Busy, blocking};
 use super::broker::Broker;
-use super::heavy::{Busy, heavy};
 use super::questioner::Questioner;
 use crate::access::Access;
 use crate::ledger::Caller;
@@ -37,7 +37,7 @@ impl CloseCalls {
         if broker.jev.is_none() {
             return Ok(());
         }
-        let calls: Vec<_> = heavy(|| records.iter().map(CloseCall::all_in).collect()).await?;
+        let calls: Vec<_> = blocking(|| records.iter().map(CloseCall::all_in).collect()).await?;
         let deadline = Instant::now() + DEADLINE;
         for (record, calls) in records.iter_mut().zip(calls) {
             for call in calls {

@@ -1,8 +1,8 @@
 //! Gives failures their history, and has the rules and the LLM judge them.
 
+use super::blocking::{Busy, blocking};
 use super::broker::Broker;
 use super::close_calls::CloseCalls;
-use super::heavy::{Busy, heavy};
 use super::results::Errors;
 use crate::access::Access;
 use crate::ledger::Caller;
@@ -12,8 +12,8 @@ use crate::upstream::chat::{self, Prompt};
 use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_engine::text::key;
 use decision_broker_engine::verdict::{
-    self, Change, DiffError, Finding, Findings, History, Index, Succession, TestRecord, Verdict,
-    explain,
+    self, CodeChange, DiffError, History, Index, RuleFinding, RuleFindings, SuccessorReport,
+    TestRecord, Verdict, report::explain,
 };
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,8 +24,8 @@ const MAX_CHANGES: usize = 20;
 const MAX_EXPLAINED: usize = 20;
 const DEADLINE: Duration = Duration::from_secs(90);
 
-/// Joining takes a core and several times the diff's size in memory.
-static JOINS: Semaphore = Semaphore::const_new(2);
+/// Finding overlaps takes a core and several times the diff's size in memory.
+static DIFF_TURNS: Semaphore = Semaphore::const_new(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum JudgeError {
@@ -45,37 +45,37 @@ struct IndexedChange {
 }
 
 /// The judging of one run's failures, which may come a part at a time.
-pub struct Hearing<'a> {
+pub struct VerdictSession<'a> {
     broker: &'a Broker,
     access: &'a Access,
     run: &'a Run,
     changes: Vec<IndexedChange>,
     close_calls: CloseCalls,
-    findings: Findings,
+    findings: RuleFindings,
     errors: Errors,
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> VerdictSession<'a> {
     pub fn new(broker: &'a Broker, access: &'a Access, run: &'a Run) -> Self {
-        Hearing {
+        VerdictSession {
             broker,
             access,
             run,
             changes: Vec::new(),
             close_calls: CloseCalls::default(),
-            findings: Findings::default(),
+            findings: RuleFindings::default(),
             errors: Errors::default(),
         }
     }
 
-    pub async fn add_changes(&mut self, changes: Vec<Change>) -> Result<(), JudgeError> {
+    pub async fn add_changes(&mut self, changes: Vec<CodeChange>) -> Result<(), JudgeError> {
         if self.changes.len() + changes.len() > MAX_CHANGES {
             return Err(JudgeError::Changes);
         }
         for change in changes {
             self.changes.push(IndexedChange {
                 base_commit: key(&change.base_commit, 64),
-                index: joined(|| Index::new(&change)).await??,
+                index: work_on_diff(|| Index::new(&change)).await??,
             });
         }
         Ok(())
@@ -90,23 +90,28 @@ impl<'a> Hearing<'a> {
             return Ok(0);
         }
         if self.changes.is_empty() {
-            self.add_changes(vec![Change::default()]).await?;
+            self.add_changes(vec![CodeChange::default()]).await?;
         }
         let (mut records, indices): (Vec<_>, Vec<_>) = failures.into_iter().unzip();
         let changes: Option<Vec<_>> = indices.iter().map(|&at| self.changes.get(at)).collect();
         let changes = changes.ok_or(JudgeError::Changes)?;
 
-        let manners: Vec<_> = heavy(|| records.iter().map(verdict::manners).collect()).await?;
+        let failure_signatures: Vec<_> =
+            blocking(|| records.iter().map(verdict::failure_signatures).collect()).await?;
         let mut histories = Vec::new();
-        for (at, manners) in manners.iter().enumerate() {
-            let history = self.history(&records[at].test, &changes[at].base_commit, manners);
+        for (at, failure_signatures) in failure_signatures.iter().enumerate() {
+            let history = self.history(
+                &records[at].test,
+                &changes[at].base_commit,
+                failure_signatures,
+            );
             histories.push(history.await?);
         }
         self.close_calls
             .settle(self.broker, self.access, self.run, &mut records)
             .await?;
 
-        let joining = joined(|| {
+        let judging = work_on_diff(|| {
             let mut causes = 0;
             for ((record, change), history) in records.into_iter().zip(changes).zip(histories) {
                 if self.findings.add(&record, &change.index, &history) {
@@ -116,16 +121,16 @@ impl<'a> Hearing<'a> {
             }
             causes
         });
-        Ok(joining.await?)
+        Ok(judging.await?)
     }
 
     async fn history(
         &self,
         test: &TestId,
         base_commit: &str,
-        manners: &[String],
+        failure_signatures: &[String],
     ) -> Result<History, StoreError> {
-        let Hearing {
+        let VerdictSession {
             broker,
             access,
             run,
@@ -138,11 +143,11 @@ impl<'a> Hearing<'a> {
                 .past(&access.project, test, run, base_commit)
                 .await?;
         }
-        Ok(History::new(&past, run, base_commit, manners))
+        Ok(History::new(&past, run, base_commit, failure_signatures))
     }
 
     pub async fn conclude(self) -> (Vec<Verdict>, Errors) {
-        let Hearing {
+        let VerdictSession {
             broker,
             access,
             run,
@@ -164,24 +169,26 @@ pub async fn find_successor(
     access: &Access,
     run: &Run,
     mut record: TestRecord,
-    change: Change,
-) -> Result<Succession, JudgeError> {
+    change: CodeChange,
+) -> Result<SuccessorReport, JudgeError> {
     CloseCalls::default()
         .settle(broker, access, run, std::slice::from_mut(&mut record))
         .await?;
-    Ok(joined(|| verdict::succession(&record, &change)).await??)
+    Ok(work_on_diff(|| verdict::find_successor(&record, &change)).await??)
 }
 
-async fn joined<T>(join: impl FnOnce() -> T) -> Result<T, Busy> {
-    let _permit = timeout(DEADLINE, JOINS.acquire()).await.map_err(|_| Busy)?;
-    heavy(join).await
+async fn work_on_diff<T>(work: impl FnOnce() -> T) -> Result<T, Busy> {
+    let _permit = timeout(DEADLINE, DIFF_TURNS.acquire())
+        .await
+        .map_err(|_| Busy)?;
+    blocking(work).await
 }
 
 async fn consult(
     broker: &Broker,
     access: &Access,
     run: &Run,
-    finding: Finding,
+    finding: RuleFinding,
     rank: usize,
 ) -> Verdict {
     // With one category allowed there is nothing for a model to choose.

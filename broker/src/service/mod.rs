@@ -1,34 +1,33 @@
 //! Performs the engine's effects, and records them.
 
 mod attempt_id;
+mod blocking;
 mod brief;
 mod broker;
 mod close_calls;
-mod heavy;
 mod judging;
-mod learned;
+mod lent_routes;
+mod memory_budget;
+mod priced_route;
 mod probe;
-mod provisional;
-mod pursuit;
 mod questioner;
 mod results;
 mod resumption;
 mod revocations;
-mod room;
 mod routes;
 mod served;
-mod sharing;
+mod session;
 mod sightings;
 mod trace;
 
+pub use blocking::{Busy, blocking, blocking_if_large};
 pub use brief::{NoBrief, write_brief};
 pub use broker::{Broker, now_ms};
-pub use heavy::{Busy, heavy, heavy_if_large};
-pub use judging::{Hearing, JudgeError, find_successor};
-pub use learned::Learned;
+pub use judging::{JudgeError, VerdictSession, find_successor};
+pub use memory_budget::{MemoryBudget, MemoryBudgetFull, MemoryClaim};
+pub use priced_route::PricedRoute;
 pub use probe::{Probed, probe};
-pub use pursuit::{BeginError, Pursuit, Request, Resumption};
 pub use results::{keep_results, keep_verdicts, last_green, results_of};
 pub use revocations::Revocations;
-pub use room::{Claim, NoRoom, Room};
+pub use session::{AttemptRequest, AttemptSession, BeginError, Resumption};
 pub use sightings::{RecallError, find_sightings, keep_sightings};

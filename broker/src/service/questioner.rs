@@ -3,7 +3,7 @@
 use super::broker::Broker;
 use crate::ledger::{Caller, Tokens};
 use crate::upstream::{
-    self, Ask, Key, Miss, Questionnaire, Subject, Upstream, UpstreamError, chat,
+    self, Ask, AskSubject, CacheKey, Miss, Questionnaire, Upstream, UpstreamError, chat,
 };
 use decision_broker_engine::decider::{Answers, Failure, FailureKind, Model, Questions};
 use decision_broker_engine::text::label;
@@ -19,7 +19,7 @@ pub struct Questioner {
     /// Added to as calls return, so that it is right after a failure too.
     pub bought: Bought,
     /// The cache keys of every answer used.
-    used: Vec<(Model, Key)>,
+    used: Vec<(Model, CacheKey)>,
     /// The name that each model last answered under, which for an alias is a version.
     names: Vec<(Model, String)>,
 }
@@ -99,7 +99,7 @@ impl Questioner {
         asked: Questions,
     ) -> Result<Answers, Failure> {
         let project = &self.caller.access.project;
-        let subject = Subject::new(project, name, [("state", &*asked.state)], Vec::new());
+        let subject = AskSubject::new(project, name, [("state", &*asked.state)], Vec::new());
         let (ids, questions): (Vec<_>, _) = (asked.questions.into_iter())
             .map(|(id, json)| (id.clone(), subject.question(&id, json)))
             .unzip();
@@ -128,7 +128,7 @@ impl Questioner {
             fresh: self.fresh,
             ..chat::ask(name, self.caller.clone(), &prompt, self.deadline)
         };
-        let keys: Vec<Key> = ask.questions.iter().map(|it| it.key).collect();
+        let keys: Vec<CacheKey> = ask.questions.iter().map(|it| it.key).collect();
         let answered = self.buy(Model::Llm, upstream, ask).await?;
         let answers = match chat::said(&answered) {
             Ok(reply) => (questionnaire.answers(reply))
@@ -153,7 +153,7 @@ impl Questioner {
         model: Model,
         upstream: &Upstream,
         ask: Ask,
-    ) -> Result<upstream::Answers, Failure> {
+    ) -> Result<upstream::Answered, Failure> {
         let keys = ask.questions.iter().map(|question| (model, question.key));
         self.used.extend(keys);
         let answered = upstream.ask(ask).await;

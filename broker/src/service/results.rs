@@ -21,8 +21,8 @@ pub fn results_of(tests: &[TestRecord]) -> Vec<TestResult> {
         }
         result.passed |= record.passed;
         result.failed |= record.failed;
-        if result.manners.is_empty() {
-            result.manners = verdict::manners(record);
+        if result.failure_signatures.is_empty() {
+            result.failure_signatures = verdict::failure_signatures(record);
         }
         if result.error.is_empty() {
             result.error = error_of(record);
@@ -48,7 +48,7 @@ pub async fn keep_results(
     let failures = results.iter().filter(|result| result.failed);
     let failed: HashSet<&str> = failures.map(|result| result.full_name.as_str()).collect();
     broker
-        .provisional
+        .lent_routes
         .withdraw(&report.key, |test| failed.contains(test));
     let changes = broker.store.put_results(report, &results).await?;
     // A fork's tests can be searched for, and count for nothing.

@@ -12,18 +12,22 @@ use uuid::Uuid;
 /// Replays go on while the store is down.
 const SLOW_STORE: Duration = Duration::from_secs(1);
 
-pub enum Standing {
+pub enum Resumability {
     Open,
     /// Its worker never heard how.
     Ended(Box<v1::Outcome>),
     Foreign,
 }
 
-pub async fn standing(broker: &Broker, access: &Access, id: Uuid) -> Result<Standing, StoreError> {
+pub async fn resumability(
+    broker: &Broker,
+    access: &Access,
+    id: Uuid,
+) -> Result<Resumability, StoreError> {
     let name = id.to_string();
     let finding = broker.store.stored_attempt(&name);
     let stored = match attempt_id::ownership(id, access) {
-        Ownership::Foreign => return Ok(Standing::Foreign),
+        Ownership::Foreign => return Ok(Resumability::Foreign),
         Ownership::Unsealed => finding.await?,
         // Unheard, the store still keeps an ended attempt's row as it is.
         Ownership::Own => timeout(SLOW_STORE, finding)
@@ -33,12 +37,12 @@ pub async fn standing(broker: &Broker, access: &Access, id: Uuid) -> Result<Stan
     };
     Ok(match stored {
         Some(stored) if stored.project != access.project || stored.owner != access.run_owner() => {
-            Standing::Foreign
+            Resumability::Foreign
         }
         Some(stored) if stored.has_ended() => {
-            Standing::Ended(Box::new(outcome(broker, &access.project, &name).await?))
+            Resumability::Ended(Box::new(outcome(broker, &access.project, &name).await?))
         }
-        _ => Standing::Open,
+        _ => Resumability::Open,
     })
 }
 

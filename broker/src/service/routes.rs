@@ -29,7 +29,7 @@ pub enum Unreadable {
     Resumed,
 }
 
-pub enum Lookup {
+pub enum RouteLookup {
     /// The test has turned routes off.
     Off,
     Found(Arc<Served>),
@@ -37,11 +37,11 @@ pub enum Lookup {
     Unreadable(Unreadable),
 }
 
-impl Lookup {
+impl RouteLookup {
     fn served(&self) -> Option<&Served> {
         match self {
-            Lookup::Found(served) => Some(served),
-            Lookup::Off | Lookup::Absent | Lookup::Unreadable(_) => None,
+            RouteLookup::Found(served) => Some(served),
+            RouteLookup::Off | RouteLookup::Absent | RouteLookup::Unreadable(_) => None,
         }
     }
 
@@ -60,7 +60,7 @@ impl Lookup {
 
     /// Present if what the attempt learns must not be stored.
     pub fn warning(&self) -> Option<String> {
-        let Lookup::Unreadable(cause) = self else {
+        let RouteLookup::Unreadable(cause) = self else {
             return None;
         };
         Some(format!(
@@ -76,11 +76,11 @@ pub async fn find_route(
     opening: &Opening,
     access: &Access,
     run: &Run,
-) -> Result<Lookup, Unreadable> {
+) -> Result<RouteLookup, Unreadable> {
     let project = access.project.as_str();
     let ids = [&run.branch, &run.base_branch].map(|branch| opening.route_id(project, branch));
     let [Some(own), Some(base)] = ids else {
-        return Ok(Lookup::Off);
+        return Ok(RouteLookup::Off);
     };
     let lookup = look_up(broker, project, &[own, base]).await;
     if let Some(id) = lookup.id() {
@@ -88,16 +88,16 @@ pub async fn find_route(
         let journal = broker.journal.on_behalf_of(access);
         journal.note(Record::RouteUsed { id, at_ms });
     }
-    if let Lookup::Unreadable(error) = &lookup {
+    if let RouteLookup::Unreadable(error) = &lookup {
         tracing::warn!(project, %error, "an attempt's route could not be read");
     }
     match lookup {
-        Lookup::Unreadable(error) if opening.is_strict() => Err(error),
+        RouteLookup::Unreadable(error) if opening.is_strict() => Err(error),
         lookup => Ok(lookup),
     }
 }
 
-async fn look_up(broker: &Broker, project: &str, ids: &[String; 2]) -> Lookup {
+async fn look_up(broker: &Broker, project: &str, ids: &[String; 2]) -> RouteLookup {
     let since_ms = now_ms() - broker.config.retention.routes.as_millis() as i64;
     let patience = match broker.routes.recall(ids) {
         Some(_) => LOOKUP_OF_REMEMBERED,
@@ -109,21 +109,21 @@ async fn look_up(broker: &Broker, project: &str, ids: &[String; 2]) -> Lookup {
             let [own, _] = ids;
             let id = found.id.clone();
             return match broker.routes.remember(own, found) {
-                Some(served) => Lookup::Found(served),
-                None => Lookup::Unreadable(Unreadable::Format(id)),
+                Some(served) => RouteLookup::Found(served),
+                None => RouteLookup::Unreadable(Unreadable::Format(id)),
             };
         }
         Ok(None) => {
             ids.iter().for_each(|id| broker.routes.forget(id));
-            return Lookup::Absent;
+            return RouteLookup::Absent;
         }
         Err(error) => error,
     };
     match broker.routes.recall(ids) {
         Some(served) => {
             tracing::info!(project, %error, "a route is replayed from memory");
-            Lookup::Found(served)
+            RouteLookup::Found(served)
         }
-        None => Lookup::Unreadable(error.into()),
+        None => RouteLookup::Unreadable(error.into()),
     }
 }

@@ -16,20 +16,20 @@ pub struct Served {
 }
 
 #[derive(Clone)]
-enum Remembered {
+enum RememberedRoute {
     Served(Arc<Served>),
     /// The branch had no route of its own.
     LeftToBase,
 }
 
 /// What the store last said of each route id. Attempts that follow one route share its copy here.
-pub struct ServedRoutes(Cache<String, Remembered>);
+pub struct ServedRoutes(Cache<String, RememberedRoute>);
 
 impl Default for ServedRoutes {
     fn default() -> Self {
-        let weigh = |_: &String, remembered: &Remembered| match remembered {
-            Remembered::Served(served) => (ENTRY_BYTES + served.stored.body.len()) as u32,
-            Remembered::LeftToBase => ENTRY_BYTES as u32,
+        let weigh = |_: &String, remembered: &RememberedRoute| match remembered {
+            RememberedRoute::Served(served) => (ENTRY_BYTES + served.stored.body.len()) as u32,
+            RememberedRoute::LeftToBase => ENTRY_BYTES as u32,
         };
         let cache = Cache::builder()
             .weigher(weigh)
@@ -48,23 +48,23 @@ impl ServedRoutes {
 
     fn get(&self, id: &str) -> Option<Arc<Served>> {
         match self.0.get(id)? {
-            Remembered::Served(served) => Some(served),
-            Remembered::LeftToBase => None,
+            RememberedRoute::Served(served) => Some(served),
+            RememberedRoute::LeftToBase => None,
         }
     }
 
     /// The base's route stands in only for a branch that is known to have none.
     pub fn recall(&self, [own, base]: &[String; 2]) -> Option<Arc<Served>> {
         match self.0.get(own)? {
-            Remembered::Served(served) => Some(served),
-            Remembered::LeftToBase => self.get(base),
+            RememberedRoute::Served(served) => Some(served),
+            RememberedRoute::LeftToBase => self.get(base),
         }
     }
 
     /// `None` if the route cannot be parsed.
     pub fn remember(&self, own_id: &str, stored: FoundRoute) -> Option<Arc<Served>> {
         if stored.id != own_id {
-            self.0.insert(own_id.into(), Remembered::LeftToBase);
+            self.0.insert(own_id.into(), RememberedRoute::LeftToBase);
         }
         let known = self.get(&stored.id);
         if let Some(served) = known.filter(|served| served.stored == stored) {
@@ -75,7 +75,7 @@ impl ServedRoutes {
         self.forget(&id);
         let route = Arc::new(Route::parse(stored.body.as_bytes())?);
         let served = Arc::new(Served { stored, route });
-        self.0.insert(id, Remembered::Served(served.clone()));
+        self.0.insert(id, RememberedRoute::Served(served.clone()));
         Some(served)
     }
 }

@@ -1,11 +1,11 @@
 //! Keeps the sightings of tests that passed, and finds those of steps that fail.
 
+use super::blocking::{Busy, blocking_if_large};
 use super::broker::{Broker, now_ms};
-use super::heavy::{Busy, heavy_if_large};
 use crate::access::Access;
 use crate::store::StoreError;
 use decision_broker_engine::protocol::{Run, ScriptedStep, Sighting, TestId};
-use decision_broker_engine::verdict::sighted;
+use decision_broker_engine::verdict::sightings;
 
 /// A use is noted once in each such part of the retention, so that most lookups write nothing.
 const TOUCHES_PER_RETENTION: i64 = 100;
@@ -21,7 +21,7 @@ pub enum RecallError {
     Busy(#[from] Busy),
 }
 
-pub struct Remembered {
+pub struct RememberedSightings {
     /// One for each step in turn.
     pub sightings: Vec<Option<Sighting>>,
     pub is_wanted: bool,
@@ -54,7 +54,7 @@ pub async fn find_sightings(
     run: &Run,
     test: &TestId,
     steps: &[ScriptedStep],
-) -> Result<Remembered, RecallError> {
+) -> Result<RememberedSightings, RecallError> {
     let store = &broker.store;
     let now = now_ms();
     let retention = broker.config.retention.sightings.as_millis() as i64;
@@ -76,15 +76,15 @@ pub async fn find_sightings(
     let is_current =
         !run.commit.is_empty() && kept.first().is_some_and(|row| row.commit == run.commit);
     let bytes: usize = kept.iter().map(|row| row.body.len()).sum();
-    let reading = heavy_if_large(bytes / ELEMENT_BYTES, || {
+    let reading = blocking_if_large(bytes / ELEMENT_BYTES, || {
         let by_branch: Vec<Vec<Sighting>> = kept
             .iter()
-            .filter_map(|row| sighted::parse(&row.body, &row.commit))
+            .filter_map(|row| sightings::parse(&row.body, &row.commit))
             .collect();
-        let last = |step| sighted::last_sighting(&by_branch, step).cloned();
+        let last = |step| sightings::last_sighting(&by_branch, step).cloned();
         steps.iter().map(last).collect()
     });
-    Ok(Remembered {
+    Ok(RememberedSightings {
         sightings: reading.await?,
         is_wanted: may_keep(broker, access) && !is_current,
     })

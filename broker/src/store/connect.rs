@@ -1,8 +1,8 @@
 //! Opens a store's pools. Each kind of work has its own, so that none can starve another.
 
 use super::dialect::Dialect;
-use super::pool::{LOCK_WAIT, Pool, Reach, limits};
-use super::{Opening, REPORT_TIMEOUT, Store, TIMEOUT, tls};
+use super::pool::{ConnectionPath, LOCK_WAIT, Pool, limits};
+use super::{OpenMode, REPORT_TIMEOUT, Store, TIMEOUT, tls};
 use anyhow::{Context, Result, bail, ensure};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
@@ -23,7 +23,7 @@ impl Store {
     }
 
     /// Errors never quote the URL, which may hold a password.
-    pub async fn connect(url: &str, opening: Opening) -> Result<Self> {
+    pub async fn connect(url: &str, opening: OpenMode) -> Result<Self> {
         if let Some(file) = Store::file(url) {
             return sqlite(file, opening).await;
         }
@@ -35,14 +35,14 @@ impl Store {
     }
 }
 
-async fn sqlite(file: &Path, opening: Opening) -> Result<Store> {
+async fn sqlite(file: &Path, opening: OpenMode) -> Result<Store> {
     let name = file.display().to_string();
     ensure!(
         !name.is_empty() && !name.contains(['?', '#']) && name != ":memory:",
         "--store must name a file: sqlite://FILE"
     );
     ensure!(
-        opening == Opening::Migrate || file.exists(),
+        opening == OpenMode::Migrate || file.exists(),
         "there is no store at {name}; check the path in --store"
     );
     let options = SqliteConnectOptions::new()
@@ -107,14 +107,14 @@ async fn postgres(url: &str) -> sqlx::Result<Store> {
     let first = postgres_pool(1, TIMEOUT).connect_with(options.clone());
     first.await?.close().await;
     let reach = match tokio::time::timeout(TIMEOUT, keeps_settings(&options)).await {
-        Ok(Ok(true)) => Reach::Direct,
-        _ => Reach::Pooler,
+        Ok(Ok(true)) => ConnectionPath::Direct,
+        _ => ConnectionPath::Pooler,
     };
     tracing::debug!(?reach, "connected to PostgreSQL");
     let pool = |connections, statement_limit| {
         let options = match reach {
-            Reach::Direct => options.clone().options(limits(statement_limit)),
-            Reach::Pooler => options.clone().statement_cache_capacity(0),
+            ConnectionPath::Direct => options.clone().options(limits(statement_limit)),
+            ConnectionPath::Pooler => options.clone().statement_cache_capacity(0),
         };
         Pool::Postgres {
             pool: postgres_pool(connections, statement_limit).connect_lazy_with(options),

@@ -2,8 +2,10 @@
 //! through here.
 
 use super::settler::Settler;
-use super::{AttemptRow, Fault, PackedStep, RunKey, RunNews, Stage, Store, Tally, Totals};
-use super::{TIMEOUT, bounded, ledger, routes, tokens, traces};
+use super::{
+    AttemptRow, AttemptStage, Fault, PackedStep, RunKey, RunNews, Store, TIMEOUT, Tally, Totals,
+    bounded, ledger, routes, tokens, traces,
+};
 use crate::access::Access;
 use crate::ledger::{Caller, Share};
 use backon::{ConstantBuilder, Retryable};
@@ -66,29 +68,29 @@ struct Noted {
     record: Record,
     /// The token that it was made with, if that went unchecked. It is checked before the write.
     unchecked: Option<String>,
-    _room: OwnedSemaphorePermit,
+    _memory: OwnedSemaphorePermit,
 }
 
 fn unchecked(access: &Access) -> Option<String> {
     access.is_remembered.then(|| access.token_id.clone())
 }
 
-enum Entry {
+enum JournalMessage {
     Record(Box<Noted>),
     Flush(oneshot::Sender<()>),
 }
 
 #[derive(Default)]
-struct Signals {
+struct JournalSignals {
     hurry: Notify,
     is_failing: AtomicBool,
 }
 
 #[derive(Clone)]
 pub struct Journal {
-    entries: mpsc::Sender<Entry>,
-    room: Arc<Semaphore>,
-    signals: Arc<Signals>,
+    entries: mpsc::Sender<JournalMessage>,
+    memory: Arc<Semaphore>,
+    signals: Arc<JournalSignals>,
     pub settler: Settler,
     unchecked: Option<String>,
 }
@@ -96,11 +98,11 @@ pub struct Journal {
 impl Journal {
     pub fn start(store: Store) -> Self {
         let ((entries, receiver), signals) =
-            (mpsc::channel(MAX_RECORDS), Arc::<Signals>::default());
+            (mpsc::channel(MAX_RECORDS), Arc::<JournalSignals>::default());
         tokio::spawn(write_all(store.clone(), receiver, signals.clone()));
         Journal {
             entries,
-            room: Arc::new(Semaphore::new(MAX_BYTES)),
+            memory: Arc::new(Semaphore::new(MAX_BYTES)),
             signals,
             settler: Settler::start(store),
             unchecked: None,
@@ -128,15 +130,23 @@ impl Journal {
         let unchecked = record
             .access()
             .map_or_else(|| self.unchecked.clone(), unchecked);
-        let room = self.room.clone().try_acquire_many_owned(bytes as u32).ok();
-        let noted = room.map(|_room| {
+        let memory = self
+            .memory
+            .clone()
+            .try_acquire_many_owned(bytes as u32)
+            .ok();
+        let noted = memory.map(|_memory| {
             Box::new(Noted {
                 record,
                 unchecked,
-                _room,
+                _memory,
             })
         });
-        if noted.is_none_or(|noted| self.entries.try_send(Entry::Record(noted)).is_err()) {
+        if noted.is_none_or(|noted| {
+            self.entries
+                .try_send(JournalMessage::Record(noted))
+                .is_err()
+        }) {
             tracing::debug!("a trace record was dropped, as the store is behind");
         }
     }
@@ -174,18 +184,24 @@ impl Journal {
     /// Waits, for a bounded time, until everything noted so far is written.
     pub async fn flush(&self) {
         let (done, written) = oneshot::channel();
-        if self.entries.try_send(Entry::Flush(done)).is_ok() {
+        if self.entries.try_send(JournalMessage::Flush(done)).is_ok() {
             self.signals.hurry.notify_one();
             let _ = tokio::join!(timeout(TIMEOUT, written), self.settler.flush());
         }
     }
 }
 
-async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: Arc<Signals>) {
+async fn write_all(
+    store: Store,
+    mut receiver: mpsc::Receiver<JournalMessage>,
+    signals: Arc<JournalSignals>,
+) {
     let mut batch = Vec::new();
     while receiver.recv_many(&mut batch, PER_TRANSACTION).await > 0 {
         if batch.len() < PER_TRANSACTION
-            && !batch.iter().any(|entry| matches!(entry, Entry::Flush(_)))
+            && !batch
+                .iter()
+                .any(|entry| matches!(entry, JournalMessage::Flush(_)))
         {
             let _ = timeout(LINGER, signals.hurry.notified()).await;
             batch.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(PER_TRANSACTION));
@@ -194,8 +210,8 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: A
         let mut waiting = Vec::new();
         for entry in batch.drain(..) {
             match entry {
-                Entry::Record(noted) => records.push(*noted),
-                Entry::Flush(done) => waiting.push(done),
+                JournalMessage::Record(noted) => records.push(*noted),
+                JournalMessage::Flush(done) => waiting.push(done),
             }
         }
         write_what_is_taken(&store, &records, &signals).await;
@@ -206,7 +222,7 @@ async fn write_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: A
 }
 
 /// A batch that the store rejects is halved, until only the records to blame are lost.
-async fn write_what_is_taken(store: &Store, records: &[Noted], signals: &Signals) {
+async fn write_what_is_taken(store: &Store, records: &[Noted], signals: &JournalSignals) {
     let mut batches = vec![records];
     while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
         let patience = ConstantBuilder::new()
@@ -252,7 +268,7 @@ async fn write(store: &Store, batch: &[Noted]) -> sqlx::Result<()> {
                 let latest = attempts
                     .entry((&row.caller.attempt, &row.caller.access.project))
                     .or_insert(row);
-                if latest.stage != Stage::Ended {
+                if latest.stage != AttemptStage::Ended {
                     *latest = std::cmp::max_by_key(*latest, row, |row| {
                         (row.resumed_ms, row.stage as i64)
                     });
@@ -280,7 +296,7 @@ async fn write(store: &Store, batch: &[Noted]) -> sqlx::Result<()> {
                 at,
                 model,
                 share,
-            } => savings.push(ledger::Entry {
+            } => savings.push(ledger::LedgerEntry {
                 call_id: id,
                 at: *at,
                 model,

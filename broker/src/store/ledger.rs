@@ -1,8 +1,10 @@
 //! Reserving, settling and reporting. A budget's total and the ledger's rows change in one
 //! transaction.
 
-use super::{Connection, Fault, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, Totals};
-use super::{bounded, placeholders, tokens};
+use super::{
+    Connection, Fault, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, Totals, bounded,
+    placeholders, tokens,
+};
 use crate::ledger::{OverBudget, Reservation, Share, day};
 use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
@@ -49,9 +51,9 @@ impl Settlement {
 /// What to add to each account, by project and key, with the time. Rows are locked in this order,
 /// so no two transactions deadlock.
 #[derive(Default)]
-struct Changes<'a>(BTreeMap<(&'a str, String), (i64, i64)>);
+struct AccountChanges<'a>(BTreeMap<(&'a str, String), (i64, i64)>);
 
-impl<'a> Changes<'a> {
+impl<'a> AccountChanges<'a> {
     fn add(&mut self, reservation: &'a Reservation, amounts: impl Iterator<Item = i64>) {
         for (share, amount) in reservation.shares.iter().zip(amounts) {
             for account in reservation.accounts(share) {
@@ -83,7 +85,7 @@ impl<'a> Changes<'a> {
 }
 
 /// One call, as its rows have it.
-pub(super) struct Entry<'a> {
+pub(super) struct LedgerEntry<'a> {
     pub call_id: &'a str,
     pub at: DateTime<Utc>,
     pub model: &'a str,
@@ -91,9 +93,9 @@ pub(super) struct Entry<'a> {
     pub shares: &'a [Share],
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LedgerEntry<'a> {
     fn of(reservation: &'a Reservation, state: &'static str, shares: &'a [Share]) -> Self {
-        Entry {
+        LedgerEntry {
             call_id: &reservation.id,
             at: reservation.at,
             model: &reservation.model,
@@ -106,7 +108,7 @@ impl<'a> Entry<'a> {
 /// Writes calls' rows, over their unconfirmed ones only, and returns the calls that it wrote.
 pub(super) async fn put(
     db: &mut Connection,
-    entries: &[Entry<'_>],
+    entries: &[LedgerEntry<'_>],
 ) -> sqlx::Result<HashSet<String>> {
     let mut rows = Vec::new();
     for entry in entries {
@@ -157,9 +159,9 @@ async fn replace<'a>(
         let reservation = &settlement.reservation;
         match &settlement.billed {
             Some(billed) if settlement.is_overrun() => {
-                entries.push(Entry::of(reservation, "overrun", billed))
+                entries.push(LedgerEntry::of(reservation, "overrun", billed))
             }
-            Some(billed) => entries.push(Entry::of(reservation, "settled", billed)),
+            Some(billed) => entries.push(LedgerEntry::of(reservation, "settled", billed)),
             None => {
                 let removal = "DELETE FROM ledger WHERE call_id = $1 AND state = 'unconfirmed' RETURNING call_id";
                 let removal = sqlx::query_scalar::<_, String>(removal).bind(&reservation.id);
@@ -187,7 +189,11 @@ impl Store {
     async fn try_to_reserve(&self, reservation: &Reservation) -> sqlx::Result<Reserved> {
         let shares = &reservation.shares;
         let mut db = self.writer.begin_contended().await?;
-        put(&mut db, &[Entry::of(reservation, "unconfirmed", shares)]).await?;
+        put(
+            &mut db,
+            &[LedgerEntry::of(reservation, "unconfirmed", shares)],
+        )
+        .await?;
         // A stream outlives the check of its token, and the gate may have gone by memory.
         let token_ids = shares.iter().map(|share| &*share.caller.access.token_id);
         let revoked = tokens::revoked_among(&mut db, token_ids.collect()).await?;
@@ -196,7 +202,7 @@ impl Store {
             return Ok(Reserved::Revoked(index));
         }
         // Last, since other calls queue for these rows until the commit.
-        let mut changes = Changes::default();
+        let mut changes = AccountChanges::default();
         changes.add(reservation, shares.iter().map(|share| share.cost as i64));
         let totals = changes.write(&mut db).await?;
         // The latest to join a call is the first to leave it.
@@ -217,7 +223,7 @@ impl Store {
     pub(super) async fn settle(&self, settlements: &[Settlement]) -> Result<()> {
         bounded(TIMEOUT, async {
             let mut db = self.writer.begin_contended().await?;
-            let mut changes = Changes::default();
+            let mut changes = AccountChanges::default();
             let mut costs = Vec::new();
             for settlement in replace(&mut db, settlements).await? {
                 let reservation = &settlement.reservation;

@@ -1,6 +1,6 @@
 //! Results and attempts as the lines of a page's lists.
 
-use super::statement::{IS_TRUSTED, Values, Window, row};
+use super::statement::{BoundValues, IS_TRUSTED, Window, row};
 use super::{Result, RunKey, Store};
 use decision_broker_proto::v1::OutcomeKind;
 
@@ -80,7 +80,7 @@ pub enum AttemptsOf<'a> {
 
 impl Store {
     pub async fn attempts(&self, of: AttemptsOf<'_>, window: Window) -> Result<Vec<AttemptLine>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let mut order = "started_ms DESC, id DESC";
         let condition = match of {
             AttemptsOf::Id { project, id } => {
@@ -116,7 +116,7 @@ impl Store {
 
     /// Each job's latest, the red ones first.
     pub async fn run_results(&self, run: &RunKey, window: Window) -> Result<Vec<ResultLine>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "SELECT *, try AS try_number FROM results WHERE {} AND is_latest = 1
              ORDER BY standing <> 'failed', standing <> 'flaky', standing, name, test, job {}",
@@ -133,7 +133,7 @@ impl Store {
         branch: Option<&str>,
         window: Window,
     ) -> Result<Vec<ResultLine>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "SELECT *, try AS try_number FROM results WHERE project = {} AND name = {} AND {IS_TRUSTED} AND {}
              ORDER BY at_ms DESC {}",

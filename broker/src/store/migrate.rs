@@ -1,7 +1,7 @@
 //! Brings a store up to date, or says why it cannot be used.
 
 use super::pool::Pool;
-use super::{Opening, Store};
+use super::{OpenMode, Store};
 use anyhow::{Context, ensure};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AssertSqlSafe, SqlSafeStr};
@@ -34,14 +34,14 @@ impl Store {
     /// The format that this broker writes.
     pub const VERSION: usize = MIGRATIONS.len();
 
-    pub async fn open(url: &str, opening: Opening) -> anyhow::Result<Self> {
+    pub async fn open(url: &str, opening: OpenMode) -> anyhow::Result<Self> {
         let store = Store::connect(url, opening).await?;
         match opening {
-            Opening::AsItIs => ensure!(
+            OpenMode::AsItIs => ensure!(
                 store.version().await? == Store::VERSION,
                 "the store is of an older version; start `decision-broker serve` on it to upgrade it"
             ),
-            Opening::Migrate => match store.migrate().await {
+            OpenMode::Migrate => match store.migrate().await {
                 Err(MigrateError::VersionMissing(version)) => return Err(too_new(version)),
                 migrated => migrated.context("cannot bring the store up to date")?,
             },

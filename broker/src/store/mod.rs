@@ -39,7 +39,7 @@ pub use statement::Window;
 pub use sweep::first_recent_day;
 pub use tallies::{RECENT_DAYS, Tally, Totals};
 pub use totals::{Ranking, TestQuery};
-pub use traces::{AttemptRow, END_NUMBER, Overdue, Place, Stage};
+pub use traces::{AttemptOrigin, AttemptRow, AttemptStage, END_NUMBER, Overdue};
 pub use verdicts::{Judgement, VerdictRow};
 
 use dialect::Dialect;
@@ -54,7 +54,7 @@ const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
 const LONG_LOG_PAGES: i64 = 8000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Opening {
+pub enum OpenMode {
     /// Create the store, or bring it up to date.
     Migrate,
     /// Leave it as it is, since a running broker may be using it.

@@ -30,7 +30,7 @@ pub fn limits(statement: Duration) -> [(&'static str, u128); 3] {
 
 /// How PostgreSQL is reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
+pub enum ConnectionPath {
     /// A connection keeps its settings and its prepared statements.
     Direct,
     /// Each transaction may get another connection, so nothing outlives it.
@@ -42,7 +42,7 @@ pub enum Pool {
     Sqlite(SqlitePool),
     Postgres {
         pool: PgPool,
-        reach: Reach,
+        reach: ConnectionPath,
         statement_limit: Duration,
     },
 }
@@ -76,7 +76,7 @@ impl Pool {
     fn unset_limit(&self) -> Option<Duration> {
         match self {
             Pool::Postgres {
-                reach: Reach::Pooler,
+                reach: ConnectionPath::Pooler,
                 statement_limit,
                 ..
             } => Some(*statement_limit),

@@ -1,10 +1,10 @@
 //! Keeps each test's result in each try of a job.
 
 use super::runs::{RunKey, RunNews, recount};
-use super::statement::{IS_TRUSTED, Values, row};
+use super::statement::{BoundValues, IS_TRUSTED, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
 use decision_broker_engine::protocol::{Run, TestId};
-use decision_broker_engine::verdict::{Past, Standing, TryResult, has_flaked, with_report};
+use decision_broker_engine::verdict::{PastResult, TestStatus, TryResult, has_flaked, with_report};
 use sqlx::AssertSqlSafe;
 use std::collections::HashMap;
 
@@ -30,7 +30,7 @@ pub struct TestResult {
     pub name: String,
     pub passed: bool,
     pub failed: bool,
-    pub manners: Vec<String>,
+    pub failure_signatures: Vec<String>,
     pub error: String,
 }
 
@@ -61,16 +61,16 @@ row! {
 /// What the tries of one job count for in their test's totals.
 fn tally_of(tries: &[TryResult]) -> Tally {
     let latest = tries.iter().max_by_key(|result| result.try_number);
-    let standing = latest.map(|result| result.standing).unwrap_or_default();
+    let status = latest.map(|result| result.status).unwrap_or_default();
     Tally {
-        results: (standing != Standing::Skipped).into(),
-        failures: (standing == Standing::Failed).into(),
+        results: (status != TestStatus::Skipped).into(),
+        failures: (status == TestStatus::Failed).into(),
         flaky: has_flaked(tries).into(),
         ..Tally::default()
     }
 }
 
-fn of_tests(values: &mut Values, report: &Report, results: &[TestResult]) -> String {
+fn of_tests(values: &mut BoundValues, report: &Report, results: &[TestResult]) -> String {
     let own = report.key.condition(values);
     let job = values.bind(report.run.job.as_str());
     let bind = |result: &TestResult| values.bind(result.full_name.as_str());
@@ -83,7 +83,7 @@ async fn known_tries(
     report: &Report<'_>,
     results: &[TestResult],
 ) -> sqlx::Result<HashMap<String, Vec<TryResult>>> {
-    let mut values = Values::default();
+    let mut values = BoundValues::default();
     let sql = format!(
         "SELECT test, try AS try_number, passed, failed, standing FROM results WHERE {} AND commit_id = {}",
         of_tests(&mut values, report, results),
@@ -95,7 +95,7 @@ async fn known_tries(
             try_number: row.try_number as u32,
             passed: row.passed > 0,
             failed: row.failed > 0,
-            standing: row.standing.parse().unwrap_or_default(),
+            status: row.standing.parse().unwrap_or_default(),
         });
     }
     Ok(known)
@@ -110,7 +110,7 @@ async fn put(
     let Report { key, run, .. } = report;
     let mut known = known_tries(db, report, results).await?;
 
-    let mut values = Values::default();
+    let mut values = BoundValues::default();
     let sql = format!(
         "UPDATE results SET is_latest = 0 WHERE {} AND try <= {}",
         of_tests(&mut values, report, results),
@@ -118,7 +118,7 @@ async fn put(
     );
     values.execute(db, sql).await?;
 
-    let mut values = Values::default();
+    let mut values = BoundValues::default();
     let mut shared = key.bind(&mut values).to_vec();
     shared.extend([&run.job, &run.commit, &run.branch].map(|text| values.bind(text.as_str())));
     let numbers = [run.try_number.into(), report.shard.into(), report.at_ms];
@@ -135,12 +135,12 @@ async fn put(
         change -= before;
         changes.push(change);
 
-        let (standing, manners) = (now.standing.to_string(), result.manners.join(" "));
+        let (status, signatures) = (now.status.to_string(), result.failure_signatures.join(" "));
         let texts = [
             &result.full_name,
             &result.name,
-            &standing,
-            &manners,
+            &status,
+            &signatures,
             &result.error,
         ];
         let mut row = shared.clone();
@@ -164,7 +164,7 @@ async fn put(
 /// Notes that the shard has reported. The errors of its earlier tries no longer count.
 async fn close(db: &mut Connection, report: &Report<'_>) -> sqlx::Result<()> {
     let bound = || {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         report.key.bind(&mut values);
         values.bind(report.run.job.as_str());
         values.bind(i64::from(report.shard));
@@ -222,7 +222,7 @@ impl Store {
         test: &TestId,
         run: &Run,
         base_commit: &str,
-    ) -> Result<Vec<Past>> {
+    ) -> Result<Vec<PastResult>> {
         let query = sqlx::query_as::<_, PastRow>(AssertSqlSafe(format!(
             "SELECT commit_id, run, job, try AS try_number, branch, standing, passed, failed, manners FROM results
              WHERE project = $1 AND test = $2 AND name <> '' AND {IS_TRUSTED} AND commit_id <> '' AND passed + failed > 0
@@ -236,16 +236,16 @@ impl Store {
             .bind(&run.commit)
             .bind(base_commit);
         let rows = bounded(TIMEOUT, query.fetch_all(&self.reader)).await?;
-        let past = |row: PastRow| Past {
+        let past = |row: PastRow| PastResult {
             commit: row.commit_id,
             run: row.run,
             job: row.job,
             try_number: row.try_number as u32,
             branch: row.branch,
-            standing: row.standing.parse().unwrap_or_default(),
+            status: row.standing.parse().unwrap_or_default(),
             passed: row.passed > 0,
             failed: row.failed > 0,
-            manners: row.manners.split_whitespace().map(str::to_owned).collect(),
+            failure_signatures: row.manners.split_whitespace().map(str::to_owned).collect(),
         };
         Ok(rows.into_iter().map(past).collect())
     }

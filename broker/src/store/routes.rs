@@ -1,6 +1,6 @@
 //! Routes, by project and branch.
 
-use super::statement::{Values, Window, row};
+use super::statement::{BoundValues, Window, row};
 use super::{Connection, Result, Store, TIMEOUT, bounded};
 use decision_broker_proto::v1::RouteSummary;
 use std::time::Duration;
@@ -104,7 +104,7 @@ impl Store {
         query: RouteQuery<'_>,
         window: Option<Window>,
     ) -> Result<Vec<RouteSummary>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let in_project = values.equal("project", query.project);
         let mut conditions = vec![
             in_project.clone(),
@@ -125,7 +125,7 @@ impl Store {
     }
 
     pub async fn route_cost(&self, id: &str) -> Result<i64> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!("SELECT cost FROM routes WHERE id = {}", values.bind(id));
         let found = self.browse::<(i64,)>(sql, values).await?.pop();
         Ok(found.unwrap_or_default().0)

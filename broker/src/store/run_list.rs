@@ -1,6 +1,6 @@
 //! Finds runs for the web pages.
 
-use super::statement::{Values, row};
+use super::statement::{BoundValues, row};
 use super::{Result, RunKey, Store};
 
 /// Up to this many results and attempts, the tests that are sought lead to their runs.
@@ -90,7 +90,7 @@ fn select(rest: String) -> String {
 }
 
 /// A condition on a table whose `column` has a test's name.
-fn of_tests(values: &mut Values, tests: &[(String, String)], column: &str) -> String {
+fn of_tests(values: &mut BoundValues, tests: &[(String, String)], column: &str) -> String {
     let (projects, names): (Vec<_>, Vec<_>) = (tests.iter())
         .map(|(project, name)| (values.bind(project.as_str()), values.bind(name.as_str())))
         .unzip();
@@ -102,7 +102,7 @@ fn of_tests(values: &mut Values, tests: &[(String, String)], column: &str) -> St
 }
 
 /// The runs in which the tests have a result or an attempt, as a subquery.
-fn runs_of(values: &mut Values, tests: &[(String, String)]) -> String {
+fn runs_of(values: &mut BoundValues, tests: &[(String, String)]) -> String {
     format!(
         "SELECT project, owner, run FROM results WHERE {} UNION ALL SELECT project, owner, run FROM attempts WHERE {}",
         of_tests(values, tests, "name"),
@@ -121,8 +121,8 @@ fn has_either(result: String, attempt: String) -> String {
 
 impl Store {
     /// A condition on a run: it has a test with such a name. Each way is quick for its own case.
-    async fn having_test(&self, values: &mut Values, query: &RunQuery<'_>) -> Result<String> {
-        let mut naming = Values::default();
+    async fn having_test(&self, values: &mut BoundValues, query: &RunQuery<'_>) -> Result<String> {
+        let mut naming = BoundValues::default();
         let sql = format!(
             "SELECT project, test FROM test_totals WHERE {} AND {} LIMIT {}",
             naming.equal("project", query.project),
@@ -140,7 +140,7 @@ impl Store {
             return Ok(has_either(result, attempt));
         }
 
-        let mut counting = Values::default();
+        let mut counting = BoundValues::default();
         let rows = runs_of(&mut counting, &tests);
         let sql = format!("SELECT COUNT(*) FROM ({rows} LIMIT {FEW_ROWS}) AS found");
         if self.browse::<(i64,)>(sql, counting).await?.pop() < Some((FEW_ROWS,)) {
@@ -160,7 +160,7 @@ impl Store {
 
     /// Latest first.
     pub async fn runs(&self, query: RunQuery<'_>, limit: usize) -> Result<Vec<RunRow>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let mut conditions = vec![
             values.equal("project", query.project),
             values.equal("branch", query.branch),
@@ -199,7 +199,7 @@ impl Store {
 
     /// The runs that have this id. One of `project` and `owner` comes first, then a trusted one.
     pub async fn runs_named(&self, wanted: &RunKey, only: Option<&str>) -> Result<Vec<RunRow>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let [project, owner, id] = wanted.bind(&mut values);
         let within = values.equal("project", only);
         let sql = format!(
@@ -210,7 +210,7 @@ impl Store {
     }
 
     pub async fn jobs(&self, run: &RunKey) -> Result<Vec<JobRow>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "SELECT job, MAX(try) AS try_number, MAX(shards) AS shards, COUNT(*) FILTER (WHERE shard > 0) AS reported
              FROM reports WHERE {} GROUP BY job ORDER BY job LIMIT {MAX_REPORTS}",

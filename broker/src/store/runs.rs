@@ -1,8 +1,7 @@
 //! Keeps a row for each run, with the counts that its lists show.
 
-use super::Connection;
-use super::Store;
-use super::statement::Values;
+use super::statement::BoundValues;
+use super::{Connection, Store};
 use crate::access::Access;
 use decision_broker_engine::protocol::Run;
 
@@ -24,12 +23,12 @@ impl RunKey {
     }
 
     /// A condition for any table whose rows belong to a run.
-    pub(super) fn condition(&self, values: &mut Values) -> String {
+    pub(super) fn condition(&self, values: &mut BoundValues) -> String {
         let [project, owner, id] = self.bind(values);
         format!("project = {project} AND owner = {owner} AND run = {id}")
     }
 
-    pub(super) fn bind(&self, values: &mut Values) -> [String; 3] {
+    pub(super) fn bind(&self, values: &mut BoundValues) -> [String; 3] {
         [&self.project, &self.owner, &self.id].map(|text| values.bind(text.as_str()))
     }
 }
@@ -72,7 +71,7 @@ impl Store {
         key: &RunKey,
         news: &RunNews,
     ) -> sqlx::Result<()> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         key.bind(&mut values);
         let Run {
             branch,
@@ -102,7 +101,7 @@ impl Store {
 
 /// Where no job has reported, each test with a verdict counts as failed.
 pub(super) async fn recount(db: &mut Connection, key: &RunKey) -> sqlx::Result<()> {
-    let mut values = Values::default();
+    let mut values = BoundValues::default();
     let own = key.condition(&mut values);
     let count =
         |standing| format!("COUNT(*) FILTER (WHERE name <> '' AND standing = '{standing}')");

@@ -18,27 +18,27 @@ const PER_TRANSACTION: usize = 64;
 /// How long settlements gather while nobody waits for one.
 const LINGER: Duration = Duration::from_millis(5);
 
-enum Entry {
+enum SettlerMessage {
     Settlement(Box<Settlement>),
     Flush(oneshot::Sender<()>),
 }
 
 #[derive(Default)]
-struct Signals {
+struct SettlerSignals {
     hurry: Notify,
     unsettled: AtomicUsize,
 }
 
 #[derive(Clone)]
 pub struct Settler {
-    entries: mpsc::Sender<Entry>,
-    signals: Arc<Signals>,
+    entries: mpsc::Sender<SettlerMessage>,
+    signals: Arc<SettlerSignals>,
 }
 
 impl Settler {
     pub fn start(store: Store) -> Self {
         let (entries, receiver) = mpsc::channel(MAX_WAITING);
-        let signals = Arc::<Signals>::default();
+        let signals = Arc::<SettlerSignals>::default();
         tokio::spawn(settle_all(store, receiver, signals.clone()));
         Settler { entries, signals }
     }
@@ -53,7 +53,7 @@ impl Settler {
             return;
         };
         self.signals.unsettled.fetch_add(1, SeqCst);
-        place.send(Entry::Settlement(Box::new(settlement)));
+        place.send(SettlerMessage::Settlement(Box::new(settlement)));
     }
 
     pub fn is_behind(&self) -> bool {
@@ -63,16 +63,20 @@ impl Settler {
     /// Waits, for a bounded time, until everything noted so far is settled.
     pub async fn flush(&self) {
         let (done, settled) = oneshot::channel();
-        if self.is_behind() && self.entries.try_send(Entry::Flush(done)).is_ok() {
+        if self.is_behind() && self.entries.try_send(SettlerMessage::Flush(done)).is_ok() {
             self.signals.hurry.notify_one();
             let _ = timeout(TIMEOUT, settled).await;
         }
     }
 }
 
-async fn settle_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: Arc<Signals>) {
+async fn settle_all(
+    store: Store,
+    mut receiver: mpsc::Receiver<SettlerMessage>,
+    signals: Arc<SettlerSignals>,
+) {
     while let Some(first) = receiver.recv().await {
-        if matches!(first, Entry::Settlement(_)) && receiver.len() < PER_TRANSACTION {
+        if matches!(first, SettlerMessage::Settlement(_)) && receiver.len() < PER_TRANSACTION {
             let _ = timeout(LINGER, signals.hurry.notified()).await;
         }
         let rest = std::iter::from_fn(|| receiver.try_recv().ok());
@@ -80,8 +84,8 @@ async fn settle_all(store: Store, mut receiver: mpsc::Receiver<Entry>, signals: 
         let mut waiting = Vec::new();
         for entry in [first].into_iter().chain(rest).take(PER_TRANSACTION) {
             match entry {
-                Entry::Settlement(settlement) => settlements.push(*settlement),
-                Entry::Flush(done) => waiting.push(done),
+                SettlerMessage::Settlement(settlement) => settlements.push(*settlement),
+                SettlerMessage::Flush(done) => waiting.push(done),
             }
         }
         if !settlements.is_empty() {

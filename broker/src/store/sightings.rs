@@ -2,7 +2,7 @@
 
 use super::{Result, Store, TIMEOUT, bounded};
 use decision_broker_engine::protocol::{Run, TestId};
-use decision_broker_engine::verdict::sighted;
+use decision_broker_engine::verdict::sightings;
 
 /// A test's sightings on one branch.
 pub struct Kept {
@@ -27,7 +27,7 @@ impl Store {
              ON CONFLICT (id) DO UPDATE SET commit_id = $5, body = $6, used_ms = $7 WHERE sightings.project = $2",
         );
         let query = query
-            .bind(sighted::id(project, &run.branch, test))
+            .bind(sightings::id(project, &run.branch, test))
             .bind(project)
             .bind(&run.branch)
             .bind(test.full_name())
@@ -52,8 +52,8 @@ impl Store {
              WHERE id IN ($1, $2) AND project = $3 AND used_ms >= $4 ORDER BY id = $1 DESC",
         );
         let query = query
-            .bind(sighted::id(project, &run.branch, test))
-            .bind(sighted::id(project, &run.base_branch, test))
+            .bind(sightings::id(project, &run.branch, test))
+            .bind(sightings::id(project, &run.base_branch, test))
             .bind(project)
             .bind(since_ms)
             .bind(i64::from(with_bodies));

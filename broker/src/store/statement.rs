@@ -43,9 +43,9 @@ impl Window {
 
 /// Users' text gets into a statement only through these.
 #[derive(Default)]
-pub(super) struct Values(AnyArguments);
+pub(super) struct BoundValues(AnyArguments);
 
-impl Values {
+impl BoundValues {
     /// Returns the placeholder.
     pub fn bind<'a>(&mut self, value: impl Encode<'a, Any> + Type<Any>) -> String {
         // Texts, numbers and bytes always encode, and a missing value would fail the statement.
@@ -97,7 +97,7 @@ impl Values {
 
 impl Store {
     /// Reads for a web page.
-    pub(super) async fn browse<Row>(&self, sql: String, values: Values) -> Result<Vec<Row>>
+    pub(super) async fn browse<Row>(&self, sql: String, values: BoundValues) -> Result<Vec<Row>>
     where
         Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin,
     {

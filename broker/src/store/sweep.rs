@@ -72,13 +72,13 @@ impl Store {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::Opening;
+    use crate::store::OpenMode;
 
     #[tokio::test]
     async fn the_writer_is_free_between_small_parts_of_a_sweep() {
         let folder = tempfile::tempdir().unwrap();
         let url = format!("sqlite://{}", folder.path().join("store.db").display());
-        let store = Store::open(&url, Opening::Migrate).await.unwrap();
+        let store = Store::open(&url, OpenMode::Migrate).await.unwrap();
         let filling = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)
             INSERT INTO decisions (attempt, project, number, at_ms, source, trace) SELECT i, 'p', 1, 0, '', x'' FROM n";
         sqlx::query(filling).execute(&store.writer).await.unwrap();

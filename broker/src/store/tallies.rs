@@ -1,6 +1,6 @@
 //! Running totals by day and by test, so that no page reads the ledger or the attempts row by row.
 
-use super::statement::{Values, row};
+use super::statement::{BoundValues, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, bounded};
 use sqlx::{FromRow, Row as _, any::AnyRow};
 use std::collections::BTreeMap;
@@ -104,7 +104,7 @@ impl FromRow<'_, AnyRow> for Totals {
 
 /// A statement may touch a row only once, and rows are locked in the order of their keys, so that
 /// no two transactions deadlock.
-type Changes<'a, const KEYS: usize> = BTreeMap<[&'a str; KEYS], Tally>;
+type TallyChanges<'a, const KEYS: usize> = BTreeMap<[&'a str; KEYS], Tally>;
 
 /// The column `day` comes first. `key` is the table's own.
 async fn add_to<const KEYS: usize>(
@@ -120,7 +120,7 @@ async fn add_to<const KEYS: usize>(
         .dialect
         .spell(if key.contains("day") { "" } else { &latest });
     for changes in changes.chunks(ROWS_PER_STATEMENT) {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let mut rows = Vec::new();
         for &(texts, mut tally) in changes {
             let mut row = Vec::from(texts.map(|text| values.bind(text)));
@@ -160,7 +160,7 @@ impl Store {
         db: &mut Connection,
         changes: &[&Totals],
     ) -> sqlx::Result<()> {
-        let mut tallies = Changes::new();
+        let mut tallies = TallyChanges::new();
         for totals in changes {
             let key = [&*totals.day, &totals.project, &totals.test];
             *tallies.entry(key).or_default() += totals.tally;
@@ -177,7 +177,7 @@ impl Store {
         db: &mut Connection,
         changes: &[&Totals],
     ) -> sqlx::Result<()> {
-        let mut days = Changes::new();
+        let mut days = TallyChanges::new();
         for totals in changes {
             *days.entry([&*totals.day, &totals.project]).or_default() += totals.tally;
         }
@@ -193,7 +193,7 @@ impl Store {
 
     async fn age_some(&self, first_day: &str) -> sqlx::Result<usize> {
         let mut db = self.writer.begin().await?;
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "UPDATE tallies SET is_recent = 0 WHERE is_recent = 1 AND (day, project, test) IN (
                 SELECT day, project, test FROM tallies WHERE is_recent = 1 AND day < {} LIMIT {AGED_PER_TRANSACTION}

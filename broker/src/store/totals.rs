@@ -1,6 +1,6 @@
 //! Reads the running totals. No statement here grows with the ledger.
 
-use super::statement::{Values, Window};
+use super::statement::{BoundValues, Window};
 use super::tallies::{COLUMNS, Totals};
 use super::{Result, Store};
 
@@ -81,7 +81,7 @@ impl Store {
         project: Option<&str>,
         since: &str,
     ) -> Result<Vec<(String, String, i64)>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "SELECT project, substr(key, 5), used FROM accounts WHERE key >= {} AND key <= 'day/9999-12-31' AND {}
              LIMIT {MAX_DAYS_OF_PROJECTS}",
@@ -93,7 +93,7 @@ impl Store {
 
     /// For each day and project, without their cost.
     pub async fn day_totals(&self, project: Option<&str>, since: &str) -> Result<Vec<Totals>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "SELECT *, '' AS test FROM day_totals WHERE day >= {} AND {} LIMIT {MAX_DAYS_OF_PROJECTS}",
             values.bind(since),
@@ -103,7 +103,7 @@ impl Store {
     }
 
     pub async fn ranked_tests(&self, query: TestQuery<'_>, window: Window) -> Result<Vec<Totals>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let (condition, order) = query.ranking.condition_and_order();
         let sql = format!(
             "{} SELECT * FROM totals WHERE {condition} AND {} AND {} ORDER BY {order}, project {}",
@@ -121,7 +121,7 @@ impl Store {
         test: &str,
         since: &str,
     ) -> Result<Option<Totals>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let sql = format!(
             "{} SELECT * FROM totals WHERE project = {} AND test = {}",
             with_unconfirmed(&values.bind(since)),

@@ -20,7 +20,7 @@ const ROWS_PER_STATEMENT: usize = 16;
 /// A row only ever moves to a later stream, or within one to a later stage, whichever replica's
 /// write lands last. Once it has ended, no later stream changes it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
+pub enum AttemptStage {
     UnderWay = 0,
     WorkerGone = 1,
     // 2 is what `end_overdue` sets.
@@ -28,7 +28,7 @@ pub enum Stage {
 }
 
 /// Where in its run an attempt was made.
-pub struct Place {
+pub struct AttemptOrigin {
     pub job: String,
     pub try_number: u32,
     /// The Playwright project.
@@ -60,20 +60,20 @@ row! {
 
 impl StoredAttempt {
     pub fn has_ended(&self) -> bool {
-        self.stage > Stage::WorkerGone as i64
+        self.stage > AttemptStage::WorkerGone as i64
     }
 }
 
 #[derive(Clone)]
 pub struct AttemptRow {
     pub caller: Arc<Caller>,
-    pub place: Arc<Place>,
+    pub place: Arc<AttemptOrigin>,
     pub aim: String,
     pub started_ms: i64,
     pub deadline_ms: i64,
     /// How far into the attempt its stream began.
     pub resumed_ms: i64,
-    pub stage: Stage,
+    pub stage: AttemptStage,
     pub outcome: OutcomeKind,
     pub reason: String,
     pub healed: Vec<String>,

@@ -1,7 +1,7 @@
 //! The verdicts on each run's red tests.
 
 use super::runs::{RunKey, RunNews, recount};
-use super::statement::{IS_TRUSTED, Values, Window, row};
+use super::statement::{BoundValues, IS_TRUSTED, Window, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, bounded};
 use decision_broker_engine::hash::{digest, short_hex};
 use decision_broker_engine::protocol::{Run, TestId};
@@ -92,7 +92,7 @@ async fn put(
     query.execute(&mut *db).await?;
 
     for tests in tests.chunks(TESTS_PER_STATEMENT) {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let mut shared = key.bind(&mut values).to_vec();
         shared.extend(
             [&run.job, &id, &judgement.verdict.category].map(|text| values.bind(text.as_str())),
@@ -154,7 +154,7 @@ impl Store {
 
     /// Those that stand come first, and of them those with the most tests.
     pub async fn run_verdicts(&self, run: &RunKey, window: Window) -> Result<Vec<VerdictRow>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let chosen = format!(
             "SELECT project, owner, run, job, verdict, MAX(try) AS try_number, CAST(MAX({}) AS BIGINT) AS stands, COUNT(*) AS tests
              FROM judged WHERE {} GROUP BY project, owner, run, job, verdict ORDER BY stands DESC, tests DESC, verdict {}",
@@ -173,7 +173,7 @@ impl Store {
         name: &str,
         window: Window,
     ) -> Result<Vec<VerdictRow>> {
-        let mut values = Values::default();
+        let mut values = BoundValues::default();
         let chosen = format!(
             "SELECT project, owner, run, job, verdict, try AS try_number, CAST({} AS BIGINT) AS stands
              FROM judged WHERE project = {} AND name = {} AND {IS_TRUSTED} ORDER BY at_ms DESC {}",

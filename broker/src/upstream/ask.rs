@@ -8,10 +8,10 @@ use serde_json::Value;
 use std::sync::Arc;
 use tokio::time::Instant;
 
-pub type Key = [u8; 32];
+pub type CacheKey = [u8; 32];
 
 /// Everything in a request but its questions. Requests merge only if their subjects are equal.
-pub struct Subject {
+pub struct AskSubject {
     pub model: String,
     /// The body's fields other than `questions`, as JSON text without the braces.
     pub fields: String,
@@ -19,10 +19,10 @@ pub struct Subject {
     pub opt_ins: Vec<&'static str>,
     /// Jev rejects an asset that nothing refers to, so no question may be left out of the call.
     pub has_assets: bool,
-    pub key: Key,
+    pub key: CacheKey,
 }
 
-impl Subject {
+impl AskSubject {
     /// `others` are the names and JSON texts of the fields besides `model` and `questions`.
     pub fn new<'a>(
         project: &str,
@@ -41,7 +41,7 @@ impl Subject {
             fields.as_bytes(),
             opt_ins.concat().as_bytes(),
         ]);
-        Subject {
+        AskSubject {
             model: label(model, 100),
             fields,
             opt_ins,
@@ -50,9 +50,9 @@ impl Subject {
         }
     }
 
-    pub fn question(&self, id: &str, json: String) -> Arc<Question> {
+    pub fn question(&self, id: &str, json: String) -> Arc<KeyedQuestion> {
         // The id never reaches the model, so it is no part of the key.
-        Arc::new(Question {
+        Arc::new(KeyedQuestion {
             id: id.into(),
             key: digest(&[&self.key, json.as_bytes()]),
             json,
@@ -60,19 +60,19 @@ impl Subject {
     }
 }
 
-pub struct Question {
+pub struct KeyedQuestion {
     pub id: String,
     /// As sent, so the order of its options counts.
     pub json: String,
-    pub key: Key,
+    pub key: CacheKey,
 }
 
 /// Questions about one subject.
 #[derive(Clone)]
 pub struct Ask {
     pub caller: Arc<Caller>,
-    pub subject: Arc<Subject>,
-    pub questions: Vec<Arc<Question>>,
+    pub subject: Arc<AskSubject>,
+    pub questions: Vec<Arc<KeyedQuestion>>,
     pub deadline: Instant,
     /// Do not answer from the cache.
     pub fresh: bool,
@@ -83,7 +83,7 @@ pub struct Ask {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Answers {
+pub struct Answered {
     /// The model that answered.
     pub model: String,
     /// In the order of the questions.

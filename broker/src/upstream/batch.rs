@@ -1,7 +1,7 @@
 //! Merges different questions about one subject into one call, and gives each caller its own
 //! answers.
 
-use super::ask::{Answers, Ask, Key};
+use super::ask::{Answered, Ask, CacheKey};
 use super::call::{Call, Member, Settled};
 use super::provider::Provider;
 use super::{Stack, UpstreamError};
@@ -18,13 +18,13 @@ pub struct Batch {
     pub window: Duration,
     /// The latest call for each subject. A subject's key holds the project, so projects never share
     /// a call.
-    pub open: Mutex<HashMap<Key, Arc<Call>>>,
+    pub open: Mutex<HashMap<CacheKey, Arc<Call>>>,
     pub tasks: TaskTracker,
     pub inner: Stack<Arc<Call>, Settled>,
 }
 
 impl Batch {
-    pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answers, UpstreamError> {
+    pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answered, UpstreamError> {
         let (reply, answered) = oneshot::channel();
         self.enrol(Member { ask, reply });
         answered
@@ -110,7 +110,7 @@ fn deliver(Settled { reply, ids, shares }: &Settled, index: usize, member: Membe
     } else {
         answers.collect::<Result<_, _>>()
     };
-    member.answer(answers.map(|answers| Answers {
+    member.answer(answers.map(|answers| Answered {
         model: reply.model.clone(),
         answers,
         tokens,

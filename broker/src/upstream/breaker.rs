@@ -15,7 +15,7 @@ const OUTAGE_TIME: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub enum State {
+pub enum BreakerState {
     #[default]
     Working,
     Failing {
@@ -28,13 +28,13 @@ pub enum State {
     },
 }
 
-impl State {
+impl BreakerState {
     fn admit(&mut self, now: Instant) -> Result<(), UpstreamError> {
         match self {
-            State::Paused { cause, until } if now < *until => {
+            BreakerState::Paused { cause, until } if now < *until => {
                 return Err(UpstreamError::Suspended(Box::new(cause.clone())));
             }
-            State::Paused { until, .. } => *until = now + PAUSE,
+            BreakerState::Paused { until, .. } => *until = now + PAUSE,
             _ => {}
         }
         Ok(())
@@ -42,8 +42,8 @@ impl State {
 
     fn record(&mut self, error: Option<&UpstreamError>, now: Instant) {
         use UpstreamError::*;
-        let was_paused = matches!(self, State::Paused { .. });
-        let pause = |cause: &UpstreamError| State::Paused {
+        let was_paused = matches!(self, BreakerState::Paused { .. });
+        let pause = |cause: &UpstreamError| BreakerState::Paused {
             cause: cause.clone(),
             until: now + PAUSE,
         };
@@ -51,34 +51,34 @@ impl State {
             (Some(error), _) if error.is_brokers_own() => return,
             (Some(cause @ Billing), _) => pause(cause),
             (Some(cause @ (Outage { .. } | Unreachable(_) | Lost(_))), state) => match *state {
-                State::Working => State::Failing {
+                BreakerState::Working => BreakerState::Failing {
                     count: 1,
                     since: now,
                 },
-                State::Failing { count, since }
+                BreakerState::Failing { count, since }
                     if count + 1 < OUTAGE_FAILURES || now < since + OUTAGE_TIME =>
                 {
-                    State::Failing {
+                    BreakerState::Failing {
                         count: count.saturating_add(1),
                         since,
                     }
                 }
                 _ => pause(cause),
             },
-            _ => State::Working,
+            _ => BreakerState::Working,
         };
         match self {
-            State::Paused { cause, .. } if !was_paused => {
+            BreakerState::Paused { cause, .. } if !was_paused => {
                 tracing::error!(%cause, "model calls are paused")
             }
-            State::Working if was_paused => tracing::info!("model calls have resumed"),
+            BreakerState::Working if was_paused => tracing::info!("model calls have resumed"),
             _ => {}
         }
     }
 }
 
 pub struct Breaker {
-    pub state: Mutex<State>,
+    pub state: Mutex<BreakerState>,
     pub inner: Stack<Arc<Call>, Settled>,
 }
 
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn a_burst_of_failures_is_no_outage_but_a_lasting_one_is_until_a_probe_succeeds() {
-        let mut state = State::Working;
+        let mut state = BreakerState::Working;
         let start = Instant::now();
         let down = UpstreamError::Lost(String::new());
         (0..50).for_each(|_| state.record(Some(&down), start));

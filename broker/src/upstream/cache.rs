@@ -1,6 +1,6 @@
 //! Answers that have been paid for, one entry a question.
 
-use super::ask::{Answers, Key, Miss, Question};
+use super::ask::{Answered, CacheKey, KeyedQuestion, Miss};
 use super::provider::Provider;
 use crate::config;
 use crate::ledger::split;
@@ -23,20 +23,20 @@ pub struct Cached {
     bytes: u32,
 }
 
-pub struct Cache {
-    answers: moka::sync::Cache<Key, Cached>,
+pub struct AnswerCache {
+    answers: moka::sync::Cache<CacheKey, Cached>,
     /// When each recent key was stored, or `None` if it was evicted, so that a miss can say why.
-    stored: moka::sync::Cache<Key, Option<Instant>>,
+    stored: moka::sync::Cache<CacheKey, Option<Instant>>,
     lifetime: Duration,
     provider: Arc<dyn Provider>,
 }
 
-impl Cache {
+impl AnswerCache {
     pub fn new(config: &config::Cache, provider: Arc<dyn Provider>) -> Self {
         let answers = moka::sync::Cache::builder()
             .max_capacity(config.max_bytes)
             .weigher(|_, cached: &Cached| cached.bytes);
-        Cache {
+        AnswerCache {
             answers: answers
                 .eviction_policy(EvictionPolicy::lru())
                 .time_to_live(config.lifetime)
@@ -50,7 +50,7 @@ impl Cache {
         }
     }
 
-    pub fn get(&self, key: &Key) -> Result<Cached, Miss> {
+    pub fn get(&self, key: &CacheKey) -> Result<Cached, Miss> {
         self.answers
             .get(key)
             .ok_or_else(|| match self.stored.get(key) {
@@ -61,7 +61,7 @@ impl Cache {
             })
     }
 
-    pub fn put(&self, questions: &[Arc<Question>], answered: &Answers) {
+    pub fn put(&self, questions: &[Arc<KeyedQuestion>], answered: &Answered) {
         let sizes: Vec<usize> = questions
             .iter()
             .map(|question| question.json.len())
@@ -84,7 +84,7 @@ impl Cache {
         }
     }
 
-    pub fn evict(&self, key: &Key) {
+    pub fn evict(&self, key: &CacheKey) {
         self.answers.invalidate(key);
         self.stored.insert(*key, None);
     }

@@ -2,8 +2,8 @@
 //! paid for.
 
 use super::UpstreamError;
-use super::ask::{Answers, Ask, Key, Question, Subject};
-use super::provider::{OVERHEAD_TOKENS, Provider, Reply};
+use super::ask::{Answered, Ask, AskSubject, CacheKey, KeyedQuestion};
+use super::provider::{ModelReply, OVERHEAD_TOKENS, Provider};
 use super::receipt::Receipt;
 use crate::config::is_jev;
 use crate::ledger::{Caller, Share, Tokens};
@@ -19,16 +19,16 @@ const MAX_MEMBERS: usize = 64;
 
 pub struct Member {
     pub ask: Ask,
-    pub reply: oneshot::Sender<Result<Answers, UpstreamError>>,
+    pub reply: oneshot::Sender<Result<Answered, UpstreamError>>,
 }
 
 impl Member {
     fn bytes(&self) -> usize {
-        let bytes = |question: &Arc<Question>| question.id.len() + question.json.len() + 4;
+        let bytes = |question: &Arc<KeyedQuestion>| question.id.len() + question.json.len() + 4;
         self.ask.questions.iter().map(bytes).sum()
     }
 
-    pub fn answer(self, answers: Result<Answers, UpstreamError>) {
+    pub fn answer(self, answers: Result<Answered, UpstreamError>) {
         // The caller may have gone.
         let _ = self.reply.send(answers);
     }
@@ -41,15 +41,15 @@ struct Party {
 
 pub struct Call {
     pub provider: Arc<dyn Provider>,
-    pub subject: Arc<Subject>,
+    pub subject: Arc<AskSubject>,
     /// Whose turn in the queue the call takes.
     pub leader: Arc<Caller>,
     party: Mutex<Party>,
 }
 
 /// One try, as it goes out.
-pub struct Request {
-    pub subject: Arc<Subject>,
+pub struct ModelRequest {
+    pub subject: Arc<AskSubject>,
     pub body: Bytes,
     /// For reserving.
     pub most_tokens: Tokens,
@@ -58,19 +58,19 @@ pub struct Request {
     /// Each caller, and the bytes of its own questions.
     pub payers: Vec<(Arc<Caller>, usize)>,
     pub receipts: Vec<Receipt>,
-    pub ids: HashMap<Key, String>,
+    pub ids: HashMap<CacheKey, String>,
 }
 
 /// A reply that has been entered in the ledger.
 pub struct Settled {
-    pub reply: Reply,
-    pub ids: HashMap<Key, String>,
+    pub reply: ModelReply,
+    pub ids: HashMap<CacheKey, String>,
     /// In the order of the call's members.
     pub shares: Vec<Share>,
 }
 
 /// An id that is taken gets a suffix, and equal questions are asked once.
-fn distinct_questions(members: &[Member]) -> Vec<(String, &Question)> {
+fn distinct_questions(members: &[Member]) -> Vec<(String, &KeyedQuestion)> {
     let mut keys = HashSet::new();
     let mut ids = HashSet::new();
     let mut questions = Vec::new();
@@ -181,7 +181,7 @@ impl Call {
     }
 
     /// Closes the call to newcomers.
-    pub fn request(&self) -> Request {
+    pub fn request(&self) -> ModelRequest {
         let mut party = self.party.lock();
         party.is_open = false;
         let questions = distinct_questions(&party.members);
@@ -192,7 +192,7 @@ impl Call {
         let body = self.provider.body(&self.subject, &by_id);
         let payer = |member: &Member| (member.ask.caller.clone(), member.bytes());
         let receipt = |member: &Member| member.ask.receipt.clone();
-        Request {
+        ModelRequest {
             subject: self.subject.clone(),
             most_tokens: self.most_tokens(by_id.len(), body.len()),
             possible_tokens: self.possible_tokens(by_id.len(), body.len()),

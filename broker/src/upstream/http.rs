@@ -2,12 +2,12 @@
 //! be lost.
 
 use super::UpstreamError;
-use super::call::Request;
+use super::call::ModelRequest;
 use super::provider::chat::Chat;
-use super::provider::{Anthropic, Jev, OpenAi, Provider, Reply};
+use super::provider::{Anthropic, JevApi, ModelReply, OpenAi, Provider};
 use super::receipt::Receipt;
 use super::redact::Secrets;
-use super::server::Server;
+use super::server::ModelServer;
 use crate::config::{Config, Decides, Endpoint, Vendor, is_jev};
 use anyhow::Context;
 use decision_broker_engine::text::label;
@@ -21,7 +21,7 @@ const LLM_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Http {
     pub(super) provider: Arc<dyn Provider>,
-    pub server: Server,
+    pub server: ModelServer,
     client: reqwest::Client,
     endpoint: Endpoint,
     secrets: Secrets,
@@ -32,7 +32,7 @@ impl Http {
     pub fn jev(config: &Config) -> anyhow::Result<Option<Self>> {
         let model = &config.jev.model;
         let name = if is_jev(model) { "Jev" } else { model };
-        let http = Http::from_env(Arc::new(Jev), name, config.jev.timeout)?;
+        let http = Http::from_env(Arc::new(JevApi), name, config.jev.timeout)?;
         anyhow::ensure!(
             http.is_some() || config.decides() != Decides::InDoubt,
             "llm.decides is \"in_doubt\", which asks Jev first, but TYPESAFE_API_KEY is not set; \
@@ -90,7 +90,7 @@ impl Http {
             .is_ok_and(|own: url::Url| own.origin() == url.origin());
         let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
         Ok(Some(Http {
-            server: Server {
+            server: ModelServer {
                 name: label(name, 100),
                 host: (!is_vendors).then(|| host.into()),
                 variables: facts.variables,
@@ -103,7 +103,10 @@ impl Http {
         }))
     }
 
-    pub async fn serve(self: Arc<Self>, request: Arc<Request>) -> Result<Reply, UpstreamError> {
+    pub async fn serve(
+        self: Arc<Self>,
+        request: Arc<ModelRequest>,
+    ) -> Result<ModelReply, UpstreamError> {
         let url = self.endpoint.url(self.provider.facts().ask_path);
         let mut post = self.client.post(url).body(request.body.clone());
         for header in &request.subject.opt_ins {

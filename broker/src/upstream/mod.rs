@@ -19,7 +19,7 @@ mod spend;
 #[cfg(test)]
 mod tests;
 
-pub use ask::{Answers, Ask, Key, Miss, Subject};
+pub use ask::{Answered, Ask, AskSubject, CacheKey, Miss};
 pub use error::UpstreamError;
 pub use http::Http;
 pub use provider::{OPT_INS, Questionnaire, chat};
@@ -51,7 +51,7 @@ where
 
 pub struct Upstream {
     pub http: Arc<Http>,
-    stack: Stack<Ask, Answers>,
+    stack: Stack<Ask, Answered>,
     reuse: Arc<reuse::Reuse>,
     pace: Arc<pace::Pace>,
 }
@@ -70,13 +70,13 @@ impl Upstream {
         let inner = service(http.clone(), Http::serve);
 
         // Innermost, so that every try reserves anew and holds money only while it is on the wire.
-        let spend = spend::Spend {
+        let spend = spend::SpendLayer {
             config: config.clone(),
             store: store.clone(),
             journal: journal.clone(),
             inner,
         };
-        let inner = service(spend, spend::Spend::serve);
+        let inner = service(spend, spend::SpendLayer::serve);
 
         // Under the retries, since each of them counts against the rate limit.
         let schedule = schedule::Schedule::new(
@@ -112,7 +112,7 @@ impl Upstream {
         let inner = service(batch, batch::Batch::serve);
 
         // Outermost, so that free answers flow whatever is down or spent.
-        let cache = cache::Cache::new(&config.cache, http.provider.clone());
+        let cache = cache::AnswerCache::new(&config.cache, http.provider.clone());
         let reuse = Arc::new(reuse::Reuse {
             config: config.clone(),
             cache,
@@ -129,7 +129,7 @@ impl Upstream {
         }
     }
 
-    pub async fn ask(&self, ask: Ask) -> Result<Answers, UpstreamError> {
+    pub async fn ask(&self, ask: Ask) -> Result<Answered, UpstreamError> {
         let subject = ask.subject.clone();
         let began = std::time::SystemTime::now();
         let answered = timeout_at(ask.deadline, self.stack.clone().oneshot(ask)).await;
@@ -139,7 +139,7 @@ impl Upstream {
             metrics::looked_up(answers.miss.map_or("hit", Miss::name));
         }
         let result = match &answered {
-            Ok(Answers { miss: None, .. }) => return answered,
+            Ok(Answered { miss: None, .. }) => return answered,
             Ok(answers) => Ok(spans::Billed {
                 model: &answers.model,
                 tokens: answers.tokens,
@@ -163,7 +163,7 @@ impl Upstream {
         answered
     }
 
-    pub fn evict(&self, keys: &[Key]) {
+    pub fn evict(&self, keys: &[CacheKey]) {
         for key in keys {
             self.reuse.cache.evict(key);
         }

@@ -1,8 +1,8 @@
 //! The layer that buys nothing twice: it answers from the cache, or from an equal request that is
 //! in flight.
 
-use super::ask::{Answers, Ask, Key, Miss};
-use super::cache::{Cache, Cached};
+use super::ask::{Answered, Ask, CacheKey, Miss};
+use super::cache::{AnswerCache, Cached};
 use super::receipt::Receipt;
 use super::{Stack, UpstreamError};
 use crate::config::Config;
@@ -19,36 +19,36 @@ use tower::ServiceExt;
 /// How many other callers' flights one request joins before it flies alone.
 const MAX_JOINS: usize = 2;
 
-type Found = Vec<Result<Cached, Miss>>;
+type CacheLookups = Vec<Result<Cached, Miss>>;
 
 #[derive(Clone)]
 pub struct Flight {
-    landing: Shared<BoxFuture<'static, Result<Answers, UpstreamError>>>,
+    landing: Shared<BoxFuture<'static, Result<Answered, UpstreamError>>>,
     /// Its leader's.
     receipt: Receipt,
 }
 
 pub struct Reuse {
     pub config: Arc<Config>,
-    pub cache: Cache,
+    pub cache: AnswerCache,
     /// Bounded by the queue below, which every flight passes through.
-    pub flights: Mutex<HashMap<Key, Flight>>,
+    pub flights: Mutex<HashMap<CacheKey, Flight>>,
     pub journal: Journal,
     pub tasks: TaskTracker,
-    pub inner: Stack<Ask, Answers>,
+    pub inner: Stack<Ask, Answered>,
 }
 
-fn first_miss(found: &Found) -> Option<Miss> {
+fn first_miss(found: &CacheLookups) -> Option<Miss> {
     found.iter().find_map(|found| found.as_ref().err().copied())
 }
 
 impl Reuse {
-    pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answers, UpstreamError> {
+    pub async fn serve(self: Arc<Self>, ask: Ask) -> Result<Answered, UpstreamError> {
         let mut joins = 0;
         let (found, flown, leads) = loop {
             let (found, flight) = self.look_up(&ask, joins < MAX_JOINS);
             let Some((flight, leads)) = flight else {
-                break (found, Answers::default(), false);
+                break (found, Answered::default(), false);
             };
             match flight.landing.await {
                 // Another caller's budget, deadline and token are not ours.
@@ -100,23 +100,27 @@ impl Reuse {
         let answers = found.iter().filter_map(answer).collect();
         if leads {
             let miss = first_miss(&found);
-            return Ok(Answers {
+            return Ok(Answered {
                 answers,
                 miss,
                 ..flown
             });
         }
         let model = hits().next().map_or(flown.model, |hit| hit.model.clone());
-        Ok(Answers {
+        Ok(Answered {
             answers,
             model,
-            ..Answers::default()
+            ..Answered::default()
         })
     }
 
     /// What the cache has for each question, and the flight for the rest with whether this caller
     /// leads it.
-    fn look_up(self: &Arc<Self>, ask: &Ask, may_join: bool) -> (Found, Option<(Flight, bool)>) {
+    fn look_up(
+        self: &Arc<Self>,
+        ask: &Ask,
+        may_join: bool,
+    ) -> (CacheLookups, Option<(Flight, bool)>) {
         // Held over the look-up, or a flight could land in between and its questions be bought
         // again.
         let mut flights = self.flights.lock();

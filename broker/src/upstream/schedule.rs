@@ -23,7 +23,7 @@ struct Lane<T> {
     inner: T,
 }
 
-type Run<T> = Lane<VecDeque<(Duration, T)>>;
+type RunLane<T> = Lane<VecDeque<(Duration, T)>>;
 
 pub struct Schedule<T> {
     tokens_per_second: f64,
@@ -32,7 +32,7 @@ pub struct Schedule<T> {
     /// When a 429 last slowed the pace, and by what factor.
     slowed: Option<(Instant, f64)>,
     free_at: Instant,
-    projects: HashMap<String, Lane<HashMap<String, Run<T>>>>,
+    projects: HashMap<String, Lane<HashMap<String, RunLane<T>>>>,
 }
 
 /// A newcomer starts level with whoever has had the least.

@@ -2,7 +2,7 @@
 
 use super::error::{UpstreamError, is_about_options};
 
-pub struct Server {
+pub struct ModelServer {
     /// `Jev`, or the name of another model.
     pub name: String,
     /// Present unless it is the vendor's own.
@@ -12,7 +12,7 @@ pub struct Server {
     pub is_llm: bool,
 }
 
-impl Server {
+impl ModelServer {
     pub fn explain(&self, error: &UpstreamError) -> String {
         if let UpstreamError::Suspended(cause) = error {
             return format!("{}; calls are paused for a moment", self.explain(cause));
@@ -61,7 +61,7 @@ mod tests {
     #[test]
     fn only_typesafe_is_blamed_for_what_typesafe_said() {
         let told = |host: Option<&str>| {
-            let server = Server {
+            let server = ModelServer {
                 name: "Jev".into(),
                 host: host.map(String::from),
                 variables: "TYPESAFE",

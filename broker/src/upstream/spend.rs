@@ -1,8 +1,8 @@
 //! Reserve, call, settle. Nothing is bought without a reservation, and nothing bought is missing
 //! from the ledger.
 
-use super::call::{Call, Request, Settled};
-use super::provider::{OVERHEAD_TOKENS, Reply};
+use super::call::{Call, ModelRequest, Settled};
+use super::provider::{ModelReply, OVERHEAD_TOKENS};
 use super::{Stack, UpstreamError};
 use crate::config::Config;
 use crate::ledger::{Price, Reservation, Share, Tokens, split};
@@ -11,14 +11,14 @@ use crate::telemetry::metrics;
 use std::sync::Arc;
 use tower::ServiceExt;
 
-pub struct Spend {
+pub struct SpendLayer {
     pub config: Arc<Config>,
     pub store: Store,
     pub journal: Journal,
-    pub inner: Stack<Arc<Request>, Reply>,
+    pub inner: Stack<Arc<ModelRequest>, ModelReply>,
 }
 
-impl Spend {
+impl SpendLayer {
     pub async fn serve(self: Arc<Self>, call: Arc<Call>) -> Result<Settled, UpstreamError> {
         let model = &call.subject.model;
         let price = call.provider.price(model, &self.config)?;
@@ -36,7 +36,7 @@ impl Spend {
         metrics::tried(&model, request.payers.len(), sent.elapsed(), kind);
 
         let shares = match &result {
-            Ok(Reply {
+            Ok(ModelReply {
                 usage: Some(usage), ..
             }) => {
                 if price.of(*usage) > price.of(request.most_tokens) {
@@ -79,7 +79,7 @@ impl Spend {
         &self,
         call: &Call,
         price: Price,
-    ) -> Result<(Arc<Request>, Reservation), UpstreamError> {
+    ) -> Result<(Arc<ModelRequest>, Reservation), UpstreamError> {
         let project = &call.leader.access.project;
         let mut has_caught_up = false;
         loop {
@@ -133,7 +133,7 @@ impl Spend {
 }
 
 /// One wild figure must not end the day's budget.
-fn believable(reply: Reply, possible: Tokens) -> Result<Reply, UpstreamError> {
+fn believable(reply: ModelReply, possible: Tokens) -> Result<ModelReply, UpstreamError> {
     match reply.usage {
         Some(Tokens { input, output }) if input > possible.input || output > possible.output => {
             Err(UpstreamError::Malformed(format!(
@@ -145,7 +145,7 @@ fn believable(reply: Reply, possible: Tokens) -> Result<Reply, UpstreamError> {
 }
 
 /// Each caller pays for its own questions, and an equal part of the subject.
-fn shares(request: &Request, tokens: Tokens, price: Price) -> Vec<Share> {
+fn shares(request: &ModelRequest, tokens: Tokens, price: Price) -> Vec<Share> {
     let common = request.subject.fields.len() + 2 * OVERHEAD_TOKENS;
     let weights: Vec<usize> = request
         .payers

@@ -1,15 +1,15 @@
 //! Batching and reservations, over a model that lives in memory.
 
-use super::ask::{Answers, Ask, Subject};
+use super::ask::{Answered, Ask, AskSubject};
 use super::batch::Batch;
-use super::call::{Call, Request, Settled};
-use super::provider::{Jev, Reply};
-use super::spend::Spend;
+use super::call::{Call, ModelRequest, Settled};
+use super::provider::{JevApi, ModelReply};
+use super::spend::SpendLayer;
 use super::{Stack, UpstreamError, service};
 use crate::access::Access;
 use crate::config::Config;
 use crate::ledger::{Caller, Tokens};
-use crate::store::{Journal, Opening, Store};
+use crate::store::{Journal, OpenMode, Store};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
@@ -33,7 +33,7 @@ struct Model {
 }
 
 impl Model {
-    fn reply(&self, request: &Request) -> Result<Reply, UpstreamError> {
+    fn reply(&self, request: &ModelRequest) -> Result<ModelReply, UpstreamError> {
         let body: Value = serde_json::from_slice(&request.body).unwrap();
         let questions = body["questions"].as_object().unwrap().clone();
         self.asked.lock().push(questions.clone());
@@ -43,7 +43,7 @@ impl Model {
         let answers = questions
             .into_iter()
             .map(|(id, question)| (id, Arc::new(question)));
-        let reply = Reply {
+        let reply = ModelReply {
             model: "jev".into(),
             answers: answers.collect(),
             usage: Some(BILLED),
@@ -57,9 +57,9 @@ impl Model {
     }
 }
 
-fn batch(window: Duration, inner: Stack<Arc<Call>, Settled>) -> Stack<Ask, Answers> {
+fn batch(window: Duration, inner: Stack<Arc<Call>, Settled>) -> Stack<Ask, Answered> {
     let batch = Batch {
-        provider: Arc::new(Jev),
+        provider: Arc::new(JevApi),
         window,
         open: Mutex::default(),
         tasks: Default::default(),
@@ -69,7 +69,7 @@ fn batch(window: Duration, inner: Stack<Arc<Call>, Settled>) -> Stack<Ask, Answe
 }
 
 /// With no ledger.
-fn batching(model: &Arc<Model>) -> Stack<Ask, Answers> {
+fn batching(model: &Arc<Model>) -> Stack<Ask, Answered> {
     let model = model.clone();
     let free = service_fn(move |call: Arc<Call>| {
         let request = call.request();
@@ -85,7 +85,7 @@ fn batching(model: &Arc<Model>) -> Stack<Ask, Answers> {
 
 fn ask(run: &str, page: &str, question: &str) -> Ask {
     let state = json!(page).to_string();
-    let subject = Subject::new("default", "jev", [("state", state.as_str())], Vec::new());
+    let subject = AskSubject::new("default", "jev", [("state", state.as_str())], Vec::new());
     Ask {
         caller: Arc::new(Caller {
             access: Access::owner(),
@@ -103,13 +103,13 @@ fn ask(run: &str, page: &str, question: &str) -> Ask {
 }
 
 async fn together<const N: usize>(
-    stack: &Stack<Ask, Answers>,
+    stack: &Stack<Ask, Answered>,
     asks: [Ask; N],
-) -> Vec<Result<Answers, UpstreamError>> {
+) -> Vec<Result<Answered, UpstreamError>> {
     join_all(asks.map(|ask| stack.clone().oneshot(ask))).await
 }
 
-fn answer(answered: &Result<Answers, UpstreamError>) -> &Value {
+fn answer(answered: &Result<Answered, UpstreamError>) -> &Value {
     &answered.as_ref().unwrap().answers[0]
 }
 
@@ -147,7 +147,7 @@ async fn a_question_that_is_rejected_fails_its_own_caller_alone() {
 
 /// A stack that pays, with its ledger in a real SQLite file.
 struct Paying {
-    stack: Stack<Ask, Answers>,
+    stack: Stack<Ask, Answered>,
     model: Arc<Model>,
     store: Store,
     journal: Journal,
@@ -160,23 +160,23 @@ impl Paying {
         let config = "[budget]\nrun_usd = 4e-7\n[prices.jev]\ninput_usd_per_million = 0.001";
         let folder = tempfile::tempdir().unwrap();
         let url = format!("sqlite://{}", folder.path().join("store.db").display());
-        let store = Store::open(&url, Opening::Migrate).await.unwrap();
+        let store = Store::open(&url, OpenMode::Migrate).await.unwrap();
         let model = Arc::new(Model {
             failure,
             ..Model::default()
         });
         let answering = model.clone();
         let journal = Journal::start(store.clone());
-        let spend = Spend {
+        let spend = SpendLayer {
             config: Arc::new(toml::from_str::<Config>(config).unwrap()),
             store: store.clone(),
             journal: journal.clone(),
-            inner: Stack::new(service_fn(move |request: Arc<Request>| {
+            inner: Stack::new(service_fn(move |request: Arc<ModelRequest>| {
                 std::future::ready(answering.reply(&request))
             })),
         };
         Paying {
-            stack: batch(Duration::ZERO, service(spend, Spend::serve)),
+            stack: batch(Duration::ZERO, service(spend, SpendLayer::serve)),
             model,
             store,
             journal,
@@ -184,7 +184,7 @@ impl Paying {
         }
     }
 
-    async fn ask(&self, run: &str) -> Result<Answers, UpstreamError> {
+    async fn ask(&self, run: &str) -> Result<Answered, UpstreamError> {
         self.stack.clone().oneshot(ask(run, "cart", "one")).await
     }
 

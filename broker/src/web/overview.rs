@@ -3,7 +3,7 @@
 use super::problem::Problem;
 use super::render::{Frame, page};
 use super::site::Site;
-use super::spend::Spend;
+use super::spend::SpendSummary;
 use super::visit::Visit;
 use super::{chart, format};
 use crate::store::{Ranking, RunQuery, RunRow, TestQuery, Totals, Window};
@@ -23,7 +23,7 @@ struct Overview {
     runs: Vec<RunRow>,
     flakiest: Vec<Totals>,
     unstable: Vec<Totals>,
-    spend: Spend,
+    spend: SpendSummary,
 }
 
 pub async fn show(visit: Visit) -> Result<Response, Problem> {
@@ -47,7 +47,7 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
         top(Ranking::Unstable),
     )?;
     Ok(page(Overview {
-        spend: Spend::read(&visit).await?,
+        spend: SpendSummary::read(&visit).await?,
         title: project.unwrap_or("All projects").into(),
         frame: visit.frame,
         site: visit.site,

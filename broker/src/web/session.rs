@@ -5,7 +5,7 @@
 
 use super::problem::Problem;
 use super::render::Frame;
-use crate::access::{CHALLENGE, Refusal};
+use crate::access::{AccessDenied, CHALLENGE};
 use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header, request::Parts};
 use axum::middleware::Next;
@@ -70,7 +70,7 @@ pub async fn as_pages(request: Request, next: Next) -> Response {
     if let Some(problem) = response.extensions_mut().remove::<Problem>() {
         return problem.in_frame(frame);
     }
-    let Some(Refusal(why)) = response.extensions().get() else {
+    let Some(AccessDenied(why)) = response.extensions().get() else {
         return response;
     };
     let mut page = refused(response.status(), why).in_frame(anonymous(frame));

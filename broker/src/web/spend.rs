@@ -26,7 +26,7 @@ pub struct ProjectSpend {
     pub chart: Chart,
 }
 
-pub struct Spend {
+pub struct SpendSummary {
     pub since: String,
     /// Costliest first.
     pub projects: Vec<ProjectSpend>,
@@ -63,7 +63,7 @@ fn project_spend(
     }
 }
 
-impl Spend {
+impl SpendSummary {
     pub async fn read(visit: &Visit) -> Result<Self, Problem> {
         let paging = Paging::new(visit, "page", TESTS_PER_PAGE)?;
         let (project, since) = (visit.scope.as_deref(), visit.since.as_str());
@@ -109,7 +109,7 @@ impl Spend {
             projects.push(project_spend(name, days, &dates, budget));
         }
         projects.sort_by_key(|project| std::cmp::Reverse(project.total.cost));
-        Ok(Spend {
+        Ok(SpendSummary {
             since: since.into(),
             today: projects.iter().map(|project| project.today).sum(),
             total: sum(projects.iter().map(|project| &project.total)),
@@ -127,11 +127,11 @@ impl Spend {
 #[template(path = "spend.html")]
 struct SpendPage {
     frame: Frame,
-    spend: Spend,
+    spend: SpendSummary,
 }
 
 pub async fn show(visit: Visit) -> Result<Response, Problem> {
-    let spend = Spend::read(&visit).await?;
+    let spend = SpendSummary::read(&visit).await?;
     Ok(page(SpendPage {
         frame: visit.frame,
         spend,

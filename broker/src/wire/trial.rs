@@ -1,6 +1,6 @@
 //! Trials, patches and successors.
 
-use decision_broker_engine::verdict::{Patch, Rewording, Succession, Trial, TrialOutcome};
+use decision_broker_engine::verdict::{Patch, Rewording, SuccessorReport, Trial, TrialOutcome};
 use decision_broker_proto::v1 as wire;
 
 /// A longer diff is dropped whole, since a part of one is no patch.
@@ -33,7 +33,7 @@ pub fn trial(trial: wire::Trial) -> Option<Trial> {
     })
 }
 
-pub fn succession_to_wire(succession: Succession) -> wire::FindSuccessorResponse {
+pub fn succession_to_wire(succession: SuccessorReport) -> wire::FindSuccessorResponse {
     let rewording = |Rewording { before, after }| wire::Rewording { before, after };
     wire::FindSuccessorResponse {
         successor: succession.successor.map(|at| at as u32),

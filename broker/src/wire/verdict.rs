@@ -3,7 +3,7 @@
 use super::words::{outcome, outcome_to_wire, phase, phase_to_wire, test, test_to_wire};
 use super::{sighting, trial};
 use decision_broker_engine::verdict::{
-    Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
+    CodeChange, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
 };
 use decision_broker_proto::v1 as wire;
 use prost::Message;
@@ -174,8 +174,8 @@ pub fn in_parts(tests: impl Iterator<Item = wire::TestRecord>) -> Vec<Vec<wire::
     parts
 }
 
-pub fn change(change: wire::Change) -> Change {
-    Change {
+pub fn change(change: wire::Change) -> CodeChange {
+    CodeChange {
         diff: change.diff,
         description: change.description,
         base_commit: change.base_commit,
@@ -186,7 +186,7 @@ pub fn change(change: wire::Change) -> Change {
     }
 }
 
-pub fn change_to_wire(change: Change) -> wire::Change {
+pub fn change_to_wire(change: CodeChange) -> wire::Change {
     wire::Change {
         diff: change.diff,
         description: change.description,

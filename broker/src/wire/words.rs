@@ -2,7 +2,7 @@
 
 use decision_broker_engine::protocol::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_engine::text::{clip, key};
-use decision_broker_engine::verdict::Phase;
+use decision_broker_engine::verdict::RunPhase as Phase;
 use decision_broker_proto::v1 as wire;
 
 /// Both ways between two enums whose variants have the same names.

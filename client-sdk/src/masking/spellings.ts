@@ -7,7 +7,7 @@ function inJson(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-/** `broker/engine/src/verdict/mask.rs` has the same list for a secret. */
+/** `broker/engine/src/verdict/record/mask.rs` has the same list for a secret. */
 export function spellings(value: string, isSecret: boolean): string[] {
   const plain = [value, value.replace(/\s+/g, ' ').trim()];
   const query = new URLSearchParams({ value }).toString().slice('value='.length);

@@ -5,7 +5,7 @@ use super::event::{
     Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene, likeliest,
 };
 use crate::decider::{
-    Answers, Candidate, Decided, Decider, Failure, FailureKind, Inquiry, Source, Turn,
+    Answers, Candidate, Decided, Decider, Failure, FailureKind, PendingDecision, Source, Turn,
 };
 use crate::page::{Choice, Page, Recap};
 use crate::progress::{Closing, Ending, Move, Progress, Signs, Step};
@@ -21,7 +21,7 @@ use std::time::Duration;
 /// claim is judged. A part that has its own `verify` ends by way of `Verifying`. It may be `Ended` from anywhere.
 pub(super) enum Phase {
     Observing,
-    Asking(Box<dyn Inquiry>, Box<Question>),
+    Asking(Box<dyn PendingDecision>, Box<Question>),
     /// The current part is over, if its own `verify` agrees.
     Verifying(Box<Decided>),
     Closed(Closing),
@@ -318,13 +318,13 @@ impl Attempt {
 
     fn hear(
         &mut self,
-        inquiry: Box<dyn Inquiry>,
+        inquiry: Box<dyn PendingDecision>,
         question: Question,
         answers: Result<Answers, Failure>,
         elapsed: Duration,
     ) -> Result<Effect, Ending> {
         let Failure { kind, mut reason } =
-            match inquiry.hear(answers, &mut self.progress, &question.page) {
+            match inquiry.take_answers(answers, &mut self.progress, &question.page) {
                 Ok(turn) => return self.follow_turn(turn, question, elapsed),
                 Err(failure) => failure,
             };

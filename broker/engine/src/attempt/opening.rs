@@ -2,7 +2,7 @@
 
 use super::machine::Attempt;
 use crate::aim::{Aim, AimError};
-use crate::decider::{Decider, Jev, Literal, Model};
+use crate::decider::{Decider, Literal, Model, ModelDecider};
 use crate::progress::{Limits, Progress};
 use crate::protocol::{RouteMode, Start};
 use crate::route::{Route, Router, Terms};
@@ -78,7 +78,7 @@ impl Opening {
                 max_options,
                 first,
                 second_opinion,
-            } => Box::new(Jev {
+            } => Box::new(ModelDecider {
                 model: first,
                 second_opinion,
                 has_route: route.is_some(),

@@ -11,14 +11,14 @@ use crate::text::quotes::quotations;
 use crate::text::words::words;
 
 #[derive(Debug, PartialEq)]
-pub enum Finding {
+pub enum CheckResult {
     Holds,
     Fails(String),
     /// It takes a model to tell.
     Unsure,
 }
 
-pub fn judge(check: &str, progress: &Progress, page: &Page) -> Finding {
+pub fn judge(check: &str, progress: &Progress, page: &Page) -> CheckResult {
     if let Some(
         [
             Instruction::ExpectOf {
@@ -30,7 +30,7 @@ pub fn judge(check: &str, progress: &Progress, page: &Page) -> Finding {
     ) = parse(check, &progress.aim.names).as_deref()
     {
         return expect::of_page(page, *subject, text, *extent)
-            .map_or_else(Finding::Fails, |()| Finding::Holds);
+            .map_or_else(CheckResult::Fails, |()| CheckResult::Holds);
     }
     let expected = expected_texts(check);
     if !expected.is_empty()
@@ -38,10 +38,10 @@ pub fn judge(check: &str, progress: &Progress, page: &Page) -> Finding {
             .iter()
             .all(|text| expect::text(progress, page, text).is_ok())
     {
-        return Finding::Holds;
+        return CheckResult::Holds;
     }
     if let Some(text) = absent_text(check).filter(|text| expect::is_whole_text(page, text)) {
-        return Finding::Fails(format!("the page shows {}", quote(text)));
+        return CheckResult::Fails(format!("the page shows {}", quote(text)));
     }
     let needed = match needs_its_quotations(check) {
         true => quotations(check),
@@ -52,22 +52,22 @@ pub fn judge(check: &str, progress: &Progress, page: &Page) -> Finding {
         .chain(&expected)
         .find(|text| is_nowhere(text, progress, page))
     {
-        return Finding::Fails(format!("the page does not show {}", quote(text)));
+        return CheckResult::Fails(format!("the page does not show {}", quote(text)));
     }
-    stated_amount(&page.spell_out(check)).map_or(Finding::Unsure, |(subject, amount)| {
+    stated_amount(&page.spell_out(check)).map_or(CheckResult::Unsure, |(subject, amount)| {
         of_amount(&subject, &amount, page)
     })
 }
 
 /// The criteria of success, taken together.
-pub fn judge_success(progress: &Progress, page: &Page) -> Finding {
-    let mut all = Finding::Holds;
+pub fn judge_success(progress: &Progress, page: &Page) -> CheckResult {
+    let mut all = CheckResult::Holds;
     for criterion in &progress.aim.success {
         match judge(criterion, progress, page) {
-            Finding::Holds => {}
-            Finding::Unsure => all = Finding::Unsure,
-            Finding::Fails(why) => {
-                return Finding::Fails(format!(
+            CheckResult::Holds => {}
+            CheckResult::Unsure => all = CheckResult::Unsure,
+            CheckResult::Fails(why) => {
+                return CheckResult::Fails(format!(
                     "the criterion {} does not hold: {why}",
                     quote(criterion)
                 ));
@@ -107,13 +107,13 @@ fn is_nowhere(text: &str, progress: &Progress, page: &Page) -> bool {
 }
 
 /// "Total: $30" and "Total" before "$30" say what the total is. "Subtotal" does not.
-fn of_amount(subject: &str, amount: &Amount, page: &Page) -> Finding {
+fn of_amount(subject: &str, amount: &Amount, page: &Page) -> CheckResult {
     let is_word = |word: &String| !word.starts_with(char::is_numeric);
     let texts: Vec<&str> = (page.nodes.iter().skip(1))
         .flat_map(|node| [node.name.as_str(), &node.value])
         .filter(|text| !text.is_empty())
         .collect();
-    let reading = |at: usize| {
+    let answered = |at: usize| {
         if !words(texts[at]).filter(is_word).eq(words(subject)) {
             return None;
         }
@@ -127,17 +127,17 @@ fn of_amount(subject: &str, amount: &Amount, page: &Page) -> Finding {
         };
         Some((text, only.equals(amount)))
     };
-    let readings: Vec<(&str, bool)> = (0..texts.len()).filter_map(reading).collect();
+    let readings: Vec<(&str, bool)> = (0..texts.len()).filter_map(answered).collect();
     let is_shown =
         || (texts.iter().flat_map(|text| Amount::all_in(text))).any(|shown| shown.equals(amount));
     match readings.first() {
-        Some(_) if readings.iter().all(|(_, is_equal)| *is_equal) => Finding::Holds,
+        Some(_) if readings.iter().all(|(_, is_equal)| *is_equal) => CheckResult::Holds,
         Some((text, _)) if readings.iter().all(|(_, is_equal)| !is_equal) => {
-            Finding::Fails(format!("the page shows {}", quote(text)))
+            CheckResult::Fails(format!("the page shows {}", quote(text)))
         }
         None if amount.has_unit() && !is_shown() => {
-            Finding::Fails("the page does not show that amount".into())
+            CheckResult::Fails("the page does not show that amount".into())
         }
-        _ => Finding::Unsure,
+        _ => CheckResult::Unsure,
     }
 }

@@ -17,7 +17,7 @@ const MAX_HOLDERS: usize = 200;
 
 pub fn text(progress: &Progress, page: &Page, text: &str) -> Result<(), String> {
     let spelled = page.spell_out(text);
-    let expectation = Expectation {
+    let expectation = ExpectedText {
         page,
         phrases: [text, &spelled],
         steps: &progress.steps,
@@ -56,7 +56,7 @@ fn is_folded_away(page: &Page, at: usize) -> bool {
 }
 
 /// What a text is on its page.
-enum Kind {
+enum TextKind {
     /// In an alert or status region.
     Announcement,
     /// In a navigation, a menu or a table's head.
@@ -66,8 +66,8 @@ enum Kind {
     Content,
 }
 
-impl Kind {
-    fn of(page: &Page, at: usize) -> Kind {
+impl TextKind {
+    fn of(page: &Page, at: usize) -> TextKind {
         use Role::*;
         let role = &page.nodes[at].role;
         let mut roles = page.ancestors(at).map(|above| &page.nodes[above].role);
@@ -79,15 +79,15 @@ impl Kind {
             matches!(role, Text | Heading | RowHeader) || role.is_cell() || role.is_item();
         let names_field = || (page.controls.iter()).any(|field| field.labelled_by == Some(at));
         match region {
-            Some(Alert | Status) => Kind::Announcement,
-            Some(_) => Kind::Signpost,
-            None if is_content && !names_field() => Kind::Content,
-            None => Kind::Label,
+            Some(Alert | Status) => TextKind::Announcement,
+            Some(_) => TextKind::Signpost,
+            None if is_content && !names_field() => TextKind::Content,
+            None => TextKind::Label,
         }
     }
 }
 
-struct Expectation<'a> {
+struct ExpectedText<'a> {
     page: &'a Page,
     /// As the aim has it, and as the page would, where a short input is not masked.
     phrases: [&'a str; 2],
@@ -99,7 +99,7 @@ fn is_action(step: &Step) -> bool {
     step.ran() && !matches!(step.verb, Verb::Wait | Verb::ScrollDown | Verb::Accept)
 }
 
-impl Expectation<'_> {
+impl ExpectedText<'_> {
     fn is_in(&self, text: &str) -> bool {
         self.phrases.iter().any(|phrase| affirms(text, phrase))
     }
@@ -143,15 +143,17 @@ impl Expectation<'_> {
                 .filter(|phrase| says(&node.name, phrase));
             found.any(|phrase| test(&node.name, phrase))
         };
-        match (Kind::of(self.page, at), is_old) {
-            (Kind::Announcement | Kind::Content, false) => true,
-            (Kind::Announcement, true) => !self.effects().any(|effect| self.brought_error(effect)),
-            (Kind::Content, true) => holds(stands_apart),
-            (Kind::Signpost, false) => holds(fits_somehow) || names_input(self.phrases[0]),
+        match (TextKind::of(self.page, at), is_old) {
+            (TextKind::Announcement | TextKind::Content, false) => true,
+            (TextKind::Announcement, true) => {
+                !self.effects().any(|effect| self.brought_error(effect))
+            }
+            (TextKind::Content, true) => holds(stands_apart),
+            (TextKind::Signpost, false) => holds(fits_somehow) || names_input(self.phrases[0]),
             // A toast that closes on a click is a control too.
-            (Kind::Label, false) => node.role == Role::Generic || !holds(is_piece_of_caption),
-            (Kind::Label, true) => self.is_record(at) && holds(stands_apart),
-            (Kind::Signpost, true) => false,
+            (TextKind::Label, false) => node.role == Role::Generic || !holds(is_piece_of_caption),
+            (TextKind::Label, true) => self.is_record(at) && holds(stands_apart),
+            (TextKind::Signpost, true) => false,
         }
     }
 

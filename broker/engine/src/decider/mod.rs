@@ -9,6 +9,6 @@ mod turn;
 
 pub use turn::{Answers, Candidate, Failure, FailureKind, Model, Questions, Source};
 
-pub(crate) use jev::Jev;
+pub(crate) use jev::ModelDecider;
 pub(crate) use literal::Literal;
-pub(crate) use turn::{Decided, Decider, Inquiry, Turn};
+pub(crate) use turn::{Decided, Decider, PendingDecision, Turn};

@@ -8,19 +8,19 @@ use serde_json::Value;
 use std::sync::Arc;
 
 pub(crate) trait Decider: Send + Sync {
-    /// It may move the progress on to a later part.
+    /// It may move the attempt on to a later part.
     fn decide(&self, progress: &mut Progress, page: &Page) -> Turn;
 }
 
 pub(crate) enum Turn {
     Decided(Box<Decided>),
-    /// The inquiry goes on once a model has answered the questions.
-    Asking(Questions, Box<dyn Inquiry>),
+    /// The decision goes on once a model has answered the questions.
+    Asking(Questions, Box<dyn PendingDecision>),
 }
 
 /// A decision that waits for a model.
-pub(crate) trait Inquiry: Send + Sync {
-    fn hear(
+pub(crate) trait PendingDecision: Send + Sync {
+    fn take_answers(
         self: Box<Self>,
         answers: Result<Answers, Failure>,
         progress: &mut Progress,

@@ -10,6 +10,7 @@ pub(crate) mod outcomes;
 pub(crate) mod pattern;
 pub(crate) mod quotes;
 pub(crate) mod shape;
+pub(crate) mod template;
 pub(crate) mod token;
 pub(crate) mod words;
 

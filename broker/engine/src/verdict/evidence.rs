@@ -1,9 +1,8 @@
 //! Things that anyone can check.
 
+use super::control::evidence::ControlEvidence;
+use super::markup::is_test_id;
 use super::playwright::part::Sought;
-use super::source::element::State;
-use super::source::markup::is_test_id;
-use super::witness::Witness;
 use crate::text::{label, quote};
 use std::fmt;
 
@@ -37,7 +36,7 @@ pub struct Quote {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evidence {
     pub quote: Option<Quote>,
-    pub(super) detail: Detail,
+    pub(crate) detail: Detail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +51,7 @@ pub enum RenameKind {
 }
 
 impl RenameKind {
-    pub(super) fn of(sought: &Sought) -> Self {
+    pub(crate) fn of(sought: &Sought) -> Self {
         match sought {
             Sought::Text => RenameKind::Text,
             Sought::TestId => RenameKind::TestId,
@@ -76,7 +75,7 @@ pub struct Rename {
 
 /// What a piece of evidence shows.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Detail {
+pub(crate) enum Detail {
     Removed(String),
     Replaced {
         old: String,
@@ -101,7 +100,7 @@ pub(super) enum Detail {
     },
     Enclosed {
         name: String,
-        outer: State,
+        outer: String,
     },
     OtherLimit {
         old: String,
@@ -115,8 +114,8 @@ pub(super) enum Detail {
     OneFewer(String),
     StateChanged {
         name: String,
-        old: State,
-        new: State,
+        old: String,
+        new: String,
     },
     ItemsChanged {
         name: String,
@@ -130,7 +129,7 @@ pub(super) enum Detail {
     PassedInThisRun,
     PassedInRun(String),
     FailsOnBase(String),
-    Sighted(Box<Witness>),
+    Sighted(Box<ControlEvidence>),
     /// The summary of another step that failed in the same test.
     AlsoFailed(String),
     /// What an edit that a trial ran follows on the page.
@@ -139,7 +138,7 @@ pub(super) enum Detail {
 }
 
 impl Evidence {
-    pub(super) fn of(detail: Detail) -> Self {
+    pub(crate) fn of(detail: Detail) -> Self {
         Evidence {
             quote: None,
             detail,
@@ -164,7 +163,9 @@ impl Evidence {
             AppError(_) => EvidenceKind::AppError,
             Outside(_) => EvidenceKind::Error,
             PassedInThisRun | PassedInRun(_) | FailsOnBase(_) => EvidenceKind::History,
-            Sighted(ref witness) if witness.has_successor() => EvidenceKind::Successor,
+            Sighted(ref control_evidence) if control_evidence.has_successor() => {
+                EvidenceKind::Successor
+            }
             Sighted(_) => EvidenceKind::Sighting,
             AlsoFailed(_) => EvidenceKind::Error,
             Edited(_) => EvidenceKind::Trial,
@@ -179,7 +180,7 @@ impl Evidence {
         }
     }
 
-    pub(super) fn file(&self) -> Option<&str> {
+    pub(crate) fn file(&self) -> Option<&str> {
         self.quote.as_ref().map(|quote| quote.file.as_str())
     }
 }
@@ -250,7 +251,7 @@ impl fmt::Display for Evidence {
                 "it fails on the base too, at commit {}",
                 label(commit, 12)
             ),
-            Sighted(witness) => witness.fmt(out),
+            Sighted(control_evidence) => control_evidence.fmt(out),
             AlsoFailed(summary) => write!(out, "another step failed too. {summary}"),
             Edited(change) => out.write_str(&label(change, 1000)),
             Guess => out.write_str("a guess at what is involved"),

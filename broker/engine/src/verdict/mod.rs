@@ -1,64 +1,32 @@
 //! Whether the app broke or the test went stale.
 
-mod by_change;
-mod by_sighting;
-mod by_trial;
-mod close_call;
-pub(crate) mod control;
-pub(crate) mod credentials;
-mod diff;
+mod change;
+mod control;
 mod evidence;
-pub mod explain;
-mod failure;
-mod fate;
-mod grep;
-mod guess;
-pub(crate) mod hidden;
 mod history;
-mod index;
-mod join;
-pub(crate) mod likeness;
-mod limits;
-mod lookup;
-mod manner;
-mod mask;
-mod masked_alike;
-mod needle;
-mod ownership;
-mod phase;
-pub(crate) mod playwright;
+mod markup;
+mod playwright;
 mod record;
-mod renamed;
-pub mod render;
-mod results;
+pub mod report;
 mod rules;
-mod ruling;
-mod search;
-mod shapes;
-pub mod sighted;
-#[cfg(test)]
-mod sighting_tests;
-pub(crate) mod source;
 mod successor;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod trial_tests;
-mod uses;
-mod wanted;
-mod witness;
 
-pub use close_call::CloseCall;
-pub use credentials::is_secret_variable;
-pub use diff::{DiffError, MAX_DIFF_BYTES};
+pub use change::diff::{DiffError, MAX_DIFF_BYTES};
+pub use change::grep::MAX_SEARCH_BYTES;
+pub use change::index::Index;
+pub use change::search::search_terms;
 pub use evidence::{Evidence, EvidenceKind, Quote, Rename, RenameKind};
-pub use grep::MAX_SEARCH_BYTES;
-pub use history::{History, Past, last_green};
-pub use index::Index;
-pub use manner::manners;
-pub use record::{Change, IntentEnding, Patch, Phase, StepRecord, TestRecord, Trial, TrialOutcome};
-pub use results::{Standing, TryResult, has_flaked, with_report};
-pub use rules::{Finding, Findings, judge};
-pub use ruling::{Category, Confidence, NextStep, Note, Verdict, Veto};
-pub use search::search_terms;
-pub use successor::{Rewording, Succession, succession};
+pub use history::results::{TestStatus, TryResult, has_flaked, with_report};
+pub use history::{History, PastResult, last_green};
+pub use record::credentials::is_secret_variable;
+pub use record::sightings;
+pub use record::signature::failure_signatures;
+pub use record::{
+    CodeChange, IntentEnding, Patch, RunPhase, StepRecord, TestRecord, Trial, TrialOutcome,
+};
+pub use rules::vocabulary::{Category, Confidence, NextStep, Note, Verdict, Veto};
+pub use rules::{RuleFinding, RuleFindings, judge};
+pub use successor::close_call::CloseCall;
+pub use successor::{Rewording, SuccessorReport, find_successor};

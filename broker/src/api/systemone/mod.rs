@@ -6,8 +6,8 @@ mod form;
 use super::meter::meter;
 use crate::access::Access;
 use crate::ledger::Caller;
-use crate::service::{Broker, Room};
-use crate::upstream::{Ask, OPT_INS, Receipt, Subject, Upstream, UpstreamError};
+use crate::service::{Broker, MemoryBudget};
+use crate::upstream::{Ask, AskSubject, OPT_INS, Receipt, Upstream, UpstreamError};
 use axum::extract::{DefaultBodyLimit, State, rejection::BytesRejection};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -29,12 +29,12 @@ const MAX_BODY_BYTES: usize = 32 << 20;
 const DEFAULT_TIMEOUT_MS: u32 = 30_000;
 const MAX_TIMEOUT_MS: u32 = 600_000;
 
-pub fn routes(room: Room) -> Router<Arc<Broker>> {
+pub fn routes(memory: MemoryBudget) -> Router<Arc<Broker>> {
     Router::new()
         .route("/v1/systemone", post(system_one))
         .route("/v1/models", get(models))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(axum::middleware::from_fn_with_state(room, meter))
+        .layer(axum::middleware::from_fn_with_state(memory, meter))
         .layer(tower_http::decompression::RequestDecompressionLayer::new())
 }
 
@@ -47,7 +47,7 @@ pub fn problem(status: StatusCode, error_type: &str, message: impl ToString) -> 
         .into_response()
 }
 
-enum Refusal {
+enum SystemOneError {
     NoJev,
     Body(StatusCode, String),
     Field(&'static str, &'static str),
@@ -55,21 +55,21 @@ enum Refusal {
     Upstream(UpstreamError, String),
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for SystemOneError {
     fn into_response(self) -> Response {
         let (error, message) = match self {
-            Refusal::Upstream(error, message) => (error, message),
-            Refusal::Body(status, message) => {
+            SystemOneError::Upstream(error, message) => (error, message),
+            SystemOneError::Body(status, message) => {
                 return (status, Json(json!({"detail": message}))).into_response();
             }
-            Refusal::NoJev => {
+            SystemOneError::NoJev => {
                 return problem(
                     StatusCode::SERVICE_UNAVAILABLE,
                     "not_configured",
                     "the broker has no Jev key; set TYPESAFE_API_KEY where it runs",
                 );
             }
-            Refusal::Field(field, must_be) => {
+            SystemOneError::Field(field, must_be) => {
                 let detail = json!([{"loc": ["body", field], "msg": format!("`{field}` must be {must_be}"), "type": "value_error"}]);
                 return (
                     StatusCode::UNPROCESSABLE_ENTITY,
@@ -114,7 +114,7 @@ impl IntoResponse for Refusal {
     }
 }
 
-impl From<BytesRejection> for Refusal {
+impl From<BytesRejection> for SystemOneError {
     fn from(rejection: BytesRejection) -> Self {
         let status = rejection.status();
         let text = rejection.body_text();
@@ -122,37 +122,41 @@ impl From<BytesRejection> for Refusal {
             .as_ref()
             .map(|status| (status.code(), status.message().to_owned()))
         {
-            Ok((Code::ResourceExhausted, why)) => Refusal::Body(StatusCode::TOO_MANY_REQUESTS, why),
-            Ok((Code::DeadlineExceeded, why)) => Refusal::Body(StatusCode::REQUEST_TIMEOUT, why),
-            _ if status == StatusCode::PAYLOAD_TOO_LARGE => Refusal::Body(
+            Ok((Code::ResourceExhausted, why)) => {
+                SystemOneError::Body(StatusCode::TOO_MANY_REQUESTS, why)
+            }
+            Ok((Code::DeadlineExceeded, why)) => {
+                SystemOneError::Body(StatusCode::REQUEST_TIMEOUT, why)
+            }
+            _ if status == StatusCode::PAYLOAD_TOO_LARGE => SystemOneError::Body(
                 status,
                 format!("the body is past the limit of {} MiB", MAX_BODY_BYTES >> 20),
             ),
-            _ => Refusal::Body(status, text),
+            _ => SystemOneError::Body(status, text),
         }
     }
 }
 
-impl From<BadForm> for Refusal {
+impl From<BadForm> for SystemOneError {
     fn from(bad: BadForm) -> Self {
         let status = match bad {
             BadForm::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
             _ => StatusCode::BAD_REQUEST,
         };
-        Refusal::Body(status, bad.to_string())
+        SystemOneError::Body(status, bad.to_string())
     }
 }
 
-fn refusal(upstream: &Upstream, error: UpstreamError) -> Refusal {
+fn refusal(upstream: &Upstream, error: UpstreamError) -> SystemOneError {
     let message = upstream.http.server.explain(&error);
-    Refusal::Upstream(error, message)
+    SystemOneError::Upstream(error, message)
 }
 
-fn upstream(broker: &Broker) -> Result<&Upstream, Refusal> {
-    broker.jev.as_ref().ok_or(Refusal::NoJev)
+fn upstream(broker: &Broker) -> Result<&Upstream, SystemOneError> {
+    broker.jev.as_ref().ok_or(SystemOneError::NoJev)
 }
 
-async fn models(State(broker): State<Arc<Broker>>) -> Result<impl IntoResponse, Refusal> {
+async fn models(State(broker): State<Arc<Broker>>) -> Result<impl IntoResponse, SystemOneError> {
     let receipt = Receipt::default();
     let upstream = upstream(&broker)?;
     let listed = upstream.http.models(receipt.clone()).await;
@@ -179,7 +183,7 @@ async fn answer(
     headers: &HeaderMap,
     body: Result<Bytes, BytesRejection>,
     receipt: Receipt,
-) -> Result<Response, Refusal> {
+) -> Result<Response, SystemOneError> {
     let upstream = upstream(broker)?;
     let body = match form::boundary(headers)? {
         Some(boundary) => form::to_json(body?, boundary, MAX_BODY_BYTES).await?,
@@ -214,14 +218,14 @@ fn read(
     headers: &HeaderMap,
     body: &[u8],
     receipt: Receipt,
-) -> Result<Ask, Refusal> {
+) -> Result<Ask, SystemOneError> {
     let text = |name: &str| {
         headers
             .get(name)
             .map(|value| String::from_utf8_lossy(value.as_bytes()))
             .unwrap_or_default()
     };
-    let bad = |message: String| Refusal::Body(StatusCode::BAD_REQUEST, message);
+    let bad = |message: String| SystemOneError::Body(StatusCode::BAD_REQUEST, message);
     let mut fields = fields_of(body).map_err(|error| {
         bad(format!(
             "the body must be a JSON object of at most {MAX_FIELDS} fields, in UTF-8 without a BOM; see line {}, column {}",
@@ -232,18 +236,21 @@ fn read(
     let model = fields
         .shift_remove("model")
         .and_then(|json| serde_json::from_str::<String>(json.get()).ok());
-    let model = model.ok_or(Refusal::Field("model", "a string"))?;
+    let model = model.ok_or(SystemOneError::Field("model", "a string"))?;
     if !fields
         .get("state")
         .is_some_and(|state| state.get().starts_with(['"', '{', '[']))
     {
-        return Err(Refusal::Field("state", "a string, an object or an array"));
+        return Err(SystemOneError::Field(
+            "state",
+            "a string, an object or an array",
+        ));
     }
     let questions = fields
         .shift_remove("questions")
         .and_then(|json| fields_of(json.get().as_bytes()).ok());
     let questions = questions.filter(|all| (1..=MAX_FIELDS).contains(&all.len()));
-    let questions = questions.ok_or(Refusal::Field(
+    let questions = questions.ok_or(SystemOneError::Field(
         "questions",
         "an object of 1 to 10000 questions",
     ))?;
@@ -261,7 +268,7 @@ fn read(
     let others = fields
         .iter()
         .map(|(name, json)| (name.as_str(), json.get()));
-    let subject = Arc::new(Subject::new(&access.project, &model, others, opt_ins));
+    let subject = Arc::new(AskSubject::new(&access.project, &model, others, opt_ins));
     let run = key(&text("x-decision-broker-run"), 200);
     let test = key(&text("x-decision-broker-test"), 400);
     Ok(Ask {

@@ -1,6 +1,6 @@
 //! Anthropic's Messages API.
 
-use super::chat::{Dialect, Prompt, Said, count};
+use super::chat::{ChatFormat, Prompt, Said, count};
 use super::contract::Facts;
 use crate::config::Llm;
 use crate::ledger::Tokens;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub struct Anthropic;
 
-impl Dialect for Anthropic {
+impl ChatFormat for Anthropic {
     const FACTS: Facts = Facts {
         name: "anthropic",
         operation: "chat",

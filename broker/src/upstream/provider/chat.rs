@@ -1,10 +1,10 @@
 //! What the LLMs have in common: a prompt is the one question, and the reply's text its answer.
 
-use super::contract::{Facts, Provider, Reply, parse};
+use super::contract::{Facts, ModelReply, Provider, parse};
 use crate::config::{Config, Llm, NoPrice};
 use crate::ledger::{Caller, Price, Tokens};
 use crate::upstream::UpstreamError;
-use crate::upstream::ask::{Answers, Ask, Question, Subject};
+use crate::upstream::ask::{Answered, Ask, AskSubject, KeyedQuestion};
 use decision_broker_engine::text::label;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ const CONTEXT_TOKENS: u32 = 262_144;
 pub const CONTEXT_FULL: &str = "model_context_window_exceeded";
 
 /// One vendor's way of putting a chat.
-pub trait Dialect: Send + Sync {
+pub trait ChatFormat: Send + Sync {
     const FACTS: Facts;
 
     fn headers(key: Option<&str>) -> Vec<(&'static str, String)>;
@@ -49,7 +49,7 @@ pub fn count(body: &Value, name: &str) -> Option<u32> {
 
 pub struct Chat<D>(pub D, pub Llm);
 
-impl<D: Dialect> Provider for Chat<D> {
+impl<D: ChatFormat> Provider for Chat<D> {
     fn facts(&self) -> &'static Facts {
         &D::FACTS
     }
@@ -58,7 +58,7 @@ impl<D: Dialect> Provider for Chat<D> {
         D::headers(key)
     }
 
-    fn body(&self, _subject: &Subject, questions: &[(&str, &Question)]) -> String {
+    fn body(&self, _subject: &AskSubject, questions: &[(&str, &KeyedQuestion)]) -> String {
         let prompt = questions
             .first()
             .and_then(|(_, question)| serde_json::from_str(&question.json).ok());
@@ -66,14 +66,19 @@ impl<D: Dialect> Provider for Chat<D> {
     }
 
     /// A refusal is billed like any reply, so it is an answer too.
-    fn read(&self, body: &[u8], _subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError> {
+    fn read(
+        &self,
+        body: &[u8],
+        _subject: &AskSubject,
+        ids: &[&str],
+    ) -> Result<ModelReply, UpstreamError> {
         let body: Value = parse(body)?;
         let Said { text, usage } = D::read(&body)?;
         let answer = Arc::new(match text {
             Ok(text) => json!({"text": text}),
             Err(why) => json!({"stopped": label(why.unwrap_or("no reason"), 40)}),
         });
-        Ok(Reply {
+        Ok(ModelReply {
             model: body["model"].as_str().unwrap_or_default().into(),
             answers: ids
                 .iter()
@@ -84,7 +89,7 @@ impl<D: Dialect> Provider for Chat<D> {
         })
     }
 
-    fn ceiling(&self, _subject: &Subject) -> Tokens {
+    fn ceiling(&self, _subject: &AskSubject) -> Tokens {
         Tokens {
             input: CONTEXT_TOKENS,
             output: self.1.max_tokens,
@@ -95,13 +100,13 @@ impl<D: Dialect> Provider for Chat<D> {
         config.llm_price(&self.1.model)
     }
 
-    fn is_usable(&self, _question: &Question, answer: &Value) -> bool {
+    fn is_usable(&self, _question: &KeyedQuestion, answer: &Value) -> bool {
         answer["text"].is_string()
     }
 }
 
 pub fn ask(model: &str, caller: Arc<Caller>, prompt: &Prompt, deadline: Instant) -> Ask {
-    let subject = Subject::new(&caller.access.project, model, [], Vec::new());
+    let subject = AskSubject::new(&caller.access.project, model, [], Vec::new());
     Ask {
         caller,
         questions: vec![subject.question("prompt", json!(prompt).to_string())],
@@ -114,12 +119,12 @@ pub fn ask(model: &str, caller: Arc<Caller>, prompt: &Prompt, deadline: Instant)
 }
 
 /// The reply's text, or why there is none.
-pub fn text(answered: &Result<Answers, UpstreamError>) -> Result<&str, String> {
+pub fn text(answered: &Result<Answered, UpstreamError>) -> Result<&str, String> {
     said(answered.as_ref().map_err(cause)?).map_err(|why| format!("it stopped with {why}"))
 }
 
 /// The reply's text, or the vendor's word for why the model stopped.
-pub fn said(answered: &Answers) -> Result<&str, &str> {
+pub fn said(answered: &Answered) -> Result<&str, &str> {
     let field = |name: &str| answered.answers.first()?[name].as_str();
     field("text").ok_or_else(|| field("stopped").unwrap_or_default())
 }

@@ -3,7 +3,7 @@
 use crate::config::{Config, NoPrice};
 use crate::ledger::{Price, Tokens};
 use crate::upstream::UpstreamError;
-use crate::upstream::ask::{Question, Subject};
+use crate::upstream::ask::{AskSubject, KeyedQuestion};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -16,18 +16,23 @@ pub trait Provider: Send + Sync {
     fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)>;
 
     /// `questions` each have the id that their answer must come back under.
-    fn body(&self, subject: &Subject, questions: &[(&str, &Question)]) -> String;
+    fn body(&self, subject: &AskSubject, questions: &[(&str, &KeyedQuestion)]) -> String;
 
     /// `ids` are those of the body's questions.
-    fn read(&self, body: &[u8], subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError>;
+    fn read(
+        &self,
+        body: &[u8],
+        subject: &AskSubject,
+        ids: &[&str],
+    ) -> Result<ModelReply, UpstreamError>;
 
     /// The most tokens that one call can be billed for.
-    fn ceiling(&self, subject: &Subject) -> Tokens;
+    fn ceiling(&self, subject: &AskSubject) -> Tokens;
 
     fn price(&self, model: &str, config: &Config) -> Result<Price, NoPrice>;
 
     /// A refusal, or an answer off the menu, is an error in all but status, and is not cached.
-    fn is_usable(&self, question: &Question, answer: &Value) -> bool;
+    fn is_usable(&self, question: &KeyedQuestion, answer: &Value) -> bool;
 }
 
 pub struct Facts {
@@ -44,7 +49,7 @@ pub struct Facts {
     pub merges: bool,
 }
 
-pub struct Reply {
+pub struct ModelReply {
     /// The model that answered.
     pub model: String,
     /// By question id.

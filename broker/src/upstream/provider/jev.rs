@@ -1,10 +1,10 @@
 //! TypeSafe's API for Jev.
 
-use super::contract::{Facts, Provider, Reply, bearer, parse};
+use super::contract::{Facts, ModelReply, Provider, bearer, parse};
 use crate::config::{Config, NoPrice, is_jev};
 use crate::ledger::{Price, Tokens};
 use crate::upstream::UpstreamError;
-use crate::upstream::ask::{Question, Subject};
+use crate::upstream::ask::{AskSubject, KeyedQuestion};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -23,7 +23,7 @@ const LAYA_WINDOWS: [usize; 2] = [512, 1024];
 /// Twice what prose has.
 const MAX_BYTES_PER_TOKEN: usize = 8;
 
-pub struct Jev;
+pub struct JevApi;
 
 #[derive(Deserialize)]
 struct Body {
@@ -46,7 +46,7 @@ struct Usage {
 
 impl Body {
     /// Some servers cut the state's end, where the history is, and answer all the same.
-    fn is_truncated(&self, subject: &Subject, questions: usize) -> bool {
+    fn is_truncated(&self, subject: &AskSubject, questions: usize) -> bool {
         match &self.usage.truncated {
             Value::Null => self.counts_too_little(subject, questions),
             Value::Bool(flag) => *flag,
@@ -57,7 +57,7 @@ impl Body {
         }
     }
 
-    fn counts_too_little(&self, subject: &Subject, questions: usize) -> bool {
+    fn counts_too_little(&self, subject: &AskSubject, questions: usize) -> bool {
         let read = self.usage.input_tokens as usize;
         // Jev refuses what it cannot read, an image has few tokens, and 0 is no count.
         if is_jev(&subject.model) || subject.has_assets || read == 0 {
@@ -71,7 +71,7 @@ impl Body {
     }
 }
 
-impl Provider for Jev {
+impl Provider for JevApi {
     fn facts(&self) -> &'static Facts {
         &Facts {
             name: "typesafe",
@@ -89,9 +89,10 @@ impl Provider for Jev {
     }
 
     /// Put together as text, so that a caller's own JSON passes through as it was written.
-    fn body(&self, subject: &Subject, questions: &[(&str, &Question)]) -> String {
-        let entry =
-            |&(id, question): &(&str, &Question)| format!("{}:{}", Value::from(id), question.json);
+    fn body(&self, subject: &AskSubject, questions: &[(&str, &KeyedQuestion)]) -> String {
+        let entry = |&(id, question): &(&str, &KeyedQuestion)| {
+            format!("{}:{}", Value::from(id), question.json)
+        };
         let entries: Vec<String> = questions.iter().map(entry).collect();
         format!(
             "{{{},\"questions\":{{{}}}}}",
@@ -100,9 +101,14 @@ impl Provider for Jev {
         )
     }
 
-    fn read(&self, body: &[u8], subject: &Subject, ids: &[&str]) -> Result<Reply, UpstreamError> {
+    fn read(
+        &self,
+        body: &[u8],
+        subject: &AskSubject,
+        ids: &[&str],
+    ) -> Result<ModelReply, UpstreamError> {
         let body: Body = parse(body)?;
-        Ok(Reply {
+        Ok(ModelReply {
             is_truncated: body.is_truncated(subject, ids.len()),
             model: body.model,
             answers: body.answers,
@@ -113,7 +119,7 @@ impl Provider for Jev {
         })
     }
 
-    fn ceiling(&self, subject: &Subject) -> Tokens {
+    fn ceiling(&self, subject: &AskSubject) -> Tokens {
         let is_long = subject.opt_ins.contains(&LONG_CONTEXT);
         Tokens {
             input: if is_long {
@@ -129,7 +135,7 @@ impl Provider for Jev {
         Ok(config.jev_price(model))
     }
 
-    fn is_usable(&self, question: &Question, answer: &Value) -> bool {
+    fn is_usable(&self, question: &KeyedQuestion, answer: &Value) -> bool {
         let Ok(question) = serde_json::from_str::<Value>(&question.json) else {
             return false;
         };

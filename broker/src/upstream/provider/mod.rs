@@ -8,7 +8,7 @@ mod openai;
 mod questions;
 
 pub use anthropic::Anthropic;
-pub use contract::{Provider, Reply};
-pub use jev::{Jev, OPT_INS, OVERHEAD_TOKENS};
+pub use contract::{ModelReply, Provider};
+pub use jev::{JevApi, OPT_INS, OVERHEAD_TOKENS};
 pub use openai::OpenAi;
 pub use questions::Questionnaire;

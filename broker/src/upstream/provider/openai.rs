@@ -1,6 +1,6 @@
 //! OpenAI's Chat Completions API, and servers that are compatible with it.
 
-use super::chat::{Dialect, Prompt, Said, count};
+use super::chat::{ChatFormat, Prompt, Said, count};
 use super::contract::{Facts, bearer};
 use crate::config::Llm;
 use crate::ledger::Tokens;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub struct OpenAi;
 
-impl Dialect for OpenAi {
+impl ChatFormat for OpenAi {
     const FACTS: Facts = Facts {
         name: "openai",
         operation: "chat",

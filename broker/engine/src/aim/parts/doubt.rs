@@ -1,7 +1,7 @@
-//! The other ways in which a joint can be read.
+//! The other ways in which a boundary can be read.
 
 use super::verbs::{first_word, is_any_verb, is_verb, needs_object};
-use super::{Joint, sentence};
+use super::{Boundary, sentence};
 use crate::aim::conditions::{lacks_main_clause, opens_condition, without_stock_condition};
 use crate::aim::instruction::parse;
 use crate::aim::purpose::Purpose;
@@ -9,26 +9,26 @@ use crate::protocol::Names;
 use crate::text::names::may_write;
 use lazy_regex::{regex, regex_captures, regex_is_match};
 
-/// What follows the joint may still belong to what stands before it.
-pub fn is_mistakable(joint: Joint) -> bool {
-    let Joint { clause, link, .. } = joint;
-    if joint.says_then() && awaits_order(clause) {
+/// What follows the boundary may still belong to what stands before it.
+pub fn is_mistakable(boundary: Boundary) -> bool {
+    let Boundary { clause, link, .. } = boundary;
+    if boundary.says_then() && awaits_order(clause) {
         return true;
     }
     if link.starts_with(['.', '!', '?']) {
-        !sentence::ends(joint)
+        !sentence::ends(boundary)
     } else if link.starts_with(';') {
         introduces_items(clause)
     } else if link.contains('\n') && !link.starts_with(',') {
-        line_runs_on(joint)
-    } else if joint.says_then() {
-        then_is_governed(joint)
+        line_runs_on(boundary)
+    } else if boundary.says_then() {
+        then_is_governed(boundary)
     } else {
-        series_runs_on(joint)
+        series_runs_on(boundary)
     }
 }
 
-fn line_runs_on(Joint { clause, link, rest }: Joint) -> bool {
+fn line_runs_on(Boundary { clause, link, rest }: Boundary) -> bool {
     let is_paragraph = link.matches('\n').count() > 1;
     let dangles = regex_is_match!(r"\b(the|to|or|not|cannot)$", clause);
     let is_governed = opens_condition(clause) || governs_verbs(clause);
@@ -46,22 +46,22 @@ fn introduces_items(clause: &str) -> bool {
 }
 
 /// With a comma before it, "then" leaves a negation behind, but not a condition.
-fn then_is_governed(Joint { clause, link, .. }: Joint) -> bool {
+fn then_is_governed(Boundary { clause, link, .. }: Boundary) -> bool {
     let clause = without_stock_condition(clause);
     let has_if = regex_is_match!(r"\bif\b", clause);
     opens_condition(clause) || (!link.starts_with(',') && (has_if || governs_verbs(clause)))
 }
 
 /// After a comma or "and".
-fn series_runs_on(joint: Joint) -> bool {
-    let Joint { clause, rest, .. } = joint;
+fn series_runs_on(boundary: Boundary) -> bool {
+    let Boundary { clause, rest, .. } = boundary;
     let begins_check = regex_is_match!(r"^(verify|expect|(check|confirm) that)\b", rest);
     opens_condition(clause)
         || (governs_verbs(clause) && !begins_check)
         || awaits_object(clause)
-        || lists_alternatives(joint)
-        || may_be_label(joint)
-        || (is_statement(clause) && !begins_check && continues_statement(joint))
+        || lists_alternatives(boundary)
+        || may_be_label(boundary)
+        || (is_statement(clause) && !begins_check && continues_statement(boundary))
 }
 
 /// "When asked" has yet to say what to do. "When asked accept it" has said so, without a comma.
@@ -113,7 +113,7 @@ fn awaits_object(clause: &str) -> bool {
 }
 
 /// "Edit, rename or delete it" asks for one of them.
-fn lists_alternatives(Joint { clause, link, rest }: Joint) -> bool {
+fn lists_alternatives(Boundary { clause, link, rest }: Boundary) -> bool {
     let stretch = regex!(r"[.!?;]\s|\n|\bthen\b").split(rest).next();
     let stretch = stretch.unwrap_or_default();
     let shares_object = regex_is_match!(r"^(\w+, )*\w+,? or ", stretch);
@@ -123,21 +123,21 @@ fn lists_alternatives(Joint { clause, link, rest }: Joint) -> bool {
 }
 
 /// "Click Save and add another", or "Click Yes, delete it".
-fn may_be_label(joint: Joint) -> bool {
+fn may_be_label(boundary: Boundary) -> bool {
     let Some((_, name)) = regex_captures!(
         r"(?:^|, )(?i:click(?: on)?|press|tap|hit) (?:the )?(\p{Lu}\p{L}*(?: \p{L}+)?)$",
-        joint.clause
+        boundary.clause
     ) else {
         return false;
     };
-    let tail = joint.next_clause();
+    let tail = boundary.next_clause();
     let is_followable = parse(tail, &Names::default()).is_some() && tail != "check out";
     let checks = Purpose::of(tail) == Purpose::Check || first_word(tail) == "verify";
     if is_followable || checks {
         return false;
     }
-    if joint.link.starts_with(',') {
-        return matches!(name, "Yes" | "No") && !joint.link.contains("and");
+    if boundary.link.starts_with(',') {
+        return matches!(name, "Yes" | "No") && !boundary.link.contains("and");
     }
     let is_terse = regex_is_match!(
         r"^\p{Ll}+( \p{Ll}+)?( button| link)?( (in|on|at|for|under) the .+)?$",
@@ -151,14 +151,14 @@ fn may_be_label(joint: Joint) -> bool {
 
 /// In a statement, a verb's spelling may be a noun's or an adjective's: "has edit and delete
 /// buttons", "is enabled and set to 5".
-fn continues_statement(joint: Joint) -> bool {
-    let next = joint.next_clause();
+fn continues_statement(boundary: Boundary) -> bool {
+    let next = boundary.next_clause();
     let describes = regex_is_match!(
         r"(?x) ^set\ (to|as|at)\b
         | ^\w+\ (or|is|are|buttons?|links?|icons?|options?|actions?|permissions?|rights)\b",
         next
     );
-    let follows_verb = regex_captures!(r"(\w+),? (\p{Ll}+)$", joint.clause)
+    let follows_verb = regex_captures!(r"(\w+),? (\p{Ll}+)$", boundary.clause)
         .is_some_and(|(_, before, last)| is_any_verb(last) && !precedes_no_order(before));
     let operates = regex_is_match!(r"^(click|press|type) ", next);
     !operates && (describes || follows_verb || needs_object(next))

@@ -1,6 +1,6 @@
 //! Where one part of an aim ends and the next begins.
 //!
-//! A joint may end a part, and does so unless the words around it can be read another way. A part
+//! A boundary may end a part, and does so unless the words around it can be read another way. A part
 //! too long costs a model little, while a wrong cut makes an order of what was none.
 //!
 //! A route's key holds the parts, so a cut that is right has to stay where it is.
@@ -20,7 +20,7 @@ use verbs::{first_word, is_lead_in, is_strong_verb, is_verb};
 
 /// A place where a part might end, with quotations and brackets blanked out.
 #[derive(Clone, Copy)]
-struct Joint<'a> {
+struct Boundary<'a> {
     /// What has been said since the last cut.
     clause: &'a str,
     /// The marks and words that join: ", and then ".
@@ -28,9 +28,9 @@ struct Joint<'a> {
     rest: &'a str,
 }
 
-impl<'a> Joint<'a> {
+impl<'a> Boundary<'a> {
     fn may_end_part(self) -> bool {
-        let Joint { clause, link, rest } = self;
+        let Boundary { clause, link, rest } = self;
         if link.trim_matches([' ', '\t']).is_empty() {
             return false;
         }
@@ -105,12 +105,12 @@ fn clauses(outline: &str, passage: Range<usize>) -> Vec<Range<usize>> {
     let mut clauses = Vec::new();
     let mut from = 0;
     for link in links.find_iter(text) {
-        let joint = Joint {
+        let boundary = Boundary {
             clause: &text[from..link.start()],
             link: link.as_str(),
             rest: &text[link.end()..],
         };
-        if joint.may_end_part() && !doubt::is_mistakable(joint) {
+        if boundary.may_end_part() && !doubt::is_mistakable(boundary) {
             clauses.push(offset + from..offset + link.start());
             from = link.end();
         }

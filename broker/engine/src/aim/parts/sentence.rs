@@ -1,13 +1,13 @@
 //! Whether a full stop, `!` or `?` ends a sentence.
 
-use super::Joint;
+use super::Boundary;
 use super::verbs::{first_word, is_any_verb, is_lead_in};
 use lazy_regex::regex_is_match;
 
 /// Where the mark may belong to a word or a number, what follows has to be a sentence.
-pub fn ends(joint: Joint) -> bool {
-    let Joint { clause, link, .. } = joint;
-    if link.starts_with('?') && joint.says_then() && is_question(clause) {
+pub fn ends(boundary: Boundary) -> bool {
+    let Boundary { clause, link, .. } = boundary;
+    if link.starts_with('?') && boundary.says_then() && is_question(clause) {
         return false;
     }
     if link.contains(char::is_alphabetic) {
@@ -16,14 +16,14 @@ pub fn ends(joint: Joint) -> bool {
     if link.starts_with('.') && regex_is_match!(r"(\b(e\.g|i\.e|cf|incl|excl)|^\d+)$", clause) {
         return false;
     }
-    let next = joint.next_clause();
-    if link.contains('\n') || !may_belong_to_word(joint) || opens_sentence(next) {
+    let next = boundary.next_clause();
+    if link.contains('\n') || !may_belong_to_word(boundary) || opens_sentence(next) {
         return true;
     }
     states(next) && !is_title(clause) && !awaits_statement(clause)
 }
 
-fn may_belong_to_word(Joint { clause, link, rest }: Joint) -> bool {
+fn may_belong_to_word(Boundary { clause, link, rest }: Boundary) -> bool {
     let is_ordinal = regex_is_match!(r"(^|[\s.])\d{1,2}$", clause);
     let runs_on = rest.starts_with(|next: char| next.is_lowercase() || next.is_numeric());
     !link.starts_with('.') || is_ordinal || runs_on || is_title(clause) || is_shortened(clause)

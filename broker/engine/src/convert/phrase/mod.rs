@@ -1,7 +1,7 @@
 //! Puts a scripted action into the literal decider's forms. Words count only if that decider takes
 //! them to mean the action, and finds nothing else to act on once the control is gone.
 
-mod calling;
+mod references;
 #[cfg(test)]
 mod tests;
 
@@ -13,13 +13,13 @@ use crate::protocol::{Argument, Names, Observation, Start, Verb};
 use crate::text::keys::Keys;
 use crate::text::masks::mask;
 use crate::text::names::identifier;
-use calling::{callings, quoted};
+use references::{quoted, references};
 
 pub use crate::page::PageError;
 
 /// Each costs up to two readings of the page.
 const MAX_TRIED: usize = 64;
-const MAX_DROP_ZONE_CALLINGS: usize = 4;
+const MAX_DROP_ZONE_REFERENCES: usize = 4;
 
 /// What a script is about to do.
 #[derive(Clone, Debug)]
@@ -118,7 +118,7 @@ impl Scripted {
         self.part("", "").ok_or(Obstacle::Gesture)?;
         let called = |node: usize, locator| {
             let control = page.control_at(node).ok_or(Obstacle::Unseen)?;
-            Ok(callings(page, control, locator, &self.inputs))
+            Ok(references(page, control, locator, &self.inputs))
         };
         let targets = match self.target {
             Some(node) => called(node, &self.locator)?,
@@ -135,7 +135,7 @@ impl Scripted {
             (Verb::Drag | Verb::Select, None) => return Err(Obstacle::Unseen),
             _ => vec![String::new()],
         };
-        destinations.truncate(MAX_DROP_ZONE_CALLINGS);
+        destinations.truncate(MAX_DROP_ZONE_REFERENCES);
         let mut parts = Vec::new();
         for target in &targets {
             parts.extend(destinations.iter().filter_map(|to| self.part(target, to)));

@@ -1,22 +1,22 @@
 //! Asks a model for the next move: Jev, or the LLM in its place or after it.
 
 mod answers;
+mod batches;
+mod decision;
 mod ending;
-mod inquiry;
-mod narrow;
+mod evidence;
+mod narrowing;
 mod options;
+mod part_questions;
 mod questions;
-mod ruling;
-mod sheet;
-mod tournament;
 
 use super::turn::{Decider, Model, Turn};
 use crate::page::Page;
 use crate::progress::Progress;
-use inquiry::PartInquiry;
+use decision::PartDecision;
 
 #[derive(Clone, Copy)]
-pub struct Jev {
+pub struct ModelDecider {
     pub model: Model,
     /// The LLM is asked where Jev stops, stalls or leaves a claim in doubt.
     pub second_opinion: bool,
@@ -26,8 +26,8 @@ pub struct Jev {
     pub has_route: bool,
 }
 
-impl Decider for Jev {
+impl Decider for ModelDecider {
     fn decide(&self, progress: &mut Progress, page: &Page) -> Turn {
-        PartInquiry::begin(*self, progress, page)
+        PartDecision::begin(*self, progress, page)
     }
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 /// How much of the parts still to come is shown.
 const MAX_LATER: usize = 600;
 
-pub struct State {
+pub struct ModelState {
     pub json: Arc<str>,
     /// The page's text in it.
     pub page: String,
@@ -25,9 +25,9 @@ pub struct State {
     pub is_whole: bool,
 }
 
-impl State {
+impl ModelState {
     /// `page_bytes` bounds the page, and half of it the history.
-    pub fn of(progress: &Progress, page: &Page, page_bytes: usize) -> State {
+    pub fn of(progress: &Progress, page: &Page, page_bytes: usize) -> ModelState {
         let about = format!(
             "{} {}",
             progress.part_text(),
@@ -46,7 +46,7 @@ impl State {
         if !progress.steps.is_empty() {
             state["history"] = history(progress, page_bytes / 2).into();
         }
-        State {
+        ModelState {
             json: state.to_string().into(),
             is_whole: text.len() < page_bytes * 3 / 4,
             page: text,

@@ -1,6 +1,6 @@
 //! Chooses the texts by which a control's row or card is known.
 
-use super::setting::{exactly, is_meant, pattern_of, says, surroundings};
+use super::context::{exactly, is_meant, pattern_of, says, surroundings};
 use crate::page::{Clue, Control, Page};
 use crate::text::masks::names_input;
 use crate::text::names::is_initials;

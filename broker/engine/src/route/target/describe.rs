@@ -2,16 +2,15 @@
 
 use super::Target;
 use super::anchors::{anchors, column, is_anchored_by_neighbours, is_named_by_input};
-use super::locator::{Anchoring, Locator};
-use super::setting::{
+use super::context::{
     exactly, heading, hint, is_meant, looks_personal, pattern_of, places, says, section, test_id,
 };
+use super::locator::{Anchoring, Locator};
 use crate::page::{Control, Page};
 use crate::protocol::Node;
 use crate::text::names::is_initials;
-use crate::text::pattern;
-use crate::text::quote;
 use crate::text::words::contains_phrase;
+use crate::text::{pattern, quote};
 
 const MAX_PEERS: usize = 20;
 

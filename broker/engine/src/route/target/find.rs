@@ -1,8 +1,9 @@
 //! Finds a target's control on a page.
 
 use super::Target;
-use super::setting::Place;
-use super::setting::{heading, hint, looks_personal, places, says, section, surroundings, test_id};
+use super::context::{
+    Place, heading, hint, looks_personal, places, says, section, surroundings, test_id,
+};
 use crate::page::{Control, Page};
 use crate::protocol::Role;
 use crate::text::pattern;

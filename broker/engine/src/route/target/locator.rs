@@ -1,6 +1,6 @@
 //! What exported code needs to find a control, besides its meaning.
 
-use super::setting::exactly;
+use super::context::exactly;
 use crate::page::{Control, Page};
 use crate::protocol::{Finding, InputType, Node, Role};
 

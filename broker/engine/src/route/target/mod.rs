@@ -1,15 +1,15 @@
 //! A control by its meaning, and finding exactly that control on a later page.
 
 mod anchors;
+mod context;
 mod describe;
 mod find;
 mod locator;
-mod setting;
 #[cfg(test)]
 mod tests;
 
+pub use context::{Place, is_meant, pattern_of};
 pub use locator::{Label, Locator};
-pub use setting::{Place, is_meant, pattern_of};
 
 use crate::protocol::Role;
 use crate::text::names::is_search;

@@ -1,6 +1,6 @@
 //! How a control is located otherwise than it was, and how it is shown to people.
 
-use super::resemblance::called;
+use super::similarity::called;
 use crate::protocol::{Ancestor, Element};
 use crate::text::{clip, quote};
 
@@ -69,7 +69,7 @@ fn holder(ancestor: &Ancestor) -> String {
 }
 
 /// With what sets it apart from `other`: `button "Save" (button#save.primary) in form#cart`.
-pub fn portrait(element: &Element, other: Option<&Element>) -> String {
+pub fn describe(element: &Element, other: Option<&Element>) -> String {
     let mut text = match element.role.as_str() {
         "" => "element".to_owned(),
         role => clip(role, 30).into_owned(),

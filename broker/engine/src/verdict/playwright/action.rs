@@ -18,7 +18,7 @@ pub fn wants_absence(action: &str) -> bool {
 
 /// What a matcher compares.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Subject {
+pub enum Compared {
     Text,
     /// Roles and names, as an ARIA snapshot lists them.
     Outline,
@@ -30,23 +30,23 @@ pub enum Subject {
     State,
 }
 
-pub fn subject(action: &str) -> Subject {
+pub fn subject(action: &str) -> Compared {
     let says = |word| action.to_lowercase().contains(word);
     match action {
-        _ if counts(action) => Subject::Count,
-        _ if says("url") => Subject::Url,
-        _ if says("class") => Subject::Class,
-        _ if says("ariasnapshot") => Subject::Outline,
-        _ if says("screenshot") || says("snapshot") => Subject::Looks,
-        _ if regex_is_match!(r"(?i)attribute|href|HaveId", action) => Subject::Attribute,
+        _ if counts(action) => Compared::Count,
+        _ if says("url") => Compared::Url,
+        _ if says("class") => Compared::Class,
+        _ if says("ariasnapshot") => Compared::Outline,
+        _ if says("screenshot") || says("snapshot") => Compared::Looks,
+        _ if regex_is_match!(r"(?i)attribute|href|HaveId", action) => Compared::Attribute,
         _ if regex_is_match!(
             r"(?i)visible|hidden|enabled|disabled|checked|css|attached|focused|editable|viewport",
             action
         ) =>
         {
-            Subject::State
+            Compared::State
         }
-        _ => Subject::Text,
+        _ => Compared::Text,
     }
 }
 
@@ -95,10 +95,10 @@ mod tests {
             &["toBeVisible", "notify"],
         );
         let is = |wanted| move |action: &str| subject(action) == wanted;
-        tells(is(Subject::Text), &["toContainText"], &["toHaveCSS"]);
-        tells(is(Subject::Url), &["waitForURL"], &["toHaveTitle"]);
+        tells(is(Compared::Text), &["toContainText"], &["toHaveCSS"]);
+        tells(is(Compared::Url), &["waitForURL"], &["toHaveTitle"]);
         tells(
-            is(Subject::Looks),
+            is(Compared::Looks),
             &["toHaveScreenshot"],
             &["toMatchAriaSnapshot"],
         );

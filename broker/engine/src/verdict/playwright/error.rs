@@ -21,7 +21,7 @@ pub fn locator(error: &str) -> Option<&str> {
 
 /// An assertion that failed.
 #[derive(Debug, PartialEq)]
-pub struct Comparison {
+pub struct FailedAssertion {
     /// Such as `not.toHaveText`.
     pub matcher: String,
     /// A list is given as JSON.
@@ -29,7 +29,7 @@ pub struct Comparison {
     pub actual: Option<String>,
 }
 
-pub fn comparison(error: &str) -> Option<Comparison> {
+pub fn comparison(error: &str) -> Option<FailedAssertion> {
     let (_, matcher) = regex_captures!(r"expect\(\w+\)\.((?:not\.)?\w+)", error)?;
     let value = |line: &Regex, sign: char| {
         first_group(line, error)
@@ -41,7 +41,7 @@ pub fn comparison(error: &str) -> Option<Comparison> {
         regex!(r"(?m)^[ \t]*Expected(?: \w+)?: +(?:not )?([^<\s].*)$"),
         '-',
     );
-    Some(Comparison {
+    Some(FailedAssertion {
         matcher: matcher.into(),
         expected: expected.filter(|_| !is_of_state),
         actual: value(
@@ -128,7 +128,7 @@ mod tests {
     fn an_assertions_error_is_read_as_the_reporter_reads_it() {
         for case in cases("errors") {
             let text = |key: &str| case[key].as_str().map(str::to_owned);
-            let expected = text("matcher").map(|matcher| Comparison {
+            let expected = text("matcher").map(|matcher| FailedAssertion {
                 matcher,
                 expected: text("expected"),
                 actual: text("actual"),

@@ -1,8 +1,8 @@
 //! What an assertion's expected value looks for.
 
-use super::action::{Subject, expects_whole_text, subject};
-use super::part::{MAX_PARTS, Part, Sought, Wanted, is_pattern};
-use crate::verdict::source::template::Strictness;
+use super::action::{Compared, expects_whole_text, subject};
+use super::part::{MAX_PARTS, Part, Sought, TextMatch, is_pattern};
+use crate::text::template::Strictness;
 use lazy_regex::{regex, regex_is_match};
 
 /// `expected` is one text, `/…/`, or a JSON list of those.
@@ -14,38 +14,38 @@ pub fn parse(matcher: &str, expected: &str) -> Vec<Part> {
 }
 
 fn parts(matcher: &str, text: &str) -> Vec<Option<Part>> {
-    let one = |sought, wanted| match is_pattern(text) {
+    let one = |sought, text_match| match is_pattern(text) {
         true => vec![Part::of_pattern(text, sought)],
-        false => vec![Part::new(text, sought, wanted)],
+        false => vec![Part::new(text, sought, text_match)],
     };
-    let exactly = |text: &str| Part::new(text, Sought::Text, Wanted::Words(Strictness::EXACT));
+    let exactly = |text: &str| Part::new(text, Sought::Text, TextMatch::Words(Strictness::EXACT));
     match subject(matcher) {
-        Subject::Text => {
+        Compared::Text => {
             let whole = expects_whole_text(matcher);
             one(
                 Sought::Text,
-                Wanted::Words(Strictness { whole, cased: true }),
+                TextMatch::Words(Strictness { whole, cased: true }),
             )
         }
-        Subject::Outline => {
+        Compared::Outline => {
             let names = regex!(r#""([^"\n]+)"|(?m)\w: +([^"\n]+)$"#).captures_iter(text);
             let names = names.filter_map(|found| found.get(1).or(found.get(2)));
             names.map(|name| exactly(name.as_str())).collect()
         }
         // `/cart/` is a path as well as a pattern, and finds the same as either.
-        Subject::Url if is_pattern(text) => one(Sought::Path, Wanted::Whole),
-        Subject::Url => {
+        Compared::Url if is_pattern(text) => one(Sought::Path, TextMatch::Whole),
+        Compared::Url => {
             let path = regex!(r"^\w+://[^/]+").replace(text, "");
-            vec![Part::new(&path, Sought::Path, Wanted::Whole)]
+            vec![Part::new(&path, Sought::Path, TextMatch::Whole)]
         }
-        Subject::Class if is_pattern(text) => one(Sought::Class, Wanted::Whole),
-        Subject::Class => {
-            let class = |class| Part::new(class, Sought::Class, Wanted::Whole);
+        Compared::Class if is_pattern(text) => one(Sought::Class, TextMatch::Whole),
+        Compared::Class => {
+            let class = |class| Part::new(class, Sought::Class, TextMatch::Whole);
             text.split_whitespace().map(class).collect()
         }
-        Subject::Attribute if regex_is_match!(r"^\p{Lu}.*\s", text) => vec![exactly(text)],
-        Subject::Attribute => one(Sought::Attribute(String::new()), Wanted::Whole),
-        Subject::Count | Subject::Looks | Subject::State => Vec::new(),
+        Compared::Attribute if regex_is_match!(r"^\p{Lu}.*\s", text) => vec![exactly(text)],
+        Compared::Attribute => one(Sought::Attribute(String::new()), TextMatch::Whole),
+        Compared::Count | Compared::Looks | Compared::State => Vec::new(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! What a locator looks for.
 
-use super::part::{MAX_PARTS, Part, Sought, Wanted, unquoted};
-use super::selector::{Chain, Link};
+use super::part::{MAX_PARTS, Part, Sought, TextMatch, unquoted};
+use super::selector::{Chain, Combinator};
 use crate::protocol::Role;
-use crate::verdict::source::template::Strictness;
+use crate::text::template::Strictness;
 use lazy_regex::{regex, regex_captures, regex_is_match};
 
 const MAX_NESTING: usize = 4;
@@ -17,7 +17,7 @@ pub fn parse(locator: &str) -> Chain {
         chain.ask(Part::new(
             locator,
             Sought::Text,
-            Wanted::Words(Strictness::LOOSE),
+            TextMatch::Words(Strictness::LOOSE),
         ));
     } else {
         chain.add_selector(locator);
@@ -90,7 +90,7 @@ impl Arguments {
             Some("true") => Strictness::EXACT,
             _ => Strictness::LOOSE,
         };
-        Part::of_literal(literal, Sought::Text, Wanted::Words(strictness))
+        Part::of_literal(literal, Sought::Text, TextMatch::Words(strictness))
     }
 }
 
@@ -120,7 +120,7 @@ fn add_call(chain: &mut Chain, method: &str, arguments: &Arguments, nesting: usi
     match method {
         "locator" | "and" | "or" if is_code(first) => {
             if method != "locator" {
-                chain.begin(Link::Unrelated);
+                chain.begin(Combinator::Unrelated);
             }
             add_calls(chain, first, nesting + 1);
         }
@@ -130,7 +130,7 @@ fn add_call(chain: &mut Chain, method: &str, arguments: &Arguments, nesting: usi
             let role = Some(Role::named(&unquoted(first)));
             let level = arguments.option("level");
             let name = arguments.option("name");
-            chain.begin(Link::Inside);
+            chain.begin(Combinator::Inside);
             chain.edit(|compound| {
                 compound.role = role.clone();
                 compound.tag = level.map(|level| format!("h{level}"));
@@ -139,11 +139,11 @@ fn add_call(chain: &mut Chain, method: &str, arguments: &Arguments, nesting: usi
             chain.ask(part.map(|part| Part { role, ..part }));
         }
         "getByTestId" => {
-            chain.begin(Link::Inside);
-            chain.ask(Part::of_literal(first, Sought::TestId, Wanted::Whole));
+            chain.begin(Combinator::Inside);
+            chain.ask(Part::of_literal(first, Sought::TestId, TextMatch::Whole));
         }
         _ if method.starts_with("getBy") => {
-            chain.begin(Link::Inside);
+            chain.begin(Combinator::Inside);
             chain.ask(arguments.text(first));
         }
         _ => {}

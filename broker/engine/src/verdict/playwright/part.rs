@@ -2,7 +2,7 @@
 
 use crate::protocol::Role;
 use crate::text::single_spaced;
-use crate::verdict::source::template::Strictness;
+use crate::text::template::Strictness;
 use lazy_regex::{Regex, RegexBuilder, regex, regex_captures, regex_is_match};
 
 pub const MAX_PARTS: usize = 16;
@@ -23,7 +23,7 @@ pub enum Sought {
 
 /// How the part's text is compared.
 #[derive(Clone, Debug)]
-pub enum Wanted {
+pub enum TextMatch {
     Words(Strictness),
     Whole,
     Start,
@@ -36,26 +36,26 @@ pub enum Wanted {
 pub struct Part {
     pub text: String,
     pub sought: Sought,
-    pub wanted: Wanted,
+    pub text_match: TextMatch,
     pub role: Option<Role>,
 }
 
 impl Part {
-    pub fn new(text: &str, sought: Sought, wanted: Wanted) -> Option<Part> {
+    pub fn new(text: &str, sought: Sought, text_match: TextMatch) -> Option<Part> {
         let text = single_spaced(text);
         (!text.is_empty()).then_some(Part {
             text,
             sought,
-            wanted,
+            text_match,
             role: None,
         })
     }
 
     /// From a regular expression as JavaScript writes it, or a string with or without its quotes.
-    pub fn of_literal(literal: &str, sought: Sought, wanted: Wanted) -> Option<Part> {
+    pub fn of_literal(literal: &str, sought: Sought, text_match: TextMatch) -> Option<Part> {
         match is_pattern(literal) {
             true => Part::of_pattern(literal, sought),
-            false => Part::new(&unquoted(literal), sought, wanted),
+            false => Part::new(&unquoted(literal), sought, text_match),
         }
     }
 
@@ -66,17 +66,17 @@ impl Part {
             return None;
         }
         let pattern = compiled(source, flags.contains('i'))?;
-        Part::new(literal, sought, Wanted::Pattern(pattern))
+        Part::new(literal, sought, TextMatch::Pattern(pattern))
     }
 
     /// As Playwright matches a text that is not `exact`: also inside a longer word.
     pub fn inside_words(&self) -> Option<Part> {
-        let Wanted::Words(Strictness::LOOSE) = self.wanted else {
+        let TextMatch::Words(Strictness::LOOSE) = self.text_match else {
             return None;
         };
         let pattern = compiled(&lazy_regex::regex::escape(&self.text), true)?;
         Some(Part {
-            wanted: Wanted::Pattern(pattern),
+            text_match: TextMatch::Pattern(pattern),
             ..self.clone()
         })
     }
@@ -84,13 +84,15 @@ impl Part {
     /// Whether a text or a name, as the page has it, is what the part wants.
     pub fn accepts(&self, value: &str) -> bool {
         let text = self.text.as_str();
-        match &self.wanted {
-            Wanted::Words(Strictness { whole: true, .. }) | Wanted::Whole => value == text,
-            Wanted::Words(Strictness { cased: true, .. }) | Wanted::Within => value.contains(text),
-            Wanted::Words(_) => value.to_lowercase().contains(&text.to_lowercase()),
-            Wanted::Start => value.starts_with(text),
-            Wanted::End => value.ends_with(text),
-            Wanted::Pattern(pattern) => pattern.is_match(value),
+        match &self.text_match {
+            TextMatch::Words(Strictness { whole: true, .. }) | TextMatch::Whole => value == text,
+            TextMatch::Words(Strictness { cased: true, .. }) | TextMatch::Within => {
+                value.contains(text)
+            }
+            TextMatch::Words(_) => value.to_lowercase().contains(&text.to_lowercase()),
+            TextMatch::Start => value.starts_with(text),
+            TextMatch::End => value.ends_with(text),
+            TextMatch::Pattern(pattern) => pattern.is_match(value),
         }
     }
 }

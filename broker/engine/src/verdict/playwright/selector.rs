@@ -1,15 +1,15 @@
 //! A selector in Playwright's dialect: CSS with its own pseudo-classes, `text=`, `role=` and XPath.
 
-use super::part::{MAX_PARTS, Part, Sought, Wanted, is_pattern, unquoted};
+use super::part::{MAX_PARTS, Part, Sought, TextMatch, is_pattern, unquoted};
 use crate::protocol::Role;
-use crate::verdict::source::template::Strictness;
+use crate::text::template::Strictness;
 use lazy_regex::{Captures, regex, regex_captures, regex_is_match};
 
 const MAX_NESTING: usize = 3;
 
 /// How an element stands to the one that the selector names before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Link {
+pub enum Combinator {
     #[default]
     Inside,
     Child,
@@ -20,7 +20,7 @@ pub enum Link {
 /// All that is asked of one element.
 #[derive(Clone, Debug, Default)]
 pub struct Compound {
-    pub link: Link,
+    pub link: Combinator,
     pub tag: Option<String>,
     pub role: Option<Role>,
     pub parts: Vec<Part>,
@@ -37,10 +37,10 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub fn begin(&mut self, link: Link) {
+    pub fn begin(&mut self, link: Combinator) {
         let follows_filter = self.compounds.last().is_some_and(|last| last.is_filter);
         let link = if follows_filter {
-            Link::Unrelated
+            Combinator::Unrelated
         } else {
             link
         };
@@ -59,7 +59,7 @@ impl Chain {
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Compound)) {
         if self.compounds.is_empty() {
-            self.begin(Link::Inside);
+            self.begin(Combinator::Inside);
         }
         if let Some(target) = self
             .compounds
@@ -117,7 +117,7 @@ impl Chain {
             | (?<tag> [A-Za-z][\w-]* | \* )
             | (?<link> \s*[>+~,]\s* | \s+ )"#
         );
-        let mut link = Some(Link::Inside);
+        let mut link = Some(Combinator::Inside);
         for found in token.captures_iter(css).take(8 * MAX_PARTS) {
             let group = |name| found.name(name).map(|group| group.as_str());
             if let Some(sign) = group("link") {
@@ -149,7 +149,7 @@ impl Chain {
                 Some("#") => Sought::Attribute("id".into()),
                 _ => Sought::Class,
             };
-            self.ask(Part::new(&word.replace('\\', ""), sought, Wanted::Whole));
+            self.ask(Part::new(&word.replace('\\', ""), sought, TextMatch::Whole));
         } else if let Some(tag) = group("tag") {
             self.add_tag(tag);
         }
@@ -157,14 +157,14 @@ impl Chain {
 
     fn add_tag(&mut self, tag: &str) {
         if tag.contains('-') {
-            self.ask(Part::new(tag, Sought::Tag, Wanted::Whole));
+            self.ask(Part::new(tag, Sought::Tag, TextMatch::Whole));
         } else if tag != "*" {
             self.edit(|compound| compound.tag = Some(tag.to_lowercase()));
         }
     }
 
     fn add_text(&mut self, literal: &str, strictness: Strictness) {
-        let part = Part::of_literal(literal.trim(), Sought::Text, Wanted::Words(strictness));
+        let part = Part::of_literal(literal.trim(), Sought::Text, TextMatch::Words(strictness));
         self.ask(part);
     }
 
@@ -192,35 +192,35 @@ impl Chain {
     fn add_attribute(&mut self, name: &str, operator: &str, value: Option<&str>, is_loose: bool) {
         let name = name.to_lowercase();
         let Some(value) = value else {
-            return self.ask(Part::new(&name, Sought::AttributeName, Wanted::Whole));
+            return self.ask(Part::new(&name, Sought::AttributeName, TextMatch::Whole));
         };
         let role = self.target().and_then(|target| target.role.clone());
-        let wanted = match operator {
-            "^" | "|" => Wanted::Start,
-            "$" => Wanted::End,
-            "*" => Wanted::Within,
-            _ => Wanted::Whole,
+        let text_match = match operator {
+            "^" | "|" => TextMatch::Start,
+            "$" => TextMatch::End,
+            "*" => TextMatch::Within,
+            _ => TextMatch::Whole,
         };
         match name.as_str() {
             "role" => self.edit(|compound| compound.role = Some(Role::named(&unquoted(value)))),
             "name" if role.is_some() => {
                 let exact = (!is_loose && !is_pattern(value)).then_some(Strictness::EXACT);
                 for strictness in exact.into_iter().chain([Strictness::LOOSE]) {
-                    let part = Part::of_literal(value, Sought::Text, Wanted::Words(strictness));
+                    let part = Part::of_literal(value, Sought::Text, TextMatch::Words(strictness));
                     let role = role.clone();
                     self.ask(part.map(|part| Part { role, ..part }));
                 }
             }
-            "aria-label" | "title" | "placeholder" | "alt" => match wanted {
-                Wanted::Whole if !is_loose => self.add_text(value, Strictness::EXACT),
+            "aria-label" | "title" | "placeholder" | "alt" => match text_match {
+                TextMatch::Whole if !is_loose => self.add_text(value, Strictness::EXACT),
                 _ => self.add_text(value, Strictness::LOOSE),
             },
             "class" => {
                 for class in unquoted(value).split_whitespace() {
-                    self.ask(Part::new(class, Sought::Class, wanted.clone()));
+                    self.ask(Part::new(class, Sought::Class, text_match.clone()));
                 }
             }
-            _ => self.ask(Part::of_literal(value, Sought::Attribute(name), wanted)),
+            _ => self.ask(Part::of_literal(value, Sought::Attribute(name), text_match)),
         }
     }
 
@@ -237,7 +237,7 @@ impl Chain {
                 let mut inner = Chain::default();
                 inner.add_css(argument, nesting + 1);
                 if let Some(first) = inner.compounds.first_mut().filter(|_| pseudo != "has") {
-                    first.link = Link::Unrelated;
+                    first.link = Combinator::Unrelated;
                 }
                 self.narrow_by(inner);
             }
@@ -261,9 +261,9 @@ impl Chain {
         );
         for step in step.captures_iter(path).take(MAX_PARTS) {
             self.begin(match &step["slashes"] {
-                _ if step.name("axis").is_some() || &step["tag"] == ".." => Link::Unrelated,
-                "/" => Link::Child,
-                _ => Link::Inside,
+                _ if step.name("axis").is_some() || &step["tag"] == ".." => Combinator::Unrelated,
+                "/" => Combinator::Child,
+                _ => Combinator::Inside,
             });
             if &step["tag"] != ".." {
                 self.add_tag(&step["tag"]);
@@ -288,11 +288,11 @@ impl Chain {
     }
 }
 
-fn link_of(sign: &str) -> Link {
+fn link_of(sign: &str) -> Combinator {
     match sign {
-        ">" => Link::Child,
-        "+" | "~" => Link::Sibling,
-        "," => Link::Unrelated,
-        _ => Link::Inside,
+        ">" => Combinator::Child,
+        "+" | "~" => Combinator::Sibling,
+        "," => Combinator::Unrelated,
+        _ => Combinator::Inside,
     }
 }

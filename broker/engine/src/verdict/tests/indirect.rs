@@ -82,7 +82,7 @@ fn a_control_may_move_into_what_has_to_be_opened() {
     );
 
     let keyed = "<button>{t('cart.buy')}</button>";
-    let moved_to = |page| Change {
+    let moved_to = |page| CodeChange {
         mentions: "en.json\u{0}3\u{0}\"buy\": \"Buy now\"\n".into(),
         ..change(&[("Cart.tsx", keyed, page), ("PayBar.tsx", "", keyed)])
     };
@@ -146,7 +146,7 @@ fn a_counting_template_is_found_in_a_longer_text() {
 
 #[test]
 fn a_plain_word_in_code_does_not_make_up_for_a_components_class() {
-    let swapped = Change {
+    let swapped = CodeChange {
         mentions: "ui/Stamp.vue\u{0}3\u{0}<i class=\"stamp\" />\n".into(),
         ..change(&[("ui/Loan.vue", "<Stamp />", "<Icon name=\"stamp\" />")])
     };

@@ -28,17 +28,17 @@ pub fn of_page(action: &str, expected: &str, actual: &str) -> StepRecord {
     }
 }
 
-pub fn verdict_on(record: &TestRecord, change: Change) -> Verdict {
+pub fn verdict_on(record: &TestRecord, change: CodeChange) -> Verdict {
     let index = Index::new(&change).unwrap();
     judge([(record, &index, History::default())])
         .remove(0)
         .verdict
 }
 
-pub fn change(files: &[Edit]) -> Change {
-    Change {
+pub fn change(files: &[Edit]) -> CodeChange {
+    CodeChange {
         diff: diff(files),
-        ..Change::default()
+        ..CodeChange::default()
     }
 }
 
@@ -484,7 +484,7 @@ fn an_app_under_tests_is_the_app_and_an_edited_step_is_a_cause() {
         "<button>Order</button>",
     );
     assert_eq!(verdict_on(&record, change(&[page])).category, StaleTest);
-    let as_test_code = Change {
+    let as_test_code = CodeChange {
         test_paths: vec!["tests/*".into()],
         ..change(&[page])
     };
@@ -512,7 +512,7 @@ fn an_app_under_tests_is_the_app_and_an_edited_step_is_a_cause() {
 
 #[test]
 fn the_tree_tells_which_component_holds_what_the_step_looks_for() {
-    let with_tree = |old, new| Change {
+    let with_tree = |old, new| CodeChange {
         mentions: "ui/PayBar.vue\u{0}3\u{0}<button>Buy now</button>\n".into(),
         ..change(&[("ui/Cart.vue", old, new)])
     };

@@ -1,0 +1,109 @@
+//! What a test's earlier results say about its failure.
+
+pub(crate) mod results;
+
+use crate::protocol::Run;
+use results::TestStatus;
+
+/// A test's result in one try of a job.
+pub struct PastResult {
+    pub commit: String,
+    pub run: String,
+    pub job: String,
+    pub try_number: u32,
+    pub branch: String,
+    pub status: TestStatus,
+    pub passed: bool,
+    pub failed: bool,
+    /// How it failed. Empty for a result from a client or a release that did not say.
+    pub failure_signatures: Vec<String>,
+}
+
+impl PastResult {
+    /// Another leg of a matrix has another system, browser or setting, so it shows nothing of this
+    /// one.
+    fn may_be_of(&self, job: &str) -> bool {
+        self.job == job || self.job.is_empty() || job.is_empty()
+    }
+
+    /// A pass beside a failure in one try, other than a retry's, is that of another leg.
+    fn is_green(&self) -> bool {
+        self.passed && (self.try_number == 0 || self.status != TestStatus::Failed)
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    pub(crate) passed_in_this_run: bool,
+    /// Another run in which this very commit passed.
+    pub(crate) green_before: Option<String>,
+    /// The commit on which the base fails in the same way.
+    pub(crate) red_on_base: Option<String>,
+}
+
+impl History {
+    /// `past` is latest first, and `failure_signatures` says how the test fails now.
+    pub fn new(
+        past: &[PastResult],
+        run: &Run,
+        base_commit: &str,
+        failure_signatures: &[String],
+    ) -> Self {
+        let is_this_commit =
+            |result: &PastResult| !run.commit.is_empty() && result.commit == run.commit;
+        let past: Vec<&PastResult> = past
+            .iter()
+            .filter(|result| result.may_be_of(&run.job))
+            .collect();
+        let past = || past.iter().copied();
+        let passes = || past().filter(|result| result.is_green() && is_this_commit(result));
+        let is_base_commit =
+            |result: &&PastResult| result.commit == base_commit && result.run != run.id;
+        let mut on_base: Vec<&PastResult> = past().filter(is_base_commit).collect();
+        if on_base.is_empty() && run.branch != run.base_branch {
+            on_base.extend(past().find(|result| result.branch == run.base_branch));
+        }
+        let is_red = on_base.iter().all(|result| result.failed && !result.passed);
+        History {
+            passed_in_this_run: passes()
+                .any(|result| result.run == run.id && result.job == run.job),
+            green_before: passes()
+                .find(|result| result.run != run.id)
+                .map(|result| result.run.clone()),
+            red_on_base: on_base
+                .first()
+                .filter(|_| is_red && fails_alike(&on_base, failure_signatures))
+                .map(|result| result.commit.clone()),
+        }
+    }
+}
+
+/// Every failure of now is one of the base's. Where no result says how the base failed, nothing
+/// shows a difference, and the next run of the base will say.
+fn fails_alike(on_base: &[&PastResult], failure_signatures: &[String]) -> bool {
+    let known: Vec<&String> = on_base
+        .iter()
+        .flat_map(|result| &result.failure_signatures)
+        .collect();
+    known.is_empty()
+        || failure_signatures
+            .iter()
+            .all(|failure_signature| known.contains(&failure_signature))
+}
+
+/// The last commit on which the test passed, on the run's branch or else on its base. Another job's
+/// pass counts only where this job has none, and never on the commit that is failing.
+pub fn last_green<'a>(past: &'a [PastResult], run: &Run) -> Option<&'a str> {
+    let on = |branch: &str, is_own: bool| {
+        let mut passes = past
+            .iter()
+            .filter(|result| result.is_green() && result.branch == branch);
+        passes.find(|result| {
+            let is_other_leg = result.run == run.id && result.job != run.job;
+            let is_own_job = result.may_be_of(&run.job) && !is_other_leg;
+            is_own_job || (!is_own && result.commit != run.commit)
+        })
+    };
+    let find = |is_own| on(&run.branch, is_own).or_else(|| on(&run.base_branch, is_own));
+    Some(&find(true).or_else(|| find(false))?.commit)
+}

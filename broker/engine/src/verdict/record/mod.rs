@@ -1,0 +1,126 @@
+//! What a verdict is made from.
+
+pub(crate) mod credentials;
+pub(crate) mod failure;
+pub(crate) mod mask;
+pub mod sightings;
+pub(crate) mod signature;
+
+use crate::protocol::{FailingPage, OutcomeKind, Sighting, TestId};
+
+/// What one test did, over all its tries. The texts describe a try that failed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TestRecord {
+    pub test: TestId,
+    pub passed: bool,
+    pub failed: bool,
+    pub error: String,
+    pub steps: Vec<StepRecord>,
+    /// The texts of the page on which it failed.
+    pub page: Vec<String>,
+    pub app_errors: Vec<String>,
+    /// Set if an intent failed the test.
+    pub intent: Option<IntentEnding>,
+    /// Set if this is no test, but an error that failed the run outside its tests.
+    pub phase: Option<RunPhase>,
+    /// Set if `fix` has run the test again.
+    pub trial: Option<Trial>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    pub outcome: TrialOutcome,
+    pub patch: Patch,
+    /// A changed expected text, which has not been run.
+    pub question: Option<Patch>,
+    pub note: String,
+}
+
+impl Trial {
+    pub fn proven_patch(&self) -> Option<&Patch> {
+        let has_passed = self.outcome == TrialOutcome::PassedPatched;
+        (has_passed && !self.patch.diff.is_empty()).then_some(&self.patch)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TrialOutcome {
+    PassedPatched,
+    PassedUnpatched,
+    /// The record is that of the later failure.
+    FailedFurtherOn,
+    NotPatched,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Patch {
+    pub diff: String,
+    /// For each edit, what changed on the page.
+    pub changes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum RunPhase {
+    WebServer,
+    GlobalSetup,
+    Loading,
+    Elsewhere,
+    /// Reading a step record, which may be that of a failure.
+    Unread,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct IntentEnding {
+    pub kind: OutcomeKind,
+    pub reason: String,
+}
+
+/// One thing that a test did to one control.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StepRecord {
+    /// Playwright's name for the action or the matcher, or `intent`.
+    pub action: String,
+    pub name: String,
+    pub selector: String,
+    pub sentence: String,
+    pub failed: bool,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub error: String,
+    /// For an intent, what its route looked for in vain.
+    pub missing: Vec<String>,
+    /// What a failed step touched when its test was last green.
+    pub sighting: Option<Box<Sighting>>,
+    pub failing_page: Option<FailingPage>,
+    /// Set once Jev has been asked for the control's successor. No worker sets it.
+    pub pick: Option<Pick>,
+    /// The file that makes the call, relative to the suite's root. Empty if that is not known.
+    pub file: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CodeChange {
+    /// As `git diff` prints it.
+    pub diff: String,
+    /// What its author says of it.
+    pub description: String,
+    pub base_commit: String,
+    /// The lines of the repository that hold what the failing steps look for, as
+    /// `git grep --null --line-number` prints them.
+    pub mentions: String,
+    /// The imports of the repository's scripts, in the same form.
+    pub imports: String,
+    /// The specs and the configuration that Playwright loaded.
+    pub test_files: Vec<String>,
+    /// Patterns for test code, or with `!` for the app's.
+    pub test_paths: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pick {
+    /// Its place in the failing page's elements.
+    Element(usize),
+    Nothing,
+}

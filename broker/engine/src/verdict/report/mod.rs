@@ -1,0 +1,4 @@
+//! Verdicts for people, and for the LLM that explains them.
+
+pub mod explain;
+pub mod render;
