@@ -46,7 +46,7 @@ test('a test that already fails on the base is reported as such', async ({ broke
   });
 });
 
-test('a failure on the base excuses only the same failure, unless the result does not say how it failed', async ({
+test('a failure on the base excuses only the same failure, and none if it does not say how it failed', async ({
   broker,
 }) => {
   const isExcusedBy = async (commit, record) => {
@@ -60,7 +60,7 @@ test('a failure on the base excuses only the same failure, unless the result doe
   expect(await isExcusedBy('c2', { steps: [other] })).toBe(false);
   expect(await isExcusedBy('c3', { steps: [{ ...step, error: 'strict mode violation' }] })).toBe(false);
   expect(await isExcusedBy('c4', { steps: [other, step] })).toBe(true);
-  expect(await isExcusedBy('c5', { steps: [] })).toBe(true);
+  expect(await isExcusedBy('c5', { steps: [] })).toBe(false);
 });
 
 test("neither a read-only token nor another project writes a project's history", async ({ broker }) => {

@@ -15,7 +15,7 @@ pub struct PastResult {
     pub status: TestStatus,
     pub passed: bool,
     pub failed: bool,
-    /// How it failed. Empty for a result from a client or a release that did not say.
+    /// How it failed. Empty if its record did not say.
     pub failure_signatures: Vec<String>,
 }
 
@@ -78,17 +78,11 @@ impl History {
     }
 }
 
-/// Every failure of now is one of the base's. Where no result says how the base failed, nothing
-/// shows a difference, and the next run of the base will say.
-fn fails_alike(on_base: &[&PastResult], failure_signatures: &[String]) -> bool {
-    let known: Vec<&String> = on_base
-        .iter()
-        .flat_map(|result| &result.failure_signatures)
-        .collect();
-    known.is_empty()
-        || failure_signatures
-            .iter()
-            .all(|failure_signature| known.contains(&failure_signature))
+/// Every failure of now is one of the base's. Without a signature on both sides, nothing shows that.
+fn fails_alike(on_base: &[&PastResult], signatures: &[String]) -> bool {
+    let is_known =
+        |signature| (on_base.iter()).any(|result| result.failure_signatures.contains(signature));
+    !signatures.is_empty() && signatures.iter().all(is_known)
 }
 
 /// The last commit on which the test passed, on the run's branch or else on its base. Another job's
@@ -106,4 +100,36 @@ pub fn last_green<'a>(past: &'a [PastResult], run: &Run) -> Option<&'a str> {
     };
     let find = |is_own| on(&run.branch, is_own).or_else(|| on(&run.base_branch, is_own));
     Some(&find(true).or_else(|| find(false))?.commit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_excused(on_base: &[&str], now: &[&str]) -> bool {
+        let owned =
+            |signatures: &[&str]| Vec::from_iter(signatures.iter().map(|it| it.to_string()));
+        let base = PastResult {
+            commit: "base".into(),
+            run: "earlier".into(),
+            job: String::new(),
+            try_number: 1,
+            branch: "main".into(),
+            status: TestStatus::Failed,
+            passed: false,
+            failed: true,
+            failure_signatures: owned(on_base),
+        };
+        let history = History::new(&[base], &Run::default(), "base", &owned(now));
+        history.red_on_base.is_some()
+    }
+
+    #[test]
+    fn a_failure_on_the_base_excuses_only_one_with_its_signature() {
+        assert!(is_excused(&["a", "b"], &["a"]));
+        assert!(!is_excused(&["a"], &["a", "b"]));
+        assert!(!is_excused(&[], &["a"]));
+        assert!(!is_excused(&["a"], &[]));
+        assert!(!is_excused(&[], &[]));
+    }
 }
