@@ -1,7 +1,7 @@
 /** A repository with pages and a suite, in which `fix` is run as a user runs it. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT, run } from '../support/broker.mjs';
 import { launchOptions } from '../support/browser.mjs';
@@ -13,10 +13,20 @@ const COMMAND = join(ROOT, bin['decision-broker-playwright']);
 const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
 const RUN_MS = 400_000;
 
+let scratch;
+
+/** Not below the checkout or the user's TMPDIR: Chromium puts a socket there, whose path must fit in 104 bytes. */
+function shallowFolder() {
+  if (!scratch) {
+    scratch = mkdtempSync('/tmp/decision-broker-');
+    process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+  }
+  return mkdtempSync(`${scratch}/`);
+}
+
 export function createProject(folder, { broker, config, options = {} }) {
   const repository = createRepository(folder);
-  const temporary = `${folder}-tmp`;
-  mkdirSync(temporary, { recursive: true });
+  const temporary = shallowFolder();
   const write = (files) => {
     for (const [file, text] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, file)), { recursive: true });
