@@ -3,9 +3,11 @@ HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => proces
 HAS_FIREFOX = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findFirefox() ? 0 : 1))"
 HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))"
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
+QUICK = unit/ $(patsubst %,e2e/%.spec,layout masking whole-change verdict-command)
+DEPLOY_TOOLS = $(abspath .scratch/deploy-tools)
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client packages browser firefox programs python demo demo-real test test-long lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
+.PHONY: build client packages browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -30,8 +32,8 @@ firefox: node_modules/.package-lock.json
 	@$(HAS_FIREFOX) || tests/support/apt-install.sh firefox-esr
 
 programs:
-	@missing=$$(for program in sqlite3 openssl prometheus nginx pgbouncer; do PATH="$$PATH:/usr/sbin" command -v $$program >/dev/null || echo $$program; done; \
-	  $(HAS_POSTGRES) || echo postgresql); [ -z "$$missing" ] || tests/support/apt-install.sh $$missing
+	@tests/support/need.sh sqlite3 openssl
+	@$(HAS_POSTGRES) || tests/support/apt-install.sh postgresql
 
 python:
 	@python3 -c 'import ensurepip, venv' 2>/dev/null || tests/support/apt-install.sh python3-venv
@@ -43,16 +45,18 @@ demo: build browser
 	@node tests/demo/run.mjs
 
 # One build serves both kinds of test: with the features that unit tests add, `build` would compile much twice.
-test: client browser firefox programs python lint
+test-rust:
 	cargo build --locked --all-targets
 	cargo test --locked
-	$(PLAYWRIGHT) --grep-invert @long --project e2e --project sqlite --project postgres
-	$(PLAYWRIGHT) --grep-invert @long --project real --project install
-	@echo 'The tests tagged @long were left out, to save time. `make test-long` runs them.'
 
-test-long: client browser
-	cargo build --locked --all-targets
-	$(PLAYWRIGHT) --grep @long
+test: client browser firefox programs python lint test-rust
+	$(PLAYWRIGHT) --project install real e2e sqlite postgres unit
+
+test-unit: client
+	$(PLAYWRIGHT) --project unit
+
+test-quick: client browser test-rust
+	$(PLAYWRIGHT) $(QUICK) --project unit e2e
 
 # ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing and memory.
 bench: client browser programs
@@ -104,8 +108,15 @@ lint: node_modules/.package-lock.json
 	rm -rf .scratch/generated && npx buf generate --output .scratch/generated
 	diff -r .scratch/generated/client-sdk/src/broker/gen client-sdk/src/broker/gen || { echo 'The generated client is out of date: run make generate.'; exit 1; }
 
-# Needs helm, docker-compose and actionlint on PATH.
-check-deploy:
+# The tests that need nginx, pgbouncer or Prometheus.
+test-deploy: client browser programs
+	@tests/support/need.sh nginx pgbouncer prometheus
+	cargo build --locked --all-targets
+	$(PLAYWRIGHT) --project deploy
+
+check-deploy: export PATH := $(PATH):$(DEPLOY_TOOLS)/bin
+check-deploy: test-deploy
+	@tests/support/need-linters.sh $(DEPLOY_TOOLS)
 	helm lint --strict deploy/helm/decision-broker
 	helm template broker deploy/helm/decision-broker --set tlsSecretName=tls --set env.RUST_LOG=info >/dev/null
 	DECISION_BROKER_ADMIN_TOKEN=x POSTGRES_PASSWORD=x docker-compose --file deploy/compose.yaml config --quiet

@@ -12,10 +12,12 @@ export default defineConfig({
   // The tests' own steps are of no interest to the brokers that they start.
   use: { launchOptions, sightings: false },
   projects: [
+    { name: 'unit', testDir: 'unit' },
     { name: 'e2e', testDir: 'e2e' },
     { name: 'sqlite', testDir: 'stores', use: { storeKind: 'sqlite' } },
     { name: 'postgres', testDir: 'stores', use: { storeKind: 'postgres' }, grepInvert: /@one-store/ },
     { name: 'real', testDir: 'real', timeout: 300_000, workers: 1 },
     { name: 'install', testDir: 'install', timeout: 900_000, fullyParallel: false },
+    { name: 'deploy', testDir: 'deploy' },
   ],
 });

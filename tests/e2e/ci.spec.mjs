@@ -1,10 +1,7 @@
-/** Whose run it is: what each CI's variables mean, which leg owns a comment, and shards that are missing. */
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+/** Whose run it is: which leg owns a comment, and shards that are missing. */
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { runInNewContext } from 'node:vm';
-import { missingShards } from '../../client-sdk/dist/reporter/shards.js';
 import { ROOT, run } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
 import { REPORTER, createRepository } from '../support/repository.mjs';
@@ -36,22 +33,6 @@ const test = base.extend({
     };
     await use({ comments, env });
   },
-});
-
-test("each CI's variables give the run", async ({}, info) => {
-  const repository = createRepository(info.outputPath('repository'));
-  repository.commit('Begin');
-  repository.git('update-ref', 'refs/remotes/origin/master', 'HEAD');
-  repository.git('branch', '--move', 'local');
-  const cases = JSON.parse(readFileSync(join(ROOT, 'tests/cases/ci.json'), 'utf8'));
-  const script = `console.log(JSON.stringify(require(${JSON.stringify(join(DIST, 'run/identity.js'))}).currentRun()))`;
-  for (const { title, env, event, run: expected } of cases) {
-    const GITHUB_EVENT_PATH = info.outputPath(event ? 'event.json' : 'absent.json');
-    if (event) writeFileSync(GITHUB_EVENT_PATH, JSON.stringify(event));
-    const { stdout } = await node(script, repository.folder, { ...env, GITHUB_EVENT_PATH });
-    const found = JSON.parse(stdout.replace(`Node ${Number.parseInt(process.versions.node)}`, 'Node N'));
-    expect.soft(found, title).toMatchObject(expected);
-  }
 });
 
 test('a comment is cleared only by a later report of its own leg', async ({ github }, info) => {
@@ -125,33 +106,4 @@ test('a missing shard never reads as green', async ({ github, broker }, info) =>
   for (const said of (await merge('2', 1, 2)).slice(0, 2)) expect(said).toContain('No test failed');
   for (const said of await merge('3')) expect(said).toContain('reports are missing');
   expect(existsSync(inRepository('../test-results')), 'written outside the repository').toBe(false);
-
-  const blobs = (...shards) => shards.map((current) => ({ shard: { current, total: 2 }, tags: [] }));
-  expect(missingShards(blobs(1, 2, 1, 2))).toEqual([]);
-  expect(missingShards(blobs(1, 2, 2))).toEqual([{ message: expect.stringContaining('shard 1 of 2 is missing') }]);
-});
-
-test("a fork's artifact is only quoted, and only on the pull request of its commit", async ({}, info) => {
-  const [, script] = readFileSync(join(ROOT, 'deploy/github-actions-forks.yml'), 'utf8').split('script: |\n');
-  mkdirSync(info.outputPath('verdicts'));
-  writeFileSync(info.outputPath('verdicts/verdicts.md'), '~~~~~~~\n@everyone\n~~~');
-  const pulls = [6, 7].map((number) => ({ number, head: { sha: `sha${number}` } }));
-  const posted = [];
-  const issues = { listComments: [], createComment: (comment) => posted.push(comment) };
-  const github = { paginate: (list) => list, rest: { pulls: { list: pulls }, issues } };
-  const ended = { head_sha: 'sha7', conclusion: 'failure', head_repository: { owner: { login: 'fork' } } };
-
-  await runInNewContext(`(async () => { ${script} })()`, {
-    github,
-    context: { repo: {}, payload: { workflow_run: ended } },
-    process: { env: { RUNNER_TEMP: info.outputPath() } },
-    require: createRequire(import.meta.url),
-  });
-
-  expect(posted).toMatchObject([{ issue_number: 7 }]);
-  expect(posted[0].body.split('~~~')).toEqual([
-    expect.stringContaining('failure'),
-    expect.stringContaining('@everyone'),
-    '',
-  ]);
 });

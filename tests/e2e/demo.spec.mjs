@@ -4,7 +4,7 @@ import { cleanEnvironment } from '../support/suite.mjs';
 
 const DEMO_MS = 480_000;
 
-test('the demo passes with no key, and patches its stale test but not its regression @long', async () => {
+test('the demo passes with no key, and patches its stale test but not its regression', async () => {
   test.setTimeout(DEMO_MS);
   const demo = await run(process.execPath, ['tests/demo/run.mjs'], {
     cwd: ROOT,

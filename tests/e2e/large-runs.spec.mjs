@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { BrokerClient, VerdictService } from '@decision-broker/playwright/client';
 
 import { APP_ERRORS } from '../../client-sdk/dist/run/attachments.js';
-import { judgeFailures, keyOf, recordResults } from '../../client-sdk/dist/reporter/request.js';
+import { judgeFailures, recordResults } from '../../client-sdk/dist/reporter/request.js';
 import { cli } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
 import { RENAME, failed } from '../support/judge.mjs';
@@ -54,21 +54,6 @@ test('so they do from the command', async ({ broker }, info) => {
   const { stdout, stderr } = await cli(args, { DECISION_BROKER_URL: broker.url });
   expect(stderr).toBe('');
   expect(JSON.parse(stdout).verdicts).toMatchObject([{ tests: { length: 70 }, evidence: [{ kind: 'renamed' }] }]);
-});
-
-test('results go in parts, the failures first, with a test’s repeats together and the run’s errors in each', async () => {
-  const parts = [];
-  const call = async (_, { tests }) => (parts.push(tests), { lastGreen: tests.map((one) => one.test.title) });
-  const outside = { ...failed('the run'), phase: 4 };
-  const passed = (title) => ({ test: failed(title).test, passed: true });
-  const failures = range(5001).map((at) => failed(`test ${at}`));
-  const commits = await recordResults({ call }, {}, [passed('green'), outside, ...failures, passed('test 0')]);
-  const titles = parts.map((tests) => tests.map((one) => one.test.title));
-  expect(titles.map((part) => part.length)).toEqual([2002, 2001, 1003]);
-  expect(titles.map((part) => part[0])).toEqual(['the run', 'the run', 'the run']);
-  expect(titles[0].slice(1, 3)).toEqual(['test 0', 'test 0']);
-  expect(titles[2].at(-1)).toBe('green');
-  expect(commits.get(keyOf(failures[5000]))).toBe('test 5000');
 });
 
 test('parts that end early get no verdicts, and a broker that lacks a call is to be upgraded', async ({ client }) => {

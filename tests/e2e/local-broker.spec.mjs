@@ -208,7 +208,7 @@ for (const signal of ['SIGKILL', 'SIGINT']) {
   });
 }
 
-test('fix and convert share one broker with their trials @long', async ({ site }) => {
+test('fix and convert share one broker with their trials', async ({ site }) => {
   test.setTimeout(240_000);
   site.pages['/'] = SAVE;
   const spec = `${IMPORT}

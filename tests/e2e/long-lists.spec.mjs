@@ -8,7 +8,7 @@ const table = (rows) =>
     .map((row) => `<tr><td>Order ${row}<td>Open<td><button>Cancel</button>`)
     .join('')}</table>`;
 
-test('one row among 5,000 costs no more tokens than one among 1,000 @long', async ({ page, intent, show, jev }) => {
+test('one row among 5,000 costs no more tokens than one among 1,000', async ({ page, intent, show, jev }) => {
   const bills = [];
   for (const rows of [1000, 5000]) {
     await show(table(rows));

@@ -13,9 +13,6 @@ const require = createRequire(import.meta.url);
 const { ABSENCE_CHECKS, CHANGE_FILE, REPAIR } = require('../../client-sdk/dist/codemod/repair-protocol.js');
 const { TRIAL_VARIABLE } = require('../../client-sdk/dist/playwright/trial.js');
 const { ChangeSchema } = require('../../client-sdk/dist/broker/gen/decision_broker/v1/verdict_pb.js');
-const { newCase } = require('../../client-sdk/dist/commands/fix/cases.js');
-const { afterFailure } = require('../../client-sdk/dist/commands/fix/next-step.js');
-const { compoundsOf } = require('../../client-sdk/dist/codemod/selector.js');
 const { staleChecks } = require('../../client-sdk/dist/codemod/absence-checks.js');
 
 const CASES = Object.entries({ ...STYLES, ...WEAKENINGS });
@@ -149,44 +146,4 @@ test('a failed step of a trial proposes the plainest locator that asks no less',
       [lineOf('// excluded'), STYLES.name.outcome],
     ]);
   });
-});
-
-test('a trial that fails before its mended step is run once more, and no other is', () => {
-  const failingAt = (passed) => {
-    const recordFile = test.info().outputPath(`${passed}.json`);
-    const steps = [...Array(passed).fill({ status: 'passed' }), { status: 'failed' }];
-    writeFileSync(recordFile, JSON.stringify({ steps }));
-    return { recordFile, attached: {} };
-  };
-  const statesAfter = (...places) => {
-    const one = { ...newCase({}, undefined, true), repairedSteps: 1, lastFailure: failingAt(2) };
-    return places.map((passed) => (afterFailure(one, failingAt(passed)), one.state));
-  };
-  expect(statesAfter(1, 1)).toEqual(['ready', 'failed_further_on']);
-  expect([...statesAfter(2), ...statesAfter(3)]).toEqual(['failed_further_on', 'failed_further_on']);
-});
-
-test('the parts of any selector lie within it, in order', () => {
-  const pieces = [
-    ...`"'[]()\\/.#:=>+~,* é`,
-    ' >> ',
-    '//',
-    'div',
-    'text=',
-    'role=',
-    'xpath=',
-    ':has-text("a")',
-    '[@id="b"]',
-    '[c=d]',
-  ];
-  let seed = 15;
-  const below = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
-  const selectors = Array.from({ length: 20_000 }, () =>
-    Array.from({ length: below(9) }, () => pieces[below(pieces.length)]).join(''),
-  );
-  const edgesOf = (selector) =>
-    compoundsOf(selector).flatMap(({ slots }) => slots.flatMap(({ start, end }) => [start, end]));
-  const isInOrder = (edges) => edges.every((edge, at) => edge >= (edges[at - 1] ?? 0));
-  expect(selectors.filter((selector) => edgesOf(selector).length > 2).length).toBeGreaterThan(1000);
-  expect(selectors.filter((selector) => !isInOrder([...edgesOf(selector), selector.length]))).toEqual([]);
 });

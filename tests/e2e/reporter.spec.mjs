@@ -2,7 +2,6 @@ import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { forBroker } from '../../client-sdk/dist/reporter/record.js';
-import { sentence } from '../../client-sdk/dist/run/sentence.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
 import { expect, test as base } from '../support/fixtures.mjs';
@@ -146,7 +145,7 @@ test("a failed intent gives the join `verify`'s locator, keeps its secrets, and 
   expect(JSON.stringify(record)).not.toContain('tops3cret');
 });
 
-test("with no pull request, the change is the working tree's edits, or what came since the last green commit @long", async ({
+test("with no pull request, the change is the working tree's edits, or what came since the last green commit", async ({
   renamed,
   broker,
 }) => {
@@ -215,7 +214,7 @@ test('shards are merged into one verdict, one job summary and one comment that i
   expect(repository.read('../summary.md')).toContain('### stale_test');
 });
 
-test('a shallow clone is told the cure, and neither that nor an absent broker changes the exit code @long', async ({
+test('a shallow clone is told the cure, and neither that nor an absent broker changes the exit code', async ({
   renamed,
   broker,
 }) => {
@@ -284,18 +283,6 @@ test('each failed step is recorded with its place, its true locator, and what it
   ]);
   const offline = await run(BINARY, ['verdict', 'test-results'], { cwd: repository.folder, env: cleanEnvironment });
   expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining('shop.spec.mjs:10 › soft') });
-});
-
-test('an acronym in a matcher stays a word', () => {
-  const matchers = ['toBeOK', 'not.toHaveCSS', 'toHaveJSProperty', 'toBeNaN', 'toBeAList', 'toHaveIDs'];
-  expect(matchers.map((matcher) => sentence(matcher, 'it', '').replace('Expect it ', ''))).toEqual([
-    'to be OK',
-    'not to have CSS',
-    'to have JS property',
-    'to be NaN',
-    'to be a list',
-    'to have IDs',
-  ]);
 });
 
 test('a run that fails outside its tests gets a verdict, which is `environment` only for a server or a set-up', async ({

@@ -1,48 +1,20 @@
 /** The rules that both the reporter and the broker must have. The engine's own tests read the same files. */
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { scrub } from '../../client-sdk/dist/masking/outgoing.js';
-import { Repository, searchTerms } from '../../client-sdk/dist/reporter/change.js';
-import { comparisonIn, controlOf, matcherIn } from '../../client-sdk/dist/reporter/playwright-text.js';
-import { withoutTyped } from '../../client-sdk/dist/reporter/record.js';
+import { Repository } from '../../client-sdk/dist/reporter/change.js';
 import { startLlm } from '../stand-ins/llm.mjs';
 import { BINARY, ROOT, run } from '../support/broker.mjs';
+import { cases } from '../support/cases.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { call } from '../support/judge.mjs';
 import { createRepository } from '../support/repository.mjs';
 import { cleanEnvironment } from '../support/suite.mjs';
 
-const cases = (name) => JSON.parse(readFileSync(join(ROOT, 'tests/cases', `${name}.json`), 'utf8'));
 const FAILED = { test: 'buys', status: 'failed', steps: [], page: [], appErrors: [] };
 const READ_CHANGE = `const { Repository } = require(${JSON.stringify(join(ROOT, 'client-sdk/dist/reporter/change.js'))});
   const repository = new Repository('.');
   const { diff, description } = repository.since(repository.forkPoint(process.argv[1]));
   console.log(diff + description);`;
-
-test('masking', () => {
-  const { texts, fields, credentials } = cases('masking');
-  for (const { text, masked } of credentials) expect(scrub(text)).toBe(masked);
-  for (const { typed, text, masked } of texts)
-    expect(withoutTyped({ ...FAILED, error: text }, typed).error).toBe(masked);
-  for (const { selector, isHidden } of fields) {
-    const [step] = withoutTyped({ ...FAILED, steps: [{ action: 'toHaveValue', selector, actual: 'shown' }] }, [
-      'other',
-    ]).steps;
-    expect(step.actual, selector).toBe(isHidden ? '••••' : 'shown');
-  }
-});
-
-test("reading Playwright's errors and locators", () => {
-  const { errors, locators, searches } = cases('playwright');
-  for (const { error, ...read } of errors) {
-    const message = stripVTControlCharacters(error);
-    expect({ matcher: matcherIn(message), ...comparisonIn(message) }).toEqual(read);
-  }
-  for (const { locator, name, role } of locators)
-    expect(controlOf(locator)).toMatchObject({ name, ...(role && { controlType: role }) });
-  for (const { terms, ...step } of searches) expect(searchTerms(step)).toEqual(terms);
-});
 
 for (const { title, commands, from = '.', env: variables, base, has, lacks } of cases('git')) {
   test(`reading git: ${title}`, async ({ launch }, info) => {

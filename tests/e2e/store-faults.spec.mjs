@@ -1,26 +1,16 @@
 /** One fault of PostgreSQL's, or of another replica's, stays one fault. */
-import { AdminService, BrokerClient, Role, RouteMode } from '@decision-broker/playwright/client';
+import { AdminService, BrokerClient, Role } from '@decision-broker/playwright/client';
 import { following } from '../stand-ins/solver.mjs';
 import { cli } from '../support/broker.mjs';
-import { expect, failure, test as base } from '../support/fixtures.mjs';
+import { expect, failure, test } from '../support/fixtures.mjs';
 import { judge } from '../support/flow.mjs';
-import { UNPACED, ask, billOf, nanos, times } from '../support/gateway.mjs';
-import { holding, sql, startPooler } from '../support/postgres.mjs';
+import { ask, times } from '../support/gateway.mjs';
+import { freezeOneOfTwo, sessions } from '../support/locks.mjs';
+import { holding, sql } from '../support/postgres.mjs';
 import { play } from '../support/stream.mjs';
 import { pursue } from '../support/worker.mjs';
 
-const test = base.extend({
-  storeKind: 'postgres',
-  /** The store's URL through pgbouncer. */
-  pooled: async ({ postgres, store }, use) => {
-    const pooler = await startPooler(await postgres(), store);
-    await use(pooler.url);
-    pooler.stop();
-  },
-});
-
-const sessions = (store, condition) =>
-  sql(store, `SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database() AND ${condition}`).then(Number);
+test.use({ storeKind: 'postgres' });
 
 test('remembered rights buy free answers, and never a paid call or a write', async ({ broker, jev, store }) => {
   const token = await broker.token('--admin');
@@ -50,47 +40,8 @@ test('remembered rights buy free answers, and never a paid call or a write', asy
   expect(broker.log).toMatch(/WARN.*a call to the store failed/);
 });
 
-async function freezeOneOfTwo({ launch, jev, store }, url) {
-  const [frozen, healthy] = await times(2, () => launch({ jev, store: url }));
-  await ask(healthy);
-  await healthy.spend();
-  const commit = await holding(store, 'UPDATE accounts SET used = used');
-  const stuck = times(2, (at) => ask(frozen, { state: `Stuck ${at}` }));
-  await expect.poll(() => sessions(store, "wait_event_type = 'Lock'"), { intervals: [20] }).toBeGreaterThan(0);
-  frozen.child.kill('SIGSTOP');
-  await commit();
-
-  expect((await ask(healthy, { state: 'Beside it' })).status).toBe(200);
-  frozen.child.kill('SIGCONT');
-  await stuck;
-  await expect.poll(async () => nanos((await healthy.spend()).total_usd)).toBe(billOf(jev));
-}
-
 test('a replica frozen with the budget rows locked only delays the others', ({ launch, jev, store }) =>
   freezeOneOfTwo({ launch, jev, store }, store));
-
-test('so it does behind pgbouncer', ({ launch, jev, store, pooled }) => freezeOneOfTwo({ launch, jev, store }, pooled));
-
-test('behind pgbouncer in transaction mode, replicas start together and lose nothing', async ({
-  launch,
-  jev,
-  store,
-  pooled,
-}) => {
-  jev.judge = judge;
-  const replicas = await times(2, () => launch({ jev, store: pooled, config: UNPACED }));
-  process.env.DECISION_BROKER_TOKEN = await replicas[0].token('--project', 'shop');
-  const attempts = await times(20, (at) => pursue({ title: `Own ${at}`, routes: at > 0 ? RouteMode.OFF : undefined }));
-  expect(attempts.map((it) => it.outcome)).toEqual(Array(20).fill('COMPLETED'));
-  const bought = jev.requests.length;
-  expect([(await pursue({ title: 'Own 0' })).outcome, jev.requests.length]).toEqual(['COMPLETED', bought]);
-
-  const spent = async () => JSON.parse((await cli(['spend', '--store', pooled, '--format', 'json'])).stdout).total_usd;
-  await expect.poll(async () => nanos(await spent())).toBe(billOf(jev));
-  await expect.poll(() => sql(store, 'SELECT COUNT(*) FROM attempts WHERE stage = 3')).toBe('21');
-  expect((await fetch(`${replicas[0].httpUrl}/runs`)).status).toBe(200);
-  expect(await sql(store, "SELECT COUNT(*) FROM pg_locks WHERE locktype = 'advisory'")).toBe('0');
-});
 
 test('slow reports hold up no worker, page or probe', async ({ broker, jev, store }) => {
   jev.judge = judge;

@@ -1,17 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { MockOtlpServer, normalizeTrace } from '@elastic/mockotlpserver';
 import { KEY } from '../stand-ins/jev.mjs';
 import { following } from '../stand-ins/solver.mjs';
-import { ROOT, run } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { workOn } from '../support/fleet.mjs';
 import { ask, nanos, times } from '../support/gateway.mjs';
-import { freePort } from '../support/ports.mjs';
 import { play } from '../support/stream.mjs';
 
-test('metrics pass promtool, agree with the ledger, and take no name from a client', async ({ broker, jev }) => {
+test('metrics agree with the ledger, and take no name from a client', async ({ broker, jev }) => {
   await workOn(broker, jev);
   jev.judge = () => 0.5;
   jev.script.push('truncate');
@@ -20,7 +15,6 @@ test('metrics pass promtool, agree with the ledger, and take no name from a clie
     ask(broker, { run: `zq-${at}`, model: `zq-${at}`, headers: { 'x-decision-broker-test': 'zq' } }),
   );
   const metrics = await broker.metrics();
-  execFileSync('promtool', ['check', 'metrics'], { input: metrics });
   expect(metrics).not.toMatch(/zq|shop\.spec|run 1/);
   const spent = Array.from(metrics.matchAll(/^decision_broker_spend_usd_total\S* (\S+)$/gm), (it) =>
     nanos(Number(it[1])),
@@ -28,50 +22,6 @@ test('metrics pass promtool, agree with the ledger, and take no name from a clie
   expect(spent.reduce((a, b) => a + b)).toBe(nanos((await broker.spend()).total_usd));
   expect(metrics).toContain('decision_broker_heals_total{project="default"} 1');
   expect(await broker.metrics(await broker.token('--project', 'other'))).not.toContain('project="default"');
-});
-
-test("every panel's query returns data from a real Prometheus, and the alerts fire when they should", async ({
-  broker,
-  jev,
-}, info) => {
-  const rules = await run('promtool', ['test', 'rules', join(ROOT, 'deploy/prometheus/alerts.test.yml')]);
-  expect(rules.code, rules.output).toBe(0);
-  await workOn(broker, jev);
-  const [address, config] = [`127.0.0.1:${await freePort()}`, info.outputPath('prometheus.yml')];
-  writeFileSync(
-    config,
-    JSON.stringify({
-      scrape_configs: [
-        { job_name: 'broker', scrape_interval: '500ms', static_configs: [{ targets: [new URL(broker.httpUrl).host] }] },
-      ],
-    }),
-  );
-  const flags = [
-    `--config.file=${config}`,
-    `--storage.tsdb.path=${info.outputPath('data')}`,
-    `--web.listen-address=${address}`,
-  ];
-  const prometheus = spawn('prometheus', flags, { stdio: 'ignore', env: { PATH: process.env.PATH } });
-  try {
-    const { panels } = JSON.parse(readFileSync(join(ROOT, 'deploy/grafana/dashboard.json'), 'utf8'));
-    const queries = panels.flatMap((panel) => panel.targets.map((it) => it.expr.replaceAll('$__rate_interval', '1m')));
-    const hasData = async (query) => {
-      const reply = await fetch(`http://${address}/api/v1/query?${new URLSearchParams({ query })}`)
-        .then((it) => it.json())
-        .catch(() => ({}));
-      return reply.data?.result.some((it) => Number.isFinite(Number(it.value[1])));
-    };
-    jev.judge = () => 0.5;
-    const empty = async () => {
-      await ask(broker, { state: `${jev.requests.length}` });
-      const found = await Promise.all(queries.map(hasData));
-      return queries.filter((_, at) => !found[at]);
-    };
-    expect(queries.length).toBeGreaterThan(12);
-    await expect.poll(empty, { timeout: 50_000 }).toEqual([]);
-  } finally {
-    prometheus.kill('SIGKILL');
-  }
 });
 
 /** The spans of an OTLP export request, each with its attributes beside its ids. */

@@ -1,7 +1,7 @@
 /** Our import changes no test's result: on any page, with any broker, and on a Playwright that is not as we assume. */
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { installWithNpm, OLDEST } from '../install/installing.mjs';
+import { installWithNpm } from '../install/installing.mjs';
 import { startRelay } from '../sightings/relay.mjs';
 import { ROOT, run } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
@@ -17,8 +17,7 @@ const notices = ({ output }) => output.match(/decision-broker: Playwright .*/g) 
 
 test('a page, its console and its requests are as with Playwright alone', async ({ site, launch }, info) => {
   Object.assign(site.pages, {
-    '/': `<button onclick="toast.hidden = false; setTimeout(() => toast.remove(), 2800)">Save</button>
-      <button id="toast" hidden>Undo</button><button onclick="confirm()">Ask</button><p id="row">Tea</p>`,
+    '/': `<button onclick="confirm()">Ask</button><p id="row">Tea</p>`,
     '/sandboxed': `<iframe id="opaque" sandbox srcdoc="<input><button>Pay</button>"></iframe>
       <iframe id="same" sandbox="allow-same-origin" srcdoc="<input><button>Pay</button>"></iframe>`,
     '/spying': (_, response) => {
@@ -43,7 +42,8 @@ test('a page, its console and its requests are as with Playwright alone', async 
   expect.soft(ours.code, ours.output).toBe(0);
   expect(ours.stdout.match(/HEARD .*/g)).toEqual(plain.stdout.match(/HEARD .*/g));
   expect(relay.kept.length, 'the pages were watched').toBeGreaterThanOrEqual(3);
-  expect(relay.asked.filter(({ steps }) => steps.length > 0)).not.toEqual([]);
+  const unanswered = relay.asked.filter(({ steps }) => steps.length > 0).map((request) => request.test.title);
+  expect(unanswered).toContain('the step after a caught failure does not wait for the broker');
 });
 
 test('a large failing page keeps the sighted control, though the step did not wait for it', async ({
@@ -110,13 +110,6 @@ test.describe('private hooks', () => {
     expect(statuses(result), result.output).toEqual(['passed', 'passed']);
     expect(notices(result)).toEqual([expect.stringContaining('does not show its calls as expected')]);
   });
-});
-
-test('the oldest supported version is that of the peer dependency', async () => {
-  const { isSupported, OLDEST_SUPPORTED } = await import('../../client-sdk/dist/playwright/version.js');
-  expect(OLDEST_SUPPORTED).toBe(OLDEST);
-  const versions = ['', '1.9.0', '1.62.9', '1.63.0', '1.63.0-beta-1', '1.100.0', '2.0.0'];
-  expect(versions.filter((version) => isSupported(version))).toEqual(versions.slice(3));
 });
 
 test(`on Playwright ${OLD} scripted tests run, and no text of theirs is recorded`, async ({ site, launch }) => {

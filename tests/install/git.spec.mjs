@@ -54,7 +54,7 @@ async function runsAnIntent(folder, launch, ...packages) {
   expect(result.results().installed.status, result.output).toBe('passed');
 }
 
-test('from a git URL @long', async ({ folder, target, launch }) => {
+test('from a git URL', async ({ folder, target, launch }) => {
   const repository = join(folder, 'repository');
   const files = (await must(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard')).trim().split('\n');
   for (const file of files.filter((it) => existsSync(join(ROOT, it))))

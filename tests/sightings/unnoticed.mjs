@@ -1,5 +1,12 @@
 /** An inner suite of tests/e2e/unnoticed.spec.mjs. Each test passes with Playwright's own `test`, and must with ours. */
 import { expect, test } from '@decision-broker/playwright';
+import { BrokerClient } from '@decision-broker/playwright/client';
+
+// The broker never answers about a step. With no deadline either, a test that waited for the answer would never end.
+const { call } = BrokerClient.prototype;
+BrokerClient.prototype.call = function (method, request, timeout) {
+  return call.call(this, method, request, request.steps?.length > 0 ? 3_600_000 : timeout);
+};
 
 const BRIEFLY = { timeout: 50 };
 
@@ -40,7 +47,6 @@ test('a screenshot, a dialog and a page that closes', async ({ page }) => {
   await waiting;
 });
 
-// These come last: after a caught failure the broker counts as down, and no script is added to a page.
 test('sandboxed frames', async ({ page }) => {
   await page.goto('/sandboxed');
   for (const frame of [page.frameLocator('#opaque'), page.frameLocator('#same')]) {
@@ -52,9 +58,8 @@ test('sandboxed frames', async ({ page }) => {
   }
 });
 
-test('a caught failure, and then a toast', async ({ page }) => {
+test('the step after a caught failure does not wait for the broker', async ({ page }) => {
   await page.goto('/');
-  await page.getByText('Save').click();
   await page.getByText('Accept cookies').click(BRIEFLY).catch(String);
-  await page.getByText('Undo').click({ timeout: 1000 });
+  await page.getByText('Tea').click();
 });

@@ -1,9 +1,9 @@
 /** Source code that is sent or stored: a change, and a patch. */
+import { expect, test } from '@playwright/test';
 import { maskedTitle } from '../../client-sdk/dist/masking/titles.js';
 import { sharedPatchOf } from '../../client-sdk/dist/codemod/source/patch.js';
 import { noteSecrets } from '../../client-sdk/dist/masking/run-secrets.js';
 import { maskChange } from '../../client-sdk/dist/masking/source-code.js';
-import { expect, test } from '../support/fixtures.mjs';
 import { createRepository } from '../support/repository.mjs';
 
 test.beforeEach(() => noteSecrets({ configured: ['quince'], credentials: ['wombat-7q'], guessed: ['Kumquat'] }));
