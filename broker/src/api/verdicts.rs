@@ -182,7 +182,7 @@ impl VerdictService for VerdictsApi {
         let change = wire::verdict::change(change.unwrap_or_default());
         let run = wire::run(run);
         let found = service::find_successor(&self.0, &access, &run, record, change).await?;
-        Ok(Response::new(wire::trial::succession_to_wire(found)))
+        Ok(Response::new(wire::trial::successor_to_wire(found)))
     }
 
     async fn judge(&self, request: Request<JudgeRequest>) -> GrpcResult<JudgeResponse> {

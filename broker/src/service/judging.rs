@@ -96,15 +96,11 @@ impl<'a> VerdictSession<'a> {
         let changes: Option<Vec<_>> = indices.iter().map(|&at| self.changes.get(at)).collect();
         let changes = changes.ok_or(JudgeError::Changes)?;
 
-        let failure_signatures: Vec<_> =
+        let signatures: Vec<_> =
             blocking(|| records.iter().map(verdict::failure_signatures).collect()).await?;
         let mut histories = Vec::new();
-        for (at, failure_signatures) in failure_signatures.iter().enumerate() {
-            let history = self.history(
-                &records[at].test,
-                &changes[at].base_commit,
-                failure_signatures,
-            );
+        for (at, signatures) in signatures.iter().enumerate() {
+            let history = self.history(&records[at].test, &changes[at].base_commit, signatures);
             histories.push(history.await?);
         }
         self.close_calls
@@ -128,14 +124,9 @@ impl<'a> VerdictSession<'a> {
         &self,
         test: &TestId,
         base_commit: &str,
-        failure_signatures: &[String],
+        signatures: &[String],
     ) -> Result<History, StoreError> {
-        let VerdictSession {
-            broker,
-            access,
-            run,
-            ..
-        } = self;
+        let (broker, access, run) = (self.broker, self.access, self.run);
         let mut past = Vec::new();
         if !run.id.is_empty() {
             past = broker
@@ -143,16 +134,11 @@ impl<'a> VerdictSession<'a> {
                 .past(&access.project, test, run, base_commit)
                 .await?;
         }
-        Ok(History::new(&past, run, base_commit, failure_signatures))
+        Ok(History::new(&past, run, base_commit, signatures))
     }
 
     pub async fn conclude(self) -> (Vec<Verdict>, Errors) {
-        let VerdictSession {
-            broker,
-            access,
-            run,
-            ..
-        } = self;
+        let (broker, access, run) = (self.broker, self.access, self.run);
         let ranked = self.findings.ranked().into_iter().enumerate();
         let explaining = ranked.map(|(rank, finding)| consult(broker, access, run, finding, rank));
         let verdicts = futures::future::join_all(explaining).await;
@@ -200,15 +186,11 @@ async fn consult(
         let why = format!("only the {MAX_EXPLAINED} largest groups are put to it");
         return explain::conclude(finding, &llm.model, Err(why));
     }
+    let first = finding.verdict.tests.first();
     let caller = Arc::new(Caller {
         access: access.clone(),
         run: run.id.clone(),
-        test: finding
-            .verdict
-            .tests
-            .first()
-            .map(TestId::name)
-            .unwrap_or_default(),
+        test: first.map(TestId::name).unwrap_or_default(),
         attempt: String::new(),
     });
     let prompt = Prompt {

@@ -1,23 +1,11 @@
 //! Sightings and failing pages.
 
+use super::words::same_fields;
 use decision_broker_engine::protocol::{Ancestor, Element, FailingPage, ScriptedStep, Sighting};
 use decision_broker_proto::v1 as wire;
 
 /// What an element or an ancestor takes in memory, in both of its forms, without its texts.
 pub const ELEMENT_BYTES: usize = 600;
-
-/// Both ways between two structs whose fields have the same names and types.
-macro_rules! same_fields {
-    ($name:ident, $from_wire:ident, $to_wire:ident, { $($field:ident),* $(,)? }) => {
-        pub fn $from_wire(value: wire::$name) -> $name {
-            $name { $($field: value.$field),* }
-        }
-
-        pub fn $to_wire(value: $name) -> wire::$name {
-            wire::$name { $($field: value.$field),* }
-        }
-    };
-}
 
 same_fields!(ScriptedStep, step, step_to_wire, {
     action, locator, locator_use, file, line, statement, statement_use,
@@ -25,50 +13,16 @@ same_fields!(ScriptedStep, step, step_to_wire, {
 
 same_fields!(Ancestor, ancestor, ancestor_to_wire, { tag, role, name, test_id, id, classes });
 
-fn element(element: wire::Element) -> Element {
-    Element {
-        tag: element.tag,
-        role: element.role,
-        name: element.name,
-        text: element.text,
-        test_id: element.test_id,
-        id: element.id,
-        classes: element.classes,
-        attributes: element.attributes.into_iter().collect(),
-        text_before: element.text_before,
-        heading: element.heading,
-        row: element.row,
-        ancestors: element.ancestors.into_iter().map(ancestor).collect(),
-        disabled: element.disabled,
-        hidden: element.hidden,
-        covered: element.covered,
-        is_found: element.is_found,
-        order: element.order,
-    }
-}
-
-fn element_to_wire(element: Element) -> wire::Element {
-    let ancestors = element.ancestors.into_iter().map(ancestor_to_wire);
-    wire::Element {
-        tag: element.tag,
-        role: element.role,
-        name: element.name,
-        text: element.text,
-        test_id: element.test_id,
-        id: element.id,
-        classes: element.classes,
-        attributes: element.attributes.into_iter().collect(),
-        text_before: element.text_before,
-        heading: element.heading,
-        row: element.row,
-        ancestors: ancestors.collect(),
-        disabled: element.disabled,
-        hidden: element.hidden,
-        covered: element.covered,
-        is_found: element.is_found,
-        order: element.order,
-    }
-}
+same_fields!(Element, element, element_to_wire, {
+    tag, role, name, text, test_id, id, classes, text_before, heading, row, disabled, hidden,
+    covered, is_found, order,
+}, |from| {
+    attributes: from.attributes.into_iter().collect(),
+    ancestors: from.ancestors.into_iter().map(ancestor).collect(),
+}, {
+    attributes: from.attributes.into_iter().collect(),
+    ancestors: from.ancestors.into_iter().map(ancestor_to_wire).collect(),
+});
 
 /// One without a control is none.
 pub fn sighting(sighting: wire::Sighting) -> Option<Sighting> {

@@ -33,11 +33,11 @@ pub fn trial(trial: wire::Trial) -> Option<Trial> {
     })
 }
 
-pub fn succession_to_wire(succession: SuccessorReport) -> wire::FindSuccessorResponse {
+pub fn successor_to_wire(report: SuccessorReport) -> wire::FindSuccessorResponse {
     let rewording = |Rewording { before, after }| wire::Rewording { before, after };
     wire::FindSuccessorResponse {
-        successor: succession.successor.map(|at| at as u32),
-        finding: succession.finding,
-        rewording: succession.rewording.map(rewording),
+        successor: report.successor.map(|at| at as u32),
+        finding: report.finding,
+        rewording: report.rewording.map(rewording),
     }
 }

@@ -1,9 +1,11 @@
 //! Test records, changes and verdicts.
 
-use super::words::{outcome, outcome_to_wire, phase, phase_to_wire, test, test_to_wire};
+use super::words::{
+    outcome, outcome_to_wire, phase, phase_to_wire, same_fields, test, test_to_wire,
+};
 use super::{sighting, trial};
 use decision_broker_engine::verdict::{
-    CodeChange, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
+    CodeChange as Change, Evidence, IntentEnding, StepRecord, TestRecord, Verdict,
 };
 use decision_broker_proto::v1 as wire;
 use prost::Message;
@@ -57,73 +59,16 @@ pub fn record(record: wire::TestRecord) -> TestRecord {
     }
 }
 
-fn step(step: wire::StepRecord) -> StepRecord {
-    let wire::StepRecord {
-        action,
-        name,
-        selector,
-        sentence,
-        failed,
-        expected,
-        actual,
-        error,
-        missing,
-        sighting,
-        failing_page,
-        file,
-        line,
-    } = step;
-    StepRecord {
-        action,
-        name,
-        selector,
-        sentence,
-        failed,
-        expected,
-        actual,
-        error,
-        missing,
-        file,
-        line,
-        sighting: sighting.and_then(sighting::sighting).map(Box::new),
-        failing_page: failing_page.map(sighting::failing_page),
-        pick: None,
-    }
-}
-
-fn step_to_wire(step: StepRecord) -> wire::StepRecord {
-    let StepRecord {
-        action,
-        name,
-        selector,
-        sentence,
-        failed,
-        expected,
-        actual,
-        error,
-        missing,
-        sighting,
-        failing_page,
-        file,
-        line,
-        pick: _,
-    } = step;
-    wire::StepRecord {
-        action,
-        name,
-        selector,
-        sentence,
-        failed,
-        expected,
-        actual,
-        error,
-        missing,
-        file,
-        line,
-        sighting: sighting.map(|sighting| sighting::sighting_to_wire(*sighting)),
-        failing_page: failing_page.map(sighting::failing_page_to_wire),
-    }
-}
+same_fields!(StepRecord, step, step_to_wire, {
+    action, name, selector, sentence, failed, expected, actual, error, missing, file, line,
+}, |from| {
+    sighting: from.sighting.and_then(sighting::sighting).map(Box::new),
+    failing_page: from.failing_page.map(sighting::failing_page),
+    pick: None,
+}, {
+    sighting: from.sighting.map(|boxed| sighting::sighting_to_wire(*boxed)),
+    failing_page: from.failing_page.map(sighting::failing_page_to_wire),
+});
 
 /// For a request with one change, and no trial.
 pub fn record_to_wire(record: TestRecord) -> wire::TestRecord {
@@ -174,29 +119,9 @@ pub fn in_parts(tests: impl Iterator<Item = wire::TestRecord>) -> Vec<Vec<wire::
     parts
 }
 
-pub fn change(change: wire::Change) -> CodeChange {
-    CodeChange {
-        diff: change.diff,
-        description: change.description,
-        base_commit: change.base_commit,
-        mentions: change.mentions,
-        imports: change.imports,
-        test_files: change.test_files,
-        test_paths: change.test_paths,
-    }
-}
-
-pub fn change_to_wire(change: CodeChange) -> wire::Change {
-    wire::Change {
-        diff: change.diff,
-        description: change.description,
-        base_commit: change.base_commit,
-        mentions: change.mentions,
-        imports: change.imports,
-        test_files: change.test_files,
-        test_paths: change.test_paths,
-    }
-}
+same_fields!(Change, change, change_to_wire, {
+    diff, description, base_commit, mentions, imports, test_files, test_paths,
+});
 
 fn evidence(evidence: &Evidence) -> wire::Evidence {
     let quote = evidence.quote.clone().unwrap_or_default();

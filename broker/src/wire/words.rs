@@ -1,4 +1,4 @@
-//! The protocol's enums, and the names of tests and runs.
+//! The protocol's enums and structs, and the names of tests and runs.
 
 use decision_broker_engine::protocol::{OutcomeKind, Run, TestId, Verb};
 use decision_broker_engine::text::{clip, key};
@@ -22,6 +22,28 @@ macro_rules! same_variants {
         }
     };
 }
+
+/// Both ways between two structs: the fields that are the same, and then the others, as the engine
+/// has them and as the wire has them.
+macro_rules! same_fields {
+    (
+        $name:ident, $from_wire:ident, $to_wire:ident, { $($field:ident),* $(,)? },
+        |$from:ident| { $($in_engine:tt)* }, { $($on_wire:tt)* }
+    ) => {
+        pub fn $from_wire($from: wire::$name) -> $name {
+            $name { $($field: $from.$field,)* $($in_engine)* }
+        }
+
+        pub fn $to_wire($from: $name) -> wire::$name {
+            wire::$name { $($field: $from.$field,)* $($on_wire)* }
+        }
+    };
+    ($name:ident, $from_wire:ident, $to_wire:ident, $fields:tt) => {
+        same_fields!($name, $from_wire, $to_wire, $fields, |from| {}, {});
+    };
+}
+
+pub(super) use same_fields;
 
 same_variants!(Verb, verb, verb_to_wire, {
     Click, Fill, Check, Uncheck, Select, Open, Press, Wait, Finish, Stop, Hover, Drag, Upload,

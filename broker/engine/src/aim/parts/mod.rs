@@ -1,7 +1,7 @@
 //! Where one part of an aim ends and the next begins.
 //!
-//! A boundary may end a part, and does so unless the words around it can be read another way. A part
-//! too long costs a model little, while a wrong cut makes an order of what was none.
+//! A boundary may end a part, and does so unless the words around it can be read another way. A
+//! part too long costs a model little, while a wrong cut makes an order of what was none.
 //!
 //! A route's key holds the parts, so a cut that is right has to stay where it is.
 

@@ -157,9 +157,9 @@ impl<'a> ControlComparison<'a> {
     /// The locator still finds something, so a control like the old one elsewhere proves nothing,
     /// unless what it finds is another element, which the action cannot use.
     fn as_found(&self, at: usize, after: &Element) -> ControlChange {
-        let likeness = ElementFeatures::of(self.before()).in_full(&ElementFeatures::of(after));
+        let similarity = ElementFeatures::of(self.before()).in_full(&ElementFeatures::of(after));
         if !self.asserts()
-            && likeness < SAME_ELEMENT
+            && similarity < SAME_ELEMENT
             && let control_change @ ControlChange::Relocated { .. } =
                 self.relocated(|element| !element.is_found)
         {

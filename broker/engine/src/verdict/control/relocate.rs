@@ -185,18 +185,18 @@ impl<'a> ControlSearch<'a> {
         let is_in_slot = self.is_in_slot(element);
         let has_taken_its_place = self.has_taken_its_place(element);
         let has_like_markup = control.of_markup(element) >= 0.6;
-        let likeness = control.in_full(element);
+        let similarity = control.in_full(element);
         let is_newly_hidden = element.element.hidden && !control.element.hidden;
         let is_inert = element.sort == Interaction::Read && control.sort != Interaction::Read;
         let bonus = SLOT_BONUS * f64::from(is_in_slot) + KEY_BONUS * f64::from(shares_key);
-        let score = likeness + bonus - PENALTY * f64::from(is_newly_hidden || is_inert);
+        let score = similarity + bonus - PENALTY * f64::from(is_newly_hidden || is_inert);
         let is_alike = names >= 0.5 || has_like_markup;
         let is_founded = shares_key
             || has_taken_its_place
-            || (names == 1.0 && likeness >= 0.45)
-            || (names >= 0.8 && likeness >= 0.35 && element.sort == control.sort)
-            || (is_alike && likeness >= 0.55 && (is_in_slot || control.name.is_empty()))
-            || (names >= 0.5 && likeness >= 0.65);
+            || (names == 1.0 && similarity >= 0.45)
+            || (names >= 0.8 && similarity >= 0.35 && element.sort == control.sort)
+            || (is_alike && similarity >= 0.55 && (is_in_slot || control.name.is_empty()))
+            || (names >= 0.5 && similarity >= 0.65);
         let is_plausible =
             score >= PLAUSIBLE && (is_alike || (is_in_slot && element.sort == control.sort));
         (is_founded || is_plausible).then_some(ScoredElement {

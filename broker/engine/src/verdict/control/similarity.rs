@@ -160,8 +160,8 @@ impl<'a> ElementFeatures<'a> {
 
     /// By ids and classes alone.
     pub fn of_markup(&self, other: &ElementFeatures) -> f64 {
-        let markup = |likeness: &ElementFeatures| {
-            let words = [&likeness.id, &likeness.test_id, &likeness.classes];
+        let markup = |features: &ElementFeatures| {
+            let words = [&features.id, &features.test_id, &features.classes];
             words.into_iter().flatten().cloned().collect()
         };
         overlap(&markup(self), &markup(other))

@@ -42,13 +42,8 @@ pub struct History {
 }
 
 impl History {
-    /// `past` is latest first, and `failure_signatures` says how the test fails now.
-    pub fn new(
-        past: &[PastResult],
-        run: &Run,
-        base_commit: &str,
-        failure_signatures: &[String],
-    ) -> Self {
+    /// `past` is latest first, and `signatures` says how the test fails now.
+    pub fn new(past: &[PastResult], run: &Run, base_commit: &str, signatures: &[String]) -> Self {
         let is_this_commit =
             |result: &PastResult| !run.commit.is_empty() && result.commit == run.commit;
         let past: Vec<&PastResult> = past
@@ -72,7 +67,7 @@ impl History {
                 .map(|result| result.run.clone()),
             red_on_base: on_base
                 .first()
-                .filter(|_| is_red && fails_alike(&on_base, failure_signatures))
+                .filter(|_| is_red && fails_alike(&on_base, signatures))
                 .map(|result| result.commit.clone()),
         }
     }

@@ -39,7 +39,7 @@ fn lasting(text: &str) -> String {
     words(text).filter(lasts).collect::<Vec<_>>().join(" ")
 }
 
-fn failure_signature(record: &TestRecord, step: &StepRecord) -> String {
+fn signature(record: &TestRecord, step: &StepRecord) -> String {
     let own = Some(step.error.as_str()).filter(|own| !own.is_empty());
     let error = error::without_colours(own.unwrap_or(&record.error));
     let selector = match step.selector.as_str() {
@@ -66,17 +66,16 @@ fn failure_signature(record: &TestRecord, step: &StepRecord) -> String {
 /// One for each failed step, or else for the test's error. None if the record says neither.
 pub fn failure_signatures(record: &TestRecord) -> Vec<String> {
     let failed = record.steps.iter().filter(|step| step.failed);
-    let mut failure_signatures: Vec<String> =
-        failed.map(|step| failure_signature(record, step)).collect();
-    if failure_signatures.is_empty() && !record.error.is_empty() {
-        failure_signatures.push(failure_signature(record, &StepRecord::default()));
+    let mut signatures: Vec<String> = failed.map(|step| signature(record, step)).collect();
+    if signatures.is_empty() && !record.error.is_empty() {
+        signatures.push(signature(record, &StepRecord::default()));
     }
-    failure_signatures.sort_unstable();
-    failure_signatures.dedup();
-    if failure_signatures.len() > MAX_SIGNATURES {
-        return vec![short_hex(digest(&[failure_signatures.concat().as_bytes()]))];
+    signatures.sort_unstable();
+    signatures.dedup();
+    if signatures.len() > MAX_SIGNATURES {
+        return vec![short_hex(digest(&[signatures.concat().as_bytes()]))];
     }
-    failure_signatures
+    signatures
 }
 
 #[cfg(test)]

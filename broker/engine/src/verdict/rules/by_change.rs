@@ -17,20 +17,20 @@ use crate::verdict::record::failure::StepFailure;
 
 impl Case<'_> {
     pub fn by_change(&self) -> Assessment {
-        let join = OverlapSearch::new(self.index, self.record, &self.failure.step);
-        let own_edit = join.own_edit();
+        let search = OverlapSearch::new(self.index, self.record, &self.failure.step);
+        let own_edit = search.own_edit();
         if !self.index.changes_app() {
             return match own_edit {
                 Some((overlap, edit)) => self.by_own_edit(overlap, edit),
                 None => self.without_change(),
             };
         }
-        let overlaps = join.overlaps();
+        let overlaps = search.overlaps();
         let own_edit = own_edit.filter(|(_, edit)| *edit != Edit::Elsewhere);
         let (mut assessment, own_edit) = match (overlaps.first(), own_edit) {
             (Some(first), own_edit) => (self.by_overlap(first), own_edit),
             (None, Some((overlap, Edit::Rewritten)))
-                if !join.follows_app() && self.app_errors().is_empty() =>
+                if !search.follows_app() && self.app_errors().is_empty() =>
             {
                 return self.by_own_edit(overlap, Edit::Rewritten);
             }

@@ -272,7 +272,7 @@ fn a_space_inside_a_text_is_no_formatting() {
 }
 
 #[test]
-fn each_matcher_is_joined_by_what_it_compares() {
+fn each_matcher_overlaps_by_what_it_compares() {
     let waited = StepRecord {
         action: "waitForURL".into(),
         error: "waiting for navigation to \"**/loans/*/edit\" until \"load\"".into(),

@@ -16,7 +16,7 @@ use crate::decider::turn::{Decided, Model, Source, Turn};
 use crate::page::{Choice, Page};
 use crate::progress::{Closing, Move, Progress};
 use next_part::Ahead;
-use pending::Open;
+use pending::Awaited;
 
 /// At two bytes a token, a page of this size, its history and a menu fit Jev's 32,000 tokens.
 const PAGE_BYTES: usize = 22_000;
@@ -69,7 +69,7 @@ impl PartDecision {
 
     fn ask_round(mut self, round: Round, progress: &mut Progress, page: &Page) -> Turn {
         match round {
-            Round::Elimination(asked) => self.ask(Open::Elimination, asked),
+            Round::Elimination(asked) => self.ask(Awaited::Elimination, asked),
             Round::Final(menu) => {
                 self.part_questions = PartQuestions::new(menu, self.jev.max_options);
                 let mut asked = self.part_questions.questions(progress, page);
@@ -81,7 +81,7 @@ impl PartDecision {
                     next.iter()
                         .flat_map(|next| next.part_questions.questions(&next.progress, page)),
                 );
-                self.ask(Open::Part(next), asked)
+                self.ask(Awaited::Part(next), asked)
             }
             Round::Exhausted => self.give_up(progress, page),
         }
@@ -150,7 +150,7 @@ impl PartDecision {
                     return self.follow(answered, ahead, progress, page);
                 };
                 let asked = next.part_questions.questions(&next.progress, page);
-                return self.ask(Open::NextPart(answered, next), asked);
+                return self.ask(Awaited::NextPart(answered, next), asked);
             }
         }
         self.end(answered, ahead, progress, page)
@@ -169,7 +169,7 @@ impl PartDecision {
                     id.clone(),
                     self.part_questions.value_question(progress, page, choice),
                 )]);
-                self.ask(Open::Value(answered, ahead), asked)
+                self.ask(Awaited::Value(answered, ahead), asked)
             }
             (ModelChoice::Act(choice), None) if choice.lacks_value() => {
                 self.withhold(answered, progress, page)
@@ -209,7 +209,7 @@ impl PartDecision {
             _ => self.part_questions.may_finish = false,
         }
         let asked = self.part_questions.questions(progress, page);
-        self.ask(Open::Part(None), asked)
+        self.ask(Awaited::Part(None), asked)
     }
 
     fn give_up(mut self, progress: &mut Progress, page: &Page) -> Turn {

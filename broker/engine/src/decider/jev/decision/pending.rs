@@ -13,7 +13,7 @@ use crate::progress::Progress;
 const MAX_HALVINGS: u32 = 4;
 
 /// The questions that await an answer.
-pub enum Open {
+pub enum Awaited {
     Elimination,
     Part(Option<Box<NextPart>>),
     /// Only the next part's questions, to tell whose action this answer is.
@@ -23,12 +23,12 @@ pub enum Open {
 
 struct Awaiting {
     decision: PartDecision,
-    open: Open,
+    awaited: Awaited,
     asked: Asked,
 }
 
 impl PartDecision {
-    pub(super) fn ask(self, open: Open, asked: Asked) -> Turn {
+    pub(super) fn ask(self, awaited: Awaited, asked: Asked) -> Turn {
         let questions = Questions {
             model: self.jev.model,
             state: self.state.json.clone(),
@@ -40,7 +40,7 @@ impl PartDecision {
             questions,
             Box::new(Awaiting {
                 decision: self,
-                open,
+                awaited,
                 asked,
             }),
         )
@@ -56,7 +56,7 @@ impl PendingDecision for Awaiting {
     ) -> Result<Turn, Failure> {
         let Awaiting {
             mut decision,
-            open,
+            awaited,
             asked,
         } = *self;
         let answers = match answers {
@@ -83,28 +83,28 @@ impl PendingDecision for Awaiting {
                 .map(|answered| Ahead { next, answered })
                 .map_err(named)
         };
-        Ok(match open {
-            Open::Elimination => {
+        Ok(match awaited {
+            Awaited::Elimination => {
                 let round = decision
                     .narrowing
                     .take_answers(&asked, &answers, progress, page)
                     .map_err(named)?;
                 decision.ask_round(round, progress, page)
             }
-            Open::Part(next) => {
+            Awaited::Part(next) => {
                 let answered = decision
                     .part_questions
                     .read(&asked, &answers, progress, page)
                     .map_err(named)?;
                 decision.handle(answered, next.map(read_ahead).transpose()?, progress, page)
             }
-            Open::NextPart(answered, next) => match read_ahead(next)? {
+            Awaited::NextPart(answered, next) => match read_ahead(next)? {
                 ahead if ahead.answered.agrees_with(&answered) => {
                     decision.end(answered, Some(ahead), progress, page)
                 }
                 _ => decision.follow(answered, None, progress, page),
             },
-            Open::Value(mut answered, ahead) => {
+            Awaited::Value(mut answered, ahead) => {
                 if let (ModelChoice::Act(choice), Some(id)) =
                     (&mut answered.answer, answered.value_id.take())
                 {
