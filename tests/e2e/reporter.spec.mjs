@@ -239,15 +239,15 @@ test('each failed step is recorded with its place, its true locator, and what it
     suiteOf(
       '@playwright/test',
       `const brief = { timeout: 1 };
-    const attach = (step, name) => test.info().attach('_decision-broker-failed-step', { body: JSON.stringify({
-      step: { file: 'shop.spec.mjs', ...step },
+    const attach = (address, step, name) => test.info().attach('_decision-broker-failed-step', { body: JSON.stringify({
+      address, step,
       sighting: { step, control: { role: 'button', name, attributes: { role: 'extra-secret' } } },
       failingPage: { elements: [{ name: 'private note', ancestors: [{ name: 'extra-secret' }] }] } }) });
     test('soft', async ({ page }) => {
       await page.getByLabel('Note').fill('private note');
       for (const id of ['a', 'b']) await expect.soft(page.getByTestId(id).describe('Part ' + id)).toBeVisible({ timeout: 300 });
-      await attach({ action: 'toBeVisible', locator: "getByTestId('b')", line: 12 }, 'B');
-      await attach({ action: 'toBeVisible', locator: "getByTestId('a')", line: 12 }, 'A');
+      await attach('expect:12:1', { locator: "getByTestId('b')" }, 'B');
+      await attach('expect:12:0', { locator: "getByTestId('a')" }, 'A');
       throw new Error('no stock'); });
     test('waits', async ({ page }) => {
       await page.waitForURL('about:blank');
@@ -283,6 +283,34 @@ test('each failed step is recorded with its place, its true locator, and what it
   ]);
   const offline = await run(BINARY, ['verdict', 'test-results'], { cwd: repository.folder, env: cleanEnvironment });
   expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining('shop.spec.mjs:10 › soft') });
+});
+
+test('of steps that look alike, each gets the page that it failed on', async ({ renamed, broker }) => {
+  const repository = renamed(
+    suiteOf(
+      '@decision-broker/playwright',
+      `const brief = { timeout: 50 };
+    test('alike', async ({ page }) => {
+      const gone = page.getByTestId('gone');
+      await new Label(page, 'gone', 'Gone').expectVisible(brief).catch(() => {});
+      for (let round = 1; round <= 6; round++) {
+        await page.setContent('<h1>Round ' + round + '</h1>');
+        await test.step('look', () => expect.soft(gone).toBeVisible(brief));
+      }
+    });
+    test('control', async ({ page }) => {
+      await page.setContent('<h1>Empty</h1>');
+      await new Label(page, 'gone', 'Gone').expectVisible(brief);
+    });`,
+    ),
+  );
+  await repository.run(broker, { options });
+  const pages = repository.records().map(({ steps }) => {
+    const failed = steps.filter(({ status }) => status === 'failed');
+    return failed.map(({ failingPage }) => failingPage?.elements.find(({ tag }) => tag === 'h1').text);
+  });
+  // A worker describes the pages of five failures at most.
+  expect(pages).toEqual([['Round 1', 'Round 2', 'Round 3', 'Round 4', 'Round 5', undefined], ['Empty']]);
 });
 
 test('a run that fails outside its tests gets a verdict, which is `environment` only for a server or a set-up', async ({

@@ -212,7 +212,9 @@ test('with no broker a suite gets one warning, and the same steps and errors as 
   expect(reported(plain).join()).toContain('locator.click: Error: strict mode violation');
   expect(reported(ours)).toEqual(reported(plain));
   expect(ours.output.match(/decision-broker: no sightings are kept/g)).toHaveLength(1);
-  expect(failedSteps(ours.results().red).map(Object.keys).join(' ')).toBe('step,failingPage step,failingPage');
+  expect(failedSteps(ours.results().red).map(Object.keys).join(' ')).toBe(
+    'address,error,step,failingPage address,error,step,failingPage',
+  );
 
   const off = await run('@decision-broker/playwright', {
     args: ['--grep', 'red$'],

@@ -1,5 +1,6 @@
 /** A control of several elements, whose target may be only their wrapper. */
 import { expect } from '@playwright/test';
+import { DISABLED } from '../in-page/state.js';
 import { Control, type WaitOptions } from './control.js';
 import { partOf } from './parts.js';
 
@@ -39,11 +40,9 @@ export class Composite extends Control {
 
   private async state(): Promise<'enabled' | 'disabled' | 'missing'> {
     const parts = await partOf(this.locator, this.operable);
-    return parts.evaluateAll((elements) => {
-      const isDisabled = (part: Element): boolean =>
-        part.matches(':disabled') || !!part.closest('[aria-disabled=true]');
+    return parts.evaluateAll((elements, disabled) => {
       if (elements.length === 0) return 'missing';
-      return elements.every(isDisabled) ? 'disabled' : 'enabled';
-    });
+      return elements.every((part) => part.matches(disabled)) ? 'disabled' : 'enabled';
+    }, DISABLED);
   }
 }

@@ -1,5 +1,6 @@
 /** What can be done to an element that does not say so by its role. */
-import { isShown, parentOf } from './dom.js';
+import { parentOf } from './dom.js';
+import { isShown } from './state.js';
 import type { ListenerLookup } from './types.js';
 
 const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=link], [role^=menuitem], [onclick]';
@@ -88,7 +89,6 @@ export function hidesControls(element: Element): boolean {
   const hidden = (child: Element): boolean =>
     !child.matches('input, dialog, template, [role=dialog], [popover]') &&
     (child.matches(CONTROLS) || child.querySelector(CONTROLS) !== null) &&
-    !isShown(child) &&
-    getComputedStyle(child).display !== 'contents';
+    !isShown(child);
   return Array.from(element.children).some(hidden);
 }

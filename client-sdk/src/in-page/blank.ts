@@ -1,25 +1,19 @@
 /** Whether there is anything to see. What is there only for screen readers, as a router's announcer is, does not count. */
-import { childrenOf, isShown, tidy } from './dom.js';
-import { isMovedOffScreen } from './off-screen.js';
+import { childrenOf, tidy, hasArea } from './dom.js';
+import { isShown, clips, hidesContent } from './state.js';
 import type { DocumentReading } from './types.js';
 
 /** These say something without any text. A bare drawing may be a spinner. */
 const CONTENT =
   'a[href], button, input, select, textarea, iframe, img, canvas, video, object, embed, [contenteditable], [draggable=true], [onclick], [role=button], [role=img]';
 
-function hasArea(element: Element): boolean {
-  const { width, height } = element.getBoundingClientRect();
-  return width > 1 && height > 1;
-}
-
 /** Whether it, or anything in it, is in sight and `counts`. */
 function shows(element: Element, counts: (element: Element) => boolean): boolean {
   const style = getComputedStyle(element);
-  if (style.display === 'none' || isMovedOffScreen(element, style)) return false;
-  const clips = style.overflow !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
-  if (clips && !hasArea(element)) return false;
+  const hasRoom = (): boolean => hasArea(element.getBoundingClientRect());
+  if (hidesContent(element, style) || (clips(element, style) && !hasRoom())) return false;
   const isVisible = style.visibility === 'visible';
-  if (isVisible && counts(element) && hasArea(element)) return true;
+  if (isVisible && counts(element) && hasRoom()) return true;
   for (const child of childrenOf(element)) {
     if (child instanceof Element ? shows(child, counts) : isVisible && child instanceof Text && tidy(child.data))
       return true;

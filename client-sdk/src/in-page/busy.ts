@@ -1,4 +1,5 @@
 /** Signs that an action's work is still going on. */
+import { isDisabled } from './state.js';
 import type { TreeEntry } from './walk.js';
 
 const SPINNERS = '[role=progressbar], [aria-busy=true], [data-loading=true], [class*=spinner i], [class*=loading i]';
@@ -13,7 +14,7 @@ export interface UsedControl {
 function hasSpinner(element: Element): boolean {
   const turns = (animation: Animation): boolean => animation.effect?.getTiming().iterations === Infinity;
   const marked = [element, ...element.querySelectorAll(SPINNERS)].filter((part) => part.matches(SPINNERS));
-  const isOff = element.matches(':disabled, [aria-disabled=true]');
+  const isOff = isDisabled(element);
   const isTurning = element.getAnimations({ subtree: true }).some(turns);
   const isMarked = marked.some((spinner) => spinner.checkVisibility({ opacityProperty: true }));
   return element.matches('[aria-busy=true]') || (isMarked && (isOff || isTurning)) || (isOff && isTurning);

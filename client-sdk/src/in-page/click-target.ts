@@ -1,5 +1,6 @@
 /** Where a person would click to work a target that is styled out of sight, or that is only text. */
-import { isInside, isShown, parentOf, tidy, topmostAt, topmostOver } from './dom.js';
+import { isInside, parentOf, tidy, topmostAt, topmostOver } from './dom.js';
+import { isShown } from './state.js';
 import type { ClickTarget } from './types.js';
 
 /** Anything smaller is hidden from sight, and kept only for screen readers. */

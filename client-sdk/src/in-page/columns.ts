@@ -1,5 +1,6 @@
 /** Finds the columns of a board by their likeness to one that holds a card, since an empty one shows nothing else. */
-import { isInside, isShown, parentOf, tidy } from './dom.js';
+import { isInside, parentOf, tidy } from './dom.js';
+import { isShown } from './state.js';
 
 const MAX_DEPTH = 5;
 const MAX_SOURCES = 100;

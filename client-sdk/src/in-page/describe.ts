@@ -1,10 +1,11 @@
 /** The role, name and state of one element. */
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { listensFor } from './abilities.js';
-import { elementsNamedBy, isShown, tidy } from './dom.js';
+import { elementsNamedBy, tidy } from './dom.js';
 import { cachedInDom } from './dom-cache.js';
+import { isStableName, isStateClass, isStyleHash } from './generated-names.js';
 import { labelsOf, withLabelsAtHand } from './labels.js';
-import { STATES } from './selector.js';
+import { isShown, isDisabled, isRendered } from './state.js';
 import type { RawNode } from './types.js';
 
 const TOGGLE: Record<string, number> = { false: 1, true: 2, mixed: 3 };
@@ -35,7 +36,7 @@ export function hasAuthoredName(element: Element): boolean {
 }
 
 export function nameOf(element: Element): string {
-  const hidden = !element.checkVisibility();
+  const hidden = !isRendered(element);
   return tidy(withLabelsAtHand(element, () => computeAccessibleName(element, { hidden })));
 }
 
@@ -108,7 +109,7 @@ export function stateOf(element: Element): Partial<RawNode> {
     checked,
     expanded: TOGGLE[details ? String(details.open) : aria('expanded')],
     selected: aria('selected') === 'true' || /^(page|true|step)$/.test(aria('current')),
-    disabled: element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null,
+    disabled: isDisabled(element),
     invalid: aria('invalid') === 'true',
     focused: element.matches(':focus'),
     multiselectable: element.parentElement?.closest('[aria-multiselectable=true]') != null,
@@ -158,17 +159,14 @@ export function hintOf(element: Element, name: string): string {
     (part.localName === 'img' ? /^(?!data:).*?([\w-]+)\.\w+$/.exec(part.getAttribute('src') ?? '')?.[1] : undefined);
   const inner = [element, ...Array.from(element.querySelectorAll('*')).slice(0, 10)];
   const popup = elementsNamedBy(element, 'aria-controls')[0];
-  const steadyClasses = Array.from(element.classList)
-    .filter((name) => !STATES.test(name))
-    .join(' ');
+  const classes = Array.from(element.classList).filter((name) => !isStateClass(name) && !isStyleHash(name));
   const telling = {
     title: inner.map((part) => part.getAttribute('title') ?? part.getAttribute('data-tooltip')).find(Boolean),
     icon: inner.map(icon).find(Boolean) ?? glyphOf(element),
     controls: popup?.getAttribute('aria-label'),
     name: element.getAttribute('name'),
-    // Generated ids and classes change from build to build.
-    id: /^[a-z_-]+$/i.exec(element.id)?.[0],
-    class: /^[a-z_ -]{1,40}$/i.exec(steadyClasses)?.[0],
+    id: isStableName(element.id) ? element.id : undefined,
+    class: classes.every(isStableName) && classes.join(' ').length <= 40 ? classes.join(' ') : undefined,
   };
   const hints = Object.entries(telling).map(([kind, text]) => [kind, tidy(text)] as const);
   const useful = hints.filter(([, text]) => text && text !== name && text.length <= 80).slice(0, 2);

@@ -25,10 +25,6 @@ export function childrenOf(element: Element): Iterable<Node> {
   return element.childNodes;
 }
 
-export function isShown(element: Element): boolean {
-  return element.checkVisibility({ visibilityProperty: true });
-}
-
 export function topmostAt(x: number, y: number): Element | null {
   let found = document.elementFromPoint(x, y);
   for (;;) {
@@ -64,4 +60,8 @@ export function countBefore(elements: Element[], place: Element): number {
     else high = middle;
   }
   return low;
+}
+
+export function hasArea({ width, height }: DOMRect): boolean {
+  return width > 1 && height > 1;
 }

@@ -2,8 +2,8 @@
  * What labels a control. The browser's own `labels` searches the whole document for each control. It also takes an id to
  * mean the first element that has it, which may be in a page that a router keeps alive and hidden.
  */
-import { isShown } from './dom.js';
 import { cachedInDom } from './dom-cache.js';
+import { isShown } from './state.js';
 
 /** Each id that several elements have, with the first of them under each of their ancestors. */
 const sharedIds = cachedInDom((root: ParentNode) => {

@@ -1,5 +1,5 @@
 /** Elements that a page has moved off the screen in place of hiding them, as it may a toast or a drawer. */
-import { parentOf } from './dom.js';
+import { parentOf, hasArea } from './dom.js';
 
 const FIELDS = 'input, select, textarea';
 const MESSAGES = '[role=status], [role=alert], [aria-live], output, [class*=toast i], [class*=snack i]';
@@ -18,10 +18,6 @@ function isSliding(element: Element): boolean {
       ({ effect, playState }) =>
         playState === 'running' && effect instanceof KeyframeEffect && effect.getKeyframes().some(moves),
     );
-}
-
-function hasArea({ width, height }: DOMRect): boolean {
-  return width > 1 && height > 1;
 }
 
 function isOffScreen({ left, top, right, bottom }: DOMRect): boolean {
@@ -75,9 +71,4 @@ export function isMovedOffScreen(element: Element, style = getComputedStyle(elem
   if (boxes.length === 0 || !boxes.every(isOut)) return false;
   for (let at: Element | null = element; at; at = parentOf(at)) if (isSliding(at)) return false;
   return !inner.some(isSliding);
-}
-
-export function isInsideOffScreen(element: Element): boolean {
-  for (let at: Element | null = element; at; at = parentOf(at)) if (isMovedOffScreen(at)) return true;
-  return false;
 }

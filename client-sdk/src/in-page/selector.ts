@@ -1,17 +1,14 @@
 /** A CSS selector for a control that its role and name do not find. Only exported code uses it. */
+import { isStableName, isStateClass } from './generated-names.js';
 
-/** Generated ids and classes have digits or mixed case, and change from build to build. */
-const STEADY = /^[a-z][a-z_-]*$/i;
-/** Classes that come and go with what the user does. */
-export const STATES = /active|selected|focus|hover|open|checked|current|expanded|collapsed|disabled|^(css|sc|jss)-/i;
 const NAMING_ATTRIBUTES = ['aria-label', 'title', 'name'];
 const MAX_DEPTH = 4;
 
 function ownSelector(element: Element): string {
-  if (STEADY.test(element.id)) return `#${element.id}`;
+  if (isStableName(element.id)) return `#${element.id}`;
   const attribute = NAMING_ATTRIBUTES.find((name) => /^[^"\\\n]{1,60}$/.test(element.getAttribute(name) ?? ''));
   if (attribute) return `${element.localName}[${attribute}="${element.getAttribute(attribute)}"]`;
-  const classes = Array.from(element.classList).filter((name) => STEADY.test(name) && !STATES.test(name));
+  const classes = Array.from(element.classList).filter((name) => isStableName(name) && !isStateClass(name));
   return [CSS.escape(element.localName), ...classes.slice(0, 3)].join('.');
 }
 

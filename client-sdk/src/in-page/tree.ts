@@ -2,6 +2,7 @@
 import { columnTitleOf, noteColumns } from './columns.js';
 import { isInside, parentOf, topmostAt, topmostOver } from './dom.js';
 import { controlOf } from './labels.js';
+import { isRendered } from './state.js';
 import type { Confinement } from './types.js';
 import { descend, isControl, walk, type TreeEntry, type WalkOptions } from './walk.js';
 
@@ -29,7 +30,9 @@ export function readTree(
       for (let at = parentOf(root); at; at = parentOf(at)) if (roots.has(at)) return false;
       return true;
     };
-    entries = [...roots].filter(isOutermost).flatMap((root) => walk(root, options));
+    entries = [...roots]
+      .filter((root) => isOutermost(root) && isRendered(parentOf(root) ?? top))
+      .flatMap((root) => walk(root, options));
   }
   const node = {
     depth: 0,

@@ -1,6 +1,7 @@
 /** How a value gets into a field: at once, key by key, or spread over a row of boxes. */
 import { listensFor } from './abilities.js';
-import { isShown, parentOf } from './dom.js';
+import { parentOf } from './dom.js';
+import { isShown } from './state.js';
 import type { Typing } from './types.js';
 
 const FIELDS = 'input:not([type=hidden], [aria-hidden=true]), textarea, [role=spinbutton]';

@@ -13,10 +13,10 @@ import {
   stateOf,
   titleHintOf,
 } from './describe.js';
-import { childrenOf, isShown, tidy } from './dom.js';
+import { childrenOf, tidy } from './dom.js';
 import { withDomCache } from './dom-cache.js';
 import { controlOf, labelsOf } from './labels.js';
-import { isMovedOffScreen } from './off-screen.js';
+import { isShown, hidesContent, isDisabled } from './state.js';
 import type { RawNode } from './types.js';
 
 export interface TreeEntry {
@@ -125,18 +125,16 @@ function visitChildren(element: Element, collector: EntryCollector, inherited: I
   }
 }
 
-function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
+function isLeftOut(element: Element, style: CSSStyleDeclaration): boolean {
   if (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)) {
     // Pages hide these and style the label in their place.
     const hasLabel = labelsOf(element).some(isShown);
     const isDecoy = element.getAttribute('aria-hidden') === 'true';
     if (element.type === 'file' || (hasLabel && !isDecoy)) return false;
   }
-  if (style.display === 'none' || style.visibility !== 'visible' || style.contentVisibility === 'hidden') return true;
-  if (element.getAttribute('aria-hidden') === 'true' || isMovedOffScreen(element, style)) return true;
-  const clips =
-    style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display) && element !== document.body;
-  return clips && (element.clientHeight === 0 || element.clientWidth === 0) && !element.querySelector('[role=dialog]');
+  return (
+    style.visibility !== 'visible' || element.getAttribute('aria-hidden') === 'true' || hidesContent(element, style)
+  );
 }
 
 /** A select that a widget has replaced keeps its label, which then has to name the widget as text beside it. */
@@ -158,7 +156,7 @@ function visit(
   if (UNSEEN.test(element.localName)) return;
   if (element.localName === 'br') return collector.space();
   const style = getComputedStyle(element);
-  if (isHidden(element, style)) return;
+  if (isLeftOut(element, style)) return;
 
   const role = roleOf(element);
   const field = fieldOf(element, role);
@@ -293,7 +291,7 @@ function optionsOf(parent: Element): TreeEntry[] {
       return [{ node: { depth: 0, role: 'group', name: tidy(element.label) }, element, children: optionsOf(element) }];
     }
     if (!(element instanceof HTMLOptionElement) || element.hidden) return [];
-    const state = { selected: element.selected, disabled: element.matches(':disabled') };
+    const state = { selected: element.selected, disabled: isDisabled(element) };
     return [{ node: { depth: 0, role: 'option', name: tidy(element.label), ...state }, element, children: [] }];
   });
 }

@@ -1,6 +1,6 @@
 /** Notices what happens between two readings: changes, text that comes and goes, submits and refusals. */
-import { isShown, parentOf, withoutNumbers } from './dom.js';
-import { isInsideOffScreen } from './off-screen.js';
+import { parentOf, withoutNumbers } from './dom.js';
+import { isInSight } from './state.js';
 import { noEvents } from './types.js';
 import { descend, walk } from './walk.js';
 
@@ -10,10 +10,6 @@ const MAX_PER_BATCH = 20;
 const MAX_RESTLESS = 50;
 /** One action may change a number twice, hopefully and then for good. A clock goes on. */
 const RESTLESS_AFTER = 3;
-
-function isInSight(element: Element): boolean {
-  return element.isConnected && isShown(element) && !isInsideOffScreen(element);
-}
 
 export class Watch {
   /** Rises with every change to the document. */

@@ -25,6 +25,8 @@ export interface Call {
   apiName: string;
   /** Without Playwright's own frames, innermost first. */
   stack: Location[];
+  /** Playwright's id of the step that it makes of the call. */
+  stepId?: string;
   /** How long it may take, in milliseconds. 0 sets no limit. */
   timeout: number;
 }
@@ -38,12 +40,22 @@ interface Owner {
   _wrapApiCall(work: (zone: { frames: Location[] }) => Promise<void>, options: { internal: boolean }): Promise<void>;
 }
 
+export interface CallOptions {
+  internal?: boolean;
+  apiName?: string;
+  frames?: Location[];
+  timeout?: number;
+  /** Playwright 1.63 calls it `stepId`. */
+  callId?: string;
+  stepId?: string;
+}
+
 interface Connection {
   sendMessageToServer(
     target: Owner,
     method: string,
     params: Call['params'] | undefined,
-    options: { internal?: boolean; apiName?: string; frames?: Location[]; timeout?: number },
+    options: CallOptions,
   ): Promise<unknown>;
 }
 
@@ -56,9 +68,9 @@ export function interceptCalls(playwright: object, interceptor: Interceptor): vo
   connection.sendMessageToServer = function (...args) {
     const send = (): Promise<unknown> => original.apply(this, args);
     if (isSendingOwn) return send();
-    const [target, method, params = {}, { internal, apiName = '', frames = [], timeout = 0 }] = args;
+    const [target, method, params = {}, { internal, apiName = '', frames = [], timeout = 0, callId, stepId }] = args;
     const call = { target, type: target._type, method, params, isReported: !internal, apiName, stack: frames, timeout };
-    return interceptor(call, send);
+    return interceptor({ ...call, stepId: callId ?? stepId }, send);
   };
 }
 

@@ -1,14 +1,8 @@
 /** Tries the private hooks that need no browser, on a stand-in for Playwright's connection. Nothing is sent. */
 import { chromium } from '@playwright/test';
+import type { CallOptions } from './calls.js';
 import { hookMessage, sayOnce } from './notices.js';
 import { isSupported, unsupportedMessage } from './version.js';
-
-interface CallOptions {
-  internal?: boolean;
-  apiName?: string;
-  frames?: { file: string }[];
-  timeout?: number;
-}
 
 interface Root {
   _connection: object;

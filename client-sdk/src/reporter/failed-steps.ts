@@ -14,14 +14,11 @@ export interface StepEvidence {
 }
 
 export interface FailedStep extends StepEvidence {
-  step: { action?: string; locator?: string; file?: string; line?: number };
-}
-
-interface Recorded {
-  action: string;
-  selector: string;
-  file?: string;
-  line?: number;
+  /** Which of Playwright's steps it is, as `byAddress` has it. */
+  address?: string;
+  /** The index of its error among the test's. Absent if a timeout cut it off. */
+  error?: number;
+  step: { locator?: string };
 }
 
 /** Past the bound, only the steps themselves are kept. Fields of a newer worker are dropped, since none could be masked. */
@@ -29,9 +26,11 @@ export function readFailedSteps(bodies: Buffer[]): FailedStep[] {
   const lenient = { ignoreUnknownFields: true };
   let bytes = 0;
   return bodies.map((body) => {
-    const { step = {}, sighting, failingPage } = JSON.parse(body.toString()) as Partial<FailedStep>;
-    if ((bytes += body.length) > MAX_BYTES) return { step };
+    const { address, error, step = {}, sighting, failingPage } = JSON.parse(body.toString()) as Partial<FailedStep>;
+    if ((bytes += body.length) > MAX_BYTES) return { address, error, step };
     return {
+      address,
+      error,
       step,
       sighting: sighting ? toJson(SightingSchema, fromJson(SightingSchema, sighting, lenient)) : undefined,
       failingPage: failingPage
@@ -39,30 +38,6 @@ export function readFailedSteps(bodies: Buffer[]): FailedStep[] {
         : undefined,
     };
   });
-}
-
-type Likeness = (recorded: Recorded, attached: FailedStep['step']) => boolean;
-
-const inPlace: Likeness = ({ file, line }, attached) =>
-  Boolean(line) && line === attached.line && file === attached.file;
-const inAction: Likeness = ({ action }, attached) =>
-  action.replace('not.', '') === attached.action?.replace('not.', '');
-const inLocator: Likeness = ({ selector }, attached) => selector !== '' && selector === attached.locator;
-
-/** The surest first. A named control has an action of its own, and a boxed step the place of its caller. */
-const LIKENESSES = [[inPlace, inAction, inLocator], [inPlace, inAction], [inAction, inLocator], [inPlace], [inLocator]];
-
-/** Each attachment goes to one step at most. Both lists are matched from their ends, as a retried step fails last. */
-export function pair<T extends Recorded>(failed: T[], attachments: FailedStep[]): Map<T, FailedStep> {
-  const pairs = new Map<T, FailedStep>();
-  const left = [...attachments];
-  for (const likenesses of LIKENESSES) {
-    for (const recorded of failed.filter((step) => !pairs.has(step)).reverse()) {
-      const at = left.findLastIndex(({ step }) => likenesses.every((isAlike) => isAlike(recorded, step)));
-      for (const attachment of at < 0 ? [] : left.splice(at, 1)) pairs.set(recorded, attachment);
-    }
-  }
-  return pairs;
 }
 
 function mapTexts(value: JsonValue, change: (text: string) => string, isAttributes = false): JsonValue {

@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { Location, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { byAddress, descendants } from '../playwright/step-address.js';
 import { CONTROL_STEP, FAILED_STEP, TRACE, type ControlStep } from '../run/attachments.js';
 import { inSuite } from '../run/suite-path.js';
-import { pair, readFailedSteps, type StepEvidence } from './failed-steps.js';
+import { readFailedSteps, type StepEvidence, type FailedStep } from './failed-steps.js';
 import { comparisonIn, controlOf, isOfState, isWholeLocator, locatorIn, matcherIn } from './playwright-text.js';
 import { waitOf } from './waits.js';
 
@@ -37,10 +38,6 @@ export function bodyOf({ body, path }: Attachment): Buffer {
 
 export function bodiesNamed(result: TestResult, name: string): Buffer[] {
   return result.attachments.filter((attachment) => attachment.name === name).map(bodyOf);
-}
-
-export function descendants(step: TestStep): TestStep[] {
-  return [step, ...step.steps.flatMap(descendants)];
 }
 
 export function attached<T>(step: TestStep, name: string): T | undefined {
@@ -136,8 +133,8 @@ function ownStep(step: TestStep): Omit<StepRecord, 'status' | 'timestamp'> | und
   };
 }
 
-/** Every step, with those that had an error as `caught`. */
-function collect(step: TestStep, result: TestResult, rootDir: string): StepRecord[] {
+/** The records of a step and those in it, each with its step. One that had an error is `caught`. */
+function collect(step: TestStep, result: TestResult, rootDir: string): [TestStep, StepRecord][] {
   // `expect.toPass` and `expect.poll` hold the steps that say more.
   const isHolder = step.category === 'expect' && step.steps.some((inner) => inner.category !== 'test.attach');
   const own = isHolder ? undefined : ownStep(step);
@@ -151,7 +148,7 @@ function collect(step: TestStep, result: TestResult, rootDir: string): StepRecor
     timestamp: step.startTime.toISOString(),
     ...placeOf(step.location, rootDir),
   };
-  return [recorded];
+  return [[step, recorded]];
 }
 
 function placeOf(location: Location | undefined, rootDir: string): Pick<StepRecord, 'file' | 'line'> {
@@ -163,14 +160,20 @@ function gistOf(error: string): string {
   return lines.slice(0, 4).join('\n');
 }
 
-/** Each of the test's errors fails the last step that had it, so earlier tries stay caught. Returns the errors of no step. */
-function blame(steps: StepRecord[], result: TestResult): TestError[] {
+/**
+ * Each of the test's errors fails the step that its worker names. A worker watches only steps with a locator, so any other
+ * error fails the last step that had it, and earlier tries stay caught. Returns the errors of no step.
+ */
+function blame(steps: StepRecord[], named: Map<StepRecord, FailedStep>, result: TestResult): TestError[] {
   const caught = (): StepRecord[] => steps.filter((step) => step.status === 'caught');
   const isCutOff = steps.some((step) => step.status === 'failed');
-  const stepless = result.errors.filter((error) => {
+  const stepless = result.errors.filter((error, at) => {
     const message = stripVTControlCharacters(error.message ?? '');
     const hasGist = (step: StepRecord): boolean => Boolean(step.error) && message.includes(gistOf(step.error ?? ''));
-    const step = caught().findLast((step) => step.error === message) ?? caught().findLast(hasGist);
+    const step =
+      caught().find((step) => named.get(step)?.error === at) ??
+      caught().findLast((step) => step.error === message) ??
+      caught().findLast(hasGist);
     if (step) step.status = 'failed';
     return !step && !steps.some(hasGist);
   });
@@ -180,7 +183,8 @@ function blame(steps: StepRecord[], result: TestResult): TestError[] {
   const wasPending = (step: StepRecord): boolean => ENDED.test(step.error ?? '');
   const lastFailed = steps.findLastIndex((step) => step.status === 'failed');
   const isExplained = isCutOff || steps.some((step) => step.status === 'failed' && wasPending(step));
-  const pending = isExplained ? undefined : steps.slice(lastFailed + 1).findLast(wasPending);
+  const ended = isExplained ? [] : steps.slice(lastFailed + 1).filter(wasPending);
+  const pending = ended.findLast((step) => named.has(step)) ?? ended.at(-1);
   if (pending) pending.status = 'failed';
   const isOfTimeout = (error: TestError): boolean => ENDED.test(error.message ?? '');
   return isExplained || pending ? stepless.filter((error) => !isOfTimeout(error)) : stepless;
@@ -209,27 +213,36 @@ function locate(step: StepRecord, locator: string | undefined): void {
   step.selector = locator;
 }
 
-/** Gives each failed step what its worker attached for it. */
-function addSights(steps: StepRecord[], result: TestResult): void {
-  const failed = steps.filter((step) => step.status === 'failed');
-  // An intent has no locator, but the assertion in its `verify` has.
-  const calls = failed.map((step) => ({
-    ...step,
-    selector: step.selector || (locatorIn(step.error ?? '') ?? ''),
-    step,
-  }));
-  for (const [{ step }, attachment] of pair(calls, readFailedSteps(bodiesNamed(result, FAILED_STEP)))) {
-    locate(step, attachment.step.locator);
-    step.sighting = attachment.sighting;
-    step.failingPage = attachment.failingPage;
-  }
+/** What workers attached, by the record that holds its step. A named control or an intent holds several. */
+function namedByWorker(records: Map<TestStep, StepRecord>, result: TestResult): Map<StepRecord, FailedStep> {
+  const attachments = readFailedSteps(bodiesNamed(result, FAILED_STEP));
+  const steps = byAddress(attachments.length > 0 ? result.steps : []);
+  const recordOf = (step?: TestStep): StepRecord | undefined => step && (records.get(step) ?? recordOf(step.parent));
+  return new Map(
+    attachments.flatMap((attachment) => {
+      const record = recordOf(steps.get(attachment.address ?? ''));
+      return record ? [[record, attachment]] : [];
+    }),
+  );
 }
 
 export function stepsOf(result: TestResult, rootDir: string): StepRecord[] {
-  const steps = result.steps.flatMap((step) => collect(step, result, rootDir));
-  const stepless = blame(steps, result);
+  const records = new Map(result.steps.flatMap((step) => collect(step, result, rootDir)));
+  const [steps, named] = [[...records.values()], namedByWorker(records, result)];
+  const stepless = blame(steps, named, result);
   for (const step of steps) locate(step, locatorIn(step.error ?? ''));
-  addSights(steps, result);
+  for (const [
+    step,
+    {
+      step: { locator },
+      sighting,
+      failingPage,
+    },
+  ] of named) {
+    if (step.status !== 'failed') continue;
+    locate(step, locator);
+    Object.assign(step, { sighting, failingPage });
+  }
   // Alone, the test's own error says as much. After a soft assertion it would go unjudged.
   if (steps.some((step) => step.status === 'failed'))
     steps.push(...stepless.map((error) => errorStep(error, result, rootDir)));

@@ -1,8 +1,9 @@
 /** What a test typed, and what its steps tell of each value. */
 import type { TestResult, TestStep } from '@playwright/test/reporter';
+import { descendants } from '../playwright/step-address.js';
 import { CONTROL_STEP, type ControlStep } from '../run/attachments.js';
 import { fieldOf, type FieldKind } from './fields.js';
-import { attached, descendants, paramsOf, typedIn } from './steps.js';
+import { attached, paramsOf, typedIn } from './steps.js';
 
 /** The steps that pass only if their locator finds something. */
 const NEEDS_ELEMENT =

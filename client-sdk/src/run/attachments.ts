@@ -11,7 +11,7 @@ export const VALUES = '_decision-broker-values';
 export const CREDENTIALS = '_decision-broker-credentials';
 /** The typed values, and parts of them, that are no secret and that the page showed before they were typed. Sealed too. */
 export const SHOWN_BEFORE = '_decision-broker-shown-before';
-/** One for each step that failed the test: `{ step, sighting?, failingPage? }`, each masked and in protobuf's JSON form. */
+/** One for each step that failed the test: a `FailedStep`, masked. */
 export const FAILED_STEP = '_decision-broker-failed-step';
 export const KEY_VARIABLE = 'DECISION_BROKER_REPORT_KEY';
 

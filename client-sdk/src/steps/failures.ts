@@ -45,6 +45,8 @@ function textOf({ message = '', cause }: TestInfoError): string {
 export class Failures<FailureLook> {
   /** The steps that failed the test, each with what was seen of its page, if that was in time. */
   readonly blamed = new Map<Step, Promise<FailureLook> | undefined>();
+  /** For each of them that has one, the index of its own error among the test's. A step that was cut off has none. */
+  readonly errors = new Map<Step, number>();
   /** How many of the test's calls may have changed a page. */
   moves = 0;
   private readonly waiting = new Set<Step>();
@@ -93,13 +95,14 @@ export class Failures<FailureLook> {
 
   /** Blames the steps that the test's new errors are about. */
   review(): void {
-    for (const text of this.info.errors.slice(this.reviewed).map(textOf)) {
+    for (const [at, text] of this.info.errors.slice(this.reviewed).map(textOf).entries()) {
       const isQuoted = ({ quotes }: Failure<FailureLook>): boolean =>
         quotes.length > 0 && quotes.every((quote) => text.includes(quote));
       const last = this.failures.findLast(isQuoted);
       const ofThatCall = this.failures.filter(({ step }) => step.call === last?.step.call);
       for (const failure of ofThatCall) {
         failure.quotes = [];
+        this.errors.set(failure.step, this.reviewed + at);
         this.blame(failure.step, () => (failure.hasMovedOn ? this.earlierLook(failure.step) : this.look(failure.step)));
       }
       if (!last && TIMEOUT.test(text)) for (const step of this.waiting) this.blame(step, () => this.look(step));

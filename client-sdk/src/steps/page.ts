@@ -27,6 +27,11 @@ function lookSource(): string {
   return `(() => { ${bundle}; return look; })()`;
 }
 
+/** For `evaluateAll`: a function that calls an export of `in-page/look.ts`, with the further arguments in JSON. */
+export function inPage<T>(name: string): (found: Element[], json: string) => T {
+  return new Function('found', 'json', `return ${lookSource()}.${name}(found, ...JSON.parse(json))`) as () => T;
+}
+
 function callOnFound(
   frame: Frame,
   selector: string,
@@ -34,8 +39,7 @@ function callOnFound(
   name: string,
   args: unknown[],
 ): Promise<string | undefined> {
-  const call = new Function('found', 'json', `return ${lookSource()}.${name}(found, ...JSON.parse(json))`);
-  return askUnseen(frame.page(), ms, () => frame.$$eval(selector, call as () => string, JSON.stringify(args)));
+  return askUnseen(frame.page(), ms, () => frame.$$eval(selector, inPage<string>(name), JSON.stringify(args)));
 }
 
 /** From now on, every page of this one's context tells of the elements that Playwright marks. Nothing if they do already. */

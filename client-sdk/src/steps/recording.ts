@@ -14,6 +14,7 @@ import { masked, type Mask } from '../masking/sightings.js';
 import { contextOf, type Call } from '../playwright/calls.js';
 import { marksElements } from '../playwright/marks.js';
 import { sharedHookOf, tellsHooksApart } from '../playwright/runner.js';
+import { addressOf } from '../playwright/step-address.js';
 import type { Step, StepListener } from '../playwright/steps.js';
 import { FAILED_STEP } from '../run/attachments.js';
 import { testOf, type TestName } from '../run/identity.js';
@@ -233,6 +234,8 @@ export class Recording implements StepListener {
       page: survey && failingPageOf(survey, mask),
     }));
     const body = {
+      address: addressOf(step.call, this.info),
+      error: this.failures.errors.get(step),
       step: toJson(ScriptedStepSchema, create(ScriptedStepSchema, name)),
       sighting: sighting && scrubAll(toJson(SightingSchema, sighting)),
       failingPage: page && toJson(FailingPageSchema, page),

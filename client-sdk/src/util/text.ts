@@ -12,3 +12,10 @@ export function cut(text: string, length: number): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
+
+/** How many of their words two texts share, from 0 to 1. */
+export function overlap(one: Set<string>, other: Set<string>): number {
+  let shared = 0;
+  for (const word of one) if (other.has(word)) shared++;
+  return shared && (2 * shared) / (one.size + other.size);
+}

@@ -1,5 +1,6 @@
 /** An element with all that encloses it, from which a new locator can be written. */
 import { parentOf } from '../dom.js';
+import { isRendered } from '../state.js';
 import { Describer } from './element.js';
 import { elementsUnder } from './survey.js';
 import type { Ancestry } from './types.js';
@@ -11,7 +12,7 @@ export function ancestryOf(element: Element, testIdAttribute: string): Ancestry 
   for (let at = parentOf(element); at && at !== document.body && line.length < MAX_DEPTH; at = parentOf(at))
     line.push(at);
   const describer = new Describer(testIdAttribute);
-  const shown = elementsUnder(document).filter((other) => other.checkVisibility());
+  const shown = elementsUnder(document).filter(isRendered);
   const names = shown.flatMap((other) => [
     other.getAttribute('id'),
     other.getAttribute(testIdAttribute),

@@ -1,6 +1,7 @@
 /** One element, as a locator or a person might know it. */
 import { nameOf, roleOf } from '../describe.js';
-import { countBefore, elementsNamedBy, isShown, parentOf, tidy } from '../dom.js';
+import { countBefore, elementsNamedBy, parentOf, tidy } from '../dom.js';
+import { isShown, isDisabled, isVisible } from '../state.js';
 import { FIELDS, MAX_TEXT, cardOf, rowOf, textBefore, textOf } from './text.js';
 import type { SeenAncestor, SeenElement } from './types.js';
 
@@ -41,14 +42,6 @@ function attributesOf(element: Element, testIdAttribute: string): Record<string,
   return Object.fromEntries(identifying.slice(0, MAX_ATTRIBUTES).map(plain));
 }
 
-/** As Playwright sees it: an element with no box is hidden too. */
-function isHidden(element: Element): boolean {
-  if (element instanceof HTMLOptionElement) return false;
-  if (!isShown(element)) return getComputedStyle(element).display !== 'contents';
-  const { width, height } = element.getBoundingClientRect();
-  return width === 0 || height === 0;
-}
-
 function outsideShadows(element: Element): Element {
   const root = element.getRootNode();
   return root instanceof ShadowRoot ? outsideShadows(root.host) : element;
@@ -79,8 +72,9 @@ export class Describer {
       heading: this.headingBefore(element),
       row: this.rowOrCardOf(element),
       ancestors: this.ancestorsOf(element, depth),
-      disabled: element.matches(':disabled, [readonly]') || element.closest('[aria-disabled=true]') !== null,
-      hidden: isHidden(element),
+      // A read-only field refuses a `fill` just as a disabled one does.
+      disabled: isDisabled(element) || element.hasAttribute('readonly'),
+      hidden: !isVisible(element),
       covered: false,
       isFound: false,
       order,

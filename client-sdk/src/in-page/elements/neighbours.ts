@@ -1,7 +1,9 @@
 /** A step's element, and those that could later be mistaken for it. */
+import { overlap } from '../../util/text.js';
 import { countBefore } from '../dom.js';
+import { isRendered } from '../state.js';
 import { CONTROLS, Describer } from './element.js';
-import { overlap, wordingOf } from './similarity.js';
+import { wordingOf } from './similarity.js';
 import { textOf } from './text.js';
 import type { SeenElement } from './types.js';
 
@@ -41,7 +43,7 @@ function sameNamedAs(element: Element): Element[] {
     if (!node) break;
     if (!node.parentElement || !node.data.includes(text) || element.contains(node)) continue;
     const holder = node.parentElement.closest(CONTROLS) ?? node.parentElement;
-    if (!holder.contains(element) && holder.checkVisibility()) sameNamed.push(holder);
+    if (!holder.contains(element) && isRendered(holder)) sameNamed.push(holder);
   }
   return sameNamed;
 }

@@ -6,13 +6,6 @@ export function wordsOf(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 }
 
-/** From 0 to 1. */
-export function overlap(one: Set<string>, other: Set<string>): number {
-  let shared = 0;
-  for (const word of one) if (other.has(word)) shared++;
-  return shared && (2 * shared) / (one.size + other.size);
-}
-
 /** Most of what its name would be made from. */
 export function wordingOf(element: Element): Set<string> {
   const labels = element.matches(FIELDS) ? labelsOf(element).map(textOf) : [];

@@ -1,8 +1,10 @@
 /** The elements of a failing page that a step's control may have become. */
+import { overlap } from '../../util/text.js';
 import { isInside, topmostOver } from '../dom.js';
+import { isRendered } from '../state.js';
 import { CONTROLS, Describer, classesOf } from './element.js';
 import { DEPTH } from './neighbours.js';
-import { overlap, wordingOf, wordsOf } from './similarity.js';
+import { wordingOf, wordsOf } from './similarity.js';
 import { MAX_DESCRIBED, type SeenElement, type SurveyTarget } from './types.js';
 
 const MAX_SEARCHED = 20_000;
@@ -39,7 +41,7 @@ function ranking(sighted: SurveyTarget, testIdAttribute: string): (element: Elem
       Number(element.localName === sighted.tag);
     const rank = likeness + 2 * Number(isControl) + 0.5 * Number(isNameable);
     const nearness = element.parentElement ? 2 * overlap(parentMarkup, markupOf(element.parentElement)) : 0;
-    return rank && rank + nearness + Number(element.checkVisibility());
+    return rank && rank + nearness + Number(isRendered(element));
   };
 }
 

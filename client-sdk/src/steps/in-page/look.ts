@@ -1,7 +1,8 @@
 /** The entry point of the bundle that describes elements. It returns JSON, which travels faster than Playwright's own form. */
 import { withDomCache } from '../../in-page/dom-cache.js';
 import { ancestryOf, sight, survey, type SurveyTarget } from '../../in-page/elements/index.js';
-import type { ResolvedElement, Survey } from './types.js';
+import { isRendered } from '../../in-page/state.js';
+import type { ResolvedElement, Survey, LocatorMatches } from './types.js';
 
 /** Of a `data:` address, the path is the whole document. */
 function path(): string {
@@ -28,8 +29,26 @@ export function surveyDocument(_roots: Element[], testIdAttribute: string, key: 
   return surveyPage([], testIdAttribute, key, sighted);
 }
 
+function surveyed(key: string, place: number): Element | undefined {
+  return (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
+}
+
 /** Of an element that a survey has left. Empty if it is no longer in the page. */
 export function ancestry(_roots: Element[], testIdAttribute: string, key: string, place: number): string {
-  const element = (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
+  const element = surveyed(key, place);
   return element?.isConnected ? JSON.stringify(ancestryOf(element, testIdAttribute)) : '';
+}
+
+/** How what a locator finds stands to such an element. */
+export function matchesOf(found: Element[], key: string, place: number): LocatorMatches {
+  const successor = surveyed(key, place);
+  const ancestors = new Set<Node>();
+  for (let at = successor?.parentNode; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) ancestors.add(at);
+  return {
+    count: found.length,
+    shown: found.filter(isRendered).length,
+    place: successor ? found.indexOf(successor) : -1,
+    encloses: found.some((element) => ancestors.has(element)),
+    isUniform: found.every(({ localName }) => localName === successor?.localName),
+  };
 }

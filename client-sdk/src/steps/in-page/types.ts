@@ -13,3 +13,16 @@ export interface Survey {
   elements: SeenElement[];
   path: string;
 }
+
+/** What a locator finds on the failing page. */
+export interface LocatorMatches {
+  count: number;
+  /** How many of those are shown. */
+  shown: number;
+  /** The successor's place among them, or -1. */
+  place: number;
+  /** One of them encloses the successor. */
+  encloses: boolean;
+  /** All have the successor's tag. */
+  isUniform: boolean;
+}

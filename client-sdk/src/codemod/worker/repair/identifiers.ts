@@ -1,5 +1,6 @@
 /** The identifiers by which markup names an element, and which of them can stand for one that is lost. */
 import type { SeenAncestor, SeenElement } from '../../../in-page/elements/types.js';
+import { isGenerated } from '../../../in-page/generated-names.js';
 import type { Part, RepairContext } from './context.js';
 import { keepsFigures, likeness, wordsOf } from './texts.js';
 
@@ -11,8 +12,6 @@ export interface Identifier {
 
 const STATES =
   /^(active|inactive|selected|focus|focused|focusable|hover|hovered|open|opened|closed|checked|current|expanded|collapsed|disabled|enabled|hidden|visible|show|shown|loading|success|error|danger|warning|failed|failure|valid|invalid|done|completed|pending|locked|unlocked|on|off|dirty|pristine|touched|untouched)$/;
-/** A build's hashes and a framework's counters. */
-const GENERATED = /^(css|sc|jss|svelte|emotion|radix|mui|ember|headlessui|react-aria)-?[^a-z]|^(css|sc)-|[:«]|\d/;
 const TEST_ATTRIBUTES = /^data-(test|cy|qa|e2e|automation)/;
 
 export function isNamingAttribute(name: string, { testIdAttribute }: RepairContext): boolean {
@@ -50,7 +49,7 @@ export function hasIdentifier(
 /** Fit to be written into a test that never had it. */
 export function steadyIdentifiersOf(element: SeenElement, context: RepairContext): Identifier[] {
   const isSteady = ({ attribute, value }: Identifier): boolean =>
-    !GENERATED.test(value) && (attribute !== 'class' || statesIn(value) === '');
+    !isGenerated(value) && (attribute !== 'class' || statesIn(value) === '');
   return identifiersOf(element, context).filter(isSteady);
 }
 
@@ -59,7 +58,7 @@ function mayStandFor(lost: Identifier, { attribute, value }: Identifier, { expec
   const isAboutState = expects || lost.attribute === 'class' || attribute === 'class';
   if (!keepsFigures(lost.value, value) || (isAboutState && statesIn(lost.value) !== statesIn(value))) return false;
   const isChosen = attribute !== 'id' && attribute !== 'class';
-  return isChosen || !GENERATED.test(value) || (GENERATED.test(lost.value) && likeness(lost.value, value) > 0);
+  return isChosen || !isGenerated(value) || (isGenerated(lost.value) && likeness(lost.value, value) > 0);
 }
 
 function ranked(lost: Identifier, identifiers: Identifier[]): Identifier[] {

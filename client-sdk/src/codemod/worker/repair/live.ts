@@ -3,8 +3,8 @@ import type { Frame, Locator } from '@playwright/test';
 import type { Ancestry } from '../../../in-page/elements/types.js';
 import { askUnseen } from '../../../playwright/calls.js';
 import type { Step } from '../../../playwright/steps.js';
-import { callInDocument } from '../../../steps/page.js';
-import type { LocatorMatches } from './search.js';
+import type { LocatorMatches } from '../../../steps/in-page/types.js';
+import { callInDocument, inPage } from '../../../steps/page.js';
 
 const CHECK_MS = 5000;
 
@@ -23,21 +23,9 @@ export async function ancestryOf(
   return json ? (JSON.parse(json) as Ancestry) : undefined;
 }
 
-/** It is sent to the page as text, so it can use nothing else of this module. */
-function reachInPage(found: Element[], { key, place }: SurveyedElement): LocatorMatches {
-  const successor = (Reflect.get(globalThis, Symbol.for(key)) as Element[] | undefined)?.[place];
-  const ancestors = new Set<Node>();
-  for (let at = successor?.parentNode; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) ancestors.add(at);
-  return {
-    count: found.length,
-    shown: found.filter((element) => element.checkVisibility()).length,
-    place: successor ? found.indexOf(successor) : -1,
-    encloses: found.some((element) => ancestors.has(element)),
-    isUniform: found.every(({ localName }) => localName === successor?.localName),
-  };
-}
-
 /** Nothing for a locator that Playwright refuses. */
 export function reachOf(frame: Frame, make: () => Locator, kept: SurveyedElement): Promise<LocatorMatches | undefined> {
-  return askUnseen(frame.page(), CHECK_MS, () => make().evaluateAll(reachInPage, kept));
+  return askUnseen(frame.page(), CHECK_MS, () =>
+    make().evaluateAll(inPage<LocatorMatches>('matchesOf'), JSON.stringify([kept.key, kept.place])),
+  );
 }

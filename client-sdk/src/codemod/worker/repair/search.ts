@@ -1,5 +1,6 @@
 /** Walks a locator's chain from its first link, and repairs each stretch that no longer leads to the successor. */
 import { isDeepStrictEqual } from 'node:util';
+import type { LocatorMatches } from '../../../steps/in-page/types.js';
 import type { LocatorLink } from '../../repair-protocol.js';
 import type { Part, RepairContext, Variant } from './context.js';
 import { narrowingsOf } from './narrowing.js';
@@ -9,19 +10,6 @@ import { variantsOf } from './variants.js';
 const MAX_PROPOSALS = 3;
 const SELECTS = /^(getBy\w+|locator)$/;
 const ENTERS_FRAME = /^(frameLocator|contentFrame)$/;
-
-/** What a locator finds on the failing page. */
-export interface LocatorMatches {
-  count: number;
-  /** How many of those are shown. */
-  shown: number;
-  /** The successor's place among them, or -1. */
-  place: number;
-  /** One of them encloses the successor. */
-  encloses: boolean;
-  /** All have the successor's tag. */
-  isUniform: boolean;
-}
 
 export type Replaced = ReadonlyMap<LocatorLink, Variant>;
 

@@ -1,6 +1,6 @@
 /** Which texts of a locator may change, and how a new one is written. */
 import type { SeenElement } from '../../../in-page/elements/types.js';
-import { escapeRegExp } from '../../../util/text.js';
+import { escapeRegExp, overlap } from '../../../util/text.js';
 import type { LocatorArgument } from '../../repair-protocol.js';
 import type { Part, RepairContext } from './context.js';
 
@@ -18,9 +18,7 @@ export function wordsOf(text: string): string[] {
 
 /** From 0 to 1. */
 export function likeness(one: string, other: string): number {
-  const [words, others] = [new Set(wordsOf(one)), new Set(wordsOf(other))];
-  const shared = [...words].filter((word) => others.has(word)).length;
-  return shared && (2 * shared) / (words.size + others.size);
+  return overlap(new Set(wordsOf(one)), new Set(wordsOf(other)));
 }
 
 export function keepsFigures(old: string, next: string): boolean {
