@@ -88,7 +88,7 @@ test('routes, deciders and verdicts know nothing of each other', () => {
 });
 
 test("the client's root holds its entry points, and each folder imports only those before it", () => {
-  const folders = 'util in-page playwright masking run broker effects controls steps intent reporter codemod commands';
+  const folders = 'util playwright broker in-page masking run effects controls steps intent reporter codemod commands';
   const order = [...folders.split(' '), 'broker-cli.ts', 'cli.ts', 'client.ts', 'index.ts'];
   expect(readdirSync(join(ROOT, CLIENT)).sort()).toEqual(order.toSorted());
   expect(scriptImports().filter(([[user], [used]]) => order.indexOf(used) > order.indexOf(user))).toEqual([]);

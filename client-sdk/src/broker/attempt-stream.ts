@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { status, type ServiceError } from '@grpc/grpc-js';
-import { test } from '@playwright/test';
+import { runningTest } from '../playwright/test-clock.js';
 import { within } from '../util/time.js';
 import { namedUrl } from './address.js';
 import type { AttemptStream, BrokerClient } from './connection.js';
@@ -41,17 +41,9 @@ const isWorker = process.env.TEST_WORKER_INDEX !== undefined && process.send !==
 /** Read early, since an orphan gets another parent. */
 const runner = isWorker ? process.ppid : process.pid;
 
-function configFile(): string | undefined {
-  try {
-    return test.info().config.configFile;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Comes before a process's first use of `broker`. On a laptop it may start one. */
 export async function locateBroker(): Promise<void> {
-  if (!namedUrl()) found = await (finding ??= findBroker(configFile(), runner));
+  if (!namedUrl()) found = await (finding ??= findBroker(runningTest()?.config.configFile, runner));
 }
 
 function inUse(): BrokerLocation | undefined {

@@ -36,17 +36,13 @@ export function describeFailure(outcome: Outcome, url: string): string {
   const options = outcome.candidates
     .filter((candidate) => candidate.probability > 0)
     .map((candidate) => `${candidate.probability.toFixed(2)}  ${candidate.description}`);
+  const done = outcome.history.map((line, at) => `${at + 1}. ${line}`);
+  const warnings = outcome.warnings.filter((warning) => !outcome.reason.includes(warning));
   return [
     outcome.reason,
     ...section('Stuck at:', [`${outcome.part} (on ${url})`]),
-    ...section(
-      'Done so far:',
-      outcome.history.length > 0 ? outcome.history.map((line, at) => `${at + 1}. ${line}`) : ['nothing'],
-    ),
-    ...section(
-      'Warnings:',
-      outcome.warnings.filter((warning) => !outcome.reason.includes(warning)),
-    ),
+    ...section('Done so far:', done.length > 0 ? done : ['nothing']),
+    ...section('Warnings:', warnings),
     ...section('Departures from the route:', outcome.healed),
     ...section('Likeliest options at the last decision:', options),
   ].join('\n');

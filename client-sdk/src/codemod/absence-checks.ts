@@ -1,6 +1,6 @@
 /** Finds the absence checks that a patch would leave looking for something by a name that it no longer has. */
 import { isDeepStrictEqual } from 'node:util';
-import type { AbsenceCheck, Invocation, LocatorLink, Proposal, Relink, LocatorArgument } from './repair-protocol.js';
+import type { AbsenceCheck, Invocation, LocatorLink, Proposal, Relink, Argument } from './repair-protocol.js';
 import { compoundsOf } from './selector.js';
 
 export interface StaleCheck {
@@ -10,7 +10,7 @@ export interface StaleCheck {
 }
 
 /** Without the stacks of nested links, which differ between two spellings of one locator. */
-function bare(value: LocatorArgument): unknown {
+function bare(value: Argument): unknown {
   if (typeof value !== 'object' || value.kind === 'pattern') return value;
   if (value.kind === 'locator') return value.links.map(bareCall);
   return Object.fromEntries(Object.entries(value.entries).map(([key, held]) => [key, bare(held)]));
@@ -20,7 +20,7 @@ function bareCall({ method, args }: Invocation): unknown {
   return [method, args.map(bare)];
 }
 
-function nestedIn(value: LocatorArgument): LocatorLink[] {
+function nestedIn(value: Argument): LocatorLink[] {
   if (typeof value !== 'object' || value.kind === 'pattern') return [];
   return value.kind === 'locator' ? withNested(value.links) : Object.values(value.entries).flatMap(nestedIn);
 }
@@ -30,7 +30,7 @@ export function withNested(links: LocatorLink[]): LocatorLink[] {
   return links.flatMap((link) => [link, ...link.args.flatMap(nestedIn)]);
 }
 
-function textsIn(value: LocatorArgument): string[] {
+function textsIn(value: Argument): string[] {
   if (typeof value === 'string') return [value];
   if (typeof value !== 'object' || value.kind === 'locator') return [];
   if (value.kind === 'options') return Object.values(value.entries).flatMap(textsIn);

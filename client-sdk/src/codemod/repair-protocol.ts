@@ -9,18 +9,18 @@ export const REPAIR = '_decision-broker-repair';
 export const ABSENCE_CHECKS = '_decision-broker-absence-checks';
 
 /** An argument as the test passed it. */
-export type LocatorArgument =
+export type Argument =
   | string
   | number
   | boolean
   | { kind: 'pattern'; source: string; flags: string }
   | { kind: 'locator'; links: LocatorLink[] }
-  | { kind: 'options'; entries: Record<string, LocatorArgument> };
+  | { kind: 'options'; entries: Record<string, Argument> };
 
 export interface Invocation {
   /** Such as `getByRole`, `locator` or `filter`; or `click` for the selector of `page.click(selector)`. */
   method: string;
-  args: LocatorArgument[];
+  args: Argument[];
 }
 
 /** One call of the chain that makes a locator. */

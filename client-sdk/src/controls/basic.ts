@@ -14,23 +14,15 @@ export class Link extends Control {
   protected override readonly controlType: string = 'link';
 
   expectHref(href: string | RegExp, options?: WaitOptions): Promise<void> {
-    return this.narrate(
-      'toHaveHref',
-      () => expect(this.locator).toHaveAttribute('href', href, options),
-      href,
-      () => this.locator.getAttribute('href', QUICK_READ),
-    );
+    const body = (): Promise<void> => expect(this.locator).toHaveAttribute('href', href, options);
+    return this.narrate('toHaveHref', body, href, () => this.locator.getAttribute('href', QUICK_READ));
   }
 }
 
 class ValueControl extends Control {
   expectValue(value: string | RegExp, options?: WaitOptions): Promise<void> {
-    return this.narrate(
-      'toHaveValue',
-      () => expect(this.locator).toHaveValue(value, options),
-      value,
-      () => this.locator.inputValue(QUICK_READ),
-    );
+    const body = (): Promise<void> => expect(this.locator).toHaveValue(value, options);
+    return this.narrate('toHaveValue', body, value, () => this.locator.inputValue(QUICK_READ));
   }
 }
 
@@ -67,12 +59,8 @@ export class Checkbox extends Control {
   }
 
   expectChecked(checked = true, options?: WaitOptions): Promise<void> {
-    return this.narrate(
-      'toBeChecked',
-      () => expect(this.locator).toBeChecked({ ...options, checked }),
-      checked,
-      () => this.locator.isChecked(QUICK_READ),
-    );
+    const body = (): Promise<void> => expect(this.locator).toBeChecked({ ...options, checked });
+    return this.narrate('toBeChecked', body, checked, () => this.locator.isChecked(QUICK_READ));
   }
 }
 

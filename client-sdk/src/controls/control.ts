@@ -59,21 +59,13 @@ export class Control {
   }
 
   expectText(text: string | RegExp, options?: WaitOptions): Promise<void> {
-    return this.narrate(
-      'toHaveText',
-      () => expect(this.locator).toHaveText(text, options),
-      text,
-      () => this.locator.innerText(QUICK_READ),
-    );
+    const body = (): Promise<void> => expect(this.locator).toHaveText(text, options);
+    return this.narrate('toHaveText', body, text, () => this.locator.innerText(QUICK_READ));
   }
 
   expectContainsText(text: string | RegExp, options?: WaitOptions): Promise<void> {
-    return this.narrate(
-      'toContainText',
-      () => expect(this.locator).toContainText(text, options),
-      text,
-      () => this.locator.innerText(QUICK_READ),
-    );
+    const body = (): Promise<void> => expect(this.locator).toContainText(text, options);
+    return this.narrate('toContainText', body, text, () => this.locator.innerText(QUICK_READ));
   }
 
   protected narrate(

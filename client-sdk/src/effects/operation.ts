@@ -1,4 +1,5 @@
 /** What a request that may write is for: by its body where that tells, and as a last resort by its name. */
+import { orNothing } from '../util/errors.js';
 
 const MAX_NAME = 200;
 const GRAPHQL_NOISE = /"""[^]*?"""|"(?:[^"\\\n]|\\.)*"|#.*/g;
@@ -26,14 +27,6 @@ export interface Operation {
   /** Empty unless the body names one. */
   name: string;
   writes: boolean;
-}
-
-function parsed(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
 }
 
 /** What stands before each outermost selection of a GraphQL document. */
@@ -84,7 +77,8 @@ function pathWrites(path: string, isNavigation: boolean): boolean {
 /** In doubt, a request writes. So does a batch, if any of its calls does. */
 export function operationOf({ method, path, contentType, body, isNavigation }: Message): Operation {
   if (method !== 'POST') return { name: '', writes: true };
-  const messages = contentType.startsWith('application/graphql') ? [parsed(body) ?? { query: body }] : [parsed(body)];
+  const parsed: unknown = orNothing(() => JSON.parse(body));
+  const messages = [contentType.startsWith('application/graphql') ? (parsed ?? { query: body }) : parsed];
   const calls = messages.flat().map(callIn);
   if (!calls.some(Boolean)) return { name: '', writes: pathWrites(path.slice(-MAX_NAME), isNavigation) };
   const writing = calls.filter((call) => call?.writes ?? true);

@@ -1,19 +1,15 @@
 /** Notices what goes wrong in the app: refused requests, uncaught exceptions, and scripts that do not load. */
 import type { BrowserContext, Page, Request, WebError } from '@playwright/test';
-import { TroubleKind } from '../broker/gen/decision_broker/v1/page_pb.js';
+import { TroubleKind, type Trouble } from '../broker/gen/decision_broker/v1/page_pb.js';
+import type { Plain } from '../broker/plain.js';
 import { frameOf, isAppRequest } from './sites.js';
 
 /** Of each kind, so that a failing poll cannot crowd out an exception. */
 const MAX_OF_A_KIND = 8;
 const MAX_UNCLAIMED = 20;
 
-export interface PageError {
-  kind: TroubleKind;
-  /** Not masked yet. */
-  subject: string;
-  httpStatus: number;
-  earlier: boolean;
-}
+/** Not masked yet. */
+export type PageError = Plain<Trouble>;
 
 type Listener = (page: Page, error: PageError) => void;
 

@@ -1,14 +1,11 @@
 /** Whose a request is. */
 import type { Frame, Request } from '@playwright/test';
 import { getDomain } from 'tldts';
+import { orNothing } from '../util/errors.js';
 
+/** A popup's first request, and a service worker's, have no frame. */
 export function frameOf(request: Request): Frame | undefined {
-  try {
-    return request.frame();
-  } catch {
-    // A popup's first request, and a service worker's, have no frame.
-    return undefined;
-  }
+  return orNothing(() => request.frame());
 }
 
 /** By the public suffix list. An IP address, or a host such as `localhost`, is a site of its own. */

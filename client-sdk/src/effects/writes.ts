@@ -1,5 +1,7 @@
 /** Notes the requests by which each action asks the app to change something. It only listens, and bodies stay here. */
 import type { BrowserContext, Frame, Page, Request } from '@playwright/test';
+import type { Write as WireWrite } from '../broker/gen/decision_broker/v1/page_pb.js';
+import type { Plain } from '../broker/plain.js';
 import { operationOf } from './operation.js';
 import { PollingDetector, digest, type SeriesRequest } from './polling.js';
 import { frameOf, site, typeOf } from './sites.js';
@@ -12,14 +14,7 @@ const WRITING_TYPES = /^(document|xhr|fetch)$/;
 const READING_METHODS = /^(GET|HEAD|OPTIONS|QUERY|SEARCH|REPORT|PROPFIND)$/;
 
 /** Not masked yet. */
-export interface Write {
-  method: string;
-  path: string;
-  operation: string;
-  httpStatus: number;
-  lost: boolean;
-  repeats: boolean;
-}
+export type Write = Plain<WireWrite>;
 
 interface Sent {
   url: URL;

@@ -16,7 +16,6 @@ import {
   type Confinement,
   type LocalTarget,
   type ReadOptions,
-  type Reader,
   type DocumentReading,
   type ClickTarget,
   type Typing,
@@ -37,7 +36,7 @@ const GUARDED_EVENTS = [
   'beforeinput',
 ];
 
-class DocumentReader implements Reader {
+export class DocumentReader {
   private readonly watch = new Watch();
   private readonly roots = new Set<Document | ShadowRoot>([document]);
   private readonly typed = new WeakMap<Element, string>();
@@ -54,6 +53,7 @@ class DocumentReader implements Reader {
   private swallowing = false;
 
   readonly noteListeners = noteListeners;
+  /** CSS that finds the element, and perhaps others. */
   readonly selector = selectorOf;
 
   constructor() {
@@ -61,6 +61,7 @@ class DocumentReader implements Reader {
     for (const type of GUARDED_EVENTS) addEventListener(type, (event) => this.onEvent(event), true);
   }
 
+  /** A `DocumentReading` as JSON, which crosses to the worker far faster than an object does. */
   read({ testIdAttribute, attempt }: ReadOptions, confinement: Confinement): string {
     const onShadowRoot = (root: ShadowRoot): void => {
       this.roots.add(root);
@@ -107,21 +108,25 @@ class DocumentReader implements Reader {
     return this.entries[index]?.element ?? null;
   }
 
+  /** The indices of the nodes that may stand for the element, the nearest first. */
   nodesFor(element: Element): number[] {
     return nodesFor(element, this.entries);
   }
 
+  /** Starts a new record of page events. */
   begin(): void {
     this.watch.begin();
     [this.filled, this.used] = [[], undefined];
   }
 
+  /** Like `aim`, without the guard. */
   locate(target: LocalTarget): Element | null {
     const element = this.element(target.node);
     if (element && !element.isConnected) this.followRedraw(target);
     return this.watch.version === this.readAt || this.stillMeans(target) ? this.element(target.node) : null;
   }
 
+  /** The target's element if it still means what it meant when read. It is then guarded until the action lands. */
   aim(target: LocalTarget, typed: string): Element | null {
     this.begin();
     const [element, entry] = [this.locate(target), this.entries[target.node]];
@@ -134,6 +139,7 @@ class DocumentReader implements Reader {
     return element;
   }
 
+  /** Plans how to type the value into the field, and has the field read back from then on. */
   planTyping(field: Element, value: string): Typing {
     const { typing, fields } = planTyping(field, value);
     const name = this.typed.get(field) ?? '';
@@ -146,10 +152,12 @@ class DocumentReader implements Reader {
     return typing;
   }
 
+  /** One of the boxes of that plan. */
   box(at: number): Element | null {
     return this.filled[at] ?? null;
   }
 
+  /** The element that takes a click for the target at this index. */
   clickElement(index: number): Element | null {
     return this.findClickTarget(index)?.element ?? null;
   }
@@ -159,10 +167,12 @@ class DocumentReader implements Reader {
     return { manner, position };
   }
 
+  /** Resolves when the document changes, or after `ms`. */
   changed(ms: number): Promise<void> {
     return this.watch.version === this.readAt ? this.watch.changed(ms) : Promise.resolve();
   }
 
+  /** Scrolls by a screen, or until one of `texts` shows. False if they never did. */
   scroll(element: Element, direction: 1 | -1, texts: string[], ms: number): Promise<boolean> {
     return scroll(this.watch, element, direction, texts, ms);
   }

@@ -1,47 +1,13 @@
 /** What passes between the worker and the code that it runs in the page. Nothing here is masked yet. */
+import type { Node as WireNode } from '../broker/gen/decision_broker/v1/page_pb.js';
+import type { Plain } from '../broker/plain.js';
 
 export const READER_KEY = 'decision-broker.reader';
 
 /** The fields of the protocol's `Node`, and some that stay on the worker. */
-export interface RawNode {
+export interface RawNode extends Partial<Plain<WireNode>> {
   depth: number;
   role: string;
-  name?: string;
-  value?: string;
-  url?: string;
-  placeholder?: string;
-  testId?: string;
-  hint?: string;
-  inputType?: string;
-  popup?: string;
-  validationMessage?: string;
-  checked?: number;
-  expanded?: number;
-  selected?: boolean;
-  disabled?: boolean;
-  required?: boolean;
-  invalid?: boolean;
-  busy?: boolean;
-  focused?: boolean;
-  clickable?: boolean;
-  editable?: boolean;
-  hoverable?: boolean;
-  draggable?: boolean;
-  droppable?: boolean;
-  moreAbove?: boolean;
-  moreBelow?: boolean;
-  offMenu?: boolean;
-  restless?: boolean;
-  foreign?: boolean;
-  behindLabel?: boolean;
-  doubleClickable?: boolean;
-  rightClickable?: boolean;
-  watchesBlur?: boolean;
-  multiselectable?: boolean;
-  column?: string;
-  pieced?: boolean;
-  form?: number;
-  submission?: number;
   password?: boolean;
   /** The name of the input last typed into the field. */
   typed?: string;
@@ -113,31 +79,3 @@ export interface Confinement {
 }
 
 export type ListenerLookup = (target: Node) => Record<string, unknown[] | undefined>;
-
-export interface Reader {
-  /** A `DocumentReading` as JSON, which crosses to the worker far faster than an object does. */
-  read(options: ReadOptions, confinement: Confinement): string;
-  element(index: number): Element | null;
-  /** The indices of the nodes that may stand for the element, the nearest first. */
-  nodesFor(element: Element): number[];
-  /** Starts a new record of page events. */
-  begin(): void;
-  /** The target's element if it still means what it meant when read. It is then guarded until the action lands. */
-  aim(target: LocalTarget, typed: string): Element | null;
-  /** Like `aim`, without the guard. */
-  locate(target: LocalTarget): Element | null;
-  /** Plans how to type the value into the field, and has the field read back from then on. */
-  planTyping(field: Element, value: string): Typing;
-  /** CSS that finds the element, and perhaps others. */
-  selector(element: Element): string;
-  /** One of the boxes of that plan. */
-  box(at: number): Element | null;
-  /** The element that takes a click for the target at this index. */
-  clickElement(index: number): Element | null;
-  clickTarget(index: number): ClickTarget;
-  /** Resolves when the document changes, or after `ms`. */
-  changed(ms: number): Promise<void>;
-  /** Scrolls by a screen, or until one of `texts` shows. False if they never did. */
-  scroll(element: Element, direction: 1 | -1, texts: string[], ms: number): Promise<boolean>;
-  noteListeners(lookup: ListenerLookup): void;
-}

@@ -19,9 +19,9 @@ import { IntentError, outcomeName, describeFailure } from '../broker/intent-erro
 import { Masker, type Memory } from '../masking/masker.js';
 import { credentialsInAim, scrubAll } from '../masking/outgoing.js';
 import { learnFrom } from '../masking/sources/intents.js';
+import { offTheClock, timeLeft } from '../playwright/test-clock.js';
 import { TRACE, VALUES, seal } from '../run/attachments.js';
 import { currentRun, testOf } from '../run/identity.js';
-import { offTheClock, timeLeft } from '../run/test-clock.js';
 import { within } from '../util/time.js';
 import type { ActionListener } from './action-events.js';
 import type { Aim } from './aim.js';

@@ -1,5 +1,5 @@
 /** The `intent` function, as a fixture and on its own. */
-import { test as base, type Page, type TestInfo } from '@playwright/test';
+import { test as base, type Page } from '@playwright/test';
 import { Network } from '../effects/network.js';
 import { PageErrorWatch } from '../effects/page-errors.js';
 import { WriteWatch } from '../effects/writes.js';
@@ -7,7 +7,7 @@ import { learnFrom, watchContextOf } from '../masking/sources/intents.js';
 import { lookBeforeTyping } from '../masking/sources/shown.js';
 import { noteIntentValues } from '../masking/sources/typed.js';
 import { obstacleToIntents } from '../playwright/checks.js';
-import { noteStart } from '../run/test-clock.js';
+import { noteStart, runningTest } from '../playwright/test-clock.js';
 import { test as withSightings } from '../steps/fixtures.js';
 import { trial } from '../steps/trial-hooks.js';
 import { listenerForCaller } from './action-events.js';
@@ -23,14 +23,6 @@ export interface IntentFixtures {
   intent: Intent;
   /** Defaults for every `intent` call. */
   intentOptions: IntentOptions;
-}
-
-function runningTest(): TestInfo | undefined {
-  try {
-    return base.info();
-  } catch {
-    return undefined;
-  }
 }
 
 function bind(configured: ProjectSettings, defaults: IntentOptions): Intent {

@@ -8,8 +8,8 @@ import type { TestInfo } from '@playwright/test';
 import { broker, type Start } from '../broker/attempt-stream.js';
 import type { BrokerClient } from '../broker/connection.js';
 import { RouteService } from '../broker/gen/decision_broker/v1/route_pb.js';
+import { offTheClock } from '../playwright/test-clock.js';
 import { currentRun } from '../run/identity.js';
-import { offTheClock } from '../run/test-clock.js';
 import { trial } from '../steps/trial-hooks.js';
 
 const CONFIRM_MS = 5000;

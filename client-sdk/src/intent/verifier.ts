@@ -1,6 +1,8 @@
 /** Runs the test's own assertions, and keeps count of those that have held. */
 import { stripVTControlCharacters } from 'node:util';
 import type { TestInfo } from '@playwright/test';
+import type { PartVerification } from '../broker/gen/decision_broker/v1/page_pb.js';
+import type { Plain } from '../broker/plain.js';
 import type { Masker } from '../masking/masker.js';
 import { cut } from '../util/text.js';
 
@@ -9,11 +11,8 @@ const MAX_DETAIL = 4000;
 /** The index of a part, or the aim as a whole. */
 type Subject = number | 'aim';
 
-export interface Verified {
-  passed: boolean;
-  /** Masked. */
-  detail: string;
-}
+/** Its detail is masked. */
+export type Verified = Plain<PartVerification>;
 
 export class Verifier {
   private readonly results = new Map<Subject, Verified>();

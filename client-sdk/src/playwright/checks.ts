@@ -1,5 +1,6 @@
 /** Tries the private hooks that need no browser, on a stand-in for Playwright's connection. Nothing is sent. */
 import { chromium } from '@playwright/test';
+import { orNothing } from '../util/errors.js';
 import type { CallOptions } from './calls.js';
 import { hookMessage, sayOnce } from './notices.js';
 import { isSupported, unsupportedMessage } from './version.js';
@@ -39,13 +40,7 @@ function tryCall(internal: boolean): ProbeResult {
 
 function once(check: () => boolean): () => boolean {
   let holds: boolean | undefined;
-  return () => {
-    try {
-      return (holds ??= isSupported() && check());
-    } catch {
-      return (holds = false);
-    }
-  };
+  return () => (holds ??= orNothing(() => isSupported() && check()) ?? false);
 }
 
 /** A call inside `unreported` reaches no report or trace, where one outside it does. */

@@ -30,12 +30,8 @@ export function byAddress<T extends StepNode<T>>(roots: T[]): Map<string, T> {
     counts.set(place, earlier + 1);
     return [`${place}:${earlier}`, step];
   };
-  return new Map(
-    roots
-      .flatMap(descendants)
-      .filter(({ group }) => !group)
-      .map(addressed),
-  );
+  const reported = roots.flatMap(descendants).filter(({ group }) => !group);
+  return new Map(reported.map(addressed));
 }
 
 /** Of the innermost reported step that holds the call. */

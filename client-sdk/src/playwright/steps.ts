@@ -145,12 +145,6 @@ function quotesOf(failure: unknown): string[] {
   return (log.length > 0 ? log : [message]).map((line) => line.trim()).filter(Boolean);
 }
 
-/** Older versions of Playwright answer a failed assertion, where newer ones throw. */
-function isRefusal({ method, params }: Call, answer: unknown): boolean {
-  const { matches, errorMessage } = (answer ?? {}) as { matches?: boolean; errorMessage?: string };
-  return method === 'expect' ? matches === Boolean(params.isNot) : method === 'expectScreenshot' && !!errorMessage;
-}
-
 async function intercept(call: Call, send: () => Promise<unknown>): Promise<unknown> {
   const held = tell((listener) => listener.onCall?.(call));
   if (held) await held;
@@ -158,13 +152,11 @@ async function intercept(call: Call, send: () => Promise<unknown>): Promise<unkn
   if (steps.length === 0) return send();
   const begun = tell((listener) => steps.map((step) => listener.onBegin?.(step)));
   if (begun) await begun;
-  const fail = (failure: unknown): Wait =>
-    tell((listener) => steps.map((step) => listener.onFailed?.(step, quotesOf(failure), failure)));
   const answer = await send().catch(async (error: unknown) => {
-    await fail(error);
+    await tell((listener) => steps.map((step) => listener.onFailed?.(step, quotesOf(error), error)));
     throw error;
   });
-  await (isRefusal(call, answer) ? fail(answer) : tell((listener) => steps.map((step) => listener.onPassed?.(step))));
+  await tell((listener) => steps.map((step) => listener.onPassed?.(step)));
   return answer;
 }
 

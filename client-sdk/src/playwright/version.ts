@@ -1,4 +1,5 @@
 /** Which Playwright runs us, and whether we support it. Nothing here loads Playwright. */
+import { orNothing } from '../util/errors.js';
 
 /** The same as the peer dependency in package.json. */
 export const OLDEST_SUPPORTED = '1.63.0';
@@ -7,12 +8,8 @@ const UPGRADES: Record<string, string> = { pnpm: 'pnpm add -D', yarn: 'yarn add 
 
 /** Of the `@playwright/test` that this package imports. Empty if there is none. */
 export function installedVersion(): string {
-  try {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- the peer is optional
-    return (require('@playwright/test/package.json') as { version: string }).version;
-  } catch {
-    return '';
-  }
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the peer is optional
+  return orNothing(() => (require('@playwright/test/package.json') as { version: string }).version) ?? '';
 }
 
 export function isSupported(version = installedVersion()): boolean {

@@ -1,5 +1,6 @@
 /** Finds the change that a failure is to be joined with. `tests/cases/git.json` runs against this and the command. */
 import { posix } from 'node:path';
+import type { Change as WireChange } from '../broker/gen/decision_broker/v1/verdict_pb.js';
 import { pullRequest } from '../run/ci.js';
 import { readGit, runGit } from '../run/git.js';
 import { currentRun } from '../run/identity.js';
@@ -23,6 +24,7 @@ const DIFF = [
   '--dst-prefix=b/',
   '--unified=200',
 ];
+const LOG = ['log', '--format=%B', '--no-merges', '--max-count=50'];
 const MAX_SEARCH_BYTES = 4 << 20;
 const MAX_TERMS = 100;
 const GREP = ['grep', '--no-color', '--no-column', '--full-name', '--null', '--line-number', '-I'];
@@ -30,18 +32,10 @@ const IMPORT = `(from|import|require)[ (]*['"][.@~#$][^'"]*['"]`;
 const SCRIPTS = [':/*.[jt]s', ':/*.[cm][jt]s', ':/*.[jt]sx', ':/*.vue', ':/*.svelte'];
 const SOURCES = [':/', ':/!*.min.*', ':/!*.map', ':/!*.svg', ':/!*CHANGELOG.md', ':/!*[.-]lock*'];
 
-export interface Change {
-  diff: string;
-  description: string;
-  baseCommit: string;
-}
+export type Change = Pick<WireChange, 'diff' | 'description' | 'baseCommit'>;
 
 /** What the working tree adds to a change. */
-export interface Tree {
-  mentions: string;
-  imports: string;
-  testFiles: string[];
-}
+export type Tree = Pick<WireChange, 'mentions' | 'imports' | 'testFiles'>;
 
 export interface SearchedStep {
   selector?: string;
@@ -98,15 +92,7 @@ export class Repository {
         `cannot read the change since ${commit.slice(0, 12)}: it is over 32 MiB, or the clone is shallow (check out with \`fetch-depth: 0\`)`,
       );
     const { title, body } = pullRequest();
-    const messages = this.git(
-      'log',
-      '--format=%B',
-      '--no-merges',
-      '--max-count=50',
-      '--end-of-options',
-      `${commit}..HEAD`,
-      '--',
-    );
+    const messages = this.git(...LOG, '--end-of-options', `${commit}..HEAD`, '--');
     return { diff, description: [title, body, messages].filter(Boolean).join('\n'), baseCommit: commit };
   }
 

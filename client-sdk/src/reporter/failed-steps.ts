@@ -59,10 +59,7 @@ export function maskSight({ sighting, failingPage }: StepEvidence, mask: (text: 
     known.set(text, masked);
     return masked;
   };
-  return {
-    sighting: sighting && mapTexts(sighting, once),
-    failingPage: failingPage && mapTexts(failingPage, once),
-  };
+  return { sighting: sighting && mapTexts(sighting, once), failingPage: failingPage && mapTexts(failingPage, once) };
 }
 
 export function textsOfSight(sight: StepEvidence): string[] {

@@ -74,11 +74,8 @@ export async function comment(markdown: string, results: JobResult[], { shard, p
   const { GITHUB_WORKFLOW = '', GITHUB_RUN_ID } = process.env;
   const run = currentRun();
   const names = projects.map((project) => project.name);
-  const matrixJob = matrixJobOf(
-    { job: [GITHUB_WORKFLOW, run.job], id: GITHUB_RUN_ID || run.id, try: run.try },
-    results,
-    names,
-  );
+  const job = { job: [GITHUB_WORKFLOW, run.job], id: GITHUB_RUN_ID || run.id, try: run.try };
+  const matrixJob = matrixJobOf(job, results, names);
   const marker = `<!-- decision-broker verdicts${shard ? ` ${shard.current}` : ''} -->`;
   const stamp = written(matrixJob.stamp);
   const body = `${marker}\n${stamp}\n${markdown}${signature(results)}`;

@@ -167,12 +167,8 @@ export default class VerdictReporter implements Reporter {
       const errors = outside.map((own) => ({ record: forBroker(own), result: toResult(own, { failed: true }) }));
       const all = [...errors, ...tests];
       const markdown = await this.judge(all, config, folder).catch(warn);
-      await this.publish(
-        markdown || undefined,
-        all.map(({ result }) => result),
-        config,
-        folder,
-      );
+      const results = all.map(({ result }) => result);
+      await this.publish(markdown || undefined, results, config, folder);
     } catch (error) {
       warn(error);
     }
@@ -247,17 +243,12 @@ export default class VerdictReporter implements Reporter {
       const run = { ...currentRun(), commit: repository.commit };
       const { current: shard, total: shards } = config.shard ?? { current: 1, total: 1 };
       const report = { run, head: repository.head ?? currentRun().commit, shard, shards };
-      const lastGreen = await recordResults(
-        client,
-        report,
-        records.map(({ record }) => record),
+      const results = records.map(({ record }) => record);
+      const lastGreen = await recordResults(client, report, results);
+      const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository).map(
+        maskChange,
       );
-      const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository);
-      const { text, markdown, json, url } = await judgeFailures(
-        client,
-        { run, changes: changes.map(maskChange) },
-        judged,
-      );
+      const { text, markdown, json, url } = await judgeFailures(client, { run, changes }, judged);
 
       writeFileSync(join(folder, 'verdicts.json'), json);
       if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${url}\n`);

@@ -1,5 +1,6 @@
 /** Which comment a job of a matrix may overwrite. Each comment keeps a stamp of the report that wrote it. */
 import { createHash } from 'node:crypto';
+import { orNothing } from '../util/errors.js';
 import type { TestRecord } from './record.js';
 
 const MAX_LISTED = 100;
@@ -64,12 +65,9 @@ export function written(stamp: Stamp): string {
 
 /** Nothing if the comment has none that can be read. */
 export function stampIn(comment: string): Stamp | undefined {
-  try {
-    const stamp = JSON.parse(Buffer.from(STAMP.exec(comment)?.[1] ?? '', 'base64url').toString()) as Stamp;
-    return Array.isArray(stamp.projects) && Array.isArray(stamp.tests) ? stamp : undefined;
-  } catch {
-    return undefined;
-  }
+  const json = Buffer.from(STAMP.exec(comment)?.[1] ?? '', 'base64url').toString();
+  const stamp = orNothing(() => JSON.parse(json) as Stamp | null);
+  return Array.isArray(stamp?.projects) && Array.isArray(stamp.tests) ? stamp : undefined;
 }
 
 /** GitHub's run ids grow. Where ids are not numbers, what reports later is taken for newer. */

@@ -8,6 +8,7 @@ import {
   type JudgeResponse,
   type RecordResultsRequestSchema,
 } from '../broker/gen/decision_broker/v1/verdict_pb.js';
+import { groupsOf } from '../util/groups.js';
 import type { WireRecord } from './record.js';
 
 /** The broker's ten minutes for the parts, and the time that its models may take after them. */
@@ -89,15 +90,11 @@ export async function recordResults(
   const tests = records.filter((record) => !record.phase);
   // Failures go first, so that a run that is reported only in part is red. A test's repeats go together, or the
   // broker would take them for jobs of a matrix.
-  const repeats = new Map<string, WireRecord[]>();
-  for (const record of [...tests.filter((test) => test.failed), ...tests.filter((test) => !test.failed)]) {
-    const known = repeats.get(keyOf(record)) ?? [];
-    known.push(resultOf(record));
-    repeats.set(keyOf(record), known);
-  }
+  const ordered = [...tests.filter((test) => test.failed), ...tests.filter((test) => !test.failed)];
+  const repeats = groupsOf(ordered.map(resultOf), keyOf);
 
   const commits = new Map<string, string>();
-  const [first = [], ...later] = inParts(repeats.values(), (results) => results.filter((one) => one.failed).length);
+  const [first = [], ...later] = inParts(repeats, (results) => results.filter((one) => one.failed).length);
   for (const part of [first, ...later]) {
     const results = [...outside, ...part.flat()];
     const { lastGreen } = await client.call(VerdictService.method.recordResults, { ...report, tests: results });

@@ -1,5 +1,6 @@
 /** Which shards a merge lacks, and what a shard may say by itself. */
 import type { FullConfig, TestError } from '@playwright/test/reporter';
+import { groupsOf } from '../util/groups.js';
 
 export type BlobConfig = Pick<FullConfig, 'shard' | 'tags'>;
 
@@ -7,24 +8,18 @@ const MAX_NAMED = 20;
 const MAX_SHARDS = 10_000;
 
 /** Matrix jobs that are merged together repeat the shards' numbers, so each must come as often as the commonest. */
-function absentOf(present: number[], total: number): number[] {
+function absentOf(present: { current: number }[], total: number): number[] {
   const all = Array.from({ length: Math.min(total, MAX_SHARDS) }, (_, at) => at + 1);
-  const counts = all.map((shard) => present.filter((other) => other === shard).length);
+  const counts = all.map((shard) => present.filter(({ current }) => current === shard).length);
   const matrixJobs = Math.max(...counts);
   return all.filter((_, at) => counts[at] !== matrixJobs);
 }
 
 export function missingShards(blobs: BlobConfig[]): TestError[] {
-  const matrixJobs = new Map<string, { total: number; present: number[] }>();
-  for (const { shard, tags } of blobs) {
-    if (!shard) continue;
-    const key = JSON.stringify([shard.total, tags]);
-    const matrixJob = matrixJobs.get(key) ?? { total: shard.total, present: [] };
-    matrixJob.present.push(shard.current);
-    matrixJobs.set(key, matrixJob);
-  }
-  return [...matrixJobs.values()].flatMap(({ total, present }) => {
-    const absent = absentOf(present, total);
+  const sharded = blobs.flatMap(({ shard, tags }) => (shard ? [{ ...shard, tags }] : []));
+  return groupsOf(sharded, ({ total, tags }) => JSON.stringify([total, tags])).flatMap((shards) => {
+    const [{ total }] = shards;
+    const absent = absentOf(shards, total);
     if (absent.length === 0) return [];
     const named = absent.slice(0, MAX_NAMED).join(', ') + (absent.length > MAX_NAMED ? ' and more' : '');
     const subject = absent.length === 1 ? `shard ${named} of ${total} is` : `shards ${named} of ${total} are`;

@@ -110,13 +110,7 @@ interface Trace {
 
 function ownStep(step: TestStep): Omit<StepRecord, 'status' | 'timestamp'> | undefined {
   const control = attached<ControlStep>(step, CONTROL_STEP);
-  if (control)
-    return {
-      ...control,
-      detail: descendants(step)
-        .map(typedIn)
-        .find((found) => found !== undefined),
-    };
+  if (control) return { ...control, detail: descendants(step).flatMap((inner) => typedIn(inner) ?? [])[0] };
   const trace = step.category === 'test.step' ? attached<Trace>(step, TRACE) : undefined;
   if (!trace) return plainStep(step);
   const { kind = '', reason, healed, missing } = trace.outcome ?? {};
@@ -231,16 +225,9 @@ export function stepsOf(result: TestResult, rootDir: string): StepRecord[] {
   const [steps, named] = [[...records.values()], namedByWorker(records, result)];
   const stepless = blame(steps, named, result);
   for (const step of steps) locate(step, locatorIn(step.error ?? ''));
-  for (const [
-    step,
-    {
-      step: { locator },
-      sighting,
-      failingPage,
-    },
-  ] of named) {
+  for (const [step, { step: attached, sighting, failingPage }] of named) {
     if (step.status !== 'failed') continue;
-    locate(step, locator);
+    locate(step, attached.locator);
     Object.assign(step, { sighting, failingPage });
   }
   // Alone, the test's own error says as much. After a soft assertion it would go unjudged.

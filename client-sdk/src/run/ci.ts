@@ -1,5 +1,5 @@
 /** What the CI says of a run. `env-ci` would not load from CommonJS, and knows neither tries nor merge queues. */
-import { readFileSync } from 'node:fs';
+import { readJson } from '../util/errors.js';
 
 const MERGE_QUEUE = /^gh-readonly-queue\/(.+)\/pr-\d+-[\da-f]+$/;
 /** As in "e2e 2/4", "e2e (shard 2 of 4)" and "e2e-shard-2". */
@@ -38,13 +38,8 @@ function shortName(ref: string | undefined): string | undefined {
 }
 
 function gitHubEvent(): GitHubEvent {
-  const path = first('GITHUB_EVENT_PATH');
-  try {
-    return (path && (JSON.parse(readFileSync(path, 'utf8')) as GitHubEvent | null)) || {};
-  } catch {
-    // A container may get the variable without the file.
-    return {};
-  }
+  // A container may get the variable without the file.
+  return readJson(first('GITHUB_EVENT_PATH') ?? '') ?? {};
 }
 
 export function pullRequest(): PullRequest {

@@ -1,19 +1,15 @@
 /** Which test and which CI run an attempt belongs to. */
 import { hostname } from 'node:os';
 import type { TestInfo } from '@playwright/test';
+import type { Test } from '../broker/gen/decision_broker/v1/attempt_pb.js';
+import type { Plain } from '../broker/plain.js';
 import { maskedTitle } from '../masking/titles.js';
 import { ciRun } from './ci.js';
 import { readGit } from './git.js';
 import { masksIn } from './reporter-options.js';
 import { inSuite } from './suite-path.js';
 
-export interface TestName {
-  title: string;
-  file: string;
-  playwrightProject: string;
-  line?: number;
-  retry?: number;
-}
+export type TestName = Pick<Test, 'title' | 'file' | 'playwrightProject'> & Partial<Plain<Test>>;
 
 export type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit' | 'job', string> & { try: number };
 

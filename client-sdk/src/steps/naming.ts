@@ -1,15 +1,17 @@
 /** Gives steps the identity by which the broker finds them again. */
 import { createHash } from 'node:crypto';
 import type { ScriptedStep } from '../broker/gen/decision_broker/v1/sighting_pb.js';
+import type { Plain } from '../broker/plain.js';
 import type { Mask } from '../masking/sightings.js';
 import type { Location } from '../playwright/calls.js';
 import { DESCRIPTIONS } from '../playwright/names.js';
 import { readUnedited } from '../playwright/overlay.js';
 import type { Step } from '../playwright/steps.js';
 import { inSuite } from '../run/suite-path.js';
+import { orNothing } from '../util/errors.js';
 import { cut } from '../util/text.js';
 
-export type StepName = Omit<ScriptedStep, '$typeName' | '$unknown'>;
+export type StepName = Plain<ScriptedStep>;
 
 const MAX_FILES = 200;
 const MAX_LOCATOR = 1000;
@@ -18,18 +20,10 @@ const sources = new Map<string, string[]>();
 const spelled = new WeakMap<Step, Pick<StepName, 'locator' | 'file' | 'line' | 'statement'>>();
 
 /** A step's sighting is found by a hash of its line as it was before a trial's edits. */
-function linesOf(file: string): string[] {
-  try {
-    return readUnedited(file).split('\n');
-  } catch {
-    // A bundled helper's source map may name a file that is not there.
-    return [];
-  }
-}
-
 export function statementAt({ file, line }: Location, root: string): string {
   if (sources.size >= MAX_FILES) sources.clear();
-  const lines = sources.get(file) ?? linesOf(file);
+  // A bundled helper's source map may name a file that is not there.
+  const lines = sources.get(file) ?? orNothing(() => readUnedited(file).split('\n')) ?? [];
   sources.set(file, lines);
   const text = lines[line - 1]?.trim() ?? line;
   return createHash('sha256')

@@ -1,5 +1,5 @@
 /** Tells the reporter what only the worker knows, for the masking of a test's record. */
-import { test, type TestInfo } from '@playwright/test';
+import type { TestInfo } from '@playwright/test';
 import { credentials } from '../masking/credentials.js';
 import { echoesOfTyped } from '../masking/records.js';
 import { formsOf, maskOfSecrets } from '../masking/sightings.js';
@@ -8,6 +8,7 @@ import { passwordsSoFar } from '../masking/sources/passwords.js';
 import { shownTexts, wasShownBefore } from '../masking/sources/shown.js';
 import { takeRecentlyTyped, typedSoFar } from '../masking/sources/typed.js';
 import { HIDDEN } from '../masking/spans.js';
+import { runningTest } from '../playwright/test-clock.js';
 import { CREDENTIALS, SHOWN_BEFORE, seal } from '../run/attachments.js';
 
 /** A shorter secret is masked only where it stands alone. */
@@ -28,15 +29,12 @@ function sealed(values: string[], areSecret: boolean): { contentType: string; bo
 
 /** A worker's own sign-in may fail the test before any fixture of ours is set up, so what it meets is told at once. */
 function tellEarly(): void {
-  if (isExpected) return;
+  const info = runningTest();
+  if (isExpected || !info) return;
   const fresh = credentialsFor(true, []).filter((value) => !toldEarly.has(value));
-  try {
-    // Unlike `attach`, this makes no step.
-    if (fresh.length > 0) test.info().attachments.push({ name: CREDENTIALS, ...sealed(fresh, true) });
-    for (const value of fresh) toldEarly.add(value);
-  } catch {
-    // No test is running.
-  }
+  // Unlike `attach`, this makes no step.
+  if (fresh.length > 0) info.attachments.push({ name: CREDENTIALS, ...sealed(fresh, true) });
+  for (const value of fresh) toldEarly.add(value);
 }
 
 /** When the worker starts. */

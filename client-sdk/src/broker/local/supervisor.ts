@@ -7,6 +7,7 @@ import { randomBytes } from 'node:crypto';
 import { createWriteStream, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orNothing } from '../../util/errors.js';
 import { cut } from '../../util/text.js';
 import { within } from '../../util/time.js';
 import { LOG_FILE, STORE_FILE } from './home.js';
@@ -38,12 +39,8 @@ let brokerEnded: Promise<unknown> = Promise.resolve();
 
 /** `undefined` for a line that is not the log's, such as the error with which the broker gives up. */
 function fieldsOf(line: string): { grpc?: string; http?: string } | undefined {
-  try {
-    const entry = JSON.parse(line) as { fields?: object };
-    return entry.fields ?? (entry as object);
-  } catch {
-    return undefined;
-  }
+  const entry = orNothing(() => JSON.parse(line) as { fields?: object } | null);
+  return entry?.fields ?? (entry as object | null) ?? undefined;
 }
 
 function launch(): Promise<Listening | Failed> {
@@ -84,11 +81,8 @@ async function runEnded(): Promise<void> {
 async function stop(): Promise<void> {
   isEnding = true;
   process.kill(-process.pid, 'SIGTERM');
-  const hasDrained = await within(
-    DRAIN_MS,
-    brokerEnded.then(() => true),
-  );
-  if (!hasDrained) process.kill(-process.pid, 'SIGKILL');
+  const drained = brokerEnded.then(() => true);
+  if (!(await within(DRAIN_MS, drained))) process.kill(-process.pid, 'SIGKILL');
 }
 
 async function supervise(): Promise<void> {

@@ -1,25 +1,25 @@
 /** Gives a call other arguments, and keeps as much of how they are written as it can. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { Invocation, LocatorLink, LocatorArgument } from '../repair-protocol.js';
+import type { Invocation, LocatorLink, Argument } from '../repair-protocol.js';
 import type { Splice } from './edits.js';
 import { isPrintable, printEntry, printValue } from './print.js';
-import { computedAt, isConstant, rewriteArgument, together, type SplicesOrRefusal, type Task } from './rewrite.js';
+import { computedAt, isConstant, rewriteArgument, together, type Splicing, type Task } from './rewrite.js';
 import { scriptOf } from './script.js';
 import { breaksIn, insertAt, quoteAt, spliceAt } from './splices.js';
 import { child, children, keyOf, rangeOf, sourceOf } from './syntax.js';
 import { isSame } from './texts.js';
 
-export function rewriteArguments(task: Task, link: LocatorLink, { method, args }: Invocation): SplicesOrRefusal {
+export function rewriteArguments(task: Task, link: LocatorLink, { method, args }: Invocation): Splicing {
   const { call } = task;
   const written = children(call, 'arguments');
-  const isAlike = (before: LocatorArgument, at: number): boolean =>
+  const isAlike = (before: Argument, at: number): boolean =>
     args[at] !== undefined && isOptions(before) === isOptions(args[at]);
   if (method !== link.method || !link.args.every(isAlike)) return replaceArguments(task, link, args);
 
   const changed = link.args.map((before, at) => {
     const argument = written[at];
-    return argument ? rewriteValue(task, argument, before, args[at] as LocatorArgument) : computedAt(task.suite, call);
+    return argument ? rewriteValue(task, argument, before, args[at] as Argument) : computedAt(task.suite, call);
   });
   const added = args.slice(link.args.length);
   if (added.length === 0) return together(changed);
@@ -37,14 +37,14 @@ function endOf(path: NodePath): number {
 }
 
 /** For another method. A text that is worked out keeps its expression, so it must be among the new arguments. */
-function replaceArguments(task: Task, link: LocatorLink, args: LocatorArgument[]): SplicesOrRefusal {
+function replaceArguments(task: Task, link: LocatorLink, args: Argument[]): Splicing {
   const { suite, call } = task;
   const written = children(call, 'arguments');
   const replaced = written.slice(0, link.args.length);
   const [first, last] = [replaced[0], replaced.at(-1)];
   if (!first || !last || !args.every(isPrintable)) return computedAt(suite, call);
 
-  const leaves = replaced.flatMap((path, at) => leavesOf(path, link.args[at] as LocatorArgument));
+  const leaves = replaced.flatMap((path, at) => leavesOf(path, link.args[at] as Argument));
   const wanted = args.flatMap((value) => (isOptions(value) ? Object.values(value.entries) : [value]));
   const lost = leaves.find(
     ({ path, value }) => !wanted.some((each) => isSame(each, value)) && !isConstant(suite, path, value),
@@ -52,7 +52,7 @@ function replaceArguments(task: Task, link: LocatorLink, args: LocatorArgument[]
   if (lost) return computedAt(suite, lost.path);
 
   const quote = quoteAt(call);
-  const print = (value: LocatorArgument): string => {
+  const print = (value: Argument): string => {
     const kept = leaves.find((leaf) => isSame(leaf.value, value) && !breaksIn(call, rangeOf(leaf.path)));
     if (kept) return sourceOf(kept.path);
     if (!isOptions(value)) return printValue(value, quote);
@@ -68,26 +68,21 @@ function replaceArguments(task: Task, link: LocatorLink, args: LocatorArgument[]
   return [spliceAt(call, range, args.map(print).join(', ') + breaksIn(call, range))];
 }
 
-export function isOptions(value: LocatorArgument | undefined): value is Extract<LocatorArgument, { kind: 'options' }> {
+export function isOptions(value: Argument | undefined): value is Extract<Argument, { kind: 'options' }> {
   return typeof value === 'object' && value.kind === 'options';
 }
 
-export function leavesOf(path: NodePath, value: LocatorArgument): { path: NodePath; value: LocatorArgument }[] {
+export function leavesOf(path: NodePath, value: Argument): { path: NodePath; value: Argument }[] {
   const properties = t.isObjectExpression(path.node) ? children(path, 'properties') : undefined;
   if (!isOptions(value) || !properties?.every((each) => each.isObjectProperty())) return [{ path, value }];
   return properties.map((each) => ({
     path: child(each, 'value'),
-    value: value.entries[String(keyOf(each))] as LocatorArgument,
+    value: value.entries[String(keyOf(each))] as Argument,
   }));
 }
 
-export function rewriteValue(
-  task: Task,
-  argument: NodePath,
-  before: LocatorArgument,
-  after: LocatorArgument,
-): SplicesOrRefusal {
-  const change = (keys: string[], from: LocatorArgument, to: LocatorArgument): SplicesOrRefusal => {
+export function rewriteValue(task: Task, argument: NodePath, before: Argument, after: Argument): Splicing {
+  const change = (keys: string[], from: Argument, to: Argument): Splicing => {
     if (isSame(from, to)) return [];
     return isPrintable(to)
       ? rewriteArgument(task, argument, keys, { before: from, after: to })
@@ -116,7 +111,7 @@ function addOptions(options: NodePath, entries: string): Splice[] {
   return [last ? insertAt(options, rangeOf(last).end, `, ${entries}`) : insertAt(options, start + 1, ` ${entries} `)];
 }
 
-function removeOption(task: Task, options: NodePath, key: string, value: LocatorArgument): SplicesOrRefusal {
+function removeOption(task: Task, options: NodePath, key: string, value: Argument): Splicing {
   const properties = t.isObjectExpression(options.node) ? children(options, 'properties') : [];
   const at = properties.findIndex((each) => each.isObjectProperty() && keyOf(each) === key);
   const [previous, property, next] = [properties[at - 1], properties[at], properties[at + 1]];

@@ -16,17 +16,13 @@ export interface Range {
 export interface Splice extends Range {
   file: string;
   text: string;
-  /** The calls that the text reaches. */
-  reaches: SourceLine[];
 }
 
-/** Its range and lines are those of the file as it was first read. */
+/** Its range and line are those of the file as it was first read. */
 export interface Edit extends SourceLine, Range {
   /** Equal for equal edits, whichever test they were made for. */
   id: string;
   text: string;
-  /** The edited lines, and those of each locator's call that the edited text reaches. */
-  places: SourceLine[];
 }
 
 /** What ends a line for JavaScript, and so for a stack. */
@@ -43,14 +39,6 @@ export function offsetAt(text: string, line: number, column: number): number {
 export function positionAt(text: string, offset: number): { line: number; column: number } {
   const starts = lineStarts(text).filter((start) => start <= offset);
   return { line: starts.length, column: offset - (starts.at(-1) ?? 0) + 1 };
-}
-
-export function linesBetween(file: string, first: number, last: number): SourceLine[] {
-  return Array.from({ length: last - first + 1 }, (_, at) => ({ file, line: first + at }));
-}
-
-export function distinctPlaces(places: SourceLine[]): SourceLine[] {
-  return [...new Map(places.map((place) => [`${place.line} ${place.file}`, place])).values()];
 }
 
 export function inOrder(edits: readonly Edit[]): Edit[] {
@@ -103,11 +91,10 @@ export function withSplice(original: string, edits: readonly Edit[], splice: Spl
   if (text === original.slice(start, end)) return others;
 
   const { line } = positionAt(original, start);
-  const lines = linesBetween(file, line, positionAt(original, end).line);
-  const places = distinctPlaces([...lines, ...absorbed.flatMap((edit) => edit.places), ...splice.reaches]);
+
   const id = createHash('sha256')
     .update(JSON.stringify([file, start, end, text]))
     .digest('hex')
     .slice(0, 16);
-  return inOrder([...others, { id, file, line, start, end, text, places }]);
+  return inOrder([...others, { id, file, line, start, end, text }]);
 }

@@ -3,20 +3,12 @@ import { statSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
+import { orNothing } from '../../util/errors.js';
 import { realPath, type SourceFiles } from './repository.js';
 
 /** It may find too much, which is harmless. Parsing every script of a large repository would take minutes. */
 const SPECIFIER = /\b(?:from|import|require)[\s(]*(['"`])([^'"`\n]+)\1/g;
 const ENDINGS = ['.js', '.ts', '.jsx', '.tsx', '.cjs', '.mjs', '.cts', '.mts', '.json'];
-
-/** A broken tsconfig.json, a missing package or an impossible path each mean that the import leads nowhere. */
-function orNothing<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
-}
 
 function fileAt(path: string): string | undefined {
   const typed = [path.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), path.replace(/\.js$/, '.tsx')];
@@ -33,7 +25,7 @@ export class Imports {
 
   constructor(private readonly repository: SourceFiles) {}
 
-  /** Nothing for a dependency. */
+  /** Nothing for a dependency, or where a broken tsconfig.json or a missing package leads nowhere. */
   resolve(from: string, specifier: string): string | undefined {
     const key = `${dirname(from)}\0${specifier}`;
     if (!this.resolved.has(key)) {

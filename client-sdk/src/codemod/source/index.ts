@@ -2,7 +2,7 @@
 import type { Location } from '../../playwright/calls.js';
 import type { Proposal } from '../repair-protocol.js';
 import * as arithmetic from './edits.js';
-import type { Edit, SourceLine, Range, Splice } from './edits.js';
+import type { Edit, SourceLine, Splice } from './edits.js';
 import { Imports } from './imports.js';
 import { diffOf, trialEnvironment, writeAll, type EditedFile, type Written } from './output.js';
 import { sharedPatchOf, type SharedPatch } from './patch.js';
@@ -10,7 +10,7 @@ import { isRefused, refuse, type Refused } from './refusal.js';
 import { relink, type TaskScope } from './relink.js';
 import { realPath, SourceFiles } from './repository.js';
 import { reword, type Rewording } from './reword.js';
-import { together, type SplicesOrRefusal } from './rewrite.js';
+import { together, type Splicing } from './rewrite.js';
 import { Suite } from './script.js';
 
 export type { Edit, SourceLine, Range } from './edits.js';
@@ -39,21 +39,13 @@ export class Sources {
 
   /** The proposal's stacks are in the source with these edits applied. Lines keep their numbers. */
   relink(proposal: Proposal): Edited | Refused {
-    const manner: TaskScope = { suite: this.suite(), purposes: ['locator'] };
-    return this.splice(together(proposal.map((each) => relink(manner, each))));
+    const scope: TaskScope = { suite: this.suite(), purposes: ['locator'] };
+    return this.splice(together(proposal.map((each) => relink(scope, each))));
   }
 
   /** `stack` is the step's, or just its site. */
   reword(rewording: Rewording, stack: Location[]): Edited | Refused {
     return this.splice(reword(this.suite(), rewording, stack));
-  }
-
-  /** `range` is in `textOf(file)`. */
-  replace(file: string, { start, end }: Range, text: string): Edited | Refused {
-    const real = realPath(file);
-    const isInside = Number.isInteger(start + end) && 0 <= start && start <= end && end <= this.textOf(real).length;
-    if (!isInside) return refuse('not-found', `${this.repository.pathOf(real)} has no text from ${start} to ${end}`);
-    return this.splice([{ file: real, start, end, text, reaches: [] }]);
   }
 
   /** Both must stem from one `open`. */
@@ -143,7 +135,7 @@ export class Sources {
   }
 
   /** Offsets are in `textOf(file)`. */
-  splice(outcome: SplicesOrRefusal): Edited | Refused {
+  splice(outcome: Splicing): Edited | Refused {
     if (isRefused(outcome)) return outcome;
     const distinct = new Map(
       outcome.map((each) => [JSON.stringify([each.file, each.start, each.end, each.text]), each]),
@@ -163,13 +155,9 @@ export class Sources {
       const { file } = splice;
       const refusal = this.repository.refusalOf(file);
       if (refusal) return refusal;
-      const reaches = splice.reaches.map((place) => ({
-        file: place.file,
-        line: this.original({ ...place, column: 1 }).line,
-      }));
       const own = edits.filter((edit) => edit.file === file);
       const others = edits.filter((edit) => edit.file !== file);
-      edits = [...others, ...arithmetic.withSplice(this.repository.roughTextOf(file), own, { ...splice, reaches })];
+      edits = [...others, ...arithmetic.withSplice(this.repository.roughTextOf(file), own, splice)];
     }
     return this.parsing(this.edited(edits));
   }

@@ -143,10 +143,8 @@ class OriginSearch {
     if (t.isTSEnumDeclaration(holder.node)) return among(children(holder, 'members'));
     if (!t.isClass(holder.node) || typeof key !== 'string') return undefined;
     const mentions = scriptOf(holder).names.get(key) ?? [];
-    const own = membersAmong(
-      mentions.filter((mention) => mention.isDescendant(holder)),
-      rest,
-    );
+    const inClass = mentions.filter((mention) => mention.isDescendant(holder));
+    const own = membersAmong(inClass, rest);
     if (own.length > 0) return own;
     return holder.node.superClass ? [{ path: child(holder, 'superClass'), keys }] : undefined;
   }

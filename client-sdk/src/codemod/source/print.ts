@@ -1,6 +1,7 @@
 /** Writes values as code. Whatever a text holds, it stays a text, on one line. */
 import { isValidIdentifier } from '@babel/types';
-import type { Invocation, LocatorArgument } from '../repair-protocol.js';
+import { orNothing } from '../../util/errors.js';
+import type { Invocation, Argument } from '../repair-protocol.js';
 
 export type Quote = "'" | '"' | '`';
 
@@ -33,7 +34,7 @@ export function printEntry(key: string, code: string): string {
 }
 
 /** The value must be printable. */
-export function printValue(value: LocatorArgument, quote: Quote): string {
+export function printValue(value: Argument, quote: Quote): string {
   if (typeof value === 'string') return quote + escapeText(value, quote) + quote;
   if (typeof value !== 'object') return String(value);
   if (value.kind === 'pattern') return printPattern(value.source, value.flags);
@@ -48,12 +49,8 @@ export function printCall({ method, args }: Invocation, quote: Quote): string {
 }
 
 /** A locator is not, since nothing says what the test calls its page. */
-export function isPrintable(value: LocatorArgument): boolean {
+export function isPrintable(value: Argument): boolean {
   if (typeof value !== 'object') return true;
   if (value.kind === 'options') return Object.values(value.entries).every(isPrintable);
-  try {
-    return value.kind === 'pattern' && printPattern(value.source, value.flags) !== '';
-  } catch {
-    return false;
-  }
+  return value.kind === 'pattern' && orNothing(() => printPattern(value.source, value.flags)) !== undefined;
 }

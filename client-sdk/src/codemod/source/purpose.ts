@@ -114,7 +114,6 @@ function purposeOf(suite: Suite, { path, keys }: Within, text: string): Purpose 
 
 export interface TextUse {
   path: NodePath;
-  call?: CallPath;
   purpose: Purpose;
 }
 
@@ -130,12 +129,12 @@ export function purposesOf(suite: Suite, value: NodePath, text: string, own: Cal
     .filter((end) => isOwn(end) || !isNarration(end))
     .map((end): TextUse => ({
       path: end.path,
-      call: callTaking(end.path),
+
       purpose: isOwn(end) ? 'locator' : purposeOf(suite, end, text),
     }));
 
   // A helper that makes locators serves assertions too, and the page has settled only this call of it.
   const others = findsByText(own, text) ? passes.filter((call) => !stack.includes(call)) : [];
   const asserted = others.filter((call) => isExpected(suite, call));
-  return [...uses, ...asserted.map((call): TextUse => ({ path: call, call, purpose: 'expected' }))];
+  return [...uses, ...asserted.map((call): TextUse => ({ path: call, purpose: 'expected' }))];
 }

@@ -2,13 +2,13 @@
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
 import type { Location } from '../../playwright/calls.js';
-import type { Invocation, LocatorLink, Relink, LocatorArgument } from '../repair-protocol.js';
+import type { Invocation, LocatorLink, Relink, Argument } from '../repair-protocol.js';
 import { isOptions, leavesOf, rewriteArguments, rewriteValue } from './arguments.js';
 import { isPrintable, printCall } from './print.js';
 import { absenceCheckOf } from './purpose.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
 import { realPath } from './repository.js';
-import { computedAt, isConstant, together, type SplicesOrRefusal, type Task } from './rewrite.js';
+import { computedAt, isConstant, together, type Splicing, type Task } from './rewrite.js';
 import type { Suite } from './script.js';
 import { breaksIn, insertAt, quoteAt, spliceAt } from './splices.js';
 import { calleeName, callsAt, child, children, isMember, rangeOf, sourceOf, type CallPath } from './syntax.js';
@@ -46,11 +46,11 @@ function makes(link: LocatorLink, call: CallPath): boolean {
   return isMember(child(call, 'callee')) && calleeName(call) === link.method;
 }
 
-export function relink(manner: TaskScope, { link, calls }: Relink): SplicesOrRefusal {
-  const { suite } = manner;
+export function relink(scope: TaskScope, { link, calls }: Relink): Splicing {
+  const { suite } = scope;
   const found = locate(suite, link.stack, (call) => makes(link, call));
   if (isRefused(found)) return found;
-  const task = { ...manner, ...found };
+  const task = { ...scope, ...found };
   if (calls.length === 0) return removeCall(task, link);
   const isCode = calls.every(({ method }) => t.isValidIdentifier(method, false));
   if (!isCode || children(task.call, 'arguments').some((each) => each.isSpreadElement()))
@@ -61,7 +61,7 @@ export function relink(manner: TaskScope, { link, calls }: Relink): SplicesOrRef
 }
 
 /** Only from a chain that is written in one piece, since a locator that is kept or returned may have other uses. */
-function removeCall({ suite, call }: Task, link: LocatorLink): SplicesOrRefusal {
+function removeCall({ suite, call }: Task, link: LocatorLink): Splicing {
   const before = link.isOfNamedControl ? undefined : child(call, 'callee.object');
   const written = children(call, 'arguments');
   const isInChain =
@@ -72,7 +72,7 @@ function removeCall({ suite, call }: Task, link: LocatorLink): SplicesOrRefusal 
   return [spliceAt(call, range, breaksIn(call, range))];
 }
 
-function isFixed(suite: Suite, argument: NodePath, value: LocatorArgument | undefined): boolean {
+function isFixed(suite: Suite, argument: NodePath, value: Argument | undefined): boolean {
   return value !== undefined && leavesOf(argument, value).every((leaf) => isConstant(suite, leaf.path, leaf.value));
 }
 
@@ -102,7 +102,7 @@ function printChain(task: Task, calls: Invocation[]): string[] | Refused {
 }
 
 /** `new Button(parent, 'test-id', name)`, whose test id may give way to a locator. */
-function relinkControl(task: Task, link: LocatorLink, calls: Invocation[]): SplicesOrRefusal {
+function relinkControl(task: Task, link: LocatorLink, calls: Invocation[]): Splicing {
   const [parent, target] = children(task.call, 'arguments');
   const [before] = link.args;
   const [after] = calls[0]?.args ?? [];
@@ -119,7 +119,7 @@ function relinkControl(task: Task, link: LocatorLink, calls: Invocation[]): Spli
   ];
 }
 
-function relinkCall(task: Task, link: LocatorLink, calls: Invocation[]): SplicesOrRefusal {
+function relinkCall(task: Task, link: LocatorLink, calls: Invocation[]): Splicing {
   const { call } = task;
   const name = child(call, 'callee.property');
   if (!t.isIdentifier(name.node)) return computedAt(task.suite, call);

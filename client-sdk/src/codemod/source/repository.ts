@@ -1,8 +1,10 @@
 /** The repository's files as they were first read, and which of them may be edited. */
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { readGit } from '../../run/git.js';
+import { inSuite } from '../../run/suite-path.js';
+import { orNothing } from '../../util/errors.js';
 import { refuse, type Refused } from './refusal.js';
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -15,27 +17,18 @@ const GENERATED_MARK =
   /@generated|do not (edit|modify)|\bauto(matically)?[- ]?generated\b|\b(file|code) (is |was |has been )?generated\b/i;
 const GENERATED_PATH = /(^|\/)(__generated__|generated|\.features-gen)\/|\.(generated|gen|min)\.\w+$/;
 
+/** A source map may name a file that is not there. */
 export function realPath(file: string): string {
-  try {
-    return realpathSync(file);
-  } catch {
-    // A source map may name a file that is not there.
-    return file;
-  }
+  return orNothing(() => realpathSync(file)) ?? file;
+}
+
+function readSmall(file: string): Buffer | undefined {
+  const isSmall = (stats: Stats): boolean => stats.isFile() && stats.size <= MAX_FILE_BYTES;
+  return orNothing(() => (isSmall(statSync(file)) ? readFileSync(file) : undefined));
 }
 
 function git(folder: string, ...args: string[]): string | undefined {
   return readGit(folder, args, MAX_GIT_BYTES);
-}
-
-function readText(file: string): string | undefined {
-  try {
-    if (statSync(file).size > MAX_FILE_BYTES) return undefined;
-    const bytes = readFileSync(file);
-    return isUtf8(bytes) ? bytes.toString() : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function filesBelow(folder: string): string[] {
@@ -64,7 +57,7 @@ export class SourceFiles {
 
   /** From the root, as git spells it. */
   pathOf(file: string): string {
-    return relative(this.root, file).replaceAll(sep, '/');
+    return inSuite(this.root, file);
   }
 
   holds(file: string): boolean {
@@ -74,21 +67,16 @@ export class SourceFiles {
 
   /** Nothing for a file that is missing, huge or not UTF-8. */
   textOf(file: string): string | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readText(file));
+    if (!this.texts.has(file)) {
+      const bytes = readSmall(file);
+      this.texts.set(file, bytes && isUtf8(bytes) ? bytes.toString() : undefined);
+    }
     return this.texts.get(file);
   }
 
   /** For searches, in which a file in another encoding counts too. */
   roughTextOf(file: string): string {
-    const isSmall = (): boolean => {
-      const stats = statSync(file, { throwIfNoEntry: false });
-      return !!stats?.isFile() && stats.size <= MAX_FILE_BYTES;
-    };
-    try {
-      return this.textOf(file) ?? (isSmall() ? readFileSync(file, 'utf8') : '');
-    } catch {
-      return '';
-    }
+    return this.textOf(file) ?? readSmall(file)?.toString() ?? '';
   }
 
   scripts(): string[] {

@@ -1,10 +1,11 @@
 /** Changes a text that a step expects, in its locator or else in its matcher. */
 import type { Location } from '../../playwright/calls.js';
-import type { Repair, LocatorArgument } from '../repair-protocol.js';
+import { escapeRegExp } from '../../util/text.js';
+import type { Repair, Argument } from '../repair-protocol.js';
 import { originsOf } from './origins.js';
 import { isRefused, refuse } from './refusal.js';
 import { locate, relink, type TaskScope } from './relink.js';
-import { rewriteArgument, together, type SplicesOrRefusal } from './rewrite.js';
+import { rewriteArgument, together, type Splicing } from './rewrite.js';
 import type { Suite } from './script.js';
 import { ANY, calleeName, children, type Key } from './syntax.js';
 import { isSame, madeBy } from './texts.js';
@@ -14,22 +15,18 @@ export type Rewording = NonNullable<Repair['rewording']>;
 /** Our named controls' assertions begin with `expect`. */
 const MATCHER = /^(to|expect)[A-Z]/;
 
-function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
-function reworded(value: LocatorArgument, rewording: Rewording): LocatorArgument {
+function reworded(value: Argument, rewording: Rewording): Argument {
   const { before, after } = rewording;
   if (typeof value === 'string') return value.replace(before, () => after);
   if (typeof value !== 'object' || value.kind === 'locator') return value;
   if (value.kind === 'pattern')
-    return { ...value, source: value.source.replace(escapePattern(before), () => escapePattern(after)) };
+    return { ...value, source: value.source.replace(escapeRegExp(before), () => escapeRegExp(after)) };
   const entries = Object.entries(value.entries).map(([key, each]) => [key, reworded(each, rewording)] as const);
   return { ...value, entries: Object.fromEntries(entries) };
 }
 
-function rewordMatcher(manner: TaskScope, rewording: Rewording, frames: Location[]): SplicesOrRefusal {
-  const { suite } = manner;
+function rewordMatcher(scope: TaskScope, rewording: Rewording, frames: Location[]): Splicing {
+  const { suite } = scope;
   const found = locate(suite, frames, (call) => MATCHER.test(calleeName(call)));
   if (isRefused(found)) return found;
   const callers = { entered: [], stack: found.stack };
@@ -43,13 +40,13 @@ function rewordMatcher(manner: TaskScope, rewording: Rewording, frames: Location
     );
   for (const { path, keys, before } of expected) {
     if (before === undefined || isSame(before, reworded(before, rewording))) continue;
-    return rewriteArgument({ ...manner, ...found }, path, keys, { before, after: reworded(before, rewording) });
+    return rewriteArgument({ ...scope, ...found }, path, keys, { before, after: reworded(before, rewording) });
   }
   return refuse('computed', `the expected text is not written out at ${suite.placeOf(found.call)}: edit it by hand`);
 }
 
-export function reword(suite: Suite, rewording: Rewording, frames: Location[]): SplicesOrRefusal {
-  const manner: TaskScope = { suite, purposes: ['locator', 'expected'] };
+export function reword(suite: Suite, rewording: Rewording, frames: Location[]): Splicing {
+  const scope: TaskScope = { suite, purposes: ['locator', 'expected'] };
   const relinks = rewording.links.flatMap((link) => {
     // A role or a test id is no text, whatever it spells.
     const isText = (at: number): boolean => at > 0 || !/^getBy(Role|TestId)$/.test(link.method);
@@ -59,6 +56,6 @@ export function reword(suite: Suite, rewording: Rewording, frames: Location[]): 
       : [{ link, calls: [{ method: link.method, args }] }];
   });
   return relinks.length > 0
-    ? together(relinks.map((each) => relink(manner, each)))
-    : rewordMatcher(manner, rewording, frames);
+    ? together(relinks.map((each) => relink(scope, each)))
+    : rewordMatcher(scope, rewording, frames);
 }

@@ -1,17 +1,17 @@
 /** Makes an argument have another value, by editing the place where its value is written. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { LocatorArgument } from '../repair-protocol.js';
-import { linesBetween, type SourceLine, type Splice } from './edits.js';
+import type { Argument } from '../repair-protocol.js';
+import type { Splice } from './edits.js';
 import { NO_CALLERS, originsOf, type ValueOrigin, type Site } from './origins.js';
 import { purposesOf, type Purpose } from './purpose.js';
 import { isRefused, refuse, type Refused } from './refusal.js';
 import { scriptOf, type Suite } from './script.js';
 import { literalFor } from './splices.js';
-import { child, children, isMember, isRegExpCall, type CallPath, type Key } from './syntax.js';
+import { children, isRegExpCall, type CallPath, type Key } from './syntax.js';
 import { align, isSame, madeBy, partsOf, valueOf } from './texts.js';
 
-export type SplicesOrRefusal = Splice[] | Refused;
+export type Splicing = Splice[] | Refused;
 
 export interface Task {
   suite: Suite;
@@ -24,8 +24,8 @@ export interface Task {
 }
 
 export interface ValueChange {
-  before: LocatorArgument;
-  after: LocatorArgument;
+  before: Argument;
+  after: Argument;
 }
 
 const MAX_NESTING = 6;
@@ -33,12 +33,12 @@ const MAX_NESTING = 6;
 const SELECTOR_SYNTAX = /^["'\])]|["'#.=([]$/;
 
 /** All of them, or the first refusal. */
-export function together(outcomes: SplicesOrRefusal[]): SplicesOrRefusal {
+export function together(outcomes: Splicing[]): Splicing {
   return outcomes.find(isRefused) ?? outcomes.flatMap((outcome) => (isRefused(outcome) ? [] : outcome));
 }
 
 /** The first that is not refused, or else the most telling refusal. */
-function firstOf(attempts: (() => SplicesOrRefusal)[], otherwise: Refused): SplicesOrRefusal {
+function firstOf(attempts: (() => Splicing)[], otherwise: Refused): Splicing {
   const refusals: Refused[] = [];
   for (const attempt of attempts) {
     const outcome = attempt();
@@ -52,16 +52,16 @@ export function computedAt(suite: Suite, path: NodePath): Refused {
   return refuse('computed', `the text at ${suite.placeOf(path)} is worked out as the test runs: edit it by hand`);
 }
 
-export function isConstant(suite: Suite, path: NodePath, value: LocatorArgument | undefined): boolean {
+export function isConstant(suite: Suite, path: NodePath, value: Argument | undefined): boolean {
   return value !== undefined && isSame(valueOf(suite, { path, callers: NO_CALLERS }), value);
 }
 
 /** `keys` lead from the argument to the value. */
-export function rewriteArgument(task: Task, argument: NodePath, keys: Key[], change: ValueChange): SplicesOrRefusal {
+export function rewriteArgument(task: Task, argument: NodePath, keys: Key[], change: ValueChange): Splicing {
   return rewrite(task, { path: argument, callers: { entered: [], stack: task.stack } }, keys, change, 0);
 }
 
-function rewrite(task: Task, site: Site, keys: Key[], change: ValueChange, nesting: number): SplicesOrRefusal {
+function rewrite(task: Task, site: Site, keys: Key[], change: ValueChange, nesting: number): Splicing {
   const { suite } = task;
   const computed = computedAt(suite, site.path);
   if (nesting > MAX_NESTING) return computed;
@@ -72,15 +72,15 @@ function rewrite(task: Task, site: Site, keys: Key[], change: ValueChange, nesti
   const constants = trail.filter(({ path }) => isConstant(suite, path, change.before));
   const replacements = constants.map(
     ({ path }) =>
-      (): SplicesOrRefusal =>
+      (): Splicing =>
         replace(task, path, change),
   );
-  const inParts = (): SplicesOrRefusal => rewriteParts(task, end, change, nesting + 1);
+  const inParts = (): Splicing => rewriteParts(task, end, change, nesting + 1);
   return firstOf([inParts, ...replacements.reverse()], computed);
 }
 
 /** Of the places that the value may come from, the only one that can have made it. */
-function theOrigin(suite: Suite, origins: ValueOrigin[], value: LocatorArgument): ValueOrigin | undefined {
+function theOrigin(suite: Suite, origins: ValueOrigin[], value: Argument): ValueOrigin | undefined {
   const mayMake = (end: Site): boolean => {
     const made = madeBy(suite, end);
     if (made !== undefined) return isSame(made, value);
@@ -90,7 +90,7 @@ function theOrigin(suite: Suite, origins: ValueOrigin[], value: LocatorArgument)
   return others.every(({ end }) => end?.path === first?.end?.path) ? first : undefined;
 }
 
-function piecesOf(suite: Suite, { path, callers }: Site, whole: LocatorArgument): string[] | undefined {
+function piecesOf(suite: Suite, { path, callers }: Site, whole: Argument): string[] | undefined {
   const parts = partsOf(path)?.map((part) => valueOf(suite, { path: part, callers }));
   if (!parts || typeof whole !== 'string') return undefined;
   return align(
@@ -99,7 +99,7 @@ function piecesOf(suite: Suite, { path, callers }: Site, whole: LocatorArgument)
   );
 }
 
-function rewriteParts(task: Task, site: Site, { before, after }: ValueChange, nesting: number): SplicesOrRefusal {
+function rewriteParts(task: Task, site: Site, { before, after }: ValueChange, nesting: number): Splicing {
   const { suite } = task;
   const { path, callers } = site;
   const computed = computedAt(suite, path);
@@ -113,7 +113,7 @@ function rewriteParts(task: Task, site: Site, { before, after }: ValueChange, ne
   const parts = partsOf(path);
   const pieces = piecesOf(suite, site, before);
   if (!parts || !pieces || typeof after !== 'string') return computed;
-  const changing = (chosen: NodePath[]) => (): SplicesOrRefusal => {
+  const changing = (chosen: NodePath[]) => (): Splicing => {
     const wanted = align(
       parts.map((part, at) => (chosen.includes(part) ? undefined : pieces[at])),
       after,
@@ -134,14 +134,8 @@ function rewriteParts(task: Task, site: Site, { before, after }: ValueChange, ne
   return firstOf([...alone, written].map(changing), computed);
 }
 
-function linesOf(call: CallPath): SourceLine[] {
-  const callee = child(call, 'callee');
-  const first = (isMember(callee) ? callee.node.property : call.node).loc?.start.line ?? 1;
-  return linesBetween(scriptOf(call).file, first, call.node.loc?.end.line ?? first);
-}
-
 /** Puts a literal in the place of a constant expression, unless that would change anything but locators. */
-function replace(task: Task, path: NodePath, { before, after }: ValueChange): SplicesOrRefusal {
+function replace(task: Task, path: NodePath, { before, after }: ValueChange): Splicing {
   const { suite } = task;
   const refusal = suite.repository.refusalOf(scriptOf(path).file);
   if (refusal) return refusal;
@@ -160,7 +154,7 @@ function replace(task: Task, path: NodePath, { before, after }: ValueChange): Sp
       `the text at ${suite.placeOf(path)} is also used as ${role}, at ${suite.placeOf(other.path)}`,
     );
   }
-  return [{ ...literalFor(path, after), reaches: uses.flatMap(({ call }) => (call ? linesOf(call) : [])) }];
+  return [literalFor(path, after)];
 }
 
 /** A name that is being declared or exported stands for a value, but no literal can stand for it. */

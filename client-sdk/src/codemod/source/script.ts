@@ -2,6 +2,7 @@
 import { parse, parseExpression, type ParserPlugin } from '@babel/parser';
 import traverse, { type NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
+import { orNothing } from '../../util/errors.js';
 import type { Imports } from './imports.js';
 import type { SourceFiles } from './repository.js';
 
@@ -68,15 +69,6 @@ function index(file: string, text: string): ParsedFile | undefined {
   return script;
 }
 
-/** Nothing if the text does not parse. */
-export function parseScript(file: string, text: string): ParsedFile | undefined {
-  try {
-    return index(file, text);
-  } catch {
-    return undefined;
-  }
-}
-
 export class Suite {
   /** Nodes are compared by identity, so one suite never parses a file twice. */
   private readonly scripts = new Map<string, ParsedFile | undefined>();
@@ -87,6 +79,7 @@ export class Suite {
     private readonly textOf: (file: string) => string,
   ) {}
 
+  /** Nothing if it does not parse. */
   script(file: string): ParsedFile | undefined {
     if (!this.scripts.has(file)) this.scripts.set(file, this.parse(file));
     return this.scripts.get(file);
@@ -115,7 +108,11 @@ export class Suite {
     const text = this.textOf(file);
     const key = `${file}\0${text}`;
     if (trees.size >= MAX_TREES) trees.clear();
-    if (!trees.has(key)) trees.set(key, parseScript(file, text));
+    if (!trees.has(key))
+      trees.set(
+        key,
+        orNothing(() => index(file, text)),
+      );
     return trees.get(key);
   }
 }

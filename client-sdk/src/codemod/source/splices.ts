@@ -1,7 +1,7 @@
 /** Replacements of syntax that keep the file's quotes and the numbers of its lines. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { LocatorArgument } from '../repair-protocol.js';
+import type { Argument } from '../repair-protocol.js';
 import { LINE_BREAK, type Range, type Splice } from './edits.js';
 import { escapeText, printValue, type Quote } from './print.js';
 import { scriptOf } from './script.js';
@@ -24,7 +24,7 @@ export function quoteAt(path: NodePath): Quote {
 }
 
 export function spliceAt(path: NodePath, range: Range, text: string): Splice {
-  return { file: scriptOf(path).file, ...range, text, reaches: [] };
+  return { file: scriptOf(path).file, ...range, text };
 }
 
 export function insertAt(path: NodePath, offset: number, text: string): Splice {
@@ -39,7 +39,7 @@ export function breaksIn(path: NodePath, { start, end }: Range): string {
 }
 
 /** Puts a literal in the place of an expression, or new text in that of a template's part. */
-export function literalFor(path: NodePath, value: LocatorArgument): Splice {
+export function literalFor(path: NodePath, value: Argument): Splice {
   const range = rangeOf(path);
   if (path.type === 'TemplateElement') {
     const lineBreak = sourceOf(path).match(/\r?\n/)?.[0] ?? '\\n';

@@ -1,7 +1,8 @@
 /** Texts that are put together from parts, as by a template or `+`. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { LocatorArgument } from '../repair-protocol.js';
+import { orNothing } from '../../util/errors.js';
+import type { Argument } from '../repair-protocol.js';
 import { originsOf, type Site } from './origins.js';
 import type { Suite } from './script.js';
 import { child, children, isRegExpCall, keyOf } from './syntax.js';
@@ -37,29 +38,22 @@ export function align(parts: (string | undefined)[], whole: string): string[] | 
   return pieces.join('') === whole ? pieces : undefined;
 }
 
-export function isSame(one: LocatorArgument | undefined, other: LocatorArgument | undefined): boolean {
+export function isSame(one: Argument | undefined, other: Argument | undefined): boolean {
   if (typeof one !== 'object' || typeof other !== 'object') return one === other;
   if (one.kind !== 'options' || other.kind !== 'options') return JSON.stringify(one) === JSON.stringify(other);
   return Object.keys({ ...one.entries, ...other.entries }).every((key) => isSame(one.entries[key], other.entries[key]));
 }
 
-function patternOf(
-  source: LocatorArgument | undefined,
-  flags: LocatorArgument | undefined,
-): LocatorArgument | undefined {
+function patternOf(source: Argument | undefined, flags: Argument | undefined): Argument | undefined {
   if (typeof source !== 'string' || typeof flags !== 'string') return undefined;
-  try {
-    const pattern = new RegExp(source, flags);
-    return { kind: 'pattern', source: pattern.source, flags: pattern.flags };
-  } catch {
-    return undefined;
-  }
+  const pattern = orNothing(() => new RegExp(source, flags));
+  return pattern && { kind: 'pattern', source: pattern.source, flags: pattern.flags };
 }
 
 /** The value of an expression that makes its value itself. */
-export function madeBy(suite: Suite, { path, callers }: Site, nesting = 0): LocatorArgument | undefined {
+export function madeBy(suite: Suite, { path, callers }: Site, nesting = 0): Argument | undefined {
   const { node } = path;
-  const inner = (part: NodePath): LocatorArgument | undefined => valueOf(suite, { path: part, callers }, nesting + 1);
+  const inner = (part: NodePath): Argument | undefined => valueOf(suite, { path: part, callers }, nesting + 1);
   if (t.isStringLiteral(node) || t.isNumericLiteral(node) || t.isBooleanLiteral(node)) return node.value;
   if (t.isTemplateElement(node)) return node.value.cooked ?? undefined;
   if (t.isRegExpLiteral(node)) return patternOf(node.pattern, node.flags);
@@ -74,16 +68,14 @@ export function madeBy(suite: Suite, { path, callers }: Site, nesting = 0): Loca
       each.isObjectProperty() ? inner(child(each, 'value')) : undefined,
     ]);
     const isKnown = entries.every(([key, value]) => typeof key === 'string' && value !== undefined);
-    return isKnown
-      ? { kind: 'options', entries: Object.fromEntries(entries) as Record<string, LocatorArgument> }
-      : undefined;
+    return isKnown ? { kind: 'options', entries: Object.fromEntries(entries) as Record<string, Argument> } : undefined;
   }
   const parts = partsOf(path)?.map(inner);
   return parts?.every((part) => typeof part === 'string') ? parts.join('') : undefined;
 }
 
 /** Nothing unless the source shows that the expression can have only one value. */
-export function valueOf(suite: Suite, site: Site, nesting = 0): LocatorArgument | undefined {
+export function valueOf(suite: Suite, site: Site, nesting = 0): Argument | undefined {
   if (nesting > MAX_NESTING) return undefined;
   const [first, ...others] = originsOf(suite, site).map(({ end }) => end && madeBy(suite, end, nesting));
   return others.every((other) => isSame(other, first)) ? first : undefined;

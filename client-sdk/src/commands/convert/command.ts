@@ -2,10 +2,9 @@
 import type { BrokerClient } from '../../broker/connection.js';
 import { Budget } from '../../codemod/trials/budget.js';
 import { counted, say } from '../../codemod/trials/progress.js';
-import { TrialRunner } from '../../codemod/trials/runner.js';
 import { maskDiff } from '../../masking/source-code.js';
 import { inSuite } from '../../run/suite-path.js';
-import { requireBroker } from '../require-broker.js';
+import { withTrials } from '../common.js';
 import { selectMatching, type Selection } from '../selection.js';
 import { openTestCode } from '../test-code.js';
 import { askForBriefs, requireModels } from './briefs.js';
@@ -55,19 +54,12 @@ async function convertChosen(
 }
 
 /** Whether every test is converted, wholly or in part, or has nothing to convert. */
-export async function convert(options: ConvertOptions, stop: AbortSignal): Promise<boolean> {
-  const { overruled } = options.playwright;
-  if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
-  let client: BrokerClient | undefined;
-  const runner = new TrialRunner(options.playwright);
-  try {
+export function convert(options: ConvertOptions, stop: AbortSignal): Promise<boolean> {
+  return withTrials(options.playwright, async (runner, connect) => {
     const selection = await selectMatching(runner, stop);
-    client = await requireBroker(selection.listing.configFile);
+    const client = await connect(selection.listing.configFile);
     if (options.brief) await requireModels(client);
     say(`${counted(selection.chosen.length, 'test')} to convert`);
-    return await convertChosen(options, selection, client, new Budget(runner, options, stop), stop);
-  } finally {
-    runner.close();
-    client?.close();
-  }
+    return convertChosen(options, selection, client, new Budget(runner, options, stop), stop);
+  });
 }

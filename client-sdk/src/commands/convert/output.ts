@@ -1,9 +1,9 @@
 /** The command's result as text or JSON. */
 import type { Sources } from '../../codemod/source/index.js';
-import { counted } from '../../codemod/trials/progress.js';
 import type { Listing } from '../../codemod/trials/reports.js';
 import { scrub, scrubAll } from '../../masking/outgoing.js';
 import { inSuite } from '../../run/suite-path.js';
+import { tallyOf } from '../common.js';
 import { identityOf } from '../test-identity.js';
 import { outcomeOf, type Candidate, type ConvertOutcome } from './candidates.js';
 import type { ConvertFormat } from './options.js';
@@ -79,12 +79,9 @@ function linesOf({ title, file, project, outcome, stayed, note }: TestSummary): 
 }
 
 function summaryOf(entries: TestSummary[], { trials, diff, isMasked, written }: ConvertResult): string {
-  const tallies = Object.entries(WORDS).flatMap(([outcome, words]) => {
-    const count = entries.filter((entry) => entry.outcome === outcome).length;
-    return count > 0 ? [`${count} ${words}`] : [];
-  });
-  const tally = `${counted(entries.length, 'test')} after ${counted(trials, 'trial')}: ${tallies.join(', ')}.`;
-  if (written.length > 0) return `${tally} Wrote ${counted(written.length, 'file')}.`;
+  const outcomes = entries.map(({ outcome }) => outcome);
+  const tally = tallyOf(outcomes, WORDS, trials, written);
+  if (written.length > 0) return tally;
   if (isMasked) return `${tally} A secret is masked in the diff, so only --write can apply it.`;
   return diff ? `${tally} Apply the diff with --write, which also stores the routes, or pipe it to git apply.` : tally;
 }

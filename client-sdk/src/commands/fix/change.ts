@@ -11,6 +11,7 @@ import { maskChange } from '../../masking/source-code.js';
 import { Repository, type SearchedStep } from '../../reporter/change.js';
 import { pullRequestBase } from '../../run/ci.js';
 import { currentRun } from '../../run/identity.js';
+import { orNothing } from '../../util/errors.js';
 import type { Selection } from '../selection.js';
 import { identityOf } from '../test-identity.js';
 
@@ -21,22 +22,14 @@ async function lastGreen(client: BrokerClient, { listing, chosen }: Selection): 
   return answer.lastGreen.find(Boolean);
 }
 
-/** A team's first day has no history, so the branch is compared with its base, or else the working tree with HEAD. */
-function branchPoint(repository: Repository): string | undefined {
-  try {
-    return repository.forkPoint(currentRun().baseBranch);
-  } catch {
-    return repository.head;
-  }
-}
-
 export async function findChange(client: BrokerClient, selection: Selection, given?: string): Promise<Change> {
   const repository = new Repository(selection.listing.rootDir);
   const base = given ?? selection.listing.options.base ?? pullRequestBase();
   const green = base ? undefined : await lastGreen(client, selection);
   try {
     if (base) return create(ChangeSchema, repository.since(repository.forkPoint(base)));
-    const from = green ?? branchPoint(repository);
+    // A team's first day has no history, so the branch is compared with its base, or else the working tree with HEAD.
+    const from = green ?? orNothing(() => repository.forkPoint(currentRun().baseBranch)) ?? repository.head;
     return create(ChangeSchema, from ? { ...repository.since(from), baseCommit: '' } : {});
   } catch (error) {
     if (given) throw new UsageError((error as Error).message);

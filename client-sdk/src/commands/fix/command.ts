@@ -4,14 +4,13 @@ import { dirname } from 'node:path';
 import type { BrokerClient } from '../../broker/connection.js';
 import { Budget } from '../../codemod/trials/budget.js';
 import { counted, say } from '../../codemod/trials/progress.js';
-import { TrialRunner } from '../../codemod/trials/runner.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
 import { Repository } from '../../reporter/change.js';
 import { encodeFixes } from '../../reporter/fixes.js';
 import type { Sendable } from '../../reporter/request.js';
 import { inSuite } from '../../run/suite-path.js';
+import { withTrials } from '../common.js';
 import { readFailurePlaces } from '../last-run.js';
-import { requireBroker } from '../require-broker.js';
 import { select, type Selection } from '../selection.js';
 import { checkAffectedTests } from './affected-tests.js';
 import type { Case } from './cases.js';
@@ -81,12 +80,8 @@ async function fixChosen(
 }
 
 /** Whether every failure has a proven patch, or now passes. */
-export async function fix(options: FixOptions, stop: AbortSignal): Promise<boolean> {
-  const { overruled } = options.playwright;
-  if (overruled.length > 0) say(`trials run without ${overruled.join(' ')}`);
-  let client: BrokerClient | undefined;
-  const runner = new TrialRunner(options.playwright);
-  try {
+export function fix(options: FixOptions, stop: AbortSignal): Promise<boolean> {
+  return withTrials(options.playwright, async (runner, connect) => {
     const selection = await select(runner, options.playwright, stop);
     // Now, so that a path that cannot be written costs no trials.
     saveResults(options, selection, []);
@@ -95,11 +90,8 @@ export async function fix(options: FixOptions, stop: AbortSignal): Promise<boole
       process.stdout.write(render(options.format, nothing));
       return true;
     }
-    client = await requireBroker(selection.listing.configFile);
+    const client = await connect(selection.listing.configFile);
     say(`${counted(selection.chosen.length, 'test')} to try`);
-    return await fixChosen(options, selection, client, new Budget(runner, options, stop), stop);
-  } finally {
-    runner.close();
-    client?.close();
-  }
+    return fixChosen(options, selection, client, new Budget(runner, options, stop), stop);
+  });
 }

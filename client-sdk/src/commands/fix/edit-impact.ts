@@ -1,9 +1,10 @@
 /** Which tests may run an edited place. In doubt, a test is among them. */
 import { realpathSync } from 'node:fs';
-import { parse } from '@babel/parser';
 import { traverseFast, type Node } from '@babel/types';
 import type { Edit, Sources } from '../../codemod/source/index.js';
+import type { ParsedFile } from '../../codemod/source/script.js';
 import type { ListedTest, Listing } from '../../codemod/trials/reports.js';
+import { groupsOf } from '../../util/groups.js';
 import { listedByGit, rootOf } from '../git.js';
 
 const MAX_NAMES = 100;
@@ -21,7 +22,7 @@ function memberOf(node: Node): string | undefined {
 }
 
 /** `tests` are those that the file declares. */
-function holdersIn(file: string, text: string, tests: ListedTest[]): Holder[] {
+function holdersIn(script: ParsedFile | undefined, tests: ListedTest[]): Holder[] {
   const holders: Holder[] = [];
   const visit = (node: Node): void => {
     const range = { start: node.start ?? 0, end: node.end ?? 0 };
@@ -35,18 +36,13 @@ function holdersIn(file: string, text: string, tests: ListedTest[]): Holder[] {
     const declared = tests.filter(isHere);
     if (declared.length > 0) holders.push({ ...range, tests: declared });
   };
-  try {
-    const syntax = /\.[cm]?ts$/.test(file) ? (['typescript'] as const) : (['typescript', 'jsx'] as const);
-    traverseFast(parse(text, { sourceType: 'unambiguous', plugins: [...syntax, 'decorators'] }), visit);
-    return holders;
-  } catch {
-    return [];
-  }
+  if (script) traverseFast(script.program.node, visit);
+  return holders;
 }
 
 export class EditImpact {
   private readonly root: string;
-  private readonly bySpec = new Map<string, ListedTest[]>();
+  private readonly bySpec: Map<string, ListedTest[]>;
   private readonly holders = new Map<string, Holder[]>();
   private readonly reached = new Map<string, Set<string>>();
 
@@ -55,11 +51,9 @@ export class EditImpact {
     private readonly listing: Listing,
   ) {
     this.root = rootOf(listing.rootDir);
-    for (const test of listing.tests) {
-      const spec = realpathSync(test.spec);
-      this.bySpec.set(spec, this.bySpec.get(spec) ?? []);
-      this.bySpec.get(spec)?.push(test);
-    }
+    this.bySpec = new Map(
+      groupsOf(listing.tests, ({ spec }) => spec).map((tests) => [realpathSync(tests[0].spec), tests]),
+    );
   }
 
   touches(edit: Edit, test: ListedTest): boolean {
@@ -128,7 +122,7 @@ export class EditImpact {
   /** Outer ones come first. */
   private holdersOf(file: string): Holder[] {
     const declared = (this.bySpec.get(file) ?? []).filter((test) => test.file === test.spec);
-    const holders = this.holders.get(file) ?? holdersIn(file, this.unedited.textOf(file), declared);
+    const holders = this.holders.get(file) ?? holdersIn(this.unedited.suite().script(file), declared);
     this.holders.set(file, holders);
     return holders;
   }

@@ -1,5 +1,6 @@
 /** The arguments of `fix`. */
 import { sortArguments, type PlaywrightArguments } from '../../codemod/trials/arguments.js';
+import type { Limits } from '../../codemod/trials/budget.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
 import { COMMON_OPTIONS, count, limitsOf, parseCommandLine } from '../command-line.js';
 
@@ -29,14 +30,13 @@ const OPTIONS = {
 
 export type FixFormat = (typeof FORMATS)[number];
 
-export interface FixOptions {
+export interface FixOptions extends Limits {
   write: boolean;
   format: FixFormat;
   base?: string;
   results?: string;
   sample: number;
-  maxTrials: number;
-  maxSeconds: number;
+
   playwright: PlaywrightArguments;
 }
 

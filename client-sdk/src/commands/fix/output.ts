@@ -1,10 +1,10 @@
 /** The command's result as text, Markdown or JSON. */
 import type { JudgeResponse } from '../../broker/gen/decision_broker/v1/verdict_pb.js';
-import { counted } from '../../codemod/trials/progress.js';
 import type { Listing } from '../../codemod/trials/reports.js';
 import { groupsOf } from '../../util/groups.js';
+import { tallyOf } from '../common.js';
 import { identityOf } from '../test-identity.js';
-import { noteOf, shared, type Case, type CaseState } from './cases.js';
+import { noteOf, shared, type Case, type FixOutcome } from './cases.js';
 import { offersOf } from './offers.js';
 import type { FixFormat } from './options.js';
 
@@ -22,15 +22,15 @@ export interface FixResult {
   trials: number;
 }
 
-const TALLIES: [CaseState, string][] = [
-  ['patched', 'with a proven patch'],
-  ['flaky', 'flaky'],
-  ['passed', 'passed'],
-  ['failed_further_on', 'renamed but still failing'],
-  ['not_patched', 'with no patch'],
-  ['skipped', 'skipped'],
-  ['not_tried', 'not tried'],
-];
+const WORDS: Record<FixOutcome, string> = {
+  patched: 'with a proven patch',
+  flaky: 'flaky',
+  passed: 'passed',
+  failed_further_on: 'renamed but still failing',
+  not_patched: 'with no patch',
+  skipped: 'skipped',
+  not_tried: 'not tried',
+};
 
 /** Each test's category. */
 function categoriesOf({ cases, listing, judged }: FixResult): Map<Case, string | undefined> {
@@ -43,12 +43,9 @@ function categoriesOf({ cases, listing, judged }: FixResult): Map<Case, string |
 
 function summaryOf({ cases, trials, diff, written }: FixResult): string {
   if (cases.length === 0) return 'The last run had no failures.';
-  const tallies = TALLIES.flatMap(([state, words]) => {
-    const count = cases.filter((one) => one.state === state).length;
-    return count > 0 ? [`${count} ${words}`] : [];
-  });
-  const tally = `${counted(cases.length, 'test')} after ${counted(trials, 'trial')}: ${tallies.join(', ')}.`;
-  if (written.length > 0) return `${tally} Wrote ${counted(written.length, 'file')}.`;
+  const states = cases.map(({ state }) => state);
+  const tally = tallyOf(states, WORDS, trials, written);
+  if (written.length > 0) return tally;
   return diff ? `${tally} If the change was meant, apply the patch with --write, or pipe it to git apply.` : tally;
 }
 

@@ -92,11 +92,8 @@ export class Describer {
       this.stamps.get(sort) ?? Array.from(document.querySelectorAll(sort)).slice(0, MAX_SIMILAR).map(stamped);
     this.stamps.set(sort, similar);
     const own = stampOf(element);
-    const twins = similar.filter(([other, stamp]) => other !== element && own !== '' && stamp === own);
-    return cardOf(
-      element,
-      twins.map(([twin]) => twin),
-    );
+    const twins = similar.flatMap(([other, stamp]) => (other !== element && own !== '' && stamp === own ? other : []));
+    return cardOf(element, twins);
   }
 
   private outline(element: Element): SeenAncestor {

@@ -1,27 +1,10 @@
 /** The plain forms of the protocol's `Ancestor` and `Element`, which document each field. Nothing here is masked yet. */
+import type { Ancestor, Element } from '../../broker/gen/decision_broker/v1/sighting_pb.js';
+import type { Plain } from '../../broker/plain.js';
 
-export interface SeenAncestor {
-  tag: string;
-  role: string;
-  name: string;
-  testId: string;
-  id: string;
-  classes: string[];
-}
+export type SeenAncestor = Plain<Ancestor>;
 
-export interface SeenElement extends SeenAncestor {
-  text: string;
-  attributes: Record<string, string>;
-  textBefore: string;
-  heading: string;
-  row: string[];
-  ancestors: SeenAncestor[];
-  disabled: boolean;
-  hidden: boolean;
-  covered: boolean;
-  isFound: boolean;
-  order: number;
-}
+export type SeenElement = Omit<Plain<Element>, 'ancestors'> & { ancestors: SeenAncestor[] };
 
 export interface Ancestry {
   /** An element, and then its ancestors. */

@@ -69,12 +69,8 @@ export class Actor {
     await Promise.allSettled(Array.from(others, (other) => call(other, 'begin')));
     if (!action.target) return this.withoutTarget(action);
 
-    const target = await this.find(
-      action.target,
-      snapshot,
-      'aim',
-      action.argument.case === 'name' ? action.argument.value : '',
-    );
+    const input = action.argument.case === 'name' ? action.argument.value : '';
+    const target = await this.find(action.target, snapshot, 'aim', input);
     const destination = action.destination && (await this.find(action.destination, snapshot, 'locate'));
     try {
       const ends = !isNew ? [] : action.verb === Verb.DRAG && destination ? [target, destination] : [target];

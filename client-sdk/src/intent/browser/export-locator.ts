@@ -1,15 +1,12 @@
 /** Tries locators on a target, so that exported code gets one that Playwright has been seen to resolve. */
 import type { Locator } from '@playwright/test';
-import { FoundBy } from '../../broker/gen/decision_broker/v1/page_pb.js';
+import { FoundBy, type Finding } from '../../broker/gen/decision_broker/v1/page_pb.js';
+import type { Plain } from '../../broker/plain.js';
 import type { ResolvedTarget } from './pointer.js';
 import { call } from './snapshot.js';
 
-export interface ExportLocator {
-  by: FoundBy;
-  /** Not masked yet. */
-  selector: string;
-  rank: number;
-}
+/** Not masked yet. */
+export type ExportLocator = Plain<Finding>;
 
 type Role = Parameters<Locator['getByRole']>[0];
 

@@ -2,14 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CDPSession, ElementHandle, Frame, JSHandle, Locator, Page } from '@playwright/test';
+import type { DocumentReader } from '../../in-page/reader.js';
 import {
   READER_KEY,
   noEvents,
   type Confinement,
-  type PageEvents,
   type RawNode,
   type ReadOptions,
-  type Reader,
   type DocumentReading,
 } from '../../in-page/types.js';
 import { within } from '../../util/time.js';
@@ -19,19 +18,11 @@ const MAX_FRAME_DEPTH = 4;
 /** A frame that is still loading may have no document to ask. */
 const FRAME_MS = 1500;
 
-export interface Snapshot extends PageEvents {
+export interface Snapshot extends DocumentReading {
   page: Page;
   url: string;
-  title: string;
-  nodes: RawNode[];
   /** For each node, its frame and its index in that frame's own reading. */
   places: { frame: Frame; index: number }[];
-  passwords: string[];
-  loading: boolean;
-  blank?: DocumentReading['blank'];
-  working: boolean;
-  moving: boolean;
-  readBack?: string[];
 }
 
 export interface Scope extends ReadOptions {
@@ -43,7 +34,7 @@ export interface Scope extends ReadOptions {
 let bundle: string | undefined;
 const sessions = new WeakMap<Page, Promise<CDPSession | undefined>>();
 
-type ReaderCall = { key: string; method: keyof Reader; args: unknown[] };
+type ReaderCall = { key: string; method: keyof DocumentReader; args: unknown[] };
 
 function invoke({ key, method, args }: ReaderCall): unknown {
   const reader = (globalThis as unknown as Record<symbol, Record<string, (...args: unknown[]) => unknown> | undefined>)[
@@ -53,13 +44,13 @@ function invoke({ key, method, args }: ReaderCall): unknown {
 }
 
 /** Calls the frame's reader. The result is `undefined` in a document that has none yet. */
-export function call<T>(frame: Frame, method: keyof Reader, ...args: unknown[]): Promise<T | undefined> {
+export function call<T>(frame: Frame, method: keyof DocumentReader, ...args: unknown[]): Promise<T | undefined> {
   return frame.evaluate(invoke, { key: READER_KEY, method, args }) as Promise<T | undefined>;
 }
 
 export async function callForElement(
   frame: Frame,
-  method: keyof Reader,
+  method: keyof DocumentReader,
   ...args: unknown[]
 ): Promise<ElementHandle<Element> | null> {
   const handle: JSHandle = await frame.evaluateHandle(invoke, { key: READER_KEY, method, args });
@@ -72,16 +63,11 @@ export function release(...handles: (JSHandle | null | undefined)[]): void {
 
 /** Only DevTools can see what `addEventListener` attached, so this works in Chromium, in the main frame. */
 async function noteListeners(page: Page): Promise<void> {
-  if (!sessions.has(page))
-    sessions.set(
-      page,
-      page
-        .context()
-        .newCDPSession(page)
-        .catch(() => undefined),
-    );
+  const open = (): Promise<CDPSession> => page.context().newCDPSession(page);
+  const session = sessions.get(page) ?? open().catch(() => undefined);
+  sessions.set(page, session);
   const expression = `globalThis[Symbol.for('${READER_KEY}')]?.noteListeners(getEventListeners)`;
-  await (await sessions.get(page))?.send('Runtime.evaluate', { expression, includeCommandLineAPI: true });
+  await (await session)?.send('Runtime.evaluate', { expression, includeCommandLineAPI: true });
 }
 
 async function readFrame(

@@ -1,6 +1,6 @@
 /** Finds the credentials in what a test gives to Playwright: options as it writes them, or as the protocol has them. */
-import { readFileSync } from 'node:fs';
 import { unescape } from 'node:querystring';
+import { readJson } from '../../util/errors.js';
 import { noteCredential, noteIfRandom } from '../credentials.js';
 import { announce } from './events.js';
 import { notePassword } from './passwords.js';
@@ -53,15 +53,6 @@ function noteAddress(address: unknown): void {
   if (url?.password) noteLogin(unescape(url.username), unescape(url.password));
 }
 
-function stateIn(file: string): unknown {
-  try {
-    return JSON.parse(readFileSync(file, 'utf8'));
-  } catch {
-    // Playwright says what is wrong with it, if the test uses it.
-    return undefined;
-  }
-}
-
 function noteState({ cookies, origins }: Fields): void {
   for (const { value } of listOf(cookies)) noteValue(value);
   for (const { localStorage, indexedDB } of listOf(origins)) {
@@ -81,7 +72,8 @@ export function noteGiven(given: unknown): void {
     }
     for (const address of [baseURL, url]) noteAddress(address);
     for (const { passphrase } of listOf(fields.clientCertificates)) notePassword(passphrase);
-    const state = typeof storageState === 'string' ? stateIn(storageState) : storageState;
+    // Playwright says what is wrong with the file, if the test uses it.
+    const state = typeof storageState === 'string' ? readJson(storageState) : storageState;
     for (const held of [fields, ...listOf(state)]) noteState(held);
   }
 }

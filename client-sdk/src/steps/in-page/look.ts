@@ -1,6 +1,9 @@
 /** The entry point of the bundle that describes elements. It returns JSON, which travels faster than Playwright's own form. */
 import { withDomCache } from '../../in-page/dom-cache.js';
-import { ancestryOf, sight, survey, type SurveyTarget } from '../../in-page/elements/index.js';
+import { ancestryOf } from '../../in-page/elements/ancestors.js';
+import { sight } from '../../in-page/elements/neighbours.js';
+import { survey } from '../../in-page/elements/survey.js';
+import type { SurveyTarget } from '../../in-page/elements/types.js';
 import { isRendered } from '../../in-page/state.js';
 import type { ResolvedElement, Survey, LocatorMatches } from './types.js';
 

@@ -4,8 +4,8 @@ import { Verb } from '../../../broker/gen/decision_broker/v1/attempt_pb.js';
 import type { ActionEvent } from '../../../intent/action-events.js';
 import { type Call, type Location, frameOf } from '../../../playwright/calls.js';
 import { type Step, type StepListener, suiteFrames } from '../../../playwright/steps.js';
+import { offTheClock } from '../../../playwright/test-clock.js';
 import { unreported } from '../../../playwright/unreported.js';
-import { offTheClock } from '../../../run/test-clock.js';
 import {
   SCRIPT,
   type Conversion,

@@ -1,4 +1,6 @@
 /** What a selector asks of its element, so that the words for it can ask the same. */
+import type { LocatorTraits } from '../../../broker/gen/decision_broker/v1/convert_pb.js';
+import type { Plain } from '../../../broker/plain.js';
 
 const MAX_TERMS = 16;
 const MAX_TERM_LENGTH = 200;
@@ -8,13 +10,7 @@ const POSITIONAL = /(^|>> )nth=|:(nth|first|last)-/;
 /** These match a piece of a text, in any letter case. */
 const LOOSE = /"i\b|=\/|has-text|:text\(|(^|>> )text=[^"']/;
 
-export interface LocatorTraits {
-  terms: string[];
-  isExact: boolean;
-  isPositional: boolean;
-}
-
-export function traitsOf(selector: string): LocatorTraits {
+export function traitsOf(selector: string): Plain<LocatorTraits> {
   const quoted = Array.from(selector.matchAll(QUOTED), ([, double, , single]) => double ?? single ?? '');
   const unquoted = Array.from(selector.matchAll(UNQUOTED), ([, role, pattern, text]) => role ?? pattern ?? text ?? '');
   const terms = [...quoted, ...unquoted].map((term) => term.replace(/\\(.)/g, '$1').trim());

@@ -1,6 +1,6 @@
 /** What the rules for proposals know of a failed step and its page. */
 import type { SeenAncestor, SeenElement } from '../../../in-page/elements/types.js';
-import type { Invocation, LocatorArgument } from '../../repair-protocol.js';
+import type { Invocation, Argument } from '../../repair-protocol.js';
 
 export interface RepairContext {
   /** Like its ancestors, it lacks every text that would be masked. */
@@ -32,24 +32,20 @@ export type Part = 'subject' | 'scope';
 /** The calls that may stand in the place of one link. */
 export type Variant = Invocation[];
 
-export function optionsOf({ method, args }: Invocation): Record<string, LocatorArgument> {
+export function optionsOf({ method, args }: Invocation): Record<string, Argument> {
   const options = args[method === 'filter' ? 0 : 1];
   return typeof options === 'object' && options.kind === 'options' ? options.entries : {};
 }
 
-export function call(
-  method: string,
-  first: LocatorArgument,
-  entries: Record<string, LocatorArgument> = {},
-): Invocation {
+export function call(method: string, first: Argument, entries: Record<string, Argument> = {}): Invocation {
   return { method, args: Object.keys(entries).length > 0 ? [first, { kind: 'options', entries }] : [first] };
 }
 
-export function withFirst({ method, args }: Invocation, first: LocatorArgument): Invocation {
+export function withFirst({ method, args }: Invocation, first: Argument): Invocation {
   return { method, args: [first, ...args.slice(1)] };
 }
 
-export function withOptions(old: Invocation, changed: Record<string, LocatorArgument>): Invocation {
-  const options: LocatorArgument = { kind: 'options', entries: { ...optionsOf(old), ...changed } };
+export function withOptions(old: Invocation, changed: Record<string, Argument>): Invocation {
+  const options: Argument = { kind: 'options', entries: { ...optionsOf(old), ...changed } };
   return { method: old.method, args: old.method === 'filter' ? [options] : [...old.args.slice(0, 1), options] };
 }

@@ -25,7 +25,7 @@ function statesIn(value: string): string {
 }
 
 /** The steadiest first. */
-export function identifiersOf(element: SeenAncestor & Partial<SeenElement>, context: RepairContext): Identifier[] {
+function identifiersOf(element: SeenAncestor & Partial<SeenElement>, context: RepairContext): Identifier[] {
   const others = Object.entries(element.attributes ?? {}).filter(([name]) => isNamingAttribute(name, context));
   const identifiers = [
     { attribute: context.testIdAttribute, value: element.testId },
@@ -36,11 +36,7 @@ export function identifiersOf(element: SeenAncestor & Partial<SeenElement>, cont
   return identifiers.filter(({ value }) => value !== '');
 }
 
-export function hasIdentifier(
-  element: SeenAncestor,
-  { attribute, value }: Identifier,
-  context: RepairContext,
-): boolean {
+function hasIdentifier(element: SeenAncestor, { attribute, value }: Identifier, context: RepairContext): boolean {
   return identifiersOf(element, context).some(
     (identifier) => identifier.attribute === attribute && identifier.value === value,
   );

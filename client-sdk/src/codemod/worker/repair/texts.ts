@@ -1,7 +1,7 @@
 /** Which texts of a locator may change, and how a new one is written. */
 import type { SeenElement } from '../../../in-page/elements/types.js';
 import { escapeRegExp, overlap } from '../../../util/text.js';
-import type { LocatorArgument } from '../../repair-protocol.js';
+import type { Argument } from '../../repair-protocol.js';
 import type { Part, RepairContext } from './context.js';
 
 const MAX_TEXT = 80;
@@ -26,7 +26,7 @@ export function keepsFigures(old: string, next: string): boolean {
   return figures(old) === '' || figures(old) === figures(next);
 }
 
-export function textOf(value: LocatorArgument | undefined): string {
+export function textOf(value: Argument | undefined): string {
   if (typeof value === 'object') return value.kind === 'pattern' ? value.source : '';
   return typeof value === 'string' ? value : '';
 }
@@ -52,7 +52,7 @@ export function patternLike(old: string, isCaseless: boolean, text: string): str
 }
 
 /** The new text, in the form in which the old is given. */
-export function retexts(old: LocatorArgument | undefined, text: string, isExact: boolean): LocatorArgument[] {
+export function retexts(old: Argument | undefined, text: string, isExact: boolean): Argument[] {
   if (typeof old === 'string') return wordings(old, text, !isExact);
   if (typeof old !== 'object' || old.kind !== 'pattern') return [];
   return wordings(old.source, text, !/^\^|\$$/.test(old.source)).map((wording) => ({
@@ -62,7 +62,7 @@ export function retexts(old: LocatorArgument | undefined, text: string, isExact:
 }
 
 /** As Playwright matches a name or a text. */
-export function matches(wanted: LocatorArgument | undefined, text: string, isExact: boolean): boolean {
+export function matches(wanted: Argument | undefined, text: string, isExact: boolean): boolean {
   if (typeof wanted === 'object' && wanted.kind === 'pattern')
     return new RegExp(wanted.source, wanted.flags).test(text);
   const sought = textOf(wanted).trim().replace(/\s+/g, ' ');

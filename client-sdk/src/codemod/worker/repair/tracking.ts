@@ -5,7 +5,7 @@ import type { BrowserContext, Frame, Locator, Page } from '@playwright/test';
 import { contextOf, currentStack, type Call } from '../../../playwright/calls.js';
 import { canWatchUses, isLocator, selectorOf, watchUses } from '../../../playwright/locators.js';
 import { OWN_FOLDER, suiteFrames } from '../../../playwright/steps.js';
-import type { Invocation, LocatorLink, LocatorArgument } from '../../repair-protocol.js';
+import type { Invocation, LocatorLink, Argument } from '../../repair-protocol.js';
 
 const MAKERS = [
   ...['getByRole', 'getByLabel', 'getByText', 'getByTestId', 'getByPlaceholder', 'getByAltText', 'getByTitle'],
@@ -25,12 +25,12 @@ let isTracking = false;
 /** Playwright's makers call each other. */
 let isMaking = false;
 
-function valueOf(given: unknown): LocatorArgument | undefined {
+function valueOf(given: unknown): Argument | undefined {
   if (typeof given === 'string' || typeof given === 'number' || typeof given === 'boolean') return given;
   if (typeof given !== 'object' || given === null) return undefined;
   if (types.isRegExp(given)) return { kind: 'pattern', source: given.source, flags: given.flags };
   if (isLocator(given)) return { kind: 'locator', links: chains.get(given) ?? [] };
-  const entries: Record<string, LocatorArgument> = {};
+  const entries: Record<string, Argument> = {};
   for (const [key, held] of Object.entries(given)) {
     const isFlat = typeof held !== 'object' || types.isRegExp(held) || (held !== null && isLocator(held));
     const value = isFlat ? valueOf(held) : undefined;
@@ -126,7 +126,7 @@ export function chainOf(selector: string): LocatorLink[] | undefined {
 
 /** Makes a chain's locator again, with other calls in the place of some links. */
 export function rebuild(frame: Frame, links: LocatorLink[], replaced: ReadonlyMap<LocatorLink, Invocation[]>): Locator {
-  const argumentOf = (value: LocatorArgument): unknown => {
+  const argumentOf = (value: Argument): unknown => {
     if (typeof value !== 'object') return value;
     if (value.kind === 'pattern') return new RegExp(value.source, value.flags);
     if (value.kind === 'locator') return rebuild(frame, value.links, replaced);

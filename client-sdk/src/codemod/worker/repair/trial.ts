@@ -33,9 +33,9 @@ function excludedBy(links: LocatorLink[]): LocatorLink[][] {
 }
 
 function errorOf(failure: unknown): string {
-  const { message, errorMessage, details, log = [] } = failure as Record<string, unknown>;
+  const { message, details, log = [] } = failure as Record<string, unknown>;
   const { customErrorMessage } = (details ?? {}) as Record<string, unknown>;
-  return [message, errorMessage, customErrorMessage, log].flat().filter(Boolean).join('\n');
+  return [message, customErrorMessage, log].flat().filter(Boolean).join('\n');
 }
 
 export class RepairFinder implements StepListener, FailureExaminer {

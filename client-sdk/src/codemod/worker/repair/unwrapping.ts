@@ -1,5 +1,5 @@
 /** A label or a list item that was picked by the control's own text may no longer wrap it. The text then picks the control. */
-import type { Invocation, LocatorLink, LocatorArgument } from '../../repair-protocol.js';
+import type { Invocation, LocatorLink, Argument } from '../../repair-protocol.js';
 import { compoundsOf } from '../../selector.js';
 import { call, optionsOf, type RepairContext, type Variant } from './context.js';
 import { matches, textOf } from './texts.js';
@@ -9,7 +9,7 @@ interface PlainLink {
   /** The selector before it, which stays. It may be empty. */
   scope: string;
   sort: string;
-  text?: LocatorArgument;
+  text?: Argument;
 }
 
 export interface Unwrapping {
@@ -34,7 +34,7 @@ function plainOf(link: Invocation): PlainLink | undefined {
   return { scope: before ? selector.slice(0, before.end) : '', sort: tag.value, text: hasText };
 }
 
-function textOfFilter(link: Invocation): LocatorArgument | undefined {
+function textOfFilter(link: Invocation): Argument | undefined {
   const { hasText, ...options } = optionsOf(link);
   return link.method === 'filter' && Object.keys(options).length === 0 ? hasText : undefined;
 }

@@ -1,6 +1,6 @@
 /** What may stand in the place of a link that no longer leads to the control. Each is yet to be checked on the page. */
 import type { SeenAncestor, SeenElement } from '../../../in-page/elements/types.js';
-import type { Invocation, LocatorArgument } from '../../repair-protocol.js';
+import type { Invocation, Argument } from '../../repair-protocol.js';
 import { compoundsOf } from '../../selector.js';
 import { call, optionsOf, withFirst, withOptions, type Part, type RepairContext, type Variant } from './context.js';
 import {
@@ -44,11 +44,7 @@ function byRole(link: Invocation, element: SeenElement, part: Part, context: Rep
 }
 
 /** The ancestors that a scope by role or label may have become. */
-function regionsFor(
-  role: string | undefined,
-  name: LocatorArgument | undefined,
-  context: RepairContext,
-): SeenElement[] {
+function regionsFor(role: string | undefined, name: Argument | undefined, context: RepairContext): SeenElement[] {
   const isNamed = (element: SeenAncestor): boolean => name === undefined || matches(name, element.name, false);
   const wasScope = (old: SeenAncestor): boolean => (role === undefined || old.role === role) && isNamed(old);
   const oldRole = role ?? context.sighted?.ancestors.find(wasScope)?.role ?? '';
@@ -90,7 +86,7 @@ function byTestId(link: Invocation, part: Part, context: RepairContext): Invocat
 
 function bySameMethod(link: Invocation, part: Part, context: RepairContext): Invocation[] {
   const [first] = link.args;
-  const elements = (role: string | undefined, name: LocatorArgument | undefined): SeenElement[] =>
+  const elements = (role: string | undefined, name: Argument | undefined): SeenElement[] =>
     part === 'subject' ? [context.successor] : regionsFor(role, name, context);
   switch (link.method) {
     case 'getByRole':
@@ -112,7 +108,7 @@ function bySameMethod(link: Invocation, part: Part, context: RepairContext): Inv
 }
 
 /** The ways to ask for an element that says this. */
-function saying(text: LocatorArgument, exact: Record<string, LocatorArgument>, element: SeenElement): Invocation[] {
+function saying(text: Argument, exact: Record<string, Argument>, element: SeenElement): Invocation[] {
   const methods = Object.keys(TEXTS).filter((method) => matches(text, TEXTS[method]?.(element) ?? '', false));
   const byName = element.role ? [call('getByRole', element.role, { name: text, ...exact })] : [];
   return [...byName, ...methods.map((method) => call(method, text, exact))];
@@ -121,7 +117,7 @@ function saying(text: LocatorArgument, exact: Record<string, LocatorArgument>, e
 /** The control as a person knows it. */
 function byOwnWords(
   old: string,
-  exact: Record<string, LocatorArgument>,
+  exact: Record<string, Argument>,
   { successor, readsText }: RepairContext,
 ): Invocation[] {
   const texts = wordings(old, successor.name || successor.text, !exact.exact);
@@ -131,7 +127,7 @@ function byOwnWords(
 
 function insteadOfText(link: Invocation, context: RepairContext): Invocation[] {
   const [text = ''] = link.args;
-  const exact: Record<string, LocatorArgument> = isExact(link) ? { exact: true } : {};
+  const exact: Record<string, Argument> = isExact(link) ? { exact: true } : {};
   const sameText = saying(text, exact, context.successor);
   if (!mayRename(context.successor, 'subject', context)) return sameText;
   const { testId } = context.successor;

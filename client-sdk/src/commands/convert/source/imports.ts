@@ -22,7 +22,7 @@ function nameOf(item: NodePath): unknown {
   return t.isObjectProperty(item.node) ? keyOf(item) : takenBy(item)[0];
 }
 
-function takingOf(specifier: NodePath): ImportStatement {
+function importOf(specifier: NodePath): ImportStatement {
   const statement = specifier.find(({ parent }) => t.isProgram(parent)) as NodePath;
   if ('specifiers' in statement.node) return { statement, items: children(statement, 'specifiers') };
   const declarator = specifier.parentPath?.parentPath;
@@ -32,7 +32,7 @@ function takingOf(specifier: NodePath): ImportStatement {
 
 /** A line after the statement, in its manner, that takes one name. */
 function lineAfter(specifier: NodePath, item: string, module: string, keyword = 'import'): Splice {
-  const { statement } = takingOf(specifier);
+  const { statement } = importOf(specifier);
   const name = printValue(module, quoteAt(specifier));
   const code =
     specifier.key === 'source' ? `${keyword} { ${item} } from ${name}` : `const { ${item} } = require(${name})`;
@@ -43,7 +43,7 @@ function lineAfter(specifier: NodePath, item: string, module: string, keyword = 
 
 /** Takes `test` from our package where it was taken from Playwright's. Nothing if it is not taken by name. */
 export function changedImport(specifier: NodePath): Splice[] | undefined {
-  const { statement, items } = takingOf(specifier);
+  const { statement, items } = importOf(specifier);
   if (t.isExportAllDeclaration(statement.node)) return [lineAfter(specifier, 'test', OURS, 'export')];
   const test = items.find((item) => nameOf(item) === 'test');
   const byDefault = items.find((item) => t.isImportDefaultSpecifier(item.node));
@@ -64,7 +64,7 @@ export function changedImport(specifier: NodePath): Splice[] | undefined {
 }
 
 function isValueImport(specifier: NodePath): boolean {
-  const { node } = takingOf(specifier).statement;
+  const { node } = importOf(specifier).statement;
   return t.isImportDeclaration(node) ? node.importKind !== 'type' : t.isVariableDeclaration(node);
 }
 
@@ -74,7 +74,7 @@ function withMergeTests(anchor: NodePath): { name: string; splices: Splice[] } {
     (each) => PLAYWRIGHT.test(each.node.value) && isValueImport(each),
   );
   const items = fromPlaywright
-    .flatMap((each) => takingOf(each).items)
+    .flatMap((each) => importOf(each).items)
     .filter((item) => t.isImportSpecifier(item.node) || t.isObjectProperty(item.node));
   const given = items.find((item) => nameOf(item) === 'mergeTests');
   if (given) return { name: sourceOf(child(given, t.isObjectProperty(given.node) ? 'value' : 'local')), splices: [] };
@@ -85,7 +85,7 @@ function withMergeTests(anchor: NodePath): { name: string; splices: Splice[] } {
 
 /** Merges ours in below the team's own fixtures, so that theirs still override. */
 export function merged(base: NodePath): Splice[] | undefined {
-  const isBefore = (specifier: NodePath): boolean => rangeOf(takingOf(specifier).statement).end <= rangeOf(base).start;
+  const isBefore = (specifier: NodePath): boolean => rangeOf(importOf(specifier).statement).end <= rangeOf(base).start;
   const anchors = scriptOf(base).specifiers.filter((each) => isValueImport(each) && isBefore(each));
   const anchor = anchors.find(({ node }) => PLAYWRIGHT.test(node.value)) ?? anchors[0];
   if (!anchor) return undefined;

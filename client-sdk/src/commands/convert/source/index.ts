@@ -83,10 +83,8 @@ export function rewrite(
   briefs: ReadonlyMap<string, Brief> = new Map(),
 ): Rewritten | Refused {
   const files = new Set(runs.map(({ test }) => test.file));
-  const needed = withOurTest(
-    sources.only([]),
-    runs.map(({ test }) => sources.original(test)),
-  ).sources.edits;
+  const tests = runs.map(({ test }) => sources.original(test));
+  const needed = withOurTest(sources.only([]), tests).sources.edits;
   const isKept = (file: string): boolean => files.has(file) || needed.some((edit) => edit.file === file);
   let rewritten: Rewritten = {
     kind: 'rewritten',
@@ -94,12 +92,8 @@ export function rewrite(
     intents: [],
   };
   for (const file of files) {
-    const outcome = rewriteFile(
-      rewritten.sources,
-      file,
-      runs.filter(({ test }) => test.file === file),
-      briefs,
-    );
+    const own = runs.filter(({ test }) => test.file === file);
+    const outcome = rewriteFile(rewritten.sources, file, own, briefs);
     if (isRefused(outcome)) return outcome;
     rewritten = { ...outcome, intents: [...rewritten.intents, ...outcome.intents] };
   }

@@ -2,9 +2,9 @@
  * What index.ts takes and gives. A conversion calls, in this order:
  *
  *     withOurTest(sources, locations: Location[]): Reached         // then run the scripts on `Reached.sources`
- *     planTest(reached.sources, location, scripts: Script[]): Plan // the scripts of every test that is declared there
- *     rewrite(reached.sources, runs: Run[], briefs?: Map<id, Brief>): Rewritten | Refused
- *     runAt(rewritten, stack): Run | undefined                     // which intent a stack of the rewritten source is in
+ *     planTest(reached.sources, location, scripts: RecordedScript[]) // the scripts of every test that is declared there
+ *     rewrite(reached.sources, runs: ActionRun[], briefs?: Map<id, Brief>): Rewritten | Refused
+ *     runAt(rewritten, stack): ActionRun | undefined                     // which intent a stack of the rewritten source is in
  *
  * Every location is in `reached.sources`, except those given to `withOurTest`. `Sources.original` maps them back.
  */

@@ -77,17 +77,10 @@ function entryOf(name: string, code: string): string {
 }
 
 function optionsOf(layout: Layout, run: ActionRun, brief: Brief | undefined): string[] {
-  const texts = (name: string, items: string[]): string[] =>
-    items.length > 0
-      ? [
-          layout.list(
-            `${name}: `,
-            '[]',
-            items.map((item) => layout.text(item)),
-            1,
-          ),
-        ]
-      : [];
+  const texts = (name: string, items: string[]): string[] => {
+    const quoted = items.map((item) => layout.text(item));
+    return items.length > 0 ? [layout.list(`${name}: `, '[]', quoted, 1)] : [];
+  };
   const values = VALUE_OPTIONS.flatMap((option) => {
     const entries = run.values.filter((value) => value.option === option).map(({ name, code }) => entryOf(name, code));
     return entries.length > 0 ? [layout.list(`${option}: `, '{}', entries, 1)] : [];

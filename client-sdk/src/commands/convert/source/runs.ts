@@ -94,13 +94,8 @@ export function planTest(sources: Sources, test: Location, scripts: RecordedScri
     if (typeof outcome === 'string') reasons.set(statement, outcome);
     if (typeof outcome !== 'object') continue;
     const open = groups.at(-1) ?? [];
-    if (
-      continues(
-        open.map(([step]) => step),
-        outcome[0],
-      )
-    )
-      open.push(outcome);
+    const steps = open.map(([step]) => step);
+    if (continues(steps, outcome[0])) open.push(outcome);
     else groups.push([outcome]);
   }
 

@@ -54,7 +54,7 @@ export function within(path: NodePath): NodePath[] {
 }
 
 /** The function that a test or a step is given, if it is written in the call. */
-export function callbackOf(call: CallPath): NodePath | undefined {
+function callbackOf(call: CallPath): NodePath | undefined {
   return children(call, 'arguments').find((argument) => argument.isFunction());
 }
 

@@ -174,10 +174,10 @@ export class ScriptSteps {
     };
     if (others.some(hasTimeout)) return 'options';
     const named = words.flatMap((word) => (typeof word === 'string' || word === own ? [] : [word.expression.code]));
-    const fixedness = new ConstantCheck(this.suite, named);
+    const constants = new ConstantCheck(this.suite, named);
     const receiver = receiverOf(written.call);
-    const isFixedReceiver = !receiver || fixedness.ofReceiver({ path: receiver, callers: written.callers });
-    if (!isFixedReceiver || !others.every((site) => fixedness.ofArgument(site))) return 'computed';
+    const isFixedReceiver = !receiver || constants.ofReceiver({ path: receiver, callers: written.callers });
+    if (!isFixedReceiver || !others.every((site) => constants.ofArgument(site))) return 'computed';
     return { call: index, words, own, tabOrigin };
   }
 

@@ -1,7 +1,7 @@
 /** Declarations that only the converted statements used, and that would now fail a linter. */
 import type { NodePath } from '@babel/traverse';
 import * as t from '@babel/types';
-import type { Splice } from '../../../codemod/source/edits.js';
+import { type Splice, touches } from '../../../codemod/source/edits.js';
 import type { ParsedFile } from '../../../codemod/source/script.js';
 import { child, children, isCall, keyOf, referencesTo, sourceOf } from '../../../codemod/source/syntax.js';
 import { isLocating } from './locators.js';
@@ -48,7 +48,5 @@ export function removalsIn(script: ParsedFile, wasUsed: (identifier: NodePath) =
     .filter(wasUsed)
     .flatMap((identifier) => removalFor(identifier) ?? []);
   // Two neighbours may claim the same comma or blank line. The second is found again in the next round.
-  return removals.filter(
-    (one, at) => !removals.slice(0, at).some((other) => one.start <= other.end && other.start <= one.end),
-  );
+  return removals.filter((one, at) => !removals.slice(0, at).some((other) => touches(one, other)));
 }

@@ -1,5 +1,6 @@
 /** Keeps an attempt inside its test's timeout, without charging the test for time spent waiting on the broker. */
-import type { TestInfo } from '@playwright/test';
+import { type TestInfo, test } from '@playwright/test';
+import { orNothing } from '../util/errors.js';
 
 /** What an attempt leaves of the test's time, so that it can fail with its own story. */
 const MARGIN_MS = 1000;
@@ -35,4 +36,8 @@ export async function offTheClock<T>(info: TestInfo | undefined, wait: Promise<T
       info.setTimeout(Math.ceil(state.timeout + performance.now() - state.since));
     }
   }
+}
+
+export function runningTest(): TestInfo | undefined {
+  return orNothing(() => test.info());
 }
