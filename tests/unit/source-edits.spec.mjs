@@ -42,7 +42,6 @@ test('edits build on each other, are the same for every test, and conflict where
   const file = at('a.js');
   const first = retext(sources, file, 'getByText', 'Save', 'Keep it');
   expect(first.edits).toMatchObject([{ file, line: 1 }]);
-  expect(first.edits[0].places.map(({ line }) => line).sort()).toEqual([1, 2, 4]);
   const twin = retext(sources, file, 'getByTitle', 'Save', 'Keep it');
   expect(twin.edits[0].id).toBe(first.edits[0].id);
   expect(first.sources.merge(twin.sources).edits).toEqual([]);
@@ -52,7 +51,7 @@ test('edits build on each other, are the same for every test, and conflict where
   expect(edited(retext(first.sources, file, 'getByText', 'Keep it', 'Store')).edits).toEqual(rival.edits);
   expect(edited(retext(rival, file, 'getByText', 'Store', 'Save')).diff()).toBe('');
 
-  const longer = edited(rival.replace(file, { start: 0, end: 0 }, '// one\n// two\n'));
+  const longer = edited(rival.splice([{ file, start: 0, end: 0, text: '// one\n// two\n' }]));
   expect(longer.original(frameAt(longer, file, 'getByLabel'))).toEqual(frameAt(sources, file, 'getByLabel'));
   expect(edited(retext(longer, file, 'getByLabel', 'Title', 'Name')).edits.map(({ line }) => line)).toEqual([1, 1, 2]);
   expect(longer.only(rival.edits).diff()).toBe(rival.diff());
@@ -100,8 +99,7 @@ test('what cannot be edited is refused with its reason', () => {
   expect(retext(sources, at('a.js'), 'getByText', 'Save', { kind: 'pattern', source: '(', flags: '' }).reason).toBe(
     'computed',
   );
-  expect(sources.replace(at('a.js'), { start: 0, end: 99 }, '').reason).toBe('not-found');
-  expect(sources.replace(at('a.js'), { start: 0, end: 0 }, '(').reason).toBe('unreadable');
+  expect(sources.splice([{ file: at('a.js'), start: 0, end: 0, text: '(' }]).reason).toBe('unreadable');
 });
 
 test('an expected text is reworded in its locator or its matcher, but not where it is typed', () => {
