@@ -1,5 +1,4 @@
 /** What a release's workers and reporter left behind is still understood. `released/make.spec.mjs` made the files. */
-import { randomUUID } from 'node:crypto';
 import { cli } from '../support/broker.mjs';
 import { expect, test } from '../support/fixtures.mjs';
 import { ACTIONS, START, judge, observationAfter } from '../support/flow.mjs';
@@ -21,20 +20,27 @@ for (const release of RELEASES) {
     expect(JSON.parse(stdout)).toMatchObject({ verdicts: expected });
     expect((await broker.cli(command)).stdout).toBe(stdout);
   });
-
-  test(`an attempt that began on a replica of ${release} goes on here`, async ({ broker, jev }) => {
-    const entries = golden(release, 'history.jsonl').split('\n').slice(0, 4);
-    const history = entries.map((entry) => Buffer.from(entry));
-    const resume = { attemptId: randomUUID(), history, first: observationAfter(0), previous: observationAfter(3) };
-    jev.judge = judge;
-    const stream = openStream(broker);
-    stream.send('start', { ...START, resume });
-    for (const done of [4, 5, 6]) {
-      stream.send('observation', observationAfter(done));
-      expect((await stream.next()).description).toContain(ACTIONS[done] ?? 'Finish');
-    }
-    const { outcome, route } = await stream.next();
-    expect(outcome).toBe('COMPLETED');
-    expect(JSON.parse(Buffer.from(route)).steps).toHaveLength(ACTIONS.length);
-  });
 }
+
+test('an attempt that began on a replica of the last release goes on here, and records nothing', async ({
+  broker,
+  jev,
+}) => {
+  const entries = golden('8d08b86', 'history.jsonl').split('\n').slice(0, 4);
+  const history = entries.map((entry) => Buffer.from(entry));
+  jev.judge = judge;
+  const begun = openStream(broker);
+  begun.send('start', START);
+  begun.send('observation', observationAfter(0));
+  await begun.next();
+  begun.cancel();
+  const { attemptId } = begun.accepted;
+  const resume = { attemptId, history, first: observationAfter(0), previous: observationAfter(3) };
+  const stream = openStream(broker);
+  stream.send('start', { ...START, resume });
+  for (const done of [4, 5, 6]) {
+    stream.send('observation', observationAfter(done));
+    expect((await stream.next()).description).toContain(ACTIONS[done] ?? 'Finish');
+  }
+  expect(await stream.next()).toMatchObject({ outcome: 'COMPLETED', route: { length: 0 } });
+});

@@ -77,15 +77,11 @@ test("a resume must be the caller's own, and an ended attempt stays ended", asyn
   const flags = [['--project', 'a'], ['--project', 'a', '--read-only'], ['--project', 'b'], ['--admin']];
   const [own, ...others] = await Promise.all(flags.map(async (it) => ({ token: await broker.token(...it) })));
   const { id, decisions, usage } = await play(broker, {}, undefined, own);
-  // The first release's ids carry no seal.
-  const unsealed = randomUUID();
-  const columns = 'project, run, test, aim, started_ms, deadline_ms, resumed_ms, outcome, reason, healed';
-  await sql(store, `INSERT INTO attempts (id, stage, ${columns}) SELECT '${unsealed}', 1, ${columns} FROM attempts`);
   const everything = () => sql(store, 'SELECT * FROM attempts ORDER BY id; SELECT number, at_ms FROM decisions');
   const before = await everything();
 
   for (const other of others)
-    for (const attemptId of [id, unsealed])
+    for (const attemptId of [id, randomUUID()])
       expect(await failure(resume(broker, attemptId, other).next())).toMatchObject({ code: 7 });
   const again = resume(broker, id, own, [decisions[0].historyEntry]);
   expect(await again.next()).toMatchObject({ outcome: 'COMPLETED', steps: 1, usage });

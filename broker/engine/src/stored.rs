@@ -55,7 +55,22 @@ macro_rules! same_variants {
     };
 }
 
-pub(crate) use {same_fields, same_variants};
+/// Declares a stored enum with the plain variants of its working one. The first is the default.
+macro_rules! stored_enum {
+    ($stored:ident, $working:ty, { $first:ident, $($variant:ident),* $(,)? }) => {
+        #[derive(Default, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum $stored {
+            #[default]
+            $first,
+            $($variant),*
+        }
+
+        $crate::stored::same_variants!($stored, $working, { $first, $($variant),* });
+    };
+}
+
+pub(crate) use {same_fields, same_variants, stored_enum};
 
 macro_rules! stored_as_they_are {
     ($($plain:ty),*) => {$(

@@ -128,11 +128,11 @@ impl RouteService for RoutesApi {
         })?;
         let step = |step: &route::RouteStep| RouteStep {
             description: label(&step.sentence, 500),
-            effects: step
-                .effect
+            effects: (step
+                .awaited_in_words()
                 .iter()
-                .map(|fact| label(&fact.to_string(), 500))
-                .collect(),
+                .map(|words| label(words, 500)))
+            .collect(),
         };
         let steps = route.steps.iter().map(step).collect();
         Ok(Response::new(GetRouteResponse {

@@ -2,18 +2,10 @@
 
 use crate::access::Access;
 use decision_broker_engine::hash::digest;
-use uuid::{Builder, Uuid, Version};
+use uuid::{Builder, Uuid};
 
 /// The time and 42 random bits come first, as in version 7. The other four bytes are the seal.
 const SEALED_BYTES: usize = 12;
-
-#[derive(Debug, PartialEq)]
-pub enum Ownership {
-    Own,
-    Foreign,
-    /// The first release gave it, so only the store can tell.
-    Unsealed,
-}
 
 /// The seal needs no secret. It is made from the token that the gate saw, so a caller who works out
 /// another's seal still cannot present it.
@@ -34,10 +26,6 @@ pub fn new(access: &Access, now_ms: i64) -> Uuid {
     sealed(id.into_uuid(), access)
 }
 
-pub fn ownership(id: Uuid, access: &Access) -> Ownership {
-    match id.get_version() {
-        Some(Version::Custom) if sealed(id, access) == id => Ownership::Own,
-        Some(Version::Custom) => Ownership::Foreign,
-        _ => Ownership::Unsealed,
-    }
+pub fn is_own(id: Uuid, access: &Access) -> bool {
+    sealed(id, access) == id
 }

@@ -1,6 +1,6 @@
 //! Whether an attempt may go on, on a new stream.
 
-use super::attempt_id::{self, Ownership};
+use super::attempt_id;
 use super::broker::Broker;
 use crate::access::Access;
 use crate::store::StoreError;
@@ -24,22 +24,14 @@ pub async fn resumability(
     access: &Access,
     id: Uuid,
 ) -> Result<Resumability, StoreError> {
+    if !attempt_id::is_own(id, access) {
+        return Ok(Resumability::Foreign);
+    }
     let name = id.to_string();
-    let finding = broker.store.stored_attempt(&name);
-    let stored = match attempt_id::ownership(id, access) {
-        Ownership::Foreign => return Ok(Resumability::Foreign),
-        Ownership::Unsealed => finding.await?,
-        // Unheard, the store still keeps an ended attempt's row as it is.
-        Ownership::Own => timeout(SLOW_STORE, finding)
-            .await
-            .unwrap_or(Ok(None))
-            .unwrap_or_default(),
-    };
-    Ok(match stored {
-        Some(stored) if stored.project != access.project || stored.owner != access.run_owner() => {
-            Resumability::Foreign
-        }
-        Some(stored) if stored.has_ended() => {
+    // Unheard, the store still keeps an ended attempt's row as it is.
+    let has_ended = broker.store.has_attempt_ended(&access.project, &name);
+    Ok(match timeout(SLOW_STORE, has_ended).await {
+        Ok(Ok(true)) => {
             Resumability::Ended(Box::new(outcome(broker, &access.project, &name).await?))
         }
         _ => Resumability::Open,

@@ -4,7 +4,7 @@ use super::broker::now_ms;
 use crate::ledger::Caller;
 use crate::store::{Journal, Packer, Record};
 use crate::wire;
-use decision_broker_engine::attempt::{Grounds, Recap, Scene};
+use decision_broker_engine::attempt::{Grounds, PageSummary, Whereabouts};
 use decision_broker_engine::decider::Source;
 use decision_broker_engine::text::clip;
 use decision_broker_proto::v1::TraceStep;
@@ -19,33 +19,33 @@ pub struct Trace {
     journal: Journal,
     caller: Arc<Caller>,
     packer: Packer,
-    replayed: VecDeque<(TraceStep, Arc<Recap>)>,
+    replayed: VecDeque<(TraceStep, Arc<PageSummary>)>,
 }
 
-fn without_page(scene: Scene) -> TraceStep {
+fn without_page(whereabouts: Whereabouts) -> TraceStep {
     TraceStep {
-        url: clip(&scene.recap.url, 300).into(),
-        part: scene.part,
-        previous: scene.previous,
-        previous_result: scene.previous_result,
+        url: clip(&whereabouts.summary.url, 300).into(),
+        part: whereabouts.part,
+        previous: whereabouts.previous,
+        previous_result: whereabouts.previous_result,
         ..TraceStep::default()
     }
 }
 
-pub fn step_at(scene: Scene) -> TraceStep {
+pub fn step_at(whereabouts: Whereabouts) -> TraceStep {
     TraceStep {
-        page: scene.recap.sketch(),
-        ..without_page(scene)
+        page: whereabouts.summary.sketch(),
+        ..without_page(whereabouts)
     }
 }
 
 pub fn step_on(grounds: Grounds) -> TraceStep {
     let step = match grounds.source {
-        Source::Route => without_page(grounds.scene),
-        _ if grounds.page.is_empty() => step_at(grounds.scene),
+        Source::Route => without_page(grounds.whereabouts),
+        _ if grounds.page.is_empty() => step_at(grounds.whereabouts),
         _ => TraceStep {
             page: grounds.page,
-            ..without_page(grounds.scene)
+            ..without_page(grounds.whereabouts)
         },
     };
     TraceStep {
@@ -65,26 +65,26 @@ impl Trace {
         }
     }
 
-    pub fn note(&mut self, step: TraceStep, recap: Arc<Recap>) {
+    pub fn note(&mut self, step: TraceStep, summary: Arc<PageSummary>) {
         if step.page.is_empty() {
-            let held = |steps: &VecDeque<(TraceStep, Arc<Recap>)>| {
+            let held = |steps: &VecDeque<(TraceStep, Arc<PageSummary>)>| {
                 steps
                     .iter()
-                    .map(|(_, recap)| recap.count_bytes())
+                    .map(|(_, summary)| summary.count_bytes())
                     .sum::<usize>()
             };
             while held(&self.replayed) > MAX_HELD_BYTES {
                 self.replayed.pop_front();
             }
-            self.replayed.push_back((step.clone(), recap));
+            self.replayed.push_back((step.clone(), summary));
         }
         self.write(step);
     }
 
     /// For an attempt that failed or healed.
     pub fn keep_replayed_pages(&mut self) {
-        for (step, recap) in std::mem::take(&mut self.replayed) {
-            let page = recap.sketch();
+        for (step, summary) in std::mem::take(&mut self.replayed) {
+            let page = summary.sketch();
             self.write(TraceStep { page, ..step });
         }
     }

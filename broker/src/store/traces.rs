@@ -49,21 +49,6 @@ row! {
     }
 }
 
-row! {
-    /// What decides whether an attempt may be resumed.
-    pub struct StoredAttempt {
-        pub project: String,
-        pub owner: String,
-        pub stage: i64,
-    }
-}
-
-impl StoredAttempt {
-    pub fn has_ended(&self) -> bool {
-        self.stage > AttemptStage::WorkerGone as i64
-    }
-}
-
 #[derive(Clone)]
 pub struct AttemptRow {
     pub caller: Arc<Caller>,
@@ -170,12 +155,11 @@ fn packed_step(
 }
 
 impl Store {
-    /// The first that began under this id, in any project.
-    pub async fn stored_attempt(&self, id: &str) -> Result<Option<StoredAttempt>> {
-        let sql =
-            "SELECT project, owner, stage FROM attempts WHERE id = $1 ORDER BY started_ms LIMIT 1";
-        let query = sqlx::query_as(sql).bind(id);
-        bounded(TIMEOUT, query.fetch_optional(&self.reader)).await
+    pub async fn has_attempt_ended(&self, project: &str, id: &str) -> Result<bool> {
+        let sql = "SELECT stage FROM attempts WHERE id = $1 AND project = $2";
+        let query = sqlx::query_scalar::<_, i64>(sql).bind(id).bind(project);
+        let stage = bounded(TIMEOUT, query.fetch_optional(&self.reader)).await?;
+        Ok(stage > Some(AttemptStage::WorkerGone as i64))
     }
 
     pub async fn trace(&self, project: Option<&str>, id: &str) -> Result<Option<GetTraceResponse>> {

@@ -129,8 +129,8 @@ fn report(report: wire::ActionReport) -> Option<ActionReport> {
         lost_characters: report.lost_characters,
         target: report.target.and_then(finding),
         destination: report.destination.and_then(finding),
-        sent_form: report.writes.as_ref().is_some_and(|told| told.sent_form),
-        writes: report.writes.map(writes),
+        sent_form: (report.writes.as_ref()).map_or(report.submitted, |told| told.sent_form),
+        writes: report.writes.map(writes).unwrap_or_default(),
     })
 }
 

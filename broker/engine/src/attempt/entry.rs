@@ -1,34 +1,30 @@
-//! What one decision adds to the history that the worker keeps, in format 1.
+//! What one decision adds to the history that the worker keeps, in format 2.
 //!
-//! Replicas of neighbouring releases read each other's entries. So a new field has a default, and
-//! only a change that an older replica must not misread raises the format.
+//! An attempt may move between replicas of neighbouring releases. So a new field has a default, and
+//! a change that an older replica must not misread raises the format.
 
 use super::event::Breach;
 use crate::progress::{
-    Answer, Closing, Complaint, Effect, Form, Named, Progress, Sent, Step, Submit,
+    ActionEffect, Answer, Closing, Complaint, NamedGesture, Progress, Sent, Step, Submit,
 };
 use crate::protocol::ActionStatus;
-use crate::route::Router;
-use crate::route::stored::RouteProgressV1;
-use crate::stored::{Stores, VerbName, is_default, same_fields, same_variants};
+use crate::route::{Router, RouterState};
+use crate::stored::{Stores, VerbName, is_default, same_fields, stored_enum};
 use serde::{Deserialize, Serialize};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 struct Header {
-    /// The first release wrote none.
-    #[serde(default)]
     format: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
-    #[serde(default)]
     format: u32,
-    attempt: ProgressV1,
-    closing: Option<ClosingV1>,
-    route: Option<RouteProgressV1>,
+    attempt: ProgressEntry,
+    closing: Option<ClosingEntry>,
+    router: Option<RouterState>,
 }
 
 impl Entry {
@@ -43,16 +39,16 @@ impl Entry {
         let effect = latest.next().and_then(|earlier| earlier.effect.as_ref());
         Entry {
             format: FORMAT,
-            attempt: ProgressV1 {
-                effect: effect.map(EffectV1::store),
+            attempt: ProgressEntry {
+                effect: effect.map(EffectEntry::store),
                 part: progress.part(),
-                step: step.map(StepV1::store),
+                step: step.map(StepEntry::store),
                 first_score: progress.first_score,
                 is_verified: progress.is_verified,
                 open_goal: progress.open_goal,
             },
-            closing: closing.map(ClosingV1::store),
-            route: router.map(|router| RouteProgressV1::store(&router.take_progress())),
+            closing: closing.map(ClosingEntry::store),
+            router: router.map(Router::take_state),
         }
     }
 
@@ -71,7 +67,7 @@ impl Entry {
     }
 
     /// Returns the closing, if the decision was one.
-    pub fn restore(self, progress: &mut Progress, router: Option<&mut Router>) -> Option<Closing> {
+    pub fn restore(self, progress: &mut Progress, router: &mut Option<Router>) -> Option<Closing> {
         if let Some(last) = progress.steps.last_mut() {
             last.effect = self.attempt.effect.open();
         }
@@ -79,20 +75,24 @@ impl Entry {
         progress.first_score = self.attempt.first_score;
         progress.is_verified = self.attempt.is_verified;
         progress.open_goal = self.attempt.open_goal;
-        progress.steps.extend(self.attempt.step.map(StepV1::open));
-        if let Some((router, route)) = router.zip(self.route) {
-            router.restore(route.open());
+        progress
+            .steps
+            .extend(self.attempt.step.map(StepEntry::open));
+        match (router.as_mut(), self.router) {
+            (Some(router), Some(state)) => router.restore(state),
+            // It can neither find its place in a route, nor record the steps before this.
+            _ => *router = None,
         }
         self.closing.open()
     }
 }
 
 #[derive(Serialize, Deserialize)]
-struct ProgressV1 {
+struct ProgressEntry {
     /// Of the step before.
-    effect: Option<EffectV1>,
+    effect: Option<EffectEntry>,
     part: usize,
-    step: Option<StepV1>,
+    step: Option<StepEntry>,
     #[serde(default, skip_serializing_if = "is_default")]
     first_score: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -102,7 +102,7 @@ struct ProgressV1 {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StepV1 {
+struct StepEntry {
     part: usize,
     verb: VerbName,
     sentence: String,
@@ -111,9 +111,10 @@ struct StepV1 {
     #[serde(default, skip_serializing_if = "is_default")]
     name: Option<String>,
     page: u64,
-    form: Option<FormV1>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    may_submit: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    submit: Option<SubmitV1>,
+    submit: Option<SubmitEntry>,
     #[serde(default, skip_serializing_if = "is_default")]
     field: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -121,42 +122,34 @@ struct StepV1 {
     #[serde(default, skip_serializing_if = "is_default")]
     only_focuses: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    named: Option<NamedV1>,
-    effect: Option<EffectV1>,
+    named: Option<NamedEntry>,
+    effect: Option<EffectEntry>,
 }
 
-same_fields!(StepV1, Step, {
-    part, verb, sentence, without_value, name, page, form, submit, field, shown, only_focuses, named, effect,
+same_fields!(StepEntry, Step, {
+    part, verb, sentence, without_value, name, page, may_submit, submit, field, shown, only_focuses, named, effect,
 });
 
 #[derive(Serialize, Deserialize)]
-struct NamedV1 {
+struct NamedEntry {
     instruction: usize,
     needs_effect: bool,
 }
 
-same_fields!(NamedV1, Named, { instruction, needs_effect });
+same_fields!(NamedEntry, NamedGesture, { instruction, needs_effect });
 
 #[derive(Serialize, Deserialize)]
-struct ComplaintV1 {
+struct ComplaintEntry {
     words: String,
     is_refusal: bool,
     is_server_error: bool,
     text: Option<String>,
 }
 
-same_fields!(ComplaintV1, Complaint, { words, is_refusal, is_server_error, text });
+same_fields!(ComplaintEntry, Complaint, { words, is_refusal, is_server_error, text });
 
 #[derive(Serialize, Deserialize)]
-struct FormV1 {
-    shape: u64,
-    values: u64,
-}
-
-same_fields!(FormV1, Form, { shape, values });
-
-#[derive(Serialize, Deserialize)]
-struct SubmitV1 {
+struct SubmitEntry {
     own: Vec<u64>,
     form_peers: Vec<u64>,
     script_peers: Vec<u64>,
@@ -167,40 +160,31 @@ struct SubmitV1 {
     is_in_layer: bool,
 }
 
-same_fields!(SubmitV1, Submit, {
+same_fields!(SubmitEntry, Submit, {
     own, form_peers, script_peers, place, fields, headings, values, is_in_layer,
 });
 
-#[derive(Serialize, Deserialize)]
-struct SentV1 {
-    answer: AnswerV1,
+#[derive(Default, Serialize, Deserialize)]
+struct SentEntry {
+    answer: AnswerEntry,
     by_form: bool,
     repeats: bool,
     place: u64,
 }
 
-same_fields!(SentV1, Sent, { answer, by_form, repeats, place });
+same_fields!(SentEntry, Sent, { answer, by_form, repeats, place });
+
+stored_enum!(AnswerEntry, Answer, { Unasked, Pending, Taken, Refused });
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum AnswerV1 {
-    Unasked,
-    Pending,
-    Taken,
-    Refused,
-}
-
-same_variants!(AnswerV1, Answer, { Unasked, Pending, Taken, Refused });
-
-#[derive(Serialize, Deserialize)]
-struct EffectV1 {
+struct EffectEntry {
     changed: bool,
     #[serde(flatten)]
-    status: StatusV1,
+    status: StatusEntry,
     blocked: bool,
     submitted: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    sent: Option<SentV1>,
+    #[serde(default)]
+    sent: SentEntry,
     #[serde(default, skip_serializing_if = "is_default")]
     replaced: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -212,23 +196,23 @@ struct EffectV1 {
     faded: Vec<String>,
     note: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    complaint: Option<ComplaintV1>,
+    complaint: Option<ComplaintEntry>,
 }
 
-same_fields!(EffectV1, Effect, {
+same_fields!(EffectEntry, ActionEffect, {
     changed, status, blocked, submitted, sent, replaced, lost_characters, opened, appeared,
     flashed, faded, note, complaint,
 });
 
 #[derive(Serialize, Deserialize)]
-struct StatusV1 {
+struct StatusEntry {
     stale: bool,
     failed: bool,
 }
 
-impl Stores<ActionStatus> for StatusV1 {
+impl Stores<ActionStatus> for StatusEntry {
     fn store(status: &ActionStatus) -> Self {
-        StatusV1 {
+        StatusEntry {
             stale: *status == ActionStatus::Stale,
             failed: *status == ActionStatus::Failed,
         }
@@ -236,32 +220,32 @@ impl Stores<ActionStatus> for StatusV1 {
 
     fn open(self) -> ActionStatus {
         match self {
-            StatusV1 { failed: true, .. } => ActionStatus::Failed,
-            StatusV1 { stale: true, .. } => ActionStatus::Stale,
-            StatusV1 { .. } => ActionStatus::Done,
+            StatusEntry { failed: true, .. } => ActionStatus::Failed,
+            StatusEntry { stale: true, .. } => ActionStatus::Stale,
+            StatusEntry { .. } => ActionStatus::Done,
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum ClosingV1 {
+enum ClosingEntry {
     Finish { doubt: Option<String> },
     Stop { reason: String },
 }
 
-impl Stores<Closing> for ClosingV1 {
+impl Stores<Closing> for ClosingEntry {
     fn store(closing: &Closing) -> Self {
         match closing.clone() {
-            Closing::Finish { doubt } => ClosingV1::Finish { doubt },
-            Closing::Stop { reason } => ClosingV1::Stop { reason },
+            Closing::Finish { doubt } => ClosingEntry::Finish { doubt },
+            Closing::Stop { reason } => ClosingEntry::Stop { reason },
         }
     }
 
     fn open(self) -> Closing {
         match self {
-            ClosingV1::Finish { doubt } => Closing::Finish { doubt },
-            ClosingV1::Stop { reason } => Closing::Stop { reason },
+            ClosingEntry::Finish { doubt } => Closing::Finish { doubt },
+            ClosingEntry::Stop { reason } => Closing::Stop { reason },
         }
     }
 }

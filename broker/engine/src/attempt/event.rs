@@ -1,7 +1,7 @@
 //! What goes into an attempt, and what comes out.
 
 use crate::decider::{Answers, Candidate, Failure, Questions, Source};
-use crate::page::{PageError, Recap};
+use crate::page::{PageError, PageSummary};
 use crate::progress::Ending;
 use crate::protocol::{Action, Observation, Verification};
 use crate::route::{Departure, Route};
@@ -59,14 +59,14 @@ pub struct Grounds {
     pub completion: Option<f64>,
     /// The page as a model read it; empty if none did.
     pub page: String,
-    pub scene: Scene,
+    pub whereabouts: Whereabouts,
 }
 
 /// Where an attempt stands.
 #[derive(Debug)]
-pub struct Scene {
+pub struct Whereabouts {
     pub part: String,
-    pub recap: Arc<Recap>,
+    pub summary: Arc<PageSummary>,
     /// The last line of the history.
     pub previous: String,
     /// Only what came of that action.
@@ -105,7 +105,7 @@ pub struct Outcome {
     pub missing: Vec<String>,
     pub warnings: Vec<String>,
     /// Absent if no page ever arrived, or if the last decision was to finish or stop on it.
-    pub scene: Option<Scene>,
+    pub whereabouts: Option<Whereabouts>,
     pub forbidden: Option<Box<Forbidden>>,
 }
 

@@ -1,16 +1,20 @@
 //! One attempt, from its aim to its outcome. It takes an event and the time, and says what to do.
 
+mod asking;
 mod entry;
 mod event;
 mod machine;
 mod opening;
 mod resume;
+mod sending;
 #[cfg(test)]
 mod tests;
 
-pub use event::{Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene};
+pub use event::{
+    Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Whereabouts,
+};
 pub use machine::Attempt;
 pub use opening::{Chooser, Opening};
 pub use resume::Resume;
 
-pub use crate::page::Recap;
+pub use crate::page::PageSummary;

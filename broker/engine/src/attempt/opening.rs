@@ -5,7 +5,7 @@ use crate::aim::{Aim, AimError};
 use crate::decider::{Decider, Literal, Model, ModelDecider};
 use crate::progress::{Limits, Progress};
 use crate::protocol::{RouteMode, Start};
-use crate::route::{Route, Router, Terms};
+use crate::route::{Route, Router};
 use crate::text::moment::Moment;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub struct Opening {
     /// Absent if the test has turned routes off.
     blank: Option<Route>,
     is_strict: bool,
-    is_provisional: bool,
+    is_lent: bool,
 }
 
 impl Opening {
@@ -50,7 +50,7 @@ impl Opening {
             blank: (start.routes != RouteMode::Off).then(|| Route::blank(start, &aim)),
             progress: Progress::new(aim, limits),
             is_strict: start.routes == RouteMode::Strict,
-            is_provisional: false,
+            is_lent: false,
         })
     }
 
@@ -65,8 +65,8 @@ impl Opening {
     }
 
     /// The route that it begins with is from a test that has yet to pass.
-    pub fn provisional(mut self) -> Self {
-        self.is_provisional = true;
+    pub fn lent(mut self) -> Self {
+        self.is_lent = true;
         self
     }
 
@@ -85,18 +85,8 @@ impl Opening {
                 max_options,
             }),
         };
-        let found = route.map(|route| {
-            let hash = route.hash();
-            (route, hash)
-        });
-        let terms = Terms {
-            now: Moment(unix_time),
-            may_renew: matches!(chooser, Chooser::Model { .. }) && !self.is_strict,
-            is_provisional: self.is_provisional,
-        };
-        let router = self
-            .blank
-            .map(|blank| Router::new(blank, found, &self.progress.aim, terms));
-        Attempt::new(self.progress, decider, router, self.is_strict)
+        let (aim, now) = (&self.progress.aim, Moment(unix_time));
+        let router = (self.blank).map(|blank| Router::new(blank, route, self.is_lent, aim, now));
+        Attempt::new(self.progress, decider, router, self.is_strict, now)
     }
 }

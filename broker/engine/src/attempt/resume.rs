@@ -26,7 +26,7 @@ impl Attempt {
             if matches!(self.phase, Phase::Closed(_)) {
                 return Err(Breach::ForeignEntry(number));
             }
-            self.phase = match entry.restore(&mut self.progress, self.router.as_mut()) {
+            self.phase = match entry.restore(&mut self.progress, &mut self.router) {
                 Some(closing @ Closing::Finish { .. }) if self.progress.awaits_verify() => {
                     Phase::Verifying(Box::new(Decided::certain(
                         Move::Close(closing),
@@ -53,7 +53,7 @@ impl Attempt {
             router.take_values(&previous);
         }
         self.progress.signs = Signs::of(&previous);
-        self.before = Some(previous.recap);
+        self.before = Some(previous.summary);
         Ok(())
     }
 }

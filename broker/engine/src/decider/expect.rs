@@ -3,7 +3,7 @@
 use crate::aim::instruction::Extent;
 use crate::aim::purpose::Subject;
 use crate::page::Page;
-use crate::progress::{Effect, Progress, Step};
+use crate::progress::{ActionEffect, Progress, Step};
 use crate::protocol::{InputType, Role, Verb};
 use crate::text::exact::{
     affirms, fits_somehow, is_in_address, is_piece_of_caption, says, stands_apart,
@@ -46,7 +46,7 @@ pub fn text(progress: &Progress, page: &Page, text: &str) -> Result<(), String> 
 /// The page has a text that says this and no more.
 pub fn is_whole_text(page: &Page, text: &str) -> bool {
     let spelled = page.spell_out(text);
-    (page.recap.shown()).any(|shown| shown.text == text || shown.text == spelled)
+    (page.summary.shown()).any(|shown| shown.name == text || shown.name == spelled)
 }
 
 /// An option of a native select.
@@ -105,7 +105,7 @@ impl ExpectedText<'_> {
     }
 
     /// What has happened since the last action began.
-    fn effects(&self) -> impl DoubleEndedIterator<Item = &Effect> {
+    fn effects(&self) -> impl DoubleEndedIterator<Item = &ActionEffect> {
         let since = self.steps.iter().rposition(is_action).unwrap_or(0);
         self.steps[since..]
             .iter()
@@ -125,7 +125,7 @@ impl ExpectedText<'_> {
         false
     }
 
-    fn brought_error(&self, effect: &Effect) -> bool {
+    fn brought_error(&self, effect: &ActionEffect) -> bool {
         let mut messages = effect.appeared.iter().chain(&effect.faded);
         messages.any(|message| reads_like_error(message) && !self.is_in(message))
     }

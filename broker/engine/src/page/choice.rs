@@ -142,6 +142,12 @@ impl Choice {
         self.argument.as_ref().filter(|_| !self.values.is_empty())
     }
 
+    /// For two options on one page.
+    pub fn is_same_as(&self, other: &Choice) -> bool {
+        (self.verb, self.control, &self.argument) == (other.verb, other.control, &other.argument)
+            && self.destination == other.destination
+    }
+
     /// The description, with the value once one is chosen.
     pub fn sentence(&self) -> String {
         match self.value() {

@@ -1,9 +1,12 @@
 //! Pages for tests, written as an indented outline: `role name`, with `= value` after a field's
 //! name.
 
+use super::PageDiff;
 use super::{Page, menu};
 use crate::aim::supplies::Supplies;
+use crate::protocol::ActionReport;
 use crate::protocol::{Argument, InputType, Names, Node, Observation, Role, Toggle};
+use crate::text::moment::Moment;
 
 fn node(line: &str, depth: usize) -> Node {
     let (kind, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -65,4 +68,8 @@ pub fn options(page: &Page) -> Vec<String> {
         .into_iter()
         .map(|choice| choice.description)
         .collect()
+}
+
+pub fn diff<'a>(before: &'a Page, after: &'a Page, report: &'a ActionReport) -> PageDiff<'a> {
+    PageDiff::between(&before.summary, after, &report.flashed, Moment::default())
 }

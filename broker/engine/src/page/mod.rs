@@ -4,6 +4,7 @@ mod choice;
 mod clause;
 mod context;
 mod control;
+mod diff;
 mod drag;
 mod find;
 #[cfg(test)]
@@ -15,24 +16,25 @@ mod menu;
 mod naming;
 mod presses;
 mod rank;
-mod recap;
 mod sketch;
+mod summary;
 mod text;
 mod twins;
 
 pub use choice::Choice;
 pub use clause::Clue;
 pub use control::Control;
+pub use diff::{ChangedItem, PageDiff};
 pub use menu::{dialog_choice, menu};
 pub use naming::{is_called, named};
 pub use rank::{Relevance, best_first};
-pub use recap::{Item, Recap, Standing, States};
+pub use summary::{Item, PageSummary, Prominence, States};
 
 use crate::aim::purpose::Subject;
 use crate::hash::Fingerprint;
 use crate::protocol::{Dialog, Node, Observation, Role, ShortInput, Tab, Trouble};
+use crate::text::dates::timeless;
 use crate::text::masks::{mask, names_input};
-use crate::text::notices::timeless;
 use crate::text::words::contains_phrase;
 use std::ops::Range;
 use std::sync::Arc;
@@ -80,7 +82,7 @@ pub struct Page {
     pub deferred: Vec<String>,
     /// Equal for pages that differ only in focus and in what changes by itself.
     pub fingerprint: u64,
-    pub recap: Arc<Recap>,
+    pub summary: Arc<PageSummary>,
     main_heading: Option<usize>,
     parents: Vec<usize>,
     ends: Vec<usize>,
@@ -110,13 +112,13 @@ impl Page {
             troubles: observation.troubles,
             deferred: observation.deferred,
             fingerprint: 0,
-            recap: Arc::default(),
+            summary: Arc::default(),
             parents,
             ends,
         };
         page.controls = find::controls(&page, aim);
         page.fingerprint = page.hash();
-        page.recap = Arc::new(Recap::of(&page));
+        page.summary = Arc::new(PageSummary::of(&page));
         Ok(page)
     }
 

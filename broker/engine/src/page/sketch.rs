@@ -1,6 +1,6 @@
 //! A page that no model read, for the people who look at its attempt.
 
-use super::{Item, Recap};
+use super::{Item, PageSummary};
 use crate::protocol::Toggle;
 use crate::text::clip;
 
@@ -13,7 +13,7 @@ fn piece(item: &Item) -> String {
         piece += &format!(" = {}", clip(item.value, MAX_TEXT));
     }
     let states = [
-        (item.is_announced, "announced"),
+        (item.is_announced(), "announced"),
         (item.states.checked == Toggle::On, "checked"),
         (item.states.checked == Toggle::Off, "unchecked"),
         (item.states.expanded == Toggle::On, "expanded"),
@@ -27,7 +27,7 @@ fn piece(item: &Item) -> String {
     piece
 }
 
-impl Recap {
+impl PageSummary {
     /// A line for each text, control or row.
     pub fn sketch(&self) -> String {
         let mut text = String::new();
@@ -55,6 +55,6 @@ mod tests {
     #[test]
     fn a_row_is_one_line_and_a_field_shows_its_value() {
         let page = page("heading Team\nrow\n  text Ada\n  button Remove\ntextbox Name = {name}");
-        assert_eq!(page.recap.sketch(), "Team\nAda | Remove\nName = {name}");
+        assert_eq!(page.summary.sketch(), "Team\nAda | Remove\nName = {name}");
     }
 }

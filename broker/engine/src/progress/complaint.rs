@@ -1,14 +1,10 @@
 //! What an app showed or answered that speaks against an action.
 
-use crate::page::{Page, Recap};
+use crate::page::{Page, PageDiff, PageSummary};
 use crate::protocol::{ActionReport, DialogKind, Role, WriteAnswer};
 use crate::text::outcomes::{reports_error, reports_refusal, reports_success};
 use crate::text::quotes::quotations;
 use crate::text::{clip, quote};
-use std::cell::LazyCell;
-use std::collections::HashSet;
-
-const MAX_FLASHED: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Complaint {
@@ -24,17 +20,12 @@ pub struct Complaint {
 
 impl Complaint {
     /// The gravest. `own_words` are the action's and the aim's, which the page may only repeat.
-    pub fn of(
-        before: &Recap,
-        after: &Page,
-        report: &ActionReport,
-        own_words: &str,
-    ) -> Option<Self> {
-        let refusal = answer(report).or_else(|| invalid_field(before, after, report));
-        refusal.or_else(|| message(before, after, report, own_words))
+    pub fn of(diff: &PageDiff, report: &ActionReport, own_words: &str) -> Option<Self> {
+        let refusal = answer(report).or_else(|| invalid_field(diff, report));
+        refusal.or_else(|| message(diff, report, own_words))
     }
 
-    pub fn stands_on(&self, page: &Recap) -> bool {
+    pub fn stands_on(&self, page: &PageSummary) -> bool {
         self.text.as_ref().is_none_or(|text| {
             let mut items = page.items().filter(|item| item.name.starts_with(text));
             items.any(|item| !item.is_field || item.states.invalid)
@@ -47,7 +38,7 @@ fn mark(text: &str) -> Option<String> {
 }
 
 fn answer(report: &ActionReport) -> Option<Complaint> {
-    let writes = report.writes.as_deref().unwrap_or_default();
+    let writes = &report.writes;
     let was_retried = |at: usize| {
         let mut later = writes[at + 1..]
             .iter()
@@ -74,31 +65,26 @@ fn answer(report: &ActionReport) -> Option<Complaint> {
 }
 
 /// A form may open with its empty fields marked, which refuses nothing.
-fn invalid_field(before: &Recap, after: &Page, report: &ActionReport) -> Option<Complaint> {
+fn invalid_field(diff: &PageDiff, report: &ActionReport) -> Option<Complaint> {
     let was_valid = |name: &str| {
-        let mut namesakes = before
-            .items()
-            .filter(|item| item.is_field && item.name == name);
-        namesakes
-            .next()
-            .map_or(report.submitted, |item| !item.states.invalid)
+        let mut old = diff.old_items.iter();
+        let namesake = old.find(|item| item.is_field && item.name == name);
+        namesake.map_or(report.submitted, |item| !item.states.invalid)
     };
-    let invalid = after
-        .nodes
-        .iter()
-        .filter(|node| node.invalid && node.is_field());
-    let field = invalid.take(50).find(|node| was_valid(&node.name))?;
+    let came = diff.came.iter().map(|came| came.item);
+    let invalid = came.filter(|item| item.states.invalid && item.is_field);
+    let field = invalid.take(50).find(|item| was_valid(item.name))?;
     Some(Complaint {
-        words: format!("the field {} was marked invalid", quote(&field.name)),
+        words: format!("the field {} was marked invalid", quote(field.name)),
         is_refusal: true,
         is_server_error: false,
-        text: mark(&field.name),
+        text: mark(field.name),
     })
 }
 
 /// Where a new text stands.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum TextPlace {
     Alert,
     /// A status region, or a text that came and went.
     Notice,
@@ -107,70 +93,56 @@ enum Place {
 }
 
 /// Rows are data, whatever they say.
-fn place(page: &Page, at: usize) -> Option<Place> {
+fn place(page: &Page, at: usize) -> Option<TextPlace> {
     let node = &page.nodes[at];
     let roles = || (page.ancestors(at).chain([at])).map(|above| &page.nodes[above].role);
     // A router announces each page's title in an alert.
-    if node.name.is_empty() || node.restless || node.is_control() {
+    if node.is_control() {
         None
     } else if roles().any(|role| *role == Role::Alert) {
-        (node.name != page.title).then_some(Place::Alert)
+        (node.name != page.title).then_some(TextPlace::Alert)
     } else if roles().any(|role| *role == Role::Status) {
-        Some(Place::Notice)
+        Some(TextPlace::Notice)
     } else if !node.is_prose() || roles().any(Role::is_item) {
         None
     } else if node.role == Role::Heading {
-        Some(Place::Heading)
+        Some(TextPlace::Heading)
     } else {
-        Some(Place::Prose)
+        Some(TextPlace::Prose)
     }
 }
 
-fn message(
-    before: &Recap,
-    after: &Page,
-    report: &ActionReport,
-    own_words: &str,
-) -> Option<Complaint> {
-    let old = LazyCell::new(|| {
-        before
-            .shown()
-            .map(|shown| shown.text)
-            .collect::<HashSet<_>>()
-    });
-    let has_changed = before.fingerprint != after.fingerprint;
-    let nodes = (1..after.nodes.len()).filter(|_| has_changed);
-    let shown = nodes
-        .filter(|&at| !old.contains(after.nodes[at].name.as_str()))
-        .filter_map(|at| Some((after.nodes[at].name.as_str(), place(after, at)?)));
-    let flashed = (report.flashed.iter().take(MAX_FLASHED))
-        .filter(|text| !old.contains(text.as_str()) && !after.recap.mentions(text))
-        .map(|text| (text.as_str(), Place::Notice));
+fn message(diff: &PageDiff, report: &ActionReport, own_words: &str) -> Option<Complaint> {
+    let after = diff.after;
+    let shown = (diff.new_texts()).filter_map(|item| Some((item.name, place(after, item.node)?)));
+    let flashed = (diff.seen_between.iter())
+        .filter(|text| !after.summary.mentions(text))
+        .map(|&text| (text, TextPlace::Notice));
     let alerts = (after.dialog.iter())
         .filter(|dialog| dialog.kind == DialogKind::Alert)
-        .map(|dialog| (dialog.message.as_str(), Place::Alert));
-    let mut texts: Vec<(&str, Place)> = shown.chain(alerts).collect();
-    let has_moved = before.url != after.url;
-    let has_sent = report.submitted || report.writes.iter().flatten().next().is_some();
+        .map(|dialog| (dialog.message.as_str(), TextPlace::Alert));
+    let mut texts: Vec<(&str, TextPlace)> = shown.chain(alerts).collect();
+    let has_moved = diff.has_new_address();
+    let has_sent = report.submitted || !report.writes.is_empty();
     // What flashed is outdated by a message that stays, as in the commentary on a drag.
-    let is_announced = |place: Place| matches!(place, Place::Alert | Place::Notice);
+    let is_announced = |place: TextPlace| matches!(place, TextPlace::Alert | TextPlace::Notice);
     if report.sent_form || !texts.iter().any(|&(_, place)| is_announced(place)) {
         texts.extend(flashed);
     }
     // A toast has a title and a text, of which one may say how it went.
     let has_succeeded =
-        (texts.iter()).any(|&(text, place)| place == Place::Alert && reports_success(text));
+        (texts.iter()).any(|&(text, place)| place == TextPlace::Alert && reports_success(text));
     let typed = quotations(own_words);
-    let complaint = |&(text, place): &(&str, Place)| {
+    let complaint = |&(text, place): &(&str, TextPlace)| {
         let said = (typed.iter()).fold(text.to_owned(), |said, typed| said.replace(typed, ""));
         let is_announced = is_announced(place);
         let is_an_answer = (has_sent && !has_moved) || (is_announced && (has_sent || !has_moved));
         let is_refusal = (is_an_answer && reports_error(&said))
-            || (is_an_answer && place == Place::Alert && reports_refusal(&said))
-            || (has_sent && place == Place::Heading && reports_error(&said));
+            || (is_an_answer && place == TextPlace::Alert && reports_refusal(&said))
+            || (has_sent && place == TextPlace::Heading && reports_error(&said));
         let may_be_one = match place {
-            Place::Alert => is_an_answer && !has_succeeded,
-            Place::Prose if has_moved && !has_sent => false,
+            TextPlace::Alert => is_an_answer && !has_succeeded,
+            TextPlace::Prose if has_moved && !has_sent => false,
             _ => reports_error(&said) || (is_an_answer && reports_refusal(&said)),
         };
         ((is_refusal || may_be_one) && !own_words.contains(text)).then(|| Complaint {

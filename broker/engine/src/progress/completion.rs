@@ -3,7 +3,7 @@
 use super::Progress;
 use super::complaint::Complaint;
 use super::history::Step;
-use crate::page::Recap;
+use crate::page::PageSummary;
 use crate::text::quote;
 
 impl Progress {
@@ -27,7 +27,7 @@ impl Progress {
 
     /// A refusal after which only `verify` or a later check could complete the aim. What a form
     /// says of a half-filled field counts only if the `last` page still says it.
-    pub fn refusal(&self, last: Option<&Recap>) -> Option<String> {
+    pub fn refusal(&self, last: Option<&PageSummary>) -> Option<String> {
         let (_, step, complaint) = self.unchecked().find(|&(at, step, complaint)| {
             let has_passed = step.verb.types()
                 && complaint.text.is_some()

@@ -1,21 +1,19 @@
 //! Tells a message that simply went from one that was taken back.
 
-use crate::page::{Page, Recap};
-use crate::protocol::{ActionReport, DialogKind, Role};
+use crate::page::{Page, PageDiff};
+use crate::protocol::{DialogKind, Role};
 use crate::text::clip;
-use crate::text::notices::{is_progress, reads_like_error, timeless};
-use std::borrow::Cow;
-use std::collections::HashSet;
+use crate::text::notices::{is_progress, reads_like_error};
 
-const MAX_REPORTED: usize = 60;
 const MAX_FADED: usize = 20;
 const MAX_MESSAGE: usize = 300;
 
 /// The texts that came after an action and went again, with nothing in their place. A native alert
 /// is one, as it goes when it is accepted.
-pub fn messages(before: &Recap, after: &Page, report: &ActionReport) -> Vec<String> {
-    let mut faded = passing(before, after, &report.flashed);
-    let alert = after
+pub fn messages(diff: &PageDiff, reported: &[String]) -> Vec<String> {
+    let mut faded = passing(diff, reported);
+    let alert = diff
+        .after
         .dialog
         .iter()
         .filter(|dialog| dialog.kind == DialogKind::Alert);
@@ -24,21 +22,13 @@ pub fn messages(before: &Recap, after: &Page, report: &ActionReport) -> Vec<Stri
     faded.into_iter().take(MAX_FADED).map(bounded).collect()
 }
 
-/// The worker lists a text that has gone at the time when it went, and any other when it came.
-fn passing<'a>(before: &Recap, after: &Page, reported: &'a [String]) -> Vec<&'a str> {
-    if reported.is_empty() {
+fn passing<'a>(diff: &PageDiff<'a>, reported: &[String]) -> Vec<&'a str> {
+    let (after, came) = (diff.after, &diff.seen_between);
+    if came.is_empty() {
         return Vec::new();
     }
-    let old: HashSet<Cow<str>> = before.shown().map(|shown| timeless(shown.text)).collect();
-    let is_new = |text: &str| !text.is_empty() && !old.contains(&timeless(text));
-    let came: Vec<&str> = (reported.iter().take(MAX_REPORTED))
-        .map(String::as_str)
-        .filter(|text| is_new(text))
-        .collect();
-
-    let arrivals = (1..after.nodes.len()).filter(|&at| is_new(&after.nodes[at].name));
-    let notices: Vec<Notice> = arrivals
-        .filter_map(|at| Notice::at(after, at, before.url != after.url))
+    let notices: Vec<Notice> = (diff.new_texts())
+        .filter_map(|item| Notice::at(after, item.node, diff.has_new_address()))
         .collect();
     let is_alarming = |notice: &Notice| notice.is_alert || reads_like_error(notice.text);
     let has_alarm = notices.iter().any(is_alarming);
@@ -74,7 +64,7 @@ impl<'a> Notice<'a> {
         let is_announced = is_alert || roles().any(|role| *role == Role::Status);
         let is_loose = node.is_prose() && !has_moved && !roles().any(Role::is_item);
         // A router announces each page's title in an alert.
-        let says_something = !node.restless && !is_progress(&node.name) && node.name != page.title;
+        let says_something = !is_progress(&node.name) && node.name != page.title;
         (says_something && (is_announced || is_loose)).then_some(Notice {
             text: &node.name,
             is_alert,

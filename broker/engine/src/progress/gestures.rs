@@ -1,7 +1,7 @@
 //! Which of the gestures that a part names have been made.
 
 use super::Progress;
-use super::history::{Named, Step};
+use super::history::{NamedGesture, Step};
 use crate::aim::cues::is_like_a_label;
 use crate::aim::gestures::Gestures;
 use crate::aim::instruction::{CLICKS, Instruction, Naming};
@@ -39,12 +39,12 @@ impl Gestures {
         }
     }
 
-    pub(super) fn note(&self, page: &Page, choice: &Choice) -> Option<Named> {
+    pub(super) fn note(&self, page: &Page, choice: &Choice) -> Option<NamedGesture> {
         let instruction = self.find(page, choice)?;
         let node = choice.node(page);
         let acts = node
             .is_some_and(|node| matches!(node.role, Role::Button | Role::Link) && !node.selected);
-        Some(Named {
+        Some(NamedGesture {
             instruction,
             needs_effect: choice.verb == Verb::Drag || (choice.verb == Verb::Click && acts),
         })
@@ -207,7 +207,7 @@ impl Progress {
             ..
         } = self.gestures();
         let steps: Vec<&Step> = self.steps_in_part().collect();
-        let has_worked = |at: usize, named: Named| {
+        let has_worked = |at: usize, named: NamedGesture| {
             let step = steps[at];
             let waits = steps[at + 1..]
                 .iter()

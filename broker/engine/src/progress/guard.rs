@@ -4,7 +4,7 @@
 use super::Progress;
 use super::history::Step;
 use super::sent::{Answer, Sent};
-use super::submit::{Keys, Submit, Trigger, landmark, place};
+use super::submit::{OptionKeys, Submit, Trigger, landmark, place};
 use crate::aim::cues::may_only_check;
 use crate::aim::repetition::{Repeat, asked_of, commands, is_stepper, names_both, only_moves_on};
 use crate::page::{Choice, Page};
@@ -89,14 +89,14 @@ impl<'a> Sending<'a> {
 }
 
 /// An option on the menu that may send a write.
-struct Candidate<'a> {
+struct SendingOption<'a> {
     choice: &'a Choice,
     trigger: Trigger<'a>,
     keys: Vec<u64>,
     name: &'a str,
 }
 
-impl Candidate<'_> {
+impl SendingOption<'_> {
     fn is_among(&self, keys: &[u64]) -> bool {
         self.keys.iter().any(|key| keys.contains(key))
     }
@@ -112,7 +112,7 @@ pub struct Guard<'a> {
     page: &'a Page,
     sendings: Vec<Sending<'a>>,
     /// Absent while nothing has been sent.
-    keys: Option<Keys<'a>>,
+    keys: Option<OptionKeys<'a>>,
     landmarks: HashSet<u64>,
 }
 
@@ -122,7 +122,7 @@ impl<'a> Guard<'a> {
         Guard {
             progress,
             page,
-            keys: (!sendings.is_empty()).then(|| Keys::new(page)),
+            keys: (!sendings.is_empty()).then(|| OptionKeys::new(page)),
             landmarks: page.nodes.iter().filter_map(landmark).collect(),
             sendings,
         }
@@ -132,7 +132,7 @@ impl<'a> Guard<'a> {
         let Some((keys, trigger)) = self.keys.as_ref().zip(Trigger::of(self.page, choice)) else {
             return Ruling::Unrelated;
         };
-        let option = Candidate {
+        let option = SendingOption {
             choice,
             trigger,
             keys: keys.of(trigger),
@@ -153,7 +153,7 @@ impl<'a> Guard<'a> {
     }
 
     /// The option is the one that sent, or would set off the same.
-    fn is_same_way(&self, sending: &Sending, option: &Candidate) -> bool {
+    fn is_same_way(&self, sending: &Sending, option: &SendingOption) -> bool {
         let Sending { step, submit, .. } = sending;
         // A button may change its label while it waits for the answer.
         let is_focused = option
@@ -178,7 +178,7 @@ impl<'a> Guard<'a> {
     }
 
     /// The same control would send something else by now.
-    fn is_other_work(&self, sending: &Sending, option: &Candidate, alike: &[&Sending]) -> bool {
+    fn is_other_work(&self, sending: &Sending, option: &SendingOption, alike: &[&Sending]) -> bool {
         let has_same_values = option.trigger.values(self.page) == sending.submit.values;
         let was_used = sending.was_edited() || sending.clicks_since().next().is_some();
         let is_alike = |other: &Sending| alike.iter().any(|same| same.at == other.at);
@@ -205,7 +205,7 @@ impl<'a> Guard<'a> {
             || (is_stepper(option.name) && sending.changed && !sending.is_pending())
     }
 
-    fn is_elsewhere(&self, sending: &Sending, option: &Candidate) -> bool {
+    fn is_elsewhere(&self, sending: &Sending, option: &SendingOption) -> bool {
         let here = place(self.page);
         // A link that went somewhere may be followed there again.
         let node = option.choice.node(self.page);
@@ -214,7 +214,7 @@ impl<'a> Guard<'a> {
     }
 
     /// A click since then has turned to another thing, as by opening another row's dialog.
-    fn has_new_subject(&self, sending: &Sending, option: &Candidate) -> bool {
+    fn has_new_subject(&self, sending: &Sending, option: &SendingOption) -> bool {
         let earlier = &self.progress.steps[..=sending.at];
         let part = self.page.spell_out(self.progress.part_text());
         let is_in_layer = option.trigger.is_in_layer(self.page);
@@ -244,7 +244,7 @@ impl<'a> Guard<'a> {
     }
 
     /// The page has gone on to its next step, or shows another record.
-    fn has_moved_on(&self, sending: &Sending, option: &Candidate) -> bool {
+    fn has_moved_on(&self, sending: &Sending, option: &SendingOption) -> bool {
         let has_lost = |marks: &[u64]| marks.iter().any(|mark| !self.landmarks.contains(mark));
         if has_lost(&sending.submit.fields) {
             return true;
@@ -255,7 +255,7 @@ impl<'a> Guard<'a> {
     }
 
     /// Whether the current part asks to send the same once more.
-    fn is_asked_for(&self, option: &Candidate, repeated: &[&Sending]) -> bool {
+    fn is_asked_for(&self, option: &SendingOption, repeated: &[&Sending]) -> bool {
         let part = self.progress.part_text();
         let is_here = |sending: &&&Sending| sending.step.part == self.progress.part();
         let times_here = repeated.iter().filter(is_here).count();
@@ -274,7 +274,7 @@ impl<'a> Guard<'a> {
     }
 
     /// A later part calls for the control itself, or has filled in its form anew.
-    fn is_own_task(&self, option: &Candidate, last: &Sending) -> bool {
+    fn is_own_task(&self, option: &SendingOption, last: &Sending) -> bool {
         let part = self.progress.part_text();
         let is_its_field = |step: &Step| {
             let mut fields = option.trigger.fields(self.page);

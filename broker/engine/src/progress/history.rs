@@ -4,17 +4,16 @@ use super::complaint::Complaint;
 use super::sent::{Answer, Sent, pending_note};
 use super::submit::Submit;
 use super::{earlier, faded};
-use crate::page::{Control, Page, Recap, Standing};
+use crate::page::{ChangedItem, Control, Item, Page, PageDiff, Prominence};
 use crate::protocol::{ActionReport, ActionStatus, Node, Verb};
-use crate::text::notices::{is_progress, timeless};
+use crate::text::notices::is_progress;
 use crate::text::{clip, quote};
-use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::HashSet;
 
 /// The most text that one action's entry quotes.
 const MAX_APPEARED: usize = 220;
 const MAX_QUOTED: usize = 140;
-const MAX_FLASHED: usize = 20;
 pub(super) const MAX_NAME: usize = 100;
 
 #[derive(Clone, Debug)]
@@ -29,9 +28,8 @@ pub struct Step {
     pub name: Option<String>,
     /// The fingerprint of the page that it was chosen on.
     pub page: u64,
-    /// Set for an action that might submit something. It serves where the worker does not tell of
-    /// writes, and `submit` where it does.
-    pub form: Option<Form>,
+    /// It is the kind of action that sends a form.
+    pub may_submit: bool,
     pub submit: Option<Submit>,
     /// The field that it typed into.
     pub field: Option<String>,
@@ -40,39 +38,29 @@ pub struct Step {
     /// It clicks a field or a cell, which may do no more than move the focus.
     pub only_focuses: bool,
     /// Set if its part names it as a gesture.
-    pub named: Option<Named>,
+    pub named: Option<NamedGesture>,
     /// Unknown until the next observation.
-    pub effect: Option<Effect>,
+    pub effect: Option<ActionEffect>,
 }
 
 /// How a step relates to the gestures of its part.
 #[derive(Clone, Copy, Debug)]
-pub struct Named {
+pub struct NamedGesture {
     /// The index of its instruction.
     pub instruction: usize,
     /// A button, a link or a drag that does nothing has not worked.
     pub needs_effect: bool,
 }
 
-/// What a submit would send.
-#[derive(Clone, Copy, Debug)]
-pub struct Form {
-    /// A hash of the path and the fields' names.
-    pub shape: u64,
-    /// A hash of the fields' values.
-    pub values: u64,
-}
-
 #[derive(Clone, Debug, Default)]
-pub struct Effect {
+pub struct ActionEffect {
     pub changed: bool,
     pub status: ActionStatus,
     /// The browser's validation blocked a submit.
     pub blocked: bool,
     /// A submit went out, and the app did not refuse it.
     pub submitted: bool,
-    /// Absent if the worker does not tell of writes.
-    pub sent: Option<Sent>,
+    pub sent: Sent,
     /// Text that the page showed has gone, other than a notice.
     pub replaced: bool,
     /// The field kept less than was typed.
@@ -88,71 +76,47 @@ pub struct Effect {
     pub complaint: Option<Complaint>,
 }
 
-/// How often a page showed each text.
-type Counts<'a> = HashMap<Cow<'a, str>, usize>;
-
-impl Effect {
-    pub fn between(before: &Recap, after: &Page, report: &ActionReport) -> Self {
-        let has_moved = before.url != after.url;
-        let mut old = Counts::new();
-        for shown in before.shown() {
-            *old.entry(timeless(shown.text)).or_default() += 1;
-        }
-        let is_flash = |text: &&String| {
-            let was_there = old.contains_key(&timeless(text)) || before.mentions(text);
-            !was_there && !after.recap.mentions(text)
-        };
-        let flashes = report.flashed.iter().take(MAX_FLASHED).filter(is_flash);
-        let flashed: Vec<String> = flashes.map(|text| clip(text, 300).into_owned()).collect();
-
+impl ActionEffect {
+    /// `own_words` are the action's and the aim's.
+    pub fn of(diff: &PageDiff, report: &ActionReport, own_words: &str) -> Self {
+        let after = diff.after;
+        let has_moved = diff.has_new_address();
+        // A new page's controls say nothing about what the action did.
+        let is_telling = |item: &Item| !has_moved || item.prominence != Prominence::Label;
+        let mut new: Vec<Item> = diff.new_texts().filter(is_telling).collect();
+        new.sort_by_key(|item| item.prominence);
+        let mut appeared = fitting(new.iter().map(|item| item.name), MAX_APPEARED);
         // A toast that has gone is nowhere else to be read, so it keeps a place at the end.
-        let toasts = flashed
-            .iter()
-            .map(String::as_str)
-            .filter(|text| !is_progress(text));
-        let mut appeared = fitting(new_texts(old, after, has_moved), MAX_APPEARED);
-        appeared.extend(fitting(toasts, MAX_APPEARED * 2 / 3));
-        Effect {
-            changed: before.fingerprint != after.fingerprint || !flashed.is_empty(),
+        let toasts = diff.flashed.iter().filter(|text| !is_progress(text));
+        appeared.extend(fitting(toasts.copied(), MAX_APPEARED * 2 / 3));
+        let flashed = diff.flashed.iter().map(|text| clip(text, 300).into_owned());
+        ActionEffect {
+            changed: !diff.is_empty(),
             status: report.status,
             blocked: report.blocked_by_validation,
             submitted: report.submitted
                 && report.http_status < 400
                 && !report.blocked_by_validation,
             sent: Sent::of(report, after),
-            replaced: has_lost_text(before, &after.recap),
+            replaced: has_lost_text(diff),
             lost_characters: report.lost_characters,
             opened: has_moved.then(|| clip(&after.url, 120).into_owned()),
             appeared,
-            flashed,
-            faded: faded::messages(before, after, report),
+            flashed: flashed.collect(),
+            faded: faded::messages(diff, &report.flashed),
             note: notes(after, report).join("; "),
-            complaint: None,
+            complaint: Complaint::of(diff, report, own_words),
         }
     }
 }
 
-fn has_lost_text(before: &Recap, after: &Recap) -> bool {
-    let now: HashSet<&str> = after.shown().map(|shown| shown.text).collect();
-    before
-        .shown()
-        .filter(|shown| matches!(shown.standing, Standing::Heading | Standing::Text))
-        .any(|shown| !shown.restless && !now.contains(shown.text))
-}
-
-/// The most prominent first.
-fn new_texts<'a>(mut old: Counts<'a>, after: &'a Page, has_moved: bool) -> Vec<&'a str> {
-    let mut new = Vec::new();
-    for shown in after.recap.shown().filter(|shown| !shown.restless) {
-        match old.get_mut(&timeless(shown.text)) {
-            Some(count @ 1..) => *count -= 1,
-            // A new page's controls say nothing about what the action did.
-            _ if has_moved && shown.standing == Standing::Label => {}
-            _ => new.push(shown),
-        }
-    }
-    new.sort_by_key(|shown| shown.standing);
-    new.into_iter().map(|shown| shown.text).collect()
+/// One of several equal texts may go with nothing else having changed.
+fn has_lost_text(diff: &PageDiff) -> bool {
+    let shown = LazyCell::new(|| HashSet::<_>::from_iter(diff.new_items.iter().map(|it| it.name)));
+    diff.went.iter().any(|&ChangedItem { item, is_text }| {
+        let is_prose = matches!(item.prominence, Prominence::Heading | Prominence::Text);
+        is_text && is_prose && !shown.contains(item.name)
+    })
 }
 
 /// As many of the first texts as there is room for.
@@ -258,7 +222,7 @@ impl Step {
     }
 
     pub fn sent(&self) -> Option<&Sent> {
-        self.effect.as_ref()?.sent.as_ref()
+        Some(&self.effect.as_ref()?.sent)
     }
 
     /// The action and its effect, in one line.
@@ -276,7 +240,7 @@ impl Step {
     }
 }
 
-fn results(effect: &Effect) -> Vec<String> {
+fn results(effect: &ActionEffect) -> Vec<String> {
     let mut results: Vec<String> = Vec::new();
     match effect.status {
         ActionStatus::Done => {}

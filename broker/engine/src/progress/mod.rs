@@ -27,14 +27,14 @@ pub use limits::Limits;
 pub(crate) use belonging::{Again, Unfinished};
 pub(crate) use complaint::Complaint;
 pub(crate) use ending::{Closing, Move};
-pub(crate) use history::{Effect, Form, Named, Step};
+pub(crate) use history::{ActionEffect, NamedGesture, Step};
 pub(crate) use sent::{Answer, Sent};
 pub(crate) use signs::Signs;
 pub(crate) use submit::Submit;
 
 use crate::aim::Aim;
 use crate::aim::purpose::Purpose;
-use crate::page::{self, Choice, Page, Recap};
+use crate::page::{self, Choice, Page, PageDiff};
 use crate::protocol::{ActionReport, Argument, OutcomeKind, Verb};
 use crate::text::clip;
 use crate::text::masks::mask;
@@ -200,8 +200,14 @@ impl Progress {
         self.steps.iter().filter(|step| step.part == self.part)
     }
 
-    pub fn last_effect(&self) -> Option<&Effect> {
+    pub fn last_effect(&self) -> Option<&ActionEffect> {
         self.steps.last()?.effect.as_ref()
+    }
+
+    /// The last action, and the waits that have followed it.
+    pub fn since_last_action(&self) -> &[Step] {
+        let action = self.steps.iter().rposition(|step| step.verb != Verb::Wait);
+        action.map_or(&[], |action| &self.steps[action..])
     }
 
     /// The texts that came and went after the last action.
@@ -219,22 +225,13 @@ impl Progress {
     }
 
     /// Notes what the last action did.
-    pub fn observe(
-        &mut self,
-        before: &Recap,
-        after: &Page,
-        report: &ActionReport,
-    ) -> Result<(), Ending> {
+    pub fn observe(&mut self, diff: &PageDiff, report: &ActionReport) -> Result<(), Ending> {
         let Some(step) = self.steps.last_mut() else {
             return Ok(());
         };
         let status = report.http_status;
         let own_words = format!("{}; {}", self.aim.text(), step.sentence);
-        let complaint = Complaint::of(before, after, report, &own_words);
-        step.effect = Some(Effect {
-            complaint,
-            ..Effect::between(before, after, report)
-        });
+        step.effect = Some(ActionEffect::of(diff, report, &own_words));
         if status < 500 || self.aim.allow_errors {
             return Ok(());
         }
@@ -348,7 +345,7 @@ impl Progress {
             without_value: choice.value().map(|_| choice.description.clone()),
             name: control.map(|control| clip(&control.name, history::MAX_NAME).into()),
             page: page.fingerprint,
-            form: repeats::form(page, choice),
+            may_submit: repeats::can_submit(page, choice),
             submit: Submit::of(page, choice),
             field: control
                 .filter(|_| choice.verb.types())

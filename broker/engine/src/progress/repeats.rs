@@ -1,14 +1,12 @@
 //! Keeps an attempt from going over the same ground: what is not offered again, and what is a
 //! stall.
 
-use super::history::{Effect, Form, Step};
+use super::history::{ActionEffect, Step};
 use super::limits::Limits;
-use crate::aim::cues::{asks_again, may_only_check};
-use crate::hash::Fingerprint;
+use crate::aim::cues::asks_again;
 use crate::page::{Choice, Page};
 use crate::protocol::{ActionStatus, Role, Toggle, Verb};
 use crate::text::names::steps_through;
-use crate::text::words::share_a_term;
 
 pub(super) fn can_submit(page: &Page, choice: &Choice) -> bool {
     let Some(control) = choice.control(page) else {
@@ -27,84 +25,25 @@ pub(super) fn can_submit(page: &Page, choice: &Choice) -> bool {
     }
 }
 
-/// What the choice would submit, if it is the kind of action that can.
-pub fn form(page: &Page, choice: &Choice) -> Option<Form> {
-    if !can_submit(page, choice) {
-        return None;
-    }
-    let mut shape = Fingerprint::default();
-    let mut values = Fingerprint::default();
-    shape.text(&page.path());
-    for field in page.nodes.iter().filter(|node| node.is_field()) {
-        shape.text(&field.name);
-        values.text(&field.value).code(field.checked as u32);
-    }
-    Some(Form {
-        shape: shape.finish(),
-        values: values.finish(),
-    })
-}
-
 /// Whether the history rules out offering the choice in `part`, whose words are `text`.
 pub fn withheld(steps: &[Step], part: usize, text: &str, page: &Page, choice: &Choice) -> bool {
     let sentence = choice.sentence();
-    let is_same = |&at: &usize| steps[at].sentence == sentence;
-    let taken: Vec<usize> = (0..steps.len()).filter(is_same).collect();
-    if taken.is_empty() {
-        return false;
-    }
-    let asks_again = asks_again(text);
-    let effects_here: Vec<&Effect> = taken
-        .iter()
-        .map(|&at| &steps[at])
+    let effects_here: Vec<&ActionEffect> = (steps.iter())
         .filter(|step| step.part == part && step.page == page.fingerprint)
+        .filter(|step| step.sentence == sentence)
         .filter_map(|step| step.effect.as_ref())
         .filter(|effect| effect.status != ActionStatus::Stale)
         .collect();
-    let did_nothing = |effect: &&Effect| {
-        let was_wanted = effect.submitted && asks_again;
+    let did_nothing = |effect: &&ActionEffect| {
+        let was_wanted = effect.submitted && asks_again(text);
         !effect.changed && effect.status != ActionStatus::Failed && !was_wanted
     };
     if effects_here.iter().any(did_nothing) {
         return true;
     }
-    if asks_again {
-        return false;
-    }
     // One more try is allowed for what had an effect: a wrong turn afterwards may have led back
     // here.
-    if effects_here.len() >= 2 {
-        return true;
-    }
-
-    // A worker that tells of writes has `Guard` for the rest.
-    if taken.iter().any(|&at| steps[at].sent().is_some()) {
-        return false;
-    }
-    let Some(now) = form(page, choice) else {
-        return false;
-    };
-    let name = choice.control(page).map_or("", |control| &control.name);
-    let is_asked_for = !may_only_check(text) && share_a_term(name, text);
-    taken.into_iter().any(|at| {
-        let step = &steps[at];
-        let since = &steps[at + 1..];
-        let Some(then) = step
-            .form
-            .filter(|then| then.shape == now.shape && step.submitted())
-        else {
-            return false;
-        };
-        let was_edited = since
-            .iter()
-            .any(|later| later.verb.edits() || later.verb == Verb::Run);
-        if step.part != part {
-            return !was_edited && !is_asked_for;
-        }
-        // Something else that succeeded since, such as a confirmation, makes this new work.
-        let is_new_work = then.values != now.values || since.iter().any(Step::submitted);
-        !(was_edited && is_new_work)
-    })
+    effects_here.len() >= 2 && !asks_again(text)
 }
 
 fn are_same(one: &Step, other: &Step) -> bool {

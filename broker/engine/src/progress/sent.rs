@@ -6,9 +6,10 @@ use crate::protocol::{ActionReport, Write, WriteAnswer};
 use crate::text::clip;
 
 /// What came of an action's writes, taken together.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Answer {
     /// There were none.
+    #[default]
     Unasked,
     Pending,
     /// The app has one of them, or may have: a lost request can still have arrived.
@@ -16,7 +17,7 @@ pub enum Answer {
     Refused,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Sent {
     pub answer: Answer,
     /// A form was submitted.
@@ -40,8 +41,8 @@ fn are_repeats(writes: &[Write]) -> bool {
 }
 
 impl Sent {
-    pub fn of(report: &ActionReport, after: &Page) -> Option<Sent> {
-        let writes = report.writes.as_deref()?;
+    pub fn of(report: &ActionReport, after: &Page) -> Sent {
+        let writes = report.writes.as_slice();
         let answer = match writes {
             // A form may go to another site or down a socket, where no write is seen.
             [] if report.sent_form && report.http_status < 400 => Answer::Taken,
@@ -50,22 +51,18 @@ impl Sent {
             _ if writes.iter().all(is_refused) => Answer::Refused,
             _ => Answer::Taken,
         };
-        Some(Sent {
+        Sent {
             answer,
             by_form: report.sent_form,
             repeats: are_repeats(writes),
             place: place(after),
-        })
+        }
     }
 }
 
 /// For the history: what a model needs to know to wait, and not to try once more.
 pub fn pending_note(report: &ActionReport) -> Option<String> {
-    let pending = report
-        .writes
-        .iter()
-        .flatten()
-        .find(|write| is_pending(write))?;
+    let pending = report.writes.iter().find(|write| is_pending(write))?;
     let method = clip(&pending.method, 10);
     Some(format!("the app has not answered the {method} yet"))
 }

@@ -125,20 +125,20 @@ impl<'a> Trigger<'a> {
 }
 
 /// Gives the keys by which an option is known on a later page.
-pub struct Keys<'a> {
+pub struct OptionKeys<'a> {
     page: &'a Page,
     /// The nodes of the controls that look alike, in order.
     alike: HashMap<&'a str, Vec<usize>>,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> OptionKeys<'a> {
     pub fn new(page: &'a Page) -> Self {
         let mut alike: HashMap<&str, Vec<usize>> = HashMap::new();
         for control in &page.controls {
             let nodes = alike.entry(likeness(control)).or_default();
             nodes.push(control.node);
         }
-        Keys { page, alike }
+        OptionKeys { page, alike }
     }
 
     /// A write often changes the texts around its control, and with them the description. So a
@@ -166,7 +166,7 @@ impl Submit {
     /// `None` for a choice that only looks, edits or sets a state.
     pub fn of(page: &Page, choice: &Choice) -> Option<Submit> {
         let trigger = Trigger::of(page, choice)?;
-        let keys = Keys::new(page);
+        let keys = OptionKeys::new(page);
         let keys_of = |controls: Vec<&Control>| -> Vec<u64> {
             let triggers = controls.into_iter().map(Trigger::Control);
             triggers.flat_map(|peer| keys.of(peer)).collect()

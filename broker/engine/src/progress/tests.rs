@@ -1,5 +1,5 @@
 use super::*;
-use crate::page::fixture::page;
+use crate::page::fixture::{diff, page};
 use crate::protocol::{Names, Start};
 
 struct Walk {
@@ -39,7 +39,8 @@ impl Walk {
             .unwrap();
         self.progress.take(&self.page, choice)?;
         let before = std::mem::replace(&mut self.page, page(outline));
-        self.progress.observe(&before.recap, &self.page, &report)
+        self.progress
+            .observe(&diff(&before, &self.page, &report), &report)
     }
 }
 
@@ -50,6 +51,7 @@ fn done() -> ActionReport {
 fn submitted(http_status: u32) -> ActionReport {
     ActionReport {
         submitted: true,
+        sent_form: true,
         http_status,
         ..done()
     }

@@ -91,9 +91,8 @@ pub struct ActionReport {
     pub manner: Option<Manner>,
     pub target: Option<Finding>,
     pub destination: Option<Finding>,
-    /// Absent if the worker does not tell of writes. After a wait, they are still those of the
-    /// action before it.
-    pub writes: Option<Vec<Write>>,
-    /// A form was submitted, whether or not a request came of it. Told only along with `writes`.
+    /// After a wait, they are still those of the action before it.
+    pub writes: Vec<Write>,
+    /// A form was submitted, whether or not a request came of it.
     pub sent_form: bool,
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 const MAX_SELECTOR_BYTES: usize = 500;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Action {
+pub(super) struct RouteAction {
     pub verb: Verb,
     /// Shared, since a replay drafts a copy of each step.
     pub target: Option<Arc<Target>>,
@@ -22,17 +22,17 @@ pub(super) struct Action {
 }
 
 /// How an action stands on a page.
-pub(super) enum Found {
+pub(super) enum ActionMatch {
     Once(Box<Choice>),
     Nowhere,
     Often(usize),
 }
 
-impl Action {
-    pub fn of(choice: &Choice, page: &Page, aim: &str, slow: bool) -> Action {
+impl RouteAction {
+    pub fn of(choice: &Choice, page: &Page, aim: &str, slow: bool) -> RouteAction {
         let target = |control| Target::of(page, control, aim);
         let option = || choice.destination_node(page).map(Target::option);
-        Action {
+        RouteAction {
             verb: choice.verb,
             target: choice.control(page).map(target).map(Arc::new),
             destination: choice
@@ -70,14 +70,14 @@ impl Action {
 
     /// The option that is this action. It comes from the menu, so a route can do nothing that a
     /// model could not.
-    pub fn find(&self, progress: &Progress, page: &Page, aim: &str) -> Found {
+    pub fn find(&self, progress: &Progress, page: &Page, aim: &str) -> ActionMatch {
         let controls = self.target.as_ref().map(|target| target.find(page, aim));
         let control = match controls.as_deref() {
             None => None,
-            Some([]) => return Found::Nowhere,
+            Some([]) => return ActionMatch::Nowhere,
             Some(&[control]) => Some(control),
             // A twin that is disabled or covered is a twin all the same.
-            Some(twins) => return Found::Often(twins.len()),
+            Some(twins) => return ActionMatch::Often(twins.len()),
         };
         let zones = match &self.destination {
             Some(zone) if self.verb == Verb::Drag => zone.find(page, aim),
@@ -95,9 +95,9 @@ impl Action {
             choice.control == control && self.does_same_as(choice) && lands(choice)
         });
         match (fitting.pop(), fitting.len()) {
-            (None, _) => Found::Nowhere,
-            (Some(choice), 0) => Found::Once(Box::new(self.as_choice(choice, page))),
-            (Some(_), others) => Found::Often(others + 1),
+            (None, _) => ActionMatch::Nowhere,
+            (Some(choice), 0) => ActionMatch::Once(Box::new(self.as_choice(choice, page))),
+            (Some(_), others) => ActionMatch::Often(others + 1),
         }
     }
 

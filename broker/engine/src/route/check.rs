@@ -1,23 +1,56 @@
 //! Records what a check, or a criterion of success, found on the page.
 
-use super::change::{Roles, shown};
-use super::draft::MAX_TEXTS;
-use super::fact::Fact;
-use super::step::{Named, RouteStep};
+use super::fact::{Fact, FactKind, MAX_TEXTS, Usage, Weight, role_of};
+use super::preconditions::Preconditions;
+use super::step::RouteStep;
 use super::target::pattern_of;
 use crate::aim::Aim;
 use crate::aim::checks::asks_only_for_text;
 use crate::aim::purpose::Subject;
-use crate::page::{Page, Relevance, best_first};
+use crate::page::{Item, Page, Relevance, best_first};
 use crate::progress::Progress;
 use crate::text::exact::says;
 use crate::text::names::is_initial;
+use crate::text::notices::is_progress;
+use crate::text::pattern;
 use crate::text::quotes::quotations;
 
+pub fn lasting(page: &Page) -> impl Iterator<Item = Item<'_>> {
+    (page.summary.shown()).filter(|item| !item.restless && !is_progress(item.name))
+}
+
 /// All that a check can rest on.
-pub fn texts<'a>(page: &'a Page, flashed: &'a [String]) -> Vec<&'a str> {
-    let lasting = shown(&page.recap).map(|(text, _)| text);
+fn texts<'a>(page: &'a Page, flashed: &'a [String]) -> Vec<&'a str> {
+    let lasting = lasting(page).map(|item| item.name);
     lasting.chain(flashed.iter().map(String::as_str)).collect()
+}
+
+/// The expectations of a check that the page does not bear out.
+pub fn unmet<'a>(step: &'a RouteStep, page: &Page, flashed: &[String], aim: &str) -> Vec<&'a Fact> {
+    let texts = texts(page, flashed);
+    let is_unmet = |fact: &&Fact| {
+        let expected = fact.text();
+        let is_it = |text: &str| pattern::matches(&expected, &pattern_of(text, aim));
+        !match fact.kind {
+            FactKind::Title => is_it(&page.title),
+            FactKind::Address => is_it(&page.url),
+            _ => texts.iter().copied().any(is_it),
+        }
+    };
+    step.expectations.awaited().filter(is_unmet).collect()
+}
+
+fn expectation(kind: FactKind, text: &str, page: &Page, aim: &str) -> Fact {
+    let holder = (page.summary.shown()).find(|item| kind == FactKind::Shown && item.name == text);
+    let usage = Usage {
+        weight: Weight::Awaited,
+        role: holder.and_then(|item| role_of(&page.nodes[item.node])),
+        ..Usage::default()
+    };
+    Fact {
+        usage,
+        ..Fact::new(kind, &pattern_of(text, aim))
+    }
 }
 
 fn criteria(aim: &Aim, part: usize) -> &[String] {
@@ -53,8 +86,7 @@ pub fn of_part(
     let mut step = check(part, &wording.join(" "), page, progress.flashed(), aim);
     // The actions have their own facts for exported code to assert.
     if has_acted && step.rests_on_page() {
-        step.effect.retain(|fact| !fact.is_text());
-        step.named.clear();
+        (step.expectations.facts).retain(|fact| fact.kind != FactKind::Shown);
     }
     step
 }
@@ -77,12 +109,18 @@ fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &str)
     };
     let subjects = Subject::all_in(wording).into_iter().filter(has_all_quoted);
     let of_subjects: Vec<Fact> = subjects
-        .map(|subject| Fact::of_subject(subject, page, aim))
+        .map(|subject| {
+            let kind = match subject {
+                Subject::Title => FactKind::Title,
+                Subject::Url => FactKind::Address,
+            };
+            expectation(kind, page.subject(subject), page, aim)
+        })
         .collect();
     let is_off_the_page =
         matches!(quoted[..], [phrase] if !texts.iter().any(|text| says(text, phrase)));
     if is_off_the_page && !of_subjects.is_empty() && !needs_more {
-        step.effect = of_subjects;
+        step.expectations.facts = of_subjects;
         return step;
     }
 
@@ -98,19 +136,11 @@ fn check(part: usize, wording: &str, page: &Page, flashed: &[String], aim: &str)
     if bearing.is_empty() {
         bearing = nearest(wording, &texts);
     }
-    let roles = Roles::on(page);
-    for text in bearing {
-        let name = pattern_of(text, aim);
-        step.effect.push(Fact::Text(name.clone()));
-        step.named
-            .extend(roles.of(text).map(|role| Named { name, role }));
-    }
-    step.effect.dedup();
-    step.effect.extend(of_subjects);
+    let shown = |text| expectation(FactKind::Shown, text, page, aim);
+    step.expectations.facts = bearing.into_iter().map(shown).chain(of_subjects).collect();
+    step.expectations.facts.dedup();
     // Shared words alone do not show that a sentence holds.
-    if needs_more || !is_all_quoted {
-        step.effect.push(Fact::of_whole_page(page, aim));
-    }
+    step.preconditions = Preconditions::of_check(needs_more || !is_all_quoted, page);
     step
 }
 
@@ -129,8 +159,8 @@ mod tests {
     use super::*;
     use crate::page::fixture::page;
 
-    fn checked(wording: &str, tree: &str) -> Vec<Fact> {
-        check(0, wording, &page(tree), &[], wording).effect
+    fn checked(wording: &str, tree: &str) -> RouteStep {
+        check(0, wording, &page(tree), &[], wording)
     }
 
     #[test]
@@ -139,21 +169,15 @@ mod tests {
             ("I should be the owner", "I"),
             ("The owner is on plan B", "B"),
         ] {
-            let effect = checked(wording, &format!("button {initial}\ntext Owner"));
-            assert!(
-                matches!(&effect[..], [Fact::Text(text), Fact::Page(_)] if text == "Owner"),
-                "{effect:?}"
-            );
+            let step = checked(wording, &format!("button {initial}\ntext Owner"));
+            let expected = ["\"Owner\" shows", "the page says the same as before"];
+            assert_eq!(step.awaited_in_words(), expected);
         }
     }
 
     #[test]
     fn a_check_rests_on_texts_alone_only_if_each_of_its_quotations_is_one() {
-        let needs_page = |wording| {
-            checked(wording, "text Order\ntext paid")
-                .iter()
-                .any(|fact| matches!(fact, Fact::Page(_)))
-        };
+        let needs_page = |wording| checked(wording, "text Order\ntext paid").rests_on_page();
         assert!(!needs_page(r#"Expect "Order" and "paid""#));
         assert!(needs_page(r#"Expect "Order paid""#));
         assert!(needs_page(r#"Expect "Order" and "Paid in full""#));

@@ -1,38 +1,65 @@
-//! One attempt's use of routes: a replay and a recording, which both follow the run's values.
+//! One attempt's use of routes. It shows the replay what the recorder has, and records what the
+//! replay takes. Both follow the run's values.
 
-use super::account::{Passage, write_lines};
-use super::change::Change;
+pub use super::replay::Next;
+
 use super::departure::Departure;
-use super::detour::Detour;
-use super::recorder::{Recorded, Recorder};
-use super::replay::{Doubt, Next, Position, Replay, Scene};
-use super::tie;
-use super::whole::{Route, beginning_of};
+use super::learn::spelled;
+use super::model::{Route, beginning_of};
+use super::record::{Detour, Recorded, Recorder};
+use super::replay::{Doubt, LinedUp, Replay, ReplayPosition, Situation};
 use crate::aim::Aim;
-use crate::page::{Page, Recap};
-use crate::progress::{Move, Progress};
+use crate::page::{Page, PageDiff, PageSummary};
+use crate::progress::{Closing, Move, Progress};
 use crate::protocol::{ActionReport, ShortInput, Verb};
 use crate::text::moment::Moment;
-use crate::text::shape::Occasion;
+use crate::text::shape::MatchContext;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
 
 /// What one decision adds to the history that the worker keeps.
-pub struct RouteProgress {
+#[derive(Serialize, Deserialize)]
+pub struct RouterState {
     /// A hash of the route being followed, which another run may replace in the meantime.
-    pub(super) following: Option<String>,
-    pub(super) variant: usize,
-    pub(super) position: Position,
-    pub(super) recorded: Recorded,
+    following: Option<String>,
+    variant: usize,
+    has_decider_led: bool,
+    position: ReplayPosition,
+    recorded: Recorded,
 }
 
-#[derive(Clone, Copy)]
-pub struct Terms {
-    pub now: Moment,
-    /// Jev can be asked to confirm a route of format 1.
-    pub may_renew: bool,
-    /// No test has passed with the route yet.
-    pub is_provisional: bool,
+/// What a route's texts are read with.
+struct Terms {
+    /// The aim and its criteria.
+    wording: String,
+    /// That and the values of the short inputs. Its numbers and names are never taken for ids.
+    aim: String,
+    now: Moment,
+}
+
+impl Terms {
+    fn context(&self) -> MatchContext<'_> {
+        MatchContext {
+            now: self.now,
+            aim: &self.aim,
+        }
+    }
+
+    fn situation<'a>(
+        &'a self,
+        progress: &'a mut Progress,
+        page: &'a Page,
+        recorder: &'a Recorder,
+    ) -> Situation<'a> {
+        Situation {
+            progress,
+            page,
+            last: recorder.open(),
+            wording: &self.wording,
+            context: self.context(),
+        }
+    }
 }
 
 pub struct Router {
@@ -44,33 +71,39 @@ pub struct Router {
     /// Which of the variants is followed.
     variant: usize,
     values_tag: Option<u32>,
-    /// The aim and its criteria.
-    wording: String,
-    /// That and the values of the short inputs. Its numbers and names are never taken for ids.
-    aim: String,
+    terms: Terms,
     short_inputs: Vec<ShortInput>,
-    now: Moment,
+    /// Without this, the recording is only a copy of the route that was followed.
+    has_decider_led: bool,
     /// The page that the last action was taken on, however many waits have followed.
-    acted_on: Option<Arc<Recap>>,
+    acted_on: Option<Arc<PageSummary>>,
     detours: Vec<Detour>,
 }
 
 impl Router {
-    /// `following` is the found route's hash.
-    pub fn new(blank: Route, found: Option<(Arc<Route>, String)>, aim: &Aim, terms: Terms) -> Self {
-        let (found, following) = found.unzip();
+    /// `is_lent` if no test has passed with the found route yet.
+    pub fn new(
+        blank: Route,
+        found: Option<Arc<Route>>,
+        is_lent: bool,
+        aim: &Aim,
+        now: Moment,
+    ) -> Self {
         let wording = format!("{} {}", aim.text(), aim.success.join(" "));
         let mut router = Router {
-            replay: Replay::new(found.clone(), terms.may_renew, terms.is_provisional),
+            replay: Replay::new(found.clone(), is_lent),
             values_tag: blank.values_tag,
             recorder: Recorder::new(blank),
+            following: found.as_deref().map(Route::hash),
             found,
-            following,
             variant: 0,
-            aim: wording.clone(),
-            wording,
+            terms: Terms {
+                aim: wording.clone(),
+                wording,
+                now,
+            },
             short_inputs: Vec::new(),
-            now: terms.now,
+            has_decider_led: false,
             acted_on: None,
             detours: Vec::new(),
         };
@@ -86,7 +119,9 @@ impl Router {
     pub fn join(&mut self, route: Arc<Route>) -> bool {
         self.found = Some(route);
         let route = self.for_this_run(0);
-        let has_joined = route.is_some_and(|route| self.replay.join(route, &self.recorder));
+        let taken = self.recorder.taken().map(|taken| &taken.step);
+        let route = route.filter(|_| self.recorder.open().is_some());
+        let has_joined = route.is_some_and(|route| self.replay.join(route, taken));
         if !has_joined {
             self.drop_route();
         }
@@ -110,27 +145,29 @@ impl Router {
         !self.replay.position.state.is_settled()
     }
 
-    pub fn take_progress(&mut self) -> RouteProgress {
-        RouteProgress {
+    pub fn take_state(&mut self) -> RouterState {
+        RouterState {
             following: self.following.clone(),
             variant: self.variant,
+            has_decider_led: self.has_decider_led,
             position: self.replay.position.clone(),
             recorded: self.recorder.take_news(),
         }
     }
 
-    /// Takes each `RouteProgress` of an attempt, in order.
-    pub fn restore(&mut self, progress: RouteProgress) {
-        if progress.following != self.following {
+    /// Takes each state of an attempt, in order.
+    pub fn restore(&mut self, state: RouterState) {
+        if state.following != self.following {
             self.drop_route();
         }
-        if progress.variant != self.variant {
-            self.variant = progress.variant;
+        if state.variant != self.variant {
+            self.variant = state.variant;
             self.replay.route = self.for_this_run(self.variant);
         }
-        self.following = progress.following;
-        self.replay.position = progress.position;
-        self.recorder.restore(progress.recorded);
+        self.following = state.following;
+        self.has_decider_led = state.has_decider_led;
+        self.replay.position = state.position;
+        self.recorder.restore(state.recorded);
     }
 
     fn drop_route(&mut self) {
@@ -150,7 +187,7 @@ impl Router {
         if variant == 0 && !has_other_values && self.short_inputs.is_empty() {
             return self.found.clone();
         }
-        let route = stored.spelled(&self.short_inputs);
+        let route = stored.rewritten(|text| spelled(text, &self.short_inputs));
         Some(Arc::new(if has_other_values {
             route.for_other_values()
         } else {
@@ -162,76 +199,48 @@ impl Router {
     /// cannot follow them.
     pub fn take_values(&mut self, page: &Page) {
         let stored = self.stored(self.variant);
-        if stored.is_some_and(|route| route.is_for_other_values(page, &self.wording)) {
+        if stored.is_some_and(|route| route.is_for_other_values(page)) {
             self.drop_route();
         }
         if page.short_inputs == self.short_inputs {
             return;
         }
         self.short_inputs = page.short_inputs.clone();
-        self.aim = self.wording.clone();
+        self.terms.aim = self.terms.wording.clone();
         for input in page.shown_inputs() {
-            self.aim += &format!(" {}", input.value);
+            self.terms.aim += &format!(" {}", input.value);
         }
         self.replay.route = self.for_this_run(self.variant);
-        let spell = |text: &str| tie::spelled(text, &page.short_inputs);
-        if let Some(open) = &mut self.recorder.open {
-            open.draft.step.rewrite(&spell);
-        }
-        let watches = self.replay.position.watch.iter_mut();
-        for fact in watches.flat_map(|watch| &mut watch.pending) {
-            fact.rewrite(&spell);
-        }
+        (self.recorder).rewrite_open(&|text| spelled(text, &page.short_inputs));
     }
 
     pub fn begin(&mut self, page: &Page) {
         self.take_values(page);
-        self.recorder.begin(page, &self.aim);
+        self.recorder.begin(page, &self.terms.aim);
     }
 
-    /// After a look again, `before` is still the page from before the last action.
+    /// `before` is the first page of `diff`. After a look again, that is still the page from before
+    /// the last action.
     pub fn observe(
         &mut self,
         progress: &Progress,
-        before: &Arc<Recap>,
-        after: &Page,
+        before: &Arc<PageSummary>,
+        diff: &PageDiff,
         report: &ActionReport,
     ) {
-        self.take_values(after);
-        let Some((last, effect)) = progress.steps.last().zip(progress.last_effect()) else {
-            return;
-        };
-        let change = Change {
-            before,
-            after,
-            report,
-            effect,
-            aim: &self.aim,
-        };
-        self.replay.observe(last, &change, &mut self.recorder);
-
-        if last.verb != Verb::Wait {
+        self.take_values(diff.after);
+        let steps = progress.since_last_action();
+        if let [action] = steps {
             self.acted_on = Some(before.clone());
+            if !action.ran() && self.recorder.open().is_some() {
+                self.replay.note_undone(action);
+            }
         }
-        let action = progress
-            .steps
-            .iter()
-            .rposition(|step| step.verb != Verb::Wait);
-        let (Some(open), Some(action)) = (&mut self.recorder.open, action) else {
-            return;
-        };
-        let passage = Passage {
-            before: self.acted_on.as_ref().unwrap_or(before),
-            after,
-            report,
-            steps: &progress.steps[action..],
-            now: self.now,
-        };
-        open.draft.account.writes = report.writes.as_deref().map(write_lines);
-        // What a scroll brings into view depends on the window's size.
-        if !progress.steps[action].verb.scrolls() {
-            open.draft.account.change = passage.lines();
-        }
+        // The history has a line for each wait, but a route's step spans them.
+        let since_action = (self.acted_on.as_deref().filter(|_| steps.len() > 1))
+            .map(|acted_on| PageDiff::between(acted_on, diff.after, &[], self.terms.now));
+        let diff = since_action.as_ref().unwrap_or(diff);
+        self.recorder.observe(diff, report, steps, &self.terms.aim);
     }
 
     /// The worker is about to find values, and to mask them on this page.
@@ -239,28 +248,19 @@ impl Router {
         self.recorder.await_values(page);
     }
 
-    fn scene<'a>(
-        &'a mut self,
-        progress: &'a mut Progress,
-        page: &'a Page,
-    ) -> (&'a mut Replay, Scene<'a>) {
-        let scene = Scene {
-            progress,
-            page,
-            wording: &self.wording,
-            aim: &self.aim,
-            now: self.now,
-            recorder: &mut self.recorder,
-        };
-        (&mut self.replay, scene)
-    }
-
     pub fn next(&mut self, progress: &mut Progress, page: &Page, elapsed: Duration) -> Next {
-        self.recorder.forget_unmasked(page, &self.aim);
+        self.recorder.forget_unmasked(page);
         self.recorder.note_exceptions(page);
         self.choose_variant(progress, page);
-        let (replay, mut scene) = self.scene(progress, page);
-        replay.next(&mut scene, elapsed)
+        let situation = self.terms.situation(progress, page, &self.recorder);
+        let (next, followed) = self.replay.next(situation, elapsed);
+        if followed.was_extra {
+            self.recorder.unlearn();
+        }
+        for taken in followed.taken {
+            self.recorder.add(taken);
+        }
+        next
     }
 
     /// Changes to a variant that fits all that has happened, if the followed one does not.
@@ -270,12 +270,12 @@ impl Router {
         };
         let position = &self.replay.position;
         let is_untroubled = position.doubt == Doubt::Clear && position.departures.is_empty();
-        if !is_untroubled || self.recorder.has_decider_led || self.is_brisk() {
+        if !is_untroubled || self.has_decider_led || self.is_brisk() {
             return;
         }
         let is_usable = |&variant: &usize| {
             let stored = self.stored(variant);
-            stored.is_some_and(|route| !route.is_for_other_values(page, &self.wording))
+            stored.is_some_and(|route| !route.is_for_other_values(page))
         };
         let others = (0..=found.others.len()).filter(|&variant| variant != self.variant);
         let in_turn = [self.variant].into_iter().chain(others).filter(is_usable);
@@ -283,9 +283,12 @@ impl Router {
             .filter_map(|variant| Some((variant, self.for_this_run(variant)?)))
             .collect();
 
-        let taken = self.recorder.taken().count();
-        let (_, scene) = self.scene(progress, page);
-        let fitting = candidates.iter().find(|(_, route)| route.fits(&scene));
+        let steps: Vec<_> = self.recorder.taken().collect();
+        let taken = steps.len();
+        let situation = self.terms.situation(progress, page, &self.recorder);
+        let fitting = candidates
+            .iter()
+            .find(|(_, route)| situation.fits(route, &steps));
         let likeliest = || {
             let beginning = beginning_of(page);
             candidates
@@ -301,9 +304,8 @@ impl Router {
         }
     }
 
-    pub fn lost(&mut self, progress: &mut Progress, page: &Page) -> Option<Departure> {
-        let (replay, scene) = self.scene(progress, page);
-        replay.lost(&scene)
+    pub fn lost(&self, progress: &mut Progress, page: &Page) -> Option<Departure> {
+        (self.replay).lost(&self.terms.situation(progress, page, &self.recorder))
     }
 
     /// Notes what the decider chose, if anything. `from_part` is the part that it was asked about.
@@ -314,16 +316,46 @@ impl Router {
         progress: &mut Progress,
         page: &Page,
     ) {
-        let (replay, mut scene) = self.scene(progress, page);
-        replay.decided(next, from_part, &mut scene);
+        self.has_decider_led = true;
+        let finishes = matches!(next, Some(Move::Close(Closing::Finish { .. })));
+        (self.replay).note_judged(next.is_none() || (finishes && !progress.on_last_part()));
+        let to_part = progress.part() + usize::from(finishes);
+        let choice = match next {
+            Some(Move::Act(choice)) if choice.verb != Verb::Wait => Some(choice),
+            Some(Move::Act(_)) if to_part == from_part => return self.recorder.note_wait(),
+            _ => None,
+        };
+        if (self.replay).go_on_to(to_part, to_part > from_part, self.recorder.open()) {
+            self.recorder.unlearn();
+        }
+        self.recorder.close();
+        let (route, aim) = (self.replay.route.clone(), &self.terms.aim);
+        for part in from_part..to_part {
+            let stands_for = route.as_ref().and_then(|route| route.check_of(part));
+            self.recorder
+                .end_part(part, stands_for, progress, page, aim);
+        }
+        let Some(choice) = choice else { return };
+        let part = progress.part();
+        let situation = self.terms.situation(progress, page, &self.recorder);
+        let taken = match self.replay.line_up(choice, &situation) {
+            LinedUp::Same(taken) => *taken,
+            LinedUp::Other(at) => {
+                let old = route
+                    .as_deref()
+                    .zip(at)
+                    .and_then(|(route, at)| route.steps.get(at));
+                let step = self.recorder.describe(choice, old, part, page, aim);
+                situation.take(&step, choice).standing_for(at)
+            }
+        };
+        self.recorder.add(taken);
     }
 
     /// Goes on without the confirmation that Jev could not give. False if nothing can stand in for
     /// it.
     pub fn waive(&mut self, has_verify: bool) -> bool {
-        let route = self.replay.route.as_ref();
-        let is_as_released = route.is_some_and(|route| !route.is_complete);
-        let may_waive = (has_verify || is_as_released) && !self.is_waived();
+        let may_waive = has_verify && !self.is_waived();
         if may_waive {
             self.replay.waive();
         }
@@ -337,15 +369,15 @@ impl Router {
     /// The route that the attempt took, unless it is the one that it was following. Nothing is
     /// learned from a page that no decider has judged.
     pub fn learned(&mut self, has_verify: bool) -> Option<Route> {
-        // A provisional route's test may fail, so it is passed on only if this run bore all of it out.
-        if let Some(found) = self.found.as_deref().filter(|_| self.replay.is_provisional) {
-            let is_borne_out = !self.recorder.has_decider_led && !self.is_waived();
+        // A lent route's test may fail, so it is passed on only if this run bore all of it out.
+        if let Some(found) = self.found.as_deref().filter(|_| self.replay.is_lent) {
+            let is_borne_out = !self.has_decider_led && !self.is_waived();
             return (is_borne_out && found.exceptions.is_empty()).then(|| found.clone());
         }
-        if self.found.is_some() && (!self.recorder.has_decider_led || self.is_waived()) {
+        if self.found.is_some() && (!self.has_decider_led || self.is_waived()) {
             return None;
         }
-        let mut recording = self.recorder.finish(&self.aim);
+        let mut recording = self.recorder.finish(&self.terms.aim);
         self.detours = std::mem::take(&mut recording.detours);
         if self
             .detours
@@ -355,21 +387,15 @@ impl Router {
             return None;
         }
 
-        let occasion = Occasion {
-            now: self.now,
-            aim: &self.aim,
-        };
+        let (context, departures) = (self.terms.context(), self.departures());
         let followed = self.replay.route.as_deref();
-        let is_variant =
-            followed.is_some_and(|old| recording.is_variant_of(old, self.departures(), occasion));
-        let route = recording
-            .succeed(
-                followed.filter(|_| !is_variant),
-                self.departures(),
-                occasion,
-            )
-            .tied_to(&self.short_inputs, &self.wording)
-            .with_varying(has_verify);
+        let mut route = recording.route;
+        let is_variant = followed.is_some_and(|old| route.is_variant_of(old, departures, context));
+        let old = followed.filter(|_| !is_variant);
+        route.learn_from(old, &recording.stands_for, departures, context);
+        route.has_evidence = self.recorder.is_evidence(&route.steps, context.aim);
+        let route = (route.tied_to(&self.short_inputs, &self.terms.wording))
+            .with_input_dependence(has_verify, context.aim);
         if self
             .stored(self.variant)
             .is_some_and(|stored| stored.alone() == route)
@@ -388,8 +414,7 @@ impl Router {
     /// What a test that has passed should still be told.
     pub fn notes(&self) -> Vec<String> {
         let mut notes: Vec<String> = self.detours.iter().map(Detour::to_string).collect();
-        let route = self.replay.route.as_ref();
-        if self.is_waived() && route.is_some_and(|route| route.is_complete) {
+        if self.is_waived() {
             let change = self.unexplained().iter().chain(self.departures()).next();
             let change = change.map_or(
                 "the page is not the one that was judged".into(),

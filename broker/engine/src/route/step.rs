@@ -1,10 +1,10 @@
-//! One step of a route: an action or a check, and what must then be true.
+//! One step of a route: an action or a check, what it rests on, and what must then be true.
 
-use super::account::Account;
-use super::action::Action;
-use super::fact::Fact;
+use super::action::RouteAction;
+use super::fact::{Fact, FactKind, Facts};
+use super::preconditions::Preconditions;
 use super::target::Target;
-use crate::protocol::{Role, Verb};
+use crate::protocol::Verb;
 use crate::text::masks::mask;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,26 +18,13 @@ pub struct RouteStep {
     pub(super) part: usize,
     /// For people.
     pub sentence: String,
-    /// Absent for a part that only checks; its `effect` is then what the page showed.
-    pub(super) action: Option<Action>,
-    pub effect: Vec<Fact>,
-    /// Text that came and went. It may do so again, and need not.
-    pub(super) flashes: Vec<Fact>,
-    /// The facts of `effect` that may belong to whatever an input chose, as a row's price does.
-    /// With other values they are left to `verify`.
-    pub(super) varying: Vec<Fact>,
-    /// The few other texts that came with `effect`. Only exported code needs them as facts.
-    pub(super) besides: Vec<Fact>,
-    /// The texts of `effect` that are names of elements, which exported code finds by role.
-    pub(super) named: Vec<Named>,
-    /// Absent in a route of format 1.
-    pub(super) account: Option<Arc<Account>>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Named {
-    pub name: String,
-    pub role: Role,
+    /// Absent for a part that only checks.
+    pub(super) action: Option<RouteAction>,
+    pub(super) preconditions: Preconditions,
+    /// All that the action changed and wrote, or the texts that the check found.
+    pub(super) expectations: Facts,
+    /// Only its awaited expectations were ever recorded, so it vouches for nothing.
+    pub(super) is_sample: bool,
 }
 
 impl RouteStep {
@@ -61,30 +48,27 @@ impl RouteStep {
         }
     }
 
-    /// It is a check that no quoted text bears out.
-    pub(super) fn rests_on_page(&self) -> bool {
-        self.effect.iter().any(|fact| matches!(fact, Fact::Page(_)))
+    /// What a replay waits for, in words.
+    pub fn awaited_in_words(&self) -> Vec<String> {
+        let awaited = self.expectations.awaited().map(Fact::in_brief);
+        let page = (self.rests_on_page()).then(|| "the page says the same as before".into());
+        awaited.chain(page).collect()
     }
 
-    pub(super) fn is_irreversible(&self) -> bool {
-        let writes = self
-            .account
-            .as_ref()
-            .is_some_and(|account| account.has_writes());
-        writes || self.effect.contains(&Fact::Submitted) || self.verb() == Some(Verb::Accept)
+    /// It is a check that no quoted text bears out.
+    pub(super) fn rests_on_page(&self) -> bool {
+        self.action.is_none() && !self.preconditions.judged.facts.is_empty()
+    }
+
+    /// It submits or writes.
+    pub(super) fn sends(&self) -> bool {
+        self.expectations.has(FactKind::Accepted) || self.expectations.has(FactKind::Submitted)
     }
 
     /// It only puts text into a field.
     pub(super) fn is_quiet(&self) -> bool {
-        let changes_nothing =
-            |account: &Arc<Account>| account.change.lines.is_empty() && !account.has_writes();
-        self.verb() == Some(Verb::Fill) && self.account.as_ref().is_some_and(changes_nothing)
-    }
-
-    pub(super) fn rewrite_account(&mut self, rewrite: &impl Fn(&str) -> String) {
-        if let Some(account) = &mut self.account {
-            Arc::make_mut(account).rewrite(rewrite);
-        }
+        let says_more = |fact: &Fact| fact.kind.is_on_page() || fact.kind == FactKind::Accepted;
+        self.verb() == Some(Verb::Fill) && !self.expectations.facts.iter().any(says_more)
     }
 
     pub(super) fn ends_mut(&mut self) -> impl Iterator<Item = &mut Target> {
@@ -101,30 +85,35 @@ impl RouteStep {
         }
     }
 
+    /// Both do the same to the same controls.
+    pub(super) fn is_same_action_as(&self, other: &RouteStep) -> bool {
+        let ends = |step| {
+            Option::iter(step)
+                .flat_map(RouteAction::ends)
+                .map(|end| &end.label)
+        };
+        self.does_same_as(other) && ends(&self.action).eq(ends(&other.action))
+    }
+
     /// Whether it looks for the input's value on the page, and does not only type it.
     pub(super) fn looks_for(&self, name: &str) -> bool {
         let mask = mask(name);
-        let mut ends = self.action.iter().flat_map(Action::ends);
-        let mut shown = self.effect.iter().filter_map(Fact::shown_text);
-        ends.any(|target| target.mentions(&mask)) || shown.any(|text| text.contains(&mask))
+        let mut ends = self.action.iter().flat_map(RouteAction::ends);
+        let is_shown = |fact: &&Fact| self.action.is_none() || fact.kind.is_new_text();
+        let mut shown = self.expectations.awaited().filter(is_shown);
+        ends.any(|target| target.mentions(&mask))
+            || shown.any(|fact| fact.gist(&mask).contains(&mask))
     }
 
-    /// All but its account.
+    pub(super) fn facts_mut(&mut self) -> [&mut Facts; 3] {
+        let Preconditions { around, judged } = &mut self.preconditions;
+        [around, judged, &mut self.expectations]
+    }
+
     pub(super) fn rewrite(&mut self, rewrite: &impl Fn(&str) -> String) {
-        for target in self.ends_mut() {
-            target.rewrite(rewrite);
-        }
-        for fact in self
-            .effect
-            .iter_mut()
-            .chain(&mut self.flashes)
-            .chain(&mut self.varying)
-            .chain(&mut self.besides)
-        {
+        self.ends_mut().for_each(|target| target.rewrite(rewrite));
+        for fact in self.facts_mut().into_iter().flat_map(|it| &mut it.facts) {
             fact.rewrite(rewrite);
-        }
-        for named in &mut self.named {
-            named.name = rewrite(&named.name);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Makes other people's text safe to hold and to show.
 
+pub(crate) mod dates;
 pub(crate) mod exact;
+pub(crate) mod ids;
 pub(crate) mod keys;
 pub(crate) mod masks;
 pub(crate) mod moment;

@@ -1,27 +1,10 @@
-//! What kind of text a page shows: progress, an error, a clock or a record.
+//! What kind of text a page shows: progress, an error or a record.
 
 use super::words::words;
 use lazy_regex::{regex, regex_is_match};
-use std::borrow::Cow;
 
 /// A text with an input and more words than this is a record, not a message.
 const MAX_MESSAGE_WORDS: usize = 4;
-
-/// The text with clock readings and ages replaced, since they change without anyone acting.
-pub fn timeless(text: &str) -> Cow<'_, str> {
-    // Every text of a page passes through here, and the search is far quicker than the expression.
-    let is_cue =
-        |four: &[u8]| four.eq_ignore_ascii_case(b" ago") || four.eq_ignore_ascii_case(b" now");
-    if !text.contains(':') && !text.as_bytes().windows(4).any(is_cue) {
-        return text.into();
-    }
-    let reading = regex!(
-        r"(?xi) \d{1,2}:\d\d:\d\d(\.\d+)?
-        | \b(\d+|an?)\ ?(s|secs?|seconds?|m|mins?|minutes?|hours?)\ ago\b
-        | \bjust\ now\b"
-    );
-    reading.replace_all(text, "<time>")
-}
 
 /// "Saving…" shows only if the app happens to be slow.
 pub fn is_progress(text: &str) -> bool {
@@ -60,12 +43,6 @@ pub fn is_record(pattern: &str) -> bool {
 mod tests {
     use super::*;
     use crate::tells;
-
-    #[test]
-    fn running_clocks_are_taken_out_and_appointments_are_not() {
-        assert_eq!(timeless("At 10:00:01, 5 mins ago"), "At <time>, <time>");
-        assert_eq!(timeless("Buy now, open at 9:30"), "Buy now, open at 9:30");
-    }
 
     #[test]
     fn a_text_is_told_by_its_wording() {

@@ -1,7 +1,8 @@
-//! The shapes of dates and ids: text with what differs from run to run taken out.
+//! Text with what differs from run to run taken out.
 
+use super::dates::{Reading, readings};
+use super::ids::{Certainty, is_id};
 use super::label;
-use super::notices::timeless;
 use super::words::contains_phrase;
 use lazy_regex::{Captures, regex, regex_is_match};
 use std::borrow::Cow;
@@ -16,46 +17,54 @@ pub fn of(text: &str, aim: &str) -> String {
     if !regex_is_match!(r"[0-9@]|[a-f]{8}| ago|ust now", text) {
         return text.to_owned();
     }
-    let varying = regex!(
-        r"(?x)
-        (?<amount> \p{Sc}\s?\d[\d,.]* )
-        | (?<email> [\w.+-]+@[\w-]+(?:\.[\w-]+)+ )
-        | (?<time> \d{4}-\d\d-\d\d(?:[T\ ][\d:.]+Z?)?
-            | \b\d{1,2}[/.]\d{1,2}[/.]\d{2,4}\b
-            | \b\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\ ?[AaPp][Mm]\b)?
-            | (?:\b\d{1,2}\ )?\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?
-              \ \d{1,4}\b(?:,\ \d{4})?
-            | \b\d+\ (?:day|week|month|year)s?\ ago\b )
-        | (?<decimal> \b\d+[.,]\d[\d.,]* )
-        # A hexadecimal id may happen to have no digit.
-        | (?<id> \#\d+ | \b[\w-]*(?:\d|[a-f]{8})[\w-]* )"
-    );
-    let replaced = varying.replace_all(text, |found: &Captures| {
-        let token = &found[0];
-        let kind = ["email", "time", "id"]
-            .into_iter()
-            .find(|kind| found.name(kind).is_some());
-        let is_spelled_out = || contains_phrase(aim, token.trim_start_matches('#'));
-        match kind {
-            Some("id") if !is_id(token) => token.to_owned(),
-            Some(kind) if !is_spelled_out() => format!("<{kind}>"),
-            _ => token.to_owned(),
+    let is_joined = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
+    let mut pattern = String::new();
+    let mut from = 0;
+    let mut readings = readings(text).peekable();
+    while let Some((mut span, reading)) = readings.next() {
+        let is_iso = reading == Reading::Date && text[span.clone()].contains('-');
+        let is_its_time = |(next, kind): &(Range<usize>, Reading)| {
+            is_iso && *kind == Reading::Clock && text[span.end..next.start] == *" "
+        };
+        if let Some((time, _)) = readings.next_if(is_its_time) {
+            span.end = time.end;
         }
-    });
-    timeless(&replaced).into_owned()
+        // In "report-2026-12-03" it is part of an id.
+        if text[..span.start].ends_with(is_joined)
+            || text[span.end..].starts_with(char::is_alphanumeric)
+        {
+            continue;
+        }
+        pattern += &without_ids(&text[from..span.start], aim);
+        from = span.end;
+        let is_spelled_out =
+            reading != Reading::Recent && contains_phrase(aim, &text[span.clone()]);
+        pattern += if is_spelled_out {
+            &text[span]
+        } else {
+            "<time>"
+        };
+    }
+    pattern + &without_ids(&text[from..], aim)
 }
 
-/// A shorter token is a count, or a word with a digit in it.
-fn is_id(token: &str) -> bool {
-    let least = if token.parse::<u32>().is_ok() { 4 } else { 6 };
-    token.starts_with('#') || token.len() >= least
-}
-
-fn is_id_segment(segment: &str) -> bool {
-    let has_digit = segment.contains(|letter: char| letter.is_ascii_digit());
-    let is_word = || regex_is_match!(r"^v\d$|^[a-z]{3,}-?\d$|^\d[a-z]+$|^https?:", segment);
-    let is_token = || regex_is_match!(r"^([0-9a-f]{8,}|[A-Za-z_-]*[a-z][A-Z][\w-]{14,})$", segment);
-    (has_digit && !is_word()) || is_token() || segment.contains(['{', '@', '•'])
+fn without_ids<'a>(text: &'a str, aim: &str) -> Cow<'a, str> {
+    let word = regex!(
+        r"(?x) \p{Sc}\s?\d[\d,.]*
+        | (?<email> [\w.+-]+@[\w-]+(?:\.[\w-]+)+ )
+        | \b\d+[.,]\d[\d.,]*
+        | (?<word> \#\d+ | \b[\w-]+ )"
+    );
+    word.replace_all(text, |found: &Captures| {
+        let token = &found[0];
+        let stand_in = match (found.name("email"), found.name("word")) {
+            (Some(_), _) => "<email>",
+            (_, Some(_)) if is_id(token, Certainty::Likely) => "<id>",
+            _ => return token.to_owned(),
+        };
+        let is_spelled_out = contains_phrase(aim, token.trim_start_matches('#'));
+        if is_spelled_out { token } else { stand_in }.to_owned()
+    })
 }
 
 /// A path with its ids taken out.
@@ -66,7 +75,7 @@ pub fn path(path: &str) -> String {
         None => ("", path),
     };
     let generalise = |segment| {
-        if is_id_segment(segment) {
+        if is_id(segment, Certainty::Possible) || segment.contains(['{', '@', '•']) {
             "<id>"
         } else {
             segment
@@ -83,7 +92,8 @@ pub fn without_port(address: &str) -> Cow<'_, str> {
 
 /// Whether `text`, itself a pattern, is what `pattern` describes.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    let Some((before, after)) = pattern.split_once(ANY) else {
+    let Some(((before, _), (_, after))) = pattern.split_once(ANY).zip(pattern.rsplit_once(ANY))
+    else {
         return pattern == text;
     };
     let middle = text
@@ -223,6 +233,8 @@ mod tests {
                 "",
                 "Ticket <id> was defaced",
             ),
+            ("Declined 3, 2026-12-03 9:15 p.m.", "", "Declined 3, <time>"),
+            ("log-2026-12-03, 2 days ago", "", "<id>, <time>"),
             ("Order #4321", "Cancel order 4321", "Order #4321"),
         ] {
             assert_eq!(of(text, aim), pattern);

@@ -1,5 +1,6 @@
 //! What the texts that stood in one place have in common, and so what else may stand there.
 
+use super::ids::{Certainty, is_hex, is_id};
 use super::moment::Moment;
 use super::names::is_initials;
 use super::notices::{reads_like_error, reads_like_no_value};
@@ -8,7 +9,7 @@ use lazy_regex::regex_is_match;
 
 /// What a text is held against: the time, and what the test asks for.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Occasion<'a> {
+pub struct MatchContext<'a> {
     pub now: Moment,
     pub aim: &'a str,
 }
@@ -32,17 +33,6 @@ pub enum Shape {
     Words(usize),
     /// A sentence that has its line to itself, as an advert does.
     Sentence,
-}
-
-fn is_hex(text: &str) -> bool {
-    text.chars()
-        .all(|letter| letter.is_ascii_hexdigit() || letter == '-')
-}
-
-fn is_id(token: &Token) -> bool {
-    let digits = token.text.matches(char::is_numeric).count();
-    let is_long = token.text.len() >= 20 && digits >= 2 && token.text.is_ascii();
-    token.class == Class::Code && (is_long || (token.text.len() >= 8 && is_hex(token.text)))
 }
 
 fn is_name(text: &str) -> bool {
@@ -79,7 +69,7 @@ impl Shape {
         if now.is_told_by(token) {
             return Some(Shape::Present);
         }
-        is_id(token).then_some(Shape::Id)
+        (token.class == Class::Code && is_id(token.text, Certainty::Certain)).then_some(Shape::Id)
     }
 
     /// The narrowest shape of texts that differ.
@@ -133,15 +123,15 @@ impl Shape {
         }
     }
 
-    pub fn takes(self, text: &str, seen: &[String], occasion: Occasion) -> bool {
+    pub fn takes(self, text: &str, seen: &[String], context: MatchContext) -> bool {
         let token = single(text);
         let is = |class| token.as_ref().is_some_and(|token| token.class == class);
         let is_as_long = || seen.iter().any(|seen| seen.len() == text.len());
         let is_innocent = || !reads_like_error(text) && !reads_like_no_value(text);
         match self {
-            Shape::Present => token.is_some_and(|token| occasion.now.is_told_by(&token)),
+            Shape::Present => token.is_some_and(|token| context.now.is_told_by(&token)),
             Shape::Id => is_as_long() && (is(Class::Code) || is_hex(text)),
-            Shape::Number => is(Class::Number) && is_alike_number(text, seen, occasion.aim),
+            Shape::Number => is(Class::Number) && is_alike_number(text, seen, context.aim),
             Shape::Clock => is(Class::Clock),
             Shape::Date => is(Class::Date),
             Shape::Email => is(Class::Email),
@@ -165,11 +155,11 @@ mod tests {
     fn learned_from(seen: [&str; 2], aim: &'static str) -> impl Fn(&str) -> bool {
         let seen = seen.map(String::from);
         let shape = Shape::common_to(&seen).unwrap();
-        let occasion = Occasion {
+        let context = MatchContext {
             aim,
-            ..Occasion::default()
+            ..MatchContext::default()
         };
-        move |text| shape.takes(text, &seen, occasion)
+        move |text| shape.takes(text, &seen, context)
     }
 
     #[test]

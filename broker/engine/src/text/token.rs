@@ -1,5 +1,6 @@
 //! Cuts a page's text into the smallest things that can vary: a word, a number, a date.
 
+use super::dates::{Reading, readings};
 use lazy_regex::regex;
 use std::ops::Range;
 
@@ -26,13 +27,10 @@ pub struct Token<'a> {
     pub class: Class,
 }
 
-const NAMED: [(&str, Class); 7] = [
+const NAMED: [(&str, Class); 4] = [
     ("mask", Class::Mask),
     ("email", Class::Email),
     ("uuid", Class::Code),
-    ("date", Class::Date),
-    ("clock", Class::Clock),
-    ("age", Class::Age),
     ("decimal", Class::Number),
 ];
 
@@ -42,28 +40,36 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         (?<mask> \{[^\s{}"][^{}"]*\} )
         | (?<email> [A-Za-z0-9_.+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+ )
         | (?<uuid> [[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12} )
-        | (?<date> [0-9]{4}[-/][0-9]{2}[-/][0-9]{2}
-              (?:T[0-9:.]+(?:Z|[+-][0-9]{2}:?[0-9]{2})?)?
-            | [0-9]{1,2}/[0-9]{1,2}/[0-9]{2,4} | [0-9]{1,2}\.[0-9]{1,2}\.[0-9]{4}
-            | (?:[0-9]{1,2}\ )?
-              (?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
-                |Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)
-              \.?\ [0-9]{1,4}(?:,\ [0-9]{4})? )
-        | (?<clock> [0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?
-              (?:\s?(?:[ap]m|[AP]M|[ap]\.m\.))? )
-        | (?<age> (?:[0-9]+|[Aa]n?|[Aa]\ few)\s?(?:s|secs?|seconds?|m|mins?|minutes?)\ ago
-            | [Jj]ust\ now )
         | (?<decimal> [0-9]+(?:[.,][0-9]+)+ )
         | [\p{Alphabetic}\p{N}\p{M}]+
         | \S"#
     );
-    token.captures_iter(text).filter_map(|found| {
+    let mut readings = readings(text).peekable();
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let found = token.captures_at(text, from)?;
         let whole = found.get(0)?;
         let named = NAMED.iter().find(|(name, _)| found.name(name).is_some());
+        let class = named.map_or_else(|| class_of_run(whole.as_str()), |(_, class)| *class);
+        while readings
+            .next_if(|(span, _)| span.start < whole.start())
+            .is_some()
+        {}
+        let is_here = |(span, _): &(Range<usize>, Reading)| {
+            span.start == whole.start() && span.end >= whole.end()
+        };
+        let (span, class) = match readings.next_if(is_here) {
+            Some((span, Reading::Date)) => (span, Class::Date),
+            Some((span, Reading::Clock)) => (span, Class::Clock),
+            Some((span, Reading::Recent)) => (span, Class::Age),
+            // The number of a longer age may be learned to vary, like any other.
+            Some((_, Reading::Age)) | None => (whole.range(), class),
+        };
+        from = span.end;
         Some(Token {
-            text: whole.as_str(),
-            span: whole.range(),
-            class: named.map_or_else(|| class_of_run(whole.as_str()), |(_, class)| *class),
+            text: &text[span.clone()],
+            span,
+            class,
         })
     })
 }

@@ -75,13 +75,6 @@ pub fn numbers(text: &str) -> impl Iterator<Item = &str> {
         .map(|found| found.as_str())
 }
 
-/// The aim states one of the text's numbers.
-pub fn share_a_number(text: &str, aim: &str) -> bool {
-    regex!(r"\d+")
-        .find_iter(text)
-        .any(|number| contains_phrase(aim, number.as_str()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,10 +103,5 @@ mod tests {
     #[test]
     fn numbers_are_found_whole() {
         assert!(numbers("From -2.5 to 40%").eq(["-2.5", "40"]));
-        tells(
-            |text| share_a_number(text, "Order 12 cups"),
-            &["12 in all"],
-            &["120 in all", "Cups"],
-        );
     }
 }

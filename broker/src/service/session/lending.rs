@@ -82,7 +82,7 @@ impl Lending {
         let chooser = broker.chooser();
         let route = Some(lent.route.clone());
         Some(Restart {
-            attempt: opening.provisional().begin(route, chooser, now_ms() / 1000),
+            attempt: opening.lent().begin(route, chooser, now_ms() / 1000),
             first_page: Event::Observed(page),
             route_cost: lent.cost,
         })

@@ -16,7 +16,7 @@ use crate::telemetry::{metrics, spans};
 use crate::upstream::Miss;
 use crate::wire;
 use decision_broker_engine::attempt::{
-    Attempt, Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Scene,
+    Attempt, Breach, Decision, Effect, Event, Expected, Forbidden, Grounds, Outcome, Whereabouts,
 };
 use decision_broker_engine::decider::{Model, Questions, Source};
 use decision_broker_engine::progress::Ending;
@@ -146,11 +146,11 @@ impl AttemptSession {
             probability: grounds.probability,
             usage: Some(usage),
             candidates: wire::attempt::candidates(grounds.likeliest().to_vec()),
-            part: grounds.scene.part.clone(),
+            part: grounds.whereabouts.part.clone(),
             cache_miss: miss.map(|miss| miss.name().into()).unwrap_or_default(),
             ..sent
         };
-        let recap = grounds.scene.recap.clone();
+        let summary = grounds.whereabouts.summary.clone();
         let step = v1::TraceStep {
             number: sent.number,
             description: sent.description.clone(),
@@ -167,27 +167,32 @@ impl AttemptSession {
         self.tally.replayed += i64::from(source == v1::Source::Route);
         metrics::decided(&self.row.caller.access.project, source);
         spans::end_step(span, &step, self.broker.config.telemetry.page_content);
-        self.trace.note(step, recap);
+        self.trace.note(step, summary);
         sent
     }
 
     /// What was bought since the last decision belongs here.
-    fn record_end(&mut self, scene: Scene, forbidden: Option<Box<Forbidden>>, bought: Bought) {
-        let recap = scene.recap.clone();
+    fn record_end(
+        &mut self,
+        whereabouts: Whereabouts,
+        forbidden: Option<Box<Forbidden>>,
+        bought: Bought,
+    ) {
+        let summary = whereabouts.summary.clone();
         let step = match forbidden {
             Some(forbidden) => v1::TraceStep {
                 description: forbidden.description,
                 source: source_of(forbidden.grounds.source, bought.miss).into(),
                 ..trace::step_on(forbidden.grounds)
             },
-            None => trace::step_at(scene),
+            None => trace::step_at(whereabouts),
         };
         let step = v1::TraceStep {
             number: END_NUMBER,
             usage: Some(bought.usage),
             ..step
         };
-        self.trace.note(step, recap);
+        self.trace.note(step, summary);
     }
 
     /// Returns the outcome as the worker gets it.
@@ -195,8 +200,8 @@ impl AttemptSession {
         use OutcomeKind::{Completed, OverBudget, Unavailable};
         let kind = outcome.ending.kind;
         let bought = self.take_bought();
-        if let Some(scene) = outcome.scene {
-            self.record_end(scene, outcome.forbidden, bought);
+        if let Some(whereabouts) = outcome.whereabouts {
+            self.record_end(whereabouts, outcome.forbidden, bought);
         }
         let spent = self.usage.cost_nano_usd as i64;
         if kind == Completed && self.tally.replayed > 0 {

@@ -36,7 +36,7 @@ fn posts(answers: &[WriteAnswer]) -> ActionReport {
         answer,
     };
     ActionReport {
-        writes: Some(answers.iter().map(write).collect()),
+        writes: answers.iter().map(write).collect(),
         ..quiet()
     }
 }
@@ -160,10 +160,6 @@ fn a_write_that_is_missing_or_refused_is_a_heal() {
     let route = save().run(None, SAVED, accepted).passes().learned.unwrap();
     let replay = |story: Story, report| story.run(Some(&route), SAVED, report);
     assert!(!replay(save(), posts(&[WriteAnswer::Status(303)])).is_asking());
-    assert!(
-        !replay(save(), quiet()).is_asking(),
-        "a released worker tells of no writes"
-    );
     assert!(replay(save(), posts(&[WriteAnswer::Status(200); 2])).is_asking());
     assert!(replay(save(), posts(&[WriteAnswer::Pending])).is_asking());
 
@@ -307,40 +303,4 @@ fn a_part_that_is_judged_finished_does_not_vouch_for_the_next_action() {
     run.sees("button Delete")
         .waits_on("text Delete everything?\nbutton Yes");
     assert!(run.question("next").to_string().contains("Task: confirm"));
-}
-
-fn in_format_1(route: &Route) -> Route {
-    let mut json: serde_json::Value = serde_json::from_str(&route.to_json()).unwrap();
-    json["format"] = 1.into();
-    json["is_complete"] = false.into();
-    json["steps"][0]["account"].take();
-    Route::parse(json.to_string().as_bytes()).unwrap()
-}
-
-#[test]
-fn a_route_of_format_1_costs_one_question_and_is_stored_anew() {
-    let old = in_format_1(&save().learn(&[SAVED]));
-    let outcome = save().run(Some(&old), SAVED, quiet()).is_done().outcome();
-    assert!(outcome.healed.is_empty());
-    let renewed = outcome.learned.unwrap();
-    assert!(save().is_free(&renewed, SAVED) && !save().is_free(&renewed, REJECTED));
-}
-
-#[test]
-fn a_route_of_format_1_replays_as_released_where_jev_has_no_say() {
-    let old = in_format_1(&save().learn(&[SAVED]));
-    let strict = with(|start| Start {
-        routes: RouteMode::Strict,
-        ..start
-    });
-    assert!(strict.is_free(&old, SAVED));
-
-    let mut keyless = Run::new(&aim("Save it"), Some(&old), Chooser::Literal);
-    keyless.sees("button Save").sees(SAVED).replays("Finish");
-
-    let outcome = save()
-        .run(Some(&old), SAVED, quiet())
-        .gets(jev_is_down())
-        .passes();
-    assert!(outcome.learned.is_none() && outcome.warnings.is_empty());
 }

@@ -25,9 +25,9 @@ fn ids(run: &Run) -> Vec<&str> {
 #[track_caller]
 fn takes(run: &Run, description: &str, part: &str) {
     let decision = run.decision();
-    let scene = &decision.grounds.as_ref().unwrap().scene;
+    let whereabouts = &decision.grounds.as_ref().unwrap().whereabouts;
     assert_eq!(
-        (decision.description.as_str(), scene.part.as_str()),
+        (decision.description.as_str(), whereabouts.part.as_str()),
         (description, part)
     );
 }

@@ -186,19 +186,15 @@ fn a_misclick_that_left_a_mark_is_never_stored() {
 fn a_write_that_the_aim_does_not_account_for_is_stored_aloud() {
     let mut run = Run::cold("Buy the lamp");
     run.sees("button Subscribe\nbutton Buy").picks("Subscribe");
-    run.report.writes = Some(vec![Write {
+    run.report.writes = vec![Write {
         method: "POST".into(),
         path: "/".into(),
         operation: String::new(),
         repeats: false,
         answer: WriteAnswer::Status(200),
-    }]);
+    }];
     run.sees("text Subscribed\nbutton Buy").picks("\"Buy\"");
-    run.report
-        .writes
-        .iter_mut()
-        .flatten()
-        .for_each(|write| write.path = "/buy".into());
+    run.report.writes[0].path = "/buy".into();
     let outcome = run.sees("text Bought").passes();
     assert!(outcome.learned.is_some() && outcome.warnings[0].contains("Subscribe"));
 }

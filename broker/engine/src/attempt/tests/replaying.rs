@@ -2,7 +2,7 @@
 
 use super::world::{JEV, Run, aim, saving};
 use crate::protocol::{ActionStatus, Observation, OutcomeKind, RouteMode, Start};
-use crate::route::{Departure, Fact, Route};
+use crate::route::Departure;
 use std::time::Duration;
 
 const CLICK_SAVE: &str = "Click button \"Save\"";
@@ -59,11 +59,10 @@ fn an_effect_that_never_comes_is_a_departure_and_the_model_is_asked() {
     let outcome = run.waits_on("button Save").picks("stop").outcome();
     assert_eq!(run.now, Duration::from_secs(5));
     assert_eq!(outcome.missing, ["Saved"]);
-    let facts = [Fact::Changed, Fact::Text("Saved".into())];
-    let [Departure::Unmet { facts: unmet, .. }] = &outcome.healed[..] else {
+    let [Departure::Unmet { expected, .. }] = &outcome.healed[..] else {
         panic!("{outcome:?}")
     };
-    assert!(unmet.len() == 2 && facts.iter().all(|fact| unmet.contains(fact)));
+    assert_eq!(expected, &["the page changes", "\"Saved\" shows"]);
 }
 
 #[test]
@@ -182,13 +181,4 @@ fn a_check_of_the_title_is_replayed_and_not_borne_out_by_a_heading_that_says_the
     run.now += patience.unwrap();
     let outcome = sees_titled(&mut run, "Not found").picks("stop").outcome();
     assert_eq!(outcome.ending.kind, OutcomeKind::Stopped);
-}
-
-#[test]
-fn a_released_route_is_written_back_as_it_was_read() {
-    let released = include_str!("../../../../../tests/released/c41f75f/routes.jsonl");
-    assert_eq!(released.lines().count(), 7);
-    for json in released.lines() {
-        assert_eq!(Route::parse(json.as_bytes()).unwrap().to_json(), json);
-    }
 }

@@ -48,7 +48,7 @@ fn a_released_replica_gave_a_page_the_same_fingerprint() {
 fn an_entry_that_cannot_be_read_is_refused_with_its_cause() {
     for (entry, breach) in [
         ("{}", Breach::ForeignEntry(1)),
-        (r#"{"format": 2}"#, Breach::NewerEntry(1)),
+        (r#"{"format": 3}"#, Breach::NewerEntry(1)),
     ] {
         let resume = Resume {
             history: vec![entry.into()],

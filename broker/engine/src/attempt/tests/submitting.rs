@@ -26,7 +26,7 @@ fn posted(answer: WriteAnswer) -> ActionReport {
     };
     ActionReport {
         submitted: answer != Pending,
-        writes: Some(vec![write]),
+        writes: vec![write],
         ..ActionReport::default()
     }
 }
@@ -39,10 +39,7 @@ fn by_form() -> ActionReport {
 }
 
 fn nothing() -> ActionReport {
-    ActionReport {
-        writes: Some(Vec::new()),
-        ..ActionReport::default()
-    }
+    ActionReport::default()
 }
 
 impl Shopper {
@@ -323,7 +320,7 @@ fn another_replica_knows_what_was_sent() {
 #[test]
 fn a_double_that_nothing_foretold_is_a_warning() {
     let mut again = posted(Status(200));
-    again.writes.as_mut().unwrap()[0].repeats = true;
+    again.writes[0].repeats = true;
     let page = "button Order\nlink Buy";
     let mut shopper = Shopper::new("Get it", page)
         .sends(ORDER, page)

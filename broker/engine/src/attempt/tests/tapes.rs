@@ -66,13 +66,9 @@ fn play(tape: &str) -> Vec<String> {
         .map_while(|line| serde_json::from_str(line).ok())
     {
         match (line, &mut attempt) {
-            (Line::Begin(start, limits, is_provisional, stored, chooser, now), _) => {
+            (Line::Begin(start, limits, is_lent, stored, chooser, now), _) => {
                 let opening = Opening::new(&start, limits).unwrap();
-                let opening = if is_provisional {
-                    opening.provisional()
-                } else {
-                    opening
-                };
+                let opening = if is_lent { opening.lent() } else { opening };
                 attempt = Some(opening.begin(stored.as_deref().map(route), chooser, now));
             }
             (Line::Resume(kept), Some(attempt)) => {
@@ -97,8 +93,27 @@ fn play(tape: &str) -> Vec<String> {
 fn play_folder() {
     let [tapes, out] =
         ["TAPES", "OUT"].map(|name| std::path::PathBuf::from(std::env::var(name).unwrap()));
-    for entry in std::fs::read_dir(tapes).unwrap().flatten() {
-        let said = play(&std::fs::read_to_string(entry.path()).unwrap());
-        std::fs::write(out.join(entry.file_name()), said.join("\n") + "\n").unwrap();
+    let base = std::env::var("BASE").ok().map(std::path::PathBuf::from);
+    let mut entries: Vec<_> = std::fs::read_dir(tapes).unwrap().flatten().collect();
+    entries.sort_by_key(|entry| entry.file_name());
+    let mut learned = std::collections::HashMap::<String, String>::new();
+    for entry in entries {
+        let mut tape = std::fs::read_to_string(entry.path()).unwrap();
+        let (first, rest) = tape.split_once('\n').unwrap();
+        let mut begin: serde_json::Value = serde_json::from_str(first).unwrap();
+        if let Some(new) = begin["Begin"][3].as_str().and_then(|old| learned.get(old)) {
+            begin["Begin"][3] = new.clone().into();
+            tape = format!("{begin}\n{rest}");
+        }
+        let said = play(&tape).join("\n") + "\n";
+        if let Some(base) = &base {
+            let old = std::fs::read_to_string(base.join(entry.file_name())).unwrap();
+            let find = |said: &str| {
+                said.lines()
+                    .find_map(|it| Some(it.strip_prefix("learned ")?.to_owned()))
+            };
+            learned.extend(find(&old).zip(find(&said)));
+        }
+        std::fs::write(out.join(entry.file_name()), said).unwrap();
     }
 }

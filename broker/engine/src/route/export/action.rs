@@ -2,9 +2,9 @@
 
 use super::writer::Writer;
 use crate::protocol::{Argument, InputType, Manner, Role, Verb};
-use crate::route::action::Action;
+use crate::route::action::RouteAction;
 use crate::route::step::RouteStep;
-use crate::route::target::{Label, Target};
+use crate::route::target::{LabelSource, Target};
 use crate::text::masks::mask;
 
 /// An ISO date, with its digits in the order of the field's segments.
@@ -31,7 +31,7 @@ fn slide(slider: &str, value: &str) -> String {
 }
 
 impl Writer<'_> {
-    pub(super) fn action(&self, action: &Action) -> String {
+    pub(super) fn action(&self, action: &RouteAction) -> String {
         let argument = self.argument(action);
         if let Some(control) = &action.target {
             return self.action_on(control, action, &argument);
@@ -48,9 +48,9 @@ impl Writer<'_> {
         }
     }
 
-    fn action_on(&self, control: &Target, action: &Action, argument: &str) -> String {
+    fn action_on(&self, control: &Target, action: &RouteAction, argument: &str) -> String {
         let target = self.locator(control);
-        let is_label = control.locator.label == Some(Label::Instead);
+        let is_label = control.locator.label == Some(LabelSource::Instead);
         let options = match action.manner {
             // A label may have a link in the middle of its text.
             _ if is_label => "{ position: { x: 6, y: 9 } }",
@@ -90,7 +90,7 @@ impl Writer<'_> {
         }
     }
 
-    fn select(&self, target: &str, control: &Target, action: &Action) -> String {
+    fn select(&self, target: &str, control: &Target, action: &RouteAction) -> String {
         let option = self.text(
             action
                 .destination
@@ -105,7 +105,7 @@ impl Writer<'_> {
         format!("{option}.click({{ modifiers: ['ControlOrMeta'] }})")
     }
 
-    fn scroll(&self, target: &str, action: &Action) -> String {
+    fn scroll(&self, target: &str, action: &RouteAction) -> String {
         let sign = if action.verb == Verb::ScrollUp {
             "-"
         } else {

@@ -3,47 +3,48 @@
 use super::js::{address_expression, literal};
 use super::locator::document;
 use super::writer::Writer;
-use crate::page::dialog_choice;
-use crate::protocol::{DialogKind, Role, Verb};
-use crate::route::fact::Fact;
+use crate::protocol::Role;
+use crate::route::fact::{Fact, FactKind, Weight};
 use crate::route::step::RouteStep;
 use crate::text::pattern::{fixed_part, is_fixed};
 
-/// A route may hold an alert's message as the effect of accepting it, though no page shows that.
-fn is_alerts_message(step: &RouteStep, text: &str) -> bool {
-    step.sentence == dialog_choice(Verb::Accept, &DialogKind::Alert, text).description
-}
-
 impl Writer<'_> {
     pub(super) fn assertions(&self, step: &RouteStep, aim: &str) -> Vec<String> {
-        let facts = step
-            .effect
-            .iter()
-            .chain(&step.besides)
-            .filter(|fact| !fact.is_initials(aim));
+        let facts = step.expectations.required();
         facts
-            .filter_map(|fact| self.assertion(fact, step))
+            .filter(|fact| fact.usage.weight >= Weight::Exported)
+            .filter_map(|fact| self.assertion(fact, step, aim))
             .map(|assertion| format!("await {assertion};"))
             .collect()
     }
 
-    fn assertion(&self, fact: &Fact, step: &RouteStep) -> Option<String> {
-        Some(match fact {
-            Fact::Path(path) => format!(
-                "expect(page).toHaveURL(/{}([?#]|$)/)",
-                address_expression(path)
-            ),
-            Fact::Url(url) => format!("expect(page).toHaveURL(/{}$/)", address_expression(url)),
-            Fact::Title(title) if is_fixed(title) => {
-                format!("expect(page).toHaveTitle({})", self.text(title))
+    fn assertion(&self, fact: &Fact, step: &RouteStep, aim: &str) -> Option<String> {
+        let is_check = step.action.is_none();
+        let pattern = if is_check {
+            fact.text()
+        } else {
+            fact.gist(aim)
+        };
+        let fixed = fixed_part(&pattern);
+        Some(match fact.kind {
+            FactKind::Address => {
+                let end = if is_check { "$" } else { "([?#]|$)" };
+                format!(
+                    "expect(page).toHaveURL(/{}{end}/)",
+                    address_expression(&pattern)
+                )
             }
-            Fact::Title(title) => {
-                let fixed = self.text(fixed_part(title));
-                format!("expect.poll(() => page.title()).toContain({fixed})")
+            FactKind::Title if is_fixed(&pattern) => {
+                format!("expect(page).toHaveTitle({})", self.text(fixed))
             }
-            Fact::Text(text) if is_alerts_message(step, text) => return None,
-            Fact::Text(text) if fixed_part(text).contains(char::is_alphanumeric) => {
-                let shown = self.shown(text, step);
+            FactKind::Title => {
+                format!(
+                    "expect.poll(() => page.title()).toContain({})",
+                    self.text(fixed)
+                )
+            }
+            kind if (is_check || kind.is_new_text()) && fixed.contains(char::is_alphanumeric) => {
+                let shown = self.shown(fixed, fact.usage.role.as_ref(), step);
                 format!("expect({shown}.filter({{ visible: true }}).first()).toBeVisible()")
             }
             _ => return None,
@@ -51,16 +52,18 @@ impl Writer<'_> {
     }
 
     /// An element's name may come from an attribute, where a search for text does not look.
-    fn shown(&self, pattern: &str, step: &RouteStep) -> String {
-        let has_moved = step.effect.iter().any(|fact| matches!(fact, Fact::Path(_)));
+    fn shown(&self, text: &str, role: Option<&Role>, step: &RouteStep) -> String {
+        let has_moved = step
+            .expectations
+            .awaited()
+            .any(|fact| fact.kind == FactKind::Address);
         let document = match step.target() {
             Some(target) if !has_moved => document(target),
             _ => "page".into(),
         };
-        let text = self.text(fixed_part(pattern));
+        let text = self.text(text);
         let by_text = format!("{document}.getByText({text})");
-        let named = step.named.iter().find(|named| named.name == pattern);
-        match named.map(|named| &named.role) {
+        match role {
             None => by_text,
             Some(Role::Text) => format!("{document}.getByText(spaced({text}))"),
             Some(Role::Generic | Role::Iframe) => {

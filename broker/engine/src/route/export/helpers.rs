@@ -1,12 +1,12 @@
 //! The small functions that exported code carries where one Playwright call is not enough.
 
 use super::locator::has_exact_anchor;
-use super::watching::{WATCH, premises};
+use super::watching::premises;
 use crate::protocol::{FoundBy, Manner, Role, Verb};
-use crate::route::action::Action;
+use crate::route::action::RouteAction;
+use crate::route::model::Route;
 use crate::route::step::RouteStep;
 use crate::route::target::Target;
-use crate::route::whole::Route;
 
 const DRAG: &str = "// `dragTo` jumps, and most libraries need to see the pointer rest and then travel.
 async function drag(source, destination) {
@@ -66,7 +66,7 @@ fn is_found_by_words(target: &Target) -> bool {
     matches!(by, Some(FoundBy::RoleAndWords | FoundBy::SelectorAndWords))
 }
 
-fn types_keys(action: &Action) -> bool {
+fn types_keys(action: &RouteAction) -> bool {
     matches!(
         action.manner,
         Some(Manner::Keys | Manner::Boxes | Manner::Date(_))
@@ -75,18 +75,17 @@ fn types_keys(action: &Action) -> bool {
 
 /// The functions that the route's code calls.
 pub(super) fn of(route: &Route) -> String {
-    let targets = || route.actions().flat_map(Action::ends);
+    let targets = || route.actions().flat_map(RouteAction::ends);
     let uses = |verb| route.actions().any(|action| action.verb == verb);
-    let mut names = route.steps.iter().flat_map(|step| &step.named);
+    let mut facts = route.steps.iter().flat_map(|step| &step.expectations.facts);
     let has_premise =
         |step: &RouteStep| step.target().is_some() && !premises(route, step).is_empty();
     let has_premises = route.steps.iter().any(has_premise);
     let helpers = [
         (WORDS, targets().any(is_found_by_words)),
-        (WATCH, route.is_complete),
         (
             SPACED,
-            has_premises || names.any(|named| named.role == Role::Text),
+            has_premises || facts.any(|fact| fact.usage.role == Some(Role::Text)),
         ),
         (
             SAYING,

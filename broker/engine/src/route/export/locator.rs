@@ -3,7 +3,7 @@
 use super::js::literal;
 use super::writer::Writer;
 use crate::protocol::{Finding, FoundBy, InputType, Role};
-use crate::route::target::{Label, Target};
+use crate::route::target::{LabelSource, Target};
 use crate::text::masks::names_input;
 use crate::text::pattern::{fixed_part, is_fixed};
 
@@ -152,14 +152,14 @@ impl Writer<'_> {
         match locator.label {
             _ if is_file && locator.is_unlabelled => "locator('input[type=file]')".into(),
             _ if is_file => format!("getByLabel({text})"),
-            Some(Label::Instead) => format!("locator('label').filter({{ hasText: {text} }})"),
+            Some(LabelSource::Instead) => format!("locator('label').filter({{ hasText: {text} }})"),
             _ if has_only_placeholder => {
                 format!("getByPlaceholder({})", self.text(&locator.placeholder))
             }
             _ if name.is_empty => by_role(role),
-            Some(Label::InRow(place)) => format!("{}.nth({place})", by_role(role)),
-            Some(Label::Before) => beside("following", "1"),
-            Some(Label::After) => beside("preceding", "last()"),
+            Some(LabelSource::InRow(place)) => format!("{}.nth({place})", by_role(role)),
+            Some(LabelSource::Before) => beside("following", "1"),
+            Some(LabelSource::After) => beside("preceding", "last()"),
             None if is_named_by_text || locator.is_unlabelled => {
                 let may_go_on =
                     locator.has_hidden_text && locator.is_unlabelled && !names_input(&target.name);
@@ -184,7 +184,7 @@ impl Writer<'_> {
         let has_borrowed_name =
             locator.is_unlabelled && !target.name.is_empty() && !locator.is_area;
         let is_hidden =
-            locator.label == Some(Label::Instead) || locator.input_type == InputType::File;
+            locator.label == Some(LabelSource::Instead) || locator.input_type == InputType::File;
         if (has_borrowed_name && !is_only_one) || is_hidden || target.peers.is_some() {
             return None;
         }
@@ -229,7 +229,7 @@ fn is_found_by_test_id(target: &Target) -> bool {
     // Twins that share a test id are found by it only within their row.
     let has_row = || target.anchors.is_empty() || !scoping_anchors(target).is_empty();
     let is_enough = !target.has_twins || (target.locator.nth.is_none() && has_row());
-    is_steady && is_enough && target.locator.label != Some(Label::Instead)
+    is_steady && is_enough && target.locator.label != Some(LabelSource::Instead)
 }
 
 /// The texts by which the control's row or card is found. None if it is found well without them.

@@ -8,10 +8,10 @@ mod locator;
 mod watching;
 mod writer;
 
-use super::action::Action;
-use super::fact::Fact;
+use super::action::RouteAction;
+use super::fact::FactKind;
+use super::model::Route;
 use super::step::RouteStep;
-use super::whole::Route;
 use crate::protocol::{Argument, InputType, Verb};
 use crate::text::keys::Keys;
 use crate::text::masks::mask;
@@ -26,10 +26,7 @@ const EDITOR_PAUSE: &str =
 pub fn export(route: &Route) -> String {
     // Exported code takes its values as arguments.
     let with_masks = |text: &str| untie(text, |name| Some(mask(name)));
-    let mut route = route.alone().for_other_values().rewritten(with_masks);
-    for step in &mut route.steps {
-        step.rewrite_account(&with_masks);
-    }
+    let route = route.alone().for_other_values().rewritten(with_masks);
 
     let mut code = String::from("import { expect } from '@playwright/test';\n\n");
     code += &comment(&format!("Starts on {}", route.path));
@@ -42,10 +39,10 @@ pub fn export(route: &Route) -> String {
         let indent = if line.is_empty() { "" } else { "  " };
         code += &format!("{indent}{line}\n");
     }
-    code + "}" + &helpers::of(&route)
+    code + "}\n\n" + watching::WATCH + &helpers::of(&route)
 }
 
-fn answers_dialog(action: &Action) -> bool {
+fn answers_dialog(action: &RouteAction) -> bool {
     match action.verb {
         Verb::Accept | Verb::Dismiss => true,
         Verb::Upload => action.target.is_none(),
@@ -53,23 +50,27 @@ fn answers_dialog(action: &Action) -> bool {
     }
 }
 
-fn in_editor(step: &RouteStep) -> Option<&Action> {
+fn in_editor(step: &RouteStep) -> Option<&RouteAction> {
     let is_editor = step.target()?.locator.input_type == InputType::Contenteditable;
     step.action.as_ref().filter(|_| is_editor)
 }
 
 /// It types in an editor, or applies a command to the text that the step before selected.
 fn edits_rich_text(step: &RouteStep, before: Option<&RouteStep>) -> bool {
-    let selects_all = |action: &Action| action.argument == Some(Argument::text(Keys::SELECT_ALL));
+    let selects_all =
+        |action: &RouteAction| action.argument == Some(Argument::text(Keys::SELECT_ALL));
     let types = in_editor(step).is_some_and(|action| action.verb.types());
     types || before.and_then(in_editor).is_some_and(selects_all)
 }
 
 fn tabs_after(step: &RouteStep) -> Option<usize> {
-    step.effect.iter().find_map(|fact| match fact {
-        Fact::Tabs(count) => Some(*count),
-        _ => None,
-    })
+    (step
+        .expectations
+        .awaited()
+        .find(|fact| fact.kind == FactKind::Tabs))?
+    .text()
+    .parse()
+    .ok()
 }
 
 fn body(route: &Route) -> Vec<String> {
@@ -79,12 +80,10 @@ fn body(route: &Route) -> Vec<String> {
     if !route.late.is_empty() {
         lines.push("inputs = { ...inputs };".into());
     }
-    if route.is_complete {
-        let exceptions = route.exceptions.is_empty();
-        lines.push(format!(
-            "const seen = watch(page, {{ exceptions: {exceptions} }});"
-        ));
-    }
+    let exceptions = route.exceptions.is_empty();
+    lines.push(format!(
+        "const seen = watch(page, {{ exceptions: {exceptions} }});"
+    ));
     let mut tabs = 1;
     let mut part = None;
     for (at, step) in route.steps.iter().enumerate() {
@@ -127,7 +126,7 @@ fn body(route: &Route) -> Vec<String> {
         );
         lines.extend(writer.assertions(step, &aim));
     }
-    lines.extend(route.is_complete.then(|| "seen.end();".into()));
+    lines.push("seen.end();".into());
     lines
 }
 

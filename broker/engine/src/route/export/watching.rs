@@ -4,9 +4,9 @@ use super::js::{address_expression, literal};
 use super::locator::document;
 use super::writer::Writer;
 use crate::protocol::{Role, Toggle, Verb};
-use crate::route::account::{Kind, Line};
+use crate::route::fact::{Fact, FactKind};
+use crate::route::model::Route;
 use crate::route::step::RouteStep;
-use crate::route::whole::Route;
 use crate::text::pattern::{fixed_part, is_fixed};
 use crate::text::single_spaced;
 
@@ -29,19 +29,16 @@ function watch(page, { exceptions }) {
   return seen;
 }";
 
-fn setting(step: &RouteStep, kind: Kind) -> impl Iterator<Item = &Line> {
-    let lines = step
-        .account
-        .iter()
-        .flat_map(|account| account.setting.required());
-    lines.filter(move |line| line.kind == kind)
+fn around(step: &RouteStep, kind: FactKind) -> impl Iterator<Item = &Fact> {
+    let facts = step.preconditions.around.required();
+    facts.filter(move |fact| fact.kind == kind)
 }
 
 /// The texts that must show before the step. With other values they may be others.
 pub(super) fn premises(route: &Route, step: &RouteStep) -> Vec<String> {
-    let lines = setting(step, Kind::Question).chain(setting(step, Kind::Named));
+    let lines = around(step, FactKind::Question).chain(around(step, FactKind::Named));
     let patterns = lines
-        .map(Line::pattern)
+        .map(Fact::pattern)
         .filter(|_| route.values_tag.is_none());
     patterns
         .filter(|pattern| fixed_part(pattern).contains(char::is_alphanumeric))
@@ -49,17 +46,14 @@ pub(super) fn premises(route: &Route, step: &RouteStep) -> Vec<String> {
 }
 
 /// Typing may be sent at any time, or not at all where it is quick.
-pub(super) fn writes(step: &RouteStep) -> Vec<&Line> {
-    let writes = step.account.iter().flat_map(|account| &account.writes);
-    let accepted = writes
-        .flat_map(|writes| writes.required())
-        .filter(|line| line.kind == Kind::Accepted);
+pub(super) fn writes(step: &RouteStep) -> Vec<&Fact> {
+    let accepted = (step.expectations.required()).filter(|fact| fact.kind == FactKind::Accepted);
     accepted
         .filter(|_| !step.verb().is_some_and(Verb::types))
         .collect()
 }
 
-pub(super) fn write_assertion(write: &Line) -> Option<String> {
+pub(super) fn write_assertion(write: &Fact) -> Option<String> {
     let (method, path) = write.request()?;
     let expression = format!(
         "/^{} .*{}$/",
@@ -91,7 +85,7 @@ impl Writer<'_> {
             .map(shows)
             .collect();
 
-        let pressed = setting(step, Kind::Own).find_map(|own| match own.states.checked {
+        let pressed = around(step, FactKind::Own).find_map(|own| match own.states.checked {
             Toggle::On => Some("true"),
             Toggle::Off => Some("false"),
             Toggle::Absent | Toggle::Mixed => None,

@@ -2,8 +2,8 @@
 
 use super::js::{input, literal};
 use crate::protocol::{Argument, Verb};
-use crate::route::action::Action;
-use crate::route::whole::Route;
+use crate::route::action::RouteAction;
+use crate::route::model::Route;
 use crate::text::masks::braced;
 
 pub struct Writer<'a> {
@@ -24,7 +24,8 @@ impl Writer<'_> {
     /// The named value as a page shows it, which for a file is the file's own name.
     fn shown_value(&self, name: &str) -> String {
         let file = Some(Argument::Name(name.into()));
-        let uploads_it = |action: &Action| action.verb == Verb::Upload && action.argument == file;
+        let uploads_it =
+            |action: &RouteAction| action.verb == Verb::Upload && action.argument == file;
         if self.route.actions().any(uploads_it) {
             let files = input(name);
             format!(r"[{files}].flat().map((file) => file.name ?? file.replace(/.*[\\/]/, ''))[0]")
@@ -53,7 +54,7 @@ impl Writer<'_> {
         pieces.join(" + ")
     }
 
-    pub fn argument(&self, action: &Action) -> String {
+    pub fn argument(&self, action: &RouteAction) -> String {
         match &action.argument {
             Some(Argument::Name(name)) if action.verb.types() || action.verb == Verb::Accept => {
                 format!("String({})", self.value(name))

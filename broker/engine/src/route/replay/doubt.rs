@@ -1,5 +1,7 @@
 //! Whether all that has happened is what the route explains.
 
+use serde::{Deserialize, Serialize};
+
 /// A replay is `Clear` while its route explains every change. After one that it does not, the
 /// attempt cannot end without a decider having judged the page.
 ///
@@ -8,7 +10,7 @@
 /// seen it. Either is then `Shown`.
 ///
 /// If Jev cannot be asked, the doubt is `Waived` and left to the test's `verify`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Doubt {
     #[default]
     Clear,

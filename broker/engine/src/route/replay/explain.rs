@@ -1,81 +1,110 @@
-//! Holds all that the last action did against the route's account of it.
+//! Holds all that the last action did against what the route expects of it.
 
-use super::state::Watch;
-use super::{Next, Replay, Scene};
+use super::state::LastAction;
+use super::{Next, Replay, Situation, differs};
 use crate::page::Choice;
-use crate::route::account::{Gap, Kind, Line};
-use crate::route::departure::{Alarm, Departure};
-use crate::route::fact::Fact;
+use crate::route::action::ActionMatch;
+use crate::route::departure::Departure;
+use crate::route::fact::{Fact, FactKind, Mismatch};
+use crate::route::model::{Route, exceptions_on, text_hash};
 use crate::route::step::RouteStep;
-use crate::route::whole::{Route, exceptions_on, line_hash};
+use crate::route::taken::TakenStep;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
-/// How long the rest of a change is waited for, once the step's facts are there.
+/// How long the rest of a change is waited for, once the awaited facts are there.
 const PATIENCE_FOR_THE_REST: Duration = Duration::from_secs(1);
 
-/// One text of several that stays away is only a change.
-fn has_failed_to_act(step: &RouteStep, pending: &[Fact]) -> bool {
-    let is_text = |fact: &Fact| fact.changed_text().is_some();
-    let has_shown_any = step
-        .effect
-        .iter()
-        .any(|fact| is_text(fact) && !pending.contains(fact));
-    let lacks_only_some_text = has_shown_any && pending.iter().all(is_text);
-    !pending.is_empty() && !lacks_only_some_text
+/// A step of the route, and the action that was taken for it.
+pub(super) struct StepComparison<'a> {
+    step: &'a RouteStep,
+    taken: &'a RouteStep,
+    mismatch: Mismatch,
+    /// The awaited facts that are still to come.
+    pub unmet: Vec<&'a Fact>,
+    lost_writes: Option<Mismatch>,
+    has_new_error: bool,
+    /// What the worker said of a submit that the browser blocked, where the recording had none.
+    blocked: Option<String>,
 }
 
-impl Scene<'_> {
-    fn gap_to(&self, step: &RouteStep) -> Gap {
-        match (&step.account, &self.recorder.open) {
-            (Some(recorded), Some(open)) => {
-                recorded.gap_in_change(&open.draft.account, self.occasion())
-            }
-            _ => Gap::default(),
+impl StepComparison<'_> {
+    /// One text of several that stays away is only a change.
+    fn has_failed_to_act(&self) -> bool {
+        let is_text = |fact: &&Fact| fact.kind.is_changed_text();
+        let texts = self.step.expectations.awaited().filter(is_text).count();
+        let lacks_only_some_text = self.unmet.iter().all(is_text) && self.unmet.len() < texts;
+        !self.unmet.is_empty() && !lacks_only_some_text && !self.mismatch.shows_something_else()
+    }
+
+    /// Only what is known to be wrong is a departure. The rest is for the decider to judge.
+    fn departure(&self) -> Option<Departure> {
+        let step = self.step.sentence.clone();
+        match (self.blocked.clone(), &self.lost_writes) {
+            (Some(note), _) => Some(Departure::Blocked { step, note }),
+            (_, Some(lost)) => Some(differs(self.step, lost)),
+            _ => self.has_failed_to_act().then(|| Departure::Unmet {
+                step,
+                expected: self.unmet.iter().map(|fact| fact.in_brief()).collect(),
+            }),
+        }
+    }
+}
+
+impl Situation<'_> {
+    pub(super) fn compare<'a>(
+        &self,
+        step: &'a RouteStep,
+        taken: &'a TakenStep,
+    ) -> StepComparison<'a> {
+        let (expected, seen) = (&step.expectations, &taken.step.expectations);
+        let mismatch = expected.mismatch(seen, self.context);
+        let differs = !mismatch.is_empty();
+        let has_new_error = differs && seen.has_error_unknown_to(expected, self.context);
+        let mut effects =
+            (self.progress.since_last_action().iter()).filter_map(|it| it.effect.as_ref());
+        let is_news = !has_new_error && !expected.has(FactKind::Changed);
+        let blocked = effects.find(|effect| effect.blocked && is_news);
+        StepComparison {
+            step,
+            taken: &taken.step,
+            unmet: (differs.then(|| expected.unmet(seen, self.context))).unwrap_or_default(),
+            lost_writes: (differs.then(|| expected.lost_writes(seen, self.context))).flatten(),
+            blocked: blocked.map(|effect| effect.note.clone()),
+            has_new_error,
+            mismatch,
         }
     }
 
     /// The control came with the last change, so what came beside it may say what it does.
     pub(super) fn has_just_come(&self, choice: &Choice) -> bool {
-        let (Some(control), Some(open)) = (choice.control(self.page), &self.recorder.open) else {
+        let (Some(control), Some(last)) = (choice.control(self.page), self.last) else {
             return false;
         };
-        let mut came = open.draft.account.change.of_kind(Kind::Came);
-        !choice.verb.types() && came.any(|line| line.text() == control.name)
-    }
-
-    fn lost_writes(&self, step: &RouteStep) -> Option<Departure> {
-        let seen = &self.recorder.open.as_ref()?.draft.account;
-        let gap = step.account.as_ref()?.lost_writes(seen, self.occasion())?;
-        let step = step.sentence.clone();
-        Some(Departure::Differs { step, gap })
+        let mut came = last.step.expectations.of_kind(FactKind::Came);
+        !choice.verb.types() && came.any(|fact| fact.text() == control.name)
     }
 }
 
 impl Replay {
     /// Goes on once the page has done all that it is going to do.
-    pub(super) fn explain(
-        &mut self,
-        step: &RouteStep,
-        watch: &Watch,
-        scene: &Scene,
-        elapsed: Duration,
-    ) -> ControlFlow<Next> {
-        let gap = scene.gap_to(step);
-        let is_blocked = matches!(watch.alarm, Some(Alarm::Reported(_)));
-        if gap.is_empty() && watch.pending.is_empty() && !is_blocked {
+    pub(super) fn explain(&mut self, it: &StepComparison, elapsed: Duration) -> ControlFlow<Next> {
+        let StepComparison { step, mismatch, .. } = it;
+        if mismatch.is_empty() && it.blocked.is_none() {
+            if step.is_sample {
+                self.position.doubt.raise(false);
+            }
             return Continue(());
         }
-        let is_awaited = !watch.pending.is_empty() || gap.awaits_answer() || step.is_slow();
-        let patience = if is_awaited {
-            step.patience()
-        } else {
-            PATIENCE_FOR_THE_REST
+        let is_awaited = !it.unmet.is_empty() || mismatch.awaits_answer() || step.is_slow();
+        let patience = match is_awaited {
+            true => step.patience(),
+            false => PATIENCE_FOR_THE_REST,
         };
-        let lacks_something =
-            !watch.pending.is_empty() || !gap.missing.is_empty() || gap.awaits_answer();
+        let lacks_something = !mismatch.missing.is_empty() || mismatch.awaits_answer();
+        let has_gone_wrong = it.has_new_error || it.blocked.is_some();
         if lacks_something
-            && (watch.alarm.is_none() || (gap.is_empty() && !is_blocked))
+            && !has_gone_wrong
             && let Some(wait) = self.wait(patience, elapsed)
         {
             return Break(wait);
@@ -83,96 +112,93 @@ impl Replay {
         if !self.position.state.is_settled() {
             return Break(Next::LookAgain(Duration::ZERO));
         }
-        self.account_for(step, watch, gap, scene);
+        let departure = it.departure();
+        (self.position.doubt).raise(departure.is_some() || mismatch.is_grave());
+        match departure {
+            Some(departure) => self.depart(departure),
+            None => self.leave_unexplained(step, mismatch),
+        }
         Continue(())
     }
 
-    /// Only what is known to be wrong is a departure. The rest is for the decider to judge.
-    fn account_for(&mut self, step: &RouteStep, watch: &Watch, gap: Gap, scene: &Scene) {
-        let sentence = || step.sentence.clone();
-        let departure = match (&watch.alarm, scene.lost_writes(step)) {
-            (Some(alarm @ Alarm::Reported(_)), _) => Some(Departure::Alarmed {
-                step: sentence(),
-                alarm: alarm.clone(),
-            }),
-            (_, Some(lost)) => Some(lost),
-            _ if has_failed_to_act(step, &watch.pending) && !gap.shows_something_else() => {
-                Some(Departure::Unmet {
-                    step: sentence(),
-                    facts: watch.pending.clone(),
-                })
-            }
-            _ => None,
+    /// A guess is the route's step if it had that step's effect, or did the same to a control that
+    /// has taken the place of the step's. `next` is the step after that.
+    pub(super) fn judge_guess(
+        &mut self,
+        it: StepComparison,
+        next: Option<&RouteStep>,
+        situation: &Situation,
+    ) -> ControlFlow<Next> {
+        let (step, taken) = (it.step, it.taken);
+        let fits = |step: &RouteStep| matches!(situation.find(step), ActionMatch::Once(_));
+        let is_borne_out = it.unmet.is_empty() && !it.has_new_error && it.blocked.is_none();
+        let is_proof = |fact: &Fact| {
+            fact.kind.is_new_text() || matches!(fact.kind, FactKind::Address | FactKind::Dialog)
         };
-        self.position
-            .doubt
-            .raise(departure.is_some() || gap.is_grave());
-        match departure {
-            Some(departure) => self.depart(departure),
-            None => self.leave_unexplained(sentence(), gap),
+        let is_proven = is_borne_out && step.expectations.awaited().any(is_proof);
+        let is_edit = situation.last.is_some_and(|last| last.edited.is_some());
+        let is_alike =
+            || step.does_same_as(taken) && !fits(step) && (is_edit || next.is_some_and(fits));
+        if !is_proven && !is_alike() {
+            return Continue(());
         }
+        self.accept_guess(step, taken);
+        if !is_borne_out {
+            self.position.state.leave_route();
+            return Break(Next::Ask);
+        }
+        self.explain_guess(it);
+        self.position.state.pass_action();
+        Continue(())
     }
 
-    /// For an action that stood in for the route's step.
-    pub(super) fn explain_guess(&mut self, step: &RouteStep, scene: &Scene) {
-        if let Some(lost) = scene.lost_writes(step) {
+    fn explain_guess(&mut self, it: StepComparison) {
+        if let Some(lost) = &it.lost_writes {
             self.position.doubt.raise(true);
-            return self.depart(lost);
+            return self.depart(differs(it.step, lost));
         }
         // The control's own name is known to differ.
-        let mut gap = scene.gap_to(step);
-        let guess = scene.recorder.open.as_ref().map(|open| &open.draft.step);
-        for (lines, step) in [(&mut gap.missing, Some(step)), (&mut gap.extra, guess)] {
-            let name = step.and_then(RouteStep::target).map(|target| &target.name);
-            lines.retain(|line| line.kind != Kind::Went || name != Some(&line.text()));
+        let mut mismatch = it.mismatch;
+        for (facts, step) in [
+            (&mut mismatch.missing, it.step),
+            (&mut mismatch.extra, it.taken),
+        ] {
+            let name = step.target().map(|target| &target.name);
+            facts.retain(|fact| fact.kind != FactKind::Went || name != Some(&fact.text()));
         }
-        if !gap.is_empty() {
-            self.position.doubt.raise(gap.is_grave());
-            self.leave_unexplained(step.sentence.clone(), gap);
+        if !mismatch.is_empty() {
+            self.position.doubt.raise(mismatch.is_grave());
+            self.leave_unexplained(it.step, &mismatch);
         }
     }
 
     /// An action that the route does not have may only have uncovered the page that it began on.
-    pub(super) fn explain_extra(&mut self, route: &Route, scene: &Scene) {
-        let is_guess = self.position.watch.as_ref().is_none_or(Watch::is_guess);
-        let Some(open) = scene
-            .recorder
-            .open
-            .as_ref()
-            .filter(|_| is_guess && route.is_complete)
-        else {
+    pub(super) fn explain_extra(&mut self, route: &Route, situation: &Situation) {
+        let is_guess = (self.position.last_action.as_ref()).is_none_or(LastAction::is_guess);
+        let Some(extra) = situation.last.filter(|_| is_guess).map(|last| &last.step) else {
             return;
         };
-        let is_news = |line: &&Line| match line.kind {
-            Kind::Came => !route.beginning.contains(&line_hash(&line.text())),
-            kind => matches!(kind, Kind::Announced | Kind::Flashed),
+        let is_news = |fact: &&Fact| match fact.kind {
+            FactKind::Came => !route.beginning.contains(&text_hash(&fact.text())),
+            kind => kind.is_new_text(),
         };
-        let gap = Gap {
+        let mismatch = Mismatch {
             missing: Vec::new(),
-            extra: open
-                .draft
-                .account
-                .change
-                .lines
-                .iter()
-                .filter(is_news)
-                .cloned()
-                .collect(),
+            extra: (extra.expectations.facts.iter().filter(is_news).cloned()).collect(),
         };
-        if !gap.is_empty() {
+        if !mismatch.is_empty() {
             self.position.doubt.raise(false);
-            self.leave_unexplained(open.draft.step.sentence.clone(), gap);
+            self.leave_unexplained(extra, &mismatch);
         }
     }
 
-    pub(super) fn note_exceptions(&mut self, route: &Route, scene: &Scene) {
-        let is_new =
-            |exception: &String| route.is_complete && !route.exceptions.contains(exception);
-        for exception in exceptions_on(scene.page).filter(is_new) {
-            let departure = Departure::Threw(exception);
-            // After a resume, only the words of a departure are left.
-            let is_it = |known: &Departure| known.to_string() == departure.to_string();
-            if !self.position.departures.iter().any(is_it) {
+    pub(super) fn note_exceptions(&mut self, route: &Route, situation: &Situation) {
+        let is_new = |exception: &String| !route.exceptions.contains(exception);
+        for departure in exceptions_on(situation.page)
+            .filter(is_new)
+            .map(Departure::Threw)
+        {
+            if !self.position.departures.contains(&departure) {
                 self.position.doubt.raise(true);
                 self.depart(departure);
             }

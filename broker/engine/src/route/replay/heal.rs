@@ -1,90 +1,82 @@
-//! Lines the decider's choices up with the route: the same step, the step under another name, or an
+//! Facts the decider's choices up with the route: the same step, the step under another name, or an
 //! extra one.
 
-use super::state::{Likeness, Watch};
-use super::{Replay, Scene, unfounded};
-use crate::aim::purpose::Purpose;
+use super::state::{LastAction, StepMatch};
+use super::{Replay, Situation};
 use crate::page::Choice;
-use crate::progress::{Closing, Move};
-use crate::protocol::Verb;
-use crate::route::action::Found;
-use crate::route::check;
+use crate::route::action::ActionMatch;
 use crate::route::departure::Departure;
-use crate::route::recorder::Recorder;
 use crate::route::step::RouteStep;
-use std::ops::Range;
+use crate::route::taken::TakenStep;
+
+pub enum LinedUp {
+    /// The choice is a step of the route.
+    Same(Box<TakenStep>),
+    /// It is not, though it may stand in for the step at this index.
+    Other(Option<usize>),
+}
 
 impl Replay {
-    /// Notes what the decider chose, if anything. `from_part` is the part that it was asked about.
-    pub fn decided(&mut self, next: Option<&Move>, from_part: usize, scene: &mut Scene) {
-        scene.recorder.has_decider_led = true;
-        // To call a part finished says nothing of whether the next action is still right.
+    /// The decider has seen the page. To call a part finished says nothing of whether the next
+    /// action is still right.
+    pub fn note_judged(&mut self, only_ends_part: bool) {
         let doubt = &mut self.position.doubt;
-        let finishes = matches!(next, Some(Move::Close(Closing::Finish { .. })));
-        let only_ends_part = next.is_none() || (finishes && !scene.progress.on_last_part());
         if only_ends_part && doubt.is_unshown() {
             doubt.raise(true);
         } else {
             doubt.show();
         }
-        let to_part = scene.progress.part() + usize::from(finishes);
-        let waits = matches!(next, Some(Move::Act(choice)) if choice.verb == Verb::Wait);
-        if waits && to_part == from_part {
-            scene.recorder.note_wait();
-            return;
-        }
-        let route = self.route.clone();
-        let steps = route.as_ref().map_or(&[][..], |route| &route.steps);
-        if to_part > from_part {
-            self.accept_guess_that_ended_part(steps, scene.recorder);
-        }
-        self.reject_guess(scene.recorder);
-        self.position.watch = None;
-        scene.recorder.close();
-        record_checks(from_part..to_part, steps, scene);
-
-        let passed = steps.iter().take_while(|step| step.part < to_part).count();
-        self.skip_to(passed, steps);
-        match next {
-            Some(Move::Act(choice)) if !waits => self.line_up(choice, steps, scene),
-            _ => {}
-        }
     }
 
-    fn line_up(&mut self, choice: &Choice, steps: &[RouteStep], scene: &mut Scene) {
-        let part = scene.progress.part();
-        let ahead = steps.iter().enumerate().skip(self.position.cursor);
-        let mut ahead = ahead.filter(|(_, step)| step.part == part && step.action.is_some());
-        let is_chosen = |step: &RouteStep| match scene.find(step) {
-            Found::Once(found) => found.sentence() == choice.sentence(),
-            _ => false,
+    /// The decider has gone on from `last`, and into a new part if it has `ended_part`. Returns
+    /// whether that was an extra step.
+    pub fn go_on_to(&mut self, part: usize, ended_part: bool, last: Option<&TakenStep>) -> bool {
+        let route = self.route.clone();
+        let steps = route.as_ref().map_or(&[][..], |route| &route.steps);
+        let old = (self.position.last_action.as_ref()).and_then(|last| steps.get(last.step));
+        // A guess that was not borne out still stood for the route's step if it did the same.
+        if let Some((old, last)) = old.zip(last)
+            && ended_part
+            && old.does_same_as(&last.step)
+        {
+            self.accept_guess(old, &last.step);
+        }
+        let was_extra = self.reject_guess(last);
+        self.position.last_action = None;
+        self.skip_to(
+            steps.iter().take_while(|step| step.part < part).count(),
+            steps,
+        );
+        was_extra
+    }
+
+    pub fn line_up(&mut self, choice: &Choice, situation: &Situation) -> LinedUp {
+        let Some(route) = self.route.clone() else {
+            return LinedUp::Other(None);
         };
+        let part = situation.progress.part();
+        let ahead = route.steps.iter().enumerate().skip(self.position.cursor);
+        let mut ahead = ahead.filter(|(_, step)| step.part == part && step.action.is_some());
+        let is_chosen = |step: &RouteStep| matches!(situation.find(step), ActionMatch::Once(found) if found.is_same_as(choice));
         if let Some((at, step)) = ahead.clone().find(|(_, step)| is_chosen(step)) {
-            self.skip_to(at, steps);
-            let account = scene.account_before(step, choice);
-            if let Some(departure) = unfounded(step, &account, scene) {
+            self.skip_to(at, &route.steps);
+            let taken = situation.take(step, choice);
+            if let Some(departure) = situation.unfounded(step, &taken) {
                 self.depart(departure);
             }
-            scene.open(step.clone(), Some(at), account, choice);
-            self.position.watch = Some(Watch::new(at, step, Likeness::Same));
-            return;
+            self.position.last_action = Some(LastAction::new(at, StepMatch::Same));
+            return LinedUp::Same(Box::new(taken.standing_for(Some(at))));
         }
-
-        let stands_for = ahead.next();
-        let old = stands_for.map(|(_, step)| step);
-        let step = scene
-            .recorder
-            .describe(choice, old, part, scene.page, scene.aim);
-        let account = scene.account_before(&step, choice);
-        scene.open(step, stands_for.map(|(at, _)| at), account, choice);
-        if let Some((at, old)) = stands_for {
-            let place = choice
-                .control(scene.page)
-                .and_then(|control| control.last_place(scene.page));
-            self.position.watch = Some(Watch::new(at, old, Likeness::Guess { place }));
-        } else if self.route.is_some() {
-            self.depart(Departure::Extra(choice.sentence()));
+        let stands_for = ahead.next().map(|(at, _)| at);
+        let control = choice.control(situation.page);
+        let place = control.and_then(|control| control.last_place(situation.page));
+        match stands_for {
+            Some(at) => {
+                self.position.last_action = Some(LastAction::new(at, StepMatch::Guess { place }))
+            }
+            None => self.depart(Departure::Extra(choice.sentence())),
         }
+        LinedUp::Other(stands_for)
     }
 
     fn skip_to(&mut self, to: usize, steps: &[RouteStep]) {
@@ -97,19 +89,20 @@ impl Replay {
 
     /// The guess, `new`, was the route's step under another name.
     pub(super) fn accept_guess(&mut self, old: &RouteStep, new: &RouteStep) {
-        let Some(watch) = &mut self.position.watch else {
+        let Some(last_action) = &mut self.position.last_action else {
             return;
         };
-        let Likeness::Guess { place } = std::mem::replace(&mut watch.likeness, Likeness::Same)
+        let StepMatch::Guess { place } =
+            std::mem::replace(&mut last_action.relation, StepMatch::Same)
         else {
             return;
         };
-        self.position.cursor = watch.step + 1;
+        self.position.cursor = last_action.step + 1;
         let departure = match (old.target(), new.target()) {
             (Some(was), Some(now)) if old.does_same_as(new) && was.label != now.label => {
                 renaming(&was.label, &now.label, &place.unwrap_or_default())
             }
-            _ if old.sentence == new.sentence => Departure::Unclear(old.sentence.clone()),
+            _ if old.is_same_action_as(new) => Departure::Unclear(old.sentence.clone()),
             _ => Departure::Replaced {
                 old: old.sentence.clone(),
                 new: new.sentence.clone(),
@@ -118,34 +111,13 @@ impl Replay {
         self.depart(departure);
     }
 
-    /// A guess that was not borne out still stood for the route's step if it did the same deed.
-    fn accept_guess_that_ended_part(&mut self, steps: &[RouteStep], recorder: &Recorder) {
-        let old = self
-            .position
-            .watch
-            .as_ref()
-            .and_then(|watch| steps.get(watch.step));
-        if let (Some(old), Some(open)) = (old, &recorder.open)
-            && old.does_same_as(&open.draft.step)
-        {
-            self.accept_guess(old, &open.draft.step);
-        }
-    }
-
     /// A guess that is still open when the next action is chosen was an extra step.
-    pub(super) fn reject_guess(&mut self, recorder: &mut Recorder) {
-        if self
-            .position
-            .watch
-            .take_if(|watch| watch.is_guess())
-            .is_none()
-        {
-            return;
-        }
-        recorder.unlearn();
-        if let Some(open) = &recorder.open {
-            self.depart(Departure::Extra(open.draft.step.sentence.clone()));
-        }
+    pub(super) fn reject_guess(&mut self, last: Option<&TakenStep>) -> bool {
+        let guess = self.position.last_action.take_if(|last| last.is_guess());
+        let extra = last.filter(|_| guess.is_some());
+        extra
+            .inspect(|extra| self.depart(Departure::Extra(extra.step.sentence.clone())))
+            .is_some()
     }
 }
 
@@ -156,24 +128,5 @@ fn renaming(old: &str, new: &str, place: &str) -> Departure {
     Departure::Renamed {
         old: old.into(),
         new: new.into(),
-    }
-}
-
-/// Records what each finished part was judged on, unless its actions say all there is to say.
-fn record_checks(parts: Range<usize>, steps: &[RouteStep], scene: &mut Scene) {
-    let aim = &scene.progress.aim;
-    for part in parts {
-        if aim.purpose(part) == Purpose::Setting || scene.recorder.has_check_in(part) {
-            continue;
-        }
-        let has_acted = scene.recorder.has_effect_in(part);
-        if has_acted && !check::is_due(aim, part) {
-            continue;
-        }
-        let step = check::of_part(part, has_acted, scene.progress, scene.page, scene.aim);
-        let is_its_check = |old: &RouteStep| old.part == part && old.action.is_none();
-        scene
-            .recorder
-            .add_check(step, steps.iter().position(is_its_check), scene.page);
     }
 }

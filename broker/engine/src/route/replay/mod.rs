@@ -1,5 +1,5 @@
 //! Follows a route as far as the page allows, says where the page departs from it, and rejoins it
-//! when it fits again.
+//! when it fits again. It records nothing: it returns what it has taken.
 
 mod doubt;
 mod explain;
@@ -7,23 +7,23 @@ mod follow;
 mod heal;
 mod join;
 mod state;
+mod variant;
 
 pub use doubt::Doubt;
-pub use state::{Likeness, Position, State, Watch};
+pub use heal::LinedUp;
+pub use state::ReplayPosition;
 
-use super::account::{Account, Footing, Gap, standing};
-use super::action::Found;
-use super::change::Change;
+use super::action::ActionMatch;
 use super::departure::Departure;
-use super::draft::Draft;
-use super::recorder::Recorder;
+use super::fact::Mismatch;
+use super::model::Route;
+use super::preconditions::PreconditionMatch;
 use super::step::RouteStep;
-use super::whole::Route;
+use super::taken::TakenStep;
 use crate::page::{Choice, Page};
 use crate::progress::{Move, Progress, Step};
-use crate::protocol::Verb;
-use crate::text::moment::Moment;
-use crate::text::shape::Occasion;
+use crate::text::shape::MatchContext;
+use state::ReplayState;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,91 +42,75 @@ pub enum Next {
     Confirm,
 }
 
-/// What a replay works with while it takes one turn.
-pub struct Scene<'a> {
-    pub progress: &'a mut Progress,
-    pub page: &'a Page,
-    /// The aim as its author wrote it.
-    pub wording: &'a str,
-    /// That, and the values of the short inputs.
-    pub aim: &'a str,
-    pub now: Moment,
-    pub recorder: &'a mut Recorder,
+/// What a replay did in one turn.
+#[derive(Default)]
+pub struct Followed {
+    /// The decider's last action has turned out to stand for no step of the route.
+    pub was_extra: bool,
+    /// The checks that held, and then the action that it takes.
+    pub taken: Vec<TakenStep>,
 }
 
-impl Scene<'_> {
-    pub fn occasion(&self) -> Occasion<'_> {
-        Occasion {
-            now: self.now,
-            aim: self.aim,
+/// What a replay works with while it takes one turn.
+pub struct Situation<'a> {
+    pub progress: &'a mut Progress,
+    pub page: &'a Page,
+    /// The last action, unless a check has come since.
+    pub last: Option<&'a TakenStep>,
+    /// The aim as its author wrote it. The context's has the values of the short inputs too.
+    pub wording: &'a str,
+    pub context: MatchContext<'a>,
+}
+
+impl Situation<'_> {
+    pub fn take(&self, step: &RouteStep, choice: &Choice) -> TakenStep {
+        TakenStep::action(step, choice, self.page, self.wording, self.context.aim)
+    }
+
+    fn compare_preconditions(&self, step: &RouteStep, taken: &TakenStep) -> PreconditionMatch {
+        match step.is_sample {
+            true => PreconditionMatch::Same,
+            false => (step.preconditions).compare(&taken.step.preconditions, self.context),
         }
     }
 
-    pub fn account_before(&self, step: &RouteStep, choice: &Choice) -> Account {
-        Account::before(self.page, choice, step.target(), self.wording, self.aim)
-    }
-
-    fn footing(&self, step: &RouteStep, now: &Account) -> Footing {
-        let footing = |recorded: &Arc<Account>| recorded.footing(now, self.occasion());
-        step.account.as_ref().map_or(Footing::Same, footing)
-    }
-
-    /// Begins to record the choice as this step.
-    fn open(
-        &mut self,
-        step: RouteStep,
-        stands_for: Option<usize>,
-        account: Account,
-        choice: &Choice,
-    ) {
-        let draft = Draft {
-            standing: standing(self.page, choice, self.aim),
-            ..Draft::new(step, stands_for, account, self.page)
+    fn unfounded(&self, step: &RouteStep, taken: &TakenStep) -> Option<Departure> {
+        let PreconditionMatch::Other(mismatch) = self.compare_preconditions(step, taken) else {
+            return None;
         };
-        self.recorder.open(draft, choice, self.page);
+        Some(Departure::Unfounded {
+            step: step.sentence.clone(),
+            how: mismatch.to_string(),
+        })
     }
 
     /// A check has no action, and is found nowhere.
-    pub fn find(&self, step: &RouteStep) -> Found {
-        let found = step
-            .action
-            .as_ref()
-            .map(|action| action.find(self.progress, self.page, self.aim));
-        found.unwrap_or(Found::Nowhere)
+    fn find(&self, step: &RouteStep) -> ActionMatch {
+        match &step.action {
+            Some(action) => action.find(self.progress, self.page, self.context.aim),
+            None => ActionMatch::Nowhere,
+        }
     }
 }
 
 pub struct Replay {
     /// With this run's values in it.
     pub route: Option<Arc<Route>>,
-    pub position: Position,
-    /// A route of format 1 is to be confirmed by Jev, and stored anew.
-    may_renew: bool,
+    pub position: ReplayPosition,
     /// No test has passed with the route yet, so to depart from it says nothing of the app.
-    pub is_provisional: bool,
+    pub is_lent: bool,
 }
 
 impl Replay {
-    pub fn new(route: Option<Arc<Route>>, may_renew: bool, is_provisional: bool) -> Self {
-        let state = match &route {
-            None => State::Astray,
-            Some(route) if route.is_complete || may_renew => State::Settled,
-            Some(_) => State::Brisk,
-        };
-        let position = Position {
-            state,
-            cursor: 0,
-            watch: None,
-            departures: Vec::new(),
-            doubt: Doubt::Clear,
-            unexplained: Vec::new(),
-            missing: Vec::new(),
-        };
+    pub fn new(route: Option<Arc<Route>>, is_lent: bool) -> Self {
+        let mut position = ReplayPosition::default();
+        if route.is_none() {
+            position.state.leave_route();
+        }
         Replay {
             route,
             position,
-            may_renew,
-            is_provisional,
+            is_lent,
         }
     }
 
@@ -141,52 +125,24 @@ impl Replay {
     /// Goes back to the route, though no decider has judged the page.
     pub fn waive(&mut self) {
         self.position.doubt = Doubt::Waived;
-        self.position.state = State::Settled;
+        self.position.state = ReplayState::Settled;
     }
 
-    /// Notes what the last action did, or has done by now.
-    pub fn observe(&mut self, last: &Step, change: &Change, recorder: &mut Recorder) {
-        if recorder.open.is_none() {
-            return;
-        }
-        let is_wait = last.verb == Verb::Wait;
-        if !is_wait && !last.ran() {
-            recorder.open = None;
-            let was_routes = self
-                .position
-                .watch
-                .take()
-                .is_some_and(|watch| !watch.is_guess());
-            if last.failed() && was_routes && self.position.state.is_on_route() {
-                self.position.state.leave_route();
-                self.depart(Departure::Failed(last.line()));
-            }
-            return;
-        }
-        let facts = recorder.facts(change);
-        let Some(open) = &mut recorder.open else {
-            return;
-        };
-        let draft = &mut open.draft;
-        draft.stirred |= change.report.stirred;
-        if let Some(action) = draft.step.action.as_mut().filter(|_| !is_wait) {
-            action.note(change.report);
-        }
-        let went_as_recorded = self.position.watch.as_mut().is_some_and(|watch| {
-            watch.see(&facts, &draft.step, change);
-            watch.is_borne_out() && !watch.is_guess()
-        });
-        if went_as_recorded {
-            draft.seen = None;
-        } else {
-            draft.add(facts, change.aim);
+    /// The last action was not carried out.
+    pub fn note_undone(&mut self, step: &Step) {
+        let last = self.position.last_action.take();
+        let was_routes = last.is_some_and(|last| !last.is_guess());
+        if step.failed() && was_routes && self.position.state.is_on_route() {
+            self.position.state.leave_route();
+            self.depart(Departure::Failed(step.line()));
         }
     }
 
     /// `elapsed` is the time since the attempt began.
-    pub fn next(&mut self, scene: &mut Scene, elapsed: Duration) -> Next {
+    pub fn next(&mut self, mut situation: Situation, elapsed: Duration) -> (Next, Followed) {
+        let mut followed = Followed::default();
         let mut next = match self.route.clone() {
-            Some(route) => self.follow(&route, scene, elapsed),
+            Some(route) => self.follow(&route, &mut situation, &mut followed, elapsed),
             None => Next::Ask,
         };
         if matches!(next, Next::Ask | Next::Confirm) && !self.position.state.is_settled() {
@@ -196,65 +152,53 @@ impl Replay {
             Next::Ask | Next::Confirm => self.position.state.leave_route(),
             Next::LookAgain(_) | Next::Resolve(_) => self.position.state.look_again(),
             Next::Replay(_) => {
-                self.position.state = if self.may_hurry() {
-                    State::Brisk
-                } else {
-                    State::Settled
+                self.position.state = match self.may_hurry() {
+                    true => ReplayState::Unsettled,
+                    false => ReplayState::Settled,
                 };
                 self.position.missing.clear();
             }
         }
-        next
+        (next, followed)
     }
 
     /// Whatever comes late after a quiet step is counted with the next one.
     fn may_hurry(&self) -> bool {
-        let Some(route) = &self.route else {
-            return false;
-        };
-        match route.steps.get(self.position.cursor..) {
-            _ if !route.is_complete => !self.may_renew,
-            Some([step, next, ..]) => step.is_quiet() && next.action.is_some(),
-            _ => false,
-        }
+        let ahead = (self.route.as_ref()).and_then(|route| route.steps.get(self.position.cursor..));
+        matches!(ahead, Some([step, next, ..]) if step.is_quiet() && next.action.is_some())
     }
 
     /// Why the route cannot take its step.
-    pub fn lost(&self, scene: &Scene) -> Option<Departure> {
+    pub fn lost(&self, situation: &Situation) -> Option<Departure> {
         let step = self.route.as_ref()?.steps.get(self.position.cursor)?;
-        if step.action.is_none() || step.part != scene.progress.part() {
+        if step.action.is_none() || step.part != situation.progress.part() {
             return None;
         }
-        let control = step
-            .target()
-            .map_or(&step.sentence, |target| &target.label)
-            .clone();
-        match scene.find(step) {
-            Found::Once(choice) => unfounded(step, &scene.account_before(step, &choice), scene),
-            Found::Nowhere => Some(Departure::NotThere(control)),
-            Found::Often(count) => Some(Departure::Ambiguous { control, count }),
+        let control = step.target().map_or(&step.sentence, |target| &target.label);
+        let control = control.clone();
+        match situation.find(step) {
+            ActionMatch::Once(choice) => situation.unfounded(step, &situation.take(step, &choice)),
+            ActionMatch::Nowhere => Some(Departure::NotThere(control)),
+            ActionMatch::Often(count) => Some(Departure::Ambiguous { control, count }),
         }
     }
 
-    fn leave_unexplained(&mut self, step: String, gap: Gap) {
-        if !self.is_provisional && self.position.unexplained.len() < MAX_UNEXPLAINED {
-            self.position
-                .unexplained
-                .push(Departure::Differs { step, gap });
+    fn leave_unexplained(&mut self, step: &RouteStep, mismatch: &Mismatch) {
+        if !self.is_lent && self.position.unexplained.len() < MAX_UNEXPLAINED {
+            self.position.unexplained.push(differs(step, mismatch));
         }
     }
 
     fn depart(&mut self, departure: Departure) {
-        if !self.is_provisional && self.position.departures.len() < MAX_DEPARTURES {
+        if !self.is_lent && self.position.departures.len() < MAX_DEPARTURES {
             self.position.departures.push(departure);
         }
     }
 }
 
-fn unfounded(step: &RouteStep, now: &Account, scene: &Scene) -> Option<Departure> {
-    let Footing::Other(gap) = scene.footing(step, now) else {
-        return None;
-    };
-    let step = step.sentence.clone();
-    Some(Departure::Unfounded { step, gap })
+fn differs(step: &RouteStep, mismatch: &Mismatch) -> Departure {
+    Departure::Differs {
+        step: step.sentence.clone(),
+        how: mismatch.to_string(),
+    }
 }

@@ -1,27 +1,24 @@
-//! Routes as JSON. A change to the format raises its number, and goes on reading the earlier ones.
+//! Routes as JSON. A change to the format raises its number, and `upgrade` reads the earlier ones.
 
-mod account;
-mod progress;
+mod fact;
 mod route;
 mod target;
+mod upgrade;
 
-pub use progress::RouteProgressV1;
-
-use super::whole::Route;
+use super::model::Route;
+use super::step::RouteStep;
 use crate::hash::short_hex;
 use crate::stored::Stores;
-use route::RouteV1;
-use serde::{Deserialize, Serialize};
+use route::{StoredRoute, StoredStep};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Format 2 is format 1 with accounts and variants. A release that knows only format 1 must not
-/// replay it, since it would leave the preconditions out.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Versioned {
     format: u32,
     #[serde(flatten)]
-    route: RouteV1,
+    route: StoredRoute,
 }
 
 impl Route {
@@ -29,17 +26,17 @@ impl Route {
     pub fn parse(json: &[u8]) -> Option<Self> {
         let Versioned { format, route } = serde_json::from_slice(json).ok()?;
         let mut route: Route = (1..=FORMAT).contains(&format).then(|| route.open())?;
-        route
-            .others
-            .iter_mut()
-            .for_each(|other| other.others.clear());
+        (route.others.iter_mut()).for_each(|other| other.others.clear());
+        if format < FORMAT {
+            route.upgrade(serde_json::from_slice(json).ok()?);
+        }
         Some(route)
     }
 
     pub fn to_json(&self) -> String {
         let stored = Versioned {
-            format: if self.is_complete { FORMAT } else { 1 },
-            route: RouteV1::store(self),
+            format: FORMAT,
+            route: StoredRoute::store(self),
         };
         serde_json::to_string(&stored).unwrap_or_default()
     }
@@ -47,5 +44,17 @@ impl Route {
     /// Tells this route from another under the same key.
     pub(crate) fn hash(&self) -> String {
         short_hex(blake3::hash(self.to_json().as_bytes()))
+    }
+}
+
+impl Serialize for RouteStep {
+    fn serialize<Out: Serializer>(&self, out: Out) -> Result<Out::Ok, Out::Error> {
+        StoredStep::store(self).serialize(out)
+    }
+}
+
+impl<'a> Deserialize<'a> for RouteStep {
+    fn deserialize<In: Deserializer<'a>>(from: In) -> Result<Self, In::Error> {
+        StoredStep::deserialize(from).map(StoredStep::open)
     }
 }

@@ -1,26 +1,24 @@
-//! A route. A field that came after the first release of format 1 has a default.
+//! A route and its steps.
 
-use super::account::AccountV2;
-use super::target::TargetV1;
+use super::fact::StoredFacts;
+use super::target::StoredTarget;
 use crate::protocol::{Argument, Manner};
-use crate::route::action::Action;
-use crate::route::fact::Fact;
-use crate::route::step::{Named, RouteStep};
-use crate::route::whole::Route;
+use crate::route::action::RouteAction;
+use crate::route::model::Route;
+use crate::route::preconditions::Preconditions;
+use crate::route::step::RouteStep;
 use crate::stored::{VerbName, is_default, same_fields, same_variants};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
-pub struct RouteV1 {
+pub struct StoredRoute {
     key: String,
     parts: Vec<String>,
     path: String,
     names: Vec<String>,
-    steps: Vec<StepV1>,
+    steps: Vec<StoredStep>,
     has_evidence: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    is_tied: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     late: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -28,78 +26,74 @@ pub struct RouteV1 {
     #[serde(default, skip_serializing_if = "is_default")]
     pins: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    is_complete: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     beginning: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     exceptions: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    others: Vec<RouteV1>,
+    others: Vec<StoredRoute>,
 }
 
-same_fields!(RouteV1, Route, {
-    key, parts, path, names, steps, has_evidence, is_tied, late, values_tag, pins, is_complete,
+same_fields!(StoredRoute, Route, {
+    key, parts, path, names, steps, has_evidence, late, values_tag, pins,
     beginning, exceptions, others,
 });
 
 #[derive(Serialize, Deserialize)]
-pub struct StepV1 {
+pub struct StoredStep {
     part: usize,
     sentence: String,
-    action: Option<ActionV1>,
-    effect: Vec<FactV1>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    flashes: Vec<FactV1>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    varying: Vec<FactV1>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    besides: Vec<FactV1>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    named: Vec<NamedV1>,
+    action: Option<StoredAction>,
     #[serde(default, skip_serializing_if = "is_default")]
-    account: Option<Box<AccountV2>>,
+    preconditions: StoredPreconditions,
+    #[serde(default, skip_serializing_if = "is_default")]
+    expectations: StoredFacts,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_sample: bool,
 }
 
-same_fields!(StepV1, RouteStep, {
-    part, sentence, action, effect, flashes, varying, besides, named, account,
+same_fields!(StoredStep, RouteStep, {
+    part, sentence, action, preconditions, expectations, is_sample,
 });
 
-#[derive(Serialize, Deserialize)]
-struct NamedV1 {
-    name: String,
-    role: String,
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredPreconditions {
+    #[serde(skip_serializing_if = "is_default")]
+    around: StoredFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    judged: StoredFacts,
 }
 
-same_fields!(NamedV1, Named, { name, role });
+same_fields!(StoredPreconditions, Preconditions, { around, judged });
 
 #[derive(Serialize, Deserialize)]
-struct ActionV1 {
+struct StoredAction {
     verb: VerbName,
-    target: Option<Box<TargetV1>>,
-    destination: Option<Box<TargetV1>>,
-    argument: Option<ArgumentV1>,
+    target: Option<Box<StoredTarget>>,
+    destination: Option<Box<StoredTarget>>,
+    argument: Option<StoredArgument>,
     seek: Vec<String>,
     slow: bool,
     #[serde(rename = "way", default, skip_serializing_if = "Option::is_none")]
-    manner: Option<MannerV1>,
+    manner: Option<StoredManner>,
 }
 
-same_fields!(ActionV1, Action, { verb, target, destination, argument, seek, slow, manner });
+same_fields!(StoredAction, RouteAction, { verb, target, destination, argument, seek, slow, manner });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum ArgumentV1 {
+enum StoredArgument {
     Name(String),
     Text(String),
     Tab(u32),
     WaitMs(u32),
 }
 
-same_variants!(ArgumentV1, Argument, { Name(name), Text(text), Tab(tab), WaitMs(time) });
+same_variants!(StoredArgument, Argument, { Name(name), Text(text), Tab(tab), WaitMs(time) });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum MannerV1 {
+enum StoredManner {
     Keys,
     Boxes,
     Date(String),
@@ -107,25 +101,4 @@ enum MannerV1 {
     Parent,
 }
 
-same_variants!(MannerV1, Manner, { Keys, Boxes, Date(order), Cover, Parent });
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FactV1 {
-    Path(String),
-    Text(String),
-    Gone(String),
-    Holds(String),
-    Dialog(String),
-    Tabs(usize),
-    Submitted,
-    Changed,
-    Page(String),
-    Title(String),
-    Url(String),
-}
-
-same_variants!(FactV1, Fact, {
-    Path(path), Text(text), Gone(text), Holds(value), Dialog(kind), Tabs(count), Submitted, Changed,
-    Page(hash), Title(title), Url(url),
-});
+same_variants!(StoredManner, Manner, { Keys, Boxes, Date(order), Cover, Parent });

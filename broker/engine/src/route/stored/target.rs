@@ -1,13 +1,13 @@
 //! Format 1 of a route's targets. Every field has a default.
 
 use crate::protocol::{Finding, FoundBy, Role};
-use crate::route::target::{Label, Locator, Place, Target};
+use crate::route::target::{LabelSource, Landmark, Locator, Target};
 use crate::stored::{Stores, is_default, same_fields, same_variants};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct TargetV1 {
+pub struct StoredTarget {
     label: String,
     role: String,
     name: String,
@@ -25,32 +25,32 @@ pub struct TargetV1 {
     #[serde(skip_serializing_if = "is_default")]
     column: String,
     heading: String,
-    places: Vec<PlaceV1>,
+    places: Vec<StoredPlace>,
     has_twins: bool,
     position: Option<(usize, usize)>,
     scope_size: usize,
     peers: Option<Vec<String>>,
-    locator: LocatorV1,
+    locator: StoredLocator,
 }
 
-same_fields!(TargetV1, Target, {
+same_fields!(StoredTarget, Target, {
     label, role, name, loose_name, test_id, hint, anchors, by_neighbours, section, url, column,
     heading, places, has_twins, position, scope_size, peers, locator,
 });
 
 /// The role, and after a space the name if there is one.
 #[derive(Serialize, Deserialize)]
-struct PlaceV1(String);
+struct StoredPlace(String);
 
-impl Stores<Place> for PlaceV1 {
-    fn store(Place { role, name }: &Place) -> Self {
+impl Stores<Landmark> for StoredPlace {
+    fn store(Landmark { role, name }: &Landmark) -> Self {
         let gap = if name.is_empty() { "" } else { " " };
-        PlaceV1([role.name(), gap, name].concat())
+        StoredPlace([role.name(), gap, name].concat())
     }
 
-    fn open(self) -> Place {
+    fn open(self) -> Landmark {
         let (role, name) = self.0.split_once(' ').unwrap_or((&self.0, ""));
-        Place {
+        Landmark {
             role: Role::named(role),
             name: name.into(),
         }
@@ -59,7 +59,7 @@ impl Stores<Place> for PlaceV1 {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct LocatorV1 {
+struct StoredLocator {
     frames: Vec<usize>,
     scope_role: String,
     exact_anchors: bool,
@@ -69,12 +69,12 @@ struct LocatorV1 {
     placeholder: String,
     is_unlabelled: bool,
     input_type: String,
-    label: Option<LabelV1>,
+    label: Option<StoredLabel>,
     has_hidden_text: bool,
     #[serde(skip_serializing_if = "is_default")]
     accessible_name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    finding: Option<FindingV1>,
+    finding: Option<StoredFinding>,
     #[serde(skip_serializing_if = "is_default")]
     is_area: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -83,35 +83,35 @@ struct LocatorV1 {
     cell: Option<usize>,
 }
 
-same_fields!(LocatorV1, Locator, {
+same_fields!(StoredLocator, Locator, {
     frames, scope_role, exact_anchors, has_named_anchor, nth, placeholder, is_unlabelled,
     input_type, label, has_hidden_text, accessible_name, finding, is_area, column, cell,
 });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum LabelV1 {
+enum StoredLabel {
     Before,
     After,
     Instead,
     InRow(usize),
 }
 
-same_variants!(LabelV1, Label, { Before, After, Instead, InRow(place) });
+same_variants!(StoredLabel, LabelSource, { Before, After, Instead, InRow(place) });
 
 #[derive(Serialize, Deserialize)]
-struct FindingV1 {
-    by: FoundByV1,
+struct StoredFinding {
+    by: StoredFoundBy,
     #[serde(default, skip_serializing_if = "is_default")]
     selector: String,
     nth: Option<usize>,
 }
 
-same_fields!(FindingV1, Finding, { by, selector, nth });
+same_fields!(StoredFinding, Finding, { by, selector, nth });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum FoundByV1 {
+enum StoredFoundBy {
     Role,
     RoleAndWords,
     Text,
@@ -119,4 +119,4 @@ enum FoundByV1 {
     Selector,
 }
 
-same_variants!(FoundByV1, FoundBy, { Role, RoleAndWords, Text, SelectorAndWords, Selector });
+same_variants!(StoredFoundBy, FoundBy, { Role, RoleAndWords, Text, SelectorAndWords, Selector });

@@ -13,17 +13,17 @@ const MAX_SEARCHED: usize = 500;
 
 /// A landmark, group, dialog or frame.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place {
+pub struct Landmark {
     pub role: Role,
     /// A pattern. Empty if the role alone says which.
     pub name: String,
 }
 
-impl Place {
-    fn of(node: &Node, aim: &str) -> Option<Place> {
+impl Landmark {
+    fn of(node: &Node, aim: &str) -> Option<Landmark> {
         use Role::*;
         let unnamed = |role| {
-            Some(Place {
+            Some(Landmark {
                 role,
                 name: String::new(),
             })
@@ -31,7 +31,7 @@ impl Place {
         match node.role {
             Dialog | AlertDialog => unnamed(Dialog),
             Banner | ContentInfo | Complementary | Iframe => unnamed(node.role.clone()),
-            _ if !node.name.is_empty() && !node.clickable => Some(Place {
+            _ if !node.name.is_empty() && !node.clickable => Some(Landmark {
                 role: node.role.clone(),
                 name: pattern_of(&node.name, aim),
             }),
@@ -66,9 +66,9 @@ pub fn is_meant(text: &str, aim: &str) -> bool {
 }
 
 /// Innermost first.
-pub(super) fn places(page: &Page, node: usize, aim: &str) -> Vec<Place> {
+pub(super) fn places(page: &Page, node: usize, aim: &str) -> Vec<Landmark> {
     page.ancestors(node)
-        .filter_map(|at| Place::of(&page.nodes[at], aim))
+        .filter_map(|at| Landmark::of(&page.nodes[at], aim))
         .take(MAX_PLACES)
         .collect()
 }

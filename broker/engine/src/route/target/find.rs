@@ -2,7 +2,7 @@
 
 use super::Target;
 use super::context::{
-    Place, heading, hint, looks_personal, places, says, section, surroundings, test_id,
+    Landmark, heading, hint, looks_personal, places, says, section, surroundings, test_id,
 };
 use crate::page::{Control, Page};
 use crate::protocol::Role;
@@ -89,7 +89,7 @@ impl Target {
         is_headed: impl Fn(usize) -> bool,
     ) -> bool {
         let around = places(page, control.node, aim);
-        let layers = |places: &[Place]| places.iter().filter(|place| place.is_layer()).count();
+        let layers = |places: &[Landmark]| places.iter().filter(|place| place.is_layer()).count();
         if layers(&around) != layers(&self.places) {
             return false;
         }

@@ -19,7 +19,7 @@ pub struct Locator {
     /// The name is only text in it or beside it.
     pub is_unlabelled: bool,
     pub input_type: InputType,
-    pub label: Option<Label>,
+    pub label: Option<LabelSource>,
     /// The element's text may go on in what a hover reveals, and no other text holds its name.
     pub has_hidden_text: bool,
     /// Set where it is not the name that the menu gave.
@@ -36,7 +36,7 @@ pub struct Locator {
 
 /// Where a field's name comes from, if Playwright would not find the field by it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Label {
+pub enum LabelSource {
     Before,
     After,
     /// A `<label>` that is shown in the field's place.
@@ -141,18 +141,18 @@ fn place_in_row(page: &Page, control: &Control) -> usize {
     before.iter().filter(|node| node.role == *role).count()
 }
 
-fn label(page: &Page, control: &Control, has_own_scope: bool) -> Option<Label> {
+fn label(page: &Page, control: &Control, has_own_scope: bool) -> Option<LabelSource> {
     if page.nodes[control.node].behind_label {
-        return Some(Label::Instead);
+        return Some(LabelSource::Instead);
     }
     let text = control.labelled_by?;
     Some(
         if has_own_scope && page.nodes[control.scope].role == Role::Row {
-            Label::InRow(place_in_row(page, control))
+            LabelSource::InRow(place_in_row(page, control))
         } else if text < control.node {
-            Label::Before
+            LabelSource::Before
         } else {
-            Label::After
+            LabelSource::After
         },
     )
 }

@@ -8,8 +8,8 @@ mod locator;
 #[cfg(test)]
 mod tests;
 
-pub use context::{Place, is_meant, pattern_of};
-pub use locator::{Label, Locator};
+pub use context::{Landmark, is_meant, pattern_of};
+pub use locator::{LabelSource, Locator};
 
 use crate::protocol::Role;
 use crate::text::names::is_search;
@@ -39,7 +39,7 @@ pub struct Target {
     /// The section that it stood in. Empty if that was the whole page.
     pub heading: String,
     /// Innermost first.
-    pub places: Vec<Place>,
+    pub places: Vec<Landmark>,
     pub has_twins: bool,
     /// Which of how many, where nothing else told them apart.
     pub position: Option<(usize, usize)>,

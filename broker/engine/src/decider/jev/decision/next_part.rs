@@ -45,7 +45,7 @@ impl PartDecision {
                         !only_looked
                             || !progress.gestures().is_empty()
                             || is_about_going(part)
-                            || step.form.is_some()
+                            || step.may_submit
                     }
                 }
             });

@@ -28,7 +28,10 @@ fn run(aim: &str, inputs: &[&str], outline: &str) -> Vec<String> {
             Move::Act(choice) => {
                 progress.take(&page, &choice).unwrap();
                 progress
-                    .observe(&page.recap, &page, &ActionReport::default())
+                    .observe(
+                        &crate::page::fixture::diff(&page, &page, &ActionReport::default()),
+                        &ActionReport::default(),
+                    )
                     .unwrap();
             }
             Move::Close(Closing::Finish { .. }) => break "finish".to_owned(),

@@ -82,7 +82,9 @@ pub fn play(aim: &str, outlines: &[&str]) -> Played {
                 ActionReport::default(),
             ),
         };
-        progress.observe(&page.recap, &next, &report).unwrap();
+        progress
+            .observe(&crate::page::fixture::diff(&page, &next, &report), &report)
+            .unwrap();
         page = next;
     };
     let steps = progress

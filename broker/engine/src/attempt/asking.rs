@@ -1,0 +1,120 @@
+//! Puts a step to the decider, and takes its answer.
+
+use super::event::Effect;
+use super::machine::{Attempt, Phase, Question};
+use crate::decider::{Answers, Failure, FailureKind, PendingDecision, Turn};
+use crate::page::Page;
+use crate::progress::{Ending, Move};
+use crate::protocol::OutcomeKind;
+use crate::route::Departure;
+use std::time::Duration;
+
+impl Attempt {
+    /// Puts the step to the decider, unless the test forbids leaving the route.
+    pub(super) fn ask(
+        &mut self,
+        page: Page,
+        is_confirmation: bool,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
+        let router = self.router.as_ref();
+        let lost = router.and_then(|router| router.lost(&mut self.progress, &page));
+        self.check_strict(lost.as_ref())?;
+        let question = Question {
+            part: self.progress.part(),
+            lost,
+            is_confirmation,
+            page,
+        };
+        let turn = self.decider.decide(&mut self.progress, &question.page);
+        self.follow_turn(turn, question, elapsed)
+    }
+
+    fn check_strict(&self, lost: Option<&Departure>) -> Result<(), Ending> {
+        let Some(departure) = lost.or(self.departures().last()).filter(|_| self.is_strict) else {
+            return Ok(());
+        };
+        let reason =
+            format!("the page departs from the route, and `routes` is 'strict': {departure}");
+        Err(Ending::new(OutcomeKind::RouteChanged, reason))
+    }
+
+    pub(super) fn hear(
+        &mut self,
+        inquiry: Box<dyn PendingDecision>,
+        question: Question,
+        answers: Result<Answers, Failure>,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
+        let Failure { kind, mut reason } =
+            match inquiry.take_answers(answers, &mut self.progress, &question.page) {
+                Ok(turn) => return self.follow_turn(turn, question, elapsed),
+                Err(failure) => failure,
+            };
+        let kind = match kind {
+            _ if elapsed >= self.time_limit() => OutcomeKind::Timeout,
+            FailureKind::OverBudget => OutcomeKind::OverBudget,
+            FailureKind::Unavailable => OutcomeKind::Unavailable,
+            FailureKind::TooLarge | FailureKind::Model => OutcomeKind::ModelError,
+        };
+        let is_in_time = kind != OutcomeKind::Timeout;
+        if let Some(router) = &mut self.router
+            && question.is_confirmation
+            && is_in_time
+            && router.waive(self.progress.aim.verify)
+        {
+            return self.next(question.page, elapsed);
+        }
+        if let Some(lost) = question.lost {
+            reason += &format!(". The route could not go on, as {lost}");
+        }
+        Err(Ending::new(kind, reason))
+    }
+
+    /// The decider has finished a part, and the route may have the next.
+    fn may_rejoin(&self, question: &Question) -> bool {
+        self.has_route() && self.progress.part() > question.part
+    }
+
+    fn rejoin(&mut self, question: Question, elapsed: Duration) -> Result<Effect, Ending> {
+        if let Some(router) = &mut self.router {
+            router.decided(None, question.part, &mut self.progress, &question.page);
+        }
+        self.check_strict(None)?;
+        self.next(question.page, elapsed)
+    }
+
+    fn follow_turn(
+        &mut self,
+        turn: Turn,
+        question: Question,
+        elapsed: Duration,
+    ) -> Result<Effect, Ending> {
+        let decided = match turn {
+            Turn::Decided(decided) => *decided,
+            Turn::Asking(..) if self.may_rejoin(&question) => {
+                return self.rejoin(question, elapsed);
+            }
+            Turn::Asking(questions, inquiry) => {
+                self.phase = Phase::Asking(inquiry, Box::new(question));
+                return Ok(Effect::Ask(questions));
+            }
+        };
+        let Question { page, part, .. } = question;
+        // A decider may not close on a part whose values it could not see, as they were not known.
+        let unknown = match decided.next {
+            Move::Close(_) => self.progress.deferred(&page),
+            Move::Act(_) => Vec::new(),
+        };
+        if let Some(router) = &mut self.router {
+            let next = unknown.is_empty().then_some(&decided.next);
+            router.decided(next, part, &mut self.progress, &page);
+        }
+        self.check_strict(None)?;
+        if unknown.is_empty() {
+            self.take(page, decided)
+        } else {
+            Ok(self.look_again(&page, Duration::ZERO, unknown))
+        }
+    }
+}

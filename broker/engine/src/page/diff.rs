@@ -1,0 +1,223 @@
+//! What differs between two observations. The history, `Expect`, replay and export all read this.
+
+use super::summary::{Item, PageSummary};
+use super::{Page, path};
+use crate::text::dates::timeless;
+use crate::text::moment::Moment;
+use crate::text::token::{Class, Token, tokens};
+use foldhash::{HashMap, HashSet};
+use std::hash::Hash;
+
+const MAX_REPORTED: usize = 60;
+const MAX_FLASHED: usize = 20;
+
+/// An item that only one of the pages has.
+#[derive(Clone, Copy, Debug)]
+pub struct ChangedItem<'a> {
+    pub item: Item<'a>,
+    /// Its very text came or went. Otherwise only its state, value or row differs.
+    pub is_text: bool,
+}
+
+/// A clock that has moved on is neither new nor gone.
+pub struct PageDiff<'a> {
+    pub before: &'a PageSummary,
+    pub after: &'a Page,
+    pub has_new_path: bool,
+    /// Each in its page's order.
+    pub came: Vec<ChangedItem<'a>>,
+    pub went: Vec<ChangedItem<'a>>,
+    /// The texts that the worker saw between the two, and that the first did not show. One that has
+    /// gone stands at the time when it went, and any other when it came.
+    pub seen_between: Vec<&'a str>,
+    /// Those of them that are no part of either page.
+    pub flashed: Vec<&'a str>,
+    /// What does not change by itself, on each page.
+    pub old_items: Vec<Item<'a>>,
+    pub new_items: Vec<Item<'a>>,
+}
+
+fn counts<Key: Hash + Eq>(keys: impl Iterator<Item = Key>) -> HashMap<Key, usize> {
+    let mut counts = HashMap::default();
+    for key in keys {
+        *counts.entry(key).or_default() += 1;
+    }
+    counts
+}
+
+/// Takes one from the key's count. False if there was none.
+fn take_one<Key: Hash + Eq>(counts: &mut HashMap<Key, usize>, key: Key) -> bool {
+    let count = counts.get_mut(&key).filter(|count| **count > 0);
+    count.map(|count| *count -= 1).is_some()
+}
+
+/// What `items` has more of than `others`.
+fn surplus<'a>(items: &[Item<'a>], others: &[Item<'a>]) -> Vec<Item<'a>> {
+    let mut others = counts(others.iter().map(Item::content));
+    let is_surplus = |item: &&Item<'a>| !take_one(&mut others, item.content());
+    items.iter().filter(is_surplus).copied().collect()
+}
+
+/// `others` are the items that the other page has in their place.
+fn changed<'a>(items: &[Item<'a>], others: [&[Item<'a>]; 2]) -> Vec<ChangedItem<'a>> {
+    let mut names = counts(others.into_iter().flatten().map(|item| item.name));
+    let changed = |&item: &Item<'a>| ChangedItem {
+        item,
+        is_text: !item.name.is_empty() && !take_one(&mut names, item.name),
+    };
+    items.iter().map(changed).collect()
+}
+
+/// The item's text without the tokens that change by themselves, if it has any.
+fn without(item: &Item, changes: impl Fn(&Token) -> bool) -> Option<String> {
+    let kept = |token| match changes(&token) {
+        true => "\0",
+        false => token.text,
+    };
+    let text: String = tokens(item.name).map(kept).collect();
+    text.contains('\0').then_some(text)
+}
+
+/// Leaves out what the worker now sees changing by itself, and readings of the present time.
+fn drop_ticks<'a>(
+    came: &mut Vec<Item<'a>>,
+    went: &mut Vec<Item<'a>>,
+    ticking: &[Item],
+    now: Moment,
+) {
+    let has_digits =
+        |token: &Token| token.class != Class::Word && token.text.contains(char::is_numeric);
+    let ticking: HashSet<_> = (ticking.iter())
+        .filter_map(|item| without(item, has_digits))
+        .collect();
+    if !ticking.is_empty() {
+        went.retain(|item| !without(item, has_digits).is_some_and(|text| ticking.contains(&text)));
+    }
+    if came.is_empty() || went.is_empty() {
+        return;
+    }
+    let without_now = |item: &Item| without(item, |token| now.is_told_by(token));
+    let old: HashSet<String> = went.iter().filter_map(without_now).collect();
+    let ticked: HashSet<String> = (came.iter().filter(|_| !old.is_empty()))
+        .filter_map(without_now)
+        .filter(|text| old.contains(text))
+        .collect();
+    for items in [came, went].into_iter().filter(|_| !ticked.is_empty()) {
+        items.retain(|item| !without_now(item).is_some_and(|text| ticked.contains(&text)));
+    }
+}
+
+impl<'a> PageDiff<'a> {
+    /// `reported` are the texts that the worker saw come in the meantime.
+    pub fn between(
+        before: &'a PageSummary,
+        after: &'a Page,
+        reported: &'a [String],
+        now: Moment,
+    ) -> Self {
+        let by_itself = |item: &Item| item.restless;
+        let (old_ticking, old_items): (Vec<_>, Vec<_>) = before.items().partition(by_itself);
+        let (new_ticking, new_items): (Vec<_>, Vec<_>) = after.summary.items().partition(by_itself);
+        let mut came = surplus(&new_items, &old_items);
+        let mut went = surplus(&old_items, &new_items);
+        let has_new_path = path(&before.url) != after.path();
+        if !has_new_path {
+            drop_ticks(&mut came, &mut went, &new_ticking, now);
+        }
+
+        let shown = before.shown().filter(|_| !reported.is_empty());
+        let shown: HashSet<_> = shown.map(|item| timeless(item.name)).collect();
+        let seen_between: Vec<&str> = (reported.iter().take(MAX_REPORTED))
+            .map(String::as_str)
+            .filter(|text| !text.is_empty() && !shown.contains(&timeless(text)))
+            .collect();
+        let is_flash = |text: &&str| !before.mentions(text) && !after.summary.mentions(text);
+        let flashed = seen_between.iter().copied().filter(is_flash);
+        PageDiff {
+            before,
+            after,
+            has_new_path,
+            came: changed(&came, [&went, &old_ticking]),
+            went: changed(&went, [&came, &new_ticking]),
+            flashed: flashed.take(MAX_FLASHED).collect(),
+            seen_between,
+            old_items,
+            new_items,
+        }
+    }
+
+    pub fn has_new_address(&self) -> bool {
+        self.before.url != self.after.url
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.before.fingerprint == self.after.fingerprint && self.flashed.is_empty()
+    }
+
+    pub fn new_texts(&self) -> impl Iterator<Item = Item<'a>> + '_ {
+        let texts = self.came.iter().filter(|came| came.is_text);
+        texts.map(|came| came.item)
+    }
+
+    /// The stretch in which what both pages have once stands in another order.
+    pub fn reordered(&self) -> Vec<Item<'a>> {
+        let pages = [&self.old_items, &self.new_items];
+        let counts = pages.map(|items| counts(items.iter().map(Item::content)));
+        let is_single = |item: &&Item<'a>| {
+            let is_once = |counts: &HashMap<_, usize>| counts.get(&item.content()) == Some(&1);
+            counts.iter().all(is_once)
+        };
+        let [old, new] = pages.map(|items| items.iter().filter(is_single).collect::<Vec<_>>());
+        let differs = |(old, new): (&&Item, &&Item)| old.content() != new.content();
+        let first = old.iter().zip(&new).position(differs);
+        let last = old.iter().zip(&new).rposition(differs);
+        let stretch = (first.zip(last)).map_or(&[][..], |(first, last)| &new[first..=last]);
+        // A row's cells go with it.
+        let leads = |item: &Item| item.row.is_empty() || item.row == item.name;
+        stretch.iter().map(|item| **item).filter(leads).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::fixture::page;
+
+    /// What came and went, with a star where it is not the text that did.
+    fn told(before: &str, after: &str) -> [Vec<String>; 2] {
+        let (before, after) = (page(before), page(after));
+        // 3 December 2026, 21:15.
+        let diff = PageDiff::between(&before.summary, &after, &[], Moment(1_796_332_500));
+        let name = |it: &ChangedItem| it.item.name.to_owned() + if it.is_text { "" } else { "*" };
+        [diff.came, diff.went].map(|items| items.iter().map(name).collect())
+    }
+
+    #[test]
+    fn a_text_is_counted_and_a_new_value_is_no_new_text() {
+        assert_eq!(
+            told(
+                "text Due\ntext Due\ntextbox Note",
+                "text Due\ntext Paid\ntextbox Note = hi"
+            ),
+            [["Paid", "Note*"], ["Due", "Note*"]]
+        );
+    }
+
+    #[test]
+    fn only_a_reading_of_the_present_is_a_tick() {
+        let is_tick = |old, new| told(old, new).iter().all(Vec::is_empty);
+        assert!(is_tick("text At 21:15:01", "text At 21:15:02"));
+        assert!(is_tick("text Seen just now", "text Seen 2 mins ago"));
+        assert!(!is_tick("text Took 00:10:00", "text Took 00:20:00"));
+        assert!(!is_tick("text Due Dec 3", "text Due Dec 4"));
+    }
+
+    #[test]
+    fn a_flash_is_on_neither_page() {
+        let (before, after) = (page("text At 7:00:01"), page("text Done"));
+        let reported = ["At 7:00:02", "Saved", "Done"].map(String::from);
+        let diff = PageDiff::between(&before.summary, &after, &reported, Moment(0));
+        assert_eq!(diff.seen_between, ["Saved", "Done"]);
+        assert_eq!(diff.flashed, ["Saved"]);
+    }
+}

@@ -1,0 +1,251 @@
+//! The facts of one run: a view of the page diff, and of what the worker reports.
+
+use super::list::Facts;
+use super::single::{Fact, FactKind, Usage};
+use crate::page::{ChangedItem, Item, Page, PageDiff, Prominence};
+use crate::progress::{ActionEffect, Step};
+use crate::protocol::{ActionReport, Node, Role, Toggle, Write, WriteAnswer};
+use crate::route::target::pattern_of;
+use crate::text::notices::is_progress;
+use crate::text::{clip, label, pattern};
+use foldhash::{HashMap, HashSet};
+use std::collections::BTreeSet;
+
+/// From the page that an action was taken on, to the latest.
+pub struct ActionSpan<'a> {
+    pub diff: &'a PageDiff<'a>,
+    pub report: &'a ActionReport,
+    /// The action, and the waits that have followed it.
+    pub steps: &'a [Step],
+    /// Describes the control that the action set.
+    pub edited: Option<&'a str>,
+    pub aim: &'a str,
+    /// The patterns of all that the starting page showed.
+    pub beginning: &'a BTreeSet<Box<str>>,
+}
+
+fn fact_of(kind: FactKind, item: &Item, is_in_row: bool) -> Fact {
+    let mut text = match (item.name, item.value) {
+        (name, "") => name.into(),
+        (name, value) => format!("{name} = {value}"),
+    };
+    if is_in_row && item.row != item.name {
+        text = format!("{} › {text}", clip(item.row, 60));
+    }
+    Fact {
+        states: item.states,
+        ..Fact::new(kind, &text)
+    }
+}
+
+/// Set where a search for the node's name as a text might not find it.
+pub fn role_of(node: &Node) -> Option<Role> {
+    match &node.role {
+        Role::Text if !node.pieced => None,
+        Role::Other(unknown) => Some(Role::Other(label(unknown, 30))),
+        known => Some(known.clone()),
+    }
+}
+
+/// A fact that may come to be awaited.
+fn prominent(fact: Fact, prominence: Option<Prominence>, role: Option<Role>) -> Fact {
+    let usage = Usage {
+        prominence,
+        role,
+        ..Usage::default()
+    };
+    Fact { usage, ..fact }
+}
+
+impl<'a> ActionSpan<'a> {
+    pub fn facts(&self) -> Facts {
+        // What a scroll brings into view depends on the window's size.
+        let scrolls = self.steps.first().is_some_and(|step| step.verb.scrolls());
+        let mut facts = match scrolls {
+            true => Facts::default(),
+            false => self.on_page(),
+        };
+        let writes = self.report.writes.iter().flat_map(write_facts);
+        facts.facts.splice(..0, self.signals().chain(writes));
+        facts
+    }
+
+    fn effects(&self) -> impl Iterator<Item = &ActionEffect> {
+        self.steps.iter().filter_map(|step| step.effect.as_ref())
+    }
+
+    fn signals(&self) -> impl Iterator<Item = Fact> {
+        let PageDiff { before, after, .. } = self.diff;
+        let tabs = after.tabs.len();
+        let held = self.edited.and_then(|edited| self.held_by(edited));
+        // Another user's field may hold the value already.
+        let has_changed = held.is_none() && self.effects().any(|effect| effect.changed);
+        let has_submitted = self.effects().any(|effect| effect.submitted);
+        let signals = [
+            (after.dialog.as_ref()).map(|dialog| Fact::new(FactKind::Dialog, dialog.kind.name())),
+            (before.tabs != tabs).then(|| Fact::new(FactKind::Tabs, &tabs.to_string())),
+            has_submitted.then(|| Fact::new(FactKind::Submitted, "")),
+            has_changed.then(|| Fact::new(FactKind::Changed, "")),
+            held.map(|value| Fact::new(FactKind::Holds, &value)),
+        ];
+        signals.into_iter().flatten()
+    }
+
+    fn held_by(&self, edited: &str) -> Option<String> {
+        let page = self.diff.after;
+        let mut controls = page.controls.iter();
+        let node = &page.nodes[controls.find(|it| it.describe() == edited)?.node];
+        Some(match node.checked {
+            Toggle::Absent => pattern_of(&node.value, self.aim),
+            Toggle::On => "a tick".into(),
+            Toggle::Off | Toggle::Mixed => "no tick".into(),
+        })
+    }
+
+    fn on_page(&self) -> Facts {
+        let diff = self.diff;
+        let (went, moved) = match diff.has_new_path {
+            true => (Vec::new(), Vec::new()),
+            false => (self.went(), diff.reordered()),
+        };
+        let mut came = diff.came.clone();
+        self.drop_own_edit(&mut came);
+
+        let rows = |items: &[Item<'a>]| items.iter().map(|item| item.row).collect::<HashSet<_>>();
+        let (old_rows, new_rows) = (rows(&diff.old_items), rows(&diff.new_items));
+        let fact = |kind, &ChangedItem { item, is_text }: &ChangedItem| {
+            let is_in_kept_row = old_rows.contains(item.row) && new_rows.contains(item.row);
+            let node = (diff.after.nodes.get(item.node)).filter(|_| kind != FactKind::Went);
+            let is_news = is_text && !is_progress(item.name);
+            prominent(
+                fact_of(kind, &item, is_in_kept_row && !item.row.is_empty()),
+                is_news.then_some(item.prominence),
+                node.filter(|_| is_news).and_then(role_of),
+            )
+        };
+        let notices = came.extract_if(.., |came| came.item.is_announced());
+        let notices: HashMap<_, _> = notices.map(|it| (it.item.content(), it.is_text)).collect();
+        let announced = diff.new_items.iter().filter_map(|&item| {
+            let is_text = self.was_redrawn(&item).then_some(true);
+            let is_text = is_text.or_else(|| notices.get(&item.content()).copied())?;
+            Some(fact(FactKind::Announced, &ChangedItem { item, is_text }))
+        });
+        let moved = moved.iter().filter(|item| !item.is_announced());
+        let moved = moved.map(|&item| ChangedItem {
+            item,
+            is_text: false,
+        });
+
+        (self.events())
+            .chain(announced)
+            .chain(self.flashes())
+            .chain(came.iter().map(|it| fact(FactKind::Came, it)))
+            .chain(went.iter().map(|it| fact(FactKind::Went, it)))
+            .chain(moved.map(|it| fact(FactKind::Moved, &it)))
+            .collect()
+    }
+
+    fn events(&self) -> impl Iterator<Item = Fact> {
+        let PageDiff { before, after, .. } = self.diff;
+        let address = || {
+            let prominence = self.diff.has_new_path.then_some(Prominence::Announced);
+            prominent(address_of(after), prominence, None)
+        };
+        let events = [
+            self.diff.has_new_address().then(address),
+            (before.title != after.title).then(|| Fact::new(FactKind::Title, &after.title)),
+            (after.dialog.as_ref()).map(|dialog| Fact::new(FactKind::Question, &dialog.message)),
+        ];
+        events.into_iter().flatten()
+    }
+
+    /// A model is not told of a spinner that has gone, either.
+    fn flashes(&self) -> impl Iterator<Item = Fact> {
+        let flashed = self.effects().flat_map(|effect| &effect.flashed);
+        let told = flashed.filter(|text| !is_progress(text));
+        told.map(|text| Fact::new(FactKind::Flashed, text))
+            .map(|fact| prominent(fact, Some(Prominence::Announced), None))
+    }
+
+    /// A toast that replaces its twin leaves the count as it was. A notice that the attempt began
+    /// with may only have been drawn again.
+    fn was_redrawn(&self, item: &Item) -> bool {
+        let has_flashed = || self.report.flashed.iter().any(|text| text == item.name);
+        item.is_announced()
+            && self.report.submitted
+            && has_flashed()
+            && !self.beginning.contains(&*pattern_of(item.name, self.aim))
+    }
+
+    /// Toasts fade, a control's new state implies that its old one went, and the row of an input
+    /// goes with all its cells.
+    fn went(&self) -> Vec<ChangedItem<'a>> {
+        let diff = self.diff;
+        let came = diff.came.iter().map(|came| came.item);
+        let altered: HashSet<(&str, &str)> = came.map(|item| (item.row, item.name)).collect();
+        let kept_rows: HashSet<&str> = diff.new_items.iter().map(|item| item.row).collect();
+        let has_input = |item: &Item| diff.after.has_input_in(item.name);
+        let is_in_lost_row = |item: &Item| !item.row.is_empty() && !kept_rows.contains(item.row);
+        let lost = diff
+            .went
+            .iter()
+            .map(|went| went.item)
+            .filter(is_in_lost_row);
+        let rows_of_inputs: HashSet<&str> = lost.filter(has_input).map(|item| item.row).collect();
+        let needs_saying = |ChangedItem { item, .. }: &&ChangedItem| {
+            let is_cell = rows_of_inputs.contains(item.row) && !has_input(item);
+            !item.is_announced() && !is_cell && !altered.contains(&(item.row, item.name))
+        };
+        diff.went.iter().filter(needs_saying).copied().collect()
+    }
+
+    /// `Holds` says what the field must hold, whatever it held before.
+    fn drop_own_edit(&self, came: &mut Vec<ChangedItem>) {
+        let edit = self.steps.first().filter(|step| step.verb.edits());
+        let Some(name) = edit.and_then(|step| step.name.as_deref()) else {
+            return;
+        };
+        let is_called = |name: &str| {
+            let mut items = came.iter().map(|came| came.item);
+            items.position(|item| item.is_field && clip(item.name, 100) == name)
+        };
+        if let Some(own) = is_called(name).or_else(|| is_called("")) {
+            came.remove(own);
+        }
+    }
+}
+
+fn address_of(page: &Page) -> Fact {
+    Fact::new(FactKind::Address, &pattern::without_port(&page.url))
+}
+
+/// All that a judgement of the page could rest on.
+pub fn page_facts(page: &Page) -> Facts {
+    let items = page.summary.items().filter(|item| !item.restless);
+    [address_of(page), Fact::new(FactKind::Title, &page.title)]
+        .into_iter()
+        .chain(items.map(|item| fact_of(FactKind::Shown, &item, false)))
+        .collect()
+}
+
+fn write_facts(write: &Write) -> impl Iterator<Item = Fact> {
+    let path = pattern::path(&write.path);
+    let text = format!("{} {path} {}", write.method, write.operation);
+    let kinds: &[FactKind] = match write.answer {
+        WriteAnswer::Pending => &[FactKind::Accepted, FactKind::Unanswered],
+        WriteAnswer::Status(..400) => &[FactKind::Accepted],
+        WriteAnswer::Status(400..500) => &[FactKind::Refused],
+        WriteAnswer::Status(_) | WriteAnswer::Lost => &[FactKind::Broke],
+    };
+    (kinds.iter()).map(move |&kind| Fact::new(kind, text.trim_end()))
+}
+
+impl Fact {
+    /// The method and the path's pattern of a write. The host is left out.
+    pub fn request(&self) -> Option<(String, String)> {
+        let pattern = self.pattern();
+        let mut fields = pattern.split(' ');
+        let (method, address) = (fields.next()?, fields.next()?);
+        Some((method.into(), address[address.find('/')?..].into()))
+    }
+}
