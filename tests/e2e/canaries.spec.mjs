@@ -119,7 +119,10 @@ test('no canary reaches any sink, and the evidence does', async ({ launch, jev, 
       expect(sinks['alone set-up files']).toContain('no seed at https://ada:••••@seeds.test with •••• for ••••');
       continue;
     }
-    const fixed = await project.command(['fix', 'stale', '--results', 'blob-fixes.json'], { ...env, WAIT_MS: 3000 });
+    const fixed = await project.command(['fix', 'stale.spec', '--results', 'blob-fixes.json'], {
+      ...env,
+      WAIT_MS: 3000,
+    });
     expect(fixed.code, fixed.output).toBe(0);
     Object.assign(sinks, { 'fix terminal': fixed.output, 'fix results': project.read('blob-fixes.json') });
     project.write({ 'blob.patch': JSON.parse(sinks['fix results']).tests[0].trial.patch.diff });

@@ -64,7 +64,7 @@ test('each test is converted as far as a trial bears out, and then replays', asy
   });
 
   await test.step('converting again changes nothing', async () => {
-    const again = await project.command(['convert', 'sign-in'], ENV);
+    const again = await project.command(['convert', 'sign-in.spec'], ENV);
     expect([again.code, again.stdout]).toEqual([0, expect.stringMatching(/1 with nothing to convert\.\n$/)]);
   });
 });
@@ -119,7 +119,7 @@ test('bad use ends with 2, and names the cure', async ({ broker, site }) => {
     [[], /say which tests/],
     [['note', '--format', 'markdown'], /text or json/],
     [['note', '--project', 'guest'], /go after `--`/],
-    [['other'], /no test matches/],
+    [['other.spec'], /no test matches/],
     [['note', '--brief'], /needs an LLM.*and Jev/],
   ];
   for (const [args, says] of cases) {

@@ -95,7 +95,7 @@ test('each failure of a red run gets a proven patch, or the reason for none', as
   });
 
   await test.step('git takes what is printed, and --write does the same', async () => {
-    const printed = await project.command(['fix', 'unseen']);
+    const printed = await project.command(['fix', 'unseen.spec']);
     expect(printed.code, printed.output).toBe(0);
     writeFileSync(info.outputPath('printed.diff'), printed.stdout);
     project.git('apply', info.outputPath('printed.diff'));
@@ -103,7 +103,15 @@ test('each failure of a red run gets a proven patch, or the reason for none', as
     expect(applied).toBe(UNSEEN['e2e/unseen.spec.ts'].replace(`'Print'`, `'Print out'`));
     project.git('checkout', '--quiet', '.');
 
-    const written = await project.command(['fix', 'unseen', 'notes', '--write', '--', '-g', 'unseen|reworded']);
+    const written = await project.command([
+      'fix',
+      'unseen.spec',
+      'notes.spec',
+      '--write',
+      '--',
+      '-g',
+      'unseen|reworded',
+    ]);
     expect(written.code, written.output).toBe(1);
     expect(written.stdout).toContain('Was that meant?');
     expect(project.read('e2e/unseen.spec.ts')).toBe(applied);
@@ -125,18 +133,18 @@ test('a trial neither retries nor updates snapshots, and keeps to its limits', a
   });
   project.commit('Add the tests');
 
-  const odd = await project.command(['fix', 'odd', '--format', 'json', '--', '-u']);
+  const odd = await project.command(['fix', 'odd.spec', '--format', 'json', '--', '-u']);
   expect(odd.code).toBe(1);
   expect(JSON.parse(odd.stdout).tests.map((one) => one.outcome)).toEqual(['not_patched', 'not_patched', 'skipped']);
   expect(project.git('status', '--porcelain', '--ignored')).not.toMatch(/snapshots|test-results/);
 
-  const { child, ended } = project.start(['fix', 'slow']);
+  const { child, ended } = project.start(['fix', 'slow.spec']);
   await expect.poll(() => existsSync(join(project.folder, 'blob-begun')), { timeout: 60_000 }).toBe(true);
   child.kill('SIGTERM');
   expect(await ended).toEqual([143, null]);
   expect(leftBy(project)).toEqual([]);
 
-  const late = await project.command(['fix', 'slow', '--max-time', '2', '--format', 'markdown']);
+  const late = await project.command(['fix', 'slow.spec', '--max-time', '2', '--format', 'markdown']);
   expect([late.code, late.stdout]).toEqual([1, expect.stringMatching(/1 not tried[^]*raise --max-time/)]);
 });
 
@@ -151,7 +159,7 @@ test('bad use ends with 2, and names the cure', async ({ broker }, info) => {
     [['fix', '--max-trials', '0'], 'a whole number'],
     [['fix', '--', '--ui'], 'cannot run with --ui'],
     [['fix', '--', '--project', 'nobody'], 'nobody'],
-    [['fix', 'other'], 'no test matches'],
+    [['fix', 'other.spec'], 'no test matches'],
     [['fix'], 'run the tests, or give a FILTER'],
   ];
   for (const [args, says] of cases) {
