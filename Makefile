@@ -3,7 +3,7 @@ HAS_BROWSER = node -e "import('./tests/support/browser.mjs').then((it) => proces
 HAS_FIREFOX = node -e "import('./tests/support/browser.mjs').then((it) => process.exit(it.findFirefox() ? 0 : 1))"
 HAS_POSTGRES = node -e "import('./tests/support/postgres.mjs').then((it) => process.exit(it.findPostgres() ? 0 : 1))"
 RELEASED = BROKER_BINARY=$(abspath $(or $(CARGO_TARGET_DIR),target))/release/decision-broker
-QUICK = unit/ $(patsubst %,e2e/%.spec,layout masking whole-change verdict-command)
+QUICK = tests/unit/ $(patsubst %,e2e/%.spec,layout masking whole-change verdict-command)
 DEPLOY_TOOLS = $(abspath .scratch/deploy-tools)
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
@@ -97,12 +97,12 @@ bench-verdicts: build browser python
 	@status=0; for set in tests/bench/verdicts.mjs tests/bench/commits.mjs tests/upgrades/bench.mjs; do \
 	  node $$set || status=1; done; exit $$status
 
-lint: node_modules/.package-lock.json
+# Building the client checks its types.
+lint: client
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	npx buf lint
 	for protocol in tests/released/*/protocol.binpb; do npx buf breaking --against $$protocol || exit; done
-	npx tsc --project client-sdk --noEmit
 	npx eslint --max-warnings 0
 	npx prettier --log-level warn --check $(SCRIPTS)
 	rm -rf .scratch/generated && npx buf generate --output .scratch/generated

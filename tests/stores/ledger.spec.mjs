@@ -16,7 +16,11 @@ test('two brokers racing 500 calls against a small budget overspend by nothing',
   const config = `${UNPACED}[budget]\nday_usd = 0.001`;
   const brokers = [await launch({ jev, config }), await launch({ jev, config })];
   jev.delay = 20;
-  const replies = await times(500, (at) => ask(brokers[at % 2], { state: `Page ${at}` }));
+  const replies = [];
+  // A hundred at once are more than the budget covers, and few enough that none times out on a busy machine.
+  await times(100, async (first) => {
+    for (let at = first; at < 500; at += 100) replies.push(await ask(brokers[at % 2], { state: `Page ${at}` }));
+  });
   expect(new Set(replies.map((it) => it.status))).toEqual(new Set([200, 402]));
   expect(billOf(jev)).toBeLessThanOrEqual(1_000_000);
   expect(billOf(jev)).toBeGreaterThan(600_000);

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { ROOT, run } from './broker.mjs';
 import { build, launchOptions } from './browser.mjs';
 
-const { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR } = process.env;
-export const cleanEnvironment = { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR };
+const { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR, BROKER_BINARY } = process.env;
+export const cleanEnvironment = { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR, BROKER_BINARY };
 
 /** Each failure starts a new worker and browser, which is slow on busy cores. */
 const RUN_MS = 240_000;
