@@ -7,7 +7,7 @@ QUICK = tests/unit/ $(patsubst %,e2e/%.spec,layout masking whole-change verdict-
 DEPLOY_TOOLS = $(abspath .scratch/deploy-tools)
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client packages browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
+.PHONY: build client packages browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy record-pages lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-mutants bench-scenarios bench-sightings bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -57,6 +57,13 @@ test-unit: client
 
 test-quick: client browser test-rust
 	$(PLAYWRIGHT) $(QUICK) --project unit e2e
+
+# See tests/recorded/README.md.
+record-pages: client browser
+	cargo build --locked --all-targets
+	rm -rf tests/recorded/*/
+	RECORD_PAGES=1 $(PLAYWRIGHT) --project e2e --grep @page
+	RECORD_PAGES=1 cargo test --locked recorded::
 
 # ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing and memory.
 bench: client browser programs

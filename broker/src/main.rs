@@ -7,6 +7,8 @@ mod cli;
 mod config;
 mod ledger;
 mod links;
+#[cfg(test)]
+mod recorded;
 mod service;
 mod store;
 mod telemetry;

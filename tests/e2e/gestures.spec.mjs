@@ -17,7 +17,7 @@ const segment = (name, length) =>
 const column = (title, cards = '') =>
   `<div style="width:200px"><div>${title}</div><div data-list="${title}" style="min-height:80px">${cards}</div></div>`;
 
-testPages({
+testPages('gestures', {
   'a double click that the aim names': {
     markup: delegated('dblclick', 'say(e.target.textContent)'),
     aim: 'Double-click Plans',

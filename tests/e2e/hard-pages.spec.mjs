@@ -203,4 +203,4 @@ const PAGES = {
   },
 };
 
-testPages(PAGES);
+testPages('hard-pages', PAGES);

@@ -11,7 +11,7 @@ const orders = (numbers) =>
 const form = (button) =>
   `<form onsubmit="say('${button}' + this[0].value); return false"><label>Email <input></label><button>${button}</button></form>`;
 
-testPages({
+testPages('identity', {
   'a button with a pointer span inside': {
     markup: `<button data-testid="cart" aria-haspopup="menu" onclick="say('cart')"><span style="cursor:pointer" onmousedown="0">3</span></button>`,
     steps: ['Click button "3" (test id "cart", opens menu)'],

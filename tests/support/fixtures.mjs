@@ -109,8 +109,8 @@ export function optionsOf({ body }) {
 }
 
 /** `say(text)` in the page writes to an `<output>`. */
-export async function showOn(page, site, markup) {
-  site.pages['/'] =
+export async function showOn(page, site, markup, path = '/') {
+  site.pages[path] =
     `<script>say = (text) => { document.getElementById('said').textContent += text }</script><body>${markup}<output id="said" style="display:block"></output>`;
-  await page.goto(site.url);
+  await page.goto(site.url + path);
 }

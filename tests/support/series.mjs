@@ -5,7 +5,7 @@ import { startBroker } from './broker.mjs';
 import { test } from './fixtures.mjs';
 
 /** With the cache off, only a route can make a run free. */
-const NO_CACHE = '[cache]\nmax_bytes = 0';
+export const NO_CACHE = '[cache]\nmax_bytes = 0';
 
 export function series(title, define, { env } = {}) {
   test.describe.serial(title, () => {
