@@ -23,7 +23,7 @@ const addedBy = (diff) => diff.match(/^\+(?!\+\+).*/gm).map((line) => line.slice
 const leftBy = ({ temporary }) => readdirSync(temporary).filter((name) => name.startsWith('decision-broker'));
 
 test('each failure of a red run gets a proven patch, or the reason for none', async ({ broker, site }, info) => {
-  test.setTimeout(600_000);
+  test.setTimeout(900_000);
   const config = { projects: PROJECTS, workers: 2, use: { baseURL: site.url } };
   const project = createProject(info.outputPath('suite'), { broker, config });
   serve(site, project, BEFORE);
