@@ -83,10 +83,14 @@ impl Fact {
         }
     }
 
-    /// Looser than to explain it: a page that has shown this much is not waited for any longer.
+    /// A page that has shown this much is not waited for any longer. Its row, state and figures
+    /// may be others, but the text itself must have come or gone.
     pub fn has_like_in(&self, seen: &Facts, context: MatchContext) -> bool {
         let is_kin = |other: &&Fact| {
-            self.kind == other.kind || (self.kind.is_new_text() && other.kind.is_new_text())
+            let is_news = other.kind.is_signal() || other.usage.prominence.is_some();
+            is_news
+                && (self.kind == other.kind
+                    || (self.kind.is_new_text() && other.kind.is_new_text()))
         };
         let kin = || seen.facts.iter().filter(is_kin);
         if kin().any(|other| self.explains(other, context)) {

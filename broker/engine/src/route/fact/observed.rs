@@ -126,8 +126,13 @@ impl<'a> ActionSpan<'a> {
         let notices = came.extract_if(.., |came| came.item.is_announced());
         let notices: HashMap<_, _> = notices.map(|it| (it.item.content(), it.is_text)).collect();
         let announced = diff.new_items.iter().filter_map(|&item| {
-            let is_text = self.was_redrawn(&item).then_some(true);
-            let is_text = is_text.or_else(|| notices.get(&item.content()).copied())?;
+            // A notice that the attempt began with may only have been drawn again.
+            let is_news = || !self.beginning.contains(&*pattern_of(item.name, self.aim));
+            let is_text = match notices.get(&item.content()) {
+                _ if self.was_redrawn(&item) && is_news() => true,
+                Some(&is_text) => is_text,
+                None => self.was_redrawn(&item).then_some(false)?,
+            };
             Some(fact(FactKind::Announced, &ChangedItem { item, is_text }))
         });
         let moved = moved.iter().filter(|item| !item.is_announced());
@@ -167,14 +172,10 @@ impl<'a> ActionSpan<'a> {
             .map(|fact| prominent(fact, Some(Prominence::Announced), None))
     }
 
-    /// A toast that replaces its twin leaves the count as it was. A notice that the attempt began
-    /// with may only have been drawn again.
+    /// A toast that replaces its twin leaves the count as it was.
     fn was_redrawn(&self, item: &Item) -> bool {
         let has_flashed = || self.report.flashed.iter().any(|text| text == item.name);
-        item.is_announced()
-            && self.report.submitted
-            && has_flashed()
-            && !self.beginning.contains(&*pattern_of(item.name, self.aim))
+        item.is_announced() && self.report.submitted && has_flashed()
     }
 
     /// Toasts fade, a control's new state implies that its old one went, and the row of an input

@@ -58,7 +58,11 @@ impl Situation<'_> {
         taken: &'a TakenStep,
     ) -> StepComparison<'a> {
         let (expected, seen) = (&step.expectations, &taken.step.expectations);
-        let mismatch = expected.mismatch(seen, self.context);
+        let mut mismatch = expected.mismatch(seen, self.context);
+        let unmet = expected.unmet(seen, self.context);
+        if mismatch.is_empty() {
+            mismatch.missing.extend(unmet.iter().copied().cloned());
+        }
         let differs = !mismatch.is_empty();
         let has_new_error = differs && seen.has_error_unknown_to(expected, self.context);
         let mut effects =
@@ -68,7 +72,7 @@ impl Situation<'_> {
         StepComparison {
             step,
             taken: &taken.step,
-            unmet: (differs.then(|| expected.unmet(seen, self.context))).unwrap_or_default(),
+            unmet,
             lost_writes: (differs.then(|| expected.lost_writes(seen, self.context))).flatten(),
             blocked: blocked.map(|effect| effect.note.clone()),
             has_new_error,
@@ -101,7 +105,8 @@ impl Replay {
             true => step.patience(),
             false => PATIENCE_FOR_THE_REST,
         };
-        let lacks_something = !mismatch.missing.is_empty() || mismatch.awaits_answer();
+        let lacks_something =
+            !it.unmet.is_empty() || !mismatch.missing.is_empty() || mismatch.awaits_answer();
         let has_gone_wrong = it.has_new_error || it.blocked.is_some();
         if lacks_something
             && !has_gone_wrong
