@@ -5,13 +5,12 @@ use crate::page::{PageError, PageSummary};
 use crate::progress::Ending;
 use crate::protocol::{Action, Observation, Verification};
 use crate::route::{Departure, Route};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// How many candidates the worker is told of.
 const LIKELIEST: usize = 5;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub enum Event {
     /// The last message, or at first `accepted`, has gone to the worker.
     Sent,

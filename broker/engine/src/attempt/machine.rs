@@ -55,7 +55,7 @@ impl From<Breach> for Halt {
 pub struct Attempt {
     pub(super) progress: Progress,
     pub(super) decider: Box<dyn Decider>,
-    /// Absent if the test has turned routes off.
+    /// Absent if the test has turned routes off, or an earlier release began the attempt.
     pub(super) router: Option<Router>,
     pub(super) is_strict: bool,
     /// When it began.

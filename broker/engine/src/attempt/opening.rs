@@ -7,11 +7,10 @@ use crate::progress::{Limits, Progress};
 use crate::protocol::{RouteMode, Start};
 use crate::route::{Route, Router};
 use crate::text::moment::Moment;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Which decider has the say where no route does.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub enum Chooser {
     Literal,
     Model {

@@ -7,10 +7,9 @@ use crate::decider::{Decided, Source};
 use crate::page::Page;
 use crate::progress::{Closing, Move, Signs};
 use crate::protocol::Observation;
-use serde::{Deserialize, Serialize};
 
 /// What the worker has kept of an attempt.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Resume {
     /// The history entry of each decision, in order.
     pub history: Vec<Vec<u8>>,

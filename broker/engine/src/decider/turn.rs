@@ -3,7 +3,6 @@
 use crate::page::Page;
 use crate::progress::{Move, Progress};
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -29,7 +28,7 @@ pub(crate) trait PendingDecision: Send + Sync {
 }
 
 /// Both are asked the same questions, and answer in the same form.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Model {
     Jev,
     #[strum(to_string = "the LLM")]
@@ -50,13 +49,13 @@ pub struct Questions {
 pub type Answers = IndexMap<String, Arc<Value>>;
 
 /// Why there are no answers.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub kind: FailureKind,
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FailureKind {
     /// A smaller request may succeed.
     TooLarge,

@@ -1,11 +1,10 @@
 //! When an attempt has gone on for too long.
 
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 const CHECK_MARGIN: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub steps: u32,
     pub time: Duration,

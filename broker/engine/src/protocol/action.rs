@@ -2,10 +2,9 @@
 
 use crate::text::masks::mask;
 use crate::text::quote;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verb {
     Click,
     Fill,

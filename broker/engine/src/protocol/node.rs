@@ -1,11 +1,10 @@
 //! An element of the accessibility tree, or a run of text.
 
 use super::Role;
-use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumString};
 
 /// A state that an element may lack altogether. Stored routes hash these numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Toggle {
     #[default]
     Absent = 0,
@@ -15,7 +14,7 @@ pub enum Toggle {
 }
 
 /// The type of a native field.
-#[derive(Clone, Debug, Default, PartialEq, Eq, AsRefStr, EnumString, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, AsRefStr, EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum InputType {
     /// The element is no native field.
@@ -71,8 +70,7 @@ impl InputType {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub struct Node {
     pub depth: u32,
     pub role: Role,

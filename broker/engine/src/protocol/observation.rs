@@ -1,10 +1,9 @@
 //! What the worker sees, masked.
 
 use super::{ActionReport, Node};
-use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumString};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Observation {
     pub after_decision: u32,
     pub url: String,
@@ -21,20 +20,20 @@ pub struct Observation {
 }
 
 /// An input too short to be masked. Its value is empty until a page has shown it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ShortInput {
     pub name: String,
     pub value: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TroubleKind {
     Request,
     Exception,
     Script,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Trouble {
     pub kind: TroubleKind,
     pub subject: String,
@@ -43,7 +42,7 @@ pub struct Trouble {
     pub earlier: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, AsRefStr, EnumString, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, AsRefStr, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum DialogKind {
     #[default]
@@ -67,21 +66,21 @@ impl DialogKind {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Dialog {
     pub kind: DialogKind,
     pub message: String,
     pub foreign: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Tab {
     pub title: String,
     pub current: bool,
 }
 
 /// The result of the test's own assertions.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Verification {
     pub passed: bool,
     pub detail: String,

@@ -1,8 +1,6 @@
 //! What an action did, beyond what the next tree shows.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ActionStatus {
     #[default]
     Done,
@@ -12,7 +10,7 @@ pub enum ActionStatus {
 }
 
 /// How an action was carried out where the plain way does not work.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Manner {
     Keys,
     Boxes,
@@ -37,7 +35,7 @@ impl Manner {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FoundBy {
     Role,
     RoleAndWords,
@@ -47,7 +45,7 @@ pub enum FoundBy {
 }
 
 /// A locator that the worker saw to find an element.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub by: FoundBy,
     pub selector: String,
@@ -55,7 +53,7 @@ pub struct Finding {
     pub nth: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WriteAnswer {
     Pending,
     Status(u32),
@@ -64,7 +62,7 @@ pub enum WriteAnswer {
 }
 
 /// A request that asks the app to change something.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Write {
     pub method: String,
     /// Masked, and with no query. It begins with the host if that is not the page's.
@@ -76,7 +74,7 @@ pub struct Write {
     pub repeats: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct ActionReport {
     pub status: ActionStatus,
     pub detail: String,

@@ -1,12 +1,9 @@
 //! The roles that the rules know by name.
 
-use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumString};
 
 /// An ARIA role, or one of `text`, `generic` and `iframe`.
-#[derive(
-    Clone, Debug, Default, PartialEq, Eq, Hash, AsRefStr, EnumString, Serialize, Deserialize,
-)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, AsRefStr, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Role {
     #[default]

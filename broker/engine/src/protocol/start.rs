@@ -2,9 +2,8 @@
 
 use super::{Argument, Verb};
 use crate::text::masks::mask;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum RouteMode {
     /// Replay, and let the decider take over where the page departs from the route.
     #[default]
@@ -14,7 +13,7 @@ pub enum RouteMode {
 }
 
 /// The names of what the test supplies. The values stay on the worker.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Names {
     pub inputs: Vec<String>,
     pub secrets: Vec<String>,
@@ -43,7 +42,7 @@ impl Names {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Start {
     pub aim: String,
     pub parts: Vec<String>,

@@ -12,7 +12,6 @@ mod replaying;
 mod resuming;
 mod second_opinion;
 mod submitting;
-mod tapes;
 mod upgraded;
 mod varying;
 mod verifying;

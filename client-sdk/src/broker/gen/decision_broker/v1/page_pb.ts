@@ -601,7 +601,7 @@ export type ActionReport = Message<"decision_broker.v1.ActionReport"> & {
   destination?: Finding | undefined;
 
   /**
-   * What the action asked the app to change. Absent if the worker does not tell of writes.
+   * What the action asked the app to change. Absent counts as none, with `submitted` in place of `sent_form`.
    *
    * @generated from field: decision_broker.v1.Writes writes = 14;
    */

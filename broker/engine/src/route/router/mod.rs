@@ -1,11 +1,14 @@
 //! One attempt's use of routes. It shows the replay what the recorder has, and records what the
 //! replay takes. Both follow the run's values.
 
+mod learned;
+mod variants;
+
 pub use super::replay::Next;
 
 use super::departure::Departure;
 use super::learn::spelled;
-use super::model::{Route, beginning_of};
+use super::model::Route;
 use super::record::{Detour, Recorded, Recorder};
 use super::replay::{Doubt, LinedUp, Replay, ReplayPosition, Situation};
 use crate::aim::Aim;
@@ -263,47 +266,6 @@ impl Router {
         next
     }
 
-    /// Changes to a variant that fits all that has happened, if the followed one does not.
-    fn choose_variant(&mut self, progress: &mut Progress, page: &Page) {
-        let Some(found) = self.found.clone().filter(|found| !found.others.is_empty()) else {
-            return;
-        };
-        let position = &self.replay.position;
-        let is_untroubled = position.doubt == Doubt::Clear && position.departures.is_empty();
-        if !is_untroubled || self.has_decider_led || self.is_brisk() {
-            return;
-        }
-        let is_usable = |&variant: &usize| {
-            let stored = self.stored(variant);
-            stored.is_some_and(|route| !route.is_for_other_values(page))
-        };
-        let others = (0..=found.others.len()).filter(|&variant| variant != self.variant);
-        let in_turn = [self.variant].into_iter().chain(others).filter(is_usable);
-        let candidates: Vec<_> = in_turn
-            .filter_map(|variant| Some((variant, self.for_this_run(variant)?)))
-            .collect();
-
-        let steps: Vec<_> = self.recorder.taken().collect();
-        let taken = steps.len();
-        let situation = self.terms.situation(progress, page, &self.recorder);
-        let fitting = candidates
-            .iter()
-            .find(|(_, route)| situation.fits(route, &steps));
-        let likeliest = || {
-            let beginning = beginning_of(page);
-            candidates
-                .iter()
-                .find(|(_, route)| taken == 0 && route.begins_like(&beginning))
-        };
-        if let Some((variant, route)) = fitting.or_else(likeliest)
-            && *variant != self.variant
-        {
-            self.variant = *variant;
-            self.recorder.take_as(route);
-            self.replay.change_to(route.clone(), taken);
-        }
-    }
-
     pub fn lost(&self, progress: &mut Progress, page: &Page) -> Option<Departure> {
         (self.replay).lost(&self.terms.situation(progress, page, &self.recorder))
     }
@@ -364,66 +326,5 @@ impl Router {
 
     fn is_waived(&self) -> bool {
         self.replay.position.doubt == Doubt::Waived
-    }
-
-    /// The route that the attempt took, unless it is the one that it was following. Nothing is
-    /// learned from a page that no decider has judged.
-    pub fn learned(&mut self, has_verify: bool) -> Option<Route> {
-        // A lent route's test may fail, so it is passed on only if this run bore all of it out.
-        if let Some(found) = self.found.as_deref().filter(|_| self.replay.is_lent) {
-            let is_borne_out = !self.has_decider_led && !self.is_waived();
-            return (is_borne_out && found.exceptions.is_empty()).then(|| found.clone());
-        }
-        if self.found.is_some() && (!self.has_decider_led || self.is_waived()) {
-            return None;
-        }
-        let mut recording = self.recorder.finish(&self.terms.aim);
-        self.detours = std::mem::take(&mut recording.detours);
-        if self
-            .detours
-            .iter()
-            .any(|detour| matches!(detour, Detour::Certain(_)))
-        {
-            return None;
-        }
-
-        let (context, departures) = (self.terms.context(), self.departures());
-        let followed = self.replay.route.as_deref();
-        let mut route = recording.route;
-        let is_variant = followed.is_some_and(|old| route.is_variant_of(old, departures, context));
-        let old = followed.filter(|_| !is_variant);
-        route.learn_from(old, &recording.stands_for, departures, context);
-        route.has_evidence = self.recorder.is_evidence(&route.steps, context.aim);
-        let route = (route.tied_to(&self.short_inputs, &self.terms.wording))
-            .with_input_dependence(has_verify, context.aim);
-        if self
-            .stored(self.variant)
-            .is_some_and(|stored| stored.alone() == route)
-        {
-            return None;
-        }
-        let variants = self
-            .found
-            .iter()
-            .flat_map(|found| found.variants())
-            .enumerate();
-        let kept = variants.filter(|(variant, _)| is_variant || *variant != self.variant);
-        Some(route.beside(kept.map(|(_, route)| route)))
-    }
-
-    /// What a test that has passed should still be told.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<String> = self.detours.iter().map(Detour::to_string).collect();
-        if self.is_waived() {
-            let change = self.unexplained().iter().chain(self.departures()).next();
-            let change = change.map_or(
-                "the page is not the one that was judged".into(),
-                Departure::to_string,
-            );
-            notes.push(format!(
-                "Jev could not be asked, so `verify` alone decided, though {change}"
-            ));
-        }
-        notes
     }
 }
