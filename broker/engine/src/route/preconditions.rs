@@ -232,7 +232,11 @@ fn named_facts<'a>(texts: impl Iterator<Item = &'a str>, aim: &str) -> Vec<Fact>
 impl Preconditions {
     pub fn of_check(rests_on_page: bool, page: &Page) -> Self {
         Preconditions {
-            judged: (rests_on_page.then(|| page_facts(page))).unwrap_or_default(),
+            judged: if rests_on_page {
+                page_facts(page)
+            } else {
+                Facts::default()
+            },
             ..Self::default()
         }
     }
