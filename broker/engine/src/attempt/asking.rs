@@ -1,7 +1,7 @@
 //! Puts a step to the decider, and takes its answer.
 
 use super::event::Effect;
-use super::machine::{Attempt, Phase, Question};
+use super::machine::{AskedStep, Attempt, Phase};
 use crate::decider::{Answers, Failure, FailureKind, PendingDecision, Turn};
 use crate::page::Page;
 use crate::progress::{Ending, Move};
@@ -20,7 +20,7 @@ impl Attempt {
         let router = self.router.as_ref();
         let lost = router.and_then(|router| router.lost(&mut self.progress, &page));
         self.check_strict(lost.as_ref())?;
-        let question = Question {
+        let question = AskedStep {
             part: self.progress.part(),
             lost,
             is_confirmation,
@@ -42,7 +42,7 @@ impl Attempt {
     pub(super) fn hear(
         &mut self,
         inquiry: Box<dyn PendingDecision>,
-        question: Question,
+        question: AskedStep,
         answers: Result<Answers, Failure>,
         elapsed: Duration,
     ) -> Result<Effect, Ending> {
@@ -72,11 +72,11 @@ impl Attempt {
     }
 
     /// The decider has finished a part, and the route may have the next.
-    fn may_rejoin(&self, question: &Question) -> bool {
+    fn may_rejoin(&self, question: &AskedStep) -> bool {
         self.has_route() && self.progress.part() > question.part
     }
 
-    fn rejoin(&mut self, question: Question, elapsed: Duration) -> Result<Effect, Ending> {
+    fn rejoin(&mut self, question: AskedStep, elapsed: Duration) -> Result<Effect, Ending> {
         if let Some(router) = &mut self.router {
             router.decided(None, question.part, &mut self.progress, &question.page);
         }
@@ -87,7 +87,7 @@ impl Attempt {
     fn follow_turn(
         &mut self,
         turn: Turn,
-        question: Question,
+        question: AskedStep,
         elapsed: Duration,
     ) -> Result<Effect, Ending> {
         let decided = match turn {
@@ -100,7 +100,7 @@ impl Attempt {
                 return Ok(Effect::Ask(questions));
             }
         };
-        let Question { page, part, .. } = question;
+        let AskedStep { page, part, .. } = question;
         // A decider may not close on a part whose values it could not see, as they were not known.
         let unknown = match decided.next {
             Move::Close(_) => self.progress.deferred(&page),

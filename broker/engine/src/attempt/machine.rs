@@ -17,7 +17,7 @@ use std::time::Duration;
 /// claim is judged. A part that has its own `verify` ends by way of `Verifying`. It may be `Ended` from anywhere.
 pub(super) enum Phase {
     Observing,
-    Asking(Box<dyn PendingDecision>, Box<Question>),
+    Asking(Box<dyn PendingDecision>, Box<AskedStep>),
     /// The current part is over, if its own `verify` agrees.
     Verifying(Box<Decided>),
     Closed(Closing),
@@ -25,7 +25,7 @@ pub(super) enum Phase {
 }
 
 /// The step that has been put to the decider.
-pub(super) struct Question {
+pub(super) struct AskedStep {
     pub page: Page,
     pub part: usize,
     /// Why the route could not take it.

@@ -75,11 +75,11 @@ pub struct PageSummary {
     pub tabs: usize,
     /// Every node's name and value, end to end.
     texts: String,
-    entries: Vec<Entry>,
+    entries: Vec<SummaryEntry>,
 }
 
 #[derive(Debug)]
-struct Entry {
+struct SummaryEntry {
     node: u32,
     start: u32,
     name_end: u32,
@@ -156,7 +156,7 @@ impl PageSummary {
             texts += &node.name;
             let name_end = texts.len() as u32;
             texts += &node.value;
-            entries.push(Entry {
+            entries.push(SummaryEntry {
                 node: index as u32,
                 start,
                 name_end,
@@ -182,7 +182,7 @@ impl PageSummary {
         self.texts.get(from as usize..to as usize).unwrap_or("")
     }
 
-    fn name(&self, entry: &Entry) -> &str {
+    fn name(&self, entry: &SummaryEntry) -> &str {
         self.text(entry.start, entry.name_end)
     }
 
@@ -205,7 +205,7 @@ impl PageSummary {
 
     /// About how much memory it takes.
     pub fn count_bytes(&self) -> usize {
-        self.texts.len() + self.entries.len() * size_of::<Entry>()
+        self.texts.len() + self.entries.len() * size_of::<SummaryEntry>()
     }
 
     /// Whether any node's name holds the text, shown or not.

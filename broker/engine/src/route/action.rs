@@ -11,7 +11,7 @@ const MAX_SELECTOR_BYTES: usize = 500;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct RouteAction {
     pub verb: Verb,
-    /// Shared, since a replay drafts a copy of each step.
+    /// Shared, since a replay records a copy of each step.
     pub target: Option<Arc<Target>>,
     pub destination: Option<Arc<Target>>,
     pub argument: Option<Argument>,

@@ -1,6 +1,6 @@
 //! Records what a check, or a criterion of success, found on the page.
 
-use super::fact::{Fact, FactKind, MAX_TEXTS, Usage, Weight, role_of};
+use super::fact::{Fact, FactKind, FactUsage, MAX_TEXTS, Weight, role_of};
 use super::preconditions::Preconditions;
 use super::step::RouteStep;
 use super::target::pattern_of;
@@ -42,10 +42,10 @@ pub fn unmet<'a>(step: &'a RouteStep, page: &Page, flashed: &[String], aim: &str
 
 fn expectation(kind: FactKind, text: &str, page: &Page, aim: &str) -> Fact {
     let holder = (page.summary.shown()).find(|item| kind == FactKind::Shown && item.name == text);
-    let usage = Usage {
+    let usage = FactUsage {
         weight: Weight::Awaited,
         role: holder.and_then(|item| role_of(&page.nodes[item.node])),
-        ..Usage::default()
+        ..FactUsage::default()
     };
     Fact {
         usage,

@@ -1,7 +1,7 @@
 //! Anthropic's Messages API.
 
 use super::chat::{ChatFormat, Prompt, Said, count};
-use super::contract::Facts;
+use super::contract::ProviderInfo;
 use crate::config::Llm;
 use crate::ledger::Tokens;
 use crate::upstream::UpstreamError;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 pub struct Anthropic;
 
 impl ChatFormat for Anthropic {
-    const FACTS: Facts = Facts {
+    const FACTS: ProviderInfo = ProviderInfo {
         name: "anthropic",
         operation: "chat",
         variables: "ANTHROPIC",

@@ -1,6 +1,6 @@
 //! What the LLMs have in common: a prompt is the one question, and the reply's text its answer.
 
-use super::contract::{Facts, ModelReply, Provider, parse};
+use super::contract::{ModelReply, Provider, ProviderInfo, parse};
 use crate::config::{Config, Llm, NoPrice};
 use crate::ledger::{Caller, Price, Tokens};
 use crate::upstream::UpstreamError;
@@ -17,7 +17,7 @@ pub const CONTEXT_FULL: &str = "model_context_window_exceeded";
 
 /// One vendor's way of putting a chat.
 pub trait ChatFormat: Send + Sync {
-    const FACTS: Facts;
+    const FACTS: ProviderInfo;
 
     fn headers(key: Option<&str>) -> Vec<(&'static str, String)>;
     fn body(llm: &Llm, prompt: &Prompt) -> Value;
@@ -50,7 +50,7 @@ pub fn count(body: &Value, name: &str) -> Option<u32> {
 pub struct Chat<D>(pub D, pub Llm);
 
 impl<D: ChatFormat> Provider for Chat<D> {
-    fn facts(&self) -> &'static Facts {
+    fn facts(&self) -> &'static ProviderInfo {
         &D::FACTS
     }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::sync::Arc;
 
 pub trait Provider: Send + Sync {
-    fn facts(&self) -> &'static Facts;
+    fn facts(&self) -> &'static ProviderInfo;
 
     /// The headers of every request, with the key if there is one.
     fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)>;
@@ -35,7 +35,7 @@ pub trait Provider: Send + Sync {
     fn is_usable(&self, question: &KeyedQuestion, answer: &Value) -> bool;
 }
 
-pub struct Facts {
+pub struct ProviderInfo {
     /// As OpenTelemetry names the provider, and what it does.
     pub name: &'static str,
     pub operation: &'static str,

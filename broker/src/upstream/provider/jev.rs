@@ -1,6 +1,6 @@
 //! TypeSafe's API for Jev.
 
-use super::contract::{Facts, ModelReply, Provider, bearer, parse};
+use super::contract::{ModelReply, Provider, ProviderInfo, bearer, parse};
 use crate::config::{Config, NoPrice, is_jev};
 use crate::ledger::{Price, Tokens};
 use crate::upstream::UpstreamError;
@@ -72,8 +72,8 @@ impl Body {
 }
 
 impl Provider for JevApi {
-    fn facts(&self) -> &'static Facts {
-        &Facts {
+    fn facts(&self) -> &'static ProviderInfo {
+        &ProviderInfo {
             name: "typesafe",
             operation: "decision",
             variables: "TYPESAFE",

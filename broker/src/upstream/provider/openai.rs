@@ -1,7 +1,7 @@
 //! OpenAI's Chat Completions API, and servers that are compatible with it.
 
 use super::chat::{ChatFormat, Prompt, Said, count};
-use super::contract::{Facts, bearer};
+use super::contract::{ProviderInfo, bearer};
 use crate::config::Llm;
 use crate::ledger::Tokens;
 use crate::upstream::UpstreamError;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 pub struct OpenAi;
 
 impl ChatFormat for OpenAi {
-    const FACTS: Facts = Facts {
+    const FACTS: ProviderInfo = ProviderInfo {
         name: "openai",
         operation: "chat",
         variables: "OPENAI",

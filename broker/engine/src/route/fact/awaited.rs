@@ -1,7 +1,7 @@
 //! The few facts that say how a step went: which they are, and whether a run has shown their like.
 
 use super::list::Facts;
-use super::single::{Fact, FactKind, Times, Usage, Weight};
+use super::single::{Fact, FactKind, FactUsage, Times, Weight};
 use crate::page::{self, Prominence};
 use crate::protocol::Verb;
 use crate::route::target::{is_meant, pattern_of};
@@ -75,6 +75,10 @@ impl Fact {
         self.gist_of(&self.pattern(), aim)
     }
 
+    pub fn is_awaited(&self) -> bool {
+        self.times == Times::Once && self.usage.weight == Weight::Awaited
+    }
+
     /// As much of it as is awaited.
     pub fn in_brief(&self) -> String {
         match (self.kind, self.gist("")) {
@@ -125,7 +129,7 @@ impl Fact {
             || pattern::fixed_part(self.name_in(&pattern)).contains(char::is_alphabetic);
         let is_used = self.usage.weight > Weight::Compared;
         if !is_used || !is_sure || (has_varied && !has_words()) {
-            self.usage = Usage::default();
+            self.usage = FactUsage::default();
         }
         self.usage.prominence = None;
     }
@@ -133,7 +137,7 @@ impl Fact {
 
 impl Facts {
     pub fn awaited(&self) -> impl Iterator<Item = &Fact> {
-        (self.required()).filter(|fact| fact.usage.weight == Weight::Awaited)
+        self.facts.iter().filter(|fact| fact.is_awaited())
     }
 
     /// The awaited facts of which the run has shown nothing like.

@@ -268,7 +268,7 @@ fn span_of(
         _ => end_before(range.start),
     };
     match spans(range.end) {
-        // At the start of a fact the space comes after.
+        // At the start of a text the space comes after.
         Some(next) if takes_space && range.start == 0 => start..next.start,
         _ => start..end_before(range.end),
     }

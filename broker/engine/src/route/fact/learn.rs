@@ -1,9 +1,9 @@
-//! The one learner. What a recording learns from another passing run: slots where the two differed, and facts that
+//! What a recording learns from another passing run: slots where the two differed, and facts that
 //! only one of them had.
 
 use super::generalise::{Significance, join};
 use super::list::{Facts, MAX_FACTS};
-use super::single::{Fact, FactKind, Slot, Times, Usage};
+use super::single::{Fact, FactKind, FactUsage, Slot, Times};
 use crate::text::shape::MatchContext;
 use crate::text::words::share_a_term;
 use std::ops::Range;
@@ -219,7 +219,7 @@ impl Learner<'_> {
             };
             facts.push(Fact {
                 times,
-                usage: Usage::default(),
+                usage: FactUsage::default(),
                 ..fact.clone()
             });
         }

@@ -22,4 +22,4 @@ pub use learn::LearnPolicy;
 pub use list::Facts;
 pub use mismatch::Mismatch;
 pub use observed::{ActionSpan, page_facts, role_of};
-pub use single::{Fact, FactKind, Slot, TextPiece, Times, Usage, Weight};
+pub use single::{Fact, FactKind, FactUsage, Slot, TextPiece, Times, Weight};

@@ -1,7 +1,7 @@
 //! The facts of one run: a view of the page diff, and of what the worker reports.
 
 use super::list::Facts;
-use super::single::{Fact, FactKind, Usage};
+use super::single::{Fact, FactKind, FactUsage};
 use crate::page::{ChangedItem, Item, Page, PageDiff, Prominence};
 use crate::progress::{ActionEffect, Step};
 use crate::protocol::{ActionReport, Node, Role, Toggle, Write, WriteAnswer};
@@ -49,10 +49,10 @@ pub fn role_of(node: &Node) -> Option<Role> {
 
 /// A fact that may come to be awaited.
 fn prominent(fact: Fact, prominence: Option<Prominence>, role: Option<Role>) -> Fact {
-    let usage = Usage {
+    let usage = FactUsage {
         prominence,
         role,
-        ..Usage::default()
+        ..FactUsage::default()
     };
     Fact { usage, ..fact }
 }

@@ -91,7 +91,7 @@ pub enum Weight {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Usage {
+pub struct FactUsage {
     pub weight: Weight,
     /// Set for an element's name, which exported code finds by role.
     pub role: Option<Role>,
@@ -133,7 +133,7 @@ pub struct Fact {
     pub states: States,
     pub times: Times,
     pub pieces: Vec<TextPiece>,
-    pub usage: Usage,
+    pub usage: FactUsage,
 }
 
 impl Slot {
@@ -199,7 +199,7 @@ impl Fact {
             states: States::default(),
             times: Times::Once,
             pieces: vec![TextPiece::Fixed(kept)],
-            usage: Usage::default(),
+            usage: FactUsage::default(),
         }
     }
 

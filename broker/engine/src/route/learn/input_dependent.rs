@@ -2,7 +2,7 @@
 
 use crate::protocol::{Argument, Role};
 use crate::route::action::RouteAction;
-use crate::route::fact::Usage;
+use crate::route::fact::FactUsage;
 use crate::route::model::Route;
 use crate::route::target::Target;
 use crate::text::masks::{braced, names_input};
@@ -75,7 +75,7 @@ impl Route {
         for step in &mut route.steps {
             let facts = step.expectations.facts.iter_mut();
             for fact in facts.filter(|fact| fact.usage.is_input_dependent) {
-                fact.usage = Usage::default();
+                fact.usage = FactUsage::default();
             }
             for target in step
                 .ends_mut()

@@ -10,7 +10,7 @@ use crate::text::pattern;
 use crate::text::words::contains_phrase;
 
 /// A finished recording. Its facts are still this run's own.
-pub struct Recording {
+pub struct RecordedRoute {
     pub route: Route,
     /// For each step, the index of the followed route's.
     pub stands_for: Vec<Option<usize>>,
@@ -18,7 +18,7 @@ pub struct Recording {
 }
 
 impl Recorder {
-    pub fn finish(&mut self, aim: &str) -> Recording {
+    pub fn finish(&mut self, aim: &str) -> RecordedRoute {
         self.close();
         let kept = self.without_detours();
         let mut steps: Vec<RouteStep> = kept.iter().map(|taken| taken.step.clone()).collect();
@@ -30,7 +30,7 @@ impl Recorder {
                 step.expectations.choose_awaited(verb, ends_part, aim);
             }
         }
-        Recording {
+        RecordedRoute {
             stands_for: kept.iter().map(|taken| taken.stands_for).collect(),
             detours: detour::detours(&kept, aim),
             route: Route {

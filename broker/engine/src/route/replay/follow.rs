@@ -1,8 +1,8 @@
-//! Accounts for the last action, and takes the route's next step.
+//! Judges the last action, and takes the route's next step.
 
 use super::doubt::Doubt;
 use super::state::{LastAction, ReplayState, StepMatch};
-use super::{Followed, Next, Replay, Situation};
+use super::{Next, Replay, ReplayTurn, Situation};
 use crate::progress::{Closing, Move, Step};
 use crate::protocol::Verb;
 use crate::route::action::ActionMatch;
@@ -29,7 +29,7 @@ impl Replay {
         &mut self,
         route: &Route,
         situation: &mut Situation,
-        followed: &mut Followed,
+        followed: &mut ReplayTurn,
         elapsed: Duration,
     ) -> Next {
         if let Break(next) = self.judge_last(route, situation, elapsed) {
@@ -111,7 +111,7 @@ impl Replay {
         route: &Route,
         step: &RouteStep,
         situation: &Situation,
-        followed: &mut Followed,
+        followed: &mut ReplayTurn,
         elapsed: Duration,
     ) -> Next {
         if situation.progress.steps.last().is_some_and(Step::failed) {

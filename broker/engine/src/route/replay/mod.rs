@@ -44,7 +44,7 @@ pub enum Next {
 
 /// What a replay did in one turn.
 #[derive(Default)]
-pub struct Followed {
+pub struct ReplayTurn {
     /// The decider's last action has turned out to stand for no step of the route.
     pub was_extra: bool,
     /// The checks that held, and then the action that it takes.
@@ -139,8 +139,8 @@ impl Replay {
     }
 
     /// `elapsed` is the time since the attempt began.
-    pub fn next(&mut self, mut situation: Situation, elapsed: Duration) -> (Next, Followed) {
-        let mut followed = Followed::default();
+    pub fn next(&mut self, mut situation: Situation, elapsed: Duration) -> (Next, ReplayTurn) {
+        let mut followed = ReplayTurn::default();
         let mut next = match self.route.clone() {
             Some(route) => self.follow(&route, &mut situation, &mut followed, elapsed),
             None => Next::Ask,

@@ -2,7 +2,7 @@
 
 use crate::page::{Prominence, States};
 use crate::protocol::Toggle;
-use crate::route::fact::{Fact, FactKind, Facts, Slot, TextPiece, Times, Usage, Weight};
+use crate::route::fact::{Fact, FactKind, FactUsage, Facts, Slot, TextPiece, Times, Weight};
 use crate::stored::{is_default, same_fields, same_variants, stored_enum};
 use crate::text::shape::Shape;
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ struct StoredUsage {
     prominence: Option<StoredProminence>,
 }
 
-same_fields!(StoredUsage, Usage, { weight, role, is_input_dependent, prominence });
+same_fields!(StoredUsage, FactUsage, { weight, role, is_input_dependent, prominence });
 
 stored_enum!(StoredWeight, Weight, { Compared, Exported, Awaited });
 stored_enum!(StoredProminence, Prominence, { Announced, Heading, Text, Label });

@@ -6,7 +6,7 @@
 use super::fact::StoredFacts;
 use crate::protocol::{DialogKind, Role, Verb};
 use crate::route::action::RouteAction;
-use crate::route::fact::{Fact, FactKind, Facts, Times, Usage, Weight};
+use crate::route::fact::{Fact, FactKind, FactUsage, Facts, Times, Weight};
 use crate::route::model::Route;
 use crate::route::step::RouteStep;
 use crate::route::target::pattern_of;
@@ -84,7 +84,7 @@ impl OldStep {
             OldFact::Title(title) => Fact::new(FactKind::Title, title),
         };
         let named = self.named.iter().find(|named| named.name == fact.text());
-        let usage = Usage {
+        let usage = FactUsage {
             weight,
             role: named.map(|named| Role::named(&named.role)),
             is_input_dependent: self.varying.contains(old),
@@ -96,6 +96,7 @@ impl OldStep {
     fn upgrade(mut self, step: &mut RouteStep, aim: &str) {
         let is_check = step.action.is_none();
         step.is_sample = self.account.is_none() && !is_check;
+        let is_whole = self.account.is_some() && !is_check;
         let account = self.account.take().unwrap_or_default();
         step.preconditions.around = account.setting.open();
         step.preconditions.judged = account.judged.open();
@@ -123,10 +124,9 @@ impl OldStep {
                 Some(at) => all.facts[at].usage = fact.usage,
                 None if fact.kind == FactKind::Rest && step.rests_on_page() => {}
                 None if fact.kind == FactKind::Rest => step.preconditions.judged.facts.push(fact),
-                None if is_check || step.is_sample || fact.kind.is_signal() => {
-                    without_like.push(fact)
-                }
-                None => {}
+                // These are among the rest in another form, and are compared there.
+                None if is_whole && (fact.kind == FactKind::Went || !fact.is_awaited()) => {}
+                None => without_like.push(fact),
             }
         }
         all.facts.splice(..0, without_like);
