@@ -44,7 +44,7 @@ fn expectation(kind: FactKind, text: &str, page: &Page, aim: &str) -> Fact {
     let holder = (page.summary.shown()).find(|item| kind == FactKind::Shown && item.name == text);
     let usage = FactUsage {
         weight: Weight::Awaited,
-        role: holder.and_then(|item| role_of(&page.nodes[item.node])),
+        role: holder.and_then(|item| role_of(page, item.node)),
         ..FactUsage::default()
     };
     Fact {

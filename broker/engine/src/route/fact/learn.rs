@@ -85,8 +85,12 @@ impl Facts {
     pub fn after(&self, old: Option<&Facts>, policy: LearnPolicy, context: MatchContext) -> Facts {
         let mut learned = match old {
             Some(old) => {
-                old.learn(&old.comparable(self, context), policy, context)
-                    .facts
+                let mut seen = old.comparable(self, context).into_owned();
+                // A step that went as awaited has no more to await: the rest may come by a timer.
+                if old.unmet(self, context).is_empty() {
+                    (seen.facts.iter_mut()).for_each(|fact| fact.usage = FactUsage::default());
+                }
+                old.learn(&seen, policy, context).facts
             }
             None => Facts {
                 facts: (self.facts.iter().map(|fact| first_seen(fact, context))).collect(),
@@ -196,7 +200,7 @@ impl Learner<'_> {
                 Some((old, _)) if is_kept[*old] => {}
                 Some((old, fact)) => {
                     is_kept[*old] = true;
-                    let usage = match (&fact.usage, &self.new[new].usage) {
+                    let usage = match (&self.old[*old].usage, &self.new[new].usage) {
                         (old, new) if old.weight > new.weight => old.clone(),
                         (_, new) => new.clone(),
                     };

@@ -2,9 +2,9 @@
 
 use super::list::Facts;
 use super::single::{Fact, FactKind, FactUsage};
-use crate::page::{ChangedItem, Item, Page, PageDiff, Prominence};
+use crate::page::{ChangedItem, Item, Page, PageDiff, Prominence, REACH};
 use crate::progress::{ActionEffect, Step};
-use crate::protocol::{ActionReport, Node, Role, Toggle, Write, WriteAnswer};
+use crate::protocol::{ActionReport, Role, Toggle, Write, WriteAnswer};
 use crate::route::target::pattern_of;
 use crate::text::notices::is_progress;
 use crate::text::{clip, label, pattern};
@@ -38,8 +38,13 @@ fn fact_of(kind: FactKind, item: &Item, is_in_row: bool) -> Fact {
     }
 }
 
-/// Set where a search for the node's name as a text might not find it.
-pub fn role_of(node: &Node) -> Option<Role> {
+/// Set where a search for the node's name as a text might not find it. An outer element may only
+/// borrow the name of an inner one.
+pub fn role_of(page: &Page, at: usize) -> Option<Role> {
+    let inside = page.subtree(at).take(REACH).map(|inner| &page.nodes[inner]);
+    let node = inside
+        .filter(|node| node.name == page.nodes[at].name)
+        .last()?;
     match &node.role {
         Role::Text if !node.pieced => None,
         Role::Other(unknown) => Some(Role::Other(label(unknown, 30))),
@@ -115,12 +120,13 @@ impl<'a> ActionSpan<'a> {
         let (old_rows, new_rows) = (rows(&diff.old_items), rows(&diff.new_items));
         let fact = |kind, &ChangedItem { item, is_text }: &ChangedItem| {
             let is_in_kept_row = old_rows.contains(item.row) && new_rows.contains(item.row);
-            let node = (diff.after.nodes.get(item.node)).filter(|_| kind != FactKind::Went);
             let is_news = is_text && !is_progress(item.name);
             prominent(
                 fact_of(kind, &item, is_in_kept_row && !item.row.is_empty()),
                 is_news.then_some(item.prominence),
-                node.filter(|_| is_news).and_then(role_of),
+                (is_news && kind != FactKind::Went)
+                    .then(|| role_of(diff.after, item.node))
+                    .flatten(),
             )
         };
         let notices = came.extract_if(.., |came| came.item.is_announced());

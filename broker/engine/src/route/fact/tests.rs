@@ -36,3 +36,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_step_that_went_as_awaited_comes_to_await_no_more() {
+    let run = |texts: &[&str]| {
+        let notice = |text: &&str| {
+            let mut fact = Fact::new(FactKind::Announced, text);
+            fact.usage.prominence = Some(crate::page::Prominence::Announced);
+            fact
+        };
+        let mut facts: Facts = texts.iter().map(notice).collect();
+        facts.choose_awaited(crate::protocol::Verb::Click, true, "");
+        facts
+    };
+    let context = MatchContext::default();
+    let old = run(&["Order #17 placed"]).after(None, LearnPolicy::Nothing, context);
+    let awaited = |texts| {
+        let learned = run(texts).after(Some(&old), LearnPolicy::Nothing, context);
+        learned.awaited().map(Fact::text).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        awaited(&["Order #18 placed", "Row 1"]),
+        ["Order #18 placed"]
+    );
+    assert_eq!(awaited(&["Thanks", "Row 1"]), ["Thanks", "Row 1"]);
+}
