@@ -41,10 +41,8 @@ fn fact_of(kind: FactKind, item: &Item, is_in_row: bool) -> Fact {
 /// Set where a search for the node's name as a text might not find it. An outer element may only
 /// borrow the name of an inner one.
 pub fn role_of(page: &Page, at: usize) -> Option<Role> {
-    let inside = page.subtree(at).take(REACH).map(|inner| &page.nodes[inner]);
-    let node = inside
-        .filter(|node| node.name == page.nodes[at].name)
-        .last()?;
+    let mut inside = page.subtree(at).take(REACH).map(|inner| &page.nodes[inner]);
+    let node = inside.rfind(|node| node.name == page.nodes[at].name)?;
     match &node.role {
         Role::Text if !node.pieced => None,
         Role::Other(unknown) => Some(Role::Other(label(unknown, 30))),
