@@ -17,6 +17,7 @@ mod results;
 mod routes;
 mod run_list;
 mod runs;
+mod search;
 mod settler;
 mod sightings;
 mod statement;

@@ -76,10 +76,11 @@ pub enum RunFilter {
 #[derive(Default)]
 pub struct RunQuery<'a> {
     pub project: Option<&'a str>,
+    /// A branch's name, or else part of one.
     pub branch: Option<&'a str>,
     pub result: Option<RunFilter>,
     pub started_ms: Option<std::ops::Range<i64>>,
-    /// Part of a run's id, of its commit or of a test's name.
+    /// Part of a run's id, commit or branch, or what names one of its tests.
     pub search: &'a str,
     /// When the last run of the page before began, and which it is.
     pub before: Option<(i64, RunKey)>,
@@ -126,7 +127,7 @@ impl Store {
         let sql = format!(
             "SELECT project, test FROM test_totals WHERE {} AND {} LIMIT {}",
             naming.equal("project", query.project),
-            naming.holding(&["test"], query.search),
+            naming.naming_test("test", query.search),
             FEW_TESTS + 1,
         );
         let tests: Vec<(String, String)> = self.browse(sql, naming).await?;
@@ -136,7 +137,7 @@ impl Store {
         if tests.len() > FEW_TESTS {
             let own = "project = runs.project AND owner = runs.owner AND run = runs.id";
             let [result, attempt] = ["name", "test"]
-                .map(|column| format!("{own} AND {}", values.holding(&[column], query.search)));
+                .map(|column| format!("{own} AND {}", values.naming_test(column, query.search)));
             return Ok(has_either(result, attempt));
         }
 
@@ -158,12 +159,30 @@ impl Store {
         Ok(has_either(result, attempt))
     }
 
+    /// A whole name means that branch alone, so that `main` does not bring `maintenance`.
+    async fn on_branch(&self, values: &mut BoundValues, query: &RunQuery<'_>) -> Result<String> {
+        let Some(branch) = query.branch else {
+            return Ok("true".into());
+        };
+        let mut exactly = BoundValues::default();
+        let sql = format!(
+            "SELECT started_ms FROM runs WHERE {} AND {} ORDER BY started_ms DESC LIMIT 1",
+            exactly.equal("branch", query.branch),
+            exactly.equal("project", query.project),
+        );
+        if !self.browse::<(i64,)>(sql, exactly).await?.is_empty() {
+            return Ok(values.equal("branch", query.branch));
+        }
+        let name = branch.trim_start_matches("refs/heads/");
+        Ok(values.holding(&["branch"], name.trim_start_matches("origin/")))
+    }
+
     /// Latest first.
     pub async fn runs(&self, query: RunQuery<'_>, limit: usize) -> Result<Vec<RunRow>> {
         let mut values = BoundValues::default();
         let mut conditions = vec![
             values.equal("project", query.project),
-            values.equal("branch", query.branch),
+            self.on_branch(&mut values, &query).await?,
         ];
         conditions.extend(query.result.map(|filter| match filter {
             RunFilter::Failed => format!("{RESULT} = 'failed'"),
@@ -184,9 +203,10 @@ impl Store {
             ));
         }
         if !query.search.is_empty() {
-            let by_name = values.holding(&["id", "commit_id"], query.search);
+            let by_name = values.holding(&["id", "commit_id", "branch"], query.search);
+            let by_commit = values.naming_commit("commit_id", query.search);
             let by_test = self.having_test(&mut values, &query).await?;
-            conditions.push(format!("({by_name} OR {by_test})"));
+            conditions.push(format!("({by_name} OR {by_commit} OR {by_test})"));
         }
         let order = "ORDER BY started_ms DESC, project DESC, owner DESC, id DESC";
         let found = format!(

@@ -61,21 +61,6 @@ impl BoundValues {
         }
     }
 
-    /// Any of the columns holds the text, in any case.
-    pub fn holding(&mut self, columns: &[&str], text: &str) -> String {
-        if text.is_empty() {
-            return "true".into();
-        }
-        let plain = text
-            .replace('!', "!!")
-            .replace('%', "!%")
-            .replace('_', "!_");
-        let pattern = self.bind(format!("%{plain}%"));
-        let holds = |column| format!("{column} {{like}} {pattern} ESCAPE '!'");
-        let conditions: Vec<String> = columns.iter().map(holds).collect();
-        format!("({})", conditions.join(" OR "))
-    }
-
     pub fn window(&mut self, Window { offset, limit }: Window) -> String {
         format!("LIMIT {limit} OFFSET {}", self.bind(offset as i64))
     }

@@ -67,7 +67,7 @@ fn with_unconfirmed(since: &str) -> String {
 
 pub struct TestQuery<'a> {
     pub project: Option<&'a str>,
-    /// Part of the name.
+    /// Part of the name, or a line that has it.
     pub search: &'a str,
     pub ranking: Ranking,
     /// The first of the days that the totals cover.
@@ -109,7 +109,7 @@ impl Store {
             "{} SELECT * FROM totals WHERE {condition} AND {} AND {} ORDER BY {order}, project {}",
             with_unconfirmed(&values.bind(query.since)),
             values.equal("project", query.project),
-            values.holding(&["test"], query.search),
+            values.naming_test("test", query.search),
             values.window(window),
         );
         self.browse(sql, values).await
