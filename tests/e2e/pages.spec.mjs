@@ -83,7 +83,7 @@ test('a refusal is a page, and one can sign out and in again', async ({ browser,
   await expect(heading).toHaveText('You have signed out');
   expect((await page.goto(`${broker.httpUrl}/runs`)).status()).toBe(401);
   await page.getByRole('link', { name: 'Sign in' }).click();
-  await expect(heading).toHaveText('All projects');
+  await expect(heading).toHaveText('Runs');
   await page.close();
 });
 

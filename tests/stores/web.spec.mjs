@@ -118,11 +118,14 @@ test("the spend is the ledger's, to the last digit, and projects stay apart", as
   expect(await dollars(days.getByRole('row', { name: today.day }), 1)).toBe(today.total_usd);
   const saved = await dollars(page.getByRole('row', { name: 'replays in default' }), 2);
   expect(saved).toBeCloseTo(Number(cold.usage.costNanoUsd) / 1e9, 5);
-  await expect(page.locator('figcaption')).toHaveText(['Day budget $0.001', 'Day budget $3.00']);
+  await expect(page.locator('figcaption')).toContainText(['Day budget $0.001', 'Day budget $3.00']);
+
+  await broker.stop('SIGTERM');
+  await page.goto(`${(await launch({ config: '[budget]\nday_usd = 0.0002' })).httpUrl}/spend`);
   const chart = page.locator('svg').first();
   const bar = Number(await chart.locator('rect').last().getAttribute('height'));
   const line = 160 - Number(await chart.locator('line').getAttribute('y1'));
-  expect(bar / line).toBeCloseTo(today.total_usd / 0.001, 6);
+  expect(bar / line).toBeCloseTo(today.total_usd / 0.0002, 6);
 });
 
 test("a released store's runs, tests and routes can be filtered, searched and paged", async ({

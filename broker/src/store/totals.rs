@@ -5,6 +5,8 @@ use super::tallies::{COLUMNS, Totals};
 use super::{Result, Store};
 
 const MAX_DAYS_OF_PROJECTS: usize = 100_000;
+/// Added to the total of each rate, so that 1 of 1 ranks below 21 of 140, and 6 of 6 above it.
+const ASSUMED_PASSES: i64 = 10;
 
 /// What a list of tests is ranked by. Those that have none of it are left out.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,24 +23,23 @@ pub enum Ranking {
 }
 
 impl Ranking {
-    fn condition_and_order(self) -> (&'static str, &'static str) {
+    fn condition_and_order(self) -> (String, String) {
+        let by_rate = |count: &str, total: &str| {
+            let rate = format!("{count} * 1000000000 / ({total} + {ASSUMED_PASSES})");
+            (
+                format!("test <> '' AND {count} > 0"),
+                format!("{rate} DESC, {count} DESC, test"),
+            )
+        };
+        let by_cost = |condition: &str| (condition.into(), "cost DESC, test".into());
         match self {
-            Ranking::Name => ("test <> ''", "test"),
-            Ranking::Cost => ("test <> '' AND cost > 0", "cost DESC, test"),
-            Ranking::Spend => (
-                "cost + saved + replay_saved + attempts > 0",
-                "cost DESC, test",
-            ),
-            Ranking::Flakes => ("test <> '' AND flaky > 0", "flaky DESC, results, test"),
-            Ranking::Heals => ("test <> '' AND healed > 0", "healed DESC, attempts, test"),
-            Ranking::Failures => (
-                "test <> '' AND failures > 0",
-                "failures DESC, results, test",
-            ),
-            Ranking::Unstable => (
-                "test <> '' AND unstable > 0",
-                "unstable DESC, attempts, test",
-            ),
+            Ranking::Name => ("test <> ''".into(), "test".into()),
+            Ranking::Cost => by_cost("test <> '' AND cost > 0"),
+            Ranking::Spend => by_cost("cost + saved + replay_saved + attempts > 0"),
+            Ranking::Flakes => by_rate("flaky", "results"),
+            Ranking::Heals => by_rate("healed", "attempts"),
+            Ranking::Failures => by_rate("failures", "results"),
+            Ranking::Unstable => by_rate("unstable", "attempts"),
         }
     }
 }

@@ -1,22 +1,48 @@
 //! Figures, times and names in words. Templates pass numbers by value or by reference.
 
 use crate::ledger::dollars;
-use crate::store::RunRow;
+use crate::store::{RunRow, Totals};
 use crate::telemetry::short_name;
 use chrono::DateTime;
 use decision_broker_engine::text;
 use decision_broker_proto::v1::{OutcomeKind, Test};
 use std::borrow::Borrow;
 
-/// Cents where there are any, and otherwise enough decimals to show a single call.
+/// Writes amounts with one number of decimals, so that those of a column line up.
+pub struct Amounts {
+    decimals: usize,
+}
+
+impl Amounts {
+    /// Cents where each has any, and otherwise enough decimals to show a single call.
+    pub fn rounded(all: impl IntoIterator<Item = impl Borrow<i64>>) -> Self {
+        let has_small = (all.into_iter()).any(|nanos| (1..100_000_000).contains(nanos.borrow()));
+        let decimals = if has_small { 5 } else { 2 };
+        Amounts { decimals }
+    }
+
+    /// To the last digit that any has.
+    pub fn exact(all: impl IntoIterator<Item = impl Borrow<i64>>) -> Self {
+        let decimals_of = |nanos| exact(nanos).rsplit('.').next().map_or(0, str::len);
+        let decimals = all.into_iter().map(decimals_of).max().unwrap_or(2);
+        Amounts { decimals }
+    }
+
+    pub fn of_runs(runs: &[RunRow]) -> Self {
+        Amounts::rounded(runs.iter().map(|run| run.cost))
+    }
+
+    pub fn of_tests(tests: &[Totals]) -> Self {
+        Amounts::rounded(tests.iter().map(|totals| totals.tally.cost))
+    }
+
+    pub fn usd(&self, nanos: impl Borrow<i64>) -> String {
+        format!("${:.*}", self.decimals, *nanos.borrow() as f64 / 1e9)
+    }
+}
+
 pub fn usd(nanos: impl Borrow<i64>) -> String {
-    let nanos = *nanos.borrow();
-    let decimals = if nanos == 0 || nanos >= 100_000_000 {
-        2
-    } else {
-        5
-    };
-    format!("${:.decimals$}", nanos as f64 / 1e9)
+    Amounts::rounded([*nanos.borrow()]).usd(nanos)
 }
 
 /// To the last digit, as `decision-broker spend` prints it.

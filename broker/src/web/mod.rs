@@ -2,6 +2,7 @@
 
 mod attempt;
 mod chart;
+mod expiry;
 mod format;
 mod overview;
 mod paging;
@@ -44,7 +45,7 @@ pub fn routes() -> Router<Arc<Broker>> {
         .route("/attempts/{id}", get(attempt::show))
         .route("/routes", get(route::list))
         .route("/routes/{id}", get(route::show))
-        .route("/sign-in", get(session::signed_in))
+        .route("/sign-in", get(session::go_back))
         .route("/copy.js", get(script))
 }
 

@@ -3,7 +3,7 @@
 use super::site::Site;
 use crate::links::{run_path, with_query};
 use askama::Template;
-use axum::http::{StatusCode, header, request::Parts};
+use axum::http::{StatusCode, Uri, header, request::Parts};
 use axum::response::{Html, IntoResponse, Response};
 use std::sync::Arc;
 
@@ -15,9 +15,25 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 
 pub struct Frame {
     pub root: String,
     pub path: String,
+    /// The page to come back to after signing in or out, with its query.
+    pub way_back: String,
     /// The project that the lists are narrowed to, if any.
     pub project: String,
     pub is_signed_in: bool,
+}
+
+/// The address itself, or else its `to`, which may name one of our pages and no other site's.
+fn way_back(uri: &Uri) -> String {
+    let query = uri.query().unwrap_or_default();
+    let page = match uri.path() {
+        "/sign-in" | "/sign-out" => url::form_urlencoded::parse(query.as_bytes())
+            .find(|(name, _)| name == "to")
+            .map(|(_, page)| page.into_owned()),
+        _ => uri.path_and_query().map(ToString::to_string),
+    };
+    let is_own = |it: &String| it.starts_with('/') && it.bytes().all(|it| it.is_ascii_graphic());
+    let page = page.filter(is_own).unwrap_or_default();
+    format!("/{}", page.trim_start_matches(['/', '\\']))
 }
 
 impl Frame {
@@ -26,6 +42,7 @@ impl Frame {
         Frame {
             root: site.map(|site| site.root.clone()).unwrap_or_default(),
             path: head.uri.path().into(),
+            way_back: way_back(&head.uri),
             project: String::new(),
             is_signed_in: head.headers.contains_key(header::AUTHORIZATION),
         }
@@ -37,6 +54,11 @@ impl Frame {
         pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> String {
         format!("{}{}", self.root, with_query(path, pairs))
+    }
+
+    /// To `/sign-in` or `/sign-out`, and from there back to this page.
+    pub fn detour(&self, path: &str) -> String {
+        self.link(path, [("to", &*self.way_back)])
     }
 
     pub fn is_at(&self, path: &str) -> bool {

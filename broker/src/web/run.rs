@@ -1,10 +1,10 @@
 //! One run: its verdicts, its tests and its attempts.
 
-use super::format;
 use super::paging::{Paged, Paging};
 use super::problem::Problem;
 use super::render::{Frame, page};
 use super::visit::Visit;
+use super::{expiry, format};
 use crate::store::{AttemptLine, AttemptsOf, JobRow, ResultLine, RunKey, RunRow, VerdictRow};
 use askama::Template;
 use axum::response::Response;
@@ -23,6 +23,8 @@ struct RunPage {
     verdicts: Paged<VerdictRow>,
     results: Paged<ResultLine>,
     attempts: Paged<AttemptLine>,
+    expired_verdicts: Option<String>,
+    expired_results: Option<String>,
 }
 
 pub async fn show(visit: Visit) -> Result<Response, Problem> {
@@ -50,7 +52,14 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
         store.run_results(&key, of_results.window()),
         store.attempts(AttemptsOf::Run(&key), of_attempts.window()),
     )?;
+    let retention = &visit.broker.config.retention;
+    let now_ms = chrono::Utc::now().timestamp_millis();
+    let expired = |things, kept| expiry::notice(things, kept, run.started_ms, now_ms);
+    let has_failures = run.failed + run.flaky + run.errors > 0
+        || results.iter().any(|result| result.standing == "excused");
     Ok(page(RunPage {
+        expired_verdicts: expired("Verdicts", retention.traces).filter(|_| has_failures),
+        expired_results: expired("Tests' results", retention.results).filter(|_| run.jobs > 0),
         frame: visit.frame.clone(),
         verdicts: of_verdicts.of(verdicts),
         results: of_results.of(results),

@@ -82,15 +82,9 @@ pub async fn as_pages(request: Request, next: Next) -> Response {
     page
 }
 
-/// The gate has let it through. `to` may name one of our pages, and no other site's.
-pub async fn signed_in(head: Parts) -> Redirect {
-    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes());
-    let is_own = |page: &str| page.starts_with('/') && page.bytes().all(|it| it.is_ascii_graphic());
-    let mut pages = query.filter(|(name, page)| name == "to" && is_own(page));
-    match pages.next() {
-        Some((_, page)) => Redirect::to(&format!("./{}", page.trim_start_matches(['/', '\\']))),
-        None => Redirect::to(&Frame::of(&head).list("/")),
-    }
+/// To the page that signing in or out began on. The address is relative, so it holds behind any proxy.
+pub async fn go_back(head: Parts) -> Redirect {
+    Redirect::to(&format!(".{}", Frame::of(&head).way_back))
 }
 
 pub async fn sign_out(head: Parts) -> Result<Response, Problem> {
@@ -101,5 +95,5 @@ pub async fn sign_out(head: Parts) -> Result<Response, Problem> {
             "other web pages may not sign you out",
         ));
     }
-    Ok((cookie(""), Redirect::to(&Frame::of(&head).list("/"))).into_response())
+    Ok((cookie(""), go_back(head).await).into_response())
 }

@@ -1,7 +1,7 @@
 //! Spend by day and by test, with each project against its own budget.
 
 use super::chart::{self, Chart};
-use super::format;
+use super::format::{self, Amounts};
 use super::paging::{Paged, Paging};
 use super::problem::Problem;
 use super::render::{Frame, page};
@@ -39,6 +39,20 @@ fn sum<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Tally {
     let mut total = Tally::default();
     tallies.for_each(|tally| total += *tally);
     total
+}
+
+/// What was spent, and what replay saved.
+fn columns<'a>(tallies: impl Iterator<Item = &'a Tally> + Clone) -> (Amounts, Amounts) {
+    (
+        Amounts::exact(tallies.clone().map(|tally| tally.cost)),
+        Amounts::rounded(tallies.map(|tally| tally.replay_saved)),
+    )
+}
+
+impl ProjectSpend {
+    pub fn columns(&self) -> (Amounts, Amounts) {
+        columns(self.days.iter().map(|(_, tally)| tally))
+    }
 }
 
 fn project_spend(
@@ -116,6 +130,20 @@ impl SpendSummary {
             tests: paging.of(tests),
             projects,
         })
+    }
+
+    pub fn test_columns(&self) -> (Amounts, Amounts) {
+        columns(self.tests.rows.iter().map(|totals| &totals.tally))
+    }
+
+    /// Today's spend, the budget, and the spend of all the days.
+    pub fn project_columns(&self) -> (Amounts, Amounts, Amounts) {
+        let projects = || self.projects.iter();
+        (
+            Amounts::exact(projects().map(|project| project.today)),
+            Amounts::exact(projects().map(|project| project.budget)),
+            Amounts::exact(projects().map(|project| project.total.cost)),
+        )
     }
 
     pub fn charted(&self) -> &[ProjectSpend] {
