@@ -7,6 +7,7 @@ use decision_broker_engine::hash::{digest, short_hex};
 use decision_broker_engine::protocol::{Run, TestId};
 use decision_broker_proto::v1::Verdict;
 use prost::Message;
+use std::collections::BTreeSet;
 
 const TESTS_PER_STATEMENT: usize = 250;
 const VERDICTS_PER_TRANSACTION: usize = 20;
@@ -53,24 +54,82 @@ impl VerdictRow {
     }
 }
 
+/// The full name and the name of each of its tests, in order.
+fn tests_of(judgement: &Judgement<'_>) -> Vec<(String, String)> {
+    let mut tests: Vec<_> = (judgement.tests.iter())
+        .map(|test| (test.full_name(), test.name()))
+        .collect();
+    tests.sort_unstable();
+    tests.dedup_by(|one, other| one.0 == other.0);
+    tests
+}
+
+/// Only a verdict on the very same tests replaces it.
+fn id_of((key, run): (&RunKey, &Run), tests: &[(String, String)]) -> String {
+    let count = tests.len().to_string();
+    let names = tests.iter().map(|(test, _)| test);
+    let parts = [&key.owner, &run.job, &count].into_iter().chain(names);
+    short_hex(digest(&Vec::from_iter(parts.map(String::as_bytes))))
+}
+
+/// The ids of the verdicts that these tests have so far.
+async fn earlier_verdicts(
+    db: &mut Connection,
+    (key, run): (&RunKey, &Run),
+    tests: &[String],
+) -> sqlx::Result<BTreeSet<String>> {
+    let mut ids = BTreeSet::new();
+    for tests in tests.chunks(TESTS_PER_STATEMENT) {
+        let mut values = BoundValues::default();
+        let sql = format!(
+            "SELECT DISTINCT verdict FROM judged WHERE {} AND job = {} AND test IN ({})",
+            key.condition(&mut values),
+            values.bind(run.job.as_str()),
+            Vec::from_iter(tests.iter().map(|test| values.bind(test.as_str()))).join(", "),
+        );
+        let rows: Vec<(String,)> = values.fetch(db, sql).await?;
+        ids.extend(rows.into_iter().map(|(id,)| id));
+    }
+    Ok(ids)
+}
+
+/// Takes tests that are judged again out of a verdict, which stays for its others. `tests` are in order.
+async fn take_out(
+    db: &mut Connection,
+    key: &RunKey,
+    id: &str,
+    tests: &[String],
+) -> sqlx::Result<()> {
+    let query = sqlx::query_scalar(
+        "SELECT verdict FROM verdicts WHERE project = $1 AND run = $2 AND id = $3",
+    );
+    let query = query.bind(&key.project).bind(&key.id).bind(id);
+    let stored: Option<Vec<u8>> = query.fetch_optional(&mut *db).await?;
+    let Some(Ok(mut verdict)) = stored.map(|bytes| Verdict::decode(bytes.as_slice())) else {
+        return Ok(());
+    };
+    verdict.tests.retain(|test| {
+        let name = crate::wire::test(test.clone()).full_name();
+        tests.binary_search(&name).is_err()
+    });
+    let query =
+        sqlx::query("UPDATE verdicts SET verdict = $4 WHERE project = $1 AND run = $2 AND id = $3");
+    let query = query.bind(&key.project).bind(&key.id).bind(id);
+    let query = query.bind(verdict.encode_to_vec());
+    query.execute(db).await.map(drop)
+}
+
 async fn put(
     db: &mut Connection,
     (key, run): (&RunKey, &Run),
     judgement: &Judgement<'_>,
     at_ms: i64,
 ) -> sqlx::Result<()> {
-    let mut tests: Vec<_> = (judgement.tests.iter())
-        .map(|test| (test.full_name(), test.name()))
-        .collect();
-    tests.sort_unstable();
-    tests.dedup_by(|one, other| one.0 == other.0);
-    let Some((first, _)) = tests.first() else {
+    let tests = tests_of(judgement);
+    if tests.is_empty() {
         return Ok(());
-    };
-    // Judging the same tests again replaces it.
-    let id = short_hex(digest(
-        &[&key.owner, &run.job, first].map(|text| text.as_bytes()),
-    ));
+    }
+    let id = id_of((key, run), &tests);
     let query = sqlx::query(
         "INSERT INTO verdicts (project, run, id, at_ms, verdict, error) VALUES ($1, $2, $3, $4, $5, $6)
          ON CONFLICT (project, run, id) DO UPDATE SET at_ms = $4, verdict = $5, error = $6",
@@ -79,16 +138,6 @@ async fn put(
     let query = query
         .bind(judgement.verdict.encode_to_vec())
         .bind(&judgement.error);
-    query.execute(&mut *db).await?;
-
-    let query = sqlx::query(
-        "DELETE FROM judged WHERE project = $1 AND owner = $2 AND run = $3 AND verdict = $4",
-    );
-    let query = query
-        .bind(&key.project)
-        .bind(&key.owner)
-        .bind(&key.id)
-        .bind(&id);
     query.execute(&mut *db).await?;
 
     for tests in tests.chunks(TESTS_PER_STATEMENT) {
@@ -132,6 +181,8 @@ impl Store {
         judgements: &[Judgement<'_>],
         at_ms: i64,
     ) -> Result<()> {
+        // The repeats of one test may be in several of them.
+        let own = BTreeSet::from_iter(judgements.iter().map(|it| id_of((key, run), &tests_of(it))));
         let chunks = judgements.chunks(VERDICTS_PER_TRANSACTION);
         let count = chunks.len();
         for (number, chunk) in (1..).zip(chunks) {
@@ -139,6 +190,12 @@ impl Store {
                 let mut db = self.writer.begin().await?;
                 self.touch_run(&mut db, key, &RunNews::of(run, at_ms))
                     .await?;
+                let tests = chunk.iter().flat_map(|it| it.tests).map(TestId::full_name);
+                let tests = Vec::from_iter(BTreeSet::from_iter(tests));
+                let earlier = earlier_verdicts(&mut db, (key, run), &tests).await?;
+                for id in earlier.difference(&own) {
+                    take_out(&mut db, key, id, &tests).await?;
+                }
                 for judgement in chunk {
                     put(&mut db, (key, run), judgement, at_ms).await?;
                 }
