@@ -13,7 +13,14 @@ const MAX_CHANGES: usize = 20;
 const MAX_DESCRIPTION: usize = 4000;
 
 fn patch(patch: wire::Patch) -> Option<Patch> {
-    let wire::Patch { diff, mut changes } = patch;
+    let wire::Patch {
+        mut diff,
+        mut changes,
+    } = patch;
+    // Git calls a patch corrupt if its last line has no end.
+    if !diff.is_empty() && !diff.ends_with('\n') {
+        diff.push('\n');
+    }
     changes.truncate(MAX_CHANGES);
     (diff.len() <= MAX_DIFF_BYTES).then_some(Patch { diff, changes })
 }
@@ -34,7 +41,7 @@ pub fn trial(trial: wire::Trial) -> Option<Trial> {
     Some(Trial {
         outcome,
         patch: trial.patch.and_then(patch).unwrap_or_default(),
-        question: trial.question.and_then(patch),
+        question: (trial.question.and_then(patch)).filter(|it| !it.diff.is_empty()),
         note: trial.note,
         harm: trial.harm.into_iter().take(MAX_CHANGES).collect(),
     })

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { ListedTest, Listing } from '../codemod/trials/reports.js';
 import { UsageError } from '../codemod/trials/usage-error.js';
+import { RUN_NOTE } from '../run/run-note.js';
 
 export interface LastRun {
   hasPassed: boolean;
@@ -21,14 +22,24 @@ function outputFolders({ projects }: Listing): string[] {
   return [...new Set(projects.map((project) => project.outputDir))].filter((folder) => existsSync(folder));
 }
 
+function newest(files: string[]): string | undefined {
+  return files
+    .filter((file) => existsSync(file))
+    .sort((one, other) => statSync(other).mtimeMs - statSync(one).mtimeMs)[0];
+}
+
+/** The id that the broker has for it, if it ran outside CI with our reporter. */
+export function readLastRunId(listing: Listing): string | undefined {
+  const file = newest(outputFolders(listing).map((folder) => join(folder, RUN_NOTE)));
+  return file && readFileSync(file, 'utf8').trim();
+}
+
 export function readLastRun(
   listing: Listing,
   given = process.env.PLAYWRIGHT_LAST_RUN_OUTPUT_FILE,
 ): LastRun | undefined {
   const candidates = given ? [given] : outputFolders(listing).map((folder) => join(folder, '.last-run.json'));
-  const [file] = candidates
-    .filter((candidate) => existsSync(candidate))
-    .sort((one, other) => statSync(other).mtimeMs - statSync(one).mtimeMs);
+  const file = newest(candidates);
   if (!file) return undefined;
   try {
     const { status, failedTests } = JSON.parse(readFileSync(file, 'utf8').trim()) as Record<string, unknown>;

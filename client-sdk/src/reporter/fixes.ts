@@ -2,7 +2,13 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { create, fromJsonString, toJsonString } from '@bufbuild/protobuf';
-import { JudgeRequestSchema, TrialOutcome, type TestRecord } from '../broker/gen/decision_broker/v1/verdict_pb.js';
+import {
+  JudgeRequestSchema,
+  PatchSchema,
+  TrialOutcome,
+  type TestRecord,
+} from '../broker/gen/decision_broker/v1/verdict_pb.js';
+import { applicableTogether } from './neighbours.js';
 import type { WireRecord } from './record.js';
 import { keyOf, type Sendable } from './request.js';
 
@@ -47,6 +53,12 @@ export function withFixes(
     .map((path) => join(folder, path))
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
   const tried = new Map(files.flatMap((file) => readFixes(file, commit, warn)).map((test) => [keyOf(test), test]));
+  // No shard knew of the others' edits.
+  const trials = failures.flatMap(({ record }) => tried.get(keyOf(record))?.trial ?? []);
+  const offers = applicableTogether(trials);
+  trials.forEach((trial, at) => {
+    for (const kind of ['patch', 'question'] as const) trial[kind] &&= create(PatchSchema, offers[at]?.[kind]);
+  });
   return failures.map((failure): Sendable => {
     const fix = tried.get(keyOf(failure.record));
     if (!fix) return failure;

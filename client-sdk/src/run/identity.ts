@@ -15,6 +15,19 @@ export type TestName = Pick<Test, 'title' | 'suite' | 'file' | 'playwrightProjec
 
 export type Run = Record<'id' | 'branch' | 'baseBranch' | 'commit' | 'job', string> & { try: number };
 
+const LOCAL_RUN_VARIABLE = 'DECISION_BROKER_LOCAL_RUN';
+
+/** Outside CI, a run is the runner's process. Workers inherit its id, as their own date may be the next day's. */
+function localRunId(): string {
+  const runner = process.env.TEST_WORKER_INDEX === undefined ? process.pid : process.ppid;
+  const inherited = process.env[LOCAL_RUN_VARIABLE];
+  if (inherited?.endsWith(`-${runner}`)) return inherited;
+  return `local-${hostname()}-${new Date().toISOString().slice(0, 10)}-${runner}`;
+}
+
+// The runner loads this with the reporter or the specs, before it starts a worker.
+const localId = (process.env[LOCAL_RUN_VARIABLE] = localRunId());
+
 let run: Run | undefined;
 let edits: string | undefined;
 
@@ -32,11 +45,9 @@ function usualBase(): string {
 
 function findRun(): Run {
   const ci = ciRun();
-  // Outside CI, the workers of one run have the runner's process in common.
-  const runner = process.env.TEST_WORKER_INDEX === undefined ? process.pid : process.ppid;
   return {
     ...ci,
-    id: ci.id ?? `local-${hostname()}-${new Date().toISOString().slice(0, 10)}-${runner}`,
+    id: ci.id ?? localId,
     branch: ci.branch ?? git('branch', '--show-current'),
     baseBranch: ci.baseBranch ?? usualBase(),
     commit: ci.commit ?? git('rev-parse', 'HEAD'),
@@ -45,6 +56,11 @@ function findRun(): Run {
 
 export function currentRun(): Run {
   return (run ??= findRun());
+}
+
+/** Makes this process part of an earlier run, unless CI names the run. */
+export function joinRun(id: string): void {
+  run = { ...currentRun(), id: ciRun().id ?? id };
 }
 
 /** Differs whenever the edits since the run's commit do. CI builds the commit that it names. */

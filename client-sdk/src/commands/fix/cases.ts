@@ -6,6 +6,7 @@ import type { Sources } from '../../codemod/source/index.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
 import { scrub } from '../../masking/outgoing.js';
 import type { Location } from '../../playwright/calls.js';
+import type { OfferedEdit } from '../../reporter/neighbours.js';
 
 /** With the trials for absence checks, and for the tests that run first. */
 const MAX_ATTEMPTS = 20;
@@ -68,6 +69,8 @@ export interface Case extends Mending {
   lastFailure?: TestEnd;
   /** What the review of its passed trial says for its outcome. */
   grounds: string[];
+  /** Its patch or question, once it is fitted to those of the other tests. */
+  offered?: OfferedEdit;
   /** Why there is no patch, or that a sample stood for it. */
   note: string;
 }
@@ -127,7 +130,8 @@ export function isMended({ state }: Case): boolean {
 }
 
 /** Its edits as they are printed, stored and sent. */
-export function shared(one: Case): { diff: string; changes: string[] } {
+export function shared(one: Case): OfferedEdit {
+  if (one.offered) return one.offered;
   const reasons = isMended(one) ? [...one.doubts, ...one.grounds] : [];
   return { diff: one.sources.patch().diff, changes: [...new Set([...one.changes, ...reasons])].map(scrub) };
 }

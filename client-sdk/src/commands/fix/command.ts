@@ -9,15 +9,16 @@ import { Repository } from '../../reporter/change.js';
 import { addTrials } from '../../reporter/comment/held.js';
 import { encodeFixes } from '../../reporter/fixes.js';
 import type { WireRecord } from '../../reporter/record.js';
+import { joinRun } from '../../run/identity.js';
 import { inSuite } from '../../run/suite-path.js';
 import { withTrials, type ConnectedBroker } from '../common.js';
-import { readFailurePlaces } from '../last-run.js';
+import { readFailurePlaces, readLastRunId } from '../last-run.js';
 import { select, type Selection } from '../selection.js';
 import { checkAffectedTests } from './affected-tests.js';
 import type { Case } from './cases.js';
 import { findChange, withTree } from './change.js';
 import { openContext } from './context.js';
-import { offersOf, together } from './offers.js';
+import { offersOf, prepareOffers, together } from './offers.js';
 import type { FixOptions } from './options.js';
 import { render, type FixResult } from './output.js';
 import { RepairLoop } from './repair-loop.js';
@@ -56,6 +57,7 @@ async function fixChosen(
   const context = openContext(selection, withTree(change, selection, searched), budget, client);
   const cases = await new RepairLoop(context).run(failurePlaces, options.sample);
   await checkAffectedTests(context, cases);
+  prepareOffers(cases);
 
   const failures = failuresOf(cases, selection);
   const problems: string[] = [];
@@ -99,6 +101,9 @@ export function fix(options: FixOptions, stop: AbortSignal): Promise<boolean> {
       process.stdout.write(render(options.format, nothing));
       return true;
     }
+    // Verdicts on the last run's failures belong on that run.
+    const redRun = selection.chosen.some(({ id }) => selection.failed.has(id)) && readLastRunId(selection.listing);
+    if (redRun) joinRun(redRun);
     const broker = await connect(selection.listing.configFile);
     say(`${counted(selection.chosen.length, 'test')} to try`);
     return fixChosen(options, selection, broker, new Budget(runner, options, stop), stop);

@@ -1,7 +1,8 @@
 /** The patches and the questions that are offered. */
 import type { Sources } from '../../codemod/source/index.js';
+import { applicableTogether } from '../../reporter/neighbours.js';
 import { groupsOf } from '../../util/groups.js';
-import { conclude, keyOf, type Case, type FixOutcome } from './cases.js';
+import { conclude, isMended, keyOf, shared, type Case, type FixOutcome } from './cases.js';
 
 /** One patch or question, with the tests that it mends. */
 export interface Offer {
@@ -26,6 +27,14 @@ export function together(start: Sources, offers: Offer[]): Sources {
     if (merged.kind === 'refused') throw new Error(merged.message);
     return merged.sources;
   }, start);
+}
+
+export function prepareOffers(cases: Case[]): void {
+  const mended = cases.filter(isMended);
+  const offers = applicableTogether(
+    mended.map((one) => (one.state === 'patched' ? { patch: shared(one) } : { question: shared(one) })),
+  );
+  mended.forEach((one, at) => (one.offered = offers[at]?.patch ?? offers[at]?.question));
 }
 
 export function isWithdrawn({ state, cases }: Offer): boolean {

@@ -5,8 +5,7 @@ import { groupsOf } from '../../util/groups.js';
 import { tallyOf } from '../common.js';
 import { applyCommand } from '../git.js';
 import { identityOf } from '../test-identity.js';
-import { noteOf, shared, type Case, type FixOutcome } from './cases.js';
-import { offersOf } from './offers.js';
+import { keyOf, noteOf, shared, type Case, type FixOutcome } from './cases.js';
 import type { FixFormat } from './options.js';
 
 const MAX_LISTED = 20;
@@ -105,7 +104,10 @@ function json(result: FixResult): string {
     note: noteOf(one),
   }));
   const [patches, questions] = (['patched', 'question'] as const).map((state) =>
-    offersOf(cases, state).map((offer) => ({ ...shared(offer.cases[0]), tests: offer.cases.map(nameOf) })),
+    groupsOf(
+      cases.filter((one) => one.state === state),
+      (one) => shared(one).diff || keyOf(one.sources),
+    ).map((group) => ({ ...shared(group[0]), tests: group.map(nameOf) })),
   );
   const { verdicts = [] } = JSON.parse(judged?.json ?? '{}') as { verdicts?: unknown[] };
   return `${JSON.stringify({ format: 1, tests, patches, questions, diff, written, trials, verdicts }, null, 2)}\n`;
