@@ -77,6 +77,7 @@ for (const name of Object.keys(MANAGERS)) {
 test('from a registry, the client brings the binary of this platform alone', async ({ suites }) => {
   const suite = await suites.registry;
   expect(readdirSync(join(suite, 'node_modules/@decision-broker'))).toEqual([`cli-${HOST}`, 'playwright']);
+  expect(readdirSync(join(suite, 'node_modules/@decision-broker/playwright'))).toContain('SKILL.md');
   expect(await must(suite, 'npx', '--no', '--', 'decision-broker', '--version')).toMatch(/^decision-broker \d/);
 });
 
