@@ -2,6 +2,7 @@
 //! fleet.
 
 mod access;
+mod alerts;
 mod api;
 mod authorities;
 mod cli;
@@ -10,6 +11,7 @@ mod ledger;
 mod links;
 #[cfg(test)]
 mod recorded;
+mod retry_after;
 mod service;
 mod store;
 mod telemetry;

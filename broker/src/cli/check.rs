@@ -139,6 +139,19 @@ async fn llm(config: &Config, ledger: &Ledger) -> Result<String> {
     try_model(config, ledger, Model::Llm, http).await
 }
 
+/// Sends nothing, since people read what arrives there.
+fn webhooks(config: &Config) -> impl Iterator<Item = (&'static str, Result<String>)> {
+    config.webhooks().into_iter().map(|(project, webhook)| {
+        let finding = webhook.map(|webhook| match webhook.secret {
+            Some(_) => format!("{project} has an address and a secret. Nothing was sent"),
+            None => {
+                format!("{project} has an address, and no secret to sign with. Nothing was sent")
+            }
+        });
+        ("webhook", finding)
+    })
+}
+
 impl CheckArgs {
     pub async fn run(self) -> Result<()> {
         let found = project_file().filter(|_| self.settings.config.is_none());
@@ -154,7 +167,7 @@ impl CheckArgs {
             Ok((finding, ledger)) => (Ok(finding), ledger),
             Err(error) => (Err(error), Ledger::Closed("the store failed")),
         };
-        let results = [
+        let mut results = vec![
             ("configuration", Ok(validity)),
             (
                 "tls",
@@ -171,6 +184,7 @@ impl CheckArgs {
             ("jev", jev(&config, &ledger).await),
             ("llm", llm(&config, &ledger).await),
         ];
+        results.extend(webhooks(&config));
         if let Ledger::Kept(store) = ledger {
             store.close().await;
         }

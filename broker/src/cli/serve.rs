@@ -1,7 +1,8 @@
 //! `decision-broker serve`.
 
+use crate::alerts::AlertSender;
 use crate::api::{self, Gate};
-use crate::config::{Config, Decides, variable};
+use crate::config::{Config, Decides, Webhook, variable};
 use crate::service::Broker;
 use crate::store::{self, OpenMode, Store};
 use crate::telemetry::{self, LogFormat};
@@ -69,6 +70,22 @@ pub async fn tls(config: &Config) -> Result<Option<RustlsConfig>> {
     })
 }
 
+/// A laptop or a fork's build lacks a webhook's variable, and its run must go on.
+fn webhooks(config: &mut Config, is_local: bool) -> Result<Vec<(String, Webhook)>> {
+    let mut usable = Vec::new();
+    for (project, webhook) in config.webhooks() {
+        match webhook {
+            Ok(webhook) => usable.push((project, webhook)),
+            Err(why) if is_local => {
+                tracing::warn!("no alerts will be sent: {why:#}");
+                config.remove_webhook(&project);
+            }
+            Err(why) => return Err(why),
+        }
+    }
+    Ok(usable)
+}
+
 async fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     let bound = tokio::net::TcpListener::bind(address).await;
     Ok(bound
@@ -121,6 +138,7 @@ impl ServeArgs {
             config.server.require_token = true;
             config.server.public_url.clear();
         }
+        let webhooks = webhooks(&mut config, self.local)?;
         let recorder = telemetry::metrics::start()?;
         telemetry::metrics::declare_upstream(&config, Miss::VARIANTS, &UpstreamError::KINDS_OF_TRY);
         let tracer = telemetry::spans::start()?;
@@ -165,6 +183,7 @@ impl ServeArgs {
             _ => "literal",
         };
         if config.server.public_url.is_empty() {
+            config.server.is_url_assumed = true;
             let address = http.local_addr()?;
             let host = if address.ip().is_unspecified() {
                 format!("localhost:{}", address.port())
@@ -180,8 +199,9 @@ impl ServeArgs {
             tls.is_some(),
             needs_token,
         );
+        let alerts = AlertSender::new(&store, webhooks)?;
         let broker = Broker::new(config, store, jev, llm);
-        broker.start().await;
+        broker.start(alerts.clone()).await;
         let admin = admin.as_deref().map(access::hash);
         let [grpc_gate, http_gate] = open.map(|is_open| Gate::new(&broker, is_open, admin));
         let routes = api::grpc(&broker, grpc_gate).await?;
@@ -215,7 +235,7 @@ impl ServeArgs {
             .iter()
             .for_each(|handle| handle.graceful_shutdown(None));
         tokio::select! {
-            () = broker.drain(async { drop(servers.await) }) => tracing::info!("stopped"),
+            () = broker.drain(async { drop(servers.await) }, alerts.as_deref()) => tracing::info!("stopped"),
             _ = interrupt.recv() => tracing::warn!("stopped without draining"),
         }
         // A dead collector loses the last spans, and delays nothing for long.

@@ -2,14 +2,17 @@
 
 mod env;
 mod money;
+mod notify;
 mod sections;
+mod syntax;
 
 pub use env::{Endpoint, variable};
 pub use money::NoPrice;
+pub use notify::Webhook;
 pub use sections::{Cache, Decides, Llm, Retention, Vendor, is_jev};
 
 use crate::access::{ScopeError, is_project_name};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use decision_broker_engine::progress::Limits;
 use money::{BudgetFile, PriceFile, Project};
 use sections::{DAY, Jev, LimitsFile, Server, Sightings, Telemetry, Tls};
@@ -56,7 +59,8 @@ impl Config {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let config: Config = toml::from_str(text)?;
+        let config: Config =
+            toml::from_str(text).map_err(|error| anyhow!(syntax::explain(&error, text)))?;
         let Config { jev, limits, .. } = &config;
         ensure!(
             jev.tokens_per_second > 0 && jev.requests_per_second > 0,
@@ -134,6 +138,11 @@ impl Config {
 
     pub fn decides(&self) -> Decides {
         self.llm.as_ref().map(|llm| llm.decides).unwrap_or_default()
+    }
+
+    /// Whether a link is of use on another machine.
+    pub fn has_public_url(&self) -> bool {
+        !self.server.public_url.is_empty() && !self.server.is_url_assumed
     }
 
     /// The link to one of the web pages.

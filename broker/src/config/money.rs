@@ -1,6 +1,7 @@
 //! What each model costs, and what each project may spend.
 
 use super::Config;
+use super::notify::NotifyFile;
 use super::sections::{Decides, Llm, is_jev};
 use crate::ledger::{Budget, Price, Tokens, Usd};
 use serde::Deserialize;
@@ -51,6 +52,7 @@ pub struct BudgetFile {
 #[serde(default, deny_unknown_fields)]
 pub struct Project {
     budget: BudgetFile,
+    pub(super) notify: Option<NotifyFile>,
 }
 
 impl Config {

@@ -97,6 +97,8 @@ pub struct Server {
     pub request_bytes: usize,
     /// Where people reach the web pages. `serve` fills it in if it is left out.
     pub public_url: String,
+    #[serde(skip)]
+    pub is_url_assumed: bool,
 }
 
 impl Default for Server {
@@ -106,6 +108,7 @@ impl Default for Server {
             require_token: false,
             request_bytes: 1 << 30,
             public_url: String::new(),
+            is_url_assumed: false,
         }
     }
 }

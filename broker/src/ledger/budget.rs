@@ -3,6 +3,8 @@
 use super::{Caller, day, dollars};
 use chrono::{DateTime, Days, Utc};
 
+pub const NEARLY_SPENT_PERCENT: u64 = 80;
+
 /// One project's limits.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -13,11 +15,23 @@ pub struct Budget {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum BudgetScope {
+pub enum BudgetScope {
     Attempt,
     Run,
     ReadOnlyDay,
     Day,
+}
+
+impl BudgetScope {
+    /// What people call it, and its key in the configuration.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            BudgetScope::Attempt => ("attempt budget", "attempt_usd"),
+            BudgetScope::Run => ("run budget", "run_usd"),
+            BudgetScope::ReadOnlyDay => ("read-only token's day budget", "read_only_day_usd"),
+            BudgetScope::Day => ("day budget", "day_usd"),
+        }
+    }
 }
 
 /// A running total with a limit. A new day has a new key, so nothing ever has to be reset.
@@ -25,7 +39,24 @@ enum BudgetScope {
 pub struct BudgetAccount {
     pub key: String,
     pub limit: u64,
-    scope: BudgetScope,
+    pub scope: BudgetScope,
+}
+
+impl BudgetAccount {
+    /// Whether the last `added` of `used` took it to the mark, so that later calls have nothing to say.
+    pub fn becomes_nearly_spent(&self, used: u64, added: u64) -> bool {
+        let mark = self.limit * NEARLY_SPENT_PERCENT / 100;
+        used >= mark && used.saturating_sub(added) < mark
+    }
+
+    /// An attempt's budget is its test's own affair, and a fork's build can make up any number of runs.
+    pub fn is_worth_an_alert(&self, caller: &Caller) -> bool {
+        match self.scope {
+            BudgetScope::Attempt => false,
+            BudgetScope::Run => !caller.access.is_read_only(),
+            BudgetScope::ReadOnlyDay | BudgetScope::Day => true,
+        }
+    }
 }
 
 impl Budget {
@@ -76,15 +107,11 @@ impl OverBudget {
             "at {}T00:00:00Z",
             day(at.checked_add_days(Days::new(1)).unwrap_or(at))
         );
-        let (name, key, resets) = match account.scope {
-            BudgetScope::Attempt => ("attempt budget", "attempt_usd", "with the next attempt"),
-            BudgetScope::Run => ("run budget", "run_usd", "with the next run"),
-            BudgetScope::ReadOnlyDay => (
-                "read-only token's day budget",
-                "read_only_day_usd",
-                midnight.as_str(),
-            ),
-            BudgetScope::Day => ("day budget", "day_usd", midnight.as_str()),
+        let (name, key) = account.scope.names();
+        let resets = match account.scope {
+            BudgetScope::Attempt => "with the next attempt",
+            BudgetScope::Run => "with the next run",
+            BudgetScope::ReadOnlyDay | BudgetScope::Day => &midnight,
         };
         let limit = dollars(account.limit);
         let needed = dollars(needed);

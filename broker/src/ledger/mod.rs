@@ -3,7 +3,7 @@
 mod budget;
 mod money;
 
-pub use budget::{Budget, BudgetAccount, OverBudget};
+pub use budget::{Budget, BudgetAccount, BudgetScope, NEARLY_SPENT_PERCENT, OverBudget};
 pub use money::{Price, Tokens, Usd, dollars, split};
 
 use crate::access::Access;

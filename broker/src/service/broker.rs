@@ -4,6 +4,7 @@ use super::lent_routes::LentRoutes;
 use super::memory_budget::MemoryBudget;
 use super::revocations::Revocations;
 use super::served::ServedRoutes;
+use crate::alerts::{AlertSender, BranchWatch};
 use crate::config::{Config, Decides};
 use crate::store::{Journal, Overdue, Record, RunKey, RunNews, Store, Tally};
 use crate::telemetry::metrics;
@@ -31,6 +32,7 @@ pub struct Broker {
     pub revocations: Revocations,
     pub routes: ServedRoutes,
     pub lent_routes: LentRoutes,
+    pub branches: BranchWatch,
     pub attempts: TaskTracker,
     /// No new work is taken.
     pub draining: CancellationToken,
@@ -57,6 +59,7 @@ impl Broker {
             routes: ServedRoutes::default(),
             lent_routes: LentRoutes::default(),
             revocations: Revocations::default(),
+            branches: BranchWatch::start(config.clone(), store.clone()),
             config,
             store,
             journal,
@@ -97,9 +100,16 @@ impl Broker {
         !matches!(self.chooser(), Chooser::Literal)
     }
 
-    /// Joins the other replicas, and starts the heartbeat and the sweeping of old records.
-    pub async fn start(self: &Arc<Self>) {
+    /// Joins the other replicas, and starts the heartbeat, the alerts and the sweeping of old records.
+    pub async fn start(self: &Arc<Self>, alerts: Option<Arc<AlertSender>>) {
         self.beat().await;
+        if let Some(alerts) = alerts {
+            tokio::spawn(
+                self.draining
+                    .clone()
+                    .run_until_cancelled_owned(alerts.keep_sending()),
+            );
+        }
         let broker = self.clone();
         tokio::spawn(
             self.handing_over
@@ -153,9 +163,9 @@ impl Broker {
         let _ = self.store.checkpoint().await;
     }
 
-    /// Attempts get the first half of the drain time to finish. The rest is for calls to settle and
-    /// records to be written.
-    pub async fn drain(&self, listeners: impl Future<Output = ()>) {
+    /// Attempts get the first half of the drain time to finish. The rest is for calls to settle,
+    /// alerts to be sent and records to be written.
+    pub async fn drain(&self, listeners: impl Future<Output = ()>, alerts: Option<&AlertSender>) {
         let began = Instant::now();
         let time = self.config.server.drain;
         self.draining.cancel();
@@ -164,7 +174,11 @@ impl Broker {
         let _ = timeout_at(began + time / 2, self.attempts.wait()).await;
         self.handing_over.cancel();
         let _ = timeout_at(began + time.mul_f64(0.9), async {
-            tokio::join!(self.attempts.wait(), self.calls.wait(), listeners)
+            tokio::join!(self.attempts.wait(), self.calls.wait(), listeners);
+            self.branches.flush().await;
+            if let Some(alerts) = alerts {
+                alerts.finish().await;
+            }
         })
         .await;
         let tidy = async {

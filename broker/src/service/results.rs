@@ -57,6 +57,7 @@ pub async fn keep_results(
         .lent_routes
         .withdraw(&report.key, |test| failed.contains(test));
     let changes = broker.store.put_results(report, &results).await?;
+    broker.branches.note(report);
     // A fork's tests can be searched for, and count for nothing.
     let is_trusted = report.key.owner.is_empty();
     let counted = |change| if is_trusted { change } else { Tally::default() };

@@ -8,7 +8,8 @@ use sqlx::{ConnectOptions, Connection};
 use std::path::Path;
 
 const FORGET: &str = "DELETE FROM decisions; DELETE FROM attempts; DELETE FROM judged;
-    DELETE FROM verdicts; DELETE FROM tokens; DELETE FROM replicas; UPDATE results SET error = ''";
+    DELETE FROM verdicts; DELETE FROM tokens; DELETE FROM replicas; DELETE FROM alerts;
+    UPDATE results SET error = ''";
 
 async fn hash_exceptions(db: &mut SqliteConnection) -> sqlx::Result<()> {
     let finding = "SELECT id FROM sightings WHERE instr(body, 'EFFECT_KIND_EXCEPTION')";

@@ -5,7 +5,7 @@ use super::{
     Connection, Fault, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, Totals, bounded,
     placeholders, tokens,
 };
-use crate::ledger::{OverBudget, Reservation, Share, day};
+use crate::ledger::{BudgetAccount, Reservation, Share, day};
 use backon::{ConstantBuilder, Retryable};
 use chrono::{DateTime, Utc};
 use decision_broker_proto::v1::{GetSpendResponse, SpendGrouping, SpendRow, Usage};
@@ -20,9 +20,10 @@ const ROWS_PER_STATEMENT: usize = 16;
 const WAITS_FOR_A_LOCK: usize = 2;
 
 pub enum Reserved {
-    Granted,
-    /// Nothing was reserved, because this share does not fit.
-    Refused(usize, OverBudget),
+    /// With each budget that it leaves nearly spent, and a share that counts against that.
+    Granted(Vec<(usize, BudgetAccount)>),
+    /// Nothing was reserved, because this share does not fit in this budget.
+    Refused(usize, BudgetAccount),
     /// Nothing was reserved, because this share's token no longer counts.
     Revoked(usize),
 }
@@ -205,18 +206,21 @@ impl Store {
         let mut changes = AccountChanges::default();
         changes.add(reservation, shares.iter().map(|share| share.cost as i64));
         let totals = changes.write(&mut db).await?;
+        let cost = shares.iter().map(|share| share.cost).sum();
+        let mut nearly_spent = Vec::new();
         // The latest to join a call is the first to leave it.
         for (index, share) in shares.iter().enumerate().rev() {
-            let spent = reservation.accounts(share).into_iter().find(|account| {
+            for account in reservation.accounts(share) {
                 let total = totals.get(&account.key);
-                total.is_none_or(|total| *total > account.limit as i64)
-            });
-            if let Some(spent) = spent {
-                let why = OverBudget::new(&spent, &reservation.project, share.cost, reservation.at);
-                return Ok(Reserved::Refused(index, why));
+                let Some(&total) = total.filter(|total| **total <= account.limit as i64) else {
+                    return Ok(Reserved::Refused(index, account));
+                };
+                if account.becomes_nearly_spent(total.max(0) as u64, cost) {
+                    nearly_spent.push((index, account));
+                }
             }
         }
-        db.commit().await.map(|()| Reserved::Granted)
+        db.commit().await.map(|()| Reserved::Granted(nearly_spent))
     }
 
     /// Replaces reservations by what was billed, or by nothing. Doing so twice changes nothing.

@@ -1,6 +1,8 @@
 //! SQLite and PostgreSQL, through sqlx. Both run the same statements.
 
 mod address;
+mod alerts;
+mod branches;
 mod cache;
 mod claims;
 mod connect;
@@ -29,6 +31,8 @@ mod totals;
 mod traces;
 mod verdicts;
 
+pub use alerts::{LeasedAlert, NewAlert};
+pub use branches::{BranchChange, BranchJob, LOCAL_RUN, RunAgain};
 pub use error::StoreError;
 pub use journal::{Journal, Record};
 pub use ledger::{Reserved, Settlement};

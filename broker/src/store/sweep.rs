@@ -1,5 +1,6 @@
 //! Drops what has outlived its retention.
 
+use super::branches::JOB_LIFETIME;
 use super::tallies::RECENT_DAYS;
 use super::{Result, Store, TIMEOUT, bounded};
 use crate::config::Retention;
@@ -11,6 +12,8 @@ use tokio::time::{Instant, sleep};
 
 /// A budget's total is dropped this long after its last call.
 const ACCOUNTS: Duration = Duration::from_secs(35 * 86_400);
+/// An alert's key is not raised again for this long.
+const ALERTS: Duration = ACCOUNTS;
 /// Few, since on SQLite a paid call waits for the statement to end.
 const ROWS_PER_STATEMENT: u64 = 200;
 
@@ -43,6 +46,9 @@ impl Store {
                 ACCOUNTS,
             ),
             ("accounts", "touched_ms < $1", totals),
+            ("alerts", "at_ms < $1", ALERTS),
+            ("branch_jobs", "at_ms < $1", JOB_LIFETIME),
+            ("branches", "at_ms < $1", totals),
             ("test_totals", "day < {day_of}$1{end_day_of}", totals),
         ];
         for (table, condition, kept) in expired {

@@ -25,6 +25,7 @@ const VETOES: &str = "decision_broker_vetoes_total";
 const CACHE: &str = "decision_broker_cache_requests_total";
 const UPSTREAM: &str = "decision_broker_upstream_requests_total";
 const STORE_ERRORS: &str = "decision_broker_store_errors_total";
+const WEBHOOK: &str = "decision_broker_webhook_requests_total";
 const BUDGET_USED: &str = "decision_broker_day_budget_used_usd";
 const BUDGET: &str = "decision_broker_day_budget_usd";
 const STREAMS: &str = "decision_broker_open_streams";
@@ -54,6 +55,7 @@ pub fn start() -> anyhow::Result<PrometheusHandle> {
         (TOKENS, "Tokens billed."),
         (DECISIONS, "Decisions, by who made them."),
         (ATTEMPTS, "Attempts, by how they ended."),
+        (WEBHOOK, "Tries of an alert: sent, retried or given_up."),
         (HEALS, "Departures from routes."),
         (VERDICTS, "Verdicts, by category."),
         (VETOES, "LLM answers that were vetoed."),
@@ -218,6 +220,16 @@ pub fn judged(project: &str, verdict: &Verdict) {
     counter!(VERDICTS, "project" => project.to_owned(), "category" => verdict.category.to_string())
         .increment(1);
     counter!(VETOES).increment(verdict.is_vetoed().into());
+}
+
+pub fn declare_webhook(project: &str) {
+    for result in ["sent", "retried", "given_up"] {
+        counter!(WEBHOOK, "project" => project.to_owned(), "result" => result).increment(0);
+    }
+}
+
+pub fn alerted(project: &str, result: &'static str) {
+    counter!(WEBHOOK, "project" => project.to_owned(), "result" => result).increment(1);
 }
 
 pub fn store_failed() {

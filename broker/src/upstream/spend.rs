@@ -4,8 +4,9 @@
 use super::call::{Call, ModelRequest, Settled};
 use super::provider::{ModelReply, OVERHEAD_TOKENS};
 use super::{Stack, UpstreamError};
+use crate::alerts::{self, BudgetNews, Event};
 use crate::config::Config;
-use crate::ledger::{Price, Reservation, Share, Tokens, split};
+use crate::ledger::{BudgetAccount, OverBudget, Price, Reservation, Share, Tokens, day, split};
 use crate::store::{Journal, Reserved, Settlement, Store, Tally};
 use crate::telemetry::metrics;
 use std::sync::Arc;
@@ -97,14 +98,26 @@ impl SpendLayer {
             };
             let was_behind = self.journal.settler.is_behind();
             let (index, why) = match self.store.reserve(&reservation).await {
-                Ok(Reserved::Granted) => return Ok((Arc::new(request), reservation)),
+                Ok(Reserved::Granted(nearly_spent)) => {
+                    for (index, account) in nearly_spent {
+                        self.alert(Event::BudgetNearlySpent, &reservation, index, account)
+                            .await;
+                    }
+                    return Ok((Arc::new(request), reservation));
+                }
                 // Calls that have been answered may still hold more than they cost.
                 Ok(Reserved::Refused(..)) if was_behind && !has_caught_up => {
                     self.journal.settler.flush().await;
                     has_caught_up = true;
                     continue;
                 }
-                Ok(Reserved::Refused(index, why)) => (index, UpstreamError::OverBudget(why)),
+                Ok(Reserved::Refused(index, account)) => {
+                    let needed = reservation.shares[index].cost;
+                    let why = OverBudget::new(&account, project, needed, reservation.at);
+                    self.alert(Event::BudgetSpent, &reservation, index, account)
+                        .await;
+                    (index, UpstreamError::OverBudget(why))
+                }
                 Ok(Reserved::Revoked(index)) => (index, UpstreamError::Revoked),
                 Err(error) => {
                     // The commit may have gone through unheard.
@@ -115,6 +128,25 @@ impl SpendLayer {
             if call.refuse(index, why.clone()) == 0 {
                 return Err(why);
             }
+        }
+    }
+
+    async fn alert(
+        &self,
+        event: fn(BudgetNews) -> Event,
+        reservation: &Reservation,
+        share: usize,
+        account: BudgetAccount,
+    ) {
+        let caller = &reservation.shares[share].caller;
+        if account.is_worth_an_alert(caller) {
+            let event = event(BudgetNews {
+                account,
+                run: caller.run.clone(),
+                token_id: caller.access.token_id.clone(),
+                day: day(reservation.at),
+            });
+            alerts::raise(&self.config, &self.store, &reservation.project, event).await;
         }
     }
 

@@ -9,7 +9,8 @@ image:
 imagePullSecrets: []
 
 # An existing Secret, whose keys become the environment: DECISION_BROKER_STORE (postgres://…),
-# DECISION_BROKER_ADMIN_TOKEN, TYPESAFE_API_KEY, and an LLM's key if one is configured.
+# DECISION_BROKER_ADMIN_TOKEN, TYPESAFE_API_KEY, an LLM's key if one is configured, and the variables
+# that a webhook's url_env and secret_env name.
 secretName: decision-broker
 
 # An existing kubernetes.io/tls Secret. With one, both ports speak TLS.
