@@ -1,9 +1,10 @@
-//! The ledger, traces and tokens over gRPC.
+//! The ledger, traces, histories and tokens over gRPC.
 
 use super::gate::access_of;
+use super::history::history_of;
 use super::status::GrpcResult;
 use crate::access::{self, ScopeError, is_project_name};
-use crate::service::{Broker, now_ms};
+use crate::service::{Broker, find_test, now_ms};
 use chrono::{NaiveDate, NaiveTime};
 use decision_broker_engine::text::{label, quote};
 use decision_broker_proto::v1::{admin_service_server::AdminService, *};
@@ -74,6 +75,17 @@ impl AdminService for AdminApi {
         trace
             .map(Response::new)
             .ok_or_else(|| Status::not_found("there is no such attempt, or its trace has expired"))
+    }
+
+    async fn get_history(
+        &self,
+        request: Request<GetHistoryRequest>,
+    ) -> GrpcResult<GetHistoryResponse> {
+        let access = access_of(&request)?;
+        let (store, asked) = (&self.0.store, request.get_ref());
+        self.0.journal.flush().await;
+        let test = find_test(store, access.scope(&asked.project)?, &asked.test).await?;
+        history_of(store, test, asked).await.map(Response::new)
     }
 
     async fn create_token(

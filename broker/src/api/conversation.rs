@@ -154,10 +154,10 @@ async fn conclude(
             // A worker that has gone finds the outcome in the store.
             let _ = stream.send(Response::Outcome(outcome)).await;
         }
-        Some(Err(Over::Gone)) => session.lose_worker().await,
+        Some(Err(Over::Gone)) => session.lose_worker("the worker went away").await,
         // It may find memory on another stream.
         Some(Err(Over::Refused(status))) if status.code() == Code::ResourceExhausted => {
-            session.lose_worker().await;
+            session.lose_worker(status.message()).await;
             stream.refuse(status).await;
         }
         Some(Err(Over::Refused(status))) => {

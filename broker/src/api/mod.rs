@@ -7,6 +7,7 @@ mod brief;
 mod conversation;
 mod convert;
 mod gate;
+mod history;
 mod meter;
 mod routes;
 mod sightings;

@@ -2,7 +2,9 @@
 
 use super::gate::access_of;
 use super::status::GrpcResult;
-use crate::service::{Broker, PricedRoute, now_ms};
+use crate::service::{
+    self, Broker, PricedRoute, find_test, now_ms, routes_of_test, split_route_id, variants_of,
+};
 use crate::store::{RouteQuery, RunKey};
 use crate::wire::{self, branch_name};
 use decision_broker_engine::route::{self, Route, export};
@@ -22,6 +24,21 @@ fn unknown(id: &str) -> Status {
         "there is no route {}; `decision-broker route list` shows the ids",
         quote(id)
     ))
+}
+
+fn in_words(variant: &service::RouteVariant) -> RouteVariant {
+    let step = |step: &route::RouteStep| RouteStep {
+        description: label(&step.sentence, 500),
+        effects: (step.awaited_in_words().iter())
+            .map(|words| label(words, 500))
+            .collect(),
+    };
+    RouteVariant {
+        id: variant.id.clone(),
+        tests: variant.tests.clone(),
+        steps: variant.route.steps.iter().map(step).collect(),
+        has_evidence: variant.route.has_evidence,
+    }
 }
 
 #[tonic::async_trait]
@@ -105,41 +122,51 @@ impl RouteService for RoutesApi {
         let access = access_of(&request)?;
         let asked = request.get_ref();
         let branch = asked.branch.as_deref().map(branch_name);
-        let query = RouteQuery {
-            project: access.scope(&asked.project)?,
-            branch: branch.as_deref(),
-            ..RouteQuery::default()
+        let (store, project) = (&self.0.store, access.scope(&asked.project)?);
+        let routes = if asked.test.is_empty() {
+            let query = RouteQuery {
+                project,
+                branch: branch.as_deref(),
+                search: "",
+            };
+            store.routes(query, None).await?
+        } else {
+            self.0.journal.flush().await;
+            let test = find_test(store, project, &asked.test).await?;
+            let mut routes = routes_of_test(store, &test.project, &test.name).await?;
+            routes.retain(|route| branch.as_ref().is_none_or(|only| route.branch == *only));
+            routes
         };
-        let routes = self.0.store.routes(query, None).await?;
         Ok(Response::new(ListRoutesResponse { routes }))
     }
 
     async fn get_route(&self, request: Request<GetRouteRequest>) -> GrpcResult<GetRouteResponse> {
         let access = access_of(&request)?;
         let id = label(&request.get_ref().id, 64);
+        let (route_id, variant_id) = split_route_id(&id);
         let (summary, body) = self
             .0
             .store
-            .route(access.confined_to(), &id)
+            .route(access.confined_to(), route_id)
             .await?
             .ok_or_else(|| unknown(&id))?;
         let route = Route::parse(body.as_bytes()).ok_or_else(|| {
             Status::failed_precondition("the route is from a newer decision-broker; upgrade")
         })?;
-        let step = |step: &route::RouteStep| RouteStep {
-            description: label(&step.sentence, 500),
-            effects: (step
-                .awaited_in_words()
-                .iter()
-                .map(|words| label(words, 500)))
-            .collect(),
-        };
-        let steps = route.steps.iter().map(step).collect();
+        let mut variants = variants_of(&self.0.store, route_id, &route).await?;
+        variants.retain(|variant| variant_id.is_none() || variant.id == id);
+        let first = variants.first().ok_or_else(|| {
+            Status::not_found(format!(
+                "there is no variant {}; `decision-broker route show {route_id}` shows those that there are",
+                quote(&id)
+            ))
+        })?;
         Ok(Response::new(GetRouteResponse {
             summary: Some(summary),
-            steps,
-            has_evidence: route.has_evidence,
-            code: export(&route),
+            steps: in_words(first).steps,
+            has_evidence: first.route.has_evidence,
+            code: export(first.route),
+            variants: variants.iter().map(in_words).collect(),
         }))
     }
 
@@ -153,6 +180,12 @@ impl RouteService for RoutesApi {
             return Err(Status::permission_denied(
                 "a read-only token cannot forget routes",
             ));
+        }
+        if let (route_id, Some(_)) = split_route_id(&id) {
+            return Err(Status::invalid_argument(format!(
+                "a route is forgotten with all its variants; give only {}",
+                quote(route_id)
+            )));
         }
         if !self.0.store.forget_route(access.confined_to(), &id).await? {
             return Err(unknown(&id));

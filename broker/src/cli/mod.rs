@@ -6,6 +6,7 @@ mod check;
 mod connect;
 mod git;
 mod half_characters;
+mod history;
 mod records;
 mod route;
 mod serve;
@@ -26,6 +27,8 @@ pub enum Command {
     /// Say whose fault each failed test is. Through the broker if DECISION_BROKER_URL is set, and
     /// otherwise by the rules alone.
     Verdict(verdict::VerdictArgs),
+    /// Report a test's results, flakes and verdicts.
+    History(history::HistoryArgs),
     /// Report the ledger.
     Spend(spend::SpendArgs),
     /// List, show, export and forget routes.
@@ -46,6 +49,7 @@ impl Command {
         match self {
             Command::Serve(serve) => serve.run().await,
             Command::Verdict(verdict) => verdict.run().await,
+            Command::History(history) => history.run().await,
             Command::Spend(spend) => spend.run().await,
             Command::Route(route) => route.run().await,
             Command::Token(token) => token.run().await,

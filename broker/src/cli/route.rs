@@ -6,8 +6,12 @@ use crate::store::OpenMode;
 use anyhow::Result;
 use decision_broker_proto::v1::route_service_client::RouteServiceClient;
 use decision_broker_proto::v1::{
-    ForgetRouteRequest, GetRouteRequest, ListRoutesRequest, RouteSummary,
+    ForgetRouteRequest, GetRouteRequest, GetRouteResponse, ListRoutesRequest, RouteStep,
+    RouteSummary, RouteVariant,
 };
+use std::io::Write;
+
+const MAX_NAMED_TESTS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct RouteArgs {
@@ -27,10 +31,13 @@ enum RouteCommand {
         /// Only this branch.
         #[arg(long)]
         branch: Option<String>,
+        /// Only the variants that this test takes, each under its own id. Give part of its name.
+        #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+        test: Option<String>,
     },
-    /// Show a route's steps, and what must follow each.
+    /// Show the steps of each of a route's variants, and what must follow them.
     Show { id: String },
-    /// Print a route as Playwright code that needs no broker.
+    /// Print a variant, or a route's latest, as Playwright code that needs no broker.
     Export { id: String },
     /// Remove routes, so that they are learned anew.
     Forget {
@@ -39,17 +46,70 @@ enum RouteCommand {
     },
 }
 
+fn heading(RouteVariant { id, tests, .. }: &RouteVariant) -> String {
+    if tests.is_empty() {
+        return id.clone();
+    }
+    let named = tests[..tests.len().min(MAX_NAMED_TESTS)].join(", ");
+    let more = if tests.len() > MAX_NAMED_TESTS {
+        " and more"
+    } else {
+        ""
+    };
+    format!("{id}, taken by {named}{more}")
+}
+
+fn show_steps(steps: &[RouteStep], has_evidence: bool) -> Result<()> {
+    for (number, step) in (1..).zip(steps) {
+        print(format!("{number}. {}", step.description))?;
+        for effect in &step.effects {
+            print(format!("     then {effect}"))?;
+        }
+    }
+    if !has_evidence {
+        print("\nIt has no evidence of success, so only `verify` or a model can complete it.")?;
+    }
+    Ok(())
+}
+
+fn show(route: GetRouteResponse) -> Result<()> {
+    let RouteSummary {
+        aim,
+        path,
+        branch,
+        project,
+        ..
+    } = route.summary.unwrap_or_default();
+    print(format!(
+        "{aim}\nStarts on {path}, in project {project}, on branch {branch}."
+    ))?;
+    if route.variants.len() <= 1 {
+        print("")?;
+        return show_steps(&route.steps, route.has_evidence);
+    }
+    for variant in &route.variants {
+        print(format!("\nVariant {}", heading(variant)))?;
+        show_steps(&variant.steps, variant.has_evidence)?;
+    }
+    Ok(())
+}
+
 impl RouteArgs {
     pub async fn run(self) -> Result<()> {
         let mut client = RouteServiceClient::new(self.source.transport(OpenMode::AsItIs).await?)
             .max_decoding_message_size(MAX_REPLY_BYTES);
         match self.action {
-            RouteCommand::List { project, branch } => {
+            RouteCommand::List {
+                project,
+                branch,
+                test,
+            } => {
                 let listed = reply(
                     client
                         .list_routes(ListRoutesRequest {
                             project: project.unwrap_or_default(),
                             branch,
+                            test: test.unwrap_or_default(),
                         })
                         .await,
                 )?;
@@ -70,33 +130,19 @@ impl RouteArgs {
                 )
             }
             RouteCommand::Show { id } => {
-                let route = reply(client.get_route(GetRouteRequest { id }).await)?;
-                let RouteSummary {
-                    aim,
-                    path,
-                    branch,
-                    project,
-                    ..
-                } = route.summary.unwrap_or_default();
-                print(format!(
-                    "{aim}\nStarts on {path}, in project {project}, on branch {branch}.\n"
-                ))?;
-                for (at, step) in route.steps.iter().enumerate() {
-                    print(format!("{}. {}", at + 1, step.description))?;
-                    step.effects
-                        .iter()
-                        .try_for_each(|effect| print(format!("     then {effect}")))?;
-                }
-                if route.has_evidence {
-                    Ok(())
-                } else {
-                    print(
-                        "\nIt has no evidence of success, so only `verify` or a model can complete it.",
-                    )
-                }
+                show(reply(client.get_route(GetRouteRequest { id }).await)?)
             }
             RouteCommand::Export { id } => {
-                print(reply(client.get_route(GetRouteRequest { id }).await)?.code)
+                let route = reply(client.get_route(GetRouteRequest { id }).await)?;
+                if route.variants.len() > 1 {
+                    let all: Vec<String> = route.variants.iter().map(heading).collect();
+                    let (count, all) = (all.len(), all.join("\n  "));
+                    writeln!(
+                        std::io::stderr(),
+                        "This is the first of the route's {count} variants. For another, give its id:\n  {all}"
+                    )?;
+                }
+                print(route.code)
             }
             RouteCommand::Forget { ids } => {
                 for id in ids {

@@ -15,10 +15,12 @@ mod questioner;
 mod results;
 mod resumption;
 mod revocations;
+mod route_variants;
 mod routes;
 mod served;
 mod session;
 mod sightings;
+mod test_search;
 mod trace;
 
 pub use blocking::{Busy, blocking, blocking_if_large};
@@ -30,5 +32,9 @@ pub use priced_route::PricedRoute;
 pub use probe::{Probed, probe};
 pub use results::{keep_results, keep_verdicts, last_green, results_of};
 pub use revocations::Revocations;
+pub use route_variants::{
+    RouteVariant, routes_of_test, split_route_id, taken_variant, variants_of,
+};
 pub use session::{AttemptRequest, AttemptSession, BeginError, Resumption};
 pub use sightings::{GreenRun, RecallError, find_sightings, keep_sightings, review_trial};
+pub use test_search::{TestSearchError, find_test};

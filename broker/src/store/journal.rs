@@ -93,6 +93,8 @@ pub struct Journal {
     signals: Arc<JournalSignals>,
     pub settler: Settler,
     unchecked: Option<String>,
+    /// A fork's tests can be searched for, and count for nothing.
+    is_read_only: bool,
 }
 
 impl Journal {
@@ -106,6 +108,7 @@ impl Journal {
             signals,
             settler: Settler::start(store),
             unchecked: None,
+            is_read_only: false,
         }
     }
 
@@ -113,6 +116,7 @@ impl Journal {
     pub fn on_behalf_of(&self, access: &Access) -> Self {
         Journal {
             unchecked: unchecked(access),
+            is_read_only: access.is_read_only(),
             ..self.clone()
         }
     }
@@ -172,7 +176,11 @@ impl Journal {
             day: day.clone(),
             project: project.into(),
             test,
-            tally,
+            tally: if self.is_read_only {
+                Tally::default()
+            } else {
+                tally
+            },
         };
         let mut tests = tests.into_iter().map(totals).peekable();
         while tests.peek().is_some() {

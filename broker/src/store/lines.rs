@@ -1,5 +1,6 @@
 //! Results and attempts as the lines of a page's lists.
 
+use super::routes::STORED_ROUTE;
 use super::statement::{BoundValues, IS_TRUSTED, Window, row};
 use super::{Result, RunKey, Store};
 use decision_broker_proto::v1::OutcomeKind;
@@ -34,14 +35,6 @@ impl ResultLine {
 }
 
 row! {
-    /// What a test was called by workers that did not say where its suite lies.
-    pub struct EarlierName {
-        pub name: String,
-        pub until_ms: i64,
-    }
-}
-
-row! {
     pub struct AttemptLine {
         pub id: String,
         pub project: String,
@@ -60,6 +53,7 @@ row! {
         pub healed: String,
         /// Empty unless the route is stored.
         pub route: String,
+        pub variant: String,
         pub cost: i64,
     }
 }
@@ -78,12 +72,15 @@ pub enum AttemptsOf<'a> {
     },
     /// Those that failed or healed come first.
     Run(&'a RunKey),
-    /// Latest first, as are a route's.
+    /// Latest first and only those of trusted runs, as are a route's.
     Test {
         project: &'a str,
         name: &'a str,
     },
-    Route(&'a str),
+    Route {
+        id: &'a str,
+        variant: Option<&'a str>,
+    },
 }
 
 impl Store {
@@ -104,16 +101,20 @@ impl Store {
             }
             AttemptsOf::Test { project, name } => {
                 format!(
-                    "project = {} AND test = {}",
+                    "project = {} AND test = {} AND {IS_TRUSTED}",
                     values.bind(project),
                     values.bind(name)
                 )
             }
-            AttemptsOf::Route(id) => format!("route <> '' AND route = {}", values.bind(id)),
+            AttemptsOf::Route { id, variant } => format!(
+                "route <> '' AND route = {} AND {} AND {IS_TRUSTED}",
+                values.bind(id),
+                values.equal("variant", variant),
+            ),
         };
         let sql = format!(
             "SELECT id, project, owner, run, job, try AS try_number, test, browser, retry, aim, started_ms, outcome, reason, healed,
-                COALESCE((SELECT id FROM routes WHERE id = shown.route), '') AS route,
+                {STORED_ROUTE} AS route, variant,
                 (SELECT CAST(COALESCE(SUM(cost), 0) AS BIGINT) FROM ledger
                  WHERE attempt <> '' AND attempt = shown.id AND project = shown.project) AS cost
              FROM (SELECT * FROM attempts WHERE {condition} ORDER BY {order} {}) AS shown ORDER BY {order}",
@@ -132,48 +133,5 @@ impl Store {
             values.window(window),
         );
         self.browse(sql, values).await
-    }
-
-    /// Latest first, and only those of trusted runs.
-    pub async fn test_results(
-        &self,
-        (project, name): (&str, &str),
-        earlier: Option<&EarlierName>,
-        branch: Option<&str>,
-        window: Window,
-    ) -> Result<Vec<ResultLine>> {
-        let mut values = BoundValues::default();
-        let mut named = format!("name = {}", values.bind(name));
-        if let Some(earlier) = earlier {
-            let (name, until) = (
-                values.bind(earlier.name.as_str()),
-                values.bind(earlier.until_ms),
-            );
-            named += &format!(" OR (name = {name} AND suite = '' AND at_ms <= {until})");
-        }
-        let sql = format!(
-            "SELECT *, try AS try_number FROM results WHERE project = {} AND ({named}) AND {IS_TRUSTED} AND {}
-             ORDER BY at_ms DESC {}",
-            values.bind(project),
-            values.equal("branch", branch),
-            values.window(window),
-        );
-        self.browse(sql, values).await
-    }
-
-    /// Absent unless results were kept under it before the test's first own.
-    pub async fn earlier_name(&self, project: &str, name: &str) -> Result<Option<EarlierName>> {
-        let mut values = BoundValues::default();
-        let (project, name) = (values.bind(project), values.bind(name));
-        let sql = format!(
-            "SELECT name_in_suite AS name, at_ms AS until_ms FROM (
-                SELECT name_in_suite, at_ms FROM results
-                WHERE project = {project} AND name = {name} AND suite <> '' AND {IS_TRUSTED} ORDER BY at_ms LIMIT 1
-             ) AS own WHERE own.name_in_suite <> {name} AND EXISTS (
-                SELECT 1 FROM results WHERE project = {project} AND name = own.name_in_suite
-                AND suite = '' AND {IS_TRUSTED} AND at_ms <= own.at_ms
-             )"
-        );
-        Ok(self.browse(sql, values).await?.pop())
     }
 }

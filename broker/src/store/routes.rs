@@ -1,12 +1,23 @@
 //! Routes, by project and branch.
 
-use super::statement::{BoundValues, Window, row};
+use super::statement::{BoundValues, IS_TRUSTED, Window, row};
 use super::{Connection, Result, Store, TIMEOUT, bounded};
 use decision_broker_proto::v1::RouteSummary;
 use sqlx::AssertSqlSafe;
 use std::time::Duration;
 
 const MAX_LISTED: usize = 10_000;
+const MAX_SEARCHED_TESTS: usize = 1000;
+/// How many of the latest attempts say which tests take which variants.
+const LATEST_ATTEMPTS: usize = 200;
+
+/// The route of the attempt called `shown`: the one that it learned if that has been stored, and
+/// otherwise the one that it followed. Empty if neither is there.
+pub(super) const STORED_ROUTE: &str = "COALESCE((SELECT id FROM routes WHERE id = shown.route),
+    (SELECT id FROM routes WHERE id = shown.followed_route), '')";
+
+/// An attempt that failed may have been on another test's variant.
+const HAS_COMPLETED: &str = "outcome = 'OUTCOME_KIND_COMPLETED'";
 
 row! {
     #[derive(Clone, PartialEq)]
@@ -18,14 +29,11 @@ row! {
     }
 }
 
-#[derive(Default)]
 pub struct RouteQuery<'a> {
     pub project: Option<&'a str>,
     pub branch: Option<&'a str>,
-    /// Part of its aim, path, branch or id.
+    /// Part of its aim, path, branch or id, or of the name of a test that took it.
     pub search: &'a str,
-    /// Only those that the latest attempts of this test followed or left.
-    pub test: Option<&'a str>,
 }
 
 type Row = (String, String, String, String, String, i64, i64);
@@ -110,22 +118,56 @@ impl Store {
     ) -> Result<Vec<RouteSummary>> {
         let mut values = BoundValues::default();
         let in_project = values.equal("project", query.project);
-        let mut conditions = vec![
-            in_project.clone(),
-            values.equal("branch", query.branch),
-            values.holding(&["aim", "path", "branch", "id"], query.search),
-        ];
-        conditions.extend(query.test.map(|test| {
-            let test = values.bind(test);
-            format!("id IN (SELECT route FROM attempts WHERE {in_project} AND test = {test} ORDER BY started_ms DESC LIMIT 200)")
-        }));
+        let on_branch = values.equal("branch", query.branch);
+        let mut is_found = values.holding(&["aim", "path", "branch", "id"], query.search);
+        if !query.search.is_empty() {
+            is_found += &format!(
+                " OR id IN (SELECT {STORED_ROUTE} FROM (
+                    SELECT DISTINCT route, followed_route FROM attempts WHERE {IS_TRUSTED} AND (project, test) IN (
+                        SELECT project, test FROM test_totals WHERE {in_project} AND {} LIMIT {MAX_SEARCHED_TESTS}
+                    )
+                 ) AS shown)",
+                values.naming_test("test", query.search),
+            );
+        }
         let sql = format!(
-            "SELECT id, project, branch, aim, path, steps, used_ms FROM routes WHERE {} ORDER BY used_ms DESC, id {}",
-            conditions.join(" AND "),
+            "SELECT id, project, branch, aim, path, steps, used_ms FROM routes
+             WHERE {in_project} AND {on_branch} AND ({is_found}) ORDER BY used_ms DESC, id {}",
             values.window(window.unwrap_or(Window::first(MAX_LISTED))),
         );
         let rows = self.browse(sql, values).await?;
         Ok(rows.into_iter().map(summary).collect())
+    }
+
+    /// The route and the variant of each of the test's latest attempts, latest first.
+    pub async fn routes_taken_by(
+        &self,
+        project: &str,
+        test: &str,
+    ) -> Result<Vec<(String, String)>> {
+        let mut values = BoundValues::default();
+        let sql = format!(
+            "SELECT {STORED_ROUTE}, variant FROM attempts AS shown
+             WHERE project = {} AND test = {} AND {HAS_COMPLETED} AND {IS_TRUSTED}
+             ORDER BY started_ms DESC LIMIT {LATEST_ATTEMPTS}",
+            values.bind(project),
+            values.bind(test),
+        );
+        self.browse(sql, values).await
+    }
+
+    pub async fn tests_taking(&self, route: &str, variant: &str) -> Result<Vec<String>> {
+        let mut values = BoundValues::default();
+        let sql = format!(
+            "SELECT DISTINCT test FROM (
+                SELECT test FROM attempts WHERE route <> '' AND route = {} AND variant = {} AND test <> ''
+                AND {HAS_COMPLETED} AND {IS_TRUSTED} ORDER BY started_ms DESC LIMIT {LATEST_ATTEMPTS}
+             ) AS latest ORDER BY test",
+            values.bind(route),
+            values.bind(variant),
+        );
+        let tests = self.browse(sql, values).await?;
+        Ok(tests.into_iter().map(|(test,)| test).collect())
     }
 
     pub async fn route_cost(&self, id: &str) -> Result<i64> {

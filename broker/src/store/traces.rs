@@ -34,8 +34,8 @@ pub struct AttemptOrigin {
     /// The Playwright project.
     pub browser: String,
     pub retry: u32,
-    /// The route that it follows, or else the one that it would leave.
-    pub route: String,
+    /// Empty if it began with no stored route.
+    pub followed_route: String,
 }
 
 row! {
@@ -62,18 +62,23 @@ pub struct AttemptRow {
     pub outcome: OutcomeKind,
     pub reason: String,
     pub healed: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The route that it has learned, or else follows, or else would leave.
+    pub route: String,
+    pub variant: String,
 }
 
 pub(super) async fn put_attempts(db: &mut Connection, rows: &[&AttemptRow]) -> sqlx::Result<()> {
     for rows in rows.chunks(ROWS_PER_STATEMENT) {
         let mut query = sqlx::query(AssertSqlSafe(format!(
             "INSERT INTO attempts (id, project, run, test, aim, started_ms, deadline_ms, resumed_ms, stage, outcome, reason, healed,
-             owner, job, try, browser, retry, route)
+             owner, job, try, browser, retry, followed_route, route, variant, warnings)
              VALUES {} ON CONFLICT (id, project) DO UPDATE SET resumed_ms = excluded.resumed_ms, stage = excluded.stage,
-             outcome = excluded.outcome, reason = excluded.reason, healed = excluded.healed
+             outcome = excluded.outcome, reason = excluded.reason, healed = excluded.healed,
+             route = excluded.route, variant = excluded.variant, warnings = excluded.warnings
              WHERE (attempts.resumed_ms, attempts.stage) < (excluded.resumed_ms, excluded.stage)
              AND (attempts.stage < 2 OR attempts.stage < excluded.stage)",
-            placeholders(rows.len(), 18)
+            placeholders(rows.len(), 21)
         )));
         for row in rows {
             let Caller {
@@ -105,7 +110,11 @@ pub(super) async fn put_attempts(db: &mut Connection, rows: &[&AttemptRow]) -> s
             query = query
                 .bind(&place.browser)
                 .bind(i64::from(place.retry))
-                .bind(&place.route);
+                .bind(&place.followed_route);
+            query = query
+                .bind(&row.route)
+                .bind(&row.variant)
+                .bind(row.warnings.join("\n"));
         }
         query.execute(&mut *db).await?;
     }
@@ -142,7 +151,18 @@ pub(super) async fn put_decisions(
     Ok(())
 }
 
-type TraceHeading = (String, String, String, String, String, String, String);
+row! {
+    pub struct TraceHeading {
+        pub project: String,
+        pub aim: String,
+        pub test: String,
+        pub run: String,
+        pub outcome: String,
+        pub reason: String,
+        pub healed: String,
+        pub warnings: String,
+    }
+}
 
 fn packed_step(
     (outline, packed, packed_on): (Vec<u8>, Option<Vec<u8>>, i64),
@@ -164,36 +184,36 @@ impl Store {
 
     pub async fn trace(&self, project: Option<&str>, id: &str) -> Result<Option<GetTraceResponse>> {
         bounded(TIMEOUT, async {
-            let query = "SELECT project, aim, test, run, outcome, reason, healed FROM attempts
+            let query = "SELECT project, aim, test, run, outcome, reason, healed, warnings FROM attempts
                 WHERE id = $1 AND ($2 = '' OR project = $2) ORDER BY started_ms";
             let row = sqlx::query_as::<_, TraceHeading>(query)
                 .bind(id)
                 .bind(project.unwrap_or(""));
-            let Some((project, aim, test, run, outcome, reason, healed)) =
-                row.fetch_optional(&self.pages).await?
+            let Some(heading) = row.fetch_optional(&self.pages).await?
             else {
                 return Ok(None);
             };
             let query = "SELECT trace, packed, packed_on FROM decisions WHERE attempt = $1 AND project = $2 ORDER BY number";
-            let query = sqlx::query_as(query).bind(id).bind(&project);
+            let query = sqlx::query_as(query).bind(id).bind(&heading.project);
             let rows = query.fetch_all(&self.pages).await?;
             let steps = unpack(rows.into_iter().filter_map(packed_step).collect());
             let (mut ends, steps): (Vec<_>, Vec<_>) = steps
                 .into_iter()
                 .partition(|step| step.number == END_NUMBER);
-            let outcome = OutcomeKind::from_str_name(&outcome)
+            let outcome = OutcomeKind::from_str_name(&heading.outcome)
                 .unwrap_or_default()
                 .into();
             Ok(Some(GetTraceResponse {
-                project,
-                aim,
-                test,
-                run,
+                project: heading.project,
+                aim: heading.aim,
+                test: heading.test,
+                run: heading.run,
                 outcome,
-                reason,
+                reason: heading.reason,
                 steps,
                 end: ends.pop(),
-                healed: healed.lines().map(String::from).collect(),
+                healed: heading.healed.lines().map(String::from).collect(),
+                warnings: heading.warnings.lines().map(String::from).collect(),
             }))
         })
         .await

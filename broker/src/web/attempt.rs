@@ -4,6 +4,7 @@ use super::format;
 use super::problem::Problem;
 use super::render::{Frame, page};
 use super::visit::Visit;
+use crate::service::taken_variant;
 use crate::store::{AttemptLine, AttemptsOf, Window};
 use crate::telemetry::short_name;
 use askama::Template;
@@ -18,6 +19,8 @@ struct AttemptPage {
     frame: Frame,
     line: AttemptLine,
     trace: GetTraceResponse,
+    /// The id of the variant that it took, if that is stored.
+    variant: Option<String>,
 }
 
 impl AttemptPage {
@@ -59,9 +62,12 @@ pub async fn show(visit: Visit, Path(id): Path<String>) -> Result<Response, Prob
         id,
     };
     let line = visit.store().attempts(own, Window::first(1)).await?.pop();
+    let line = line.ok_or_else(unknown)?;
+    let taken = taken_variant(visit.store(), &line.project, (&line.route, &line.variant)).await?;
     Ok(page(AttemptPage {
         frame: visit.frame,
-        line: line.ok_or_else(unknown)?,
+        variant: taken.map(|summary| summary.id),
+        line,
         trace,
     }))
 }

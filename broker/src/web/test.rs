@@ -5,8 +5,10 @@ use super::paging::{Paged, Paging};
 use super::problem::Problem;
 use super::render::{Frame, page};
 use super::visit::Visit;
+use crate::service::routes_of_test;
 use crate::store::{
-    AttemptLine, AttemptsOf, EarlierName, ResultLine, RouteQuery, Tally, VerdictRow, Window,
+    AttemptLine, AttemptsOf, BranchCounts, EarlierName, ResultLine, ResultMark, ResultsOf, Tally,
+    VerdictRow,
 };
 use askama::Template;
 use axum::response::Response;
@@ -16,7 +18,18 @@ use indexmap::IndexMap;
 const RESULTS_PER_PAGE: usize = 30;
 const ATTEMPTS_PER_PAGE: usize = 10;
 const VERDICTS_PER_PAGE: usize = 5;
-const MAX_ROUTES: usize = 50;
+const BRANCHES_PER_PAGE: usize = 50;
+const MARKS_PER_BRANCH: usize = 100;
+
+/// What the standings mean. The store may hold others, which are shown by their names alone.
+const STANDINGS: [(&str, &str); 6] = [
+    ("passed", "passed"),
+    ("failed", "failed"),
+    ("flaky", "flaky: failed and passed"),
+    ("excused", "excused: failed, and quarantine excused it"),
+    ("skipped", "skipped"),
+    ("not_run", "did not run"),
+];
 
 #[derive(Template)]
 #[template(path = "test.html")]
@@ -27,6 +40,8 @@ struct TestPage {
     earlier: Option<EarlierName>,
     branch: String,
     tally: Tally,
+    branches: Paged<BranchCounts>,
+    marks: Vec<ResultMark>,
     results: Paged<ResultLine>,
     verdicts: Paged<VerdictRow>,
     attempts: Paged<AttemptLine>,
@@ -34,13 +49,30 @@ struct TestPage {
 }
 
 impl TestPage {
-    /// Each branch's results, oldest first.
-    fn strips(&self) -> Vec<(&str, Vec<&ResultLine>)> {
-        let mut strips: IndexMap<&str, Vec<&ResultLine>> = IndexMap::new();
-        for result in &self.results.rows {
-            strips.entry(&result.branch).or_default().insert(0, result);
+    /// Oldest first.
+    fn marks_on(&self, branch: &str) -> Vec<&ResultMark> {
+        (self.marks.iter())
+            .filter(|mark| mark.branch == branch)
+            .collect()
+    }
+
+    fn in_words(&self, BranchCounts { standings, .. }: &BranchCounts) -> String {
+        let counts: Vec<String> = (standings.iter())
+            .map(|(standing, count)| format!("{count} {}", standing.replace('_', " ")))
+            .collect();
+        let counts = counts.join(", ");
+        if standings.values().sum::<i64>() > MARKS_PER_BRANCH as i64 {
+            return format!("{counts}; the latest {MARKS_PER_BRANCH} have a mark");
         }
-        strips.into_iter().collect()
+        counts
+    }
+
+    fn legend(&self) -> IndexMap<&str, &str> {
+        let mut legend = IndexMap::from(STANDINGS);
+        for ResultMark { standing, .. } in &self.marks {
+            legend.entry(standing).or_insert(standing);
+        }
+        legend
     }
 }
 
@@ -50,24 +82,26 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
     let of_results = Paging::new(&visit, "results", RESULTS_PER_PAGE)?;
     let of_verdicts = Paging::new(&visit, "verdicts", VERDICTS_PER_PAGE)?;
     let of_attempts = Paging::new(&visit, "attempts", ATTEMPTS_PER_PAGE)?;
-    let its_routes = RouteQuery {
-        project: Some(project),
-        test: Some(name),
-        ..RouteQuery::default()
-    };
+    let of_branches = Paging::new(&visit, "branches", BRANCHES_PER_PAGE)?;
     let earlier = store.earlier_name(project, name).await?;
-    let (totals, results, verdicts, attempts, routes) = tokio::try_join!(
+    let own = ResultsOf {
+        project,
+        name,
+        earlier: earlier.as_ref(),
+        branch,
+    };
+    let (totals, branches, results, verdicts, attempts, routes) = tokio::try_join!(
         store.test_totals(project, name, &visit.since),
-        store.test_results(
-            (project, name),
-            earlier.as_ref(),
-            branch,
-            of_results.window()
-        ),
+        store.test_branches(own, of_branches.window()),
+        store.test_results(own, of_results.window()),
         store.test_verdicts(project, name, of_verdicts.window()),
         store.attempts(AttemptsOf::Test { project, name }, of_attempts.window()),
-        store.routes(its_routes, Some(Window::first(MAX_ROUTES))),
+        routes_of_test(store, project, name),
     )?;
+    let branches = of_branches.of(branches);
+    let marks = store
+        .test_marks(own, &branches.rows, MARKS_PER_BRANCH)
+        .await?;
     let has_lines = results.len() + verdicts.len() + attempts.len() > 0;
     if name.is_empty() || (totals.is_none() && !has_lines) {
         return Err(Problem::not_found("There is no such test"));
@@ -79,6 +113,8 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
         earlier,
         branch: branch.unwrap_or_default().into(),
         tally: totals.map(|totals| totals.tally).unwrap_or_default(),
+        branches,
+        marks,
         results: of_results.of(results),
         verdicts: of_verdicts.of(verdicts),
         attempts: of_attempts.of(attempts),

@@ -93,7 +93,8 @@ pub fn event(message: Message, expected: Expected) -> Result<Event, Breach> {
             detail: found.detail,
             troubles: found.troubles.into_iter().map(trouble).collect(),
         }),
-        Message::GiveUp(wire::GiveUp { reason }) => Event::GaveUp(reason),
+        Message::GiveUp(give_up) if give_up.is_error => Event::WorkerFailed(give_up.reason),
+        Message::GiveUp(give_up) => Event::GaveUp(give_up.reason),
     })
 }
 

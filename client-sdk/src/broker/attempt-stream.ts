@@ -25,6 +25,8 @@ const MAX_BREAKS = 10;
 const ACCEPT_MS = 8000;
 /** How long past the time limit the broker's own word is awaited. */
 const GRACE_MS = 3000;
+/** How long a worker that cannot go on waits for the broker to store why. */
+const GIVE_UP_MS = 3000;
 
 export type Request = NonNullable<MessageInitShape<typeof AttemptRequestSchema>['message']>;
 type Observation = Extract<Request, { case: 'observation' }>['value'];
@@ -117,6 +119,16 @@ export class AttemptConnection {
       }
       if (message?.case === 'decision' || message?.case === 'outcome') return message;
     }
+  }
+
+  /** Closing at once would lose the message, so this waits for the broker to end the stream. It never throws. */
+  async giveUpOnError(reason: string): Promise<void> {
+    this.isClosed = true;
+    const hearOut = async (): Promise<void> => {
+      this.send({ case: 'giveUp', value: { reason, isError: true } });
+      while (this.responses && !(await this.responses.next()).done);
+    };
+    await within(GIVE_UP_MS, hearOut()).catch(() => undefined);
   }
 
   close(): void {

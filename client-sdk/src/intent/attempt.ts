@@ -1,5 +1,6 @@
 /** One attempt on the worker: observations go out, decisions come back, until there is an outcome. */
 import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { toJson } from '@bufbuild/protobuf';
 import { test, type Page, type TestInfo } from '@playwright/test';
 import { AttemptConnection, type Response, type Start, type Request } from '../broker/attempt-stream.js';
@@ -22,6 +23,7 @@ import { learnFrom } from '../masking/sources/intents.js';
 import { offTheClock, timeLeft } from '../playwright/test-clock.js';
 import { TRACE, VALUES, seal } from '../run/attachments.js';
 import { currentRun, testOf, uncommittedEdits } from '../run/identity.js';
+import { cut } from '../util/text.js';
 import { within } from '../util/time.js';
 import type { ActionListener } from './action-events.js';
 import type { Aim } from './aim.js';
@@ -35,6 +37,7 @@ import { Verifier, type Verified } from './verifier.js';
 
 const MAX_UINT32 = 2 ** 32 - 1;
 const MAX_TIMER_MS = 2 ** 31 - 1;
+const MAX_REASON = 4000;
 
 export interface IntentResult {
   /** The number of actions taken. */
@@ -70,6 +73,8 @@ export class Attempt {
   private readonly verifier: Verifier;
   private readonly decisions: Decision[] = [];
   private url = '';
+  /** The value whose function is running, or has thrown. */
+  private finding?: string;
   /** From the decision to finish. */
   private late?: LateEffects;
 
@@ -135,6 +140,9 @@ export class Attempt {
     try {
       connection = await offTheClock(this.info, AttemptConnection.open({ ...this.start, url: driver.url }));
       outcome = this.confirmed(await this.runDecisions(connection, driver));
+    } catch (error) {
+      if (connection) await offTheClock(this.info, this.reportError(connection, driver.page, error));
+      throw error;
     } finally {
       connection?.close();
       await driver.close();
@@ -160,6 +168,14 @@ export class Attempt {
       ...(warnings.length > 0 && { warnings }),
       page: driver.page,
     };
+  }
+
+  /** Puts the cause on the attempt's page. It may quote a credential that is new. */
+  private async reportError(connection: AttemptConnection, page: Page, error: unknown): Promise<void> {
+    await learnFrom(page);
+    const subject = this.finding ? `the function for ${this.finding} failed` : 'the worker could not go on';
+    const reason = stripVTControlCharacters(`${subject}: ${error instanceof Error ? error.message : String(error)}`);
+    await connection.giveUpOnError(cut(this.masker.text(reason), MAX_REASON));
   }
 
   /** No word of the broker's makes up for assertions that have not run and held. */
@@ -215,7 +231,9 @@ export class Attempt {
     for (const [name, { kind, find }] of Array.from(deferred)) {
       const isArgument = argument.case === 'name' && argument.value === name;
       if (!isArgument && !resolve.includes(name) && !texts.some((text) => text.includes(`{${name}}`))) continue;
+      this.finding = `${kind}.${name}`;
       const value = await find();
+      this.finding = undefined;
       deferred.delete(name);
       this.settings[kind][name] = value;
       if (kind === 'urls') this.masker.addUrl(name, value);

@@ -19,6 +19,8 @@ pub enum Event {
     Verified(Verification),
     /// The worker has run out of time, and says which clock it was.
     GaveUp(String),
+    /// The worker cannot go on, and says what was thrown.
+    WorkerFailed(String),
     Answered(Result<Answers, Failure>),
     /// The attempt's time limit has passed.
     OutOfTime,

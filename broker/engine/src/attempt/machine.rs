@@ -139,6 +139,10 @@ impl Attempt {
         self.router.as_ref().is_some_and(Router::has_route)
     }
 
+    pub fn followed_variant_id(&self) -> Option<String> {
+        self.router.as_ref()?.followed_variant_id()
+    }
+
     /// Goes on along a lent route, if it has none and has just been told to take one of that
     /// route's actions.
     pub fn join(&mut self, route: Arc<Route>) -> bool {
@@ -190,6 +194,9 @@ impl Attempt {
             }
             Event::GaveUp(reason) => {
                 Err(Ending::new(OutcomeKind::Timeout, clip(&reason, 300)).into())
+            }
+            Event::WorkerFailed(error) => {
+                Err(Ending::new(OutcomeKind::Unavailable, clip(&error, 4000)).into())
             }
             Event::OutOfTime => {
                 let limit = humantime::format_duration(self.time_limit());

@@ -15,6 +15,7 @@ pub const MAX_ROUTE_BYTES: usize = 512 << 10;
 const MAX_BEGINNING: usize = 200;
 /// Variants besides the latest.
 const MAX_OTHERS: usize = 3;
+const VARIANT_ID_DIGITS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
@@ -43,6 +44,8 @@ pub struct Route {
     pub(super) version: String,
     /// Hashes of the last few tests that have stored it.
     pub(super) tests: Vec<u32>,
+    /// Tells it from the other variants, and stays when it is healed. Formats 1 and 2 have none.
+    pub(super) variant_id: String,
     /// Earlier routes for the same aim: for another language, say, or another way that it can end.
     /// They have no others of their own.
     pub(super) others: Vec<Route>,
@@ -95,6 +98,7 @@ impl Route {
             exceptions: Vec::new(),
             version: start.version.clone(),
             tests: Vec::from_iter((!start.test.is_empty()).then(|| text_hash(&start.test))),
+            variant_id: String::new(),
             others: Vec::new(),
         };
         (blank, keys)
@@ -103,6 +107,23 @@ impl Route {
     /// The latest first.
     pub fn variants(&self) -> impl Iterator<Item = &Route> {
         std::iter::once(self).chain(&self.others)
+    }
+
+    pub fn variant_id(&self) -> String {
+        match self.variant_id.as_str() {
+            "" => self.new_variant_id(std::iter::empty()),
+            id => id.into(),
+        }
+    }
+
+    /// Equal for workers that learn the same steps at once, and unlike that of any of `others`,
+    /// which may have begun with these very steps.
+    pub(super) fn new_variant_id<'a>(&self, others: impl Iterator<Item = &'a Route>) -> String {
+        let steps = serde_json::to_vec(&(&self.steps, &self.pins)).unwrap_or_default();
+        let others: String = others.map(Route::variant_id).collect();
+        let mut id = short_hex(digest(&[&steps, others.as_bytes()]));
+        id.truncate(VARIANT_ID_DIGITS);
+        id
     }
 
     /// The oldest are given up where there is no room.

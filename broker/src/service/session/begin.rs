@@ -152,7 +152,7 @@ impl AttemptSession {
             try_number: request.run.try_number,
             browser: label(&request.test.project, 200),
             retry: request.retry,
-            route: route_id,
+            followed_route: lookup.id().unwrap_or_default(),
         });
         let caller = Arc::new(Caller {
             access,
@@ -175,6 +175,9 @@ impl AttemptSession {
             outcome: v1::OutcomeKind::Unspecified,
             reason: String::new(),
             healed: Vec::new(),
+            warnings: Vec::from_iter(lookup.warning()),
+            route: route_id,
+            variant: String::new(),
         };
         let trace = Trace::new(broker.journal.clone(), caller.clone());
         let span = spans::attempt(parent, &caller);
@@ -193,6 +196,7 @@ impl AttemptSession {
             route_warning: lookup.warning(),
             lending,
             test,
+            branch: request.run.branch,
             span,
             step_span: None,
         })

@@ -30,6 +30,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 use tokio::time::Instant;
 
+const MAX_STORED_WARNINGS: usize = 50;
+
 pub struct AttemptSession {
     broker: Arc<Broker>,
     attempt: Attempt,
@@ -48,6 +50,8 @@ pub struct AttemptSession {
     lending: Option<Box<Lending>>,
     /// Its test's full name.
     test: String,
+    /// Where the route that it learns would be stored.
+    branch: String,
     span: Context,
     /// From an observation to its decision.
     step_span: Option<Context>,
@@ -116,7 +120,7 @@ impl AttemptSession {
     /// Returns the decision as the worker gets it.
     pub fn record(&mut self, decision: Decision) -> v1::Decision {
         let span = self.step_span.take().unwrap_or_default();
-        let is_claim = decision.action.verb == Verb::Finish;
+        let verb = decision.action.verb;
         let sent = v1::Decision {
             number: decision.number,
             action: Some(wire::attempt::action(decision.action)),
@@ -127,7 +131,7 @@ impl AttemptSession {
             ..v1::Decision::default()
         };
         match decision.grounds {
-            Some(grounds) => self.record_step(sent, grounds, is_claim, &span),
+            Some(grounds) => self.record_step(sent, grounds, verb, &span),
             None => sent,
         }
     }
@@ -136,7 +140,7 @@ impl AttemptSession {
         &mut self,
         sent: v1::Decision,
         grounds: Grounds,
-        is_claim: bool,
+        verb: Verb,
         span: &Context,
     ) -> v1::Decision {
         let Bought { usage, miss } = self.take_bought();
@@ -152,8 +156,12 @@ impl AttemptSession {
             ..sent
         };
         let summary = grounds.whereabouts.summary.clone();
+        let is_claim = verb == Verb::Finish;
+        // The history has no line for these.
+        let is_closing = is_claim || verb == Verb::Stop;
         let step = v1::TraceStep {
             number: sent.number,
+            position: self.attempt.count_steps() as u32 + u32::from(is_closing),
             description: sent.description.clone(),
             source: sent.source,
             usage: sent.usage,
@@ -212,7 +220,6 @@ impl AttemptSession {
         if kind == Completed && self.tally.replayed > 0 {
             self.tally.replay_saved = (self.route_cost - spent).max(0);
         }
-        self.store(AttemptStage::Ended, &outcome.ending).await;
         let may_blame_answers = !matches!(kind, Completed | OverBudget | Unavailable);
         if may_blame_answers {
             self.questioner.evict_answers(&self.broker);
@@ -225,6 +232,9 @@ impl AttemptSession {
         if kind != Completed {
             warnings.extend(self.withdraw_routes());
         }
+        let kept = warnings.iter().take(MAX_STORED_WARNINGS);
+        self.row.warnings = kept.map(|warning| label(warning, 1000)).collect();
+        self.store(AttemptStage::Ended, &outcome.ending).await;
         v1::Outcome {
             kind: wire::outcome_to_wire(kind).into(),
             reason: outcome.ending.reason,
@@ -246,11 +256,14 @@ impl AttemptSession {
     }
 
     /// Lends the route to the run, and returns it as the worker gets it.
-    fn pass_on(&self, learned: &PricedRoute) -> Option<Vec<u8>> {
+    fn pass_on(&mut self, learned: &PricedRoute) -> Option<Vec<u8>> {
         if self.row.caller.access.is_read_only() || self.route_warning.is_some() {
             return None;
         }
         let bytes = learned.to_bytes()?;
+        let project = &self.row.caller.access.project;
+        self.row.route = learned.route.id(project, &self.branch);
+        self.row.variant = learned.route.variant_id();
         if let Some(lending) = &self.lending {
             lending
                 .handle
@@ -271,9 +284,9 @@ impl AttemptSession {
         handle.is_following().then(|| FOLLOWED_LENT_ROUTE.into())
     }
 
-    /// The worker went away, and may resume.
-    pub async fn lose_worker(mut self) {
-        let ending = Ending::new(OutcomeKind::Unavailable, "the worker went away");
+    /// The stream is over, and the worker may resume.
+    pub async fn lose_worker(mut self, reason: &str) {
+        let ending = Ending::new(OutcomeKind::Unavailable, reason);
         self.store(AttemptStage::WorkerGone, &ending).await;
     }
 
@@ -319,6 +332,9 @@ impl AttemptSession {
             let run = RunKey::new(access, run);
             let journal = self.broker.journal.on_behalf_of(access);
             count_attempt(&journal, run, test.clone(), *kind, healed.len());
+        }
+        if self.row.variant.is_empty() {
+            self.row.variant = self.attempt.followed_variant_id().unwrap_or_default();
         }
         let row = AttemptRow {
             stage,

@@ -32,20 +32,22 @@ impl Router {
         let old = followed.filter(|_| !is_variant);
         route.learn_from(old, &recording.stands_for, departures, context);
         route.has_evidence = self.recorder.is_evidence(&route.steps, context.aim);
-        let route = (route.tied_to(&self.short_inputs, &self.terms.wording))
+        let mut route = (route.tied_to(&self.short_inputs, &self.terms.wording))
             .with_input_dependence(has_verify, context.aim);
-        if self
-            .stored(self.variant)
-            .is_some_and(|stored| stored.alone() == route)
-        {
-            return None;
+        let stored = self.stored(self.variant);
+        if let Some(stored) = stored {
+            route.variant_id.clone_from(&stored.variant_id);
+            if stored.alone() == route {
+                return None;
+            }
         }
-        let variants = self
-            .found
-            .iter()
-            .flat_map(|found| found.variants())
-            .enumerate();
-        let kept = variants.filter(|(variant, _)| is_variant || *variant != self.variant);
+        let variants = || self.found.iter().flat_map(|found| found.variants());
+        route.variant_id = match stored.filter(|_| !is_variant) {
+            Some(replaced) => replaced.variant_id(),
+            None => route.new_variant_id(variants()),
+        };
+        let is_kept = |&(variant, _): &(usize, &Route)| is_variant || variant != self.variant;
+        let kept = variants().enumerate().filter(is_kept);
         Some(route.beside(kept.map(|(_, route)| route)))
     }
 

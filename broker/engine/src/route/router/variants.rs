@@ -16,6 +16,10 @@ impl Router {
         variants.position(|route| route.shares_a_test_with(self.recorder.blank()))
     }
 
+    pub fn followed_variant_id(&self) -> Option<String> {
+        Some(self.stored(self.variant)?.variant_id())
+    }
+
     /// Changes to a variant that fits all that has happened, if the followed one does not.
     pub(super) fn choose_variant(&mut self, progress: &mut Progress, page: &Page) {
         let Some(found) = self.found.clone().filter(|found| !found.others.is_empty()) else {

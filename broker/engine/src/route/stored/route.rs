@@ -36,13 +36,15 @@ pub struct StoredRoute {
     version: String,
     #[serde(default, skip_serializing_if = "is_default")]
     tests: Vec<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    variant_id: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     others: Vec<StoredRoute>,
 }
 
 same_fields!(StoredRoute, Route, {
     key, parts, path, names, steps, has_evidence, is_from_model, late, values_tag, pins,
-    beginning, exceptions, version, tests, others,
+    beginning, exceptions, version, tests, variant_id, others,
 });
 
 #[derive(Serialize, Deserialize)]

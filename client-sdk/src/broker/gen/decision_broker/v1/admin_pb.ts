@@ -4,15 +4,17 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Candidate, OutcomeKind, Source, Usage } from "./attempt_pb.js";
+import type { Candidate, OutcomeKind, Run, Source, Usage } from "./attempt_pb.js";
 import { file_decision_broker_v1_attempt } from "./attempt_pb.js";
+import type { Verdict } from "./verdict_pb.js";
+import { file_decision_broker_v1_verdict } from "./verdict_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file decision_broker/v1/admin.proto.
  */
 export const file_decision_broker_v1_admin: GenFile = /*@__PURE__*/
-  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvYWRtaW4ucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJgCg9HZXRTcGVuZFJlcXVlc3QSLQoCYnkYASABKA4yIS5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRHcm91cGluZxIPCgdwcm9qZWN0GAIgASgJEg0KBXNpbmNlGAMgASgJImsKEEdldFNwZW5kUmVzcG9uc2USKwoFdG90YWwYASABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRSb3cSKgoEcm93cxgCIAMoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5TcGVuZFJvdyLeAQoIU3BlbmRSb3cSCwoDa2V5GAEgASgJEg0KBWNhbGxzGAIgASgEEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhUKDWNvc3RfbmFub191c2QYBSABKAQSHAoUdW5jb25maXJtZWRfbmFub191c2QYBiABKAQSHwoXc2F2ZWRfYnlfY2FjaGVfbmFub191c2QYByABKAQSIQoZc2F2ZWRfYnlfbWVyZ2luZ19uYW5vX3VzZBgIIAEoBBIQCghvdmVycnVucxgJIAEoBCIlCg9HZXRUcmFjZVJlcXVlc3QSEgoKYXR0ZW1wdF9pZBgBIAEoCSL3AQoQR2V0VHJhY2VSZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEgsKA2FpbRgCIAEoCRIMCgR0ZXN0GAMgASgJEgsKA3J1bhgEIAEoCRIwCgdvdXRjb21lGAUgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgGIAEoCRIsCgVzdGVwcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXASDgoGaGVhbGVkGAggAygJEioKA2VuZBgJIAEoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXAi/QIKCVRyYWNlU3RlcBIOCgZudW1iZXIYASABKA0SEwoLZGVzY3JpcHRpb24YAiABKAkSKgoGc291cmNlGAMgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRILCgN1cmwYBSABKAkSDAoEcGFnZRgGIAEoCRIrCgRtZW51GAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZRIQCghwcmV2aW91cxgIIAEoCRIMCgRwYXJ0GAkgASgJEhcKCmNvbXBsZXRpb24YCiABKAFIAIgBARIXCg9wcmV2aW91c19yZXN1bHQYCyABKAkSDQoFbW9kZWwYDCABKAkSGwoOdmVyaWZ5X2ZvbGxvd3MYDSABKAhIAYgBARINCgVhc2tlZBgOIAMoCUINCgtfY29tcGxldGlvbkIRCg9fdmVyaWZ5X2ZvbGxvd3MiMwoRTGlzdENsYWltc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRINCgVzaW5jZRgCIAEoCSJ+ChJMaXN0Q2xhaW1zUmVzcG9uc2USKQoGY2xhaW1zGAEgAygLMhkuZGVjaXNpb25fYnJva2VyLnYxLkNsYWltEhAKCGhhc19tb3JlGAIgASgIEhIKCmNvbXBsZXRpb24YAyABKAESFwoPcGFydF9jb21wbGV0aW9uGAQgASgBIoIBCgVDbGFpbRIqCgZzb3VyY2UYASABKA4yGi5kZWNpc2lvbl9icm9rZXIudjEuU291cmNlEg0KBW1vZGVsGAIgASgJEg0KBXNjb3JlGAMgASgBEi8KBnJlc3VsdBgEIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5DbGFpbVJlc3VsdCJxCgVUb2tlbhIKCgJpZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEiYKBHJvbGUYAyABKA4yGC5kZWNpc2lvbl9icm9rZXIudjEuUm9sZRISCgpjcmVhdGVkX21zGAQgASgDEg8KB3Jldm9rZWQYBSABKAgiTQoSQ3JlYXRlVG9rZW5SZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSJgoEcm9sZRgCIAEoDjIYLmRlY2lzaW9uX2Jyb2tlci52MS5Sb2xlIk8KE0NyZWF0ZVRva2VuUmVzcG9uc2USKAoFdG9rZW4YASABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuVG9rZW4SDgoGc2VjcmV0GAIgASgJIhMKEUxpc3RUb2tlbnNSZXF1ZXN0Ij8KEkxpc3RUb2tlbnNSZXNwb25zZRIpCgZ0b2tlbnMYASADKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuVG9rZW4iIAoSUmV2b2tlVG9rZW5SZXF1ZXN0EgoKAmlkGAEgASgJIhUKE1Jldm9rZVRva2VuUmVzcG9uc2UqkgEKDVNwZW5kR3JvdXBpbmcSHgoaU1BFTkRfR1JPVVBJTkdfVU5TUEVDSUZJRUQQABIWChJTUEVORF9HUk9VUElOR19SVU4QARIXChNTUEVORF9HUk9VUElOR19URVNUEAISGAoUU1BFTkRfR1JPVVBJTkdfTU9ERUwQAxIWChJTUEVORF9HUk9VUElOR19EQVkQBCp8CgtDbGFpbVJlc3VsdBIcChhDTEFJTV9SRVNVTFRfVU5TUEVDSUZJRUQQABIZChVDTEFJTV9SRVNVTFRfVkVSSUZJRUQQARIYChRDTEFJTV9SRVNVTFRfUkVGVVRFRBACEhoKFkNMQUlNX1JFU1VMVF9VTkNIRUNLRUQQAypSCgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABIQCgxST0xFX1BST0pFQ1QQARISCg5ST0xFX1JFQURfT05MWRACEg4KClJPTEVfQURNSU4QAzK2BAoMQWRtaW5TZXJ2aWNlElUKCEdldFNwZW5kEiMuZGVjaXNpb25fYnJva2VyLnYxLkdldFNwZW5kUmVxdWVzdBokLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRTcGVuZFJlc3BvbnNlElUKCEdldFRyYWNlEiMuZGVjaXNpb25fYnJva2VyLnYxLkdldFRyYWNlUmVxdWVzdBokLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRUcmFjZVJlc3BvbnNlElsKCkxpc3RDbGFpbXMSJS5kZWNpc2lvbl9icm9rZXIudjEuTGlzdENsYWltc1JlcXVlc3QaJi5kZWNpc2lvbl9icm9rZXIudjEuTGlzdENsYWltc1Jlc3BvbnNlEl4KC0NyZWF0ZVRva2VuEiYuZGVjaXNpb25fYnJva2VyLnYxLkNyZWF0ZVRva2VuUmVxdWVzdBonLmRlY2lzaW9uX2Jyb2tlci52MS5DcmVhdGVUb2tlblJlc3BvbnNlElsKCkxpc3RUb2tlbnMSJS5kZWNpc2lvbl9icm9rZXIudjEuTGlzdFRva2Vuc1JlcXVlc3QaJi5kZWNpc2lvbl9icm9rZXIudjEuTGlzdFRva2Vuc1Jlc3BvbnNlEl4KC1Jldm9rZVRva2VuEiYuZGVjaXNpb25fYnJva2VyLnYxLlJldm9rZVRva2VuUmVxdWVzdBonLmRlY2lzaW9uX2Jyb2tlci52MS5SZXZva2VUb2tlblJlc3BvbnNlYgZwcm90bzM", [file_decision_broker_v1_attempt]);
+  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvYWRtaW4ucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJgCg9HZXRTcGVuZFJlcXVlc3QSLQoCYnkYASABKA4yIS5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRHcm91cGluZxIPCgdwcm9qZWN0GAIgASgJEg0KBXNpbmNlGAMgASgJImsKEEdldFNwZW5kUmVzcG9uc2USKwoFdG90YWwYASABKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuU3BlbmRSb3cSKgoEcm93cxgCIAMoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5TcGVuZFJvdyLeAQoIU3BlbmRSb3cSCwoDa2V5GAEgASgJEg0KBWNhbGxzGAIgASgEEhQKDGlucHV0X3Rva2VucxgDIAEoBBIVCg1vdXRwdXRfdG9rZW5zGAQgASgEEhUKDWNvc3RfbmFub191c2QYBSABKAQSHAoUdW5jb25maXJtZWRfbmFub191c2QYBiABKAQSHwoXc2F2ZWRfYnlfY2FjaGVfbmFub191c2QYByABKAQSIQoZc2F2ZWRfYnlfbWVyZ2luZ19uYW5vX3VzZBgIIAEoBBIQCghvdmVycnVucxgJIAEoBCIlCg9HZXRUcmFjZVJlcXVlc3QSEgoKYXR0ZW1wdF9pZBgBIAEoCSKJAgoQR2V0VHJhY2VSZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEgsKA2FpbRgCIAEoCRIMCgR0ZXN0GAMgASgJEgsKA3J1bhgEIAEoCRIwCgdvdXRjb21lGAUgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLk91dGNvbWVLaW5kEg4KBnJlYXNvbhgGIAEoCRIsCgVzdGVwcxgHIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXASDgoGaGVhbGVkGAggAygJEioKA2VuZBgJIAEoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5UcmFjZVN0ZXASEAoId2FybmluZ3MYCiADKAkijwMKCVRyYWNlU3RlcBIOCgZudW1iZXIYASABKA0SEwoLZGVzY3JpcHRpb24YAiABKAkSKgoGc291cmNlGAMgASgOMhouZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZRIoCgV1c2FnZRgEIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Vc2FnZRILCgN1cmwYBSABKAkSDAoEcGFnZRgGIAEoCRIrCgRtZW51GAcgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLkNhbmRpZGF0ZRIQCghwcmV2aW91cxgIIAEoCRIMCgRwYXJ0GAkgASgJEhcKCmNvbXBsZXRpb24YCiABKAFIAIgBARIXCg9wcmV2aW91c19yZXN1bHQYCyABKAkSDQoFbW9kZWwYDCABKAkSGwoOdmVyaWZ5X2ZvbGxvd3MYDSABKAhIAYgBARINCgVhc2tlZBgOIAMoCRIQCghwb3NpdGlvbhgPIAEoDUINCgtfY29tcGxldGlvbkIRCg9fdmVyaWZ5X2ZvbGxvd3MiYQoRR2V0SGlzdG9yeVJlcXVlc3QSDAoEdGVzdBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEhMKBmJyYW5jaBgDIAEoCUgAiAEBEg0KBWxpbWl0GAQgASgNQgkKB19icmFuY2gihQIKEkdldEhpc3RvcnlSZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEgwKBHRlc3QYAiABKAkSMQoGdG90YWxzGAMgASgLMiEuZGVjaXNpb25fYnJva2VyLnYxLkhpc3RvcnlUb3RhbHMSMwoIYnJhbmNoZXMYBCADKAsyIS5kZWNpc2lvbl9icm9rZXIudjEuSGlzdG9yeUJyYW5jaBIyCgdyZXN1bHRzGAUgAygLMiEuZGVjaXNpb25fYnJva2VyLnYxLkhpc3RvcnlSZXN1bHQSNAoIdmVyZGljdHMYBiADKAsyIi5kZWNpc2lvbl9icm9rZXIudjEuSGlzdG9yeVZlcmRpY3QicwoNSGlzdG9yeVRvdGFscxINCgVzaW5jZRgBIAEoCRIPCgdyZXN1bHRzGAIgASgDEhAKCGZhaWx1cmVzGAMgASgDEg4KBmZsYWtlcxgEIAEoAxIQCghhdHRlbXB0cxgFIAEoAxIOCgZoZWFsZWQYBiABKAMilgEKDUhpc3RvcnlCcmFuY2gSDgoGYnJhbmNoGAEgASgJEkMKCXN0YW5kaW5ncxgCIAMoCzIwLmRlY2lzaW9uX2Jyb2tlci52MS5IaXN0b3J5QnJhbmNoLlN0YW5kaW5nc0VudHJ5GjAKDlN0YW5kaW5nc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAzoCOAEigQEKDUhpc3RvcnlSZXN1bHQSEAoIc3RhbmRpbmcYASABKAkSJAoDcnVuGAIgASgLMhcuZGVjaXNpb25fYnJva2VyLnYxLlJ1bhIaChJwbGF5d3JpZ2h0X3Byb2plY3QYAyABKAkSDQoFYXRfbXMYBCABKAMSDQoFZXJyb3IYBSABKAkigwEKDkhpc3RvcnlWZXJkaWN0EiwKB3ZlcmRpY3QYASABKAsyGy5kZWNpc2lvbl9icm9rZXIudjEuVmVyZGljdBIkCgNydW4YAiABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEg0KBWF0X21zGAMgASgDEg4KBnN0YW5kcxgEIAEoCCIzChFMaXN0Q2xhaW1zUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNpbmNlGAIgASgJIn4KEkxpc3RDbGFpbXNSZXNwb25zZRIpCgZjbGFpbXMYASADKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuQ2xhaW0SEAoIaGFzX21vcmUYAiABKAgSEgoKY29tcGxldGlvbhgDIAEoARIXCg9wYXJ0X2NvbXBsZXRpb24YBCABKAEiggEKBUNsYWltEioKBnNvdXJjZRgBIAEoDjIaLmRlY2lzaW9uX2Jyb2tlci52MS5Tb3VyY2USDQoFbW9kZWwYAiABKAkSDQoFc2NvcmUYAyABKAESLwoGcmVzdWx0GAQgASgOMh8uZGVjaXNpb25fYnJva2VyLnYxLkNsYWltUmVzdWx0InEKBVRva2VuEgoKAmlkGAEgASgJEg8KB3Byb2plY3QYAiABKAkSJgoEcm9sZRgDIAEoDjIYLmRlY2lzaW9uX2Jyb2tlci52MS5Sb2xlEhIKCmNyZWF0ZWRfbXMYBCABKAMSDwoHcmV2b2tlZBgFIAEoCCJNChJDcmVhdGVUb2tlblJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRImCgRyb2xlGAIgASgOMhguZGVjaXNpb25fYnJva2VyLnYxLlJvbGUiTwoTQ3JlYXRlVG9rZW5SZXNwb25zZRIoCgV0b2tlbhgBIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Ub2tlbhIOCgZzZWNyZXQYAiABKAkiEwoRTGlzdFRva2Vuc1JlcXVlc3QiPwoSTGlzdFRva2Vuc1Jlc3BvbnNlEikKBnRva2VucxgBIAMoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5Ub2tlbiIgChJSZXZva2VUb2tlblJlcXVlc3QSCgoCaWQYASABKAkiFQoTUmV2b2tlVG9rZW5SZXNwb25zZSqSAQoNU3BlbmRHcm91cGluZxIeChpTUEVORF9HUk9VUElOR19VTlNQRUNJRklFRBAAEhYKElNQRU5EX0dST1VQSU5HX1JVThABEhcKE1NQRU5EX0dST1VQSU5HX1RFU1QQAhIYChRTUEVORF9HUk9VUElOR19NT0RFTBADEhYKElNQRU5EX0dST1VQSU5HX0RBWRAEKnwKC0NsYWltUmVzdWx0EhwKGENMQUlNX1JFU1VMVF9VTlNQRUNJRklFRBAAEhkKFUNMQUlNX1JFU1VMVF9WRVJJRklFRBABEhgKFENMQUlNX1JFU1VMVF9SRUZVVEVEEAISGgoWQ0xBSU1fUkVTVUxUX1VOQ0hFQ0tFRBADKlIKBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEhAKDFJPTEVfUFJPSkVDVBABEhIKDlJPTEVfUkVBRF9PTkxZEAISDgoKUk9MRV9BRE1JThADMpMFCgxBZG1pblNlcnZpY2USVQoIR2V0U3BlbmQSIy5kZWNpc2lvbl9icm9rZXIudjEuR2V0U3BlbmRSZXF1ZXN0GiQuZGVjaXNpb25fYnJva2VyLnYxLkdldFNwZW5kUmVzcG9uc2USVQoIR2V0VHJhY2USIy5kZWNpc2lvbl9icm9rZXIudjEuR2V0VHJhY2VSZXF1ZXN0GiQuZGVjaXNpb25fYnJva2VyLnYxLkdldFRyYWNlUmVzcG9uc2USWwoKR2V0SGlzdG9yeRIlLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRIaXN0b3J5UmVxdWVzdBomLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRIaXN0b3J5UmVzcG9uc2USWwoKTGlzdENsYWltcxIlLmRlY2lzaW9uX2Jyb2tlci52MS5MaXN0Q2xhaW1zUmVxdWVzdBomLmRlY2lzaW9uX2Jyb2tlci52MS5MaXN0Q2xhaW1zUmVzcG9uc2USXgoLQ3JlYXRlVG9rZW4SJi5kZWNpc2lvbl9icm9rZXIudjEuQ3JlYXRlVG9rZW5SZXF1ZXN0GicuZGVjaXNpb25fYnJva2VyLnYxLkNyZWF0ZVRva2VuUmVzcG9uc2USWwoKTGlzdFRva2VucxIlLmRlY2lzaW9uX2Jyb2tlci52MS5MaXN0VG9rZW5zUmVxdWVzdBomLmRlY2lzaW9uX2Jyb2tlci52MS5MaXN0VG9rZW5zUmVzcG9uc2USXgoLUmV2b2tlVG9rZW4SJi5kZWNpc2lvbl9icm9rZXIudjEuUmV2b2tlVG9rZW5SZXF1ZXN0GicuZGVjaXNpb25fYnJva2VyLnYxLlJldm9rZVRva2VuUmVzcG9uc2ViBnByb3RvMw", [file_decision_broker_v1_attempt, file_decision_broker_v1_verdict]);
 
 /**
  * Which part of the ledger to report.
@@ -244,6 +246,13 @@ export type GetTraceResponse = Message<"decision_broker.v1.GetTraceResponse"> & 
    * @generated from field: decision_broker.v1.TraceStep end = 9;
    */
   end?: TraceStep | undefined;
+
+  /**
+   * As in `Outcome`.
+   *
+   * @generated from field: repeated string warnings = 10;
+   */
+  warnings: string[];
 };
 
 /**
@@ -356,6 +365,13 @@ export type TraceStep = Message<"decision_broker.v1.TraceStep"> & {
    * @generated from field: repeated string asked = 14;
    */
   asked: string[];
+
+  /**
+   * Its place in the outcome's `history`, from 1. Unlike `number`, it does not count looking again. 0 if not known.
+   *
+   * @generated from field: uint32 position = 15;
+   */
+  position: number;
 };
 
 /**
@@ -364,6 +380,279 @@ export type TraceStep = Message<"decision_broker.v1.TraceStep"> & {
  */
 export const TraceStepSchema: GenMessage<TraceStep> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_admin, 5);
+
+/**
+ * Names a test.
+ *
+ * @generated from message decision_broker.v1.GetHistoryRequest
+ */
+export type GetHistoryRequest = Message<"decision_broker.v1.GetHistoryRequest"> & {
+  /**
+   * Part of its name in any letter case, or a line in which a reporter printed it.
+   *
+   * @generated from field: string test = 1;
+   */
+  test: string;
+
+  /**
+   * Only in this project. Empty for all that the token may see.
+   *
+   * @generated from field: string project = 2;
+   */
+  project: string;
+
+  /**
+   * Only the results of this branch.
+   *
+   * @generated from field: optional string branch = 3;
+   */
+  branch?: string | undefined;
+
+  /**
+   * How many results, verdicts and branches to list: 1 to 200, or 0 for 20.
+   *
+   * @generated from field: uint32 limit = 4;
+   */
+  limit: number;
+};
+
+/**
+ * Describes the message decision_broker.v1.GetHistoryRequest.
+ * Use `create(GetHistoryRequestSchema)` to create a new message.
+ */
+export const GetHistoryRequestSchema: GenMessage<GetHistoryRequest> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 6);
+
+/**
+ * A test in all its Playwright projects. The runs of read-only tokens are left out.
+ *
+ * @generated from message decision_broker.v1.GetHistoryResponse
+ */
+export type GetHistoryResponse = Message<"decision_broker.v1.GetHistoryResponse"> & {
+  /**
+   * The project that it belongs to.
+   *
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * The test, as `file › title`.
+   *
+   * @generated from field: string test = 2;
+   */
+  test: string;
+
+  /**
+   * Its figures.
+   *
+   * @generated from field: decision_broker.v1.HistoryTotals totals = 3;
+   */
+  totals?: HistoryTotals | undefined;
+
+  /**
+   * The branch with the latest result first.
+   *
+   * @generated from field: repeated decision_broker.v1.HistoryBranch branches = 4;
+   */
+  branches: HistoryBranch[];
+
+  /**
+   * Latest first.
+   *
+   * @generated from field: repeated decision_broker.v1.HistoryResult results = 5;
+   */
+  results: HistoryResult[];
+
+  /**
+   * Latest first, of all branches.
+   *
+   * @generated from field: repeated decision_broker.v1.HistoryVerdict verdicts = 6;
+   */
+  verdicts: HistoryVerdict[];
+};
+
+/**
+ * Describes the message decision_broker.v1.GetHistoryResponse.
+ * Use `create(GetHistoryResponseSchema)` to create a new message.
+ */
+export const GetHistoryResponseSchema: GenMessage<GetHistoryResponse> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 7);
+
+/**
+ * A test's recent figures, on all branches.
+ *
+ * @generated from message decision_broker.v1.HistoryTotals
+ */
+export type HistoryTotals = Message<"decision_broker.v1.HistoryTotals"> & {
+  /**
+   * The first UTC day that they cover, as `2027-01-31`.
+   *
+   * @generated from field: string since = 1;
+   */
+  since: string;
+
+  /**
+   * One for each job and Playwright project that ran it.
+   *
+   * @generated from field: int64 results = 2;
+   */
+  results: bigint;
+
+  /**
+   * The results that failed.
+   *
+   * @generated from field: int64 failures = 3;
+   */
+  failures: bigint;
+
+  /**
+   * Those that flaked.
+   *
+   * @generated from field: int64 flakes = 4;
+   */
+  flakes: bigint;
+
+  /**
+   * Its intents' attempts.
+   *
+   * @generated from field: int64 attempts = 5;
+   */
+  attempts: bigint;
+
+  /**
+   * The attempts that healed.
+   *
+   * @generated from field: int64 healed = 6;
+   */
+  healed: bigint;
+};
+
+/**
+ * Describes the message decision_broker.v1.HistoryTotals.
+ * Use `create(HistoryTotalsSchema)` to create a new message.
+ */
+export const HistoryTotalsSchema: GenMessage<HistoryTotals> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 8);
+
+/**
+ * All the stored results of a test on one branch.
+ *
+ * @generated from message decision_broker.v1.HistoryBranch
+ */
+export type HistoryBranch = Message<"decision_broker.v1.HistoryBranch"> & {
+  /**
+   * Empty for runs that named none.
+   *
+   * @generated from field: string branch = 1;
+   */
+  branch: string;
+
+  /**
+   * How many have each standing.
+   *
+   * @generated from field: map<string, int64> standings = 2;
+   */
+  standings: { [key: string]: bigint };
+};
+
+/**
+ * Describes the message decision_broker.v1.HistoryBranch.
+ * Use `create(HistoryBranchSchema)` to create a new message.
+ */
+export const HistoryBranchSchema: GenMessage<HistoryBranch> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 9);
+
+/**
+ * What a test did in one try of a job.
+ *
+ * @generated from message decision_broker.v1.HistoryResult
+ */
+export type HistoryResult = Message<"decision_broker.v1.HistoryResult"> & {
+  /**
+   * Such as `passed`, `failed`, `flaky`, `excused`, `skipped` or `not_run`. More may be added.
+   *
+   * @generated from field: string standing = 1;
+   */
+  standing: string;
+
+  /**
+   * Without its base branch.
+   *
+   * @generated from field: decision_broker.v1.Run run = 2;
+   */
+  run?: Run | undefined;
+
+  /**
+   * The name of the Playwright project.
+   *
+   * @generated from field: string playwright_project = 3;
+   */
+  playwrightProject: string;
+
+  /**
+   * When it was reported, in milliseconds since 1970.
+   *
+   * @generated from field: int64 at_ms = 4;
+   */
+  atMs: bigint;
+
+  /**
+   * Its first error, masked.
+   *
+   * @generated from field: string error = 5;
+   */
+  error: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.HistoryResult.
+ * Use `create(HistoryResultSchema)` to create a new message.
+ */
+export const HistoryResultSchema: GenMessage<HistoryResult> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 10);
+
+/**
+ * A verdict on one of a test's failures.
+ *
+ * @generated from message decision_broker.v1.HistoryVerdict
+ */
+export type HistoryVerdict = Message<"decision_broker.v1.HistoryVerdict"> & {
+  /**
+   * It may be about other tests too.
+   *
+   * @generated from field: decision_broker.v1.Verdict verdict = 1;
+   */
+  verdict?: Verdict | undefined;
+
+  /**
+   * Only its id, job and try.
+   *
+   * @generated from field: decision_broker.v1.Run run = 2;
+   */
+  run?: Run | undefined;
+
+  /**
+   * When it was given, in milliseconds since 1970.
+   *
+   * @generated from field: int64 at_ms = 3;
+   */
+  atMs: bigint;
+
+  /**
+   * False once it has given way, as its job was run again.
+   *
+   * @generated from field: bool stands = 4;
+   */
+  stands: boolean;
+};
+
+/**
+ * Describes the message decision_broker.v1.HistoryVerdict.
+ * Use `create(HistoryVerdictSchema)` to create a new message.
+ */
+export const HistoryVerdictSchema: GenMessage<HistoryVerdict> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_admin, 11);
 
 /**
  * Which claims to list.
@@ -391,7 +680,7 @@ export type ListClaimsRequest = Message<"decision_broker.v1.ListClaimsRequest"> 
  * Use `create(ListClaimsRequestSchema)` to create a new message.
  */
 export const ListClaimsRequestSchema: GenMessage<ListClaimsRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 6);
+  messageDesc(file_decision_broker_v1_admin, 12);
 
 /**
  * The claims of stored attempts, without those of read-only tokens.
@@ -433,7 +722,7 @@ export type ListClaimsResponse = Message<"decision_broker.v1.ListClaimsResponse"
  * Use `create(ListClaimsResponseSchema)` to create a new message.
  */
 export const ListClaimsResponseSchema: GenMessage<ListClaimsResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 7);
+  messageDesc(file_decision_broker_v1_admin, 13);
 
 /**
  * A model's decision to finish.
@@ -475,7 +764,7 @@ export type Claim = Message<"decision_broker.v1.Claim"> & {
  * Use `create(ClaimSchema)` to create a new message.
  */
 export const ClaimSchema: GenMessage<Claim> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 8);
+  messageDesc(file_decision_broker_v1_admin, 14);
 
 /**
  * A token, without its secret.
@@ -524,7 +813,7 @@ export type Token = Message<"decision_broker.v1.Token"> & {
  * Use `create(TokenSchema)` to create a new message.
  */
 export const TokenSchema: GenMessage<Token> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 9);
+  messageDesc(file_decision_broker_v1_admin, 15);
 
 /**
  * What kind of token to make.
@@ -552,7 +841,7 @@ export type CreateTokenRequest = Message<"decision_broker.v1.CreateTokenRequest"
  * Use `create(CreateTokenRequestSchema)` to create a new message.
  */
 export const CreateTokenRequestSchema: GenMessage<CreateTokenRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 10);
+  messageDesc(file_decision_broker_v1_admin, 16);
 
 /**
  * The new token.
@@ -580,7 +869,7 @@ export type CreateTokenResponse = Message<"decision_broker.v1.CreateTokenRespons
  * Use `create(CreateTokenResponseSchema)` to create a new message.
  */
 export const CreateTokenResponseSchema: GenMessage<CreateTokenResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 11);
+  messageDesc(file_decision_broker_v1_admin, 17);
 
 /**
  * Asks for all tokens.
@@ -595,7 +884,7 @@ export type ListTokensRequest = Message<"decision_broker.v1.ListTokensRequest"> 
  * Use `create(ListTokensRequestSchema)` to create a new message.
  */
 export const ListTokensRequestSchema: GenMessage<ListTokensRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 12);
+  messageDesc(file_decision_broker_v1_admin, 18);
 
 /**
  * All tokens.
@@ -616,7 +905,7 @@ export type ListTokensResponse = Message<"decision_broker.v1.ListTokensResponse"
  * Use `create(ListTokensResponseSchema)` to create a new message.
  */
 export const ListTokensResponseSchema: GenMessage<ListTokensResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 13);
+  messageDesc(file_decision_broker_v1_admin, 19);
 
 /**
  * Names a token.
@@ -637,7 +926,7 @@ export type RevokeTokenRequest = Message<"decision_broker.v1.RevokeTokenRequest"
  * Use `create(RevokeTokenRequestSchema)` to create a new message.
  */
 export const RevokeTokenRequestSchema: GenMessage<RevokeTokenRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 14);
+  messageDesc(file_decision_broker_v1_admin, 20);
 
 /**
  * The token is revoked.
@@ -652,7 +941,7 @@ export type RevokeTokenResponse = Message<"decision_broker.v1.RevokeTokenRespons
  * Use `create(RevokeTokenResponseSchema)` to create a new message.
  */
 export const RevokeTokenResponseSchema: GenMessage<RevokeTokenResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_admin, 15);
+  messageDesc(file_decision_broker_v1_admin, 21);
 
 /**
  * How to group the ledger.
@@ -809,6 +1098,16 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof GetTraceRequestSchema;
     output: typeof GetTraceResponseSchema;
+  },
+  /**
+   * Returns one test's results and verdicts. If several tests match, FAILED_PRECONDITION lists them.
+   *
+   * @generated from rpc decision_broker.v1.AdminService.GetHistory
+   */
+  getHistory: {
+    methodKind: "unary";
+    input: typeof GetHistoryRequestSchema;
+    output: typeof GetHistoryResponseSchema;
   },
   /**
    * Lists the latest decisions of a model to finish, with its score and what `verify` made of each.

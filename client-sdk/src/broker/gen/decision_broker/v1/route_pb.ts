@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/route.proto.
  */
 export const file_decision_broker_v1_route: GenFile = /*@__PURE__*/
-  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvcm91dGUucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJjChRDb25maXJtUm91dGVzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEg4KBnJvdXRlcxgCIAMoDBIVCg1rZWVwX2V4aXN0aW5nGAMgASgIIicKFUNvbmZpcm1Sb3V0ZXNSZXNwb25zZRIOCgZzdG9yZWQYASABKA0iZQoVV2l0aGRyYXdSb3V0ZXNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SJgoEdGVzdBgCIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0IhgKFldpdGhkcmF3Um91dGVzUmVzcG9uc2UiRAoRTGlzdFJvdXRlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRITCgZicmFuY2gYAiABKAlIAIgBAUIJCgdfYnJhbmNoIkYKEkxpc3RSb3V0ZXNSZXNwb25zZRIwCgZyb3V0ZXMYASADKAsyIC5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVTdW1tYXJ5InYKDFJvdXRlU3VtbWFyeRIKCgJpZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBmJyYW5jaBgDIAEoCRILCgNhaW0YBCABKAkSDAoEcGF0aBgFIAEoCRINCgVzdGVwcxgGIAEoDRIPCgd1c2VkX21zGAcgASgDIh0KD0dldFJvdXRlUmVxdWVzdBIKCgJpZBgBIAEoCSKXAQoQR2V0Um91dGVSZXNwb25zZRIxCgdzdW1tYXJ5GAEgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLlJvdXRlU3VtbWFyeRIsCgVzdGVwcxgCIAMoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5Sb3V0ZVN0ZXASFAoMaGFzX2V2aWRlbmNlGAMgASgIEgwKBGNvZGUYBCABKAkiMQoJUm91dGVTdGVwEhMKC2Rlc2NyaXB0aW9uGAEgASgJEg8KB2VmZmVjdHMYAiADKAkiIAoSRm9yZ2V0Um91dGVSZXF1ZXN0EgoKAmlkGAEgASgJIhUKE0ZvcmdldFJvdXRlUmVzcG9uc2Uy8QMKDFJvdXRlU2VydmljZRJkCg1Db25maXJtUm91dGVzEiguZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXNwb25zZRJnCg5XaXRoZHJhd1JvdXRlcxIpLmRlY2lzaW9uX2Jyb2tlci52MS5XaXRoZHJhd1JvdXRlc1JlcXVlc3QaKi5kZWNpc2lvbl9icm9rZXIudjEuV2l0aGRyYXdSb3V0ZXNSZXNwb25zZRJbCgpMaXN0Um91dGVzEiUuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXF1ZXN0GiYuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXNwb25zZRJVCghHZXRSb3V0ZRIjLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRSb3V0ZVJlcXVlc3QaJC5kZWNpc2lvbl9icm9rZXIudjEuR2V0Um91dGVSZXNwb25zZRJeCgtGb3JnZXRSb3V0ZRImLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3JnZXRSb3V0ZVJlcXVlc3QaJy5kZWNpc2lvbl9icm9rZXIudjEuRm9yZ2V0Um91dGVSZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt]);
+  fileDesc("Ch5kZWNpc2lvbl9icm9rZXIvdjEvcm91dGUucHJvdG8SEmRlY2lzaW9uX2Jyb2tlci52MSJjChRDb25maXJtUm91dGVzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEg4KBnJvdXRlcxgCIAMoDBIVCg1rZWVwX2V4aXN0aW5nGAMgASgIIicKFUNvbmZpcm1Sb3V0ZXNSZXNwb25zZRIOCgZzdG9yZWQYASABKA0iZQoVV2l0aGRyYXdSb3V0ZXNSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SJgoEdGVzdBgCIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0IhgKFldpdGhkcmF3Um91dGVzUmVzcG9uc2UiUgoRTGlzdFJvdXRlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRITCgZicmFuY2gYAiABKAlIAIgBARIMCgR0ZXN0GAMgASgJQgkKB19icmFuY2giRgoSTGlzdFJvdXRlc1Jlc3BvbnNlEjAKBnJvdXRlcxgBIAMoCzIgLmRlY2lzaW9uX2Jyb2tlci52MS5Sb3V0ZVN1bW1hcnkidgoMUm91dGVTdW1tYXJ5EgoKAmlkGAEgASgJEg8KB3Byb2plY3QYAiABKAkSDgoGYnJhbmNoGAMgASgJEgsKA2FpbRgEIAEoCRIMCgRwYXRoGAUgASgJEg0KBXN0ZXBzGAYgASgNEg8KB3VzZWRfbXMYByABKAMiHQoPR2V0Um91dGVSZXF1ZXN0EgoKAmlkGAEgASgJIssBChBHZXRSb3V0ZVJlc3BvbnNlEjEKB3N1bW1hcnkYASABKAsyIC5kZWNpc2lvbl9icm9rZXIudjEuUm91dGVTdW1tYXJ5EiwKBXN0ZXBzGAIgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLlJvdXRlU3RlcBIUCgxoYXNfZXZpZGVuY2UYAyABKAgSDAoEY29kZRgEIAEoCRIyCgh2YXJpYW50cxgFIAMoCzIgLmRlY2lzaW9uX2Jyb2tlci52MS5Sb3V0ZVZhcmlhbnQibQoMUm91dGVWYXJpYW50EgoKAmlkGAEgASgJEg0KBXRlc3RzGAIgAygJEiwKBXN0ZXBzGAMgAygLMh0uZGVjaXNpb25fYnJva2VyLnYxLlJvdXRlU3RlcBIUCgxoYXNfZXZpZGVuY2UYBCABKAgiMQoJUm91dGVTdGVwEhMKC2Rlc2NyaXB0aW9uGAEgASgJEg8KB2VmZmVjdHMYAiADKAkiIAoSRm9yZ2V0Um91dGVSZXF1ZXN0EgoKAmlkGAEgASgJIhUKE0ZvcmdldFJvdXRlUmVzcG9uc2Uy8QMKDFJvdXRlU2VydmljZRJkCg1Db25maXJtUm91dGVzEiguZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLkNvbmZpcm1Sb3V0ZXNSZXNwb25zZRJnCg5XaXRoZHJhd1JvdXRlcxIpLmRlY2lzaW9uX2Jyb2tlci52MS5XaXRoZHJhd1JvdXRlc1JlcXVlc3QaKi5kZWNpc2lvbl9icm9rZXIudjEuV2l0aGRyYXdSb3V0ZXNSZXNwb25zZRJbCgpMaXN0Um91dGVzEiUuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXF1ZXN0GiYuZGVjaXNpb25fYnJva2VyLnYxLkxpc3RSb3V0ZXNSZXNwb25zZRJVCghHZXRSb3V0ZRIjLmRlY2lzaW9uX2Jyb2tlci52MS5HZXRSb3V0ZVJlcXVlc3QaJC5kZWNpc2lvbl9icm9rZXIudjEuR2V0Um91dGVSZXNwb25zZRJeCgtGb3JnZXRSb3V0ZRImLmRlY2lzaW9uX2Jyb2tlci52MS5Gb3JnZXRSb3V0ZVJlcXVlc3QaJy5kZWNpc2lvbl9icm9rZXIudjEuRm9yZ2V0Um91dGVSZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt]);
 
 /**
  * What a passed test learned.
@@ -132,6 +132,13 @@ export type ListRoutesRequest = Message<"decision_broker.v1.ListRoutesRequest"> 
    * @generated from field: optional string branch = 2;
    */
   branch?: string | undefined;
+
+  /**
+   * Only the variants that this test took, each under its own id. The test is named as in `GetHistoryRequest`.
+   *
+   * @generated from field: string test = 3;
+   */
+  test: string;
 };
 
 /**
@@ -232,7 +239,7 @@ export const RouteSummarySchema: GenMessage<RouteSummary> = /*@__PURE__*/
  */
 export type GetRouteRequest = Message<"decision_broker.v1.GetRouteRequest"> & {
   /**
-   * From `RouteSummary`.
+   * From `RouteSummary` or `RouteVariant`.
    *
    * @generated from field: string id = 1;
    */
@@ -247,7 +254,7 @@ export const GetRouteRequestSchema: GenMessage<GetRouteRequest> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_route, 7);
 
 /**
- * One route.
+ * One route. Its steps and code are those of the first of `variants`.
  *
  * @generated from message decision_broker.v1.GetRouteResponse
  */
@@ -279,6 +286,13 @@ export type GetRouteResponse = Message<"decision_broker.v1.GetRouteResponse"> & 
    * @generated from field: string code = 4;
    */
   code: string;
+
+  /**
+   * The variant that the id names, or else all of them, the latest first.
+   *
+   * @generated from field: repeated decision_broker.v1.RouteVariant variants = 5;
+   */
+  variants: RouteVariant[];
 };
 
 /**
@@ -287,6 +301,48 @@ export type GetRouteResponse = Message<"decision_broker.v1.GetRouteResponse"> & 
  */
 export const GetRouteResponseSchema: GenMessage<GetRouteResponse> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_route, 8);
+
+/**
+ * One of the ways that an aim has gone: a sign-in that was accepted, say, or one that was refused.
+ *
+ * @generated from message decision_broker.v1.RouteVariant
+ */
+export type RouteVariant = Message<"decision_broker.v1.RouteVariant"> & {
+  /**
+   * The route's id, a dot, and a part that stays when the variant is healed.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The tests of its latest completed attempts.
+   *
+   * @generated from field: repeated string tests = 2;
+   */
+  tests: string[];
+
+  /**
+   * Its steps, in order.
+   *
+   * @generated from field: repeated decision_broker.v1.RouteStep steps = 3;
+   */
+  steps: RouteStep[];
+
+  /**
+   * As in `GetRouteResponse`.
+   *
+   * @generated from field: bool has_evidence = 4;
+   */
+  hasEvidence: boolean;
+};
+
+/**
+ * Describes the message decision_broker.v1.RouteVariant.
+ * Use `create(RouteVariantSchema)` to create a new message.
+ */
+export const RouteVariantSchema: GenMessage<RouteVariant> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_route, 9);
 
 /**
  * One step of a route, in words.
@@ -314,7 +370,7 @@ export type RouteStep = Message<"decision_broker.v1.RouteStep"> & {
  * Use `create(RouteStepSchema)` to create a new message.
  */
 export const RouteStepSchema: GenMessage<RouteStep> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 9);
+  messageDesc(file_decision_broker_v1_route, 10);
 
 /**
  * Names a route.
@@ -335,7 +391,7 @@ export type ForgetRouteRequest = Message<"decision_broker.v1.ForgetRouteRequest"
  * Use `create(ForgetRouteRequestSchema)` to create a new message.
  */
 export const ForgetRouteRequestSchema: GenMessage<ForgetRouteRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 10);
+  messageDesc(file_decision_broker_v1_route, 11);
 
 /**
  * The route is gone.
@@ -350,7 +406,7 @@ export type ForgetRouteResponse = Message<"decision_broker.v1.ForgetRouteRespons
  * Use `create(ForgetRouteResponseSchema)` to create a new message.
  */
 export const ForgetRouteResponseSchema: GenMessage<ForgetRouteResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_route, 11);
+  messageDesc(file_decision_broker_v1_route, 12);
 
 /**
  * The routes that attempts replay. A project's token sees that project alone.
