@@ -35,11 +35,14 @@ const inAnyOrder = (printed) =>
     .replace(/then POST \S+ is sent/g, 'then the app takes a submit')
     .replace(/( +then .*\n)+/g, (lines) => lines.split('\n').sort().join('\n'));
 
+/** The releases showed only a route's first variant. */
+const firstVariant = (printed) => printed.replace(/^Variant .*\n/m, '').replace(/\nVariant [^]*/, '');
+
 function testRecords() {
   test('its ledger, tokens, routes, traces and verdicts read as they did', async ({ released }) => {
     const { broker, printed, attempt } = released;
     for (const [command, output] of Object.entries(printed))
-      expect(inAnyOrder((await broker.cli(command.split(' '))).stdout), command).toBe(inAnyOrder(output));
+      expect(inAnyOrder(firstVariant((await broker.cli(command.split(' '))).stdout)), command).toBe(inAnyOrder(output));
     const page = async (path) => (await fetch(broker.httpUrl + path)).text();
     expect(await page(`/attempts/${attempt}`)).toContain('Make admin');
     expect(await page('/run?project=default&id=run-1')).toContain('stale_test');

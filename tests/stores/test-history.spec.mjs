@@ -31,6 +31,11 @@ test('the marks cover results beyond the rows on the screen, and have a legend',
   );
   await page.getByRole('link', { name: /^failed at/ }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('failed Run old');
+
+  await sql(store, `UPDATE results SET at_ms = at_ms - ${20 * 86_400_000} WHERE run = 'old'`);
+  await page.goBack();
+  await page.reload();
+  await expect(page.locator('.card.empty')).toContainText('Verdicts');
 });
 
 test("`history` gives a test's results, flakes and verdicts, in the token's project", async ({ broker, store }) => {

@@ -38,6 +38,12 @@ impl AttemptPage {
     }
 }
 
+impl format::Amounts {
+    pub fn of_attempts(attempts: &[AttemptLine]) -> Self {
+        Self::rounded(attempts.iter().map(|attempt| attempt.cost))
+    }
+}
+
 fn source(step: &TraceStep) -> String {
     short_name(step.source().as_str_name())
 }

@@ -1,11 +1,12 @@
 //! One test, over all its runs and Playwright projects.
 
+use super::expiry;
 use super::format;
 use super::paging::{Paged, Paging};
 use super::problem::Problem;
 use super::render::{Frame, page};
 use super::visit::Visit;
-use crate::service::routes_of_test;
+use crate::service::{now_ms, routes_of_test};
 use crate::store::{
     AttemptLine, AttemptsOf, BranchCounts, EarlierName, ResultLine, ResultMark, ResultsOf, Tally,
     VerdictRow,
@@ -44,6 +45,7 @@ struct TestPage {
     marks: Vec<ResultMark>,
     results: Paged<ResultLine>,
     verdicts: Paged<VerdictRow>,
+    expired_verdicts: Option<String>,
     attempts: Paged<AttemptLine>,
     routes: Vec<RouteSummary>,
 }
@@ -106,6 +108,10 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
     if name.is_empty() || (totals.is_none() && !has_lines) {
         return Err(Problem::not_found("There is no such test"));
     }
+    let kept = visit.broker.config.retention.traces;
+    let expired_verdicts = (results.iter())
+        .filter(|result| matches!(&*result.standing, "failed" | "flaky" | "excused"))
+        .find_map(|result| expiry::notice("Verdicts", kept, result.at_ms, now_ms()));
     Ok(page(TestPage {
         frame: visit.frame.clone(),
         project: project.into(),
@@ -117,6 +123,7 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
         marks,
         results: of_results.of(results),
         verdicts: of_verdicts.of(verdicts),
+        expired_verdicts,
         attempts: of_attempts.of(attempts),
         routes,
     }))
