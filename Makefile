@@ -9,7 +9,7 @@ MUSL = $(subst arm64,aarch64,$(shell uname -m))-unknown-linux-musl
 STATIC_PROFILE = release
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client packages static-binary browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy record-pages lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-live bench-mutants bench-scenarios bench-sightings bench-similo bench-verdicts check-deploy
+.PHONY: build client packages static-binary browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy record-pages lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-live bench-mutants bench-quarantine bench-scenarios bench-sightings bench-similo bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -92,6 +92,10 @@ bench-real: build browser python
 bench-fix: build browser python
 	@status=0; for set in tests/fix/bench.mjs tests/upgrades/fix.mjs; do \
 	  node $$set || status=1; done; exit $$status
+
+# APPS chooses among the suites of tests/upgrades.
+bench-quarantine: build browser python
+	@node tests/upgrades/quarantine.mjs
 
 bench-convert: build browser python
 	@node tests/upgrades/convert.mjs

@@ -20,3 +20,29 @@ pub fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
             seconds(text, 1.0).or_else(date)
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retry_hint_is_read_in_each_of_its_forms() {
+        let hint = |pairs: &[(&'static str, &str)]| {
+            let headers = pairs
+                .iter()
+                .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+                .collect();
+            retry_after(&headers, SystemTime::UNIX_EPOCH).map(|wait| wait.as_millis())
+        };
+        assert_eq!(
+            hint(&[("retry-after", "9"), ("retry-after-ms", "250")]),
+            Some(250)
+        );
+        assert_eq!(hint(&[("retry-after", "2")]), Some(2000));
+        assert_eq!(
+            hint(&[("retry-after", "Thu, 01 Jan 1970 00:00:03 GMT")]),
+            Some(3000)
+        );
+        assert_eq!(hint(&[("retry-after", "-1e400")]), None);
+    }
+}

@@ -38,7 +38,18 @@ test('with long names, everything stays inside its card at each width', async ({
   await call(broker, 'recordResults', { run, tests: [red] }, { token });
   const [route] = /\/routes\/\w+/.exec(await (await fetch(`${broker.httpUrl}/routes`)).text());
   const tests = ['shop.spec.ts › heals', `${red.test.file} › ${red.test.title}`].map((name) => `/test?name=${name}`);
-  const paths = ['/', '/runs', `/run?id=${run.id}`, '/tests', ...tests, '/routes', route, '/spend', `/attempts/${id}`];
+  const paths = [
+    '/',
+    '/runs',
+    `/run?id=${run.id}`,
+    '/tests',
+    ...tests,
+    '/routes',
+    route,
+    '/spend',
+    '/quarantine',
+    `/attempts/${id}`,
+  ];
 
   const problems = [];
   for (const path of paths) {

@@ -97,3 +97,12 @@ test('tests that are judged again leave their verdict to its other tests', async
   await expect(cards).toHaveCount(1);
   await expect(cards.locator('> ul > li')).toHaveCount(3);
 });
+
+test('git takes a patch from the Markdown, or that says why not @one-store', async ({ broker }, info) => {
+  const { folder } = createRepository(info.outputPath('repository'));
+  const markdownFor = async (text) =>
+    (await call(broker, 'judge', { tests: [patched('buys', patchOf(PATH, text, EDIT))] })).markdown;
+  const [, block] = /^```diff\n([^]*)\n```$/m.exec(await markdownFor(`${CLICK}\n`));
+  expect(applied(folder, PATH, `${CLICK}\n`, [block])).toBe(withEdits(`${CLICK}\n`, [EDIT]));
+  expect(await markdownFor(`${CLICK}\r\n`)).toContain('loses its CRLF line ends');
+});

@@ -22,6 +22,7 @@ export const test = base.extend({
         const faults = await chosenFaults(info.project.name);
         await faults.find((fault) => fault.test === info.title)?.inject({ page });
       }
+      if (process.env.APP_FLAKE) await (await import('./faults/flakes.mjs')).FLAKES[process.env.APP_FLAKE]({ page });
       await use();
       // For check-labels.mjs: how many elements a selector finds on the page where the test ended.
       const counted = JSON.parse(process.env.APP_COUNT ?? '{}')[info.title];

@@ -86,7 +86,7 @@ fn quarantine(project: &str, entry: &Quarantined) -> AlertMessage {
         name(project),
         until.unwrap_or_default(),
     )];
-    for (heading, text) in [("Step", &entry.step), ("Reason", &entry.reason)] {
+    for (heading, text) in [("Failure", &entry.failure), ("Reason", &entry.reason)] {
         lines.extend((!text.is_empty()).then(|| format!("{heading}: {}", name(text))));
     }
     AlertMessage {
@@ -94,7 +94,7 @@ fn quarantine(project: &str, entry: &Quarantined) -> AlertMessage {
         page: None,
         data: json!({
             "test": entry.test,
-            "step": entry.step,
+            "failure": entry.failure,
             "reason": entry.reason,
             "expires": expires,
         }),
@@ -191,14 +191,14 @@ mod tests {
         let body = body(Event::Quarantined(Quarantined {
             key: "1".into(),
             test: test.into(),
-            step: "click <@U1>".into(),
-            reason: String::new(),
+            failure: String::new(),
+            reason: "click <@U1>".into(),
             expires_ms: 86_400_000,
         }));
         assert_eq!(
             body["text"],
             "A failure of `&lt;!channel&gt; '*a*' @\u{200b}here &amp; https:\u{200b}//a.test` entered quarantine \
-             in `shop`, until 1970-01-02T00:00:00Z.\nStep: `click &lt;@\u{200b}U1&gt;`"
+             in `shop`, until 1970-01-02T00:00:00Z.\nReason: `click &lt;@\u{200b}U1&gt;`"
         );
         assert_eq!(body["type"], "quarantine.entered");
         assert_eq!(body["data"]["test"], test);

@@ -5,7 +5,6 @@ use decision_broker_engine::hash::digest;
 
 pub enum Event {
     BranchTurned(BranchTurn),
-    #[allow(dead_code, reason = "quarantine raises it")]
     Quarantined(Quarantined),
     BudgetNearlySpent(BudgetNews),
     /// It had no room for a call.
@@ -32,8 +31,8 @@ pub struct Quarantined {
     pub key: String,
     /// Its full name.
     pub test: String,
-    /// The failing step, in words.
-    pub step: String,
+    /// Its id.
+    pub failure: String,
     pub reason: String,
     pub expires_ms: i64,
 }

@@ -9,9 +9,7 @@ mod post;
 mod sender;
 
 pub use branch::BranchWatch;
-#[allow(unused_imports, reason = "quarantine raises it")]
-pub use event::Quarantined;
-pub use event::{BudgetNews, Event};
+pub use event::{BudgetNews, Event, Quarantined};
 pub use sender::AlertSender;
 
 use crate::config::Config;

@@ -9,6 +9,7 @@ mod convert;
 mod gate;
 mod history;
 mod meter;
+mod quarantine;
 mod routes;
 mod sightings;
 mod status;
@@ -25,6 +26,7 @@ use decision_broker_proto::v1::admin_service_server::AdminServiceServer;
 use decision_broker_proto::v1::attempt_service_server::AttemptServiceServer;
 use decision_broker_proto::v1::brief_service_server::BriefServiceServer;
 use decision_broker_proto::v1::convert_service_server::ConvertServiceServer;
+use decision_broker_proto::v1::quarantine_service_server::QuarantineServiceServer;
 use decision_broker_proto::v1::route_service_server::RouteServiceServer;
 use decision_broker_proto::v1::sighting_service_server::SightingServiceServer;
 use decision_broker_proto::v1::verdict_service_server::VerdictServiceServer;
@@ -50,6 +52,10 @@ pub fn services(broker: &Arc<Broker>) -> Routes {
     .add_service(
         ConvertServiceServer::new(convert::ConvertApi(broker.clone()))
             .max_decoding_message_size(MAX_MESSAGE_BYTES),
+    )
+    .add_service(
+        QuarantineServiceServer::new(quarantine::QuarantineApi(broker.clone()))
+            .max_decoding_message_size(MAX_JUDGE_BYTES),
     )
     .add_service(RouteServiceServer::new(routes::RoutesApi(broker.clone())))
     .add_service(

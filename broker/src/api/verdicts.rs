@@ -56,33 +56,36 @@ async fn next_part(
     })
 }
 
+pub(super) fn admit(broker: &Broker, tests: &[TestRecord]) -> Result<MemoryClaim, Status> {
+    let failures = tests.iter().filter(|record| record.failed).count();
+    if tests.len() > MAX_TESTS || failures > MAX_FAILURES {
+        let limits =
+            format!("send at most {MAX_TESTS} tests and {MAX_FAILURES} failures at a time");
+        return Err(Status::invalid_argument(limits));
+    }
+    let items = |record: &TestRecord| {
+        1 + record.steps.len()
+            + record.failed_tries.len()
+            + record.page.len() / 4
+            + wire::effects::count(record)
+    };
+    let mut claim = broker.memory.claim();
+    claim.grow(ITEM_BYTES * tests.iter().map(items).sum::<usize>())?;
+    let steps = tests.iter().flat_map(|record| &record.steps);
+    claim.grow(ELEMENT_BYTES * steps.map(wire::verdict::count_elements).sum::<usize>())?;
+    Ok(claim)
+}
+
 pub struct VerdictsApi(pub Arc<Broker>);
 
 impl VerdictsApi {
-    fn admit(&self, tests: &[TestRecord]) -> Result<MemoryClaim, Status> {
-        let failures = tests.iter().filter(|record| record.failed).count();
-        if tests.len() > MAX_TESTS || failures > MAX_FAILURES {
-            let limits =
-                format!("send at most {MAX_TESTS} tests and {MAX_FAILURES} failures at a time");
-            return Err(Status::invalid_argument(limits));
-        }
-        let items = |record: &TestRecord| {
-            1 + record.steps.len() + record.page.len() / 4 + wire::effects::count(record)
-        };
-        let mut claim = self.0.memory.claim();
-        claim.grow(ITEM_BYTES * tests.iter().map(items).sum::<usize>())?;
-        let steps = tests.iter().flat_map(|record| &record.steps);
-        claim.grow(ELEMENT_BYTES * steps.map(wire::verdict::count_elements).sum::<usize>())?;
-        Ok(claim)
-    }
-
     /// Returns how many new causes the part has.
     async fn add_part(
         &self,
         session: &mut VerdictSession<'_>,
         part: JudgeRequest,
     ) -> Result<usize, Status> {
-        let _claim = self.admit(&part.tests)?;
+        let _claim = admit(&self.0, &part.tests)?;
         let changes = part.changes.into_iter().map(wire::verdict::change);
         session.add_changes(changes.collect()).await?;
 
@@ -130,7 +133,7 @@ impl VerdictService for VerdictsApi {
     ) -> GrpcResult<RecordResultsResponse> {
         let access = access_of(&request)?;
         let asked = request.into_inner();
-        let _claim = self.admit(&asked.tests)?;
+        let _claim = admit(&self.0, &asked.tests)?;
         if asked.shard > asked.shards || asked.shards > MAX_SHARDS {
             let limits = format!("`shard` must be at most `shards`, and that at most {MAX_SHARDS}");
             return Err(Status::invalid_argument(limits));
@@ -145,6 +148,8 @@ impl VerdictService for VerdictsApi {
             key: RunKey::new(&access, &run.id),
             run: &run,
             head: &label(&asked.head, 64),
+            command: &label(&asked.command, 64),
+            is_red: asked.is_red,
             shard: asked.shard,
             shards: asked.shards,
             at_ms: now_ms(),
@@ -181,7 +186,7 @@ impl VerdictService for VerdictsApi {
             }],
             ..TestRecord::default()
         };
-        let _claim = self.admit(std::slice::from_ref(&record))?;
+        let _claim = admit(&self.0, std::slice::from_ref(&record))?;
         let record = wire::verdict::record(record);
         let change = wire::verdict::change(change.unwrap_or_default());
         let run = wire::run(run);

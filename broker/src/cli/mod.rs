@@ -7,6 +7,7 @@ mod connect;
 mod git;
 mod half_characters;
 mod history;
+mod quarantine;
 mod records;
 mod route;
 mod serve;
@@ -31,6 +32,8 @@ pub enum Command {
     History(history::HistoryArgs),
     /// Report the ledger.
     Spend(spend::SpendArgs),
+    /// List, add and remove the failures that a run with `quarantine: true` excuses.
+    Quarantine(quarantine::QuarantineArgs),
     /// List, show, export and forget routes.
     Route(route::RouteArgs),
     /// Create, list and revoke tokens.
@@ -40,7 +43,7 @@ pub enum Command {
     /// Report how a model scored the claims that `verify` upheld and refuted, and what each
     /// threshold would have done.
     Calibrate(calibrate::CalibrateArgs),
-    /// Copy an SQLite store for a CI's cache: without its traces, verdicts, error text and tokens.
+    /// Copy an SQLite store for a CI's cache: without its traces, verdicts, alerts, error text and tokens.
     CopyStore(cache::CopyStoreArgs),
 }
 
@@ -51,6 +54,7 @@ impl Command {
             Command::Verdict(verdict) => verdict.run().await,
             Command::History(history) => history.run().await,
             Command::Spend(spend) => spend.run().await,
+            Command::Quarantine(quarantine) => quarantine.run().await,
             Command::Route(route) => route.run().await,
             Command::Token(token) => token.run().await,
             Command::Check(check) => check.run().await,
@@ -58,6 +62,12 @@ impl Command {
             Command::CopyStore(copy) => copy.run().await,
         }
     }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 /// Unlike `println!`, this does not panic when the reader has gone, as `head` does.

@@ -188,6 +188,7 @@ impl RecordV1 {
             server_error: self.server_error,
             app_had_answered: self.app_had_answered.unwrap_or_default(),
             passed_unexpectedly: self.passed_unexpectedly.unwrap_or_default(),
+            ..TestRecord::default()
         };
         // Only a failure is judged, so nothing else needs to be kept, or masked.
         if !failed {

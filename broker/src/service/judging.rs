@@ -39,9 +39,25 @@ pub enum JudgeError {
     Changes,
 }
 
-struct IndexedChange {
-    base_commit: String,
-    index: Index,
+pub(super) struct IndexedChange {
+    pub base_commit: String,
+    pub index: Index,
+}
+
+pub(super) async fn index_changes(
+    indexed: &mut Vec<IndexedChange>,
+    changes: Vec<CodeChange>,
+) -> Result<(), JudgeError> {
+    if indexed.len() + changes.len() > MAX_CHANGES {
+        return Err(JudgeError::Changes);
+    }
+    for change in changes {
+        indexed.push(IndexedChange {
+            base_commit: key(&change.base_commit, 64),
+            index: work_on_diff(|| Index::new(&change)).await??,
+        });
+    }
+    Ok(())
 }
 
 /// The judging of one run's failures, which may come a part at a time.
@@ -69,16 +85,7 @@ impl<'a> VerdictSession<'a> {
     }
 
     pub async fn add_changes(&mut self, changes: Vec<CodeChange>) -> Result<(), JudgeError> {
-        if self.changes.len() + changes.len() > MAX_CHANGES {
-            return Err(JudgeError::Changes);
-        }
-        for change in changes {
-            self.changes.push(IndexedChange {
-                base_commit: key(&change.base_commit, 64),
-                index: work_on_diff(|| Index::new(&change)).await??,
-            });
-        }
-        Ok(())
+        index_changes(&mut self.changes, changes).await
     }
 
     /// Each failure comes with the index of its change. Returns how many new causes they have.
@@ -163,7 +170,7 @@ pub async fn find_successor(
     Ok(work_on_diff(|| verdict::find_successor(&record, &change)).await??)
 }
 
-async fn work_on_diff<T>(work: impl FnOnce() -> T) -> Result<T, Busy> {
+pub(super) async fn work_on_diff<T>(work: impl FnOnce() -> T) -> Result<T, Busy> {
     let _permit = timeout(DEADLINE, DIFF_TURNS.acquire())
         .await
         .map_err(|_| Busy)?;

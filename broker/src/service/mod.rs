@@ -11,6 +11,7 @@ mod lent_routes;
 mod memory_budget;
 mod priced_route;
 mod probe;
+mod quarantine;
 mod questioner;
 mod results;
 mod resumption;
@@ -30,6 +31,7 @@ pub use judging::{JudgeError, VerdictSession, find_successor};
 pub use memory_budget::{MemoryBudget, MemoryBudgetFull, MemoryClaim};
 pub use priced_route::PricedRoute;
 pub use probe::{Probed, probe};
+pub use quarantine::{announce_entry, excuse_failures, quarantine_entries, recorded_failure};
 pub use results::{keep_results, keep_verdicts, last_green, results_of};
 pub use revocations::Revocations;
 pub use route_variants::{

@@ -1,16 +1,19 @@
 //! Keeps what a run's tests did, and the verdicts on them.
 
 use super::broker::{Broker, now_ms};
+use super::quarantine::announce_flakes;
 use crate::access::Access;
 use crate::store::{Judgement, Report, RunKey, StoreError, Tally, TestResult};
 use crate::wire;
 use decision_broker_engine::protocol::Run;
 use decision_broker_engine::text::key;
-use decision_broker_engine::verdict::{self, TestRecord, Verdict};
+use decision_broker_engine::verdict::{self, TestRecord, Verdict, quarantine};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 const MAX_ERROR: usize = 4000;
 const MAX_SUITE: usize = 400;
+/// Of one result.
+const MAX_FAILURES: usize = 10;
 
 pub fn results_of(tests: &[TestRecord]) -> Vec<TestResult> {
     let mut results: BTreeMap<String, TestResult> = BTreeMap::new();
@@ -25,8 +28,19 @@ pub fn results_of(tests: &[TestRecord]) -> Vec<TestResult> {
             result.suite = key(&record.test.suite, MAX_SUITE);
             result.name_in_suite = in_suite.name();
         }
-        result.passed |= record.passed;
-        result.failed |= record.failed;
+        let reported = &mut result.reported;
+        reported.passed |= record.passed;
+        reported.failed |= record.failed;
+        reported.did_not_run |= record.did_not_run;
+        reported.is_excused |= record.excuse.as_ref().is_some_and(|it| it.is_excused);
+        result.tries += i64::from(record.try_count());
+        result.failed_tries += record.failed_tries.len() as i64;
+        for failure in quarantine::failures_of(record) {
+            let is_new = result.failures.iter().all(|other| other.id != failure.id);
+            if is_new && result.failures.len() < MAX_FAILURES {
+                result.failures.push(failure);
+            }
+        }
         if result.failure_signatures.is_empty() {
             result.failure_signatures = verdict::failure_signatures(record);
         }
@@ -51,13 +65,14 @@ pub async fn keep_results(
     report: &Report<'_>,
     results: Vec<TestResult>,
 ) -> Result<(), StoreError> {
-    let failures = results.iter().filter(|result| result.failed);
+    let failures = results.iter().filter(|result| result.reported.failed);
     let failed: HashSet<&str> = failures.map(|result| result.full_name.as_str()).collect();
     broker
         .lent_routes
         .withdraw(&report.key, |test| failed.contains(test));
     let changes = broker.store.put_results(report, &results).await?;
     broker.branches.note(report);
+    announce_flakes(broker, report).await;
     // A fork's tests can be searched for, and count for nothing.
     let is_trusted = report.key.owner.is_empty();
     let counted = |change| if is_trusted { change } else { Tally::default() };

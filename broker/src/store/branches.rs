@@ -97,9 +97,9 @@ impl Store {
                 COUNT(*) FILTER (WHERE standing = 'failed' AND again) AS failed_again
             FROM (
                 SELECT standing, test IN (
-                    SELECT test FROM results WHERE project = $1 AND owner = '' AND run = $4 AND job = $3 AND standing <> 'skipped'
+                    SELECT test FROM results WHERE project = $1 AND owner = '' AND run = $4 AND job = $3 AND standing NOT IN ('skipped', 'not_run')
                 ) AS again FROM results WHERE project = $1 AND owner = '' AND run = $2 AND job = $3
-                AND is_latest = 1 AND name <> '' AND standing <> 'skipped'
+                AND is_latest = 1 AND name <> '' AND standing NOT IN ('skipped', 'not_run')
             ) AS earlier";
         let query = sqlx::query_as(sql).bind(project).bind(&job.run);
         let query = query.bind(&job.job).bind(run);

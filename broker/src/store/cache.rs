@@ -9,7 +9,7 @@ use std::path::Path;
 
 const FORGET: &str = "DELETE FROM decisions; DELETE FROM attempts; DELETE FROM judged;
     DELETE FROM verdicts; DELETE FROM tokens; DELETE FROM replicas; DELETE FROM alerts;
-    UPDATE results SET error = ''";
+    UPDATE results SET error = ''; UPDATE failures SET step = ''; UPDATE quarantine SET step = ''";
 
 async fn hash_exceptions(db: &mut SqliteConnection) -> sqlx::Result<()> {
     let finding = "SELECT id FROM sightings WHERE instr(body, 'EFFECT_KIND_EXCEPTION')";

@@ -1,10 +1,14 @@
 //! Keeps each test's result in each try of a job.
 
+use super::quarantine::put_failures;
 use super::runs::{RunKey, RunNews, recount};
 use super::statement::{BoundValues, IS_TRUSTED, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
 use decision_broker_engine::protocol::{Run, TestId};
-use decision_broker_engine::verdict::{PastResult, TestStatus, TryResult, has_flaked, with_report};
+use decision_broker_engine::verdict::quarantine::Failure;
+use decision_broker_engine::verdict::{
+    PastResult, Reported, TestStatus, TryResult, has_flaked, with_report,
+};
 use sqlx::AssertSqlSafe;
 use std::collections::HashMap;
 
@@ -12,18 +16,35 @@ use std::collections::HashMap;
 const PER_TRANSACTION: usize = 250;
 const NEVER: i64 = i64::MAX;
 
-/// What one shard of a job says.
+/// What one command says, in one shard of a job.
 pub struct Report<'a> {
     pub key: RunKey,
     pub run: &'a Run,
     /// The commit that was checked out.
     pub head: &'a str,
+    pub command: &'a str,
+    /// Playwright said so.
+    pub is_red: bool,
     pub shard: u32,
     pub shards: u32,
     pub at_ms: i64,
 }
 
-/// Over all its retries.
+impl Report<'_> {
+    /// The branch, if this is a trusted run of one of the base's commits.
+    pub fn base_branch(&self) -> Option<&str> {
+        let Run {
+            branch,
+            base_branch,
+            commit,
+            ..
+        } = self.run;
+        let is_trusted = self.key.owner.is_empty() && !commit.is_empty();
+        (is_trusted && !branch.is_empty() && branch == base_branch).then_some(branch)
+    }
+}
+
+/// Over all its retries and repeats.
 #[derive(Default)]
 pub struct TestResult {
     pub full_name: String,
@@ -32,8 +53,10 @@ pub struct TestResult {
     /// Both are empty if the worker did not say where the suite lies.
     pub suite: String,
     pub name_in_suite: String,
-    pub passed: bool,
-    pub failed: bool,
+    pub reported: Reported,
+    pub tries: i64,
+    pub failed_tries: i64,
+    pub failures: Vec<Failure>,
     pub failure_signatures: Vec<String>,
     pub error: String,
 }
@@ -67,9 +90,9 @@ fn tally_of(tries: &[TryResult]) -> Tally {
     let latest = tries.iter().max_by_key(|result| result.try_number);
     let status = latest.map(|result| result.status).unwrap_or_default();
     Tally {
-        results: (status != TestStatus::Skipped).into(),
+        results: (!matches!(status, TestStatus::Skipped | TestStatus::NotRun)).into(),
         failures: (status == TestStatus::Failed).into(),
-        flaky: has_flaked(tries).into(),
+        flaky: (has_flaked(tries) || status == TestStatus::Excused).into(),
         ..Tally::default()
     }
 }
@@ -124,14 +147,16 @@ async fn put(
 
     let mut values = BoundValues::default();
     let mut shared = key.bind(&mut values).to_vec();
-    shared.extend([&run.job, &run.commit, &run.branch].map(|text| values.bind(text.as_str())));
+    shared.extend(
+        [&*run.job, &run.commit, &run.branch, report.command].map(|text| values.bind(text)),
+    );
     let numbers = [run.try_number.into(), report.shard.into(), report.at_ms];
     shared.extend(numbers.map(|number| values.bind(number)));
     let (mut rows, mut changes) = (Vec::new(), Vec::new());
     for result in results {
         let mut tries = known.remove(&result.full_name).unwrap_or_default();
         let before = tally_of(&tries);
-        let now = with_report(&tries, run.try_number, result.passed, result.failed);
+        let now = with_report(&tries, run.try_number, result.reported);
         tries.retain(|other| other.try_number != run.try_number);
         let is_latest = tries.iter().all(|other| other.try_number < run.try_number);
         tries.push(now);
@@ -152,23 +177,27 @@ async fn put(
         let mut row = shared.clone();
         row.extend(texts.map(|text| values.bind(text.as_str())));
         row.extend([now.passed, now.failed, is_latest].map(|flag| values.bind(i64::from(flag))));
+        row.extend([result.tries, result.failed_tries].map(|count| values.bind(count)));
         rows.push(format!("({})", row.join(", ")));
     }
     let sql = format!(
-        "INSERT INTO results (project, owner, run, job, commit_id, branch, try, shard, at_ms,
-            test, name, suite, name_in_suite, standing, manners, error, passed, failed, is_latest) VALUES {}
+        "INSERT INTO results (project, owner, run, job, commit_id, branch, command, try, shard, at_ms,
+            test, name, suite, name_in_suite, standing, manners, error, passed, failed, is_latest, tries, failed_tries) VALUES {}
          ON CONFLICT (project, owner, run, test, job, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms,
             standing = excluded.standing, passed = excluded.passed, failed = excluded.failed, is_latest = excluded.is_latest,
+            command = excluded.command, tries = excluded.tries,
+            failed_tries = COALESCE(NULLIF(excluded.failed_tries, 0), results.failed_tries),
             manners = COALESCE(NULLIF(excluded.manners, ''), results.manners),
             error = COALESCE(NULLIF(excluded.error, ''), results.error)",
         rows.join(", "),
     );
     values.execute(db, sql).await?;
+    put_failures(db, report, results).await?;
     Ok(changes)
 }
 
-/// Notes that the shard has reported. The errors of its earlier tries no longer count. Where tries
-/// are not known, an earlier report of another suite is none.
+/// Notes that the command has reported. What the shard's earlier tries said no longer counts. Where tries
+/// are not known, the same command is taken to have been run again.
 async fn close(db: &mut Connection, report: &Report<'_>) -> sqlx::Result<()> {
     let bound = || {
         let mut values = BoundValues::default();
@@ -177,19 +206,28 @@ async fn close(db: &mut Connection, report: &Report<'_>) -> sqlx::Result<()> {
         values.bind(i64::from(report.shard));
         values.bind(i64::from(report.run.try_number));
         values.bind(report.at_ms);
+        values.bind(report.command);
         values
     };
-    let sql = "UPDATE results SET is_latest = 0 WHERE project = $1 AND owner = $2 AND run = $3 AND job = $4 AND name = ''
-        AND shard = $5 AND (try < $6 OR ($6 = 0 AND shard > 0 AND at_ms < $7 AND (suite = '' OR suite IN (
-            SELECT suite FROM results WHERE project = $1 AND owner = $2 AND run = $3 AND job = $4 AND at_ms = $7
-        ))))";
-    bound().execute(db, sql.into()).await?;
+    let of_shard = "project = $1 AND owner = $2 AND run = $3 AND job = $4 AND shard = $5";
+    let is_replaced = "(try < $6 OR ($6 = 0 AND shard > 0 AND command = $8 AND at_ms < $7))";
+    let sql = format!(
+        "UPDATE results SET is_latest = 0 WHERE {of_shard} AND name = '' AND {is_replaced}"
+    );
+    bound().execute(db, sql).await?;
+    let sql = format!("DELETE FROM reports WHERE {of_shard} AND {is_replaced}");
+    bound().execute(db, sql).await?;
 
     let mut values = bound();
     values.bind(i64::from(report.shards));
-    let sql = "INSERT INTO reports (project, owner, run, job, shard, try, at_ms, shards) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-        ON CONFLICT (project, owner, run, job, shard) DO UPDATE SET try = $6, at_ms = $7, shards = $8 WHERE reports.try <= $6";
-    values.execute(db, sql.into()).await?;
+    values.bind(i64::from(report.is_red));
+    let sql = format!(
+        "INSERT INTO reports (project, owner, run, job, shard, try, at_ms, command, shards, is_red)
+         SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 WHERE NOT EXISTS (SELECT 1 FROM reports WHERE {of_shard} AND try > $6)
+         ON CONFLICT (project, owner, run, job, shard, command) DO UPDATE SET at_ms = $7, shards = $9,
+            is_red = COALESCE(NULLIF(reports.is_red, 0), $10)"
+    );
+    values.execute(db, sql).await?;
     recount(db, &report.key).await
 }
 

@@ -14,7 +14,7 @@ const MAX_REPORTS: usize = 1000;
 
 /// Where no job has reported its tests, only the attempts can tell.
 const RESULT: &str =
-    "CASE WHEN failed + errors > 0 OR (jobs = 0 AND failed_attempts > 0) THEN 'failed'
+    "CASE WHEN failed + errors + red_commands > 0 OR (jobs = 0 AND failed_attempts > 0) THEN 'failed'
     WHEN missing_shards > 0 THEN 'incomplete' WHEN jobs = 0 THEN 'unreported' ELSE 'passed' END";
 const COST: &str = "COALESCE((SELECT used FROM accounts WHERE project = runs.project AND key = 'run/' || runs.owner || '/' || runs.id), 0)";
 
@@ -36,7 +36,10 @@ row! {
         pub flaky: i64,
         pub failed: i64,
         pub skipped: i64,
+        pub excused: i64,
+        pub not_run: i64,
         pub errors: i64,
+        pub red_commands: i64,
         pub attempts: i64,
         pub failed_attempts: i64,
         pub healed: i64,
@@ -189,7 +192,7 @@ impl Store {
             RunFilter::Passed => format!("{RESULT} = 'passed'"),
             RunFilter::Incomplete => "missing_shards > 0".into(),
             RunFilter::Unreported => "jobs = 0".into(),
-            RunFilter::Flaky => "flaky > 0".into(),
+            RunFilter::Flaky => "flaky + excused > 0".into(),
         }));
         if let Some(range) = &query.started_ms {
             let [from, until] = [range.start, range.end].map(|ms| values.bind(ms));
@@ -232,7 +235,7 @@ impl Store {
     pub async fn jobs(&self, run: &RunKey) -> Result<Vec<JobRow>> {
         let mut values = BoundValues::default();
         let sql = format!(
-            "SELECT job, MAX(try) AS try_number, MAX(shards) AS shards, COUNT(*) FILTER (WHERE shard > 0) AS reported
+            "SELECT job, MAX(try) AS try_number, MAX(shards) AS shards, COUNT(DISTINCT NULLIF(shard, 0)) AS reported
              FROM reports WHERE {} GROUP BY job ORDER BY job LIMIT {MAX_REPORTS}",
             run.condition(&mut values),
         );

@@ -105,15 +105,17 @@ pub(super) async fn recount(db: &mut Connection, key: &RunKey) -> sqlx::Result<(
     let own = key.condition(&mut values);
     let count =
         |standing| format!("COUNT(*) FILTER (WHERE name <> '' AND standing = '{standing}')");
-    let [passed, flaky, failed, skipped] = ["passed", "flaky", "failed", "skipped"].map(count);
+    let [passed, flaky, failed, skipped, excused, not_run] =
+        ["passed", "flaky", "failed", "skipped", "excused", "not_run"].map(count);
     let sql = format!(
-        "UPDATE runs SET (passed, flaky, failed, skipped, errors) = (
+        "UPDATE runs SET (passed, flaky, failed, skipped, excused, not_run, errors) = (
             SELECT {passed}, {flaky}, {failed} + (
                 SELECT COUNT(*) FROM judged WHERE {own} AND category <> 'flaky' AND NOT EXISTS (SELECT 1 FROM reports WHERE {own})
-            ), {skipped}, COUNT(*) FILTER (WHERE name = '') FROM results WHERE {own} AND is_latest = 1
-         ), (jobs, missing_shards, job) = (
-            SELECT COUNT(*), COALESCE(SUM(missing), 0), COALESCE(MIN(job), runs.job) FROM (
-                SELECT job, MAX(shards) - COUNT(*) FILTER (WHERE shard > 0) AS missing FROM reports WHERE {own} GROUP BY job
+            ), {skipped}, {excused}, {not_run}, COUNT(*) FILTER (WHERE name = '') FROM results WHERE {own} AND is_latest = 1
+         ), (jobs, missing_shards, red_commands, job) = (
+            SELECT COUNT(*), COALESCE(SUM(missing), 0), COALESCE(SUM(red), 0), COALESCE(MIN(job), runs.job) FROM (
+                SELECT job, MAX(shards) - COUNT(DISTINCT NULLIF(shard, 0)) AS missing, SUM(is_red) AS red
+                FROM reports WHERE {own} GROUP BY job
             ) AS each_job
          ) WHERE project = $1 AND owner = $2 AND id = $3"
     );

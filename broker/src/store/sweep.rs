@@ -35,6 +35,12 @@ impl Store {
             ("judged", "at_ms < $1", retention.traces),
             ("verdicts", "at_ms < $1", retention.traces),
             ("results", "at_ms < $1", retention.results),
+            ("failures", "at_ms < $1", retention.results),
+            (
+                "quarantine",
+                "expires_ms < $1 AND removed_ms < $1",
+                ACCOUNTS,
+            ),
             ("reports", "at_ms < $1", runs),
             ("runs", "started_ms < $1 AND seen_ms < $1", runs),
             ("routes", "used_ms < $1", retention.routes),

@@ -22,7 +22,7 @@ fn stands() -> String {
     format!(
         "CASE WHEN NOT EXISTS ({ITS_RESULTS}) OR EXISTS (
             {ITS_RESULTS} AND is_latest = 1 AND (try <= judged.try OR judged.try = 0)
-            AND (standing = 'failed' OR (standing = 'flaky' AND judged.category IN ('flaky', '')))
+            AND (standing IN ('failed', 'excused') OR (standing = 'flaky' AND judged.category IN ('flaky', '')))
          ) THEN 1 ELSE 0 END"
     )
 }

@@ -112,9 +112,11 @@ pub fn result(run: &RunRow) -> &str {
 pub fn counts(run: &RunRow) -> String {
     let tests = [
         (run.failed, "failed"),
+        (run.excused, "excused"),
         (run.flaky, "flaky"),
         (run.passed, "passed"),
         (run.skipped, "skipped"),
+        (run.not_run, "did not run"),
     ];
     let tests = tests.map(|(count, word)| (count, format!("{count} {word}")));
     let others = [
@@ -125,6 +127,10 @@ pub fn counts(run: &RunRow) -> String {
         (
             run.missing_shards,
             counted(run.missing_shards, "shard") + " missing",
+        ),
+        (
+            i64::from(run.failed + run.errors == 0) * run.red_commands,
+            "and Playwright failed the run".into(),
         ),
     ];
     let all = tests

@@ -7,6 +7,7 @@ mod format;
 mod overview;
 mod paging;
 mod problem;
+mod quarantine;
 mod render;
 mod route;
 mod run;
@@ -42,6 +43,7 @@ pub fn routes() -> Router<Arc<Broker>> {
         .route("/run", get(run::show))
         .route("/tests", get(test_list::show))
         .route("/test", get(test::show))
+        .route("/quarantine", get(quarantine::show))
         .route("/attempts/{id}", get(attempt::show))
         .route("/routes", get(route::list))
         .route("/routes/{id}", get(route::show))

@@ -55,8 +55,7 @@ pub async fn show(visit: Visit) -> Result<Response, Problem> {
     let retention = &visit.broker.config.retention;
     let now_ms = chrono::Utc::now().timestamp_millis();
     let expired = |things, kept| expiry::notice(things, kept, run.started_ms, now_ms);
-    let has_failures = run.failed + run.flaky + run.errors > 0
-        || results.iter().any(|result| result.standing == "excused");
+    let has_failures = run.failed + run.flaky + run.excused + run.errors > 0;
     Ok(page(RunPage {
         expired_verdicts: expired("Verdicts", retention.traces).filter(|_| has_failures),
         expired_results: expired("Tests' results", retention.results).filter(|_| run.jobs > 0),

@@ -5,8 +5,8 @@ use super::words::{
 };
 use super::{effects, sighting, trial};
 use decision_broker_engine::verdict::{
-    CodeChange as Change, Evidence, IntentEnding, ServerError, SourcePlace, StepRecord, TestRecord,
-    Verdict,
+    CodeChange as Change, Evidence, Excuse, FailedTry, IntentEnding, ServerError, SourcePlace,
+    StepRecord, TestRecord, Verdict,
 };
 use decision_broker_proto::v1 as wire;
 use prost::Message;
@@ -61,8 +61,16 @@ pub fn record(record: wire::TestRecord) -> TestRecord {
         app_had_answered: record.app_had_answered,
         passed_unexpectedly: record.passed_unexpectedly,
         effects: record.effects.map(effects::test).map(Box::new),
+        tries: record.tries,
+        failed_tries: record.failed_tries.into_iter().map(failed_try).collect(),
+        did_not_run: record.did_not_run,
+        excuse: record.excuse.map(excuse),
     }
 }
+
+same_fields!(FailedTry, failed_try, failed_try_to_wire, { error, place, step, app_errors, effects, });
+
+same_fields!(Excuse, excuse, excuse_to_wire, { failure_id, is_known, is_excused, reason, });
 
 same_fields!(SourcePlace, source_place, source_place_to_wire, { file, line, });
 
@@ -106,6 +114,14 @@ pub fn record_to_wire(record: TestRecord) -> wire::TestRecord {
         server_error: record.server_error.map(server_error_to_wire),
         app_had_answered: record.app_had_answered,
         passed_unexpectedly: record.passed_unexpectedly,
+        tries: record.tries,
+        failed_tries: record
+            .failed_tries
+            .into_iter()
+            .map(failed_try_to_wire)
+            .collect(),
+        did_not_run: record.did_not_run,
+        excuse: record.excuse.map(excuse_to_wire),
     }
 }
 

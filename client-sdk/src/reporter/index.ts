@@ -1,8 +1,8 @@
-/** Writes step records, and has the broker say whose fault each failure is. Only a token with no URL changes the run's result. */
+/** Writes step records, and has the broker say whose fault each failure is. Only quarantine, or a token with no URL, changes the run's result. */
 import { spawnSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import type {
   FullConfig,
   FullResult,
@@ -16,7 +16,6 @@ import { clientOf, cure, findBroker, saveForCache } from '../broker/local/index.
 import { rememberPage, wayTo } from '../broker/local/pages.js';
 import { scrub } from '../masking/outgoing.js';
 import { noteSecrets } from '../masking/run-secrets.js';
-import { maskChange } from '../masking/source-code.js';
 import { sayOnce } from '../playwright/notices.js';
 import {
   installedVersion,
@@ -27,36 +26,38 @@ import {
 } from '../playwright/version.js';
 import { KEY_VARIABLE, reportKey } from '../run/attachments.js';
 import { placeOfSuite } from '../run/checkout.js';
-import { pullRequestBase } from '../util/ci.js';
 import { currentRun } from '../run/identity.js';
 import { outputsOf, secretsOf, type ReporterOptions } from '../run/reporter-options.js';
+import { noteRun } from '../run/run-note.js';
 import { wellFormed } from '../util/text.js';
-import { Repository, type Change } from './change.js';
+import { Repository } from './change.js';
 import { holdComment } from './comment/held.js';
 import { comment } from './comment/index.js';
 import { withFixes } from './fixes.js';
 import type { JobResult } from './matrix-jobs.js';
+import { Quarantine } from './quarantine.js';
 import {
   bareRecordOf,
   forBroker,
   hasSights,
+  placeOf,
   recordOf,
+  testForBroker,
   tryOf,
   withoutSights,
   type TestRecord,
   type WireRecord,
 } from './record.js';
-import { JUDGE_MS, judgeFailures, keyOf, recordResults, type Sendable } from './request.js';
+import { JUDGE_MS, judgeFailures, recordResults, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
 import { maskingServerErrors, secretsOfTry } from './secrets.js';
 import { ShardLog, type Surroundings } from './shard-log.js';
 import { SHARDS_UNKNOWN, forShard, missingShards, type BlobConfig } from './shards.js';
+import { assignChanges } from './test-changes.js';
+import { bareTriesOf, didNotRun, triesOf, type Tries } from './tries.js';
 import { hasUnknownTyping } from './typed.js';
 
 const CONNECT_MS = 2000;
-const MAX_CHANGES = 20;
-/** How many of them carry the search of the tree, which the broker holds until the last failure is judged. */
-const MAX_TREES = 3;
 const MAX_FAILURES = 100_000;
 const MAX_RUN_ERRORS = 100;
 const UNMERGED_MS = JUDGE_MS + 60_000;
@@ -105,10 +106,15 @@ function toResult({ project, suite, file, test, status, phase }: TestRecord, { f
   return { project, suite, file, test, status, phase, isRed: Boolean(failed) };
 }
 
-function keep(read: () => TestRecord, key: string, folder: string): Sendable & { result: JobResult } {
+function keep(
+  read: () => TestRecord,
+  test: TestCase,
+  folder: string,
+  tries: (record: TestRecord) => Tries = () => bareTriesOf(test),
+): Sendable & { result: JobResult } {
   const record = read();
-  write(record, key, folder);
-  const sent = forBroker(withoutSights(record));
+  write(record, test.id, folder);
+  const sent = { ...forBroker(withoutSights(record)), ...tries(record), didNotRun: didNotRun(test) };
   return {
     result: toResult(record, sent),
     record: sent,
@@ -128,6 +134,7 @@ export default class VerdictReporter implements Reporter {
   private isReadable = false;
   private mergedConfig?: FullConfig;
   private isMisconfigured = false;
+  private quarantine?: Quarantine;
   private readonly blobs: BlobConfig[] = [];
 
   constructor(private readonly options: ReporterOptions = {}) {
@@ -190,8 +197,10 @@ export default class VerdictReporter implements Reporter {
     }
   }
 
-  async onEnd(result: FullResult): Promise<{ status: 'failed' } | undefined> {
+  async onEnd(result: FullResult): Promise<{ status: 'passed' | 'failed' } | undefined> {
     await this.report(result);
+    if (this.quarantine) console.log(`${this.quarantine.text}\n`);
+    if (this.quarantine?.passesRun) return { status: 'passed' };
     return this.isMisconfigured && result.status === 'passed' ? { status: 'failed' } : undefined;
   }
 
@@ -207,9 +216,15 @@ export default class VerdictReporter implements Reporter {
     const lack = isSupported(version) ? status === 'failed' && lackMessage(version) : unsupportedMessage(version);
     if (lack) sayOnce(lack);
     if (this.areShardsUnknown()) sayOnce(SHARDS_UNKNOWN);
+    if (this.options.quarantine === true) {
+      const mayLackShards = gaps.length > 0 || (this.areShardsUnknown() && !ran.every((test) => test.ok()));
+      const tests = suite.allTests();
+      this.quarantine = Quarantine.of({ config, status, tests, errors: this.errors.length, mayLackShards });
+    }
     try {
       const folder = this.outputFolder(config, ran[0]);
       mkdirSync(folder, { recursive: true });
+      noteRun(folder);
       noteSecrets({ configured: secretsOf(this.options) });
       this.isReadable = isSupported(version) && ran.map(learnFrom).every(Boolean);
       this.masked = maskingServerErrors(suite, secretsOf(this.options));
@@ -232,7 +247,11 @@ export default class VerdictReporter implements Reporter {
       outside.forEach((record, at) => write(record, `run ${at}`, folder));
       const errors = outside.map((own) => ({ record: forBroker(own), result: toResult(own, { failed: true }) }));
       const all = [...errors, ...tests];
-      const markdown = await this.judge(all, config, folder).catch(warn);
+      const notBegun = suite.allTests().filter((test) => test.results.length === 0);
+      const notRun = notBegun.map((test) => ({
+        record: { test: testForBroker(placeOf(test, config.rootDir)), didNotRun: true },
+      }));
+      const markdown = await this.judge([...all, ...notRun], status, { config, suite }, folder).catch(warn);
       const results = all.map(({ result }) => result);
       await this.publish(markdown || undefined, results, config, folder);
     } catch (error) {
@@ -270,7 +289,8 @@ export default class VerdictReporter implements Reporter {
   ): Promise<void> {
     const isRed = results.some((result) => result.isRed);
     const caveat = this.areShardsUnknown() ? `\n${SHARDS_UNKNOWN}\n` : '';
-    const whole = (verdicts ?? (isRed ? NO_VERDICTS : NO_FAILURES)) + caveat;
+    const lead = this.quarantine ? `**${this.quarantine.headline}**\n\n` : '';
+    const whole = lead + (verdicts ?? (isRed ? NO_VERDICTS : NO_FAILURES)) + caveat;
     const { shard } = config;
     const markdown = shard && shard.total > 1 ? forShard(shard, isRed ? whole : undefined) : whole;
     if (verdicts) writeFileSync(join(folder, 'verdicts.md'), markdown);
@@ -284,20 +304,27 @@ export default class VerdictReporter implements Reporter {
     const { serverError, ...around } = this.surroundings.get(tryOf(test)) ?? {};
     const bare = { ...bareRecordOf(test, config.rootDir), ...around };
     if (!this.isReadable) {
-      return keep(() => (/passed|skipped/.test(bare.status) ? bare : { ...bare, error: UNREAD }), test.id, folder);
+      return keep(() => (/passed|skipped/.test(bare.status) ? bare : { ...bare, error: UNREAD }), test, folder);
     }
     try {
       const more = { ...around, serverError: this.masked(serverError) };
-      return keep(() => ({ ...recordOf(test, config.rootDir, secretsOf(this.options)), ...more }), test.id, folder);
+      const secrets = secretsOf(this.options);
+      const read = (): TestRecord => ({ ...recordOf(test, config.rootDir, secrets), ...more });
+      return keep(read, test, folder, (record) => triesOf(test, record, config.rootDir, secrets));
     } catch {
       // The error may quote what is not yet masked.
       warn(`the attachments of ${bare.file} › ${bare.test} cannot be read, so its record has no steps`);
-      return keep(() => ({ ...bare, error: 'its attachments cannot be read' }), test.id, folder);
+      return keep(() => ({ ...bare, error: 'its attachments cannot be read' }), test, folder);
     }
   }
 
   /** Gives the verdicts as Markdown. */
-  private async judge(records: Sendable[], config: FullConfig, folder: string): Promise<string> {
+  private async judge(
+    records: Sendable[],
+    status: FullResult['status'],
+    { config, suite }: { config: FullConfig; suite: Suite },
+    folder: string,
+  ): Promise<string> {
     const found = await findBroker(config.configFile);
     this.isMisconfigured = found.kind === 'no-url';
     if (this.isMisconfigured) throw new Error(cure(found));
@@ -316,13 +343,24 @@ export default class VerdictReporter implements Reporter {
       const judged = fixes ? withFixes(asRun, fixes, repository.head, warn) : asRun;
       const tests = judged.map(({ record }) => record);
       const run = { ...currentRun(), commit: repository.commit };
+      const source = { repository, config, suite, options: this.options, isReadable: this.isReadable, warn };
+      const { quarantine } = this;
+      let changes;
+      // Before the results are kept, or the run would be red for a moment, and a webhook would say so.
+      if (quarantine && !quarantine.obstacle) {
+        changes = assignChanges(tests, await recordResults(client, { run, keepNothing: true }, tests), source);
+        asRun.forEach(({ record }, at) => (record.change = tests[at]?.change));
+        await quarantine.ask(client, run, changes, records).catch(warn);
+        tests.forEach((test, at) => (test.excuse = asRun[at]?.record.excuse));
+      }
       const { current: shard, total: shards } = config.shard ?? { current: 1, total: 1 };
-      const report = { run, head: repository.head ?? currentRun().commit, shard, shards };
+      const isRed = status !== 'passed' && !quarantine?.isGranted;
+      const head = repository.head ?? currentRun().commit;
+      const report = { run, head, shard, shards, isRed, command: this.commandOf(config) };
       const results = records.map(({ record }) => record);
       const lastGreen = await recordResults(client, report, results);
-      const changes = this.withTree(this.assignChanges(tests, lastGreen, repository), tests, repository).map(
-        maskChange,
-      );
+      quarantine?.onResultsKept();
+      changes ??= assignChanges(tests, lastGreen, source);
       const { text, markdown, json, url } = await judgeFailures(client, { run, changes }, judged);
 
       writeFileSync(join(folder, 'verdicts.json'), json);
@@ -335,37 +373,10 @@ export default class VerdictReporter implements Reporter {
     }
   }
 
-  private withTree(changes: Change[], tests: WireRecord[], repository: Repository): Change[] {
-    if (!this.begun || !changes.some((change) => change.diff)) return changes;
-    const { config, suite } = this.begun;
-    const loaded = new Set([...suite.allTests().map((test) => test.location.file), config.configFile ?? []].flat());
-    const failedSteps = tests.flatMap((test) => test.steps?.filter((step) => step.failed) ?? []);
-    const { testFiles, ...found } = repository.tree(failedSteps, [...loaded]);
-    const testPaths = repository.testPaths(this.options.testPaths);
-    return changes.map((change, at) => ({ ...change, ...(at < MAX_TREES && found), testFiles, testPaths }));
-  }
-
-  /** Gives each test its change: since the base, since its last green commit, or the working tree's edits. */
-  private assignChanges(tests: WireRecord[], lastGreen: Map<string, string>, repository: Repository): Change[] {
-    const base = this.options.base ?? pullRequestBase();
-    const changes = new Map<string, Change>();
-    const { head } = repository;
-    for (const test of tests) {
-      const own = base ?? lastGreen.get(keyOf(test)) ?? head ?? '';
-      const from = changes.has(own) || changes.size < MAX_CHANGES - 1 ? own : '';
-      if (!changes.has(from)) changes.set(from, { diff: '', description: '', baseCommit: '' });
-      test.change = [...changes.keys()].indexOf(from);
-    }
-    return Array.from(changes, ([from, none]) => {
-      // What the tests typed is not known, and the diff may hold it.
-      if (!this.isReadable) return none;
-      try {
-        if (base) return repository.since(repository.forkPoint(base));
-        return from ? { ...repository.since(from), baseCommit: '' } : none;
-      } catch (error) {
-        warn(error);
-        return none;
-      }
-    });
+  /** All merges count as one command, so that one that reads its blobs replaces one that found none. */
+  private commandOf({ configFile, rootDir }: FullConfig): string {
+    if (this.isMerge || !configFile) return '';
+    const words = [placeOfSuite(rootDir).suite, basename(configFile), ...process.argv.slice(2)];
+    return createHash('sha256').update(JSON.stringify(words)).digest('hex').slice(0, 16);
   }
 }

@@ -110,7 +110,7 @@ function bounded(steps: StepRecord[]): StepRecord[] {
   return steps.filter((step) => kept.has(step));
 }
 
-function isFailure(test: TestCase, result: TestResult): boolean {
+export function isFailure(test: TestCase, result: TestResult): boolean {
   return result.status !== test.expectedStatus && /failed|timedOut|passed/.test(result.status);
 }
 
@@ -126,18 +126,28 @@ function statusOf(test: TestCase, result: TestResult): string {
   return result.status === 'passed' && outcome === 'expected' ? 'passed' : 'skipped';
 }
 
-/** Which test it is and how it ended, without any text that needs masking. */
-export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
-  const result = tryOf(test);
+/** Which test it is. */
+export function placeOf(
+  test: TestCase,
+  rootDir: string,
+): Pick<TestRecord, 'test' | 'suite' | 'file' | 'line' | 'project'> {
   const [project = '', , ...titles] = test.titlePath().slice(1);
-  const passedUnexpectedly = result.status === 'passed' && isFailure(test, result);
   return {
-    format: 1,
     test: titleForBroker(titles.filter(Boolean).join(' › ')),
     suite: placeOfSuite(rootDir).suite,
     file: inSuite(rootDir, test.location.file),
     line: test.location.line,
     project,
+  };
+}
+
+/** Which test it is and how it ended, without any text that needs masking. */
+export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
+  const result = tryOf(test);
+  const passedUnexpectedly = result.status === 'passed' && isFailure(test, result);
+  return {
+    format: 1,
+    ...placeOf(test, rootDir),
     status: statusOf(test, result),
     durationMs: result.duration,
     steps: [],
@@ -147,8 +157,7 @@ export function bareRecordOf(test: TestCase, rootDir: string): TestRecord {
   };
 }
 
-export function recordOf(test: TestCase, rootDir: string, secrets: string[]): TestRecord {
-  const result = tryOf(test);
+export function recordOf(test: TestCase, rootDir: string, secrets: string[], result = tryOf(test)): TestRecord {
   const steps = stepsOf(result, rootDir).map((step) => (comparesSecret(step) ? { ...step, isPassword: true } : step));
   const { credentials, declared, typed, shown } = secretsOfTry(result);
   // Again, since a large run has more than a process keeps.
@@ -240,10 +249,19 @@ export function withoutSights(record: TestRecord): TestRecord {
   return { ...record, effects: undefined, steps: record.steps.map((step) => ({ ...step, ...NO_SIGHT })) };
 }
 
+export function testForBroker({
+  test: title,
+  suite,
+  file,
+  line,
+  project,
+}: ReturnType<typeof placeOf>): WireRecord['test'] {
+  return { title, suite, file, line, playwrightProject: project };
+}
+
 export function forBroker(record: TestRecord): WireRecord {
   const [passed, failed] = [/passed|flaky/.test(record.status), /failed|timedOut|flaky/.test(record.status)];
-  const { test: title, suite, file, line, project: playwrightProject } = record;
-  const test = { title, suite, file, line, playwrightProject };
+  const test = testForBroker(record);
   if (!failed) return { test, passed };
   const steps = record.steps.map(({ sighting, failingPage, ...step }) => ({
     ...step,

@@ -104,7 +104,7 @@ export async function recordResults(
   return commits;
 }
 
-function* withPages(failures: Sendable[]): Generator<WireRecord> {
+export function* withPages(failures: Sendable[]): Generator<WireRecord> {
   for (const { record, withSights } of failures) {
     const { steps, effects } = withSights?.() ?? record;
     yield { ...record, steps, effects };

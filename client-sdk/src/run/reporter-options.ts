@@ -13,6 +13,8 @@ export interface ReporterOptions {
   fixes?: string;
   /** Further values to mask. */
   mask?: (string | undefined)[];
+  /** Pass a run whose failures are all ones that their tests are known to flake with. */
+  quarantine?: boolean;
   /** Files or folders that are test code, as patterns from the repository's root. With a leading `!` they are the app's. */
   testPaths?: string[];
 }

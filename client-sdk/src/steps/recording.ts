@@ -214,7 +214,7 @@ export class Recording implements StepListener {
 
   private async attachEffects(): Promise<void> {
     const green = await this.green;
-    if (!green?.length) return;
+    if (!green) return;
     const effects = create(TestEffectsSchema, {
       own: this.actions.effects(this.secrets),
       green,

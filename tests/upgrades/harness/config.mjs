@@ -15,6 +15,7 @@ export async function configFor(app) {
   return {
     globalSetup: here('set-up.mjs'),
     outputDir: join(here('../../../test-results/upgrades'), app),
+    reporter: JSON.parse(process.env.APP_REPORTERS ?? '"list"'),
     projects: [{ name: app }],
     grep: faults.length > 0 ? faults.map((fault) => titled(fault.test)) : undefined,
     // The tests share the app's database.

@@ -1,5 +1,5 @@
 /** A scratch git repository that holds a copy of the suites, so that a run has a branch and a commit of its own. */
-import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { COMMAND, ROOT, run } from '../../support/broker.mjs';
@@ -45,18 +45,21 @@ export function createWorkspace(app, folder) {
     suite,
     output,
 
-    /** The apps come from registries, so the branch's commit is empty. */
-    branch(name) {
+    /** The apps come from registries, so the branch's commit has only `files`. */
+    branch(name, files = {}) {
       repository.git('checkout', '--quiet', '-B', name, 'main');
+      for (const [file, text] of Object.entries(files)) writeFileSync(join(folder, file), text);
       repository.commit(name);
     },
 
     /** Runs the suite, with our reporter if there is a broker, and returns each test's outcome. */
-    async run({ host, broker, env, args = [] }) {
+    async run({ host, broker, env, args = [], options = {} }) {
       rmSync(reportFile, { force: true });
-      const reporters = broker ? `json,${REPORTER}` : 'json';
-      const command = [PLAYWRIGHT, 'test', '--config', suite, '--reporter', reporters, ...args];
-      await runNode(command, { host, broker, env: { PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile, ...env } });
+      const APP_REPORTERS = JSON.stringify([
+        ['json', { outputFile: reportFile }],
+        ...(broker ? [[REPORTER, options]] : []),
+      ]);
+      await runNode([PLAYWRIGHT, 'test', '--config', suite, ...args], { host, broker, env: { APP_REPORTERS, ...env } });
       const report = JSON.parse(readFileSync(reportFile, 'utf8'));
       if (report.errors.length > 0) throw new Error(`${app}'s suite did not run: ${report.errors[0].message}`);
       return specsOf(report).map(outcomeOf);

@@ -5,6 +5,7 @@ use super::departure::Departure;
 use super::markup::is_test_id;
 use super::mismatch::Mismatch;
 use super::playwright::part::Sought;
+use super::record::Excuse;
 use crate::text::{label, quote};
 use std::fmt;
 
@@ -129,6 +130,7 @@ pub(crate) enum Detail {
     PassedInThisRun,
     PassedInRun(String),
     FailsOnBase(String),
+    Quarantine(Excuse),
     Sighted(Box<ControlEvidence>),
     Departed(Departure),
     /// The summary of another step that failed in the same test.
@@ -166,7 +168,9 @@ impl Evidence {
             StepEdited | TestEdited => EvidenceKind::TestCode,
             AppError(_) => EvidenceKind::AppError,
             Outside(_) => EvidenceKind::Error,
-            PassedInThisRun | PassedInRun(_) | FailsOnBase(_) => EvidenceKind::History,
+            PassedInThisRun | PassedInRun(_) | FailsOnBase(_) | Quarantine(_) => {
+                EvidenceKind::History
+            }
             Sighted(ref control_evidence) if control_evidence.has_successor() => {
                 EvidenceKind::Successor
             }
@@ -247,6 +251,17 @@ impl fmt::Display for Evidence {
                 "it passed and failed on the same code, in this run and Playwright project",
             ),
             PassedInRun(run) => write!(out, "this commit passed in run {}", quote(run)),
+            Quarantine(excuse) => {
+                out.write_str(match (excuse.is_excused, excuse.is_known) {
+                    (true, _) => "excused",
+                    (false, true) => "not excused while other failures stand",
+                    (false, false) => "not excused",
+                })?;
+                if !excuse.failure_id.is_empty() {
+                    write!(out, " (failure {})", excuse.failure_id)?;
+                }
+                write!(out, ": {}", excuse.reason)
+            }
             FailsOnBase(commit) => write!(
                 out,
                 "it fails on the base too, at commit {}",

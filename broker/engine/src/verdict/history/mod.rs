@@ -19,16 +19,18 @@ pub struct PastResult {
     pub failure_signatures: Vec<String>,
 }
 
+/// Another leg of a matrix has another system, browser or setting, so it shows nothing of this one.
+pub(crate) fn is_same_job(one: &str, other: &str) -> bool {
+    one == other || one.is_empty() || other.is_empty()
+}
+
 impl PastResult {
-    /// Another leg of a matrix has another system, browser or setting, so it shows nothing of this
-    /// one.
     fn may_be_of(&self, job: &str) -> bool {
-        self.job == job || self.job.is_empty() || job.is_empty()
+        is_same_job(&self.job, job)
     }
 
-    /// A pass beside a failure in one try, other than a retry's, is that of another leg.
     fn is_green(&self) -> bool {
-        self.passed && (self.try_number == 0 || self.status != TestStatus::Failed)
+        results::is_green(self.passed, self.try_number, self.status)
     }
 }
 

@@ -34,6 +34,42 @@ pub struct TestRecord {
     pub app_had_answered: bool,
     /// It failed by passing, since it is marked with `test.fail`.
     pub passed_unexpectedly: bool,
+    /// 0 if that is not known.
+    pub tries: u32,
+    pub failed_tries: Vec<FailedTry>,
+    pub did_not_run: bool,
+    /// Set if the run has quarantine on, and the test failed it.
+    pub excuse: Option<Excuse>,
+}
+
+impl TestRecord {
+    pub fn try_count(&self) -> u32 {
+        self.tries
+            .max(u32::from(self.passed) + u32::from(self.failed))
+    }
+}
+
+/// What tells one failure of a test from another.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FailedTry {
+    pub error: String,
+    /// Where in the test, in any form that differs between steps and not between runs.
+    pub place: String,
+    /// The failing step in words.
+    pub step: String,
+    pub app_errors: Vec<String>,
+    pub effects: Vec<String>,
+}
+
+/// What quarantine says of a failure.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Excuse {
+    pub failure_id: String,
+    /// It is a known flake, and nothing speaks against that.
+    pub is_known: bool,
+    /// So are all the run's other failures.
+    pub is_excused: bool,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]

@@ -34,7 +34,7 @@ fn kind(selector: &str, error: &str) -> StepFailureKind {
 }
 
 /// Without ids, ports and durations, which differ between two runs that fail alike.
-fn lasting(text: &str) -> String {
+pub(crate) fn lasting(text: &str) -> String {
     let lasts = |word: &String| references(word).next().is_none();
     words(text).filter(lasts).collect::<Vec<_>>().join(" ")
 }

@@ -172,8 +172,13 @@ fn fenced(title: &str, patch: &Patch) -> String {
     }
     let runs = diff.split(|mark| mark != '`').map(str::len);
     let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
-    let ending = if diff.ends_with('\n') { "" } else { "\n" };
-    format!("\n{title}:\n\n{fence}diff\n{diff}{ending}{fence}\n")
+    let caveat = if diff.contains('\r') {
+        " (a copy from here loses its CRLF line ends, so take it from the run's page or the JSON)"
+    } else {
+        ""
+    };
+    // A copy of a block may lose its last line end, which git needs, so an empty line follows.
+    format!("\n{title}{caveat}:\n\n{fence}diff\n{diff}\n{fence}\n")
 }
 
 pub fn markdown(verdicts: &[Verdict]) -> String {

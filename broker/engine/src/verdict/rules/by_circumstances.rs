@@ -9,6 +9,18 @@ use crate::verdict::history::History;
 
 impl Case<'_> {
     pub fn by_circumstances(&self, history: &History) -> Option<Assessment> {
+        if let Some(excuse) = self.record.excuse.as_ref().filter(|it| it.is_known) {
+            let summary = match excuse.is_excused {
+                true => "That is a known flake, so quarantine let the run pass.",
+                false => "That is a known flake.",
+            };
+            let summary = format!("{} {summary}", self.failure.opening);
+            let detail = Detail::Quarantine(excuse.clone());
+            return Some(Assessment {
+                category: Flaky,
+                ..self.by_history(detail, &summary, NextStep::FindRace)
+            });
+        }
         if self.record.passed || history.passed_in_this_run {
             let summary = "The test both passed and failed on the same code.";
             let assessment = self.by_history(Detail::PassedInThisRun, summary, NextStep::FindRace);

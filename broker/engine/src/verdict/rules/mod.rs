@@ -165,6 +165,10 @@ fn judge_test(
     let others = others.map(|other| Detail::AlsoFailed(other.summary));
     let others = Vec::from_iter(others.take(MAX_OTHER_STEPS).map(Evidence::of));
     assessment.evidence.extend(others);
+    let refused = record.excuse.clone().filter(|excuse| !excuse.is_known);
+    assessment
+        .evidence
+        .extend(refused.map(Detail::Quarantine).map(Evidence::of));
     let assessment = case.with_trial(assessment);
     Some(case.into_finding(assessment))
 }

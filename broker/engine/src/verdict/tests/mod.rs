@@ -18,7 +18,7 @@ type Edit<'a> = (&'a str, &'a str, &'a str);
 
 const LOGIC: Edit = ("src/price.js", "return a + b;\n", "return a - b;\n");
 
-fn diff(files: &[Edit]) -> String {
+pub(super) fn diff(files: &[Edit]) -> String {
     let file = |(path, old, new): &(&str, &str, &str)| {
         let mut options = diffy::DiffOptions::new();
         options

@@ -12,6 +12,7 @@ mod options;
 pub mod own_code;
 mod page;
 mod structure;
+mod touched;
 mod written;
 
 use super::diff::{Age, HunkId};

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decision_broker/v1/verdict.proto.
  */
 export const file_decision_broker_v1_verdict: GenFile = /*@__PURE__*/
-  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIq4BChRSZWNvcmRSZXN1bHRzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSDAoEaGVhZBgDIAEoCRINCgVzaGFyZBgEIAEoDRIOCgZzaGFyZHMYBSABKA0SFAoMa2VlcF9ub3RoaW5nGAYgASgIIisKFVJlY29yZFJlc3VsdHNSZXNwb25zZRISCgpsYXN0X2dyZWVuGAEgAygJIogECgpUZXN0UmVjb3JkEiYKBHRlc3QYASABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIOCgZwYXNzZWQYAiABKAgSDgoGZmFpbGVkGAMgASgIEg0KBWVycm9yGAQgASgJEi0KBXN0ZXBzGAUgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSDAoEcGFnZRgGIAMoCRISCgphcHBfZXJyb3JzGAcgAygJEg4KBmNoYW5nZRgIIAEoDRI3Cg5pbnRlbnRfb3V0Y29tZRgJIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5PdXRjb21lS2luZBIVCg1pbnRlbnRfcmVhc29uGAogASgJEigKBXBoYXNlGAsgASgOMhkuZGVjaXNpb25fYnJva2VyLnYxLlBoYXNlEigKBXRyaWFsGAwgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlRyaWFsEjAKB2VmZmVjdHMYDSABKAsyHy5kZWNpc2lvbl9icm9rZXIudjEuVGVzdEVmZmVjdHMSNQoMc2VydmVyX2Vycm9yGBAgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLlNlcnZlckVycm9yEhgKEGFwcF9oYWRfYW5zd2VyZWQYESABKAgSGwoTcGFzc2VkX3VuZXhwZWN0ZWRseRgSIAEoCCJhCgtTZXJ2ZXJFcnJvchIPCgdtZXNzYWdlGAEgASgJEi8KBnBsYWNlcxgCIAMoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5Tb3VyY2VQbGFjZRIQCghpc19mYXRhbBgDIAEoCCIpCgtTb3VyY2VQbGFjZRIMCgRmaWxlGAEgASgJEgwKBGxpbmUYAiABKA0ixQIKClN0ZXBSZWNvcmQSDgoGYWN0aW9uGAEgASgJEgwKBG5hbWUYAiABKAkSEAoIc2VsZWN0b3IYAyABKAkSEAoIc2VudGVuY2UYBCABKAkSDgoGZmFpbGVkGAUgASgIEhUKCGV4cGVjdGVkGAYgASgJSACIAQESEwoGYWN0dWFsGAcgASgJSAGIAQESDQoFZXJyb3IYCCABKAkSDwoHbWlzc2luZxgJIAMoCRIuCghzaWdodGluZxgKIAEoCzIcLmRlY2lzaW9uX2Jyb2tlci52MS5TaWdodGluZxI1CgxmYWlsaW5nX3BhZ2UYCyABKAsyHy5kZWNpc2lvbl9icm9rZXIudjEuRmFpbGluZ1BhZ2USDAoEZmlsZRgMIAEoCRIMCgRsaW5lGA0gASgNQgsKCV9leHBlY3RlZEIJCgdfYWN0dWFsIosBCgZDaGFuZ2USDAoEZGlmZhgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRITCgtiYXNlX2NvbW1pdBgDIAEoCRIQCghtZW50aW9ucxgEIAEoCRIPCgdpbXBvcnRzGAUgASgJEhIKCnRlc3RfZmlsZXMYBiADKAkSEgoKdGVzdF9wYXRocxgHIAMoCSKmAQoMSnVkZ2VSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SLQoFdGVzdHMYAiADKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuVGVzdFJlY29yZBIrCgdjaGFuZ2VzGAMgAygLMhouZGVjaXNpb25fYnJva2VyLnYxLkNoYW5nZRIUCgxrZWVwX25vdGhpbmcYBCABKAgieQoNSnVkZ2VSZXNwb25zZRItCgh2ZXJkaWN0cxgBIAMoCzIbLmRlY2lzaW9uX2Jyb2tlci52MS5WZXJkaWN0EgwKBHRleHQYAiABKAkSEAoIbWFya2Rvd24YAyABKAkSDAoEanNvbhgEIAEoCRILCgN1cmwYBSABKAkiVgoTSnVkZ2VJblBhcnRzUmVxdWVzdBIuCgRwYXJ0GAEgASgLMiAuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVxdWVzdBIPCgdpc19sYXN0GAIgASgIIkkKFEp1ZGdlSW5QYXJ0c1Jlc3BvbnNlEjEKBmp1ZGdlZBgBIAEoCzIhLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZVJlc3BvbnNlIrQCCgdWZXJkaWN0EicKBXRlc3RzGAEgAygLMhguZGVjaXNpb25fYnJva2VyLnYxLlRlc3QSEAoIY2F0ZWdvcnkYAiABKAkSEgoKY29uZmlkZW5jZRgDIAEoCRIPCgdzdW1tYXJ5GAQgASgJEi4KCGV2aWRlbmNlGAUgAygLMhwuZGVjaXNpb25fYnJva2VyLnYxLkV2aWRlbmNlEhEKCW5leHRfc3RlcBgGIAEoCRINCgVzdG9yeRgHIAMoCRISCgpkZWNpZGVkX2J5GAggASgJEgwKBG5vdGUYCSABKAkSKAoFcGF0Y2gYCiABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2gSKwoIcXVlc3Rpb24YCyABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2giUwoIRXZpZGVuY2USDAoEa2luZBgBIAEoCRIMCgRmaWxlGAIgASgJEgwKBGxpbmUYAyABKA0SDQoFcXVvdGUYBCABKAkSDgoGZGV0YWlsGAUgASgJIswBChRGaW5kU3VjY2Vzc29yUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEiYKBHRlc3QYAiABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIsCgRzdGVwGAMgASgLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSKgoGY2hhbmdlGAQgASgLMhouZGVjaXNpb25fYnJva2VyLnYxLkNoYW5nZRIMCgRwYWdlGAUgAygJIoABChVGaW5kU3VjY2Vzc29yUmVzcG9uc2USFgoJc3VjY2Vzc29yGAEgASgNSACIAQESDwoHZmluZGluZxgCIAEoCRIwCglyZXdvcmRpbmcYAyABKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuUmV3b3JkaW5nQgwKCl9zdWNjZXNzb3IiPwoJUmV3b3JkaW5nEg4KBmJlZm9yZRgBIAEoCRINCgVhZnRlchgCIAEoCRITCgtleHBsYW5hdGlvbhgDIAEoCSKtAQoFVHJpYWwSMQoHb3V0Y29tZRgBIAEoDjIgLmRlY2lzaW9uX2Jyb2tlci52MS5UcmlhbE91dGNvbWUSKAoFcGF0Y2gYAiABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2gSKwoIcXVlc3Rpb24YAyABKAsyGS5kZWNpc2lvbl9icm9rZXIudjEuUGF0Y2gSDAoEbm90ZRgEIAEoCRIMCgRoYXJtGAUgAygJIiYKBVBhdGNoEgwKBGRpZmYYASABKAkSDwoHY2hhbmdlcxgCIAMoCSqGAQoFUGhhc2USFQoRUEhBU0VfVU5TUEVDSUZJRUQQABIUChBQSEFTRV9XRUJfU0VSVkVSEAESFgoSUEhBU0VfR0xPQkFMX1NFVFVQEAISEQoNUEhBU0VfTE9BRElORxADEhMKD1BIQVNFX0VMU0VXSEVSRRAEEhAKDFBIQVNFX1VOUkVBRBAFKtEBCgxUcmlhbE91dGNvbWUSHQoZVFJJQUxfT1VUQ09NRV9VTlNQRUNJRklFRBAAEiAKHFRSSUFMX09VVENPTUVfUEFTU0VEX1BBVENIRUQQARIiCh5UUklBTF9PVVRDT01FX1BBU1NFRF9VTlBBVENIRUQQAhIjCh9UUklBTF9PVVRDT01FX0ZBSUxFRF9GVVJUSEVSX09OEAMSHQoZVFJJQUxfT1VUQ09NRV9OT1RfUEFUQ0hFRBAEEhgKFFRSSUFMX09VVENPTUVfSEFSTUVEEAUyjwMKDlZlcmRpY3RTZXJ2aWNlEmQKDVJlY29yZFJlc3VsdHMSKC5kZWNpc2lvbl9icm9rZXIudjEuUmVjb3JkUmVzdWx0c1JlcXVlc3QaKS5kZWNpc2lvbl9icm9rZXIudjEuUmVjb3JkUmVzdWx0c1Jlc3BvbnNlEkwKBUp1ZGdlEiAuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVxdWVzdBohLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZVJlc3BvbnNlEmMKDEp1ZGdlSW5QYXJ0cxInLmRlY2lzaW9uX2Jyb2tlci52MS5KdWRnZUluUGFydHNSZXF1ZXN0GiguZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlSW5QYXJ0c1Jlc3BvbnNlKAESZAoNRmluZFN1Y2Nlc3NvchIoLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kU3VjY2Vzc29yUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5GaW5kU3VjY2Vzc29yUmVzcG9uc2ViBnByb3RvMw", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
+  fileDesc("CiBkZWNpc2lvbl9icm9rZXIvdjEvdmVyZGljdC5wcm90bxISZGVjaXNpb25fYnJva2VyLnYxIs8BChRSZWNvcmRSZXN1bHRzUmVxdWVzdBIkCgNydW4YASABKAsyFy5kZWNpc2lvbl9icm9rZXIudjEuUnVuEi0KBXRlc3RzGAIgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlRlc3RSZWNvcmQSDAoEaGVhZBgDIAEoCRINCgVzaGFyZBgEIAEoDRIOCgZzaGFyZHMYBSABKA0SFAoMa2VlcF9ub3RoaW5nGAYgASgIEg4KBmlzX3JlZBgHIAEoCBIPCgdjb21tYW5kGAggASgJIisKFVJlY29yZFJlc3VsdHNSZXNwb25zZRISCgpsYXN0X2dyZWVuGAEgAygJIo0FCgpUZXN0UmVjb3JkEiYKBHRlc3QYASABKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIOCgZwYXNzZWQYAiABKAgSDgoGZmFpbGVkGAMgASgIEg0KBWVycm9yGAQgASgJEi0KBXN0ZXBzGAUgAygLMh4uZGVjaXNpb25fYnJva2VyLnYxLlN0ZXBSZWNvcmQSDAoEcGFnZRgGIAMoCRISCgphcHBfZXJyb3JzGAcgAygJEg4KBmNoYW5nZRgIIAEoDRI3Cg5pbnRlbnRfb3V0Y29tZRgJIAEoDjIfLmRlY2lzaW9uX2Jyb2tlci52MS5PdXRjb21lS2luZBIVCg1pbnRlbnRfcmVhc29uGAogASgJEigKBXBoYXNlGAsgASgOMhkuZGVjaXNpb25fYnJva2VyLnYxLlBoYXNlEigKBXRyaWFsGAwgASgLMhkuZGVjaXNpb25fYnJva2VyLnYxLlRyaWFsEjAKB2VmZmVjdHMYDSABKAsyHy5kZWNpc2lvbl9icm9rZXIudjEuVGVzdEVmZmVjdHMSNQoMc2VydmVyX2Vycm9yGBAgASgLMh8uZGVjaXNpb25fYnJva2VyLnYxLlNlcnZlckVycm9yEhgKEGFwcF9oYWRfYW5zd2VyZWQYESABKAgSGwoTcGFzc2VkX3VuZXhwZWN0ZWRseRgSIAEoCBINCgV0cmllcxgTIAEoDRIzCgxmYWlsZWRfdHJpZXMYFCADKAsyHS5kZWNpc2lvbl9icm9rZXIudjEuRmFpbGVkVHJ5EhMKC2RpZF9ub3RfcnVuGBUgASgIEioKBmV4Y3VzZRgWIAEoCzIaLmRlY2lzaW9uX2Jyb2tlci52MS5FeGN1c2UiXAoJRmFpbGVkVHJ5Eg0KBWVycm9yGAEgASgJEg0KBXBsYWNlGAIgASgJEgwKBHN0ZXAYAyABKAkSEgoKYXBwX2Vycm9ycxgEIAMoCRIPCgdlZmZlY3RzGAUgAygJIlIKBkV4Y3VzZRISCgpmYWlsdXJlX2lkGAEgASgJEhAKCGlzX2tub3duGAIgASgIEhIKCmlzX2V4Y3VzZWQYAyABKAgSDgoGcmVhc29uGAQgASgJImEKC1NlcnZlckVycm9yEg8KB21lc3NhZ2UYASABKAkSLwoGcGxhY2VzGAIgAygLMh8uZGVjaXNpb25fYnJva2VyLnYxLlNvdXJjZVBsYWNlEhAKCGlzX2ZhdGFsGAMgASgIIikKC1NvdXJjZVBsYWNlEgwKBGZpbGUYASABKAkSDAoEbGluZRgCIAEoDSLFAgoKU3RlcFJlY29yZBIOCgZhY3Rpb24YASABKAkSDAoEbmFtZRgCIAEoCRIQCghzZWxlY3RvchgDIAEoCRIQCghzZW50ZW5jZRgEIAEoCRIOCgZmYWlsZWQYBSABKAgSFQoIZXhwZWN0ZWQYBiABKAlIAIgBARITCgZhY3R1YWwYByABKAlIAYgBARINCgVlcnJvchgIIAEoCRIPCgdtaXNzaW5nGAkgAygJEi4KCHNpZ2h0aW5nGAogASgLMhwuZGVjaXNpb25fYnJva2VyLnYxLlNpZ2h0aW5nEjUKDGZhaWxpbmdfcGFnZRgLIAEoCzIfLmRlY2lzaW9uX2Jyb2tlci52MS5GYWlsaW5nUGFnZRIMCgRmaWxlGAwgASgJEgwKBGxpbmUYDSABKA1CCwoJX2V4cGVjdGVkQgkKB19hY3R1YWwiiwEKBkNoYW5nZRIMCgRkaWZmGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEhMKC2Jhc2VfY29tbWl0GAMgASgJEhAKCG1lbnRpb25zGAQgASgJEg8KB2ltcG9ydHMYBSABKAkSEgoKdGVzdF9maWxlcxgGIAMoCRISCgp0ZXN0X3BhdGhzGAcgAygJIqYBCgxKdWRnZVJlcXVlc3QSJAoDcnVuGAEgASgLMhcuZGVjaXNpb25fYnJva2VyLnYxLlJ1bhItCgV0ZXN0cxgCIAMoCzIeLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0UmVjb3JkEisKB2NoYW5nZXMYAyADKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuQ2hhbmdlEhQKDGtlZXBfbm90aGluZxgEIAEoCCJ5Cg1KdWRnZVJlc3BvbnNlEi0KCHZlcmRpY3RzGAEgAygLMhsuZGVjaXNpb25fYnJva2VyLnYxLlZlcmRpY3QSDAoEdGV4dBgCIAEoCRIQCghtYXJrZG93bhgDIAEoCRIMCgRqc29uGAQgASgJEgsKA3VybBgFIAEoCSJWChNKdWRnZUluUGFydHNSZXF1ZXN0Ei4KBHBhcnQYASABKAsyIC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXF1ZXN0Eg8KB2lzX2xhc3QYAiABKAgiSQoUSnVkZ2VJblBhcnRzUmVzcG9uc2USMQoGanVkZ2VkGAEgASgLMiEuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVzcG9uc2UitAIKB1ZlcmRpY3QSJwoFdGVzdHMYASADKAsyGC5kZWNpc2lvbl9icm9rZXIudjEuVGVzdBIQCghjYXRlZ29yeRgCIAEoCRISCgpjb25maWRlbmNlGAMgASgJEg8KB3N1bW1hcnkYBCABKAkSLgoIZXZpZGVuY2UYBSADKAsyHC5kZWNpc2lvbl9icm9rZXIudjEuRXZpZGVuY2USEQoJbmV4dF9zdGVwGAYgASgJEg0KBXN0b3J5GAcgAygJEhIKCmRlY2lkZWRfYnkYCCABKAkSDAoEbm90ZRgJIAEoCRIoCgVwYXRjaBgKIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5QYXRjaBIrCghxdWVzdGlvbhgLIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5QYXRjaCJTCghFdmlkZW5jZRIMCgRraW5kGAEgASgJEgwKBGZpbGUYAiABKAkSDAoEbGluZRgDIAEoDRINCgVxdW90ZRgEIAEoCRIOCgZkZXRhaWwYBSABKAkizAEKFEZpbmRTdWNjZXNzb3JSZXF1ZXN0EiQKA3J1bhgBIAEoCzIXLmRlY2lzaW9uX2Jyb2tlci52MS5SdW4SJgoEdGVzdBgCIAEoCzIYLmRlY2lzaW9uX2Jyb2tlci52MS5UZXN0EiwKBHN0ZXAYAyABKAsyHi5kZWNpc2lvbl9icm9rZXIudjEuU3RlcFJlY29yZBIqCgZjaGFuZ2UYBCABKAsyGi5kZWNpc2lvbl9icm9rZXIudjEuQ2hhbmdlEgwKBHBhZ2UYBSADKAkigAEKFUZpbmRTdWNjZXNzb3JSZXNwb25zZRIWCglzdWNjZXNzb3IYASABKA1IAIgBARIPCgdmaW5kaW5nGAIgASgJEjAKCXJld29yZGluZxgDIAEoCzIdLmRlY2lzaW9uX2Jyb2tlci52MS5SZXdvcmRpbmdCDAoKX3N1Y2Nlc3NvciI/CglSZXdvcmRpbmcSDgoGYmVmb3JlGAEgASgJEg0KBWFmdGVyGAIgASgJEhMKC2V4cGxhbmF0aW9uGAMgASgJIq0BCgVUcmlhbBIxCgdvdXRjb21lGAEgASgOMiAuZGVjaXNpb25fYnJva2VyLnYxLlRyaWFsT3V0Y29tZRIoCgVwYXRjaBgCIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5QYXRjaBIrCghxdWVzdGlvbhgDIAEoCzIZLmRlY2lzaW9uX2Jyb2tlci52MS5QYXRjaBIMCgRub3RlGAQgASgJEgwKBGhhcm0YBSADKAkiJgoFUGF0Y2gSDAoEZGlmZhgBIAEoCRIPCgdjaGFuZ2VzGAIgAygJKoYBCgVQaGFzZRIVChFQSEFTRV9VTlNQRUNJRklFRBAAEhQKEFBIQVNFX1dFQl9TRVJWRVIQARIWChJQSEFTRV9HTE9CQUxfU0VUVVAQAhIRCg1QSEFTRV9MT0FESU5HEAMSEwoPUEhBU0VfRUxTRVdIRVJFEAQSEAoMUEhBU0VfVU5SRUFEEAUq0QEKDFRyaWFsT3V0Y29tZRIdChlUUklBTF9PVVRDT01FX1VOU1BFQ0lGSUVEEAASIAocVFJJQUxfT1VUQ09NRV9QQVNTRURfUEFUQ0hFRBABEiIKHlRSSUFMX09VVENPTUVfUEFTU0VEX1VOUEFUQ0hFRBACEiMKH1RSSUFMX09VVENPTUVfRkFJTEVEX0ZVUlRIRVJfT04QAxIdChlUUklBTF9PVVRDT01FX05PVF9QQVRDSEVEEAQSGAoUVFJJQUxfT1VUQ09NRV9IQVJNRUQQBTKPAwoOVmVyZGljdFNlcnZpY2USZAoNUmVjb3JkUmVzdWx0cxIoLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVxdWVzdBopLmRlY2lzaW9uX2Jyb2tlci52MS5SZWNvcmRSZXN1bHRzUmVzcG9uc2USTAoFSnVkZ2USIC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VSZXF1ZXN0GiEuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlUmVzcG9uc2USYwoMSnVkZ2VJblBhcnRzEicuZGVjaXNpb25fYnJva2VyLnYxLkp1ZGdlSW5QYXJ0c1JlcXVlc3QaKC5kZWNpc2lvbl9icm9rZXIudjEuSnVkZ2VJblBhcnRzUmVzcG9uc2UoARJkCg1GaW5kU3VjY2Vzc29yEiguZGVjaXNpb25fYnJva2VyLnYxLkZpbmRTdWNjZXNzb3JSZXF1ZXN0GikuZGVjaXNpb25fYnJva2VyLnYxLkZpbmRTdWNjZXNzb3JSZXNwb25zZWIGcHJvdG8z", [file_decision_broker_v1_attempt, file_decision_broker_v1_sighting]);
 
 /**
  * The tests that a run, or one shard of it, has run.
@@ -64,6 +64,20 @@ export type RecordResultsRequest = Message<"decision_broker.v1.RecordResultsRequ
    * @generated from field: bool keep_nothing = 6;
    */
   keepNothing: boolean;
+
+  /**
+   * Playwright's own status is not `passed`. The run is then red, whatever its tests did.
+   *
+   * @generated from field: bool is_red = 7;
+   */
+  isRed: boolean;
+
+  /**
+   * Tells the job's commands apart. Where tries are not known, a report replaces only one of the same command.
+   *
+   * @generated from field: string command = 8;
+   */
+  command: string;
 };
 
 /**
@@ -211,6 +225,34 @@ export type TestRecord = Message<"decision_broker.v1.TestRecord"> & {
    * @generated from field: bool passed_unexpectedly = 18;
    */
   passedUnexpectedly: boolean;
+
+  /**
+   * How many tries it had. 0 if that is not known.
+   *
+   * @generated from field: uint32 tries = 19;
+   */
+  tries: number;
+
+  /**
+   * One for each that failed. Without them a failure is never known as a flake.
+   *
+   * @generated from field: repeated decision_broker.v1.FailedTry failed_tries = 20;
+   */
+  failedTries: FailedTry[];
+
+  /**
+   * It was to run, and did not, or was interrupted.
+   *
+   * @generated from field: bool did_not_run = 21;
+   */
+  didNotRun: boolean;
+
+  /**
+   * What `ExcuseFailures` said of it.
+   *
+   * @generated from field: decision_broker.v1.Excuse excuse = 22;
+   */
+  excuse?: Excuse | undefined;
 };
 
 /**
@@ -219,6 +261,97 @@ export type TestRecord = Message<"decision_broker.v1.TestRecord"> & {
  */
 export const TestRecordSchema: GenMessage<TestRecord> = /*@__PURE__*/
   messageDesc(file_decision_broker_v1_verdict, 2);
+
+/**
+ * What tells one failure of a test from another. It is empty for a try that cannot be described.
+ *
+ * @generated from message decision_broker.v1.FailedTry
+ */
+export type FailedTry = Message<"decision_broker.v1.FailedTry"> & {
+  /**
+   * All its errors, masked.
+   *
+   * @generated from field: string error = 1;
+   */
+  error: string;
+
+  /**
+   * Where in the test they came, in any form that differs between steps and not between runs.
+   *
+   * @generated from field: string place = 2;
+   */
+  place: string;
+
+  /**
+   * The failing step in words.
+   *
+   * @generated from field: string step = 3;
+   */
+  step: string;
+
+  /**
+   * As in `TestRecord`.
+   *
+   * @generated from field: repeated string app_errors = 4;
+   */
+  appErrors: string[];
+
+  /**
+   * What its actions did beyond the page, each in words that do not differ between runs.
+   *
+   * @generated from field: repeated string effects = 5;
+   */
+  effects: string[];
+};
+
+/**
+ * Describes the message decision_broker.v1.FailedTry.
+ * Use `create(FailedTrySchema)` to create a new message.
+ */
+export const FailedTrySchema: GenMessage<FailedTry> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 3);
+
+/**
+ * What quarantine says of a failure.
+ *
+ * @generated from message decision_broker.v1.Excuse
+ */
+export type Excuse = Message<"decision_broker.v1.Excuse"> & {
+  /**
+   * Empty if the failure cannot be told from others.
+   *
+   * @generated from field: string failure_id = 1;
+   */
+  failureId: string;
+
+  /**
+   * It is a known flake, and nothing speaks against that.
+   *
+   * @generated from field: bool is_known = 2;
+   */
+  isKnown: boolean;
+
+  /**
+   * So are all the run's other failures.
+   *
+   * @generated from field: bool is_excused = 3;
+   */
+  isExcused: boolean;
+
+  /**
+   * Why it is known, or why not. For people.
+   *
+   * @generated from field: string reason = 4;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message decision_broker.v1.Excuse.
+ * Use `create(ExcuseSchema)` to create a new message.
+ */
+export const ExcuseSchema: GenMessage<Excuse> = /*@__PURE__*/
+  messageDesc(file_decision_broker_v1_verdict, 4);
 
 /**
  * An error in a server's own output.
@@ -253,7 +386,7 @@ export type ServerError = Message<"decision_broker.v1.ServerError"> & {
  * Use `create(ServerErrorSchema)` to create a new message.
  */
 export const ServerErrorSchema: GenMessage<ServerError> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 3);
+  messageDesc(file_decision_broker_v1_verdict, 5);
 
 /**
  * A place in a repository.
@@ -281,7 +414,7 @@ export type SourcePlace = Message<"decision_broker.v1.SourcePlace"> & {
  * Use `create(SourcePlaceSchema)` to create a new message.
  */
 export const SourcePlaceSchema: GenMessage<SourcePlace> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 4);
+  messageDesc(file_decision_broker_v1_verdict, 6);
 
 /**
  * One thing that a test did to one control.
@@ -386,7 +519,7 @@ export type StepRecord = Message<"decision_broker.v1.StepRecord"> & {
  * Use `create(StepRecordSchema)` to create a new message.
  */
 export const StepRecordSchema: GenMessage<StepRecord> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 5);
+  messageDesc(file_decision_broker_v1_verdict, 7);
 
 /**
  * A change to the code.
@@ -450,7 +583,7 @@ export type Change = Message<"decision_broker.v1.Change"> & {
  * Use `create(ChangeSchema)` to create a new message.
  */
 export const ChangeSchema: GenMessage<Change> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 6);
+  messageDesc(file_decision_broker_v1_verdict, 8);
 
 /**
  * Failures, and the changes that may have caused them.
@@ -492,7 +625,7 @@ export type JudgeRequest = Message<"decision_broker.v1.JudgeRequest"> & {
  * Use `create(JudgeRequestSchema)` to create a new message.
  */
 export const JudgeRequestSchema: GenMessage<JudgeRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 7);
+  messageDesc(file_decision_broker_v1_verdict, 9);
 
 /**
  * The verdicts.
@@ -541,7 +674,7 @@ export type JudgeResponse = Message<"decision_broker.v1.JudgeResponse"> & {
  * Use `create(JudgeResponseSchema)` to create a new message.
  */
 export const JudgeResponseSchema: GenMessage<JudgeResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 8);
+  messageDesc(file_decision_broker_v1_verdict, 10);
 
 /**
  * Some of a run's changes and failures.
@@ -570,7 +703,7 @@ export type JudgeInPartsRequest = Message<"decision_broker.v1.JudgeInPartsReques
  * Use `create(JudgeInPartsRequestSchema)` to create a new message.
  */
 export const JudgeInPartsRequestSchema: GenMessage<JudgeInPartsRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 9);
+  messageDesc(file_decision_broker_v1_verdict, 11);
 
 /**
  * The verdicts on all the parts.
@@ -591,7 +724,7 @@ export type JudgeInPartsResponse = Message<"decision_broker.v1.JudgeInPartsRespo
  * Use `create(JudgeInPartsResponseSchema)` to create a new message.
  */
 export const JudgeInPartsResponseSchema: GenMessage<JudgeInPartsResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 10);
+  messageDesc(file_decision_broker_v1_verdict, 12);
 
 /**
  * Whose fault the failures with one cause are.
@@ -682,7 +815,7 @@ export type Verdict = Message<"decision_broker.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 11);
+  messageDesc(file_decision_broker_v1_verdict, 13);
 
 /**
  * Something that anyone can check.
@@ -731,7 +864,7 @@ export type Evidence = Message<"decision_broker.v1.Evidence"> & {
  * Use `create(EvidenceSchema)` to create a new message.
  */
 export const EvidenceSchema: GenMessage<Evidence> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 12);
+  messageDesc(file_decision_broker_v1_verdict, 14);
 
 /**
  * A failed step.
@@ -780,7 +913,7 @@ export type FindSuccessorRequest = Message<"decision_broker.v1.FindSuccessorRequ
  * Use `create(FindSuccessorRequestSchema)` to create a new message.
  */
 export const FindSuccessorRequestSchema: GenMessage<FindSuccessorRequest> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 13);
+  messageDesc(file_decision_broker_v1_verdict, 15);
 
 /**
  * What became of its control.
@@ -815,7 +948,7 @@ export type FindSuccessorResponse = Message<"decision_broker.v1.FindSuccessorRes
  * Use `create(FindSuccessorResponseSchema)` to create a new message.
  */
 export const FindSuccessorResponseSchema: GenMessage<FindSuccessorResponse> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 14);
+  messageDesc(file_decision_broker_v1_verdict, 16);
 
 /**
  * A value of the app's that a change has written otherwise.
@@ -850,7 +983,7 @@ export type Rewording = Message<"decision_broker.v1.Rewording"> & {
  * Use `create(RewordingSchema)` to create a new message.
  */
 export const RewordingSchema: GenMessage<Rewording> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 15);
+  messageDesc(file_decision_broker_v1_verdict, 17);
 
 /**
  * What came of running a failed test again, with or without edits.
@@ -899,7 +1032,7 @@ export type Trial = Message<"decision_broker.v1.Trial"> & {
  * Use `create(TrialSchema)` to create a new message.
  */
 export const TrialSchema: GenMessage<Trial> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 16);
+  messageDesc(file_decision_broker_v1_verdict, 18);
 
 /**
  * An edit of a suite's source.
@@ -927,7 +1060,7 @@ export type Patch = Message<"decision_broker.v1.Patch"> & {
  * Use `create(PatchSchema)` to create a new message.
  */
 export const PatchSchema: GenMessage<Patch> = /*@__PURE__*/
-  messageDesc(file_decision_broker_v1_verdict, 17);
+  messageDesc(file_decision_broker_v1_verdict, 19);
 
 /**
  * The part of a run, other than a test, in which an error came.
