@@ -1,11 +1,10 @@
 //! `decision-broker calibrate`. It changes nothing.
 
 use super::connect::{DataSource, reply};
-use super::{print, print_table};
+use super::{Format, print, print_table};
 use crate::config::{Config, project_file};
 use crate::store::OpenMode;
 use anyhow::Result;
-use clap::ValueEnum;
 use decision_broker_proto::v1::{self, Claim, ClaimResult, ListClaimsRequest};
 use serde::Serialize;
 use serde_json::json;
@@ -15,16 +14,10 @@ use std::path::PathBuf;
 /// Beside the configured ones.
 const THRESHOLDS: [f64; 10] = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95];
 
-#[derive(Clone, Copy, ValueEnum)]
-enum CalibrationFormat {
-    Text,
-    Json,
-}
-
 #[derive(clap::Args)]
 pub struct CalibrateArgs {
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: CalibrationFormat,
+    format: Format,
     /// Only this project.
     #[arg(long)]
     project: Option<String>,
@@ -189,7 +182,7 @@ impl CalibrateArgs {
             ("limits.part_completion", part_completion),
         ];
         let models = calibrations(&found.claims, &limits);
-        if let CalibrationFormat::Json = self.format {
+        if let Format::Json = self.format {
             return print(serde_json::to_string_pretty(&json!({
                 "limits": {"completion": completion, "part_completion": part_completion},
                 "has_more": found.has_more,

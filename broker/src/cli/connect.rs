@@ -9,6 +9,7 @@ use crate::store::{OpenMode, Store};
 use anyhow::{Context, Result, anyhow, ensure};
 use axum::http::{HeaderValue, Request, Response, header};
 use decision_broker_proto::v1::admin_service_client::AdminServiceClient;
+use std::path::Path;
 use std::time::Duration;
 use tonic::body::Body;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
@@ -33,21 +34,44 @@ impl DataSource {
     }
 
     pub async fn transport(&self, opening: OpenMode) -> Result<Transport> {
-        match &self.store {
-            Some(url) => Ok(in_process(Broker::new(
-                Config::default(),
-                Store::open(url, opening).await?,
-                None,
-                None,
-            ))),
-            None => remote(PATIENCE).await,
-        }
+        let url = match &self.store {
+            Some(url) => url.clone(),
+            None => {
+                let may_use =
+                    opening == OpenMode::AsItIs && variable("DECISION_BROKER_URL").is_none();
+                let folder = std::env::current_dir().ok().filter(|_| may_use);
+                match (
+                    remote(PATIENCE).await,
+                    folder.and_then(|it| project_store(&it)),
+                ) {
+                    (Err(_), Some(file)) => {
+                        eprintln!("No broker is running, so this uses {file}.");
+                        format!("sqlite://{file}")
+                    }
+                    (transport, _) => return transport,
+                }
+            }
+        };
+        let store = Store::open(&url, opening).await?;
+        Ok(in_process(Broker::new(
+            Config::default(),
+            store,
+            None,
+            None,
+        )))
     }
 
     pub async fn admin(&self, opening: OpenMode) -> Result<AdminServiceClient<Transport>> {
         Ok(AdminServiceClient::new(self.transport(opening).await?)
             .max_decoding_message_size(MAX_REPLY_BYTES))
     }
+}
+
+/// The store of the brokers that runs start for themselves, as they do where no broker is named.
+fn project_store(folder: &Path) -> Option<String> {
+    let mut files =
+        (0..folder.ancestors().count()).map(|up| "../".repeat(up) + ".decision-broker/store.db");
+    files.find(|file| folder.join(file).is_file())
 }
 
 fn in_process(broker: std::sync::Arc<Broker>) -> Transport {
@@ -134,6 +158,20 @@ pub fn reply<T>(result: Result<tonic::Response<T>, tonic::Status>) -> Result<T> 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_projects_store_is_found_from_any_of_its_folders() {
+        let project = tempfile::tempdir().unwrap();
+        let [home, inner] = [".decision-broker", "e2e/cart"].map(|it| project.path().join(it));
+        for folder in [&home, &inner] {
+            std::fs::create_dir_all(folder).unwrap();
+        }
+        std::fs::write(home.join("store.db"), "").unwrap();
+        assert_eq!(
+            project_store(&inner).unwrap(),
+            "../../.decision-broker/store.db"
+        );
+    }
 
     #[test]
     fn nothing_of_an_address_is_dropped_in_silence() {

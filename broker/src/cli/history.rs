@@ -1,12 +1,10 @@
 //! `decision-broker history`.
 
 use super::connect::{DataSource, reply};
-use super::{print, print_table};
+use super::{Format, print, print_table, time};
 use crate::store::OpenMode;
 use crate::wire::paragraph;
 use anyhow::Result;
-use chrono::{DateTime, SecondsFormat};
-use clap::ValueEnum;
 use decision_broker_engine::text::{counted, label};
 use decision_broker_proto::v1::{
     Evidence, GetHistoryRequest, GetHistoryResponse, HistoryBranch, HistoryResult, HistoryVerdict,
@@ -15,19 +13,13 @@ use decision_broker_proto::v1::{
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, ValueEnum)]
-enum HistoryFormat {
-    Text,
-    Json,
-}
-
 #[derive(clap::Args)]
 pub struct HistoryArgs {
     /// Part of the test's name, in any letter case, or a line in which Playwright printed it.
     #[arg(required = true)]
     test: Vec<String>,
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: HistoryFormat,
+    format: Format,
     /// Only in this project.
     #[arg(long)]
     project: Option<String>,
@@ -39,11 +31,6 @@ pub struct HistoryArgs {
     limit: Option<u32>,
     #[command(flatten)]
     source: DataSource,
-}
-
-fn time(ms: i64) -> String {
-    let time = DateTime::from_timestamp_millis(ms).unwrap_or_default();
-    time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
 fn branch_row(HistoryBranch { branch, standings }: HistoryBranch) -> Vec<String> {
@@ -199,8 +186,8 @@ impl HistoryArgs {
         let mut client = self.source.admin(OpenMode::AsItIs).await?;
         let history = reply(client.get_history(request).await)?;
         match self.format {
-            HistoryFormat::Text => print_text(history),
-            HistoryFormat::Json => print(serde_json::to_string_pretty(&as_json(history))?),
+            Format::Text => print_text(history),
+            Format::Json => print(serde_json::to_string_pretty(&as_json(history))?),
         }
     }
 }

@@ -82,6 +82,11 @@ fn date(ms: i64) -> String {
     crate::ledger::day(chrono::DateTime::from_timestamp_millis(ms).unwrap_or_default())
 }
 
+fn time(ms: i64) -> String {
+    let time = chrono::DateTime::from_timestamp_millis(ms).unwrap_or_default();
+    time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+}
+
 fn print_table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
     print(
         comfy_table::Table::new()

@@ -1,11 +1,11 @@
 //! `decision-broker quarantine`.
 
 use super::connect::{DataSource, MAX_REPLY_BYTES, reply};
-use super::{Format, date, print, print_table};
+use super::{Format, date, print, print_table, time};
 use crate::service::now_ms;
 use crate::store::OpenMode;
 use anyhow::{Context, Result};
-use chrono::{DateTime, NaiveDate, SecondsFormat};
+use chrono::NaiveDate;
 use decision_broker_proto::v1::quarantine_service_client::QuarantineServiceClient;
 use decision_broker_proto::v1::*;
 use serde_json::{Value, json};
@@ -68,11 +68,6 @@ fn expiry_ms(text: &str, now_ms: i64) -> Option<i64> {
                 .ok()?,
         ),
     }
-}
-
-fn time(ms: i64) -> String {
-    let time = DateTime::from_timestamp_millis(ms).unwrap_or_default();
-    time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
 fn failure_json(failure: &RecordedFailure) -> Value {

@@ -208,6 +208,11 @@ pub fn count_attempt(
         healed: has_healed.into(),
         ..Tally::default()
     };
+    let tally = if run.owner.is_empty() {
+        tally
+    } else {
+        Tally::default()
+    };
     journal.tally_for(&run.project, [(test, tally)]);
     let news = RunNews {
         at_ms: now_ms(),

@@ -54,6 +54,7 @@ async fn outcome(broker: &Broker, project: &str, id: &str) -> Result<v1::Outcome
         reason: trace.reason,
         usage: Some(broker.store.attempt_usage(project, id).await?),
         healed: trace.healed,
+        warnings: trace.warnings,
         ..v1::Outcome::default()
     })
 }
