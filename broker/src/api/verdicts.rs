@@ -157,6 +157,7 @@ impl VerdictService for VerdictsApi {
         let is_named = !run.id.is_empty() || !run.commit.is_empty();
         if is_named && !asked.keep_nothing {
             service::keep_results(&self.0, &report, results).await?;
+            service::announce_flakes(&self.0, &report).await;
         }
         let commits = service::last_green(&self.0, &access, &run, &tests).await?;
         let last_green = commits.into_iter().map(Option::unwrap_or_default).collect();

@@ -31,7 +31,9 @@ pub use judging::{JudgeError, VerdictSession, find_successor};
 pub use memory_budget::{MemoryBudget, MemoryBudgetFull, MemoryClaim};
 pub use priced_route::PricedRoute;
 pub use probe::{Probed, probe};
-pub use quarantine::{announce_entry, excuse_failures, quarantine_entries, recorded_failure};
+pub use quarantine::{
+    announce_entry, announce_flakes, excuse_failures, quarantine_entries, recorded_failure,
+};
 pub use results::{keep_results, keep_verdicts, last_green, results_of};
 pub use revocations::Revocations;
 pub use route_variants::{

@@ -149,7 +149,7 @@ pub async fn announce_entry(broker: &Broker, entry: &QuarantineEntry, occasion: 
 }
 
 /// Tells the project's webhook of the flakes that the report's commit is the first to show.
-pub(super) async fn announce_flakes(broker: &Broker, report: &Report<'_>) {
+pub async fn announce_flakes(broker: &Broker, report: &Report<'_>) {
     let (project, commit) = (&report.key.project, &report.run.commit);
     if report.base_branch().is_none() || !broker.config.has_webhook(project) {
         return;

@@ -1,7 +1,6 @@
 //! Keeps what a run's tests did, and the verdicts on them.
 
 use super::broker::{Broker, now_ms};
-use super::quarantine::announce_flakes;
 use crate::access::Access;
 use crate::store::{Judgement, Report, RunKey, StoreError, Tally, TestResult};
 use crate::wire;
@@ -72,7 +71,6 @@ pub async fn keep_results(
         .withdraw(&report.key, |test| failed.contains(test));
     let changes = broker.store.put_results(report, &results).await?;
     broker.branches.note(report);
-    announce_flakes(broker, report).await;
     // A fork's tests can be searched for, and count for nothing.
     let is_trusted = report.key.owner.is_empty();
     let counted = |change| if is_trusted { change } else { Tally::default() };

@@ -1,16 +1,12 @@
 //! The failures that results had, the flakes among them, and what people put in quarantine.
 
-use super::results::{Report, TestResult};
 use super::statement::{BoundValues, IS_TRUSTED, row};
-use super::{Connection, REPORT_TIMEOUT, Result, RunKey, Store, TIMEOUT, bounded};
+use super::{REPORT_TIMEOUT, Result, RunKey, Store, TIMEOUT, bounded};
 use decision_broker_engine::protocol::Run;
-use decision_broker_engine::verdict::quarantine::{
-    AppActivity, FLAKE_DAYS, RecentResult, ResultKey,
-};
+use decision_broker_engine::verdict::quarantine::{FLAKE_DAYS, RecentResult, ResultKey};
 use decision_broker_engine::verdict::{TestStatus, is_green};
 
 pub const FLAKE_MS: i64 = FLAKE_DAYS * 86_400_000;
-const ROWS_PER_STATEMENT: usize = 250;
 const MAX_ENTRIES: usize = 1000;
 const MAX_FAILURES: usize = 200;
 const MAX_RESULTS: usize = 500;
@@ -103,49 +99,6 @@ fn summed(condition: String, rest: &str) -> String {
         "SELECT project, id, test, name, MAX(step) AS step, COUNT(*) AS times, MAX(at_ms) AS seen_ms
          FROM failures WHERE {condition} GROUP BY project, id, test, name {rest}"
     )
-}
-
-pub(super) async fn put_failures(
-    db: &mut Connection,
-    report: &Report<'_>,
-    results: &[TestResult],
-) -> sqlx::Result<()> {
-    let Report { key, run, .. } = report;
-    let failures =
-        (results.iter()).flat_map(|result| result.failures.iter().map(move |it| (result, it)));
-    for failures in Vec::from_iter(failures).chunks(ROWS_PER_STATEMENT) {
-        let mut values = BoundValues::default();
-        let mut shared = key.bind(&mut values).to_vec();
-        let base = report.base_branch().unwrap_or_default();
-        shared.extend([&*run.job, &run.commit, base].map(|text| values.bind(text)));
-        shared.extend([run.try_number.into(), report.at_ms].map(|number| values.bind(number)));
-        let mut rows = Vec::new();
-        for (result, failure) in failures {
-            let AppActivity {
-                app_errors,
-                effects,
-            } = &failure.activity;
-            let [errors, effects] = [app_errors, effects]
-                .map(|hashes| Vec::from_iter(hashes.iter().cloned()).join(" "));
-            let texts = [
-                &failure.id,
-                &result.full_name,
-                &result.name,
-                &failure.step,
-                &errors,
-                &effects,
-            ];
-            let own = texts.map(|text| values.bind(text.as_str()));
-            rows.push(format!("({}, {})", shared.join(", "), own.join(", ")));
-        }
-        let sql = format!(
-            "INSERT INTO failures (project, owner, run, job, commit_id, base, try, at_ms, id, test, name, step, app_errors, effects)
-             VALUES {} ON CONFLICT (project, id, owner, run, job, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms",
-            rows.join(", "),
-        );
-        values.execute(db, sql).await?;
-    }
-    Ok(())
 }
 
 impl Store {

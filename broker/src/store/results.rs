@@ -1,11 +1,10 @@
 //! Keeps each test's result in each try of a job.
 
-use super::quarantine::put_failures;
 use super::runs::{RunKey, RunNews, recount};
 use super::statement::{BoundValues, IS_TRUSTED, row};
 use super::{Connection, REPORT_TIMEOUT, Result, Store, TIMEOUT, Tally, bounded};
 use decision_broker_engine::protocol::{Run, TestId};
-use decision_broker_engine::verdict::quarantine::Failure;
+use decision_broker_engine::verdict::quarantine::{AppActivity, Failure};
 use decision_broker_engine::verdict::{
     PastResult, Reported, TestStatus, TryResult, has_flaked, with_report,
 };
@@ -194,6 +193,49 @@ async fn put(
     values.execute(db, sql).await?;
     put_failures(db, report, results).await?;
     Ok(changes)
+}
+
+async fn put_failures(
+    db: &mut Connection,
+    report: &Report<'_>,
+    results: &[TestResult],
+) -> sqlx::Result<()> {
+    let Report { key, run, .. } = report;
+    let failures =
+        (results.iter()).flat_map(|result| result.failures.iter().map(move |it| (result, it)));
+    for failures in Vec::from_iter(failures).chunks(PER_TRANSACTION) {
+        let mut values = BoundValues::default();
+        let mut shared = key.bind(&mut values).to_vec();
+        let base = report.base_branch().unwrap_or_default();
+        shared.extend([&*run.job, &run.commit, base].map(|text| values.bind(text)));
+        shared.extend([run.try_number.into(), report.at_ms].map(|number| values.bind(number)));
+        let mut rows = Vec::new();
+        for (result, failure) in failures {
+            let AppActivity {
+                app_errors,
+                effects,
+            } = &failure.activity;
+            let [errors, effects] = [app_errors, effects]
+                .map(|hashes| Vec::from_iter(hashes.iter().cloned()).join(" "));
+            let texts = [
+                &failure.id,
+                &result.full_name,
+                &result.name,
+                &failure.step,
+                &errors,
+                &effects,
+            ];
+            let own = texts.map(|text| values.bind(text.as_str()));
+            rows.push(format!("({}, {})", shared.join(", "), own.join(", ")));
+        }
+        let sql = format!(
+            "INSERT INTO failures (project, owner, run, job, commit_id, base, try, at_ms, id, test, name, step, app_errors, effects)
+             VALUES {} ON CONFLICT (project, id, owner, run, job, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms",
+            rows.join(", "),
+        );
+        values.execute(db, sql).await?;
+    }
+    Ok(())
 }
 
 /// Notes that the command has reported. What the shard's earlier tries said no longer counts. Where tries
