@@ -93,7 +93,7 @@ test('a known flake passes the run, and says so everywhere, unless the app or th
   await page.goto(shop.page());
   await expect(page.getByRole('main')).toContainText(/passed Run run-1\s*1 excused[^]*has flaked in this way 1 time/);
 
-  expectRed(await shop.onBranch({ env: { FAULT: 'sends nothing' } }), 'did not send or open all that it did');
+  expectRed(await shop.onBranch({ env: { FAULT: 'sends nothing' } }), 'did not send, open and show what it did');
   expectRed(await shop.onBranch({ env: { FAULT: 'throws' } }), 'no basket');
   expectRed(
     await shop.onBranch({ edit: ['page.html', '"state">', '"state" class="new">'] }),

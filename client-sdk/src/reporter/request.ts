@@ -16,6 +16,7 @@ import type { WireRecord } from './record.js';
 export const JUDGE_MS = 800_000;
 /** Far under the broker's limits, so that it holds little at a time. */
 const PART: Weight = { bytes: 8 << 20, items: 50_000, entries: 2000 };
+const MAX_PAGES = 100;
 const TEXTS_PER_ITEM = 8;
 /** A field's tag and length. */
 const FIELD_BYTES = 4;
@@ -75,9 +76,9 @@ export function keyOf({ test }: Pick<WireRecord, 'test'>): string {
   return JSON.stringify([test?.playwrightProject ?? '', test?.suite ?? '', test?.file, test?.title]);
 }
 
-/** A test's result, with only as much of a failure as says how it failed. */
-function resultOf(record: WireRecord): WireRecord {
-  return { ...record, steps: record.steps?.filter((step) => step.failed), page: [] };
+/** A test's result, with only as much of a failure as says how it failed. A run with many failures has no flakes to learn. */
+function resultOf(record: WireRecord, at: number): WireRecord {
+  return { ...record, steps: record.steps?.filter((step) => step.failed), page: at < MAX_PAGES ? record.page : [] };
 }
 
 /** Has the broker keep the results. Gives the last green commit of each failure that has one, by its key. */

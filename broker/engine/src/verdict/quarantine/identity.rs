@@ -2,10 +2,12 @@
 
 use crate::hash::{digest, short_hex};
 use crate::text::label;
+use crate::verdict::mismatch::{Extent, Mismatch};
 use crate::verdict::playwright::error;
 use crate::verdict::record::credentials::HIDDEN;
+use crate::verdict::record::failure::StepFailure;
 use crate::verdict::record::signature::lasting;
-use crate::verdict::record::{FailedTry, TestRecord};
+use crate::verdict::record::{FailedTry, StepRecord, TestRecord};
 use lazy_regex::{regex, regex_is_match};
 use std::collections::BTreeSet;
 
@@ -24,6 +26,7 @@ pub struct Failure {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AppActivity {
     pub app_errors: BTreeSet<String>,
+    /// With any text that the page showed in place of one that the step looked for.
     pub effects: BTreeSet<String>,
 }
 
@@ -58,6 +61,22 @@ fn portable(line: &str) -> String {
     }
 }
 
+/// A step that finds nothing has received no value, but the page may show "12 books" for its "11 books".
+fn nearest_texts(record: &TestRecord) -> impl Iterator<Item = String> {
+    StepFailure::all_in(record)
+        .into_iter()
+        .filter_map(|failure| {
+            // Results come without sightings.
+            let step = StepRecord {
+                sighting: None,
+                ..failure.step
+            };
+            let nearest =
+                Mismatch::of(record, &step).filter(|it| it.extent == Extent::NearestText)?;
+            Some(short_hex(digest(&[nearest.received.as_bytes()])))
+        })
+}
+
 /// `None` if it cannot be told from another: it has no text, or a masked value may be what it received.
 pub(super) fn failure_of(record: &TestRecord, failed: &FailedTry) -> Option<Failure> {
     let text = error::without_colours(&failed.error);
@@ -77,19 +96,16 @@ pub(super) fn failure_of(record: &TestRecord, failed: &FailedTry) -> Option<Fail
         (step, None) => step.into(),
         (step, Some(received)) => format!("{step}, received {received}"),
     };
-    let hashes = |texts: &[String]| {
-        texts
-            .iter()
-            .take(MAX_HASHES)
-            .map(|it| hash_of(it))
-            .collect()
-    };
+    let hashes =
+        |texts: &[String]| BTreeSet::from_iter(texts.iter().take(MAX_HASHES).map(|it| hash_of(it)));
+    let mut effects = hashes(&failed.effects);
+    effects.extend(nearest_texts(record));
     Some(Failure {
         id: short_hex(digest(&parts.map(String::as_bytes))),
         step: label(&step, 300),
         activity: AppActivity {
             app_errors: hashes(&failed.app_errors),
-            effects: hashes(&failed.effects),
+            effects,
         },
     })
 }

@@ -93,8 +93,8 @@ pub enum Refusal {
     NewError(String),
     #[error("the app did not do what it did when the test was green: {0}")]
     LostEffect(String),
-    #[error("the app did not send or open all that it did when the test flaked")]
-    DidLess,
+    #[error("the app did not send, open and show what it did when the test flaked")]
+    DidOtherwise,
     #[error("it failed {0} of its last {1} tries, far more often than its history allows")]
     TooOften(u32, u32),
 }
@@ -130,9 +130,9 @@ impl Question<'_> {
         let change = self.change.filter(|index| !index.files.is_empty());
         self.check_steps(change.ok_or(Refusal::NoChange)?)?;
         self.check_app_errors()?;
-        let did_as_much = |known: &AppActivity| known.effects.is_subset(&failure.activity.effects);
-        if !self.known.activities.iter().any(did_as_much) {
-            return Err(Refusal::DidLess);
+        let did_the_same = |known: &AppActivity| known.effects == failure.activity.effects;
+        if !self.known.activities.iter().any(did_the_same) {
+            return Err(Refusal::DidOtherwise);
         }
         self.check_frequency(failure)?;
         Ok(reason)

@@ -194,7 +194,7 @@ fn an_error_is_new_unless_the_flake_had_it() {
 }
 
 #[test]
-fn the_app_must_do_as_much_as_in_one_of_the_flakes() {
+fn the_app_must_do_what_it_did_in_one_of_the_flakes() {
     let doing = |effects: &str| {
         let mut record = record(&[ERROR]);
         record.failed_tries[0].effects = effects.split(' ').map(String::from).collect();
@@ -206,8 +206,29 @@ fn the_app_must_do_as_much_as_in_one_of_the_flakes() {
             it.known.activities = flakes.to_vec()
         })
     };
-    assert_eq!(after("log pay print"), Ok(()));
-    assert_eq!(after("mail log"), Err(DidLess));
+    assert_eq!(after("log pay"), Ok(()));
+    assert_eq!(after("log"), Err(DidOtherwise));
+    assert_eq!(after("log pay print"), Err(DidOtherwise));
+}
+
+#[test]
+fn a_text_that_stands_in_for_the_one_sought_counts_as_received() {
+    let activity = |line: &str| {
+        let mut record = record(&["Error: element(s) not found"]);
+        record.steps[0] = StepRecord {
+            selector: "getByText('Found 11 books')".into(),
+            failed: true,
+            ..StepRecord::default()
+        };
+        record.page = vec![line.into()];
+        failure_in(&record).unwrap().activity
+    };
+    assert_eq!(activity("text: Loading"), activity("text: Hello, Ada"));
+    assert_ne!(activity("text: Loading"), activity("text: Found 12 books"));
+    assert_ne!(
+        activity("text: Found 10 books"),
+        activity("text: Found 12 books")
+    );
 }
 
 #[test]
