@@ -61,8 +61,10 @@ export class DocumentReader {
     for (const type of GUARDED_EVENTS) addEventListener(type, (event) => this.onEvent(event), true);
   }
 
-  /** A `DocumentReading` as JSON, which crosses to the worker far faster than an object does. */
-  read({ testIdAttribute, attempt }: ReadOptions, confinement: Confinement): string {
+  /** A `DocumentReading` or `null` as JSON, which crosses to the worker far faster than an object does. */
+  read({ testIdAttribute, attempt, unlessLoading }: ReadOptions, confinement: Confinement): string {
+    if (unlessLoading && document.readyState === 'loading') return 'null';
+    const began = performance.now();
     const onShadowRoot = (root: ShadowRoot): void => {
       this.roots.add(root);
       this.watch.add(root);
@@ -99,6 +101,7 @@ export class DocumentReader {
       working: working !== undefined,
       moving: isLayerMoving(),
       readBack: isReadable ? this.filled.map(valueOf) : undefined,
+      tookMs: performance.now() - began,
     };
     return JSON.stringify(reading, function (key, value: unknown) {
       const isBlank = value === false || (value === '' && key !== 'title');

@@ -19,6 +19,8 @@ export interface ReadOptions {
   testIdAttribute: string;
   /** Identifies the attempt, so that a document knows which of its popups were there at the start. */
   attempt: number;
+  /** A document that is still being parsed gives no nodes. */
+  unlessLoading?: boolean;
 }
 
 /** What has happened in one document since the last action began. */
@@ -50,6 +52,8 @@ export interface DocumentReading extends PageEvents {
   moving: boolean;
   /** What the field that was just typed into holds, box by box. Absent if it has gone. */
   readBack?: string[];
+  /** How long the reading took, by the page's clock. */
+  tookMs?: number;
 }
 
 /** How a value gets into a field. */

@@ -138,6 +138,7 @@ export class Attempt {
     let connection: AttemptConnection | undefined;
     let outcome: Outcome | undefined;
     try {
+      driver.prepare();
       connection = await offTheClock(this.info, AttemptConnection.open({ ...this.start, url: driver.url }));
       outcome = this.confirmed(await this.runDecisions(connection, driver));
     } catch (error) {

@@ -1,7 +1,7 @@
 //! One step of a route: an action or a check, what it rests on, and what must then be true.
 
 use super::action::RouteAction;
-use super::fact::{Fact, FactKind, Facts};
+use super::fact::{Fact, FactKind, Facts, Times};
 use super::preconditions::Preconditions;
 use super::recorded_write::RecordedWrite;
 use super::target::Target;
@@ -81,6 +81,19 @@ impl RouteStep {
             .iter()
             .any(|fact| fact.kind.is_on_page());
         self.verb() == Some(Verb::Fill) && !shows && self.required_writes().next().is_none()
+    }
+
+    /// Every run has shown the same facts, so once they are there no more are to come.
+    pub(super) fn is_predictable(&self) -> bool {
+        let mut facts = self.expectations.facts.iter();
+        !self.is_sample && !self.is_slow() && facts.all(|fact| fact.times == Times::Once)
+    }
+
+    /// What came late on the page before it would be gone, or too late to stop it.
+    pub(super) fn is_final_for_page(&self) -> bool {
+        let may_load = matches!(self.verb(), Some(Verb::Accept | Verb::Reload | Verb::Run));
+        let kinds = [FactKind::Address, FactKind::Tabs, FactKind::Dialog];
+        may_load || self.sends() || kinds.iter().any(|kind| self.expectations.has(*kind))
     }
 
     pub(super) fn ends_mut(&mut self) -> impl Iterator<Item = &mut Target> {

@@ -25,7 +25,7 @@ import { Actor, StaleTargetError, type Performed } from './act.js';
 import { maskFlashed, maskNodes, maskText } from './observation.js';
 import { hasLostCharacters } from './read-back.js';
 import { Settler, signature } from './settle.js';
-import { call, emptySnapshot, type Snapshot } from './snapshot.js';
+import { call, emptySnapshot, prepareToRead, type Snapshot } from './snapshot.js';
 import { AttemptTabs } from './tabs.js';
 import { AttemptWrites } from './writes.js';
 
@@ -96,6 +96,7 @@ export class Driver {
   private readonly titles = new WeakMap<Page, string>();
   private snapshot: Snapshot;
   private lastAction?: LastAction;
+  private prepared?: Promise<unknown>;
   private readonly watched: ReturnType<PageErrors['follow']>;
 
   constructor(
@@ -156,7 +157,13 @@ export class Driver {
     return this.mask(this.address(this.page.url()));
   }
 
+  /** What can be done before the broker has said how to observe. */
+  prepare(): void {
+    this.prepared = this.tabs.unlessFrozen(unreported(this.page, () => prepareToRead(this.page)));
+  }
+
   async observe(isBrisk: boolean): Promise<MaskedObservation> {
+    await this.prepared;
     const snapshot = await this.readUncovered(() => (isBrisk ? this.settler.readAtOnce() : this.settler.settle()));
     await this.learn();
     return this.seen(snapshot);

@@ -62,29 +62,57 @@ export function release(...handles: (JSHandle | null | undefined)[]): void {
   for (const handle of handles) handle?.dispose().catch(() => undefined);
 }
 
-/** Only DevTools can see what `addEventListener` attached, so this works in Chromium, in the main frame. */
-async function noteListeners(page: Page): Promise<void> {
-  const open = (): Promise<CDPSession> => page.context().newCDPSession(page);
+/** Only Chromium has one. */
+function sessionOf(page: Page): Promise<CDPSession | undefined> {
+  const open = async (): Promise<CDPSession> => page.context().newCDPSession(page);
   const session = sessions.get(page) ?? open().catch(() => undefined);
   sessions.set(page, session);
-  const expression = `globalThis[Symbol.for('${READER_KEY}')]?.noteListeners(getEventListeners)`;
-  await (await session)?.send('Runtime.evaluate', { expression, includeCommandLineAPI: true });
+  return session;
 }
 
+/**
+ * Runs the code on the main frame's reader, which it installs if need be. Only DevTools can see what `addEventListener`
+ * attached, and it takes fewer round trips than Playwright does.
+ */
+async function inDevTools(session: CDPSession, code: string): Promise<string | undefined> {
+  const run = async (expression: string): Promise<string | undefined> => {
+    const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+      expression,
+      includeCommandLineAPI: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result.value as string | undefined;
+  };
+  const call = `((reader) => reader && (${code}))(globalThis[Symbol.for('${READER_KEY}')])`;
+  return (await run(call)) ?? run(`${readerSource()};${call}`);
+}
+
+function readerSource(): string {
+  return (bundle ??= readFileSync(join(__dirname, '../../in-page/bundle.js'), 'utf8'));
+}
+
+/** So that a first reading has less to do. It never fails. */
+export async function prepareToRead(page: Page): Promise<void> {
+  const session = await sessionOf(page);
+  if (session) await inDevTools(session, "''").catch(() => undefined);
+}
+
+/** `null` for a document that is left to load. */
 async function readFrame(
   frame: Frame,
   options: ReadOptions,
   confinement: { [K in keyof Confinement]: ElementHandle[] },
-): Promise<DocumentReading> {
-  const read = async (): Promise<string | undefined> => {
-    if (!frame.parentFrame()) await noteListeners(frame.page());
-    return call<string>(frame, 'read', options, confinement);
-  };
-  const install = (): Promise<unknown> =>
-    frame.evaluate((bundle ??= readFileSync(join(__dirname, '../../in-page/bundle.js'), 'utf8')));
-  const json = (await read()) ?? (await install().then(read));
+): Promise<DocumentReading | null> {
+  const session = frame.parentFrame() ? undefined : await sessionOf(frame.page());
+  const hasHandles = Object.values(confinement).some((handles) => handles?.length);
+  const isSkipped = `${Boolean(options.unlessLoading)} && document.readyState === 'loading'`;
+  const reading = hasHandles ? "''" : `reader.read(...${JSON.stringify([options, confinement])})`;
+  const read = (): Promise<string | undefined> => call<string>(frame, 'read', options, confinement);
+  const json =
+    (session && (await inDevTools(session, `${isSkipped} || reader.noteListeners(getEventListeners), ${reading}`))) ||
+    ((await read()) ?? (await frame.evaluate(readerSource()).then(read)));
   if (json === undefined) throw new Error('the page navigated while it was being read');
-  return JSON.parse(json) as DocumentReading;
+  return JSON.parse(json) as DocumentReading | null;
 }
 
 async function byFrame(locators: Locator[]): Promise<{ handle: ElementHandle; frame: Frame | null }[]> {
@@ -107,7 +135,8 @@ export function emptySnapshot(page: Page): Snapshot {
   };
 }
 
-export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> {
+/** With `unlessLoading`, a document that is still being parsed gives a snapshot with no nodes. */
+export async function takeSnapshot(page: Page, scope: Scope, unlessLoading = false): Promise<Snapshot> {
   const onThisPage = (locators: (Locator | undefined)[]): Locator[] =>
     locators.filter((locator): locator is Locator => locator?.page() === page);
   const confining = onThisPage([scope.within]);
@@ -118,8 +147,9 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
   ]);
   const top = inside[0]?.frame ?? page.mainFrame();
   const snapshot = emptySnapshot(page);
-  const options = { testIdAttribute: scope.testIdAttribute, attempt: scope.attempt };
-  const read = (frame: Frame): Promise<DocumentReading> => {
+  const read = (frame: Frame): Promise<DocumentReading | null> => {
+    const { testIdAttribute, attempt } = scope;
+    const options = { testIdAttribute, attempt, unlessLoading: unlessLoading && frame === top };
     const own = (found: typeof inside): ElementHandle[] =>
       found.filter((match) => match.frame === frame).map((match) => match.handle);
     return readFrame(frame, options, {
@@ -173,8 +203,10 @@ export async function takeSnapshot(page: Page, scope: Scope): Promise<Snapshot> 
 
   try {
     const reading = await read(top);
+    if (!reading) return Object.assign(snapshot, { loading: true });
     await add(top, reading, {}, 0);
-    return Object.assign(snapshot, { url: page.url(), title: reading.title, blank: reading.blank });
+    const { title, blank, tookMs } = reading;
+    return Object.assign(snapshot, { url: page.url(), title, blank, tookMs });
   } finally {
     // The reader keeps the elements themselves.
     release(...[...inside, ...avoided, ...ignored].map((match) => match.handle));

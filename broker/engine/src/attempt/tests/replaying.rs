@@ -38,6 +38,49 @@ fn a_step_that_only_fills_a_field_is_not_waited_on() {
     assert!(!run.sees(filled).decision().is_brisk);
 }
 
+const MENU: [&str; 3] = [
+    "button More",
+    "button More\nbutton Details",
+    "button More\nbutton Details\ntext Made in Turin",
+];
+
+/// A warm run of two clicks, of which the second leads to `url`.
+fn two_clicks(url: &str) -> Run {
+    let mut run = Run::cold("Show the details");
+    run.sees(MENU[0]).picks("More");
+    run.sees(MENU[1]).picks("Details");
+    let mut last = run.observation(MENU[2]);
+    last.url += url;
+    let route = run.sees_page(last).passes().learned.unwrap();
+    Run::warm("Show the details", &route)
+}
+
+#[test]
+fn a_step_is_not_waited_on_once_all_that_it_does_is_there() {
+    let mut run = two_clicks("");
+    assert!(run.attempt.is_brisk());
+    assert!(run.sees(MENU[0]).decision().is_brisk);
+    assert_eq!(run.sees(MENU[1]).decision().number, 2);
+    assert!(!run.decision().is_brisk);
+}
+
+#[test]
+fn a_hurried_page_that_differs_is_judged_only_once_it_has_held_still() {
+    let mut run = two_clicks("");
+    assert_eq!(run.sees("button More\ntext Loading").decision().number, 2);
+
+    let mut run = two_clicks("");
+    run.sees(MENU[0])
+        .sees(&format!("{}\ntext Loading", MENU[1]));
+    assert_eq!(run.looks_again(), Some(Duration::ZERO));
+    assert!(!run.decision().is_brisk);
+}
+
+#[test]
+fn a_page_holds_still_before_a_step_that_leaves_it() {
+    assert!(!two_clicks("/details").sees(MENU[0]).decision().is_brisk);
+}
+
 #[test]
 fn a_late_effect_is_waited_for() {
     let mut run = after_click();

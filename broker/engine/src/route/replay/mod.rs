@@ -18,7 +18,7 @@ use super::action::ActionMatch;
 use super::ask_reason::AskReason;
 use super::departure::Departure;
 use super::fact::Mismatch;
-use super::model::Route;
+use super::model::{Route, beginning_of};
 use super::preconditions::PreconditionMatch;
 use super::step::RouteStep;
 use super::taken::TakenStep;
@@ -103,19 +103,27 @@ pub struct Replay {
     pub position: ReplayPosition,
     /// No test has passed with the route yet, so to depart from it says nothing of the app.
     pub is_lent: bool,
+    /// There are no variants, which are chosen among only on a page that has held still.
+    is_only_way: bool,
 }
 
 impl Replay {
     pub fn new(route: Option<Arc<Route>>, is_lent: bool) -> Self {
         let mut position = ReplayPosition::default();
-        if route.is_none() {
-            position.state.leave_route();
+        let is_only_way = !is_lent && route.as_ref().is_some_and(|it| it.others.is_empty());
+        match route.as_ref().map(|route| route.steps.first()) {
+            None => position.state.leave_route(),
+            Some(Some(first)) if is_only_way && first.action.is_some() && !first.sends() => {
+                position.state = ReplayState::Unsettled;
+            }
+            Some(_) => {}
         }
         Replay {
             route,
             without_route: AskReason::NoRoute,
             position,
             is_lent,
+            is_only_way,
         }
     }
 
@@ -148,6 +156,7 @@ impl Replay {
     pub fn next(&mut self, mut situation: Situation, elapsed: Duration) -> (Next, ReplayTurn) {
         let mut followed = ReplayTurn::default();
         let mut next = match self.route.clone() {
+            Some(_) if self.is_early(situation.page) => Next::LookAgain(Duration::ZERO),
             Some(route) => self.follow(&route, &mut situation, &mut followed, elapsed),
             None => Next::Ask(self.without_route.clone()),
         };
@@ -168,10 +177,21 @@ impl Replay {
         (next, followed)
     }
 
-    /// Whatever comes late after a quiet step is counted with the next one.
+    /// Whatever comes late after a hurried step is counted with the next one.
     fn may_hurry(&self) -> bool {
         let ahead = (self.route.as_ref()).and_then(|route| route.steps.get(self.position.cursor..));
-        matches!(ahead, Some([step, next, ..]) if step.is_quiet() && next.action.is_some())
+        let Some([step, next, ..]) = ahead else {
+            return false;
+        };
+        let is_known = self.is_only_way && step.is_predictable() && !next.is_final_for_page();
+        next.action.is_some() && (step.is_quiet() || is_known)
+    }
+
+    /// A hurried first page will do if it shows what the route began on.
+    fn is_early(&self, page: &Page) -> bool {
+        let route = self.route.as_ref().filter(|_| self.position.cursor == 0);
+        let is_first = !self.position.state.is_settled() && self.position.last_action.is_none();
+        is_first && route.is_some_and(|route| route.beginning != beginning_of(page))
     }
 
     /// Why the route cannot take its step.

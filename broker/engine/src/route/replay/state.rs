@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A replay is `Settled` as a rule: the worker lets the page hold still, as it did for the
-/// recording. After a step that only fills a field it is `Unsettled`, and the worker observes at once.
+/// recording. Where it knows all that is to come, and the next step would lose nothing that came late,
+/// it is `Unsettled`, and the worker observes at once.
 ///
 /// If a control or an effect is not there yet, the replay is `Waiting`, and has the worker look
 /// again until it comes or patience runs out. Once it has come, the replay is `Settled`.
