@@ -100,7 +100,7 @@ impl Clause {
         let kind = self.kind(page).unwrap_or_default();
         let listed = || {
             let clipped: Vec<_> = texts.iter().map(|text| clip(text, 48)).collect();
-            serde_json::Value::from(clipped.join(" | "))
+            serde_json::to_string(&clipped.join(" | ")).unwrap_or_default()
         };
         match (self, texts.first()) {
             (Clause::Number { position, count }, _) => format!(" ({position} of {count})"),

@@ -38,7 +38,7 @@ pub struct Control {
 
 impl Control {
     pub fn describe(&self) -> String {
-        format!("{}{}", self.label, self.context)
+        [&*self.label, &self.context].concat()
     }
 
     pub fn spot(&self) -> Spot {

@@ -2,10 +2,10 @@
 
 use super::summary::{Item, PageSummary};
 use super::{Page, path};
-use crate::text::dates::timeless;
+use crate::text::dates::{readings, timeless};
 use crate::text::moment::Moment;
 use crate::text::token::{Class, Token, tokens};
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use std::hash::Hash;
 
 const MAX_REPORTED: usize = 60;
@@ -35,6 +35,46 @@ pub struct PageDiff<'a> {
     /// What does not change by itself, on each page.
     pub old_items: Vec<Item<'a>>,
     pub new_items: Vec<Item<'a>>,
+    contents: Contents,
+}
+
+/// The items of both pages as numbers, equal for equal content, so that each is hashed only once.
+struct Contents {
+    /// For each page, the number of each item.
+    numbers: [Vec<usize>; 2],
+    /// For each number, how often each page has it.
+    counts: Vec<[usize; 2]>,
+}
+
+impl Contents {
+    fn of<'a>(pages: [&[Item<'a>]; 2]) -> Self {
+        let most = pages[0].len() + pages[1].len();
+        let mut known = HashMap::with_capacity(most);
+        let mut counts = Vec::with_capacity(most);
+        let numbers = [0, 1].map(|page| {
+            let number = |item: &Item<'a>| {
+                let number = *known.entry(item.content()).or_insert_with(|| {
+                    counts.push([0; 2]);
+                    counts.len() - 1
+                });
+                counts[number][page] += 1;
+                number
+            };
+            pages[page].iter().map(number).collect()
+        });
+        Contents { numbers, counts }
+    }
+
+    /// What the page with these items has more of than the other.
+    fn surplus<'a>(&self, page: usize, items: &[Item<'a>]) -> Vec<Item<'a>> {
+        let mut seen = vec![0; self.counts.len()];
+        let is_surplus = |&(_, &number): &(&Item, &usize)| {
+            seen[number] += 1;
+            seen[number] > self.counts[number][1 - page]
+        };
+        let numbered = items.iter().zip(&self.numbers[page]);
+        numbered.filter(is_surplus).map(|(item, _)| *item).collect()
+    }
 }
 
 fn counts<Key: Hash + Eq>(keys: impl Iterator<Item = Key>) -> HashMap<Key, usize> {
@@ -49,13 +89,6 @@ fn counts<Key: Hash + Eq>(keys: impl Iterator<Item = Key>) -> HashMap<Key, usize
 fn take_one<Key: Hash + Eq>(counts: &mut HashMap<Key, usize>, key: Key) -> bool {
     let count = counts.get_mut(&key).filter(|count| **count > 0);
     count.map(|count| *count -= 1).is_some()
-}
-
-/// What `items` has more of than `others`.
-fn surplus<'a>(items: &[Item<'a>], others: &[Item<'a>]) -> Vec<Item<'a>> {
-    let mut others = counts(others.iter().map(Item::content));
-    let is_surplus = |item: &&Item<'a>| !take_one(&mut others, item.content());
-    items.iter().filter(is_surplus).copied().collect()
 }
 
 /// `others` are the items that the other page has in their place.
@@ -96,7 +129,10 @@ fn drop_ticks<'a>(
     if came.is_empty() || went.is_empty() {
         return;
     }
-    let without_now = |item: &Item| without(item, |token| now.is_told_by(token));
+    let without_now = |item: &Item| {
+        readings(item.name).next()?;
+        without(item, |token| now.is_told_by(token))
+    };
     let old: HashSet<String> = went.iter().filter_map(without_now).collect();
     let ticked: HashSet<String> = (came.iter().filter(|_| !old.is_empty()))
         .filter_map(without_now)
@@ -115,11 +151,18 @@ impl<'a> PageDiff<'a> {
         reported: &'a [String],
         now: Moment,
     ) -> Self {
-        let by_itself = |item: &Item| item.restless;
-        let (old_ticking, old_items): (Vec<_>, Vec<_>) = before.items().partition(by_itself);
-        let (new_ticking, new_items): (Vec<_>, Vec<_>) = after.summary.items().partition(by_itself);
-        let mut came = surplus(&new_items, &old_items);
-        let mut went = surplus(&old_items, &new_items);
+        let [(old_ticking, old_items), (new_ticking, new_items)] =
+            [before, &after.summary].map(|page| {
+                let mut items = Vec::with_capacity(page.count_entries());
+                items.extend(page.items());
+                (
+                    Vec::from_iter(items.extract_if(.., |item| item.restless)),
+                    items,
+                )
+            });
+        let contents = Contents::of([&old_items, &new_items]);
+        let mut went = contents.surplus(0, &old_items);
+        let mut came = contents.surplus(1, &new_items);
         let has_new_path = path(&before.url) != after.path();
         if !has_new_path {
             drop_ticks(&mut came, &mut went, &new_ticking, now);
@@ -143,6 +186,7 @@ impl<'a> PageDiff<'a> {
             seen_between,
             old_items,
             new_items,
+            contents,
         }
     }
 
@@ -169,20 +213,25 @@ impl<'a> PageDiff<'a> {
 
     /// The stretch in which what both pages have once stands in another order.
     pub fn reordered(&self) -> Vec<Item<'a>> {
-        let pages = [&self.old_items, &self.new_items];
-        let counts = pages.map(|items| counts(items.iter().map(Item::content)));
-        let is_single = |item: &&Item<'a>| {
-            let is_once = |counts: &HashMap<_, usize>| counts.get(&item.content()) == Some(&1);
-            !item.ignored && counts.iter().all(is_once)
-        };
-        let [old, new] = pages.map(|items| items.iter().filter(is_single).collect::<Vec<_>>());
-        let differs = |(old, new): (&&Item, &&Item)| old.content() != new.content();
+        let Contents { numbers, counts } = &self.contents;
+        let is_single =
+            |&(item, &number): &(&Item, &usize)| !item.ignored && counts[number] == [1, 1];
+        let [old, new] = [
+            (&self.old_items, &numbers[0]),
+            (&self.new_items, &numbers[1]),
+        ]
+        .map(|(items, numbers)| Vec::from_iter(items.iter().zip(numbers).filter(is_single)));
+        let differs = |(old, new): (&(_, &usize), &(_, &usize))| old.1 != new.1;
         let first = old.iter().zip(&new).position(differs);
         let last = old.iter().zip(&new).rposition(differs);
         let stretch = (first.zip(last)).map_or(&[][..], |(first, last)| &new[first..=last]);
         // A row's cells go with it.
         let leads = |item: &Item| item.row.is_empty() || item.row == item.name;
-        stretch.iter().map(|item| **item).filter(leads).collect()
+        stretch
+            .iter()
+            .map(|(item, _)| **item)
+            .filter(leads)
+            .collect()
     }
 }
 

@@ -2,7 +2,7 @@
 //! name. `[id TEST-ID]`, `[opens]` and `[ignored]` may follow, in that order.
 
 use super::PageDiff;
-use super::{Page, menu};
+use super::{Needed, Page, menu};
 use crate::aim::supplies::Supplies;
 use crate::protocol::ActionReport;
 use crate::protocol::{Argument, InputType, Names, Node, Observation, Role, Toggle};
@@ -74,7 +74,7 @@ pub fn options(page: &Page) -> Vec<String> {
         names: &Names::default(),
         verbs: &[],
     };
-    menu(page, &supplies)
+    menu(page, &supplies, Needed::default())
         .into_iter()
         .map(|choice| choice.description)
         .collect()

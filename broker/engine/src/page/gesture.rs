@@ -3,7 +3,7 @@
 
 use super::choice::Choice;
 use super::rank::{Relevance, best_first};
-use super::{Page, presses};
+use super::{Needed, Page, presses};
 use crate::aim::cues::asks_to_focus;
 use crate::aim::gesture_words::{speaks_of, suggests};
 use crate::aim::supplies::Supplies;
@@ -76,20 +76,31 @@ pub(super) fn surfaces(page: &Page, aim: &str) -> HashSet<usize> {
 }
 
 /// `controls` are the usable ones.
-pub(super) fn menu(page: &Page, controls: &[usize], supplies: &Supplies) -> Vec<Choice> {
-    let mut menu = pointings(page, controls, supplies);
-    menu.extend(focusing_clicks(page, controls, supplies.part));
-    menu.extend(appends(page, controls, supplies));
-    menu.extend(presses::menu(page, controls, supplies.part));
+pub(super) fn menu(
+    page: &Page,
+    controls: &[usize],
+    supplies: &Supplies,
+    needed: Needed,
+) -> Vec<Choice> {
+    let mut menu = pointings(page, controls, supplies, needed);
+    if needed.has_verb(Verb::Click) {
+        menu.extend(focusing_clicks(page, controls, supplies.part));
+    }
+    if needed.has_verb(Verb::Append) {
+        menu.extend(appends(page, controls, supplies));
+    }
+    if needed.has_verb(Verb::Press) || needed.has_verb(Verb::Shortcut) {
+        menu.extend(presses::menu(page, controls, supplies.part));
+    }
     for (verb, lead) in MOVES {
-        if speaks_of(supplies.part, verb) {
+        if needed.has_verb(verb) && speaks_of(supplies.part, verb) {
             menu.push(Choice::plain(verb, lead));
         }
     }
     menu
 }
 
-fn pointings(page: &Page, controls: &[usize], supplies: &Supplies) -> Vec<Choice> {
+fn pointings(page: &Page, controls: &[usize], supplies: &Supplies, needed: Needed) -> Vec<Choice> {
     let is_picked = |node: &Node| node.selected && (node.multiselectable || node.role == Role::Row);
     let has_selection = page.nodes.iter().any(is_picked);
     let invites = |node: &Node, verb| match verb {
@@ -114,7 +125,10 @@ fn pointings(page: &Page, controls: &[usize], supplies: &Supplies) -> Vec<Choice
     let nearest = LazyCell::new(|| aimed(&pointable, describe, &page.spell_out(supplies.part)));
 
     let mut menu = Vec::new();
-    for (verb, lead) in POINTINGS {
+    for (verb, lead) in POINTINGS
+        .into_iter()
+        .filter(|&(verb, _)| needed.has_verb(verb))
+    {
         let is_asked = speaks_of(supplies.part, verb);
         let is_suggested = is_suggested(page, verb);
         for &at in &pointable {

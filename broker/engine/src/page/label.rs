@@ -36,14 +36,15 @@ impl Label {
             .find(|name| !name.is_empty())
             .unwrap_or_default();
 
-        let mut text = match node.role {
-            _ if node.input_type == InputType::File => "file input".to_owned(),
-            Role::Generic | Role::Text => "element".to_owned(),
-            _ => clip(node.role.name(), 30).into_owned(),
+        let kind = match node.role {
+            _ if node.input_type == InputType::File => "file input".into(),
+            Role::Generic | Role::Text => "element".into(),
+            _ => clip(node.role.name(), 30),
         };
-        if !name.is_empty() {
-            text += &format!(" {}", quote(name));
-        }
+        let mut text = match name {
+            "" => kind.into_owned(),
+            name => [&*kind, " ", &quote(name)].concat(),
+        };
         let hints = hints(node, name, beside.is_some());
         if !hints.is_empty() {
             text += &format!(" ({})", hints.join(", "));

@@ -14,9 +14,22 @@ use std::collections::HashSet;
 /// On a page with more fields than this, Enter is offered only in the one that has the focus.
 const FEW_FIELDS: usize = 3;
 
+/// The options that are needed of a menu. It may hold others too.
+#[derive(Clone, Copy, Default)]
+pub struct Needed {
+    pub verb: Option<Verb>,
+    pub control: Option<usize>,
+}
+
+impl Needed {
+    pub(super) fn has_verb(self, verb: Verb) -> bool {
+        self.verb.is_none_or(|needed| needed == verb)
+    }
+}
+
 /// Every action that the page allows, in document order. `wait`, `finish` and `stop` are the
 /// decider's to add.
-pub fn menu(page: &Page, supplies: &Supplies) -> Vec<Choice> {
+pub fn menu(page: &Page, supplies: &Supplies, needed: Needed) -> Vec<Choice> {
     if let Some(dialog) = &page.dialog {
         return dialog_menu(dialog, supplies);
     }
@@ -25,17 +38,20 @@ pub fn menu(page: &Page, supplies: &Supplies) -> Vec<Choice> {
     let fields = page.nodes.iter().filter(|node| node.editable).count();
     let seek = LazyCell::new(|| sought(page, supplies.part));
     let mut menu = Vec::new();
-    for &at in &controls {
+    let is_needed = |&&at: &&usize| needed.control.is_none_or(|control| control == at);
+    for &at in controls.iter().filter(is_needed) {
         menu.extend(control_menu(page, at, supplies, fields));
         if page.node_of(at).scrolls() {
             menu.extend(scrolls(page, at, &seek));
         }
     }
-    menu.extend(drag::menu(page, &controls, supplies.part));
+    if needed.has_verb(Verb::Drag) {
+        menu.extend(drag::menu(page, &controls, supplies.part));
+    }
 
     let is_known =
         |choice: &Choice| !choice.verb.is_optional() || supplies.verbs.contains(&choice.verb);
-    let gestures = gesture::menu(page, &controls, supplies);
+    let gestures = gesture::menu(page, &controls, supplies, needed);
     menu.extend(gestures.into_iter().filter(is_known));
     for name in &supplies.names.urls {
         let open = Choice::new(Verb::Open, "Open URL", mask(name));
@@ -283,6 +299,7 @@ mod tests {
                 names: &names,
                 verbs: &[],
             },
+            Needed::default(),
         );
         assert_eq!(menu[0].values.len(), 3);
         assert_eq!(menu[1].values, [Argument::Name("city".into())]);

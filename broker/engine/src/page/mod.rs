@@ -27,7 +27,7 @@ pub use choice::Choice;
 pub use clause::Clue;
 pub use control::Control;
 pub use diff::{ChangedItem, PageDiff};
-pub use menu::{dialog_choice, menu};
+pub use menu::{Needed, dialog_choice, menu};
 pub use naming::{is_called, named};
 pub use rank::{Relevance, best_first};
 pub use summary::{Item, PageSummary, Prominence, States};
@@ -261,6 +261,8 @@ fn link(nodes: &[Node]) -> Result<(Vec<usize>, Vec<usize>), PageError> {
 #[cfg(test)]
 mod tests {
     use super::{fixture::page, *};
+    use crate::aim::supplies::Supplies;
+    use crate::protocol::{Argument, Names, Verb};
     use proptest::prelude::*;
     use std::collections::HashSet;
 
@@ -304,6 +306,29 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::seeded())]
+        #[test]
+        fn a_menu_of_what_is_needed_has_each_such_option_of_the_whole(
+            shape in prop::collection::vec(
+                (0u32..4, prop::sample::select(ROLES), "[ab]{0,2}", any::<[bool; 4]>()),
+                1..20,
+            ),
+        ) {
+            let part = "Drag a, double-click b, hover, append, press Enter or Ctrl+S, go back";
+            let observation = Observation { nodes: tree(shape), ..Observation::default() };
+            let page = Page::new(observation, part).unwrap();
+            let supplies = Supplies {
+                part,
+                values: vec![Argument::text("a")],
+                names: &Names::default(),
+                verbs: &[Verb::DoubleClick, Verb::Shortcut, Verb::Append, Verb::Back],
+            };
+            for option in menu(&page, &supplies, Needed::default()) {
+                let needed = Needed { verb: Some(option.verb), control: option.control };
+                let is_it = |other: &Choice| other.description == option.description;
+                prop_assert!(menu(&page, &supplies, needed).iter().any(is_it), "{:?}", option);
+            }
+        }
+
         #[test]
         fn any_tree_gives_a_menu_of_distinct_options_or_an_error(
             shape in prop::collection::vec(

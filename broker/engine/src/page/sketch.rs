@@ -7,10 +7,10 @@ use crate::text::clip;
 const MAX_BYTES: usize = 22_000;
 const MAX_TEXT: usize = 2000;
 
-fn piece(item: &Item) -> String {
-    let mut piece = clip(item.name, MAX_TEXT).into_owned();
+fn write(item: &Item, text: &mut String) {
+    *text += &clip(item.name, MAX_TEXT);
     if item.is_field || !item.value.is_empty() {
-        piece += &format!(" = {}", clip(item.value, MAX_TEXT));
+        text.extend([" = ", &clip(item.value, MAX_TEXT)]);
     }
     let states = [
         (item.is_announced(), "announced"),
@@ -22,9 +22,8 @@ fn piece(item: &Item) -> String {
         (item.states.invalid, "invalid"),
     ];
     for (_, state) in states.iter().filter(|(holds, _)| *holds) {
-        piece += &format!(" [{state}]");
+        text.extend([" [", state, "]"]);
     }
-    piece
 }
 
 impl PageSummary {
@@ -41,7 +40,7 @@ impl PageSummary {
                 let is_same_row = !item.row.is_empty() && item.row == row;
                 text += if is_same_row { " | " } else { "\n" };
             }
-            text += &piece(&item);
+            write(&item, &mut text);
             row = item.row;
         }
         text

@@ -230,7 +230,8 @@ impl PageSummary {
             let title = entry.row.and_then(|row| self.entries.get(row as usize));
             Some(Item {
                 node: entry.node as usize,
-                row: title.map_or("", |title| self.name(title)),
+                // Not "", which has no address: glibc's `memcmp` is very slow on such a text.
+                row: title.map_or(self.text(0, 0), |title| self.name(title)),
                 name: self.name(entry),
                 value: self.text(entry.name_end, entry.value_end),
                 states: entry.states,
@@ -245,9 +246,9 @@ impl PageSummary {
         })
     }
 
-    /// About how much memory it takes.
-    pub fn count_bytes(&self) -> usize {
-        self.texts.len() + self.entries.len() * size_of::<SummaryEntry>()
+    /// No fewer than its items.
+    pub fn count_entries(&self) -> usize {
+        self.entries.len()
     }
 
     /// Whether any node's name holds the text, shown or not.

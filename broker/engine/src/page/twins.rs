@@ -6,6 +6,7 @@ use super::control::Control;
 use super::{Page, REACH};
 use crate::protocol::Role;
 use foldhash::{HashMap, HashMapExt, HashSet};
+use std::hash::Hash;
 
 const MAX_ROW_ANCHORS: usize = 4;
 const MAX_CARD_ANCHORS: usize = 2;
@@ -14,7 +15,11 @@ const MAX_CARD_ANCHORS: usize = 2;
 /// last.
 pub(super) fn tell_apart(page: &Page, controls: &mut [Control]) {
     let main_heading = page.main_heading();
-    for twins in groups(controls, |control| control.label.clone()) {
+    let (lone, twins) = groups(controls.iter().map(|control| &control.label));
+    for at in lone {
+        place(page, controls, &[at], main_heading);
+    }
+    for twins in twins {
         place(page, controls, &twins, main_heading);
     }
     if alike(controls).is_empty() {
@@ -34,18 +39,27 @@ pub(super) fn tell_apart(page: &Page, controls: &mut [Control]) {
     }
 }
 
-fn groups(controls: &[Control], key: fn(&Control) -> String) -> Vec<Vec<usize>> {
-    let mut groups: HashMap<String, Vec<usize>> = HashMap::with_capacity(controls.len());
-    for (at, control) in controls.iter().enumerate() {
-        groups.entry(key(control)).or_default().push(at);
+/// The indices of the keys that occur once, and those of each other key.
+fn groups<Key: Hash + Eq>(
+    keys: impl ExactSizeIterator<Item = Key>,
+) -> (Vec<usize>, Vec<Vec<usize>>) {
+    let mut found: HashMap<Key, (usize, Vec<usize>)> = HashMap::with_capacity(keys.len());
+    for (at, key) in keys.enumerate() {
+        let seen = found.entry(key).and_modify(|(_, later)| later.push(at));
+        seen.or_insert((at, Vec::new()));
     }
-    groups.into_values().collect()
+    let (mut lone, mut groups) = (Vec::with_capacity(found.len()), Vec::new());
+    for (first, later) in found.into_values() {
+        match later.is_empty() {
+            true => lone.push(first),
+            false => groups.push([vec![first], later].concat()),
+        }
+    }
+    (lone, groups)
 }
 
 fn alike(controls: &[Control]) -> Vec<Vec<usize>> {
-    let mut groups = groups(controls, Control::describe);
-    groups.retain(|group| group.len() > 1);
-    groups
+    groups(controls.iter().map(Control::describe)).1
 }
 
 /// In how many of the lists each text stands.
@@ -80,7 +94,9 @@ fn place(page: &Page, controls: &mut [Control], twins: &[usize], main_heading: O
         .collect();
     let uses = uses(page, &texts);
     let first_url = &page.nodes[nodes[0]].url;
-    let lead_apart = nodes.iter().any(|&node| page.nodes[node].url != *first_url);
+    let lead_apart = nodes[1..]
+        .iter()
+        .any(|&node| page.nodes[node].url != *first_url);
     for ((&at, scope), mut anchors) in twins.iter().zip(scopes).zip(texts) {
         // The first text is usually the title; after it, the rarer a text, the better it
         // identifies.

@@ -84,11 +84,12 @@ impl Page {
             return false;
         }
         let name = node.name.as_str();
-        let is_address = || single(name).is_some_and(|token| token.class == Class::Email);
+        let is_address =
+            || name.contains('@') && single(name).is_some_and(|token| token.class == Class::Email);
         let has_form = || greeted(name).is_some() || is_monogram(name) || is_address();
         let opens = node.popup.is_some() || node.expanded != Toggle::Absent;
         let is_told = (is_in_header && has_form())
-            || is_account_id(&node.test_id, is_in_header)
+            || (!node.test_id.is_empty() && is_account_id(&node.test_id, is_in_header))
             || (opens && is_monogram(name) && node.test_id.to_lowercase().contains("avatar"));
         is_told && may_name_person(&name[users_name_in(name)])
     }

@@ -35,7 +35,7 @@ pub(crate) use submit::Submit;
 
 use crate::aim::Aim;
 use crate::aim::purpose::Purpose;
-use crate::page::{self, Choice, Page, PageDiff};
+use crate::page::{self, Choice, Needed, Page, PageDiff};
 use crate::protocol::{ActionReport, Argument, OutcomeKind, Verb, Write};
 use crate::text::clip;
 use crate::text::masks::mask;
@@ -241,7 +241,12 @@ impl Progress {
 
     /// Everything that the page and the current part allow.
     pub fn full_menu(&self, page: &Page) -> Vec<Choice> {
-        page::menu(page, &self.aim.supplies(self.part))
+        self.menu_of(page, Needed::default())
+    }
+
+    /// At least those of them that are needed.
+    pub fn menu_of(&self, page: &Page, needed: Needed) -> Vec<Choice> {
+        page::menu(page, &self.aim.supplies(self.part), needed)
     }
 
     /// The menu for a model: without what adds nothing or did nothing, without what would send a
@@ -320,6 +325,7 @@ impl Progress {
         if let Some(reason) = repeats::stall(&self.steps, &step, &limits) {
             return Err(Ending::new(OutcomeKind::Stalled, reason));
         }
+        self.steps.reserve_exact(1);
         self.steps.push(step);
         Ok(())
     }

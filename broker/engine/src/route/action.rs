@@ -1,7 +1,7 @@
 //! Between an option on one page's menu and an action that a route can hold.
 
 use super::target::Target;
-use crate::page::{Choice, Page};
+use crate::page::{Choice, Needed, Page};
 use crate::progress::Progress;
 use crate::protocol::{ActionReport, Argument, Finding, Manner, Verb};
 use std::sync::Arc;
@@ -101,7 +101,8 @@ impl RouteAction {
             (Some(option), Some(spot)) => page.nodes[spot.node].name == option.name,
             (expected, offered) => expected.is_none() && offered.is_none(),
         };
-        let mut fitting = progress.full_menu(page);
+        let verb = Some(self.verb);
+        let mut fitting = progress.menu_of(page, Needed { verb, control });
         fitting.retain(|choice| {
             choice.control == control && self.does_same_as(choice) && lands(choice)
         });

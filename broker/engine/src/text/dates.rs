@@ -46,7 +46,7 @@ pub fn readings(text: &str) -> impl Iterator<Item = (Range<usize>, Reading)> + '
 /// The text without its ages and its readings in seconds, which change without anyone acting.
 pub fn timeless(text: &str) -> Cow<'_, str> {
     // Every text of a page passes through here, and the search is far quicker than the expression.
-    if ![":", " ago", " now"].iter().any(|cue| text.contains(cue)) {
+    if !(text.contains(':') || text.contains(" ago") || text.contains(" now")) {
         return text.into();
     }
     let mut timeless = String::new();

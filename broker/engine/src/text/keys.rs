@@ -93,6 +93,10 @@ impl Keys {
     pub fn named_in(text: &str) -> Vec<Keys> {
         let speaks_of_keys =
             regex_is_match!(r"(?i)\b(press\w*|hit\w*|keys?|keyboard|shortcut)\b", text);
+        // Most texts end here, and the expression below takes each of their words apart.
+        if !speaks_of_keys && !regex_is_match!(r"[+⌘-]|F\d|Arrow", text) {
+            return Vec::new();
+        }
         let candidates = regex!(
             r#"(?xi) (?<verb> \b(?:press|pressing|hit|hitting)\ (?:the\ )?["'“`]? )?
             (?<keys>

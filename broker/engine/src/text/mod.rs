@@ -23,6 +23,9 @@ use std::borrow::Cow;
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     #[cfg(test)]
     crate::effort::note_look();
+    if text.len() <= limit {
+        return text.into();
+    }
     match text.char_indices().nth(limit) {
         Some((at, _)) => format!("{}…", &text[..at]).into(),
         None => text.into(),
@@ -46,7 +49,7 @@ pub fn key(name: &str, limit: usize) -> String {
 
 /// Quoted and escaped, so that page text cannot pose as the rest of a description.
 pub fn quote(text: &str) -> String {
-    serde_json::Value::from(clip(text, 100)).to_string()
+    serde_json::to_string(&clip(text, 100)).unwrap_or_default()
 }
 
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {

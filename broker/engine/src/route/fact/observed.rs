@@ -3,7 +3,7 @@
 use super::list::Facts;
 use super::single::{Fact, FactKind, FactUsage, Setting, TextPiece, Times, tidy};
 use crate::page::{
-    ChangedItem, Item, Page, PageDiff, Prominence, REACH, asks_for_user, users_name_in,
+    ChangedItem, Control, Item, Page, PageDiff, Prominence, REACH, asks_for_user, users_name_in,
 };
 use crate::progress::{ActionEffect, Step};
 use crate::protocol::{ActionReport, Role, Toggle};
@@ -127,7 +127,8 @@ impl<'a> ActionSpan<'a> {
     fn held_by(&self, edited: &str) -> Option<String> {
         let page = self.diff.after;
         let mut controls = page.controls.iter();
-        let node = &page.nodes[controls.find(|it| it.describe() == edited)?.node];
+        let is_it = |it: &&Control| edited.starts_with(&it.label) && it.describe() == edited;
+        let node = &page.nodes[controls.find(is_it)?.node];
         Some(match node.checked {
             Toggle::Absent => pattern_of(&node.value, self.aim),
             Toggle::On => "a tick".into(),

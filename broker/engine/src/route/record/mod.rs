@@ -159,7 +159,14 @@ impl Recorder {
     }
 
     pub fn close(&mut self) {
-        self.recorded.closed.extend(self.recorded.open.take());
+        if let Some(mut open) = self.recorded.open.take() {
+            // Thousands of attempts may be open, so none holds spare room.
+            for list in open.step.facts_mut() {
+                list.facts.shrink_to_fit();
+            }
+            self.recorded.closed.reserve_exact(1);
+            self.recorded.closed.push(open);
+        }
     }
 
     /// Notes what the open action has done by now. `steps` are that and the waits since.

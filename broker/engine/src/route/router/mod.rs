@@ -285,6 +285,13 @@ impl Router {
         if followed.was_extra {
             self.recorder.unlearn();
         }
+        if followed
+            .taken
+            .iter()
+            .any(|taken| taken.step.action.is_some())
+        {
+            self.acted_on = None;
+        }
         for taken in followed.taken {
             self.recorder.add(taken);
         }
