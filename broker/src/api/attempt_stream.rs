@@ -72,7 +72,7 @@ impl AttemptStream {
         requests: Streaming<AttemptRequest>,
         memory: MemoryBudget,
         meter: Meter,
-    ) -> (Self, BoxStream<AttemptResponse>) {
+    ) -> (Box<Self>, BoxStream<AttemptResponse>) {
         let (responses, receiver) = mpsc::channel(4);
         let link = AttemptStream {
             requests,
@@ -83,10 +83,10 @@ impl AttemptStream {
             meter,
         };
         let unboxed = ReceiverStream::new(receiver).map(|response| *response);
-        (link, Box::pin(unboxed))
+        (Box::new(link), Box::pin(unboxed))
     }
 
-    pub async fn receive(&mut self) -> Result<Message, Over> {
+    pub async fn receive(&mut self) -> Result<Box<Message>, Over> {
         self.pages = self.memory.claim();
         let message = self.next().await?;
         let nodes = count_nodes(&message);
@@ -103,13 +103,13 @@ impl AttemptStream {
         self.nodes.iter().sum()
     }
 
-    async fn next(&mut self) -> Result<Message, Over> {
+    async fn next(&mut self) -> Result<Box<Message>, Over> {
         let received = self.requests.message().await;
         self.meter.rewind();
         let status = match received {
             Ok(Some(AttemptRequest {
                 message: Some(message),
-            })) => return Ok(message),
+            })) => return Ok(Box::new(message)),
             Ok(Some(_)) => Status::invalid_argument(
                 "the message is empty, or of a kind that this broker does not know",
             ),
@@ -127,7 +127,7 @@ impl AttemptStream {
     }
 
     /// Resolves if the worker speaks or hangs up while it should be waiting for a decision.
-    pub async fn interruption(&mut self) -> Result<Message, Over> {
+    pub async fn interruption(&mut self) -> Result<Box<Message>, Over> {
         let next = self.next().await;
         // A worker may close its side and go on listening, as grpcurl does.
         if matches!(next, Err(Over::Gone)) {

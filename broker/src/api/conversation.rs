@@ -6,7 +6,8 @@ use crate::service::{
     AttemptRequest, AttemptSession, BeginError, Broker, Resumption, blocking_if_large,
 };
 use crate::wire;
-use decision_broker_engine::attempt::{Effect, Event, Expected, Outcome};
+use decision_broker_engine::attempt::{Decision, Effect, Event, Expected, Outcome};
+use decision_broker_engine::decider::Questions;
 use decision_broker_proto::v1::attempt_response::Message as Response;
 use decision_broker_proto::v1::{self, attempt_request::Message};
 use opentelemetry::Context;
@@ -18,16 +19,21 @@ use uuid::Uuid;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut stream: AttemptStream) {
+/// Each step but listening is boxed, so that an open attempt does not carry the size of the largest.
+pub async fn hold(
+    broker: Arc<Broker>,
+    access: Access,
+    parent: Context,
+    mut stream: Box<AttemptStream>,
+) {
     let handing_over = &broker.handing_over;
     let token_id = access.token_id.clone();
-    // The rarer steps are boxed, so that an open attempt does not carry their size.
     let beginning = Box::pin(begin(broker.clone(), access, &parent, &mut stream));
     let mut session = match handing_over.run_until_cancelled(beginning).await {
         Some(Ok(session)) => session,
         Some(Err(Over::Gone)) => return,
-        Some(Err(Over::Refused(status))) => return stream.refuse(status).await,
-        None => return stream.refuse(stopping()).await,
+        Some(Err(Over::Refused(status))) => return Box::pin(stream.refuse(status)).await,
+        None => return Box::pin(stream.refuse(stopping())).await,
     };
     let ended = tokio::select! {
         biased;
@@ -35,7 +41,7 @@ pub async fn hold(broker: Arc<Broker>, access: Access, parent: Context, mut stre
         () = broker.revocations.of(&token_id) => Some(Err(Over::Refused(Status::unauthenticated(REVOKED)))),
         ended = converse(&mut session, &mut stream) => Some(ended),
     };
-    Box::pin(conclude(ended, session, stream)).await;
+    Box::pin(conclude(ended, *session, *stream)).await;
 }
 
 fn stopping() -> Status {
@@ -47,19 +53,19 @@ async fn begin(
     access: Access,
     parent: &Context,
     stream: &mut AttemptStream,
-) -> Result<AttemptSession, Over> {
+) -> Result<Box<AttemptSession>, Over> {
     let Ok(first) = timeout(START_TIMEOUT, stream.receive()).await else {
         return Err(Over::invalid(
             "no `start` arrived; send it as soon as the stream opens",
         ));
     };
-    let request = match first? {
+    let request = match *first? {
         Message::Start(start) => request(start)?,
         Message::GiveUp(_) => return Err(Over::invalid("the first message must be `start`")),
         other => return Err(wire::attempt::out_of_order(Expected::Start, &other).into()),
     };
     let refusal = match AttemptSession::begin(broker, access, parent, request).await {
-        Ok(session) => return Ok(session),
+        Ok(session) => return Ok(Box::new(session)),
         Err(BeginError::Ended(told)) => {
             let (accepted, outcome) = *told;
             stream.send(Response::Accepted(accepted)).await?;
@@ -105,41 +111,75 @@ async fn converse(
     session: &mut AttemptSession,
     stream: &mut AttemptStream,
 ) -> Result<Box<Outcome>, Over> {
-    stream.send(Response::Accepted(session.accepted())).await?;
-    let mut event = Event::Sent;
+    Box::pin(stream.send(Response::Accepted(session.accepted()))).await?;
+    let mut outcome = Box::pin(respond(Event::Sent, session, stream)).await?;
+    loop {
+        if let Some(outcome) = outcome {
+            return Ok(outcome);
+        }
+        let heard = timeout_at(session.deadline, stream.receive()).await;
+        let responding = Box::pin(async {
+            let event = match heard {
+                Ok(message) => read(message?, session, stream).await?,
+                Err(_) => Event::OutOfTime,
+            };
+            respond(event, session, stream).await
+        });
+        outcome = responding.await?;
+    }
+}
+
+async fn read(
+    message: Box<Message>,
+    session: &mut AttemptSession,
+    stream: &mut AttemptStream,
+) -> Result<Event, Over> {
+    let reading = || wire::attempt::event(*message, session.expects());
+    Ok(blocking_if_large(stream.count_nodes(), reading).await??)
+}
+
+/// Performs what the event leads to, until the attempt listens or has an outcome.
+async fn respond(
+    mut event: Event,
+    session: &mut AttemptSession,
+    stream: &mut AttemptStream,
+) -> Result<Option<Box<Outcome>>, Over> {
     loop {
         let deadline = session.deadline;
         let effect = blocking_if_large(stream.count_nodes(), || session.handle(event)).await??;
         let performed = match effect {
-            Effect::End(outcome) => return Ok(outcome),
-            effect => timeout_at(deadline, perform(effect, session, stream)).await,
+            Effect::End(outcome) => return Ok(Some(outcome)),
+            Effect::Listen => return Ok(None),
+            Effect::Send(decision) => timeout_at(deadline, send(decision, session, stream)).await,
+            Effect::Ask(questions) => {
+                timeout_at(deadline, Box::pin(ask(questions, session, stream))).await
+            }
         };
         event = performed.unwrap_or(Ok(Event::OutOfTime))?;
     }
 }
 
-/// Returns the event that the effect leads to.
-async fn perform(
-    effect: Effect,
+async fn send(
+    decision: Box<Decision>,
     session: &mut AttemptSession,
     stream: &mut AttemptStream,
 ) -> Result<Event, Over> {
-    let message = match effect {
-        Effect::Send(decision) => {
-            let sent =
-                blocking_if_large(stream.count_nodes(), || session.record(*decision)).await?;
-            stream.send(Response::Decision(sent)).await?;
-            return Ok(Event::Sent);
-        }
-        Effect::Ask(questions) => tokio::select! {
-            biased;
-            answered = Box::pin(session.ask(questions)) => return Ok(answered),
-            message = stream.interruption() => message?,
-        },
-        Effect::Listen | Effect::End(_) => stream.receive().await?,
+    let sent = blocking_if_large(stream.count_nodes(), || session.record(*decision)).await?;
+    stream.send(Response::Decision(sent)).await?;
+    Ok(Event::Sent)
+}
+
+async fn ask(
+    questions: Questions,
+    session: &mut AttemptSession,
+    stream: &mut AttemptStream,
+) -> Result<Event, Over> {
+    let message = tokio::select! {
+        biased;
+        answered = session.ask(questions) => return Ok(answered),
+        message = stream.interruption() => message?,
     };
-    let reading = || wire::attempt::event(message, session.expects());
-    Ok(blocking_if_large(stream.count_nodes(), reading).await??)
+    read(message, session, stream).await
 }
 
 /// `ended` is `None` if this replica is stopping.

@@ -5,7 +5,8 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
-use futures::{StreamExt, stream};
+use bytes::Bytes;
+use futures::{Stream, StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, timeout_at};
@@ -14,6 +15,7 @@ use tonic::Status;
 /// A body is held as it arrived, as it was decoded, and as it is sent on.
 const COPIES: usize = 3;
 const BODY_TIME: Duration = Duration::from_secs(60);
+const GRPC_HEADER_BYTES: usize = 5;
 const STREAMS: [&str; 2] = ["/Attempt", "/JudgeInParts"];
 
 /// The claim of a request's body.
@@ -32,6 +34,13 @@ fn too_slow() -> Status {
     Status::deadline_exceeded(format!(
         "the request did not arrive within {seconds} seconds"
     ))
+}
+
+/// tonic adds room for a whole message once it has read its length, even if the message came along
+/// with that. A stream would then keep a buffer of four times its messages' size.
+fn with_length_apart(mut chunk: Bytes) -> impl Stream<Item = Result<Bytes, tower::BoxError>> {
+    let header = chunk.split_to(chunk.len().min(GRPC_HEADER_BYTES));
+    stream::iter([Ok(header), Ok(chunk)])
 }
 
 /// The body fails with a `Status` if there is no memory, or if it is too slow.
@@ -60,7 +69,11 @@ pub async fn meter(State(memory): State<MemoryBudget>, request: Request, next: N
         Ok(Some((chunk, (chunks, meter))))
     });
     head.extensions.insert(meter.clone());
-    let request = Request::from_parts(head, Body::from_stream(chunks.fuse()));
+    let body = match is_stream {
+        true => Body::from_stream(chunks.map_ok(with_length_apart).try_flatten().fuse()),
+        false => Body::from_stream(chunks.fuse()),
+    };
+    let request = Request::from_parts(head, body);
     let response = next.run(request).await;
     drop(meter);
     response

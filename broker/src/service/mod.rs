@@ -5,6 +5,7 @@ pub(crate) mod blocking;
 mod brief;
 mod broker;
 mod close_calls;
+mod held_steps;
 mod judging;
 pub(crate) mod late_effects;
 mod lent_routes;

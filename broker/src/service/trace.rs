@@ -1,6 +1,7 @@
 //! What is kept of an attempt's steps, for the people who look at it later.
 
 use super::broker::now_ms;
+use super::held_steps::HeldSteps;
 use crate::ledger::Caller;
 use crate::store::{Journal, Packer, Record};
 use crate::wire;
@@ -8,18 +9,14 @@ use decision_broker_engine::attempt::{Grounds, PageSummary, Whereabouts};
 use decision_broker_engine::decider::Source;
 use decision_broker_engine::text::clip;
 use decision_broker_proto::v1::TraceStep;
-use std::collections::VecDeque;
 use std::sync::Arc;
-
-/// What the pages of replayed steps may hold in memory, beside the last.
-const MAX_HELD_BYTES: usize = 256 << 10;
 
 /// Most replays pass, and nobody looks at their pages. So those wait here for the attempt's end.
 pub struct Trace {
     journal: Journal,
     caller: Arc<Caller>,
     packer: Packer,
-    replayed: VecDeque<(TraceStep, Arc<PageSummary>)>,
+    replayed: HeldSteps,
 }
 
 fn without_page(whereabouts: Whereabouts) -> TraceStep {
@@ -62,31 +59,21 @@ impl Trace {
             journal,
             caller,
             packer: Packer::default(),
-            replayed: VecDeque::new(),
+            replayed: HeldSteps::default(),
         }
     }
 
     pub fn note(&mut self, step: TraceStep, summary: Arc<PageSummary>) {
         if step.page.is_empty() {
-            let held = |steps: &VecDeque<(TraceStep, Arc<PageSummary>)>| {
-                steps
-                    .iter()
-                    .map(|(_, summary)| summary.count_bytes())
-                    .sum::<usize>()
-            };
-            while held(&self.replayed) > MAX_HELD_BYTES {
-                self.replayed.pop_front();
-            }
-            self.replayed.push_back((step.clone(), summary));
+            self.replayed.push(&step, summary.sketch());
         }
         self.write(step);
     }
 
     /// For an attempt that failed or healed.
     pub fn keep_replayed_pages(&mut self) {
-        for (step, summary) in std::mem::take(&mut self.replayed) {
-            let page = summary.sketch();
-            self.write(TraceStep { page, ..step });
+        for step in std::mem::take(&mut self.replayed).into_steps() {
+            self.write(step);
         }
     }
 
