@@ -32,8 +32,8 @@ export async function gateway(defer) {
   const [ms, directMs] = [own, base].map((all) => median(all.slice(1000)));
   const tokens = (await broker.spend()).input_tokens;
   report(
-    ms <= 2 * directMs && tokens === 300 * CALLS,
-    'An uncached /v1/systemone call takes at most twice a direct one, with every call in the ledger',
+    ms <= 1.8 * directMs && tokens === 300 * CALLS,
+    'An uncached /v1/systemone call takes at most 1.8 times a direct one, with every call in the ledger',
     `median ${figure(ms)} ms, against ${figure(directMs)} ms: ${figure(ms / directMs)} times`,
     `${tokens / 300} of ${CALLS} calls are in the ledger`,
   );

@@ -32,8 +32,8 @@ export async function replay(defer) {
 
   const [ms, echoMs] = await compare(1, 'medianMs');
   report(
-    ms <= 2.4 * echoMs,
-    `A replayed decision on ${observations()[0].tree.nodes.length} nodes takes at most 2.4 times an echo`,
+    ms <= 2 * echoMs,
+    `A replayed decision on ${observations()[0].tree.nodes.length} nodes takes at most twice an echo`,
     `median ${figure(ms)} ms, against ${figure(echoMs)} ms: ${figure(ms / echoMs)} times`,
   );
   const [rate, echoRate] = await compare(64, 'perSecond');

@@ -38,6 +38,12 @@ export function residentMb({ child }, field = 'VmRSS') {
   return (new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1] * 1024) / 1e6;
 }
 
+/** Of a process and of its children that have ended. Linux counts it in hundredths of a second. */
+export function cpuMs(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return 10 * fields.slice(11, 15).reduce((total, ticks) => total + Number(ticks), 0);
+}
+
 export const observations = (options) =>
   [...ACTIONS.keys(), ACTIONS.length].map((done) => observationAfter(done, options));
 

@@ -1,5 +1,4 @@
 /** What one replica and one database can take, for the sizing table of `docs/reference/operating.md`. */
-import { readFileSync } from 'node:fs';
 import { RouteMode } from '@decision-broker/playwright/client';
 import { startBroker } from '../../support/broker.mjs';
 import { START, observationAfter, ACTIONS } from '../../support/flow.mjs';
@@ -7,7 +6,7 @@ import { UNPACED, ask, times } from '../../support/gateway.mjs';
 import { sql, startPostgres } from '../../support/postgres.mjs';
 import { openStream } from '../../support/stream.mjs';
 import { figure, print, timed } from './report.mjs';
-import { UNBUDGETED, launch, learn, load, observations, standIn } from './rig.mjs';
+import { UNBUDGETED, cpuMs, launch, learn, load, observations, standIn } from './rig.mjs';
 
 const CONFIG = `${UNPACED}batch_window = "0ms"\n${UNBUDGETED}`;
 const COLD_ATTEMPTS = 300;
@@ -18,12 +17,6 @@ const SIZE = {
   SQLite: 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size',
   PostgreSQL: 'SELECT pg_database_size(current_database())',
 };
-
-/** Linux counts a process's time in hundredths of a second. */
-function cpuMs({ child }) {
-  const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return 10 * (Number(fields[11]) + Number(fields[12]));
-}
 
 function inTurns(count, work) {
   let next = 0;
@@ -49,9 +42,9 @@ async function measure(defer, kind, start) {
   /** The broker's processor time and the store's growth over some work. */
   const costOf = async (work) => {
     const size = async () => Number(await sql(broker.store, SIZE[kind]));
-    const [cpu, bytes, result] = [cpuMs(broker), await size(), await work()];
+    const [cpu, bytes, result] = [cpuMs(broker.child.pid), await size(), await work()];
     await broker.spend();
-    return { result, ms: cpuMs(broker) - cpu, bytes: (await size()) - bytes };
+    return { result, ms: cpuMs(broker.child.pid) - cpu, bytes: (await size()) - bytes };
   };
 
   const cold = await costOf(() => inTurns(COLD_ATTEMPTS, (number) => coldAttempt(broker, number)));
