@@ -8,7 +8,7 @@ import { secretsOfTry } from './secrets.js';
 
 /** The broker excuses no test that has failed more tries. */
 const DESCRIBED = 2;
-const DEEDS = [EffectKind.WRITE, EffectKind.MESSAGE, EffectKind.DOWNLOAD, EffectKind.NAVIGATION];
+const DEEDS = [EffectKind.WRITE, EffectKind.MESSAGE, EffectKind.DOWNLOAD, EffectKind.DOCUMENT, EffectKind.NAVIGATION];
 const FRAME = /^\s+at .*?([^/\\(]+):(\d+):\d+\)?$/gm;
 
 export type Tries = Pick<WireRecord, 'tries' | 'failedTries'>;
@@ -39,15 +39,13 @@ function stepsAt({ steps }: TestRecord): unknown[] {
   });
 }
 
-/** That the app accepted a write is an effect of its own, which a refused one lacks. */
+/** With their answers. Reads vary between runs, so of those it says only whether one was left unanswered. */
 function deedsIn({ effects }: TestRecord): string[] {
   const actions = (effects && fromJson(TestEffectsSchema, effects).own?.actions) || [];
-  const own = actions
-    .flatMap((action) => action.effects)
-    .filter((it) => DEEDS.includes(it.kind) && !it.foreign && !it.recurs);
-  const deeds = own.flatMap(({ kind, method, path, name, httpStatus, hasErrors }) => {
-    const deed = `${EffectKind[kind]} ${method} ${path} ${name}`;
-    return httpStatus > 0 && httpStatus < 400 && !hasErrors ? [deed, `${deed} accepted`] : [deed];
+  const own = actions.flatMap((action) => action.effects).filter((it) => !it.foreign && !it.recurs);
+  const deeds = own.flatMap(({ kind, method, path, name, httpStatus, hasErrors, pending, lost }) => {
+    if (kind === EffectKind.READ && (pending || lost)) return ['an unanswered read'];
+    return DEEDS.includes(kind) ? [JSON.stringify([kind, method, path, name, httpStatus, hasErrors])] : [];
   });
   return [...new Set(deeds)];
 }

@@ -93,18 +93,9 @@ impl Run {
         }
     }
 
-    /// A first page has held still, so it is seen again if it was asked for in a hurry and will not do.
     pub fn sees_page(&mut self, observation: Observation) -> &mut Run {
-        let is_hurried_start = self.kept.history.is_empty() && self.attempt.is_brisk();
         self.last = Some(observation.clone());
-        self.gets(Event::Observed(Box::new(observation.clone())));
-        match is_hurried_start && self.looks_again() == Some(Duration::ZERO) {
-            true => self.sees_page(Observation {
-                after_decision: 1,
-                ..observation
-            }),
-            false => self,
-        }
+        self.gets(Event::Observed(Box::new(observation)))
     }
 
     pub fn sees(&mut self, outline: &str) -> &mut Run {

@@ -30,7 +30,7 @@ pub struct AppActivity {
     pub effects: BTreeSet<String>,
 }
 
-pub(super) fn hash_of(text: &str) -> String {
+pub(super) fn hash_of_error(text: &str) -> String {
     short_hex(digest(&[lasting(text).as_bytes()]))
 }
 
@@ -73,7 +73,7 @@ fn nearest_texts(record: &TestRecord) -> impl Iterator<Item = String> {
             };
             let nearest =
                 Mismatch::of(record, &step).filter(|it| it.extent == Extent::NearestText)?;
-            Some(short_hex(digest(&[nearest.received.as_bytes()])))
+            Some(nearest.received)
         })
 }
 
@@ -96,16 +96,17 @@ pub(super) fn failure_of(record: &TestRecord, failed: &FailedTry) -> Option<Fail
         (step, None) => step.into(),
         (step, Some(received)) => format!("{step}, received {received}"),
     };
-    let hashes =
-        |texts: &[String]| BTreeSet::from_iter(texts.iter().take(MAX_HASHES).map(|it| hash_of(it)));
-    let mut effects = hashes(&failed.effects);
-    effects.extend(nearest_texts(record));
+    let effects = failed.effects.iter().take(MAX_HASHES).cloned();
+    let effects = effects.chain(nearest_texts(record));
+    let app_errors = failed.app_errors.iter().take(MAX_HASHES);
     Some(Failure {
         id: short_hex(digest(&parts.map(String::as_bytes))),
         step: label(&step, 300),
         activity: AppActivity {
-            app_errors: hashes(&failed.app_errors),
-            effects,
+            app_errors: app_errors.map(|it| hash_of_error(it)).collect(),
+            effects: effects
+                .map(|it| short_hex(digest(&[it.as_bytes()])))
+                .collect(),
         },
     })
 }

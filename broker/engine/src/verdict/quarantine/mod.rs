@@ -154,7 +154,7 @@ impl Question<'_> {
 
     fn check_app_errors(&self) -> Result<(), Refusal> {
         let is_new = |error: &&String| {
-            let hash = identity::hash_of(error);
+            let hash = identity::hash_of_error(error);
             let mut known = self.known.activities.iter();
             !known.any(|it| it.app_errors.contains(&hash))
                 && is_new_error(self.record, error) != Some(false)
