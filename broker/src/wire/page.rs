@@ -10,6 +10,7 @@ pub fn observation(observation: wire::Observation) -> Observation {
     let input = |wire::ShortInput { name, value }| ShortInput { name, value };
     Observation {
         after_decision: observation.after_decision,
+        is_early: observation.is_early,
         url: observation.url,
         title: observation.title,
         nodes: nodes.into_iter().map(node).collect(),

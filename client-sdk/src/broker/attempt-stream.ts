@@ -73,8 +73,8 @@ export class AttemptConnection {
   attemptId = '';
   /** The attempt's page on the broker, and for a local broker how to open it after the run. */
   url = '';
-  /** For the first observation. */
-  isBrisk = false;
+  /** The first observation need not wait for the page to hold still. */
+  mayStartEarly = false;
   private began = performance.now();
   private deadline = Infinity;
   private isClosed = false;
@@ -165,8 +165,10 @@ export class AttemptConnection {
     stream.write({ message: { case: 'start', value: { ...this.start, resume } } });
     const answer = await read(responses, performance.now() + ACCEPT_MS);
     if (answer.case !== 'accepted' || this.isClosed) throw new StreamError('did not accept the attempt');
-    if (!attemptId)
-      [this.attemptId, this.began, this.isBrisk] = [answer.value.attemptId, performance.now(), answer.value.brisk];
+    if (!attemptId) {
+      [this.attemptId, this.began] = [answer.value.attemptId, performance.now()];
+      this.mayStartEarly = answer.value.mayStartEarly;
+    }
     [this.stream, this.responses, this.deadline] = [stream, responses, this.began + answer.value.timeoutMs + GRACE_MS];
     this.url = wayTo(answer.value.url, inUse());
     if (this.unanswered) this.send(this.unanswered);

@@ -192,9 +192,8 @@ export class Attempt {
     });
     // An exception may come a moment after the effect that a replay waits for.
     const mayHurry = !this.settings.failOnPageError;
-    let work: Promise<Request | undefined> = driver
-      .observe(connection.isBrisk && mayHurry)
-      .then((seen) => observed(seen, 0));
+    const isEarly = connection.mayStartEarly && mayHurry;
+    let work: Promise<Request | undefined> = driver.observe(isEarly).then((seen) => observed({ ...seen, isEarly }, 0));
     for (let performed = 0; ;) {
       const response = await this.exchange(connection, work);
       if (response.case === 'outcome') return response.value;

@@ -135,6 +135,10 @@ impl Attempt {
         self.router.as_ref().is_some_and(Router::is_brisk)
     }
 
+    pub fn may_start_early(&self) -> bool {
+        self.router.as_ref().is_some_and(Router::may_start_early)
+    }
+
     pub fn has_route(&self) -> bool {
         self.router.as_ref().is_some_and(Router::has_route)
     }
@@ -271,7 +275,7 @@ impl Attempt {
             }
             .into());
         }
-        let report = observation.last_action.take();
+        let (report, is_early) = (observation.last_action.take(), observation.is_early);
         let page = Page::new(observation, &self.aim()).map_err(Breach::Page)?;
         self.latest = Some(page.summary.clone());
         self.progress.signs = Signs::of(&page);
@@ -283,7 +287,7 @@ impl Attempt {
                 router.observe(&self.progress, before, &diff, &report);
             }
         } else if let Some(router) = &mut self.router {
-            router.begin(&page);
+            router.begin(&page, is_early);
         }
         self.progress.check_page_errors()?;
         Ok(page)

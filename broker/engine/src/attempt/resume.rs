@@ -51,7 +51,7 @@ impl Attempt {
         let first = Page::new(resume.first.ok_or(Breach::NoPages)?, &aim)?;
         let previous = Page::new(resume.previous.ok_or(Breach::NoPages)?, &aim)?;
         if let Some(router) = &mut self.router {
-            router.begin(&first);
+            router.begin(&first, false);
             router.take_values(&previous);
         }
         self.progress.signs = Signs::of(&previous);

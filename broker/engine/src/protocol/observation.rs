@@ -6,6 +6,8 @@ use strum::{AsRefStr, EnumString};
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
     pub after_decision: u32,
+    /// The first may be taken before the page has held still.
+    pub is_early: bool,
     pub url: String,
     pub title: String,
     /// In document order, the root first.

@@ -70,6 +70,7 @@ fn accepted(broker: &Broker, attempt: &Attempt, id: &str) -> v1::Accepted {
         attempt_id: id.into(),
         timeout_ms: attempt.time_limit().as_millis() as u32,
         brisk: attempt.is_brisk(),
+        may_start_early: attempt.may_start_early(),
         url: broker.config.link(&format!("/attempts/{id}")),
     }
 }

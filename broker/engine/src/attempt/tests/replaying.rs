@@ -44,6 +44,13 @@ const MENU: [&str; 3] = [
     "button More\nbutton Details\ntext Made in Turin",
 ];
 
+fn sees_early<'a>(run: &'a mut Run, outline: &str) -> &'a mut Run {
+    run.sees_page(Observation {
+        is_early: true,
+        ..run.observation(outline)
+    })
+}
+
 /// A warm run of two clicks, of which the second leads to `url`.
 fn two_clicks(url: &str) -> Run {
     let mut run = Run::cold("Show the details");
@@ -58,8 +65,8 @@ fn two_clicks(url: &str) -> Run {
 #[test]
 fn a_step_is_not_waited_on_once_all_that_it_does_is_there() {
     let mut run = two_clicks("");
-    assert!(run.attempt.is_brisk());
-    assert!(run.sees(MENU[0]).decision().is_brisk);
+    assert!(run.attempt.may_start_early());
+    assert!(sees_early(&mut run, MENU[0]).decision().is_brisk);
     assert_eq!(run.sees(MENU[1]).decision().number, 2);
     assert!(!run.decision().is_brisk);
 }
@@ -67,7 +74,17 @@ fn a_step_is_not_waited_on_once_all_that_it_does_is_there() {
 #[test]
 fn a_hurried_page_that_differs_is_judged_only_once_it_has_held_still() {
     let mut run = two_clicks("");
-    assert_eq!(run.sees("button More\ntext Loading").decision().number, 2);
+    let early = sees_early(&mut run, "button More\ntext Loading");
+    assert_eq!(early.looks_again(), Some(Duration::ZERO));
+    run.sees(MENU[0]).replays("Click button \"More\"");
+
+    let mut cold = Run::cold("Show the details");
+    assert!(!cold.attempt.may_start_early());
+    assert_eq!(
+        sees_early(&mut cold, MENU[0]).looks_again(),
+        Some(Duration::ZERO)
+    );
+    assert!(cold.sees(MENU[0]).is_asking());
 
     let mut run = two_clicks("");
     run.sees(MENU[0])

@@ -111,12 +111,8 @@ impl Replay {
     pub fn new(route: Option<Arc<Route>>, is_lent: bool) -> Self {
         let mut position = ReplayPosition::default();
         let is_only_way = !is_lent && route.as_ref().is_some_and(|it| it.others.is_empty());
-        match route.as_ref().map(|route| route.steps.first()) {
-            None => position.state.leave_route(),
-            Some(Some(first)) if is_only_way && first.action.is_some() && !first.sends() => {
-                position.state = ReplayState::Unsettled;
-            }
-            Some(_) => {}
+        if route.is_none() {
+            position.state.leave_route();
         }
         Replay {
             route,
@@ -156,7 +152,9 @@ impl Replay {
     pub fn next(&mut self, mut situation: Situation, elapsed: Duration) -> (Next, ReplayTurn) {
         let mut followed = ReplayTurn::default();
         let mut next = match self.route.clone() {
-            Some(_) if self.is_early(situation.page) => Next::LookAgain(Duration::ZERO),
+            Some(route) if self.is_too_early(&route, situation.page) => {
+                Next::LookAgain(Duration::ZERO)
+            }
             Some(route) => self.follow(&route, &mut situation, &mut followed, elapsed),
             None => Next::Ask(self.without_route.clone()),
         };
@@ -187,11 +185,17 @@ impl Replay {
         next.action.is_some() && (step.is_quiet() || is_known)
     }
 
-    /// A hurried first page will do if it shows what the route began on.
-    fn is_early(&self, page: &Page) -> bool {
-        let route = self.route.as_ref().filter(|_| self.position.cursor == 0);
-        let is_first = !self.position.state.is_settled() && self.position.last_action.is_none();
-        is_first && route.is_some_and(|route| route.beginning != beginning_of(page))
+    pub fn may_start_early(&self) -> bool {
+        let first = self.route.as_ref().and_then(|route| route.steps.first());
+        self.is_only_way && first.is_some_and(|first| first.action.is_some() && !first.sends())
+    }
+
+    /// An early first page will do only if it shows what the route began on.
+    fn is_too_early(&self, route: &Route, page: &Page) -> bool {
+        let position = &self.position;
+        let is_first = position.cursor == 0 && position.last_action.is_none();
+        let will_do = || self.may_start_early() && route.beginning == beginning_of(page);
+        is_first && !position.state.is_settled() && !will_do()
     }
 
     /// Why the route cannot take its step.

@@ -46,6 +46,13 @@ impl ReplayState {
         !matches!(self, ReplayState::OffRouteUnsettled | ReplayState::OffRoute)
     }
 
+    pub fn unsettle(&mut self) {
+        *self = match self.is_on_route() {
+            true => ReplayState::Unsettled,
+            false => ReplayState::OffRouteUnsettled,
+        };
+    }
+
     pub(super) fn look_again(&mut self) {
         *self = match *self {
             ReplayState::Unsettled => ReplayState::Settled,

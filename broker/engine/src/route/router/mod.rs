@@ -229,7 +229,15 @@ impl Router {
         (self.recorder).rewrite_open(&|text| spelled(text, &page.short_inputs));
     }
 
-    pub fn begin(&mut self, page: &Page) {
+    pub fn may_start_early(&self) -> bool {
+        self.replay.may_start_early()
+    }
+
+    /// `is_early` if the page may not have held still.
+    pub fn begin(&mut self, page: &Page, is_early: bool) {
+        if is_early {
+            self.replay.position.state.unsettle();
+        }
         self.take_values(page);
         self.recorder.begin(page, &self.terms.aim);
     }
