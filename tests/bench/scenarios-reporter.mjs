@@ -34,31 +34,18 @@ function list(heading, rows, words) {
   if (rows.length > 0) console.log(`\n${heading}\n${rows.map((row) => `  ${runOf(row)}: ${words(row)}`).join('\n')}`);
 }
 
-const median = (rows) => rows.map((row) => row.ms).sort((a, b) => a - b)[Math.floor(rows.length / 2)];
-
-/** Prints the warm pass, and returns each scenario's time against its script's. */
 function warmTable(rows) {
   const line = (same) => {
-    const of = (pass) => same.filter((row) => row.pass === pass);
-    const [warm, scripted] = [median(of('warm')), median(of('scripted'))];
-    const calls = {
-      'calls, run 1': sum(of('first'), 'calls'),
-      'run 2': sum(of('second'), 'calls'),
-      later: sum(of('warm'), 'calls'),
-    };
-    return {
-      ...calls,
-      'warm ms': Math.round(warm),
-      'scripted ms': Math.round(scripted),
-      ratio: round(warm / scripted, 2),
-    };
+    const calls = (pass) =>
+      sum(
+        same.filter((row) => row.pass === pass),
+        'calls',
+      );
+    return { 'calls, run 1': calls('first'), 'run 2': calls('second'), later: calls('warm') };
   };
-  const lines = groups(rows, 'title').map(([title, same]) => [title, line(same)]);
-  if (lines.length > 0) {
-    console.log('\nWarm, with a fresh user and values each run (median times)');
-    console.table(Object.fromEntries(lines));
-  }
-  return lines.map(([, figures]) => figures);
+  if (rows.length === 0) return;
+  console.log('\nWarm, with a fresh user and values each run');
+  console.table(Object.fromEntries(groups(rows, 'title').map(([title, same]) => [title, line(same)])));
 }
 
 export default class ScenariosReporter {
@@ -103,10 +90,8 @@ export default class ScenariosReporter {
     console.log();
     for (const [pass, rows] of groups(healthy, 'pass')) console.log(`${pass}: ${askingLine(rows)}`);
 
-    const [first, second, warm, scripted, renamed] = ['first', 'second', 'warm', 'scripted', 'renamed'].map(of);
-    const times = warmTable([...first, ...second, ...warm, ...scripted]);
-    const quick = times.filter((line) => line.ratio <= 1.25).length;
-    const overall = round(sum(times, 'warm ms') / sum(times, 'scripted ms'), 2);
+    const [first, second, warm, renamed] = ['first', 'second', 'warm', 'renamed'].map(of);
+    warmTable([...first, ...second, ...warm]);
     const replays = [...second, ...warm, ...renamed];
     const short = exact.filter((row) => !row.isFlow);
     const light = short.filter((row) => row.bytes * 3 <= row.naiveBytes).length;
@@ -137,11 +122,6 @@ export default class ScenariosReporter {
         renamed,
         renamed.every((row) => row.calls <= 2),
         `a renamed button costs at most two calls (${renamed.map((row) => row.calls)})`,
-      ],
-      [
-        times,
-        quick === times.length,
-        `a warm test takes at most 1.25 times its script's time (${quick} of ${times.length} do; ${overall} in all)`,
       ],
       [
         short,

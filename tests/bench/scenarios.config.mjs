@@ -1,7 +1,7 @@
 import { launchOptions } from '../support/browser.mjs';
 
 export default {
-  testMatch: ['scenarios.bench.mjs', 'warm.bench.mjs'],
+  testMatch: ['scenarios.bench.mjs', 'replays.bench.mjs'],
   outputDir: '../../.scratch/bench',
   reporter: './scenarios-reporter.mjs',
   fullyParallel: true,

@@ -15,10 +15,9 @@ const seedOf = (title) => [...title].reduce((seed, letter) => (seed * 31 + lette
 
 /** A run that fails is a figure, not an error. */
 async function outcomeOf(work) {
-  const began = performance.now();
   try {
     const { modelCalls: calls = 0, healed = [], asked = [] } = (await work()) ?? {};
-    return { passed: true, calls, healed, asked, ms: performance.now() - began };
+    return { passed: true, calls, healed, asked };
   } catch (error) {
     return { passed: false, outcome: error.outcome ?? 'failed', message: stripVTControlCharacters(error.message) };
   }

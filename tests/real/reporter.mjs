@@ -131,23 +131,6 @@ export default class RealReporter {
     if (slipped.length > 0) console.log(`\nAttempts that recover from clicking a wrong control: ${score(slipped)}`);
   }
 
-  /** Over the tasks whose script passed and whose replay was free. */
-  printTimes() {
-    const scripts = new Map(
-      this.of('scripted')
-        .filter(isHit)
-        .map((row) => [taskOf(row), row.ms]),
-    );
-    const replays = this.of('warm').filter((row) => isHit(row) && scripts.has(taskOf(row)));
-    if (replays.length === 0) return;
-    const sum = (ms) => Math.round(replays.reduce((all, row) => all + ms(row), 0));
-    const [warm, scripted] = [sum((row) => row.ms), sum((row) => scripts.get(taskOf(row)))];
-    const ratio = (warm / scripted).toFixed(2);
-    console.log(
-      `\n${replays.length} replays took ${warm} ms, and their scripts ${scripted}: ${ratio} times (target 1.25).`,
-    );
-  }
-
   onEnd({ status }) {
     if (this.rows.length === 0) return { status: 'failed' };
     writeFileSync(join(this.folder, 'figures.json'), JSON.stringify(this.rows, null, 1));
@@ -162,7 +145,6 @@ export default class RealReporter {
     for (const pass of ['cold', 'no verify'])
       if (this.of(pass).length > 0) console.log(`\n${pass}: ${askingLine(this.of(pass))}`);
     this.printMisclicks();
-    this.printTimes();
     const hollow = this.of('untouched').filter((row) => row.passed);
     list('Verifiers that pass before the work is done', hollow.map(taskOf));
 

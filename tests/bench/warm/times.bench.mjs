@@ -9,7 +9,7 @@ import { exact, following } from '../../stand-ins/solver.mjs';
 import { expect } from '../../support/fixtures.mjs';
 import { series } from '../../support/series.mjs';
 import { wholeNumber } from '../../support/settings.mjs';
-import { SCRIPTS } from '../scripts.mjs';
+import { SCRIPTS } from './scripts.mjs';
 
 const [EVERY, ROUNDS, LEARNING] = [wholeNumber('EVERY', 3), wholeNumber('ROUNDS', 3), 3];
 const sampled = (tasks) => tasks.filter((_, at) => at % EVERY === 0);

@@ -8,9 +8,8 @@ import { test } from '../support/fixtures.mjs';
 import { series } from '../support/series.mjs';
 import { isChosen } from '../support/settings.mjs';
 import { IS_REAL, measure } from './measure.mjs';
-import { SCRIPTS } from './scripts.mjs';
 
-const TIMED_RUNS = 5;
+const LATER_RUNS = 5;
 const RENAMED = ['Save Changes', 'Update Profile'];
 
 for (const [title, scenario] of isChosen('PASSES', 'warm') ? Object.entries(SCENARIOS) : []) {
@@ -23,17 +22,7 @@ for (const [title, scenario] of isChosen('PASSES', 'warm') ? Object.entries(SCEN
       });
     run('first', 1);
     run('second', 1);
-    for (let number = 1; number <= TIMED_RUNS; number++) {
-      run('warm', number);
-      test(`scripted ${number}`, async ({ page, app }) => {
-        await measure({ pass: 'scripted', title }, async () => {
-          const world = await enter(scenario, page, app);
-          const { inputs, secrets } = scenario.options?.(world) ?? {};
-          await SCRIPTS[title](page, { ...inputs, ...secrets });
-          await scenario.verify(world);
-        });
-      });
-    }
+    for (let number = 1; number <= LATER_RUNS; number++) run('warm', number);
     if (/^(rename|change the (email|password))/.test(title))
       run('renamed', 1, (app) => (app.rewrite = (markup) => markup.replace(...RENAMED)));
   };
