@@ -1,7 +1,7 @@
 /** Whose a request is. */
 import type { Frame, Request } from '@playwright/test';
 import type * as ThirdPartyWeb from 'third-party-web';
-import { getDomain } from 'tldts';
+import type * as Tldts from 'tldts';
 import { orNothing } from '../util/errors.js';
 
 /** Host names. Each stands for its subdomains too. */
@@ -25,6 +25,8 @@ export function hostOf(url: string): string {
 
 /** By the public suffix list. An IP address, or a host such as `localhost`, is a site of its own. */
 export function site(url: string): string {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- An app on one host never needs the list.
+  const { getDomain } = require('tldts') as typeof Tldts;
   return getDomain(hostOf(url), { allowPrivateDomains: true }) ?? hostOf(url);
 }
 
@@ -36,9 +38,11 @@ function isTracker(url: string): boolean {
 
 /** `homes` are the addresses of the page and the frame that made the request. */
 export function ownerOf(url: string, homes: string[], { include = [], exclude = [] }: Sites = {}): SiteOwner {
-  const isNamed = (host: string): boolean => `.${hostOf(url)}`.endsWith(`.${host.toLowerCase()}`);
+  const own = hostOf(url);
+  const isNamed = (host: string): boolean => `.${own}`.endsWith(`.${host.toLowerCase()}`);
   if (exclude.some(isNamed)) return 'unwatched';
-  if (include.some(isNamed) || homes.some((home) => site(home) === site(url))) return 'app';
+  const isAt = (home: string): boolean => hostOf(home) === own || site(home) === site(url);
+  if (include.some(isNamed) || homes.some(isAt)) return 'app';
   return isTracker(url) ? 'unwatched' : 'other';
 }
 

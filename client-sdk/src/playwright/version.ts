@@ -24,9 +24,13 @@ const SINCE = {
   dialogEvent: '1.63.0',
 };
 
+/** In a form that sorts as text. `localeCompare` would first load a collation, in every process. */
+function releaseOf(version: string): string {
+  return /^\d+\.\d+\.\d+/.exec(version)?.[0].replace(/\d+/g, (number) => number.padStart(10, '0')) ?? '';
+}
+
 function isAtLeast(oldest: string, version: string): boolean {
-  const release = /^\d+\.\d+\.\d+/.exec(version)?.[0];
-  return release !== undefined && release.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+  return releaseOf(version) >= releaseOf(oldest);
 }
 
 export function isSupported(version = installedVersion()): boolean {

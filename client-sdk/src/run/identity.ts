@@ -43,14 +43,22 @@ function usualBase(): string {
   return ['main', 'master'].find((branch) => git('for-each-ref', ...refsOf(branch))) ?? 'main';
 }
 
+/** Each worker waits for this, so it starts git once where it can. That fails on a branch with no commit yet. */
+function checkedOut(): Pick<Run, 'branch' | 'commit'> {
+  const [commit = '', ref] = git('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD').split('\n');
+  if (!ref) return { commit, branch: git('branch', '--show-current') };
+  return { commit, branch: /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? '' };
+}
+
 function findRun(): Run {
   const ci = ciRun();
+  let here: ReturnType<typeof checkedOut> | undefined;
   return {
     ...ci,
     id: ci.id ?? localId,
-    branch: ci.branch ?? git('branch', '--show-current'),
+    branch: ci.branch ?? (here ??= checkedOut()).branch,
     baseBranch: ci.baseBranch ?? usualBase(),
-    commit: ci.commit ?? git('rev-parse', 'HEAD'),
+    commit: ci.commit ?? (here ?? checkedOut()).commit,
   };
 }
 

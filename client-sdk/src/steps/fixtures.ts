@@ -8,7 +8,7 @@ import { contextOf } from '../playwright/calls.js';
 import { IN_ALL_HOOKS } from '../playwright/names.js';
 import { areStepsWatched, listenToSteps, type StepListener } from '../playwright/steps.js';
 import { configuredSecrets } from '../run/reporter-options.js';
-import { Recording } from './recording.js';
+import type { Recording } from './recording.js';
 import { beginTelling, expectToTell, tellReporter } from './secrets-for-reporter.js';
 import { trial } from './trial-hooks.js';
 import { UnreportedReads } from './unreported-reads.js';
@@ -37,6 +37,12 @@ function sendHeld(running?: TestInfo): void {
     sending.add(sent);
   }
   held = held.filter(({ info }) => info === running);
+}
+
+function record(...given: ConstructorParameters<typeof Recording>): Recording {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- The runner loads the specs too, and records nothing.
+  const loaded = require('./recording.js') as { Recording: typeof Recording };
+  return new loaded.Recording(...given);
 }
 
 function isOn(option: unknown): boolean {
@@ -72,7 +78,7 @@ const watching = base.extend<SightingFixtures & { _scriptedSteps: AppErrors }>({
 
       const secrets = await configuredSecrets(info);
       const hooks = trial?.beginTest(info, testIdAttribute, secrets);
-      const recording = isOn(sightings) ? new Recording(info, testIdAttribute, secrets, hooks?.examiner) : undefined;
+      const recording = isOn(sightings) ? record(info, testIdAttribute, secrets, hooks?.examiner) : undefined;
       if (recording) recordings.set(info, recording);
       const reads = new UnreportedReads();
       const listeners: StepListener[] = [
