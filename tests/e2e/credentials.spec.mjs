@@ -14,12 +14,13 @@ const SUITE = readFileSync(join(ROOT, 'tests/sightings/credentials.mjs'), 'utf8'
 const REPORT_KEY = 'for the inner suite';
 const random = (name) => createHash('sha256').update(name).digest('hex').slice(0, 24);
 const RANDOM = `stateCookie stateStorage extraHeader httpOnly scriptCookie local session bearer closedStorage apiCookie
-  fixtureCookie ownHeader inHook`.split(/\s+/);
+  fixtureCookie ownHeader inHook inPassing`.split(/\s+/);
 const C = {
   ...Object.fromEntries(RANDOM.map((name) => [name, random(name)])),
   ...{ httpPassword: 'open-sesame', basic: btoa('ann:open-sesame'), proxyPassword: 'via-the-gate', theme: 'dark' },
   ...{ byLabel: 'caballo-7', gone: 'gone-at-once', byKeyboard: 'in-a-frame', byKeys: '86420', byHandle: 'handled-3' },
   inFixture: 'too-early-4',
+  onBlank: 'left-behind-5',
   shownPassword: 'Demo-2030',
 };
 
@@ -38,6 +39,7 @@ function pagesFor(site) {
       reportError(Error('no ${C.session}')); fetch('/users/${C.local}');
       fetch('/set-cookie?httpOnly', { headers: { authorization: 'Bearer ${C.bearer}' } }).then(() => document.body.append('Ready'))
       </script><body>`,
+    '/passing': `<script>localStorage.key = '${C.inPassing}'</script>`,
     '/signed-out': (_, response) => {
       response.setHeader('set-cookie', ['id=; Max-Age=0', 'own=; Max-Age=0']);
       return '<script>localStorage.clear(); sessionStorage.clear()</script>';
@@ -107,6 +109,11 @@ test("scripted tests' credentials are masked and told to the reporter, and the p
   const told = unsealed(results()['password fields'], CREDENTIALS);
   expect(told).toEqual(expect.arrayContaining([C.byLabel, C.gone, C.byKeyboard, C.byKeys, C.byHandle]));
   expect(told.filter((value) => /plain-note|dark/.test(value))).toEqual([]);
+
+  expect(names('a page that is only passed through')).toEqual(['See ••••']);
+  const blank = 'a blank page that the test has written to';
+  expect(names(blank)).toEqual(['', 'See ••••', 'See ••••']);
+  expect(unsealed(results()[blank], CREDENTIALS)).toEqual(expect.arrayContaining([C.onBlank, C.byLabel]));
 
   expect(names('typing what the page shows').slice(3)).toEqual(['Annotations', '••••', '••••', '••••', 'Annotations']);
   expect(kept['typing what the page shows'].at(-1).step.locator).toContain('Annotations');

@@ -52,6 +52,18 @@ test('password fields', async ({ page }) => {
   await (await page.$('#handle')).fill(C.byHandle);
 });
 
+test('a page that is only passed through', async ({ page }) => {
+  await page.goto('/passing');
+  await page.goto('/signed-out');
+  await see(page, 'inPassing');
+});
+
+test('a blank page that the test has written to', async ({ page }) => {
+  await page.setContent(`<input type="password" value="${C.onBlank}"><input id="again">`);
+  await page.locator('#again').fill(C.byLabel);
+  await see(page, 'onBlank', 'byLabel');
+});
+
 test('typing what the page shows', async ({ page }) => {
   await page.goto('/tabs');
   await page.getByLabel('Note').fill('Annotations\nmy own words');

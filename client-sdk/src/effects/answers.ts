@@ -1,6 +1,6 @@
 /** Reads JSON answers for their shapes, off the test's path. Bodies go no further than this. */
 import type { Page, Response } from '@playwright/test';
-import { unreported } from '../playwright/unreported.js';
+import { unreportedWithoutStack } from '../playwright/unreported.js';
 import { within } from '../util/time.js';
 import { shapeOf, type AnswerShape } from './answer-shape.js';
 import { tellsOfFailure } from './operation.js';
@@ -41,7 +41,7 @@ export class AnswerReader {
     if (!isJson || !hasRoom || !response.ok() || response.status() === 204) return;
     this.counts.set(address, count + 1);
     const begin = (): void => {
-      const answer = unreported(page, () => read(response));
+      const answer = unreportedWithoutStack(page, () => read(response));
       this.reading.push(answer.then((found) => found && onRead(found)).catch(() => undefined));
     };
     if (this.isEager()) begin();

@@ -57,6 +57,7 @@ export class TestLog implements EffectListener {
   /** Its turns are the test's actions, and not an intent's. */
   private readonly polling = new PollingDetector();
   private readonly bySent = new WeakMap<Sent, LoggedEffect>();
+  private readonly byAddress = new Map<string, LoggedEffect[]>();
   private readonly routes = new WeakMap<Page, string>();
   /** For each context, the function that stops listening to it. */
   private readonly contexts = new Map<BrowserContext, () => void>();
@@ -92,9 +93,7 @@ export class TestLog implements EffectListener {
     const inSeries = mayRecur(sent)
       ? this.polling.note(address, `${sent.hiddenLength || sent.payload}`, sent.at)
       : undefined;
-    const alike = this.effects.filter(
-      (effect) => effect.sent?.url.pathname === sent.url.pathname && addressOf(effect.sent) === address,
-    );
+    const alike = this.byAddress.get(address) ?? [];
     const own = alike.filter(({ action }) => action === this.action);
     if (own.length >= MAX_ALIKE || (inSeries?.recurs && alike.some((effect) => effect.inSeries?.recurs))) return;
     const isTwin = ({ sent: earlier }: LoggedEffect): boolean =>
@@ -112,7 +111,9 @@ export class TestLog implements EffectListener {
       sent,
       inSeries,
     });
-    if (effect) this.bySent.set(sent, effect);
+    if (!effect) return;
+    this.bySent.set(sent, effect);
+    this.byAddress.set(address, [...alike, effect]);
   }
 
   onResponse(sent: Sent, response: Response): void {

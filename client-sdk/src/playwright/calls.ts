@@ -4,7 +4,7 @@
  */
 import type { BrowserContext, Frame, Page } from '@playwright/test';
 import { within } from '../util/time.js';
-import { unreported } from './unreported.js';
+import { unreportedWithoutStack, type CallOwner } from './unreported.js';
 
 export interface Location {
   file: string;
@@ -84,10 +84,10 @@ export function interceptCalls(playwright: object, interceptor: Interceptor): vo
 }
 
 /** Makes one call that neither Playwright's reports nor the interceptor see. `call` must not wait before it does so. */
-export async function unseen<T>(page: Page, call: () => Promise<T>): Promise<T> {
+export async function unseen<T>(owner: CallOwner, call: () => Promise<T>): Promise<T> {
   isSendingOwn = true;
   try {
-    return unreported(page, call);
+    return unreportedWithoutStack(owner, call);
   } finally {
     isSendingOwn = false;
   }

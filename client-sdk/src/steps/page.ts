@@ -42,13 +42,12 @@ function callOnFound(
   return askUnseen(frame.page(), ms, () => frame.$$eval(selector, inPage<string>(name), JSON.stringify(args)));
 }
 
-/** From now on, every page of this one's context tells of the elements that Playwright marks. Nothing if they do already. */
+/** From now on, every page of the context tells of the elements that Playwright marks. Nothing if they do already. */
 export function watchMarks(
-  page: Page,
+  context: BrowserContext,
   testIdAttribute: string,
   onMark: (page: Page, sight: ResolvedJson) => void,
 ): Promise<unknown> | undefined {
-  const context = page.context();
   if (watched.has(context)) return undefined;
   watched.add(context);
   const name = `__${randomUUID().replaceAll('-', '')}`;
@@ -61,11 +60,11 @@ export function watchMarks(
     return new Promise(() => undefined);
   };
   const install = async (): Promise<unknown> => {
-    await unseen(page, () => context.exposeBinding(name, receive));
-    const forLater = unseen(page, () => context.addInitScript(script));
+    await unseen(context, () => context.exposeBinding(name, receive));
+    const forLater = unseen(context, () => context.addInitScript(script));
     // A frame that has no document yet, such as a lazy one, would keep its caller waiting.
     const frames = context.pages().flatMap((open) => open.frames().filter((frame) => frame.url() !== ''));
-    return Promise.allSettled([forLater, ...frames.map((frame) => unseen(page, () => frame.evaluate(script)))]);
+    return Promise.allSettled([forLater, ...frames.map((frame) => unseen(context, () => frame.evaluate(script)))]);
   };
   return within(LOOK_MS, install()).catch(() => undefined);
 }

@@ -1,7 +1,7 @@
 /** The scripted steps of one test, or of one `beforeAll` or `afterAll` hook: their sightings and effects, and those that failed it. */
 import { randomUUID } from 'node:crypto';
 import { create, toJson } from '@bufbuild/protobuf';
-import type { Frame, TestInfo } from '@playwright/test';
+import type { TestInfo } from '@playwright/test';
 import {
   FailingPageSchema,
   ScriptedStepSchema,
@@ -29,7 +29,15 @@ import { failingPageOf, maskSight, sightingOf } from './messages.js';
 import { nameSteps, statementAt, type StepName } from './naming.js';
 import { canLookUnnoticed, surveyFor, type ResolvedJson } from './page.js';
 import { abandonResolving, beginResolving, endResolving, prepareResolving } from './resolved-element.js';
-import { findGreenEffects, findSighting, isBrokerDown, isWanted, keepSightings, warnIfDown } from './sighting-store.js';
+import {
+  findGreenEffects,
+  findSighting,
+  isBrokerDown,
+  isWanted,
+  keepSightings,
+  warnIfDown,
+  wasWanted,
+} from './sighting-store.js';
 
 const MAX_SIGHTINGS = 200;
 /** Later steps are not counted, so a failure among them is reported with too low a use. */
@@ -105,13 +113,14 @@ export class Recording implements StepListener {
   }
 
   onCall(call: Call): Promise<unknown> | undefined {
+    const context = call.isReported ? contextOf(call) : undefined;
     // Early, so that the answer is there by the first step.
-    if (!this.hook && call.isReported && contextOf(call)) this.askIfWanted();
+    if (!this.hook && context) this.askIfWanted();
     this.actions.onCall(call);
     const looking = this.failures.onCall(call);
-    // Before the app is loaded, whose scripts could notice it.
-    const isLoading = this.isTaking && call.isReported && call.type === 'Frame' && LOADS.test(call.method);
-    const prepared = isLoading ? prepareResolving((call.target as Frame).page(), this.testIdAttribute) : undefined;
+    // Before the app is loaded, whose scripts could notice it. Before there is a page, it takes no round trip to the browser.
+    const isDue = this.isTaking && (LOADS.test(call.method) || (call.method === 'newPage' && wasWanted()));
+    const prepared = context && isDue ? prepareResolving(context, this.testIdAttribute) : undefined;
     return looking && prepared ? Promise.all([looking, prepared]) : (looking ?? prepared);
   }
 

@@ -1,5 +1,5 @@
 /** Finds out what each passing step resolved to. A mark does not name its step, so it counts only while a page has just one. */
-import type { Page } from '@playwright/test';
+import type { BrowserContext, Page } from '@playwright/test';
 import { noteMark } from '../playwright/marks.js';
 import type { Step } from '../playwright/steps.js';
 import { playwrightHas } from '../playwright/version.js';
@@ -32,10 +32,9 @@ function onMark(page: Page, sight: ResolvedJson): void {
   only.onMarked?.();
 }
 
-/** The page's next call waits for the result. */
-export function prepareResolving(page: Page, testIdAttribute: string): Promise<unknown> | undefined {
-  const context = page.context();
-  const installed = watchMarks(page, testIdAttribute, onMark)?.then(() => installing.delete(context));
+/** The context's next call waits for the result. */
+export function prepareResolving(context: BrowserContext, testIdAttribute: string): Promise<unknown> | undefined {
+  const installed = watchMarks(context, testIdAttribute, onMark)?.then(() => installing.delete(context));
   if (installed) installing.set(context, installed);
   return installing.get(context);
 }
@@ -43,7 +42,7 @@ export function prepareResolving(page: Page, testIdAttribute: string): Promise<u
 /** The step waits for the result. */
 export function beginResolving(step: Step, testIdAttribute: string): Promise<unknown> | undefined {
   const page = step.frame.page();
-  const prepared = prepareResolving(page, testIdAttribute);
+  const prepared = prepareResolving(page.context(), testIdAttribute);
   if (step.kind === 'wait') return prepared;
 
   const steps = runningOn(page).set(step, { isConcurrent: false });

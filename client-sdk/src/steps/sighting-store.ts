@@ -16,6 +16,7 @@ let run: Promise<Run> | undefined;
 /** What went wrong with the latest call. */
 let lastError: string | undefined;
 let hasWarned = false;
+let wasLastWanted = false;
 
 /** The commit is as the reporter gives it: empty if the working tree has edits. */
 async function findRun(root: string): Promise<Run> {
@@ -56,7 +57,12 @@ export function warnIfDown(): void {
 
 export async function isWanted(root: string, test: TestName): Promise<boolean> {
   const answer = await ask(root, (run) => broker().call(SightingService.method.findSightings, { run, test }, FIND_MS));
-  return answer?.isWanted ?? false;
+  return (wasLastWanted = answer?.isWanted ?? false);
+}
+
+/** The latest answer of `isWanted`, which the next is likely to repeat. */
+export function wasWanted(): boolean {
+  return wasLastWanted;
 }
 
 export async function findSighting(root: string, test: TestName, step: StepName): Promise<Sighting | undefined> {

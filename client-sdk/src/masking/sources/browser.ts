@@ -3,6 +3,8 @@
  * opens pages. Nothing here rejects, and the caller keeps the calls out of the report.
  */
 import type { APIRequestContext, BrowserContext, Frame, Page, Response } from '@playwright/test';
+import { unseen } from '../../playwright/calls.js';
+import { canHideCalls } from '../../playwright/checks.js';
 import { within } from '../../util/time.js';
 import { noteGiven, noteHeader, noteValue } from './options.js';
 import { notePassword } from './passwords.js';
@@ -84,7 +86,10 @@ function onResponse(response: Response): void {
   const note = (headers: Record<string, string>): void => {
     for (const [name, value] of Object.entries(headers)) if (CREDENTIAL_HEADER.test(name)) noteHeader(name, value);
   };
-  for (const message of [request, response]) message.allHeaders().then(note, () => undefined);
+  const read = (): Promise<unknown> =>
+    Promise.allSettled([request, response].map((message) => message.allHeaders().then(note)));
+  // Playwright would otherwise capture a stack for each of the two.
+  void (canHideCalls() ? unseen(response, read) : read());
 }
 
 /** For a cookie that is soon replaced, and a token that the app keeps only in memory. This makes no step. */

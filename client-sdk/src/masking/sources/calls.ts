@@ -3,20 +3,32 @@ import type { APIRequestContext, BrowserContext, Frame, Page } from '@playwright
 import { contextOf, unseen, type Call } from '../../playwright/calls.js';
 import { hasOwnCookies } from '../../playwright/contexts.js';
 import type { StepListener } from '../../playwright/steps.js';
+import type { CallOwner } from '../../playwright/unreported.js';
+import { within } from '../../util/time.js';
 import { readApi, readContext, readCookies, readPage, watchHeaders } from './browser.js';
 import { noteGiven } from './options.js';
 
 const MAX_OPEN = 100;
+/** These would overtake a read, and the document that it asks would be gone. */
+const LEAVING = /^(goto|reload|goBack|goForward|setContent)$/;
+/** A read takes a few milliseconds, unless the page is stuck. The test may be leaving it for that reason. */
+const LEAVING_MS = 250;
 /** These may sign out, or leave an origin and its storage. */
-const LEAVING = /^(click|dblclick|tap|goto|reload|goBack|goForward|setContent)$/;
+const CLICKING = /^(click|dblclick|tap)$/;
 const SUBMITTING = /^(press|keyboardPress)$/;
 
 /** What the running test has used and not closed. */
 const contexts = new Set<BrowserContext>();
 const apis = new Set<APIRequestContext>();
+const called = new WeakSet<Page>();
 
-function quietly(owner: object, read: () => Promise<unknown>): Promise<unknown> {
-  return unseen(owner as Page, read).catch(() => undefined);
+function quietly(owner: CallOwner, read: () => Promise<unknown>): Promise<unknown> {
+  return unseen(owner, read).catch(() => undefined);
+}
+
+/** Nothing can have written to it: the test has not, and no other page has opened it. */
+function isNew(page: Page): boolean {
+  return !called.has(page) && page.url() === 'about:blank' && page.context().pages().length === 1;
 }
 
 function onApiCall(api: APIRequestContext, method: string): Promise<unknown> | void {
@@ -26,7 +38,7 @@ function onApiCall(api: APIRequestContext, method: string): Promise<unknown> | v
   if (apis.size < MAX_OPEN) apis.add(api);
 }
 
-/** Only a call that closes something or removes cookies waits. */
+/** Only a call that closes something, leaves a document or removes cookies waits. */
 function onCall(call: Call): Promise<unknown> | void {
   const { type, method, params, target, isReported } = call;
   noteGiven(params);
@@ -42,9 +54,13 @@ function onCall(call: Call): Promise<unknown> | void {
     return isRemoving ? quietly(context, () => readContext(context)) : undefined;
   }
   const page = type === 'Page' ? (target as Page) : (target as Frame).page();
-  if (method === 'close') return quietly(page, () => readPage(page));
-  if (isReported && (LEAVING.test(method) || (SUBMITTING.test(method) && params.key === 'Enter')))
-    void quietly(page, () => readPage(page));
+  const isEmpty = isNew(page);
+  called.add(page);
+  const read = (): Promise<unknown> => quietly(page, () => readPage(page));
+  if (method === 'close') return read();
+  if (!isReported) return;
+  if (LEAVING.test(method)) return isEmpty ? undefined : within(LEAVING_MS, read());
+  if (CLICKING.test(method) || (SUBMITTING.test(method) && params.key === 'Enter')) void read();
 }
 
 export const credentialListener: StepListener = {

@@ -3,8 +3,9 @@ import type { ElementHandle, Frame, Page } from '@playwright/test';
 import { type Call, askUnseen, frameOf } from '../../playwright/calls.js';
 import type { Step, StepListener } from '../../playwright/steps.js';
 import { framesOf } from './browser.js';
+import { isKnownPassword } from './passwords.js';
 import { lookBeforeTyping } from './shown.js';
-import { keysPressed, noteTypedPassword, noteTyping, textTypedBy } from './typed.js';
+import { keysPressed, noteTypedPassword, noteTyping, textTypedBy, typedValues } from './typed.js';
 
 const ASK_MS = 1000;
 const PASSWORD_FIELD = '[type=password i], [autocomplete*=password]';
@@ -52,7 +53,10 @@ function mayBePassword(field: FieldContent | undefined): boolean {
 
 async function judgeBefore(call: Call, page: Page, text: string): Promise<void> {
   const { selector } = call.params;
-  if (typeof selector !== 'string') {
+  if (isKnownPassword(text) && typedValues().get(text)?.isSecret) {
+    // It is masked as one wherever it is typed now, so the page is not asked.
+    noteTypedPassword(text);
+  } else if (typeof selector !== 'string') {
     if (mayBePassword(await focusedField(page))) noteTypedPassword(text);
   } else if (
     !(await askUnseen(page, ASK_MS, () => (call.target as Frame).locator(`${selector} >> ${PLAIN_FIELD}`).count()))

@@ -16,6 +16,10 @@ export function notePassword(value: unknown): void {
   announce();
 }
 
+export function isKnownPassword(value: string): boolean {
+  return passwords.has(value);
+}
+
 /** The latest last. */
 export function passwordsSoFar(): string[] {
   return [...passwords];
