@@ -9,7 +9,7 @@ MUSL = $(subst arm64,aarch64,$(shell uname -m))-unknown-linux-musl
 STATIC_PROFILE = release
 SCRIPTS = 'client-sdk/**/*.{ts,mts,mjs}' 'client-sdk/entry/*.js' 'tests/**/*.{mjs,js,jsx}' '*.mjs'
 
-.PHONY: build client packages static-binary browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy record-pages lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-live bench-mutants bench-quarantine bench-scenarios bench-sightings bench-similo bench-verdicts check-deploy
+.PHONY: build client packages static-binary browser firefox programs python demo demo-real test test-rust test-unit test-quick test-deploy record-pages lint format generate bench soak bench-real bench-fix bench-convert bench-import bench-live bench-mutants bench-quarantine bench-scenarios bench-similo bench-verdicts check-deploy
 .NOTPARALLEL:
 
 build: client
@@ -76,7 +76,8 @@ record-pages: client browser
 	RECORD_PAGES=1 $(PLAYWRIGHT) --project e2e --grep @page
 	RECORD_PAGES=1 cargo test --locked recorded::
 
-# ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing and memory.
+# ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing, memory, sightings and start-up.
+# ROUNDS sets how often the last two run, and COPIES how long the suite of sightings is.
 bench: client browser programs
 	cargo build --locked --release --workspace
 	@$(RELEASED) node tests/bench/speed/index.mjs $(ROWS)
@@ -103,10 +104,6 @@ bench-convert: build browser python
 # MUTANTS (1020), SEED (1) and APPS (example, django, gallery, effects) choose the mutants, or ONLY names some as task/seed.
 bench-mutants: build browser python
 	@npx playwright test --config tests/mutants/bench.config.mjs
-
-# ROUNDS (7) and COPIES (4) set how often the suites run, and how long they are.
-bench-sightings: build browser
-	@node tests/bench/sightings.mjs
 
 # SIMILO is a checkout of github.com/michelnass/Similo2.
 bench-similo: build browser

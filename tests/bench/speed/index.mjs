@@ -6,9 +6,11 @@ import { gateway, uncached } from './paid.mjs';
 import { memory, replay } from './replay.mjs';
 import { print } from './report.mjs';
 import { scaling } from './scaling.mjs';
+import { sightings } from './sightings.mjs';
 import { sizing } from './sizing.mjs';
+import { startUp } from './start-up.mjs';
 
-const ROWS = { replay, gateway, uncached, fleet, scaling, pages, sizing, memory };
+const ROWS = { replay, gateway, uncached, fleet, scaling, pages, sizing, memory, sightings, 'start-up': startUp };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
 const unknown = chosen.find((name) => !Object.hasOwn(ROWS, name));
 if (unknown) throw new Error(`there is no row "${unknown}"; choose among ${Object.keys(ROWS).join(', ')}`);
