@@ -25,7 +25,7 @@ function createSuite(folder, copies) {
 }
 
 export async function sightings(defer) {
-  const [count, copies] = [countFrom('ROUNDS', 3), countFrom('COPIES', 3)];
+  const [count, copies] = [countFrom('ROUNDS', 4), countFrom('COPIES', 2)];
   const folder = join(ROOT, '.scratch/bench-sightings');
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const repository = createSuite(folder, copies);
