@@ -32,7 +32,7 @@ export function valueOfMember(member: NodePath, keys: Key[]): Within[] {
 }
 
 /** The values that these mentions of a name give to a class's member. */
-export function membersAmong(mentions: NodePath[], keys: Key[]): Within[] {
+export function membersAmong(mentions: readonly NodePath[], keys: Key[]): Within[] {
   return mentions.flatMap((mention) => {
     if (isParameterProperty(mention)) return [{ path: mention, keys }];
     const keyed = keyedBy(mention);

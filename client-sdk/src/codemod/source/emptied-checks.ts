@@ -38,29 +38,39 @@ function checksAbsence(suite: Suite, { path }: Within): boolean {
   return takesSelector(call) ? WANTS_NONE.test(sourceOf(call)) : /\.not\s*\.\w+$/.test(sourceOf(child(call, 'callee')));
 }
 
+function says(text: string, name: string, isWhole: boolean): boolean {
+  return isWhole ? text === name : text.length >= MIN_TEXT && name.toLowerCase().includes(text.toLowerCase());
+}
+
+/** Whether any use of the value could find a control that has the name. This is far quicker than following it. */
+function mayFind(value: Argument, name: string): boolean {
+  if (typeof value === 'object')
+    return value.kind === 'pattern' && Boolean(orNothing(() => new RegExp(value.source, value.flags).test(name)));
+  const slots = compoundsOf(String(value)).flatMap((compound) => compound.slots);
+  const texts = [String(value).trim(), ...slots.map((slot) => slot.value)];
+  return texts.some((text) => says(text, name, true) || says(text, name, false));
+}
+
 /** Whether the value, where it ends up, would find a control that has the name. */
 function finds(value: Argument, { path, keys }: Within, name: string, { isIdentifier }: Renaming): boolean {
   const call = callTaking(path);
   if (!call) return false;
-  if (typeof value === 'object')
-    return value.kind === 'pattern' && Boolean(orNothing(() => new RegExp(value.source, value.flags).test(name)));
-  const says = (text: string, isWhole: boolean): boolean =>
-    isWhole ? text === name : text.length >= MIN_TEXT && name.toLowerCase().includes(text.toLowerCase());
+  if (typeof value === 'object') return mayFind(value, name);
   const [method, isFirst] = [calleeName(call), path.key === 0 && keys.length === 0];
   if (isFirst && method === 'getByRole') return false;
   if (isFirst && (method === 'locator' || takesSelector(call))) {
     const slots = compoundsOf(String(value)).flatMap((compound) => compound.slots);
-    return slots.some((slot) => !/tag|role/.test(slot.kind) && says(slot.value, !slot.isPartial));
+    return slots.some((slot) => !/tag|role/.test(slot.kind) && says(slot.value, name, !slot.isPartial));
   }
   const isWhole =
     isIdentifier || method === 'getByTestId' || WANTS_WHOLE.test(method) || /exact: *true/.test(sourceOf(call));
-  return says(String(value).trim(), isWhole);
+  return says(String(value).trim(), name, isWhole);
 }
 
 function checkAt(suite: Suite, path: NodePath, renaming: Renaming): EmptiedCheck | undefined {
   const { before, after } = renaming;
   const value = madeBy(suite, { path, callers: { entered: [] } });
-  if (value === undefined) return undefined;
+  if (value === undefined || !mayFind(value, before)) return undefined;
   const { ends } = usesOf(suite, path, (call) => isFinder(call) || takesSelector(call));
   const emptied = ends.filter(
     (end) =>

@@ -72,6 +72,7 @@ function index(file: string, text: string): ParsedFile | undefined {
 export class Suite {
   /** Nodes are compared by identity, so one suite never parses a file twice. */
   private readonly scripts = new Map<string, ParsedFile | undefined>();
+  private readonly mentions = new Map<string, readonly NodePath[]>();
 
   constructor(
     readonly repository: SourceFiles,
@@ -91,7 +92,13 @@ export class Suite {
   }
 
   /** Each place where the test code spells the name. */
-  mentionsOf(name: string): NodePath[] {
+  mentionsOf(name: string): readonly NodePath[] {
+    const found = this.mentions.get(name) ?? this.search(name);
+    this.mentions.set(name, found);
+    return found;
+  }
+
+  private search(name: string): NodePath[] {
     const { repository } = this;
     const files = repository.scripts().filter((file) => repository.roughTextOf(file).includes(name));
     return files
