@@ -63,9 +63,15 @@ export class Sources {
 
   /** Both must stem from one `open`. */
   merge(other: Sources): Edited | Refused {
-    const added = other.edits.filter(({ id }) => !this.edits.some((edit) => edit.id === id));
+    const added = other.editsBeyond(this);
     const clash = added.find((edit) => this.editsOf(edit.file).some((own) => arithmetic.touches(own, edit)));
     return clash ? this.conflictAt(clash) : this.edited([...this.edits, ...added]);
+  }
+
+  /** Those of `edits` that the other lacks. */
+  editsBeyond(other: Sources): Edit[] {
+    const ids = new Set(other.edits.map(({ id }) => id));
+    return this.edits.filter(({ id }) => !ids.has(id));
   }
 
   /** The same files with only these edits, which are some of `edits`. */
@@ -107,13 +113,13 @@ export class Sources {
     return writeAll(this.files());
   }
 
-  /** Variables to add to Playwright's environment, with which it loads the edited text. Writes only in `folder`. */
-  forTrial(folder: string): Record<string, string> {
+  /** Variables to add to Playwright's environment, with which it loads the edited text. Writes only in those folders. */
+  forTrial(folder: string, cache = folder): Record<string, string> {
     const overlaid = ({ file, before, after }: EditedFile): [string, OverlaidFile] => [
       file,
       { text: after, lines: arithmetic.originalLines(before, this.editsOf(file)) },
     ];
-    return trialEnvironment(this.files().map(overlaid), folder);
+    return trialEnvironment(this.files().map(overlaid), folder, cache);
   }
 
   /** The files as these edits leave them. */
@@ -140,11 +146,7 @@ export class Sources {
 
   private edited(edits: readonly Edit[]): Edited {
     const sources = this.only(edits);
-    return {
-      kind: 'edited',
-      sources,
-      edits: sources.edits.filter(({ id }) => !this.edits.some((edit) => edit.id === id)),
-    };
+    return { kind: 'edited', sources, edits: sources.editsBeyond(this) };
   }
 
   private conflictAt({ file, line }: SourceLine): Refused {

@@ -94,10 +94,14 @@ export function writeAll(files: EditedFile[]): Written | Refused {
   }
 }
 
-export function trialEnvironment(files: [string, OverlaidFile][], folder: string): Record<string, string> {
+/** Trials that run one after another may share `cache`, since Playwright knows a compiled file by its source. */
+export function trialEnvironment(
+  files: [string, OverlaidFile][],
+  folder: string,
+  cache: string,
+): Record<string, string> {
   if (files.length === 0) return {};
   const overlay = resolve(folder, 'overlay.json');
-  const cache = resolve(folder, 'transform-cache');
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(overlay, JSON.stringify(Object.fromEntries(files)));
   const preload = `--require "${join(__dirname, '../../playwright/preload.js').replace(/["\\]/g, '\\$&')}"`;
@@ -105,6 +109,6 @@ export function trialEnvironment(files: [string, OverlaidFile][], folder: string
     [OVERLAY_VARIABLE]: overlay,
     NODE_OPTIONS: [process.env.NODE_OPTIONS, preload].filter(Boolean).join(' '),
     // Playwright keeps one compiled text for each file, and a run beside this one may be reading it.
-    ...Object.fromEntries(CACHE_FOLDERS.map((variable) => [variable, cache])),
+    ...Object.fromEntries(CACHE_FOLDERS.map((variable) => [variable, resolve(cache, 'transform-cache')])),
   };
 }

@@ -12,6 +12,8 @@ const MAX_SCRIPTS = 100_000;
 /** A larger script is a bundle. */
 const MAX_FILE_BYTES = 2 << 20;
 const MAX_GIT_BYTES = 256 << 20;
+/** Git is started twice for each of so many files, and then asked about all the others at once. */
+const ASKED_SINGLY = 5;
 const OPENING_COMMENTS = /^(?:\s*(?:#!.*|\/\/.*|\/\*[^]*?\*\/|['"]use strict['"];?))*/;
 const GENERATED_MARK =
   /@generated|do not (edit|modify)|\bauto(matically)?[- ]?generated\b|\b(file|code) (is |was |has been )?generated\b/i;
@@ -48,7 +50,7 @@ export class SourceFiles {
   private readonly refusals = new Map<string, Refused | undefined>();
   private listed?: string[];
   /** The files that git lists, and is known neither to ignore nor to have marked as generated. */
-  private unmarked = new Set<string>();
+  private unmarked?: Set<string>;
 
   constructor(
     private readonly folder: string,
@@ -92,10 +94,9 @@ export class SourceFiles {
     return this.refusals.get(file);
   }
 
-  /** Asks git about all files at once. `refusalOf` otherwise starts it twice for each. */
-  expectManyEdits(): void {
+  private listUnmarked(): Set<string> {
     const unmarked = this.listedByGit(':(attr:!linguist-generated)', ':(attr:-linguist-generated)');
-    this.unmarked = new Set(unmarked ?? (this.listedByGit() ? [] : this.scripts()));
+    return new Set(unmarked ?? (this.listedByGit() ? [] : this.scripts()));
   }
 
   private listedByGit(...patterns: string[]): string[] | undefined {
@@ -123,7 +124,8 @@ export class SourceFiles {
   private isGenerated(file: string, text: string): boolean {
     if (GENERATED_PATH.test(this.pathOf(file))) return true;
     if (GENERATED_MARK.test(OPENING_COMMENTS.exec(text)?.[0] ?? '')) return true;
-    if (this.unmarked.has(file)) return false;
+    if (this.refusals.size >= ASKED_SINGLY) this.unmarked ??= this.listUnmarked();
+    if (this.unmarked?.has(file)) return false;
     if (git(dirname(file), 'check-ignore', '--quiet', '--', file) !== undefined) return true;
     const attribute = git(dirname(file), 'check-attr', '-z', 'linguist-generated', '--', file)?.split('\0')[2];
     return attribute === 'set' || attribute === 'true';

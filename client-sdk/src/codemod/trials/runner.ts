@@ -23,8 +23,8 @@ const MAX_NAMED_FILES = 100;
 
 export interface TrialRequest {
   tests: ListedTest[];
-  /** Puts what the trial needs into its folder, and returns variables for its processes. */
-  prepare: (folder: string) => NodeJS.ProcessEnv;
+  /** Puts what the trial needs into its folder, and returns variables for its processes. All trials have one `cache`. */
+  prepare: (folder: string, cache: string) => NodeJS.ProcessEnv;
   stop: AbortSignal;
 }
 
@@ -108,7 +108,7 @@ export class TrialRunner {
     const output = join(folder, 'output');
     const own = [REPORTER, ...onlyThese(withEarlier(tests, this.all), output), ...FIXED];
     const args = [...selecting(tests), ...this.args.kept, ...own, ...this.args.trailing];
-    const env = { ...this.environment(folder), [TRIAL_VARIABLE]: folder, ...prepare(folder) };
+    const env = { ...this.environment(folder), [TRIAL_VARIABLE]: folder, ...prepare(folder, this.home) };
     const stderrText = await runPlaywright(args, { ...env, PLAYWRIGHT_LAST_RUN_OUTPUT_FILE: undefined }, stop);
     rmSync(output, { recursive: true, force: true });
     const report = readReport(folder);

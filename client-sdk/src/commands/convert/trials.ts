@@ -25,8 +25,8 @@ const PURPOSES: Record<Conversion['mode'], string> = {
 export function trialsWithin(budget: Budget): RunTrial {
   const key = randomUUID();
   return (mode, tests, sources) =>
-    budget.run(PURPOSES[mode], tests, (folder) => ({
-      ...sources.forTrial(folder),
+    budget.run(PURPOSES[mode], tests, (folder, cache) => ({
+      ...sources.forTrial(folder, cache),
       [CONVERSION_VARIABLE]: JSON.stringify({ mode, key } satisfies Conversion),
     }));
 }

@@ -17,8 +17,7 @@ interface Group extends Batch {
 
 /** Whether `sources` has an edit that `own` lacks, and that one of the tests may run. */
 export function hasForeignEdit(sources: Sources, own: Sources, tests: ListedTest[], impact: EditImpact): boolean {
-  const foreign = sources.edits.filter((edit) => !own.edits.some(({ id }) => id === edit.id));
-  return foreign.some((edit) => tests.some((test) => impact.touches(edit, test)));
+  return sources.editsBeyond(own).some((edit) => tests.some((test) => impact.touches(edit, test)));
 }
 
 export function batchesOf(ready: Case[], impact: EditImpact): Batch[] {

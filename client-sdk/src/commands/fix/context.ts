@@ -48,11 +48,11 @@ export function openContext(selection: Selection, change: Change, budget: Budget
     unedited,
     impact: new EditImpact(unedited, listing),
     trial: async (purpose, tests, sources, { share, probed = [] } = {}) => {
-      const prepare = (folder: string): NodeJS.ProcessEnv => {
+      const prepare = (folder: string, cache: string): NodeJS.ProcessEnv => {
         const plan: RepairPlan = { edits: sources.stretches(), probed: probed.map(({ id }) => id) };
         writeFileSync(join(folder, REPAIR_PLAN_FILE), JSON.stringify(plan));
         writeChange(change, folder);
-        return sources.forTrial(folder);
+        return sources.forTrial(folder, cache);
       };
       const report = await budget.run(purpose, tests, prepare, share);
       return { ...report, reviewsOf: (test) => reviewsIn(report, test, listing.tests) };

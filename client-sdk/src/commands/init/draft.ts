@@ -29,7 +29,6 @@ export class Draft {
   constructor(folder: string) {
     this.original = Sources.open(folder, () => true);
     this.repository = this.original.suite().repository;
-    this.repository.expectManyEdits();
   }
 
   sources(): Sources {

@@ -1,5 +1,5 @@
 /** Makes our `test` reach a test: by its import, or by one `mergeTests` where the team's fixtures begin. */
-import type { Splice } from '../../../codemod/source/edits.js';
+import type { Edit, Splice } from '../../../codemod/source/edits.js';
 import type { Refused, Sources } from '../../../codemod/source/index.js';
 import { changedImport, merged, OURS, PLAYWRIGHT } from '../../../codemod/source/our-import.js';
 import { isRefused, refuse } from '../../../codemod/source/refusal.js';
@@ -29,22 +29,27 @@ function splicesFor(suite: Suite, test: Location): Splice[] | Refused {
   );
 }
 
-/** `tests` are in the files as they were first read. */
-export function withOurTest(sources: Sources, tests: Location[]): Reached {
-  const suite = sources.only([]).suite();
+/** `unedited` has no edits, and `tests` are in its files. */
+export function withOurTest(unedited: Sources, tests: Location[]): Reached {
+  const suite = unedited.suite();
   const refused: Reached['refused'] = [];
-  const accepted = new Map<string, Splice[]>();
-  let reached = sources;
+  const accepted = new Set<string>();
+  // One test's splices are all in one file, so only that file is edited again.
+  const byFile = new Map<string, { splices: Splice[]; edits: readonly Edit[] }>();
+  const accept = (own: Splice[]): Refused | undefined => {
+    const [key, file] = [JSON.stringify(own), own[0]?.file];
+    if (!file || accepted.has(key)) return undefined;
+    const splices = [...(byFile.get(file)?.splices ?? []), ...own];
+    const outcome = unedited.splice(splices);
+    if (isRefused(outcome)) return outcome;
+    accepted.add(key);
+    byFile.set(file, { splices, edits: outcome.sources.edits });
+    return undefined;
+  };
   for (const test of tests) {
     const splices = splicesFor(suite, test);
-    const key = JSON.stringify(splices);
-    if (accepted.has(key)) continue;
-    const outcome = isRefused(splices) ? splices : sources.splice([...accepted.values(), splices].flat());
-    if (isRefused(outcome)) refused.push({ test, refusal: outcome });
-    else if (!isRefused(splices)) {
-      accepted.set(key, splices);
-      reached = outcome.sources;
-    }
+    const refusal = isRefused(splices) ? splices : accept(splices);
+    if (refusal) refused.push({ test, refusal });
   }
-  return { sources: reached, refused };
+  return { sources: unedited.only([...byFile.values()].flatMap(({ edits }) => edits)), refused };
 }
