@@ -1,5 +1,7 @@
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { readGit, runGit } from '../run/git.js';
+import { inSuite } from '../run/suite-path.js';
+import { forShell } from './shell.js';
 
 const MAX_LIST_BYTES = 64 << 20;
 
@@ -20,7 +22,6 @@ export function rootOf(folder: string): string {
 
 /** A patch has its paths from the repository's root, and git applies only those below the folder that it runs in. */
 export function applyCommand(folder: string): string {
-  const root = relative('.', rootOf(folder));
-  if (root === '') return 'git apply';
-  return `git -C ${/^[\w./\\@-]+$/.test(root) ? root : JSON.stringify(root)} apply`;
+  const root = inSuite('.', rootOf(folder));
+  return root === '' ? 'git apply' : `git -C ${forShell(root)} apply`;
 }

@@ -1,9 +1,10 @@
 /** Tells the tests' own code, which may be edited, from the app's. */
 import { readFileSync, realpathSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { Sources } from '../codemod/source/index.js';
 import type { Listing } from '../codemod/trials/reports.js';
 import { inSuite } from '../run/suite-path.js';
+import { isWithin } from '../util/folders.js';
 import { listedByGit, rootOf } from './git.js';
 
 const TEST_FOLDER = /(^|\/)(([\w-]+[_-])?(tests?|e2e)|e2e[_-][\w-]+|specs?|cypress|playwright|__tests__)\//i;
@@ -37,7 +38,7 @@ export function openTestCode({ rootDir, configFile, options, tests }: Listing): 
     if (MAKES_A_PAGE.test(code)) return false;
     if (TEST_FOLDER.test(path)) return true;
     // The folders above the tests' own say nothing of a file that lies among the tests.
-    const nearPath = file.startsWith(rootDir + sep) ? inSuite(dirname(rootDir), file) : path;
+    const nearPath = isWithin(file, rootDir) ? inSuite(dirname(rootDir), file) : path;
     // A test may start the app by importing it, so being loaded is not enough.
     return !APP_FOLDER.test(nearPath) && sources.importersOf(file).some((importer) => specs.has(importer));
   };

@@ -1,10 +1,11 @@
 /** Lets git see the source files that it does not track yet, through a copy of the index. */
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { extname, join, resolve, sep } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { sayOnce } from '../playwright/notices.js';
 import { readGit } from '../run/git.js';
 import { orNothing } from '../util/errors.js';
+import { isWithin } from '../util/folders.js';
 
 const MAX_FILES = 200;
 const MAX_FILE_BYTES = 256 << 10;
@@ -54,12 +55,13 @@ function candidatesIn(folder: string, outputs: string[]): string[] {
   const paths = git(folder, list).split('\0').filter(Boolean);
   if (paths.length === 0) return [];
   const root = resolve(git(folder, ['rev-parse', '--show-toplevel']));
-  const holds = (output: string, file: string): boolean => (file + sep).startsWith(output + sep);
   // A folder that holds the whole checkout is not just a run's.
-  const own = outputs.flatMap((it) => orNothing(() => fs.realpathSync(it)) ?? []).filter((it) => !holds(it, root));
+  const own = outputs.flatMap((it) => orNothing(() => fs.realpathSync(it)) ?? []).filter((it) => !isWithin(root, it));
   const isFit = (path: string): boolean => {
     const stats = orNothing(() => fs.lstatSync(join(root, path)));
-    return Boolean(stats?.isFile() && stats.size <= MAX_FILE_BYTES) && !own.some((it) => holds(it, join(root, path)));
+    return (
+      Boolean(stats?.isFile() && stats.size <= MAX_FILE_BYTES) && !own.some((it) => isWithin(join(root, path), it))
+    );
   };
   return [...paths.filter(isSource), ...paths.filter((path) => !isSource(path))].filter(isFit).slice(0, MAX_FILES);
 }

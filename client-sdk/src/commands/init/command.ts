@@ -5,7 +5,7 @@ import { realPath } from '../../codemod/source/repository.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
 import { patchOf, writeDraft } from './changes.js';
 import { Draft, shown } from './draft.js';
-import { isWithin } from './folders.js';
+import { isWithin } from '../../util/folders.js';
 import { packageAbove } from './installation.js';
 import type { InitOptions } from './options.js';
 import { render } from './output.js';

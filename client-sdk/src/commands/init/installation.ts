@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { OURS } from '../../codemod/source/our-import.js';
 import { addCommandOf, isSupported, OLDEST_SUPPORTED } from '../../playwright/version.js';
 import { orNothing, readJson } from '../../util/errors.js';
-import { foldersAbove } from './folders.js';
+import { foldersAbove } from '../../util/folders.js';
 
 export const OTHER_RUNNERS = /^(vitest|@vitest\/.*|node:test|bun:test|@jest\/globals|ava|uvu|tape?|mocha|qunit)(\/|$)/;
 const RUNNER = '@playwright/test';

@@ -1,10 +1,11 @@
 /** What `init` prints. `git apply` takes all of it, since no line after the diff looks like a part of one. */
 import { counted } from '../../codemod/trials/progress.js';
 import { scrub } from '../../masking/outgoing.js';
+import { forShell } from '../shell.js';
 import type { Draft } from './draft.js';
 import type { InitOptions } from './options.js';
 import type { SpecCount } from './specs.js';
-import { forShell, type SuiteState } from './suites.js';
+import type { SuiteState } from './suites.js';
 
 const MAX_NOTES = 50;
 const MAX_PLACES = 10;

@@ -1,5 +1,6 @@
 /** Each suite's Playwright, what it lacks, and the command that comes next. */
 import { basename, dirname, join, sep } from 'node:path';
+import { forShell } from '../shell.js';
 import { shown, type Draft } from './draft.js';
 import { installationOf, manifestIn, packageAbove } from './installation.js';
 import { REPORTER } from './reporter.js';
@@ -11,10 +12,6 @@ export interface SuiteState {
   versions: string[];
   /** What to run once the edits are made. */
   next: string;
-}
-
-export function forShell(word: string): string {
-  return /^[\w./@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 function inFolder(folder: string, command: string): string {

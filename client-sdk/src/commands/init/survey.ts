@@ -7,7 +7,7 @@ import { realPath } from '../../codemod/source/repository.js';
 import { bare } from '../../codemod/source/syntax.js';
 import { settingOf } from './config-values.js';
 import { shown, type Draft } from './draft.js';
-import { foldersAbove, isWithin } from './folders.js';
+import { foldersAbove, isWithin } from '../../util/folders.js';
 import { dependsOnPlaywright, OTHER_RUNNERS } from './installation.js';
 
 const PLAYWRIGHT_IMPORT = /\b(?:from|import|require)[\s(]*['"`](?!\.)[^'"`\n]*playwright/;
