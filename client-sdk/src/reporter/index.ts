@@ -1,8 +1,8 @@
-/** Writes step records, and has the broker say whose fault each failure is. Only quarantine, or a token with no URL, changes the run's result. */
+/** Follows a run through Playwright's hooks, and at its end has it recorded, judged and published. Only quarantine, or a token with no URL, changes the run's result. */
 import { spawnSync } from 'node:child_process';
-import { createHash, randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import type {
   FullConfig,
   FullResult,
@@ -12,10 +12,7 @@ import type {
   TestError,
   TestResult,
 } from '@playwright/test/reporter';
-import { clientOf, cure, findBroker, saveForCache } from '../broker/local/index.js';
-import { rememberPage, wayTo } from '../broker/local/pages.js';
-import { scrub } from '../masking/outgoing.js';
-import { noteSecrets } from '../masking/run-secrets.js';
+import { cure, findBroker } from '../broker/local/index.js';
 import { sayOnce } from '../playwright/notices.js';
 import {
   installedVersion,
@@ -26,47 +23,21 @@ import {
 } from '../playwright/version.js';
 import { KEY_VARIABLE, reportKey } from '../run/attachments.js';
 import { placeOfSuite } from '../run/checkout.js';
-import { currentRun } from '../run/identity.js';
-import { outputsOf, secretsOf, type ReporterOptions } from '../run/reporter-options.js';
+import { secretsOf, type ReporterOptions } from '../run/reporter-options.js';
 import { noteRun } from '../run/run-note.js';
-import { wellFormed } from '../util/text.js';
-import { Repository } from './change.js';
-import { holdComment } from './comment/held.js';
-import { comment } from './comment/index.js';
-import { withFixes } from './fixes.js';
-import type { JobResult } from './matrix-jobs.js';
+import { judgeRun, type JudgedRun } from './judging.js';
+import { publish } from './publishing.js';
 import { Quarantine } from './quarantine.js';
-import {
-  bareRecordOf,
-  forBroker,
-  hasSights,
-  placeOf,
-  recordOf,
-  testForBroker,
-  tryOf,
-  withoutSights,
-  type TestRecord,
-  type WireRecord,
-} from './record.js';
-import { JUDGE_MS, judgeFailures, recordResults, type Sendable } from './request.js';
+import { placeOf, testForBroker, tryOf } from './record.js';
+import { RecordWriter } from './record-writer.js';
+import { JUDGE_MS, type Sendable } from './request.js';
 import { runRecords } from './run-errors.js';
-import { maskingServerErrors, secretsOfTry } from './secrets.js';
 import { ShardLog, type Surroundings } from './shard-log.js';
-import { SHARDS_UNKNOWN, forShard, missingShards, type BlobConfig } from './shards.js';
-import { assignChanges } from './test-changes.js';
-import { bareTriesOf, didNotRun, triesOf, type Tries } from './tries.js';
-import { hasUnknownTyping } from './typed.js';
+import { SHARDS_UNKNOWN, missingShards, type BlobConfig } from './shards.js';
+import { warn } from './warn.js';
 
-const CONNECT_MS = 2000;
-const MAX_FAILURES = 100_000;
 const MAX_RUN_ERRORS = 100;
 const UNMERGED_MS = JUDGE_MS + 60_000;
-const NO_FAILURES = '## Test verdicts\n\nNo test failed.\n';
-const NO_VERDICTS =
-  '## Test verdicts\n\nThe run has failures, but the broker gave no verdicts. See the log of the job.\n';
-const UNREAD = 'its error is not recorded with this version of Playwright';
-const UNKNOWN_TYPING =
-  'a step does not say what it typed, so text that might repeat that is not recorded. Use `locator.pressSequentially` in place of `elementHandle.type`, or Playwright 1.63 or later';
 
 export type { ReporterOptions };
 
@@ -74,64 +45,13 @@ function versionOf(config: FullConfig): string {
   return config.version || installedVersion();
 }
 
-function warn(problem: unknown): void {
-  console.warn(`decision-broker: ${scrub(problem instanceof Error ? problem.message : String(problem))}`);
-}
-
-/** Returns whether all that it typed can be masked. */
-function learnFrom(test: TestCase): boolean {
-  if (test.results.some(hasUnknownTyping)) sayOnce(UNKNOWN_TYPING);
-  try {
-    const learn = (result: TestResult): boolean => {
-      const secrets = secretsOfTry(result);
-      noteSecrets(secrets);
-      return !secrets.isIncomplete;
-    };
-    return test.results.map(learn).every(Boolean);
-  } catch {
-    // Its record says that its attachments cannot be read.
-    return !test.results.some(hasUnknownTyping);
-  }
-}
-
-function write(record: TestRecord, key: string, folder: string): void {
-  const id = createHash('sha256').update(key).digest('hex').slice(0, 8);
-  const own = join(folder, `steps-${record.test.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 50)}-${id}`);
-  mkdirSync(own, { recursive: true });
-  const whole = (_: string, value: unknown): unknown => (typeof value === 'string' ? wellFormed(value) : value);
-  writeFileSync(join(own, 'step-records.json'), JSON.stringify(record, whole, 2));
-}
-
-function toResult({ project, suite, file, test, status, phase }: TestRecord, { failed }: WireRecord): JobResult {
-  return { project, suite, file, test, status, phase, isRed: Boolean(failed) };
-}
-
-function keep(
-  read: () => TestRecord,
-  test: TestCase,
-  folder: string,
-  tries: (record: TestRecord) => Tries = () => bareTriesOf(test),
-): Sendable & { result: JobResult } {
-  const record = read();
-  write(record, test.id, folder);
-  const sent = { ...forBroker(withoutSights(record)), ...tries(record), didNotRun: didNotRun(test) };
-  return {
-    result: toResult(record, sent),
-    record: sent,
-    withSights: hasSights(record) ? () => forBroker(read()) : undefined,
-  };
-}
-
 export default class VerdictReporter implements Reporter {
   private begun?: { config: FullConfig; suite: Suite };
   private readonly errors: { error: TestError; shard: ShardLog }[] = [];
   private shard = new ShardLog();
   private readonly surroundings = new WeakMap<TestResult, Surroundings>();
-  private masked: ReturnType<typeof maskingServerErrors> = () => undefined;
   private readonly isMerge = process.argv.includes('merge-reports');
   private hasLoaded = this.isMerge || !playwrightHas('preprocess') ? undefined : false;
-  /** Unless all that the tests typed is known, none of their text can be masked. */
-  private isReadable = false;
   private mergedConfig?: FullConfig;
   private isMisconfigured = false;
   private quarantine?: Quarantine;
@@ -225,38 +145,40 @@ export default class VerdictReporter implements Reporter {
       const folder = this.outputFolder(config, ran[0]);
       mkdirSync(folder, { recursive: true });
       noteRun(folder);
-      noteSecrets({ configured: secretsOf(this.options) });
-      this.isReadable = isSupported(version) && ran.map(learnFrom).every(Boolean);
-      this.masked = maskingServerErrors(suite, secretsOf(this.options));
-      const tests = ran.map((test) => this.recordTest(test, config, folder));
+      const secrets = secretsOf(this.options);
+      const writer = new RecordWriter({ config, suite, folder, secrets, isSupported: isSupported(version) }, ran);
+      const tests = ran.map((test) => writer.writeTest(test, this.surroundings.get(tryOf(test))));
       const ending = {
         config,
         suite: this.isMerge || !config.configFile ? '' : placeOfSuite(config.rootDir).suite,
         status,
-        errors: this.errors.map(({ error, shard }) =>
-          this.isReadable
-            ? { ...error, serverError: this.masked(shard.serverError(config)) }
-            : { location: error.location, message: UNREAD },
-        ),
+        errors: this.errors.map(({ error, shard }) => writer.recordable(error, shard.serverError(config))),
         hasLoaded: this.hasLoaded,
         isMerge: this.isMerge,
         hasTests: suite.allTests().length > 0,
         gaps,
       };
-      const outside = runRecords(ending, new Set(tests.map((test) => test.result.status)), secretsOf(this.options));
-      outside.forEach((record, at) => write(record, `run ${at}`, folder));
-      const errors = outside.map((own) => ({ record: forBroker(own), result: toResult(own, { failed: true }) }));
-      const all = [...errors, ...tests];
+      const outside = runRecords(ending, new Set(tests.map((test) => test.result.status)), secrets);
+      const all = [...writer.writeRunErrors(outside), ...tests];
       const notBegun = suite.allTests().filter((test) => test.results.length === 0);
       const notRun = notBegun.map((test) => ({
         record: { test: testForBroker(placeOf(test, config.rootDir)), didNotRun: true },
       }));
-      const markdown = await this.judge([...all, ...notRun], status, { config, suite }, folder).catch(warn);
+      const { options, isMerge, quarantine } = this;
+      const ended = { config, suite, status, folder, options, isMerge, quarantine, isReadable: writer.isReadable };
+      const verdicts = (await this.judge(ended, [...all, ...notRun]).catch(warn)) || undefined;
       const results = all.map(({ result }) => result);
-      await this.publish(markdown || undefined, results, config, folder);
+      await publish(ended, { verdicts, results, areShardsUnknown: this.areShardsUnknown() });
     } catch (error) {
       warn(error);
     }
+  }
+
+  private async judge(ended: JudgedRun, records: Sendable[]): Promise<string> {
+    const found = await findBroker(ended.config.configFile);
+    this.isMisconfigured = found.kind === 'no-url';
+    if (this.isMisconfigured) throw new Error(cure(found));
+    return judgeRun(found, ended, records);
   }
 
   private areShardsUnknown(): boolean {
@@ -278,105 +200,5 @@ export default class VerdictReporter implements Reporter {
     if (test)
       warn(`${test.location.file} is not there: give the merge's configuration the same \`testDir\` as the tests'`);
     return relative('.', folder).startsWith('..') ? 'test-results' : folder;
-  }
-
-  /** `verdicts` are absent if the broker gave none. Even then no green comment may stand over a red run. */
-  private async publish(
-    verdicts: string | undefined,
-    results: JobResult[],
-    config: FullConfig,
-    folder: string,
-  ): Promise<void> {
-    const isRed = results.some((result) => result.isRed);
-    const caveat = this.areShardsUnknown() ? `\n${SHARDS_UNKNOWN}\n` : '';
-    const lead = this.quarantine ? `**${this.quarantine.headline}**\n\n` : '';
-    const whole = lead + (verdicts ?? (isRed ? NO_VERDICTS : NO_FAILURES)) + caveat;
-    const { shard } = config;
-    const markdown = shard && shard.total > 1 ? forShard(shard, isRed ? whole : undefined) : whole;
-    if (verdicts) writeFileSync(join(folder, 'verdicts.md'), markdown);
-    if (isRed && process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
-    const report = { markdown, results, projects: config.projects.map(({ name }) => name), shard: shard?.current };
-    if (!holdComment(report) && this.options.comment) await comment(report);
-  }
-
-  /** A test whose steps cannot be read keeps its status, and costs no other test its verdict. */
-  private recordTest(test: TestCase, config: FullConfig, folder: string): Sendable & { result: JobResult } {
-    const { serverError, ...around } = this.surroundings.get(tryOf(test)) ?? {};
-    const bare = { ...bareRecordOf(test, config.rootDir), ...around };
-    if (!this.isReadable) {
-      return keep(() => (/passed|skipped/.test(bare.status) ? bare : { ...bare, error: UNREAD }), test, folder);
-    }
-    try {
-      const more = { ...around, serverError: this.masked(serverError) };
-      const secrets = secretsOf(this.options);
-      const read = (): TestRecord => ({ ...recordOf(test, config.rootDir, secrets), ...more });
-      return keep(read, test, folder, (record) => triesOf(test, record, config.rootDir, secrets));
-    } catch {
-      // The error may quote what is not yet masked.
-      warn(`the attachments of ${bare.file} › ${bare.test} cannot be read, so its record has no steps`);
-      return keep(() => ({ ...bare, error: 'its attachments cannot be read' }), test, folder);
-    }
-  }
-
-  /** Gives the verdicts as Markdown. */
-  private async judge(
-    records: Sendable[],
-    status: FullResult['status'],
-    { config, suite }: { config: FullConfig; suite: Suite },
-    folder: string,
-  ): Promise<string> {
-    const found = await findBroker(config.configFile);
-    this.isMisconfigured = found.kind === 'no-url';
-    if (this.isMisconfigured) throw new Error(cure(found));
-    const client = clientOf(found);
-    try {
-      if (!(await client.ready(CONNECT_MS))) {
-        throw new Error(
-          `the broker at ${client.url} cannot be reached, so there are no verdicts. \`decision-broker verdict ${relative('.', folder)} --base main\` needs none.`,
-        );
-      }
-      const repository = new Repository(config.rootDir, [folder, ...outputsOf(config)]);
-      const failures = records.filter(({ record }) => record.failed);
-      if (failures.length > MAX_FAILURES) warn(`only the first ${MAX_FAILURES} failures are judged`);
-      const asRun = failures.slice(0, MAX_FAILURES);
-      const { fixes } = this.options;
-      const judged = fixes ? withFixes(asRun, fixes, repository.head, warn) : asRun;
-      const tests = judged.map(({ record }) => record);
-      const run = { ...currentRun(), commit: repository.commit };
-      const source = { repository, config, suite, options: this.options, isReadable: this.isReadable, warn };
-      const { quarantine } = this;
-      let changes;
-      // Before the results are kept, or the run would be red for a moment, and a webhook would say so.
-      if (quarantine && !quarantine.obstacle) {
-        changes = assignChanges(tests, await recordResults(client, { run, keepNothing: true }, tests), source);
-        asRun.forEach(({ record }, at) => (record.change = tests[at]?.change));
-        await quarantine.ask(client, run, changes, records).catch(warn);
-        tests.forEach((test, at) => (test.excuse = asRun[at]?.record.excuse));
-      }
-      const { current: shard, total: shards } = config.shard ?? { current: 1, total: 1 };
-      const isRed = status !== 'passed' && !quarantine?.isGranted;
-      const head = repository.head ?? currentRun().commit;
-      const report = { run, head, shard, shards, isRed, command: this.commandOf(config) };
-      const results = records.map(({ record }) => record);
-      const lastGreen = await recordResults(client, report, results);
-      quarantine?.onResultsKept();
-      changes ??= assignChanges(tests, lastGreen, source);
-      const { text, markdown, json, url } = await judgeFailures(client, { run, changes }, judged);
-
-      writeFileSync(join(folder, 'verdicts.json'), json);
-      rememberPage(url, found);
-      if (tests.length > 0) console.log(`\nVerdicts\n\n${text}\n\nThis run: ${wayTo(url, found)}\n`);
-      return markdown;
-    } finally {
-      client.close();
-      await saveForCache(found);
-    }
-  }
-
-  /** All merges count as one command, so that one that reads its blobs replaces one that found none. */
-  private commandOf({ configFile, rootDir }: FullConfig): string {
-    if (this.isMerge || !configFile) return '';
-    const words = [placeOfSuite(rootDir).suite, basename(configFile), ...process.argv.slice(2)];
-    return createHash('sha256').update(JSON.stringify(words)).digest('hex').slice(0, 16);
   }
 }
