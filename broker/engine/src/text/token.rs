@@ -96,7 +96,10 @@ pub fn references(text: &str) -> impl Iterator<Item = &str> {
     let names_one = |token: &Token| {
         matches!(token.class, Class::Number | Class::Code | Class::Email) && token.text.len() > 2
     };
-    tokens(text).filter(names_one).map(|token| token.text)
+    let may_have_one =
+        text.contains(|letter: char| letter.is_numeric() || letter == '@' || letter == '-');
+    let tokens = may_have_one.then(|| tokens(text)).into_iter().flatten();
+    tokens.filter(names_one).map(|token| token.text)
 }
 
 /// A number's size. A separator before three last digits parts thousands.

@@ -21,20 +21,30 @@ pub fn terms(text: &str) -> impl Iterator<Item = String> + '_ {
         r"(?x) [\p{Han}\p{Hiragana}\p{Katakana}]
         | [\p{Alphabetic}\p{N}--\p{Han}--\p{Hiragana}--\p{Katakana}]+"
     );
-    word.find_iter(text)
-        .map(|word| word.as_str().to_lowercase())
+    // Most texts are ASCII, and splitting is far quicker than the expression.
+    let plain = text.is_ascii().then(|| words(text));
+    let found = || {
+        word.find_iter(text)
+            .map(|word| word.as_str().to_lowercase())
+    };
+    let other = plain.is_none().then(found);
+    (plain.into_iter().flatten())
+        .chain(other.into_iter().flatten())
         .filter(|word| !FILLER.contains(&word.as_str()))
-        .map(|word| match word.strip_suffix('s') {
-            Some(stem) if stem.len() > 2 => stem.to_owned(),
-            _ => word,
+        .map(|mut word| {
+            if word.len() > 3 && word.ends_with('s') {
+                word.pop();
+            }
+            word
         })
 }
 
 /// The first five letters of each term, so that "renewal" meets "renew".
 pub fn stems(text: &str) -> impl Iterator<Item = String> + '_ {
-    terms(text)
-        .filter(|term| term.len() > 2)
-        .map(|term| term.chars().take(5).collect())
+    terms(text).filter(|term| term.len() > 2).map(|mut term| {
+        term.truncate(term.char_indices().nth(5).map_or(term.len(), |(at, _)| at));
+        term
+    })
 }
 
 /// Words and single marks.

@@ -23,6 +23,7 @@ const MANY_WORDS: f64 = 120.0;
 /// A text about the failure, and how much its words say of the cause.
 pub type Clue = (String, f64);
 
+#[derive(Clone)]
 pub struct Suspect {
     pub quote: Quote,
     /// For a model.
@@ -33,6 +34,7 @@ pub struct Suspect {
 struct ChangedRun {
     hunk: HunkId,
     run: usize,
+    may_act: bool,
 }
 
 #[derive(Default)]
@@ -87,7 +89,11 @@ impl ChangedRuns {
             for (stem, count) in counts {
                 all.by_stem.entry(stem).or_default().push((at, count));
             }
-            all.runs.push(ChangedRun { hunk: id, run });
+            all.runs.push(ChangedRun {
+                hunk: id,
+                run,
+                may_act: may_act(file),
+            });
         }
         all
     }
@@ -103,7 +109,7 @@ impl ChangedRuns {
         }
         let mut seen = HashSet::new();
         let mut ranked = Vec::from_iter(best_first(&scores).into_iter().map(|at| &self.runs[at]));
-        ranked.sort_by_key(|run| !may_act(&files[run.hunk.file]));
+        ranked.sort_by_key(|run| !run.may_act);
         let ranked = ranked.into_iter().filter(|run| seen.insert(run.hunk.file));
         let lines = ranked.filter_map(|run| suspect(&files[run.hunk.file], run, &worth));
         lines.chain(unread(files)).take(MAX_SUSPECTS).collect()

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 
 impl Facts<'_> {
     fn regression(&self, confidence: Confidence, reason: String, basis: Basis) -> Ruling {
-        let likeliest = self.suspects.first();
+        let likeliest = self.suspects().first();
         Ruling {
             category: Regression,
             confidence,

@@ -146,7 +146,7 @@ impl Facts<'_> {
     pub(super) fn by_new_question(&self) -> Option<Ruling> {
         let (what, quote, is_written) = match self.departures.iter().find(|it| it.asks()) {
             Some(asked) => {
-                let quote = self.suspects.first()?.quote.clone();
+                let quote = self.suspects().first()?.quote.clone();
                 let is_written =
                     regex_is_match!(r"(?i)^\+.*(confirm|prompt|beforeunload)", &quote.text);
                 (asked.to_string(), quote, is_written)

@@ -13,6 +13,7 @@ use crate::verdict::control::evidence::ControlEvidence;
 use crate::verdict::departure::{self, Departure};
 use crate::verdict::evidence::{Detail, Evidence};
 use crate::verdict::mismatch::Mismatch;
+use std::cell::OnceCell;
 
 const MAX_DEPARTURES: usize = 3;
 const MAX_CLUE: usize = 1000;
@@ -28,7 +29,8 @@ pub(super) struct Facts<'a> {
     pub departures: Vec<Departure>,
     /// Those that a green run is not known to have had too.
     pub app_errors: Vec<Evidence>,
-    pub suspects: Vec<Suspect>,
+    /// Most rulings need none, and they are slow to rank in a large change.
+    suspects: OnceCell<Vec<Suspect>>,
 }
 
 /// What a rule makes of the facts.
@@ -56,7 +58,7 @@ impl<'a> Facts<'a> {
         let (index, step) = (case.index, &case.failure.step);
         let search = OverlapSearch::new(index, case.record, step);
         let matters = |(_, edit): &(_, Edit)| *edit != Edit::Elsewhere || !index.changes_app();
-        let mut facts = Facts {
+        Facts {
             overlaps: match index.changes_app() {
                 true => search.overlaps(),
                 false => Vec::new(),
@@ -65,12 +67,14 @@ impl<'a> Facts<'a> {
             control: ControlComparison::of(step).map(|it| ControlEvidence::of(&it)),
             departures: departure::departures(case.record, step),
             app_errors: case.app_errors(),
-            suspects: Vec::new(),
+            suspects: OnceCell::new(),
             case,
             search,
-        };
-        facts.suspects = index.suspects(&facts.clues());
-        facts
+        }
+    }
+
+    pub fn suspects(&self) -> &[Suspect] {
+        (self.suspects).get_or_init(|| self.case.index.suspects(&self.clues()))
     }
 
     /// Harm comes first, so that a stale locator excuses none.
@@ -102,7 +106,7 @@ impl<'a> Facts<'a> {
 
     fn undecided(&self) -> Ruling {
         let index = self.case.index;
-        let (reason, next_step) = match self.suspects.first() {
+        let (reason, next_step) = match self.suspects().first() {
             _ if index.files.is_empty() => ("There is no change to read.", NextStep::GiveChange),
             _ if !index.changes_app() => (
                 "The change touches only docs, tests, comments or formatting.",
@@ -231,6 +235,7 @@ impl<'a> Facts<'a> {
         };
         let compared = self.compared().filter(|_| ruling.category == Undetermined);
         let mismatch = self.mismatch().cloned();
+        let suspects = if is_explained { &[] } else { self.suspects() }.to_vec();
         let cause = self.cause(ruling.basis);
 
         let own_edit = self.own_edit.map(|(overlap, _)| overlap);
@@ -243,7 +248,7 @@ impl<'a> Facts<'a> {
         let details = details.chain(mismatch.map(|it| Detail::Differs(Box::new(it))));
         evidence.extend(details.map(Evidence::of));
         evidence.extend(self.app_errors.into_iter().chain(compared));
-        for Suspect { quote, hunk } in self.suspects.into_iter().filter(|_| !is_explained) {
+        for Suspect { quote, hunk } in suspects {
             evidence.push(Evidence {
                 quote: Some(quote),
                 detail: Detail::Guess,
