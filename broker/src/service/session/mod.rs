@@ -234,12 +234,13 @@ impl AttemptSession {
         }
         let kept = warnings.iter().take(MAX_STORED_WARNINGS);
         self.row.warnings = kept.map(|warning| label(warning, 1000)).collect();
+        let usage = Some(self.usage);
         self.store(AttemptStage::Ended, &outcome.ending).await;
         v1::Outcome {
             kind: wire::outcome_to_wire(kind).into(),
             reason: outcome.ending.reason,
             steps: outcome.history.len() as u32,
-            usage: Some(self.usage),
+            usage,
             part: outcome.part,
             history: outcome.history,
             candidates: wire::attempt::candidates(outcome.candidates),
@@ -285,13 +286,13 @@ impl AttemptSession {
     }
 
     /// The stream is over, and the worker may resume.
-    pub async fn lose_worker(mut self, reason: &str) {
+    pub async fn lose_worker(self, reason: &str) {
         let ending = Ending::new(OutcomeKind::Unavailable, reason);
         self.store(AttemptStage::WorkerGone, &ending).await;
     }
 
     /// The stream is refused, so the attempt cannot go on.
-    pub async fn abandon(mut self, reason: &str) {
+    pub async fn abandon(self, reason: &str) {
         let ending = Ending::new(OutcomeKind::Unavailable, reason);
         self.store(AttemptStage::Ended, &ending).await;
     }
@@ -306,7 +307,12 @@ impl AttemptSession {
         self.broker.journal.tally(&self.row.caller, tally);
     }
 
-    async fn store(&mut self, stage: AttemptStage, Ending { kind, reason }: &Ending) {
+    /// The attempt is let go of first, since thousands may be waiting for the store.
+    fn store(
+        mut self,
+        stage: AttemptStage,
+        Ending { kind, reason }: &Ending,
+    ) -> impl Future<Output = ()> + use<> {
         self.store_tally();
         let healed = in_words(self.attempt.departures());
         if *kind != OutcomeKind::Completed || !healed.is_empty() {
@@ -341,8 +347,9 @@ impl AttemptSession {
             outcome: wire::outcome_to_wire(*kind),
             reason: wire::paragraph(reason, 5000),
             healed,
-            ..self.row.clone()
+            ..self.row
         };
-        self.broker.journal.keep(row).await;
+        let journal = self.broker.journal.clone();
+        async move { journal.keep(row).await }
     }
 }
