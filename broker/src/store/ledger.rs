@@ -251,7 +251,8 @@ impl Store {
 
     pub async fn attempt_usage(&self, project: &str, attempt: &str) -> Result<Usage> {
         let query = sqlx::query_as::<_, Sums>(AssertSqlSafe(format!(
-            "SELECT '', {SUMS} FROM ledger WHERE attempt <> '' AND attempt = $1 AND project = $2"
+            "SELECT '', {} FROM ledger WHERE attempt <> '' AND attempt = $1 AND project = $2",
+            sums_by("attempt")
         )));
         let row = spend_row(
             bounded(
@@ -292,11 +293,13 @@ impl Store {
         } else {
             "5 DESC, 1"
         };
+        // A call's shares are all of one project.
+        let [total, sums] = ["project", column].map(sums_by);
         // One statement sees one state of the ledger, so the total and the rows agree.
         let from = "FROM ledger WHERE ($1 = '' OR project = $1) AND day >= $2";
         let query = sqlx::query_as::<_, Sums>(AssertSqlSafe(format!(
-            "SELECT '', {SUMS} {from}
-             UNION ALL SELECT * FROM (SELECT '=' || {column}, {SUMS} {from} GROUP BY {column} ORDER BY {order} LIMIT {MAX_ROWS}) AS grouped"
+            "SELECT '', {total} {from}
+             UNION ALL SELECT * FROM (SELECT '=' || {column}, {sums} {from} GROUP BY {column} ORDER BY {order} LIMIT {MAX_ROWS}) AS grouped"
         )));
         let mut response = GetSpendResponse::default();
         for sums in bounded(
@@ -323,14 +326,24 @@ impl Store {
 
 type Sums = (String, i64, i64, i64, i64, i64, i64, i64, i64);
 
-const SUMS: &str = "COUNT(DISTINCT CASE WHEN state <> 'cached' THEN call_id END),
-    CAST(COALESCE(SUM(input_tokens), 0) AS BIGINT),
-    CAST(COALESCE(SUM(output_tokens), 0) AS BIGINT),
-    CAST(COALESCE(SUM(cost), 0) AS BIGINT),
-    CAST(COALESCE(SUM(CASE WHEN state = 'unconfirmed' THEN cost END), 0) AS BIGINT),
-    CAST(COALESCE(SUM(CASE WHEN state = 'cached' THEN saved END), 0) AS BIGINT),
-    CAST(COALESCE(SUM(CASE WHEN state <> 'cached' THEN saved END), 0) AS BIGINT),
-    COUNT(DISTINCT CASE WHEN state = 'overrun' THEN call_id END)";
+/// A call counts by its first share among the rows that agree in the column. That is far quicker
+/// than `COUNT(DISTINCT …)`, since most calls have one share.
+fn sums_by(column: &str) -> String {
+    let is_first = format!(
+        "(share = 0 OR NOT EXISTS (SELECT 1 FROM ledger AS earlier WHERE earlier.call_id = ledger.call_id
+         AND earlier.share < ledger.share AND earlier.{column} = ledger.{column}))"
+    );
+    format!(
+        "COUNT(CASE WHEN state <> 'cached' AND {is_first} THEN 1 END),
+         CAST(COALESCE(SUM(input_tokens), 0) AS BIGINT),
+         CAST(COALESCE(SUM(output_tokens), 0) AS BIGINT),
+         CAST(COALESCE(SUM(cost), 0) AS BIGINT),
+         CAST(COALESCE(SUM(CASE WHEN state = 'unconfirmed' THEN cost END), 0) AS BIGINT),
+         CAST(COALESCE(SUM(CASE WHEN state = 'cached' THEN saved END), 0) AS BIGINT),
+         CAST(COALESCE(SUM(CASE WHEN state <> 'cached' THEN saved END), 0) AS BIGINT),
+         COUNT(CASE WHEN state = 'overrun' AND {is_first} THEN 1 END)"
+    )
+}
 
 fn spend_row(
     (key, calls, input, output, cost, unconfirmed, cached, merged, overruns): Sums,
