@@ -19,6 +19,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("quarantine", include_str!("migrations/0009_quarantine.sql")),
     ("alerts", include_str!("migrations/0010_alerts.sql")),
     ("attempts", include_str!("migrations/0011_attempts.sql")),
+    ("flakes", include_str!("migrations/0012_flakes.sql")),
 ];
 
 /// Replicas migrate one at a time. The lock is the transaction's, since behind a pooler a session's
