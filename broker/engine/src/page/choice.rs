@@ -19,6 +19,19 @@ pub struct Choice {
     pub description: String,
 }
 
+/// The options that are needed of a menu. It may hold others too.
+#[derive(Clone, Copy, Default)]
+pub struct Needed {
+    pub verb: Option<Verb>,
+    pub control: Option<usize>,
+}
+
+impl Needed {
+    pub(super) fn has_verb(self, verb: Verb) -> bool {
+        self.verb.is_none_or(|needed| needed == verb)
+    }
+}
+
 impl Choice {
     /// An option that `lead` describes in full.
     pub fn plain(verb: Verb, lead: &'static str) -> Self {

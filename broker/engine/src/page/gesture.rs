@@ -1,9 +1,9 @@
 //! Actions that would swell every menu, and so are offered only where the aim or the page calls for
 //! them.
 
-use super::choice::Choice;
+use super::choice::{Choice, Needed};
 use super::rank::{Relevance, best_first};
-use super::{Needed, Page, presses};
+use super::{Page, presses};
 use crate::aim::cues::asks_to_focus;
 use crate::aim::gesture_words::{speaks_of, suggests};
 use crate::aim::supplies::Supplies;

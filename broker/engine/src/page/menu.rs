@@ -1,6 +1,6 @@
 //! The actions on offer for one page.
 
-use super::choice::Choice;
+use super::choice::{Choice, Needed};
 use super::{Page, drag, gesture};
 use crate::aim::cues::{asks_to_clear, particulars};
 use crate::aim::supplies::Supplies;
@@ -13,19 +13,6 @@ use std::collections::HashSet;
 
 /// On a page with more fields than this, Enter is offered only in the one that has the focus.
 const FEW_FIELDS: usize = 3;
-
-/// The options that are needed of a menu. It may hold others too.
-#[derive(Clone, Copy, Default)]
-pub struct Needed {
-    pub verb: Option<Verb>,
-    pub control: Option<usize>,
-}
-
-impl Needed {
-    pub(super) fn has_verb(self, verb: Verb) -> bool {
-        self.verb.is_none_or(|needed| needed == verb)
-    }
-}
 
 /// Every action that the page allows, in document order. `wait`, `finish` and `stop` are the
 /// decider's to add.

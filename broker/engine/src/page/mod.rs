@@ -23,11 +23,11 @@ mod text;
 mod twins;
 mod user;
 
-pub use choice::Choice;
+pub use choice::{Choice, Needed};
 pub use clause::Clue;
 pub use control::Control;
 pub use diff::{ChangedItem, PageDiff};
-pub use menu::{Needed, dialog_choice, menu};
+pub use menu::{dialog_choice, menu};
 pub use naming::{is_called, named};
 pub use rank::{Relevance, best_first};
 pub use summary::{Item, PageSummary, Prominence, States};
