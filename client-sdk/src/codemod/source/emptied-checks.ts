@@ -2,7 +2,7 @@
 import type { NodePath } from '@babel/traverse';
 import { orNothing } from '../../util/errors.js';
 import type { Argument } from '../repair-protocol.js';
-import { compoundsOf } from '../selector.js';
+import { compoundsOf, type Compound } from '../selector.js';
 import type { Splice } from './edits.js';
 import type { Within } from './exports.js';
 import { absenceCheckOf, callTaking, isFinder, takesSelector } from './purpose.js';
@@ -42,12 +42,15 @@ function says(text: string, name: string, isWhole: boolean): boolean {
   return isWhole ? text === name : text.length >= MIN_TEXT && name.toLowerCase().includes(text.toLowerCase());
 }
 
+function namesIn(selector: string): Compound['slots'] {
+  return compoundsOf(selector).flatMap(({ slots }) => slots.filter(({ kind }) => !/tag|role/.test(kind)));
+}
+
 /** Whether any use of the value could find a control that has the name. This is far quicker than following it. */
 function mayFind(value: Argument, name: string): boolean {
   if (typeof value === 'object')
     return value.kind === 'pattern' && Boolean(orNothing(() => new RegExp(value.source, value.flags).test(name)));
-  const slots = compoundsOf(String(value)).flatMap((compound) => compound.slots);
-  const texts = [String(value).trim(), ...slots.map((slot) => slot.value)];
+  const texts = [String(value).trim(), ...namesIn(String(value)).map((slot) => slot.value)];
   return texts.some((text) => says(text, name, true) || says(text, name, false));
 }
 
@@ -58,10 +61,8 @@ function finds(value: Argument, { path, keys }: Within, name: string, { isIdenti
   if (typeof value === 'object') return mayFind(value, name);
   const [method, isFirst] = [calleeName(call), path.key === 0 && keys.length === 0];
   if (isFirst && method === 'getByRole') return false;
-  if (isFirst && (method === 'locator' || takesSelector(call))) {
-    const slots = compoundsOf(String(value)).flatMap((compound) => compound.slots);
-    return slots.some((slot) => !/tag|role/.test(slot.kind) && says(slot.value, name, !slot.isPartial));
-  }
+  if (isFirst && (method === 'locator' || takesSelector(call)))
+    return namesIn(String(value)).some((slot) => says(slot.value, name, !slot.isPartial));
   const isWhole =
     isIdentifier || method === 'getByTestId' || WANTS_WHOLE.test(method) || /exact: *true/.test(sourceOf(call));
   return says(String(value).trim(), name, isWhole);
