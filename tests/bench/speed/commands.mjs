@@ -1,4 +1,5 @@
 /** The reporter, `init` and `convert`, each on a suite and on one ten times as large. */
+import { build } from '../../support/browser.mjs';
 import { REPORTER } from '../../support/repository.mjs';
 import { figure, progress } from './report.mjs';
 import { launch } from './rig.mjs';
@@ -74,14 +75,14 @@ async function reporterCosts(defer, size) {
   suite.write({ 'node_modules/unexpecting.mjs': UNEXPECTING });
   for (const at of range(size / 10)) suite.edit(`app/form-${at}.html`, nameOf(at), nameOf(at + 1));
   const merge = (reporters, expected) => {
-    const config = { testDir: 'e2e', reporter: reporters.map((name) => [name]) };
+    const config = { testDir: 'e2e', build, reporter: reporters.map((name) => [name]) };
     suite.write({ 'blob.config.mjs': `export default ${JSON.stringify(config)};` });
     return suite.playwright(['merge-reports', '--config', 'blob.config.mjs', 'blob-report'], expected);
   };
-  const [red, silence] = ['./node_modules/unexpecting.mjs', /^\s*$/];
+  const [red, silence] = ['./node_modules/unexpecting.mjs', /building final report\nfinished building report/];
   return {
     green: [await merge([REPORTER], silence), await merge(['null'], silence)],
-    'a tenth red': [await merge([red, REPORTER], /^\nVerdicts\n/), await merge([red], silence)],
+    'a tenth red': [await merge([red, REPORTER], /\nVerdicts\n/), await merge([red], silence)],
   };
 }
 
