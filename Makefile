@@ -76,9 +76,8 @@ record-pages: client browser
 	RECORD_PAGES=1 $(PLAYWRIGHT) --project e2e --grep @page
 	RECORD_PAGES=1 cargo test --locked recorded::
 
-# ROWS chooses among replay, gateway, uncached, fleet, scaling, pages, sizing, memory, sightings and start-up.
-# ROUNDS sets how often the last two run, and COPIES how long the suite of sightings is.
-bench: client browser programs
+# ROWS chooses among those of tests/bench/speed/index.mjs, and ROUNDS sets how often those in a browser run.
+bench: client browser programs python
 	cargo build --locked --release --workspace
 	@$(RELEASED) node tests/bench/speed/index.mjs $(ROWS)
 
