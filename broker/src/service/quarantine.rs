@@ -17,14 +17,21 @@ async fn known(
 ) -> Result<Known, StoreError> {
     let flakes = store.flakes((project, id), base, now_ms()).await?;
     let added = store.added(Some(project), Some(id), now_ms()).await?.pop();
-    let stored = flakes.iter().map(|it| [&it.app_errors, &it.effects]);
-    let stored = stored.chain(added.iter().map(|it| [&it.app_errors, &it.effects]));
-    let activity = |columns: [&String; 2]| {
-        let [app_errors, effects] =
+    let stored = flakes
+        .iter()
+        .map(|it| [&it.app_errors, &it.effects, &it.page]);
+    let stored = stored.chain(
+        added
+            .iter()
+            .map(|it| [&it.app_errors, &it.effects, &it.page]),
+    );
+    let activity = |columns: [&String; 3]| {
+        let [app_errors, effects, page] =
             columns.map(|it| it.split_whitespace().map(String::from).collect());
         AppActivity {
             app_errors,
             effects,
+            page,
         }
     };
     Ok(Known {

@@ -21,6 +21,7 @@ row! {
         pub commit_id: String,
         pub app_errors: String,
         pub effects: String,
+        pub page: String,
     }
 }
 
@@ -46,6 +47,7 @@ row! {
         pub step: String,
         pub app_errors: String,
         pub effects: String,
+        pub page: String,
         pub reason: String,
         pub added_ms: i64,
         pub expires_ms: i64,
@@ -112,7 +114,7 @@ impl Store {
         let mut values = BoundValues::default();
         let [project, id, base] = [project, id, base].map(|text| values.bind(text));
         let sql = format!(
-            "SELECT run, job, try AS try_number, commit_id, app_errors, effects FROM failures
+            "SELECT run, job, try AS try_number, commit_id, app_errors, effects, page FROM failures
              WHERE project = {project} AND id = {id} AND base = {base} AND {} ORDER BY at_ms DESC LIMIT {MAX_RESULTS}",
             is_flake(&mut values, now_ms),
         );
@@ -200,10 +202,10 @@ impl Store {
         during_ms: std::ops::Range<i64>,
     ) -> Result<()> {
         let sql = format!(
-            "INSERT INTO quarantine SELECT project, id, test, name, step, app_errors, effects, $3, $4, $5, 0 FROM failures
+            "INSERT INTO quarantine SELECT project, id, test, name, step, app_errors, effects, page, $3, $4, $5, 0 FROM failures
              WHERE project = $1 AND id = $2 AND {IS_TRUSTED} ORDER BY at_ms DESC LIMIT 1
              ON CONFLICT (project, id) DO UPDATE SET step = excluded.step, app_errors = excluded.app_errors,
-                effects = excluded.effects, reason = $3, added_ms = $4, expires_ms = $5"
+                effects = excluded.effects, page = excluded.page, reason = $3, added_ms = $4, expires_ms = $5"
         );
         let query = sqlx::query(sqlx::AssertSqlSafe(sql)).bind(project).bind(id);
         let query = query.bind(reason).bind(during_ms.start).bind(during_ms.end);
@@ -214,7 +216,7 @@ impl Store {
 
     pub async fn remove_from_quarantine(&self, project: &str, id: &str, now_ms: i64) -> Result<()> {
         let query = sqlx::query(
-            "INSERT INTO quarantine VALUES ($1, $2, '', '', '', '', '', '', 0, 0, $3)
+            "INSERT INTO quarantine VALUES ($1, $2, '', '', '', '', '', '', '', 0, 0, $3)
              ON CONFLICT (project, id) DO UPDATE SET expires_ms = 0, removed_ms = $3",
         );
         let query = query.bind(project).bind(id).bind(now_ms);

@@ -214,8 +214,9 @@ async fn put_failures(
             let AppActivity {
                 app_errors,
                 effects,
+                page,
             } = &failure.activity;
-            let [errors, effects] = [app_errors, effects]
+            let [errors, effects, page] = [app_errors, effects, page]
                 .map(|hashes| Vec::from_iter(hashes.iter().cloned()).join(" "));
             let texts = [
                 &failure.id,
@@ -224,12 +225,13 @@ async fn put_failures(
                 &failure.step,
                 &errors,
                 &effects,
+                &page,
             ];
             let own = texts.map(|text| values.bind(text.as_str()));
             rows.push(format!("({}, {})", shared.join(", "), own.join(", ")));
         }
         let sql = format!(
-            "INSERT INTO failures (project, owner, run, job, commit_id, base, try, at_ms, id, test, name, step, app_errors, effects)
+            "INSERT INTO failures (project, owner, run, job, commit_id, base, try, at_ms, id, test, name, step, app_errors, effects, page)
              VALUES {} ON CONFLICT (project, id, owner, run, job, try, commit_id) DO UPDATE SET at_ms = excluded.at_ms",
             rows.join(", "),
         );

@@ -42,9 +42,10 @@ CREATE TABLE failures (
     -- the base branch, if the run was a trusted one of a commit there; otherwise empty
     base TEXT NOT NULL,
     step TEXT NOT NULL,
-    -- both are hashes, with spaces between
+    -- all three are hashes, with spaces between
     app_errors TEXT NOT NULL,
     effects TEXT NOT NULL,
+    page TEXT NOT NULL,
     at_ms BIGINT NOT NULL,
     PRIMARY KEY (project, id, owner, run, job, try, commit_id)
 );
@@ -60,6 +61,7 @@ CREATE TABLE quarantine (
     step TEXT NOT NULL,
     app_errors TEXT NOT NULL,
     effects TEXT NOT NULL,
+    page TEXT NOT NULL,
     reason TEXT NOT NULL,
     added_ms BIGINT NOT NULL,
     -- 0 once it is removed

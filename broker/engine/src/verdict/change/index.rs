@@ -13,6 +13,7 @@ use super::suspects::{ChangedRuns, Clue, Suspect};
 use super::swaps::Swaps;
 use super::uses::Uses;
 use crate::text::clip;
+use crate::text::words::contains_phrase;
 use crate::verdict::record::CodeChange;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
@@ -145,6 +146,13 @@ impl Index {
     /// Something changed besides docs, tests, comments and formatting.
     pub(crate) fn changes_app(&self) -> bool {
         self.files.iter().any(File::changes_app)
+    }
+
+    /// A line that the change adds to the app holds the text.
+    pub(crate) fn writes(&self, text: &str) -> bool {
+        let hunks = hunks_of(&self.files, File::changes_app);
+        let mut lines = hunks.flat_map(|(_, hunk)| hunk.new.changed_lines());
+        lines.any(|(_, line)| contains_phrase(line, text))
     }
 
     /// The hunk, and its file's path.

@@ -2,8 +2,10 @@
 
 use crate::hash::{digest, short_hex};
 use crate::text::label;
+use crate::text::words::words;
 use crate::verdict::mismatch::{Extent, Mismatch};
 use crate::verdict::playwright::error;
+use crate::verdict::playwright::page::role_and_text;
 use crate::verdict::record::credentials::HIDDEN;
 use crate::verdict::record::failure::StepFailure;
 use crate::verdict::record::signature::lasting;
@@ -12,6 +14,7 @@ use lazy_regex::{regex, regex_is_match};
 use std::collections::BTreeSet;
 
 const MAX_HASHES: usize = 200;
+const MAX_PAGE_LINES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
@@ -28,10 +31,23 @@ pub struct AppActivity {
     pub app_errors: BTreeSet<String>,
     /// With any text that the page showed in place of one that the step looked for.
     pub effects: BTreeSet<String>,
+    /// The page's texts, for a failure that has no received value to be told by.
+    pub page: BTreeSet<String>,
 }
 
 pub(super) fn hash_of_error(text: &str) -> String {
     short_hex(digest(&[lasting(text).as_bytes()]))
+}
+
+/// Each text of the failing page with its hash, which leaves out figures, dates and ids.
+pub(super) fn page_texts(record: &TestRecord) -> impl Iterator<Item = (&str, String)> {
+    record.page.iter().take(MAX_PAGE_LINES).filter_map(|line| {
+        let (role, text) = role_and_text(line);
+        let has_no_digit = |word: &String| !word.contains(char::is_numeric);
+        let lasting = Vec::from_iter(words(text).filter(has_no_digit)).join(" ");
+        (!role.is_empty() && !lasting.is_empty())
+            .then(|| (text, short_hex(digest(&[lasting.as_bytes()]))))
+    })
 }
 
 /// The error's own lines, and of its call logs, which count their polls, only what they found.
@@ -90,6 +106,8 @@ pub(super) fn failure_of(record: &TestRecord, failed: &FailedTry) -> Option<Fail
     let states = Vec::from_iter(states).join("\n");
     let parts = [&record.test.full_name(), &failed.place, &way, &states];
     let received = error::comparison(&text).and_then(|compared| compared.actual);
+    let texts = page_texts(record).filter(|_| received.is_none());
+    let page = texts.map(|(_, hash)| hash).collect();
     let step = match (failed.step.as_str(), received) {
         ("", None) => first_line.into(),
         ("", Some(received)) => format!("{first_line}, received {received}"),
@@ -103,6 +121,7 @@ pub(super) fn failure_of(record: &TestRecord, failed: &FailedTry) -> Option<Fail
         id: short_hex(digest(&parts.map(String::as_bytes))),
         step: label(&step, 300),
         activity: AppActivity {
+            page,
             app_errors: app_errors.map(|it| hash_of_error(it)).collect(),
             effects: effects
                 .map(|it| short_hex(digest(&[it.as_bytes()])))

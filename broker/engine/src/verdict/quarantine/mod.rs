@@ -128,12 +128,10 @@ impl Question<'_> {
             (None, count) => flaked(count),
         };
         let change = self.change.filter(|index| !index.files.is_empty());
-        self.check_steps(change.ok_or(Refusal::NoChange)?)?;
+        let change = change.ok_or(Refusal::NoChange)?;
+        self.check_steps(change)?;
         self.check_app_errors()?;
-        let did_the_same = |known: &AppActivity| known.effects == failure.activity.effects;
-        if !self.known.activities.iter().any(did_the_same) {
-            return Err(Refusal::DidOtherwise);
-        }
+        self.check_activity(&failure.activity, change)?;
         self.check_frequency(failure)?;
         Ok(reason)
     }
@@ -164,6 +162,25 @@ impl Question<'_> {
             Some(error) => Err(Refusal::NewError(label(error, 300))),
             None => Ok(()),
         }
+    }
+
+    /// A list that has loaded without the row that was sought is not one that has yet to load.
+    fn check_activity(&self, now: &AppActivity, change: &Index) -> Result<(), Refusal> {
+        let texts = identity::page_texts(self.record).filter(|(_, hash)| now.page.contains(hash));
+        let texts = Vec::from_iter(texts);
+        let shows_no_more = |known: &AppActivity| {
+            let mut new = texts.iter().filter(|(_, hash)| !known.page.contains(hash));
+            new.all(|(text, _)| change.writes(text))
+        };
+        let mut alike = self
+            .known
+            .activities
+            .iter()
+            .filter(|it| it.effects == now.effects);
+        alike
+            .any(shows_no_more)
+            .then_some(())
+            .ok_or(Refusal::DidOtherwise)
     }
 
     fn tries_in(&self, result: &RecentResult) -> Tries {

@@ -221,7 +221,7 @@ fn a_text_that_stands_in_for_the_one_sought_counts_as_received() {
             ..StepRecord::default()
         };
         record.page = vec![line.into()];
-        failure_in(&record).unwrap().activity
+        failure_in(&record).unwrap().activity.effects
     };
     assert_eq!(activity("text: Loading"), activity("text: Hello, Ada"));
     assert_ne!(activity("text: Loading"), activity("text: Found 12 books"));
@@ -229,6 +229,31 @@ fn a_text_that_stands_in_for_the_one_sought_counts_as_received() {
         activity("text: Found 10 books"),
         activity("text: Found 12 books")
     );
+}
+
+#[test]
+fn with_no_received_value_the_page_shows_only_what_the_flakes_did_or_the_change_wrote() {
+    let showing = |error: &str, lines: &[&str]| TestRecord {
+        page: lines.iter().map(|it| it.to_string()).collect(),
+        ..record(&[error])
+    };
+    let after = |error: &str, lines: &[&str]| {
+        let flake = failure_in(&showing(error, &["heading \"Order 17\"", "text: Loading"]));
+        let activities = vec![flake.unwrap().activity];
+        answer(&showing(error, lines), &[ELSEWHERE], |it| {
+            it.known.activities = activities
+        })
+    };
+    let lost = "Error: element(s) not found";
+    assert_eq!(
+        after(lost, &["heading \"Order 9\"", "link \"Who we are\""]),
+        Ok(())
+    );
+    assert_eq!(
+        after(lost, &["heading \"Order 9\"", "listitem: Tea"]),
+        Err(DidOtherwise)
+    );
+    assert_eq!(after(ERROR, &["listitem: Tea"]), Ok(()));
 }
 
 #[test]
