@@ -80,7 +80,10 @@ for (const [name, scenario] of sampled(Object.entries(SCENARIOS).filter(([name])
           const { inputs, secrets } = scenario.options?.(world) ?? {};
           return {
             intent: () => pursue(scenario, world, intent),
-            script: () => SCRIPTS[name](page, { ...inputs, ...secrets }).then(() => scenario.verify(world)),
+            async script() {
+              await SCRIPTS[name](page, { ...inputs, ...secrets });
+              await scenario.verify(world);
+            },
           };
         }),
       ),

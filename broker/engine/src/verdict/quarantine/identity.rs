@@ -39,14 +39,18 @@ pub(super) fn hash_of_error(text: &str) -> String {
     short_hex(digest(&[lasting(text).as_bytes()]))
 }
 
-/// Each text of the failing page with its hash, which leaves out figures, dates and ids.
+/// Each text of the failing page with a hash of it and its role, which leaves out figures, dates and ids.
 pub(super) fn page_texts(record: &TestRecord) -> impl Iterator<Item = (&str, String)> {
     record.page.iter().take(MAX_PAGE_LINES).filter_map(|line| {
         let (role, text) = role_and_text(line);
         let has_no_digit = |word: &String| !word.contains(char::is_numeric);
         let lasting = Vec::from_iter(words(text).filter(has_no_digit)).join(" ");
-        (!role.is_empty() && !lasting.is_empty())
-            .then(|| (text, short_hex(digest(&[lasting.as_bytes()]))))
+        (!role.is_empty() && !lasting.is_empty()).then(|| {
+            (
+                text,
+                short_hex(digest(&[role, &lasting].map(str::as_bytes))),
+            )
+        })
     })
 }
 

@@ -168,9 +168,10 @@ impl Question<'_> {
     fn check_activity(&self, now: &AppActivity, change: &Index) -> Result<(), Refusal> {
         let texts = identity::page_texts(self.record).filter(|(_, hash)| now.page.contains(hash));
         let texts = Vec::from_iter(texts);
-        let shows_no_more = |known: &AppActivity| {
+        let shows_the_same = |known: &AppActivity| {
             let mut new = texts.iter().filter(|(_, hash)| !known.page.contains(hash));
-            new.all(|(text, _)| change.writes(text))
+            // Each text that the change wrote may have taken the place of one.
+            now.page.len() >= known.page.len() && new.all(|(text, _)| change.writes(text))
         };
         let mut alike = self
             .known
@@ -178,7 +179,7 @@ impl Question<'_> {
             .iter()
             .filter(|it| it.effects == now.effects);
         alike
-            .any(shows_no_more)
+            .any(shows_the_same)
             .then_some(())
             .ok_or(Refusal::DidOtherwise)
     }

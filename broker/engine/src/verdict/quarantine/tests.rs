@@ -232,7 +232,7 @@ fn a_text_that_stands_in_for_the_one_sought_counts_as_received() {
 }
 
 #[test]
-fn with_no_received_value_the_page_shows_only_what_the_flakes_did_or_the_change_wrote() {
+fn with_no_received_value_the_page_is_the_flakes_but_for_what_the_change_wrote() {
     let showing = |error: &str, lines: &[&str]| TestRecord {
         page: lines.iter().map(|it| it.to_string()).collect(),
         ..record(&[error])
@@ -253,6 +253,7 @@ fn with_no_received_value_the_page_shows_only_what_the_flakes_did_or_the_change_
         after(lost, &["heading \"Order 9\"", "listitem: Tea"]),
         Err(DidOtherwise)
     );
+    assert_eq!(after(lost, &["heading \"Order 9\""]), Err(DidOtherwise));
     assert_eq!(after(ERROR, &["listitem: Tea"]), Ok(()));
 }
 
