@@ -10,6 +10,9 @@ export const cleanEnvironment = { PATH, HOME, CHROMIUM_PATH, CARGO_TARGET_DIR, B
 /** Each failure starts a new worker and browser, which is slow on busy cores. */
 const RUN_MS = 240_000;
 
+/** Of Playwright's JSON report, or of a suite in it. */
+export const specsOf = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specsOf)];
+
 export async function runSuite(folder, files, { env, config, args = [], modules = ROOT } = {}) {
   const settings = {
     testDir: '.',
@@ -34,10 +37,9 @@ export async function runSuite(folder, files, { env, config, args = [], modules 
     env: { ...cleanEnvironment, ...env },
     timeout: RUN_MS,
   });
-  const specs = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specs)];
   const report = () => JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
   return {
     ...result,
-    results: () => Object.fromEntries(specs(report()).map((spec) => [spec.title, spec.tests[0].results.at(-1)])),
+    results: () => Object.fromEntries(specsOf(report()).map((spec) => [spec.title, spec.tests[0].results.at(-1)])),
   };
 }

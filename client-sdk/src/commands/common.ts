@@ -2,7 +2,8 @@
 import type { BrokerClient } from '../broker/connection.js';
 import { clientOf, cure, findBroker, type BrokerLocation } from '../broker/local/index.js';
 import type { PlaywrightArguments } from '../codemod/trials/arguments.js';
-import { counted, say } from '../codemod/trials/progress.js';
+import { say } from '../codemod/trials/progress.js';
+import { counted } from '../util/text.js';
 import { TrialRunner } from '../codemod/trials/runner.js';
 
 const CONNECT_MS = 5000;

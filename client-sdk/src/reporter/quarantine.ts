@@ -3,6 +3,7 @@ import type { FullConfig, FullResult, TestCase } from '@playwright/test/reporter
 import type { BrokerClient } from '../broker/connection.js';
 import { QuarantineService } from '../broker/gen/decision_broker/v1/quarantine_pb.js';
 import type { Run } from '../run/identity.js';
+import { counted } from '../util/text.js';
 import type { Change } from './change.js';
 import type { WireRecord } from './record.js';
 import { keyOf, withPages, type Sendable } from './request.js';
@@ -17,10 +18,6 @@ export interface RunFacts {
   errors: number;
   /** A merge lacks a shard, or may lack one. */
   mayLackShards: boolean;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** What no test's history can excuse. */

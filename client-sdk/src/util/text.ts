@@ -19,3 +19,7 @@ export function overlap(one: Set<string>, other: Set<string>): number {
   for (const word of one) if (other.has(word)) shared++;
   return shared && (2 * shared) / (one.size + other.size);
 }
+
+export function counted(count: number, one: string, several = `${one}s`): string {
+  return `${count} ${count === 1 ? one : several}`;
+}

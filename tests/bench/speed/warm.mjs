@@ -1,13 +1,13 @@
 /** A warm intent against its script, in Chromium. `GREP` chooses among the tasks, and `VERBOSE` lists each. */
 import { join } from 'node:path';
 import { ROOT, run } from '../../support/broker.mjs';
+import { specsOf } from '../../support/suite.mjs';
 import { figure, median, print, report } from './report.mjs';
 
 const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
 const TARGETS = { 'a small form': 1.5 };
 const USUAL_TARGET = 1.15;
 
-const specsOf = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specsOf)];
 const distinct = (rows, field) => [...new Set(rows.map((row) => row[field]))];
 
 /** Nothing for a task whose replay asked the model, or that failed. */

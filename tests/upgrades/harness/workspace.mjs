@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { COMMAND, ROOT, run } from '../../support/broker.mjs';
 import { createRepository, REPORTER } from '../../support/repository.mjs';
-import { cleanEnvironment } from '../../support/suite.mjs';
+import { cleanEnvironment, specsOf } from '../../support/suite.mjs';
 
 const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
 const RUN_MS = 1_800_000;
-
-const specsOf = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specsOf)];
 
 function outcomeOf({ title, tests }) {
   const { status, errors, annotations } = tests[0].results.at(-1);

@@ -1,5 +1,6 @@
 /** Keeps trials within a number and a time, and shows how they go. */
-import { counted, say } from './progress.js';
+import { say } from './progress.js';
+import { counted } from '../../util/text.js';
 import type { ListedTest } from './reports.js';
 import type { TrialRequest, TrialReport, TrialRunner } from './runner.js';
 

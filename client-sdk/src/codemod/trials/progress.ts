@@ -10,7 +10,3 @@ export function speakAs(command: string): void {
 export function say(line: string): void {
   console.error(`${speaker}: ${scrub(line)}`);
 }
-
-export function counted(count: number, one: string, several = `${one}s`): string {
-  return `${count} ${count === 1 ? one : several}`;
-}

@@ -1,7 +1,8 @@
 /** Asks the broker for shorter aims. */
 import type { BrokerClient } from '../../broker/connection.js';
 import { BriefService } from '../../broker/gen/decision_broker/v1/brief_pb.js';
-import { counted, say } from '../../codemod/trials/progress.js';
+import { say } from '../../codemod/trials/progress.js';
+import { counted } from '../../util/text.js';
 import type { Listing } from '../../codemod/trials/reports.js';
 import { UsageError } from '../../codemod/trials/usage-error.js';
 import { scrub } from '../../masking/outgoing.js';

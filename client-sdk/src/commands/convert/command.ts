@@ -1,7 +1,8 @@
 /** `convert`, from the choice of tests to the printed result. */
 import type { BrokerClient } from '../../broker/connection.js';
 import { Budget } from '../../codemod/trials/budget.js';
-import { counted, say } from '../../codemod/trials/progress.js';
+import { say } from '../../codemod/trials/progress.js';
+import { counted } from '../../util/text.js';
 import { maskDiff } from '../../masking/source-code.js';
 import { inSuite } from '../../run/suite-path.js';
 import { withTrials } from '../common.js';

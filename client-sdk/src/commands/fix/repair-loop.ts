@@ -1,6 +1,6 @@
 /** Runs the chosen tests as they are, and then again after each edit, until each has an outcome. */
 import type { Sources } from '../../codemod/source/index.js';
-import { counted } from '../../codemod/trials/progress.js';
+import { counted } from '../../util/text.js';
 import type { ListedTest, TestEnd } from '../../codemod/trials/reports.js';
 import type { FailurePlace } from '../last-run.js';
 import { afterFailure } from './after-failure.js';

@@ -1,5 +1,5 @@
 /** What `init` prints. `git apply` takes all of it, since no line after the diff looks like a part of one. */
-import { counted } from '../../codemod/trials/progress.js';
+import { counted } from '../../util/text.js';
 import { scrub } from '../../masking/outgoing.js';
 import { forShell } from '../shell.js';
 import type { Draft } from './draft.js';
