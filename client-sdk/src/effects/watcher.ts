@@ -27,6 +27,9 @@ import { wasAborted, type Sites } from './sites.js';
 const RETRY_MS = 2200;
 const READ_MS = 1000;
 const MAX_ANSWER_BYTES = 1 << 20;
+/** An answer this short comes with its headers, and the page has read it after `UNREAD_MS` if it is going to. */
+const SHORT_BYTES = 16 << 10;
+const UNREAD_MS = 200;
 
 /** Hears of all that a context's pages do, plain reads included, and makes no intent wait. */
 export interface EffectListener {
@@ -179,6 +182,7 @@ export class Watcher {
     this.noteAnswer(request, { status, redirectedTo });
     const sent = this.sent.get(request);
     if (sent) this.tell((listener) => listener.onResponse(sent, response));
+    if (this.followsNetwork && mayNeverFinish(response)) setTimeout(() => this.end(request), UNREAD_MS).unref();
   }
 
   private onFailed(request: Request): void {
@@ -226,6 +230,12 @@ export class Watcher {
     this.network.onEnd(request);
     if (this.finishing.delete(request)) this.events.emit('change');
   }
+}
+
+/** Chromium ends a request whose answer it may not store only when the page reads the body. */
+function mayNeverFinish(response: Response): boolean {
+  const { 'cache-control': caching = '', 'content-length': length } = response.headers();
+  return /no-store/i.test(caching) && Number(length) <= SHORT_BYTES;
 }
 
 async function jsonOf(request: Request): Promise<string | undefined> {

@@ -41,12 +41,17 @@ export function busyEntry(used: UsedControl, entries: TreeEntry[]): TreeEntry | 
 const LAYERS = '[role=dialog], [role=alertdialog], [role=menu], [role=listbox]';
 const MAX_TRANSITION_MS = 1000;
 
-/** A dialog, a menu or a backdrop is fading in or out, so what it covers is about to change. */
-export function isLayerMoving(): boolean {
+/**
+ * A dialog, a menu or a backdrop is fading in or out, so what it covers is about to change. Or a section is unfolding,
+ * whose controls may be drawn anew at the end.
+ */
+export function isMoving(): boolean {
   return document.getAnimations().some(({ effect, playState }) => {
-    const target = effect instanceof KeyframeEffect ? effect.target : null;
-    if (!target || playState !== 'running' || Number(effect?.getComputedTiming().endTime) > MAX_TRANSITION_MS)
-      return false;
+    if (!(effect instanceof KeyframeEffect) || playState !== 'running') return false;
+    const { target } = effect;
+    if (!target || Number(effect.getComputedTiming().endTime) > MAX_TRANSITION_MS) return false;
+    const changesHeight = effect.getKeyframes().some((frame) => 'height' in frame || 'maxHeight' in frame);
+    if (changesHeight && target.childElementCount > 0) return true;
     const { width, height } = target.getBoundingClientRect();
     const isBackdrop = width >= innerWidth - 20 && height >= innerHeight - 20;
     return isBackdrop || target.matches(LAYERS) || target.querySelector(LAYERS) !== null;

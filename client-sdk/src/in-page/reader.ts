@@ -2,7 +2,7 @@
 import { noteListeners } from './abilities.js';
 import { nodesFor } from './action-target.js';
 import { blankPart } from './blank.js';
-import { busyEntry, isLayerMoving, noteUse, type UsedControl } from './busy.js';
+import { busyEntry, isMoving, noteUse, type UsedControl } from './busy.js';
 import { clickTargetOf, type ClickElement } from './click-target.js';
 import { isPassword } from './describe.js';
 import { isInside, withoutNumbers } from './dom.js';
@@ -99,7 +99,7 @@ export class DocumentReader {
       blank: blankPart(),
       passwords: inputs.filter(isPassword).map((input) => input.value),
       working: working !== undefined,
-      moving: isLayerMoving(),
+      moving: isMoving(),
       readBack: isReadable ? this.filled.map(valueOf) : undefined,
       tookMs: performance.now() - began,
     };

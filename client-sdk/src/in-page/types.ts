@@ -48,7 +48,7 @@ export interface DocumentReading extends PageEvents {
   passwords: string[];
   /** The control that was just used says that it is busy. */
   working: boolean;
-  /** A layer is fading in or out. */
+  /** A layer is fading in or out, or a section is unfolding. */
   moving: boolean;
   /** What the field that was just typed into holds, box by box. Absent if it has gone. */
   readBack?: string[];

@@ -305,8 +305,9 @@ export class Driver {
       return this.settler.settle();
     if (action.verb !== Verb.FILL) return this.settler.settle(before, LATE_EFFECT_MS);
     let filled = await this.settler.settle();
-    const role = before.nodes[action.target?.node ?? 0]?.role ?? '';
-    if (!/^(combobox|searchbox)$/.test(role) && this.lastAction.manner !== Manner.KEYS) return filled;
+    const { role = '', password } = before.nodes[action.target?.node ?? 0] ?? {};
+    const maySuggest = /^(combobox|searchbox)$/.test(role) || (this.lastAction.manner === Manner.KEYS && !password);
+    if (!maySuggest) return filled;
     // A button that clears the field may come first, and is no suggestion.
     const until = performance.now() + SUGGESTIONS_MS;
     while (filled && !hasSuggestions(before, filled) && performance.now() < until)
