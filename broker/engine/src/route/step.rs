@@ -5,7 +5,7 @@ use super::fact::{Fact, FactKind, Facts, Times};
 use super::preconditions::Preconditions;
 use super::recorded_write::RecordedWrite;
 use super::target::Target;
-use crate::protocol::Verb;
+use crate::protocol::{Role, Verb};
 use crate::text::masks::mask;
 use std::sync::Arc;
 use std::time::Duration;
@@ -91,7 +91,10 @@ impl RouteStep {
 
     /// What came late on the page before it would be gone, or too late to stop it.
     pub(super) fn is_final_for_page(&self) -> bool {
-        let may_load = matches!(self.verb(), Some(Verb::Accept | Verb::Reload | Verb::Run));
+        // A link may load the same address again, which leaves no fact.
+        let is_link = self.target().is_some_and(|it| it.role == Role::Link);
+        let may_load =
+            is_link || matches!(self.verb(), Some(Verb::Accept | Verb::Reload | Verb::Run));
         let kinds = [FactKind::Address, FactKind::Tabs, FactKind::Dialog];
         may_load || self.sends() || kinds.iter().any(|kind| self.expectations.has(*kind))
     }

@@ -96,6 +96,14 @@ fn a_hurried_page_that_differs_is_judged_only_once_it_has_held_still() {
 #[test]
 fn a_page_holds_still_before_a_step_that_leaves_it() {
     assert!(!two_clicks("/details").sees(MENU[0]).decision().is_brisk);
+
+    let with_link = MENU.map(|page| page.replace("button Details", "link Details"));
+    let mut run = Run::cold("Show the details");
+    run.sees(&with_link[0]).picks("More");
+    run.sees(&with_link[1]).picks("Details");
+    let route = run.sees(&with_link[2]).passes().learned.unwrap();
+    let mut run = Run::warm("Show the details", &route);
+    assert!(!run.sees(&with_link[0]).decision().is_brisk);
 }
 
 #[test]
