@@ -61,7 +61,7 @@ async function costsOf(defer, size) {
   const costs = {};
   for (const [title, renamed] of Object.entries(CAUSES)) {
     progress(`\`fix\` on ${size} failures with ${title}`, SIZES.indexOf(size), SIZES.length);
-    writePages((spec) => pageOf(spec).replace(renamed(spec), (name) => name.replace(/^\w+/, 'Fetch')));
+    writePages((spec) => pageOf(spec).replace(renamed(spec), (name) => name.replace(' ', ' this ')));
     suite.write(redRun(tests, renamed));
     costs[title] = await suite.command(['fix', '--sample', '1'], new RegExp(`: ${size} with a proven patch`));
   }

@@ -34,7 +34,7 @@ const COMMANDS = [
 ];
 /** The first release recorded no failures. Each test fails in one way, which is a flake where its retry passed on main. */
 const FAILURES = `INSERT INTO failures SELECT project, replace(name, 'shop.spec.ts › test ', 'f'), owner, run, job, try, commit_id,
-  test, name, CASE WHEN branch = 'main' THEN branch ELSE '' END, 'click Save', '', '', at_ms FROM results WHERE failed > 0`;
+  test, name, CASE WHEN branch = 'main' THEN branch ELSE '' END, 'click Save', '', '', '', at_ms FROM results WHERE failed > 0`;
 
 async function visit(broker, path) {
   const response = await fetch(broker.httpUrl + path);

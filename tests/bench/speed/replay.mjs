@@ -2,11 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNPACED } from '../../support/gateway.mjs';
 import { sql } from '../../support/postgres.mjs';
+import { wholeNumber } from '../../support/settings.mjs';
 import { launch, learn, load, observations, residentMb, standIn, startEcho } from './rig.mjs';
 import { figure, median, progress, report } from './report.mjs';
 
 const ROUNDS = 5;
-const SOAK_SECONDS = Number(process.env.SOAK_SECONDS ?? 600);
+const SOAK_SECONDS = wholeNumber('SOAK_SECONDS', 600);
 
 async function warmBroker(defer) {
   const broker = await launch(defer, { jev: await standIn(defer, { knows: 'flow' }), config: UNPACED });

@@ -7,13 +7,14 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { UNPACED, ask, times } from '../../support/gateway.mjs';
 import { findPostgres, sql, startPostgres } from '../../support/postgres.mjs';
+import { wholeNumber } from '../../support/settings.mjs';
 import { figure, median, progress, report, timed } from './report.mjs';
 import { UNBUDGETED, cpuMs, launch, learn, load, observations, standIn } from './rig.mjs';
 
 const CONFIG = `${UNPACED}batch_window = "0ms"\n${UNBUDGETED}`;
 /** For each replica. */
 const CALLERS = [1, 4, 16, 64, 256];
-const SECONDS = Number(process.env.STEP_SECONDS ?? 5);
+const SECONDS = wholeNumber('STEP_SECONDS', 5);
 /** What 5,000 workers need if each decides once a second, and one decision in twenty is cold. */
 const NEEDED = { replays: 5000, calls: 250 };
 

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { startRelay } from '../../sightings/relay.mjs';
 import { ROOT, startBroker } from '../../support/broker.mjs';
 import { createShopRepository } from '../../support/repository.mjs';
+import { wholeNumber } from '../../support/settings.mjs';
 import { figure, median, report } from './report.mjs';
-import { OURS, PLAIN, countFrom, installCopy, ratioOf, takeTurns, timeGreen } from './suites.mjs';
+import { OURS, PLAIN, installCopy, ratioOf, takeTurns, timeGreen } from './suites.mjs';
 
 const TARGET = 1.1;
 
@@ -25,7 +26,7 @@ function createSuite(folder, copies) {
 }
 
 export async function sightings(defer) {
-  const [count, copies] = [countFrom('ROUNDS', 4), countFrom('COPIES', 2)];
+  const [count, copies] = [wholeNumber('ROUNDS', 4), wholeNumber('COPIES', 2)];
   const folder = join(ROOT, '.scratch/bench-sightings');
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const repository = createSuite(folder, copies);

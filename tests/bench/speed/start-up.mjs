@@ -5,8 +5,9 @@ import { BINARY, ROOT, run, startBroker } from '../../support/broker.mjs';
 import { freePort } from '../../support/ports.mjs';
 import { REPORTER, createRepository } from '../../support/repository.mjs';
 import { runSuite } from '../../support/suite.mjs';
+import { wholeNumber } from '../../support/settings.mjs';
 import { figure, median, report } from './report.mjs';
-import { OURS, PLAIN, countFrom, installCopy, ratioOf, takeTurns, timeGreen } from './suites.mjs';
+import { OURS, PLAIN, installCopy, ratioOf, takeTurns, timeGreen } from './suites.mjs';
 
 const TARGET = { load: 1.2, ownBroker: 1.1 };
 /** A load is short, so its time varies more than a run's. */
@@ -76,7 +77,7 @@ async function starting(repository, count, broker) {
 }
 
 export async function startUp(defer) {
-  const count = countFrom('ROUNDS', 7);
+  const count = wholeNumber('ROUNDS', 7);
   const folder = join(ROOT, '.scratch/bench-start-up');
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const repository = createRepository(folder, {

@@ -6,12 +6,6 @@ import { median, progress, timed } from './report.mjs';
 
 export const [PLAIN, OURS] = ['@playwright/test', '@decision-broker/playwright'];
 
-export function countFrom(variable, usual) {
-  const count = Number(process.env[variable] || usual);
-  if (!Number.isInteger(count) || count < 1) throw new Error(`${variable} must be a whole number, 1 or more`);
-  return count;
-}
-
 /** A copy in place of the link, as users have. Playwright would compile a linked package as the suite's own code. */
 export function installCopy({ folder }) {
   const installed = join(folder, 'node_modules', OURS);
