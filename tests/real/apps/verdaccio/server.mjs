@@ -17,6 +17,7 @@ const CONFIG = {
   flags: { searchRemote: false },
   web: { title: 'Packages', gravatar: false, rateLimit: UNLIMITED },
   userRateLimit: UNLIMITED,
+  server: { trustProxy: 'loopback' },
   packages: {
     '@staff/*': { access: '$authenticated', publish: '$authenticated' },
     '**': { access: '$all', publish: '$authenticated' },

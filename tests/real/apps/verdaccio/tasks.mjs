@@ -6,7 +6,11 @@ import { FORMER_LICENSE, PASSWORDS, readmeOf } from './seed.mjs';
 
 const expect = patient.configure({ timeout: 2000 });
 
+let visitors = 0;
+
 async function arrange({ page, app }) {
+  // The new version allows a visitor five sign-ins a minute, whatever its configuration says.
+  await page.setExtraHTTPHeaders({ 'x-forwarded-for': `127.0.1.${visitors++ % 256}` });
   await page.goto(app.url);
   await packageLink(page, 'invoice-kit').waitFor();
 }
