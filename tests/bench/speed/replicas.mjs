@@ -45,7 +45,14 @@ function sampleWaits(store) {
 function postgresCpuMs({ folder }) {
   const [pid] = readFileSync(join(folder, 'data/postmaster.pid'), 'utf8').split('\n');
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  return sum([pid, ...children].map(cpuMs));
+  const unlessEnded = (child) => {
+    try {
+      return cpuMs(child);
+    } catch {
+      return 0;
+    }
+  };
+  return cpuMs(pid) + sum(children.map(unlessEnded));
 }
 
 function idleMs() {
