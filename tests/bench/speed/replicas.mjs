@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { orNothing } from '../../../client-sdk/dist/util/errors.js';
 import { UNPACED, ask, times } from '../../support/gateway.mjs';
 import { findPostgres, sql, startPostgres } from '../../support/postgres.mjs';
 import { wholeNumber } from '../../support/settings.mjs';
@@ -45,14 +46,8 @@ function sampleWaits(store) {
 function postgresCpuMs({ folder }) {
   const [pid] = readFileSync(join(folder, 'data/postmaster.pid'), 'utf8').split('\n');
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  const unlessEnded = (child) => {
-    try {
-      return cpuMs(child);
-    } catch {
-      return 0;
-    }
-  };
-  return cpuMs(pid) + sum(children.map(unlessEnded));
+  // A child may have ended since it was listed.
+  return cpuMs(pid) + sum(children.map((child) => orNothing(() => cpuMs(child)) ?? 0));
 }
 
 function idleMs() {

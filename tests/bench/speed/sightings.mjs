@@ -26,7 +26,7 @@ function createSuite(folder, copies) {
 }
 
 export async function sightings(defer) {
-  const [count, copies] = [wholeNumber('ROUNDS', 4), wholeNumber('COPIES', 2)];
+  const [count, copies] = [wholeNumber('ROUNDS', 4, 1), wholeNumber('COPIES', 2, 1)];
   const folder = join(ROOT, '.scratch/bench-sightings');
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const repository = createSuite(folder, copies);

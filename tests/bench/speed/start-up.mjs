@@ -77,7 +77,7 @@ async function starting(repository, count, broker) {
 }
 
 export async function startUp(defer) {
-  const count = wholeNumber('ROUNDS', 7);
+  const count = wholeNumber('ROUNDS', 7, 1);
   const folder = join(ROOT, '.scratch/bench-start-up');
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const repository = createRepository(folder, {

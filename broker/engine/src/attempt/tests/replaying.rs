@@ -53,10 +53,14 @@ fn sees_early<'a>(run: &'a mut Run, outline: &str) -> &'a mut Run {
 
 /// A warm run of two clicks, of which the second leads to `url`.
 fn two_clicks(url: &str) -> Run {
+    two_clicks_on(MENU, url)
+}
+
+fn two_clicks_on(pages: [&str; 3], url: &str) -> Run {
     let mut run = Run::cold("Show the details");
-    run.sees(MENU[0]).picks("More");
-    run.sees(MENU[1]).picks("Details");
-    let mut last = run.observation(MENU[2]);
+    run.sees(pages[0]).picks("More");
+    run.sees(pages[1]).picks("Details");
+    let mut last = run.observation(pages[2]);
     last.url += url;
     let route = run.sees_page(last).passes().learned.unwrap();
     Run::warm("Show the details", &route)
@@ -98,11 +102,7 @@ fn a_page_holds_still_before_a_step_that_leaves_it() {
     assert!(!two_clicks("/details").sees(MENU[0]).decision().is_brisk);
 
     let with_link = MENU.map(|page| page.replace("button Details", "link Details"));
-    let mut run = Run::cold("Show the details");
-    run.sees(&with_link[0]).picks("More");
-    run.sees(&with_link[1]).picks("Details");
-    let route = run.sees(&with_link[2]).passes().learned.unwrap();
-    let mut run = Run::warm("Show the details", &route);
+    let mut run = two_clicks_on(with_link.each_ref().map(String::as_str), "");
     assert!(!run.sees(&with_link[0]).decision().is_brisk);
 }
 
